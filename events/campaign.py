@@ -1,0 +1,60 @@
+"""Events that belong to no fight."""
+
+from events.base import Event, Fact, Id
+from events.fight import Change, Setting, Sheet, Tallies
+
+
+class Branch(Fact, frozen=True):
+    fight: int
+    seq: int
+
+
+class FightStarted(Event, frozen=True, tag="fight-started"):
+    """A fight's id is the number of the command that started it, so this is event id + 1."""
+
+    fight: int
+    name: str
+    system: str
+    defaults: tuple[Setting, ...] = ()
+    branch: Branch | None = None
+
+
+class FightResumed(Event, frozen=True, tag="fight-resumed"):
+    fight: int
+
+
+class DefaultSet(Event, frozen=True, tag="default-set"):
+    system: str
+    setting: Setting
+
+
+class CharacterSaved(Event, frozen=True, tag="character-saved"):
+    who: Id
+    system: str
+    sheet: Sheet
+    changes: tuple[Change, ...]
+    reason: str
+
+
+class CharacterRetired(Event, frozen=True, tag="character-retired"):
+    who: Id
+
+
+class Carried(Event, frozen=True, tag="carried"):
+    """What a fight has added to the roster's wounds and points, in all."""
+
+    fight: int
+    seq: int
+    """This event's own number, so that the projection need keep only that."""
+    gains: dict[Id, Tallies]
+
+
+class Disputed(Event, frozen=True, tag="disputed"):
+    about: int
+    by: str
+    why: str
+
+
+class Ruled(Event, frozen=True, tag="ruled"):
+    about: int
+    ruling: str

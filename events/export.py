@@ -1,0 +1,59 @@
+"""The log as JSON Lines: a header, then one record a line."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import BinaryIO, Literal
+
+import msgspec
+
+from events.chain import PublicRecord, Record, Tip
+from events.refusal import Damaged
+
+LONGEST_LINE = 16_000_000
+
+
+class Header(msgspec.Struct, forbid_unknown_fields=True):
+    format: Literal["roundbook"]
+    version: Literal[1]
+    players: bool
+    events: int
+
+
+def write(records: Iterable[Record], count: int, *, players: bool) -> Iterator[bytes]:
+    yield msgspec.json.encode(Header("roundbook", 1, players, count)) + b"\n"
+    for record in records:
+        yield msgspec.json.encode((record.for_players() if players else record)._asdict()) + b"\n"
+
+
+class Reader:
+    """Yields an export's records, each checked against the chain. A fault names its line."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        lines = enumerate(iter(partial(file.readline, LONGEST_LINE), b""), 1)
+        self._lines = ((number, line) for number, line in lines if line.strip())
+        self.line, first = next(self._lines, (1, b""))
+        try:
+            self.header = msgspec.json.decode(first.decode("utf-8-sig"), type=Header)
+        except (ValueError, RecursionError) as error:
+            raise Damaged(
+                f"Line {self.line} is not the header of a UTF-8 export that this Roundbook reads ({error})."
+            ) from error
+
+    def __iter__(self) -> Iterator[Record | PublicRecord]:
+        shape = PublicRecord if self.header.players else Record
+        row = msgspec.defstruct("Row", shape.__annotations__.items(), forbid_unknown_fields=True)
+        decoder = msgspec.json.Decoder(row)
+        tip = Tip()
+        for self.line, text in self._lines:  # noqa: B020
+            try:
+                record = shape._make(msgspec.structs.astuple(decoder.decode(text)))
+                tip = tip.extended(record.for_players() if isinstance(record, Record) else record)
+            except (ValueError, RecursionError) as error:
+                raise Damaged(f"Line {self.line}: event #{tip.seq + 1} cannot be read ({error}).") from error
+            except Damaged as error:
+                raise Damaged(f"Line {self.line}: {error}") from error
+            yield record
+        if tip.seq != self.header.events:
+            raise Damaged(
+                f"Line {self.line}: the export ends at event #{tip.seq}, but its header says {self.header.events}."
+            )

@@ -1,0 +1,163 @@
+"""Events that a fight of any system has."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from events.base import Event, Fact, Id
+
+Source = Literal["table", "program", "witnessed"]
+Tallies = dict[str, int]
+"""The numbers that outlast a fight: wounds and points."""
+
+
+class Sheet(Struct, omit_defaults=True):
+    name: str
+    side: str = ""
+    npc: bool | None = False
+    """None where a file did not say. Such a sheet is private, like an NPC's."""
+    villain: bool = False
+    hidden: bool = False
+    object: bool = False
+    stats: dict[str, int] = {}
+    texts: dict[str, str] = {}
+
+
+class Change(Fact, frozen=True):
+    key: str
+    old: str
+    new: str
+
+
+class Setting(Fact, frozen=True):
+    """A house rule, a kept attack or one of the GM's own tables."""
+
+    section: str
+    key: str
+    value: str
+
+
+class Added(Event, frozen=True, tag="added"):
+    who: Id
+    sheet: Sheet
+    character: Id = 0
+    """The roster character to whom wounds and points are carried back, if any."""
+    baseline: Tallies = {}
+
+
+class Removed(Event, frozen=True, tag="removed"):
+    who: Id
+
+
+class Edited(Event, frozen=True, tag="edited"):
+    who: Id
+    sheet: Sheet
+    changes: tuple[Change, ...]
+
+
+class Revealed(Event, frozen=True, tag="revealed"):
+    who: Id
+
+
+class CaughtUp(Event, frozen=True, tag="caught-up"):
+    """Wounds and points that the roster gained elsewhere reach this fight."""
+
+    who: Id
+    roster: Tallies
+    sheet: Sheet
+    changes: tuple[Change, ...]
+
+
+class WentOut(Event, frozen=True, tag="went-out"):
+    who: Id
+    how: str
+
+
+class CameBack(Event, frozen=True, tag="came-back"):
+    who: Id
+
+
+class Noted(Event, frozen=True, tag="noted"):
+    text: str
+    public: bool = False
+
+
+class SettingChanged(Event, frozen=True, tag="setting-changed"):
+    setting: Setting
+
+
+class RoundBegan(Event, frozen=True, tag="round-began"):
+    round: int
+
+
+class TurnBegan(Event, frozen=True, tag="turn-began"):
+    who: tuple[Id, ...]
+    after: tuple[Id, ...] = ()
+    """Those whose turn this ends."""
+
+
+class InitiativeSet(Event, frozen=True, tag="initiative-set"):
+    who: Id
+    count: int
+    base: int
+    working: str
+    missed: bool = False
+    """A latecomer whose count has already passed."""
+
+
+class Rolled(Event, frozen=True, tag="rolled"):
+    who: Id
+    what: str
+    source: Source
+    sides: tuple[int, ...] = ()
+    faces: tuple[int, ...] = ()
+    """Empty where the table gave only a total."""
+    total: int = 0
+    cause: int = 0
+    """The thread that called for this roll, if it has a thread of its own."""
+    reused: bool = False
+
+
+class Waived(Event, frozen=True, tag="waived"):
+    who: Id
+    what: str
+
+
+class Discarded(Event, frozen=True, tag="discarded"):
+    """A deliberate re-roll: the roller's voided dice will not come up again."""
+
+    who: Id
+    reason: str
+
+
+class Committed(Event, frozen=True, tag="committed"):
+    who: Id
+    secret: str
+
+
+class Witnessed(Event, frozen=True, tag="witnessed"):
+    who: Id
+    secret: str
+    word: str
+    sides: tuple[int, ...]
+    faces: tuple[int, ...]
+
+
+class EffectBegan(Event, frozen=True, tag="effect-began"):
+    who: Id
+    name: str
+    last_round: int = 0
+    reminder: bool = False
+
+
+class EffectEnded(Event, frozen=True, tag="effect-ended"):
+    who: Id
+    name: str
+    reason: str
+    reminder: bool = False
+
+
+class Ended(Event, frozen=True, tag="ended"):
+    sides: tuple[str, ...]
+    standing: tuple[str, ...]
+    """The sides that still had someone on their feet."""

@@ -1,0 +1,55 @@
+"""Events about the log itself: commands, and the jumps that void and restore them."""
+
+from msgspec import Raw
+
+from events.base import Event, Fact, Id
+
+
+class Commanded(Event, frozen=True, tag="command"):
+    """Heads the events that one command caused."""
+
+    line: str
+    inputs: Raw
+    """The command as data, with names resolved to ids: all that is needed to decide it again."""
+    rules: int
+    """The version of the rules that decided it."""
+
+
+class Spare(Fact, frozen=True):
+    """Faces of voided program rolls, which come up again before any new ones."""
+
+    who: Id
+    sides: int
+    faces: tuple[int, ...]
+
+
+class Jump(Event, frozen=True):
+    """History goes on from the state just after event `to`. What lies between is void."""
+
+    to: int
+
+
+class Undone(Jump, frozen=True, tag="undone"):
+    command: int
+    spare: tuple[Spare, ...] = ()
+
+
+class Redone(Jump, frozen=True, tag="redone"):
+    command: int
+
+
+class Rewound(Jump, frozen=True, tag="rewound"):
+    """Opens an amendment. The commands that follow, up to `Amended`, are decided again."""
+
+    command: int
+    line: str
+
+
+class Amended(Event, frozen=True, tag="amended"):
+    voided: tuple[int, ...] = ()
+    freed: tuple[Spare, ...] = ()
+    """The program dice that the new history did not use."""
+    spare: tuple[Spare, ...] = ()
+
+
+JUMPS = (Undone, Redone, Rewound)

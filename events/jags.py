@@ -1,0 +1,151 @@
+"""Events of a JAGS fight."""
+
+from typing import Literal
+
+from events.base import Event, Fact, Id
+
+Stage = Literal["recovery", "saves", "initiative"]
+
+
+class Resisted(Fact, frozen=True):
+    """A Resisted Attack."""
+
+    effects: tuple[str, ...]
+    intensity: int | None = None
+    power: int = 12
+    save: int | None = None
+    kind: str = ""
+    psionic: bool = False
+    name: str = ""
+    ap: int | None = None
+
+
+class Attack(Fact, frozen=True):
+    """A blow, a Resisted Attack, or both. With a skill, it has to hit first."""
+
+    skill: int | None = None
+    ranged: bool = False
+    damage: int | None = None
+    penetrating: bool = False
+    resisted: Resisted | None = None
+    rea: int = 0
+
+
+class Target(Fact, frozen=True):
+    """The number to roll at or under, and how it came about."""
+
+    needs: int
+    working: str
+    rulings: tuple[str, ...] = ()
+
+
+class Declared(Event, frozen=True, tag="jags.declared"):
+    who: Id
+    targets: tuple[Id, ...]
+    attack: Attack
+    now: bool = False
+
+
+class Launched(Event, frozen=True, tag="jags.launched"):
+    who: Id
+    targets: tuple[Id, ...]
+
+
+class Withdrawn(Event, frozen=True, tag="jags.withdrawn"):
+    who: Id
+    reason: str
+
+
+class SourceBegan(Event, frozen=True, tag="jags.source-began"):
+    """An every-round attack starts, or gains targets."""
+
+    who: Id
+    targets: tuple[Id, ...]
+    resisted: Resisted
+    last_round: int = 0
+    persists: bool = False
+
+
+class SourceEnded(Event, frozen=True, tag="jags.source-ended"):
+    """An every-round attack stops, for these targets."""
+
+    who: Id
+    targets: tuple[Id, ...]
+    reason: str
+
+
+class StageOpened(Event, frozen=True, tag="jags.stage"):
+    stage: Stage
+    recovering: tuple[Id, ...] = ()
+    saves: tuple[tuple[int, Id], ...] = ()
+    """Each is a source's thread and a target."""
+
+
+class Immune(Event, frozen=True, tag="jags.unaffected"):
+    who: Id
+    kind: str
+
+
+class Lapsed(Event, frozen=True, tag="jags.lapsed"):
+    """A roll that was owed no longer is."""
+
+    who: Id
+    what: str
+    reason: str
+
+
+class HitResolved(Event, frozen=True, tag="jags.to-hit"):
+    who: Id
+    victim: Id
+    target: Target
+    margin: int
+
+
+class SaveResolved(Event, frozen=True, tag="jags.save"):
+    who: Id
+    by: Id
+    target: Target
+    margin: int
+    level: str
+    effect: str
+
+
+class RecoveryResolved(Event, frozen=True, tag="jags.recovery"):
+    who: Id
+    target: Target
+    margin: int
+
+
+class Damaged(Event, frozen=True, tag="jags.damaged"):
+    who: Id
+    amount: int
+    adp: int
+    """How much of the amount ADP took."""
+    wound: str = ""
+    by: Id = 0
+    working: str = ""
+    rolled: bool = False
+    """It answers a damage roll."""
+
+
+class WoundResolved(Event, frozen=True, tag="jags.wound"):
+    who: Id
+    wound: str
+    target: Target
+    margin: int
+    effect: str
+
+
+class ConditionSet(Event, frozen=True, tag="jags.condition"):
+    who: Id
+    condition: int
+    reason: str
+    round: int = 0
+    """The round that a stun or a daze costs."""
+    modifier: int = 0
+
+
+class ReaSpent(Event, frozen=True, tag="jags.rea"):
+    who: Id
+    points: int
+    on: str

@@ -1,0 +1,119 @@
+"""Every query, built from the SQLModel tables and compiled once.
+
+They run straight on the driver: a session and row objects would cost more than the commit itself.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from sqlalchemy import (
+    ClauseElement,
+    ColumnElement,
+    bindparam,
+    func,
+    insert,
+    literal_column,
+    or_,
+    select,
+    text,
+)
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.schema import CreateIndex, CreateTable
+from sqlmodel import SQLModel
+
+from events.chain import Record
+from events.store.tables import IS_JUMP, EventRow, SnapshotRow
+
+EVENTS = SQLModel.metadata.tables[str(EventRow.__tablename__)]
+SNAPSHOTS = SQLModel.metadata.tables[str(SnapshotRow.__tablename__)]
+
+_DIALECT = sqlite.dialect(paramstyle="named")
+_event, _snapshot = EVENTS.c, SNAPSHOTS.c
+_records = select(*(_event[name] for name in Record._fields))
+_of_fight = _event.fight == bindparam("fight")
+_span = _event.seq.between(bindparam("first"), bindparam("last"))
+
+
+def _sql(statement: ClauseElement, limit: str = "") -> str:
+    return f"{statement.compile(dialect=_DIALECT)}{limit and ' LIMIT ' + limit}"
+
+
+APPEND = _sql(insert(EVENTS))
+TIP = _sql(select(_event.seq, _event.hash).order_by(_event.seq.desc()), "1")
+RECORD = _sql(_records.where(_event.seq == bindparam("seq")))
+BODIES = _sql(select(_event.seq, _event.body).where(_of_fight, _span).order_by(_event.seq), ":page")
+LAST_JUMP = _sql(
+    select(_event.seq, _event.body).where(_of_fight, _span, text(IS_JUMP)).order_by(_event.seq.desc()), "1"
+)
+KEEP_SNAPSHOT = _sql(insert(SNAPSHOTS).prefix_with("OR REPLACE"))
+LAST_SNAPSHOT = _sql(
+    select(_snapshot.seq, _event.hash, _snapshot.checksum, _snapshot.state)
+    .join_from(SNAPSHOTS, EVENTS, _snapshot.seq == _event.seq)
+    .where(
+        _snapshot.fight == bindparam("fight"), _snapshot.seq.between(bindparam("first"), bindparam("last"))
+    )
+    .order_by(_snapshot.seq.desc()),
+    "1",
+)
+
+
+def disposables() -> list[str]:
+    """Statements that put back any index or cache table that was dropped."""
+    indexes = [CreateIndex(index, if_not_exists=True) for index in EVENTS.indexes]
+    return [_sql(each) for each in (CreateTable(SNAPSHOTS, if_not_exists=True), *indexes)]
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """Which records to read. A field left at None lets all through."""
+
+    fight: int | None = None
+    round: int | None = None
+    types: tuple[str, ...] | None = None
+    name: str | None = None
+    words: str | None = None
+    """Found in the GM's text, or with `players` only in theirs."""
+    since: str | None = None
+    before: str | None = None
+    threads: tuple[int, ...] | None = None
+    """Events of these threads, and rolls that they called for."""
+    players: bool = False
+
+    def values(self) -> dict[str, Any]:
+        given = {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
+        if not self.players:
+            del given["players"]
+        for key in given.keys() & {"types", "threads"}:
+            given[key] = f" {' '.join(map(str, given[key]))} "
+        if self.name is not None:
+            given["name"] = f"\n{self.name.casefold()}\n"
+        if self.words is not None:
+            given["words"] = self.words.casefold()
+        return given
+
+
+@cache
+def search(given: frozenset[str], *, backwards: bool) -> str:
+    space, newline, zero = literal_column("' '"), func.char(literal_column("10")), literal_column("0")
+    told = _event.public if "players" in given else _event.text
+
+    def among(value: ColumnElement[Any], key: str) -> ColumnElement[bool]:
+        # One parameter for the whole list, so that the statement is the same whatever its length.
+        return func.instr(bindparam(key), space.concat(value).concat(space)) > zero
+
+    in_body = (func.json_extract(_event.body, literal_column(f"'$.{key}'")) for key in ("thread", "cause"))
+    tests = {
+        "fight": _of_fight,
+        "round": _event.round == bindparam("round"),
+        "types": among(_event.type, "types"),
+        "name": func.instr(newline.concat(func.casefold(_event.names)).concat(newline), bindparam("name"))
+        > zero,
+        "words": func.instr(func.casefold(told), bindparam("words")) > zero,
+        "since": _event.at >= bindparam("since"),
+        "before": _event.at < bindparam("before"),
+        "threads": or_(*(among(value, "threads") for value in in_body)),
+        "players": _event.public != literal_column("''"),
+    }
+    chosen = _records.where(_span, *(test for name, test in tests.items() if name in given))
+    return _sql(chosen.order_by(_event.seq.desc() if backwards else _event.seq), ":page")
