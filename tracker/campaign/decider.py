@@ -1,0 +1,15 @@
+"""The campaign is decided and evolved just as a fight is."""
+
+from tracker.campaign.fights import Minute, Resume, SetDefaults, StartFight
+from tracker.campaign.narration import tell
+from tracker.campaign.roster import Award, Carry, Enrol, Rest, Retire, SaveCharacter
+from tracker.campaign.state import Campaign, evolve
+from tracker.fight.decider import Decider
+
+CAMPAIGN_DECIDER = Decider(
+    version=1,
+    state=Campaign,
+    commands=(StartFight, Resume, SaveCharacter, Rest, Award, Retire, Enrol, Carry, SetDefaults, Minute),
+    evolve=evolve,
+    tell=tell,
+)

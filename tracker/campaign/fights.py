@@ -1,0 +1,78 @@
+"""Starting and resuming fights, and the defaults that they start with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from msgspec.structs import replace
+
+from events.campaign import Branch, DefaultSet, Disputed, FightResumed, FightStarted, Ruled
+from events.fight import Setting
+from events.refusal import Refusal
+from tracker.campaign.state import Campaign
+from tracker.fight.decider import Decision, Play
+from tracker.fight.scope import Scope
+from tracker.fight.system import system_names
+from tracker.language.matching import pick
+from tracker.language.params import Choice, Name, Param
+from tracker.language.words import Word
+
+SystemName = Annotated[str, Choice("the game", system_names(), placed=True)]
+
+
+class StartFight(Decision, frozen=True, tag="fight"):
+    """Start a fight and make it current. The one before stays paused."""
+
+    example = 'fight "Bank job" SYSTEM'
+    name: Annotated[str, Name("what to call it", placed=True)]
+    system: SystemName
+    id: int = 0
+    branch: Branch | None = None
+
+    def bind(self, scope: Scope) -> Self:
+        return replace(self, id=scope.next_seq)
+
+    def decide(self, play: Play[Campaign]) -> None:
+        if self.name.casefold() in map(str.casefold, play.state.fights):
+            raise Refusal(
+                f"There is already a fight called {self.name}. Choose another name, or `resume` it."
+            )
+        defaults = () if self.branch else tuple(play.state.defaults.get(self.system, ()))
+        play.emit(FightStarted(self.id, self.name, self.system, defaults, self.branch))
+
+
+@dataclass(frozen=True)
+class FightName(Param):
+    def read(self, word: Word, label: str, scope: Scope) -> object:
+        return pick(word.text, scope.fights, "fight")
+
+    def options(self, scope: Scope) -> Sequence[str]:
+        return list(reversed(list(scope.fights)))
+
+
+class Resume(Decision, frozen=True, tag="resume"):
+    """Make another fight current."""
+
+    example = 'resume "Bank job"'
+    name: Annotated[int, FightName("which fight", placed=True)]
+
+    def decide(self, play: Play[Campaign]) -> None:
+        play.emit(FightResumed(self.name))
+
+
+class SetDefaults(Decision, frozen=True, tag="default"):
+    system: str
+    settings: tuple[Setting, ...]
+
+    def decide(self, play: Play[Campaign]) -> None:
+        for setting in self.settings:
+            play.emit(DefaultSet(self.system, setting))
+
+
+class Minute(Decision, frozen=True, tag="minute"):
+    """Records a dispute or its ruling."""
+
+    entry: Disputed | Ruled
+
+    def decide(self, play: Play[Campaign]) -> None:
+        play.emit(self.entry)

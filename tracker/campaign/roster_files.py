@@ -1,0 +1,160 @@
+"""The roster as CSV and as TOML, in and out."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.campaign.roster import Entry
+from tracker.fight import sheets
+from tracker.fight.scope import Character
+from tracker.fight.system import load, system_names
+from tracker.language.matching import choose
+
+_DELIMITERS = ",;\t|"
+# A spreadsheet would run a cell that starts like a formula. An apostrophe in front keeps it text.
+_FORMULA = re.compile(r"'*[=+\-@\t]")
+_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)(?:[.,]0{1,2})?")
+
+
+def read(path: Path) -> tuple[Entry, ...]:
+    content = text.read_file(path)
+    entries: dict[tuple[str, str], Entry] = {}
+    for place, row in _toml_rows(content) if path.suffix.lower() == ".toml" else _csv_rows(content):
+        entry = _entry(place, {key: value for key, value in row.items() if value})
+        first = entries.setdefault((entry.system, entry.name.casefold()), entry)
+        if first.values != entry.values:
+            raise Refusal(
+                f"{place} name: {entry.name} is in the file twice, with different sheets. Keep one."
+            )
+        limits.within(len(entries), limits.CHARACTERS, "characters")
+    if not entries:
+        raise Refusal("The file holds no characters.")
+    return tuple(entries.values())
+
+
+def _entry(place: str, row: dict[str, str]) -> Entry:
+    key = "name"
+    try:
+        name = text.name(row.pop(key, ""))
+        key = "system"
+        system = choose(row.pop(key, ""), system_names(), "system")
+        known = sheets.keys(load(system).fields)
+        for key in row:
+            if key not in known:
+                raise Refusal(f"{load(system).title} has no such stat. It has {', '.join(known)}.")
+    except Refusal as refusal:
+        raise Refusal(f"{place} {text.shown(key)[1:-1]}: {refusal}") from refusal
+    return Entry(name, system, row, place)
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\s_]+", "-", heading.strip().casefold())
+
+
+def _csv_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
+    header: list[str] = []
+    number = 0
+    try:
+        for number, cells in enumerate(_reader(content, _delimiter(content)), 1):
+            if _is_header(cells):
+                header = [_key(cell) for cell in cells]
+                if twice := [key for key in header if key and header.count(key) > 1]:
+                    raise Refusal(
+                        f"Row {number}: there are two columns called {text.shown(twice[0])}. Keep one."
+                    )
+            elif header and any(cell.strip() for cell in cells):
+                if any(cell.strip() and not "".join(header[at : at + 1]) for at, cell in enumerate(cells)):
+                    raise Refusal(
+                        f"Row {number} has a cell under no heading. Name its column, or quote the cell."
+                    )
+                yield (
+                    f"Row {number}, column",
+                    {key: _cell(key, cell) for key, cell in zip(header, cells, strict=False)},
+                )
+    except csv.Error as error:
+        raise Refusal(f"Row {number + 1} cannot be read: {error}.") from error
+
+
+def _reader(content: str, delimiter: str, *, strict: bool = True) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _is_header(cells: list[str]) -> bool:
+    limits.within(len(cells), 1000, "columns")
+    return {"name", "system"} <= set(map(_key, cells))
+
+
+def _delimiter(content: str) -> str:
+    """The one that makes a header of some line near the top."""
+    for line in content.split("\n", 100)[:100]:
+        for delimiter in _DELIMITERS:
+            if any(map(_is_header, _reader(line, delimiter, strict=False))):
+                return delimiter
+    raise Refusal("The file has no header row with the columns `name` and `system`.")
+
+
+def _cell(key: str, cell: str) -> str:
+    cell = cell.strip()
+    if cell.startswith("'") and _FORMULA.match(cell):
+        return cell[1:]
+    whole = _WHOLE_NUMBER.fullmatch(cell)
+    return whole[1] if whole and key not in ("name", "side") else cell
+
+
+def _toml_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
+    document = {_key(key): value for key, value in text.toml(content).items()}
+    characters = document.pop("character", None)
+    if document or not isinstance(characters, list) or not all(isinstance(each, dict) for each in characters):
+        raise Refusal("A roster holds [[character]] tables and nothing else, each with a name and a system.")
+    for number, character in enumerate(characters, 1):
+        place = f"Character {number}, key"
+        yield (
+            place,
+            {_key(key): _toml_value(value, f"{place} {text.shown(key)}") for key, value in character.items()},
+        )
+
+
+def _toml_value(value: object, place: str) -> str:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "; ".join(value)
+    if not isinstance(value, str | int):
+        raise Refusal(f"{place}: write text, a whole number, true or false, or a list of texts.")
+    return str(value).strip()
+
+
+def rows(roster: Iterable[Character]) -> list[dict[str, str]]:
+    return [
+        {"name": each.name, "system": each.system} | sheets.written(each, load(each.system).fields)
+        for each in roster
+    ]
+
+
+def as_csv(roster: Iterable[Character]) -> str:
+    table, file = rows(roster), io.StringIO()
+    writer = csv.DictWriter(
+        file, list(dict.fromkeys(["name", "system", *(key for row in table for key in row)]))
+    )
+    writer.writeheader()
+    for row in table:
+        writer.writerow({key: f"'{cell}" if _FORMULA.match(cell) else cell for key, cell in row.items()})
+    return file.getvalue()
+
+
+def typed(row: Mapping[str, str]) -> dict[str, str | int | bool]:
+    """A row with its numbers and flags as such."""
+    fields = load(row["system"]).fields
+    numbers = {key for key, field in fields.items() if isinstance(field, sheets.Stat) and not field.words}
+    return {
+        key: cell == "yes" if key in sheets.FLAGS else int(cell) if key in numbers else cell
+        for key, cell in row.items()
+    }
+
+
+def as_toml(roster: Iterable[Character]) -> str:
+    import tomli_w
+
+    return "\n".join(f"[[character]]\n{tomli_w.dumps(typed(row))}" for row in rows(roster))

@@ -1,0 +1,85 @@
+"""What belongs to no fight, and how events change it."""
+
+from msgspec import structs
+
+from events import campaign as events
+from events.base import Id
+from events.fight import Setting, Sheet
+from tracker.fight import sheets
+from tracker.fight.decider import Evolvers
+from tracker.fight.scope import Character
+from tracker.fight.state import State
+
+
+class Campaign(State, kw_only=True):
+    roster: dict[Id, Character] = {}
+    retired: dict[Id, Character] = {}
+    fights: dict[str, int] = {}
+    """Ids by name, oldest first."""
+    current: int = 0
+    branches: dict[int, int] = {}
+    """For each what-if, the fight that it came from."""
+    defaults: dict[str, list[Setting]] = {}
+    carried: dict[int, int] = {}
+    """For each fight, its latest `Carried` event."""
+    disputes: dict[int, list[events.Disputed]] = {}
+    """The open ones, by the event in dispute."""
+
+    def sheet(self, who: Id) -> Sheet:
+        return self.roster.get(who) or self.retired[who]
+
+    def name_of(self, fight: int) -> str:
+        return next(name for name, number in reversed(self.fights.items()) if number == fight)
+
+
+evolve = Evolvers()
+
+
+@evolve.on
+def _fight_started(campaign: Campaign, event: events.FightStarted) -> None:
+    campaign.fights[event.name] = campaign.current = event.fight
+    if event.branch:
+        campaign.branches[event.fight] = event.branch.fight
+
+
+@evolve.on
+def _fight_resumed(campaign: Campaign, event: events.FightResumed) -> None:
+    campaign.current = event.fight
+
+
+@evolve.on
+def _default_set(campaign: Campaign, event: events.DefaultSet) -> None:
+    new = event.setting
+    others = [
+        old
+        for old in campaign.defaults.get(event.system, ())
+        if (old.section, old.key) != (new.section, new.key)
+    ]
+    campaign.defaults[event.system] = [*others, new]
+
+
+@evolve.on
+def _character_saved(campaign: Campaign, event: events.CharacterSaved) -> None:
+    campaign.roster[event.who] = Character(
+        **structs.asdict(sheets.copy(event.sheet)), id=event.who, system=event.system
+    )
+
+
+@evolve.on
+def _character_retired(campaign: Campaign, event: events.CharacterRetired) -> None:
+    campaign.retired[event.who] = campaign.roster.pop(event.who)
+
+
+@evolve.on
+def _carried(campaign: Campaign, event: events.Carried) -> None:
+    campaign.carried[event.fight] = event.seq
+
+
+@evolve.on
+def _disputed(campaign: Campaign, event: events.Disputed) -> None:
+    campaign.disputes.setdefault(event.about, []).append(event)
+
+
+@evolve.on
+def _ruled(campaign: Campaign, event: events.Ruled) -> None:
+    campaign.disputes.pop(event.about, None)

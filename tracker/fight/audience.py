@@ -1,0 +1,56 @@
+"""The one filter between the GM's record and what players see."""
+
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+from events.base import Id
+from tracker.fight.state import State
+from tracker.text import listed
+
+S_co = TypeVar("S_co", bound=State, covariant=True)
+
+
+class Audience(Generic[S_co]):
+    """Whom something is told to. Every name and every number of a sheet is put through it."""
+
+    __slots__ = ("named", "players", "state")
+
+    def __init__(self, state: S_co, *, players: bool = False) -> None:
+        self.state = state
+        self.players = players
+        self.named: dict[str, None] = {}
+
+    def sees(self, *who: Id) -> bool:
+        return not self.players or not (
+            self.state.private or any(self.state.sheet(one).hidden for one in who)
+        )
+
+    def knows(self, *who: Id) -> bool:
+        """Whether their sheets and remaining points are open."""
+        return not self.players or (
+            self.sees(*who) and all(self.state.sheet(one).npc is False for one in who)
+        )
+
+    def name(self, who: Id) -> str:
+        if not self.sees(who):
+            return "someone"
+        name = self.state.sheet(who).name
+        self.named[name] = None
+        return name
+
+    def names(self, who: Iterable[Id]) -> str:
+        """However many are hidden, they are one "someone"."""
+        ordered = sorted(who, key=lambda one: not self.sees(one))
+        return listed(dict.fromkeys(map(self.name, ordered)), most=1000)
+
+    def of(self, who: Id, text: str) -> str:
+        """A sentence that starts with their name. Of someone hidden, nothing is said."""
+        gap = "" if text[0] in "':" else " "
+        return f"{self.name(who)}{gap}{text}" if self.sees(who) else ""
+
+    def sheet(self, text: str, *who: Id) -> str:
+        """Text that gives away something on these sheets."""
+        return text if self.knows(*who) else ""
+
+    def gm(self, text: str) -> str:
+        return "" if self.players else text

@@ -1,0 +1,117 @@
+"""decide(state, command, dice) -> events, and evolve(state, event): the two pure halves."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from events.base import Event, Id
+from events.chain import Draft
+from events.history import Commanded
+from events.refusal import Refusal
+from tracker.fight.audience import Audience
+from tracker.fight.state import State
+from tracker.language.verbs import Command, typeable
+
+S = TypeVar("S", bound=State)
+H = TypeVar("H", bound=Callable[..., Any])
+
+Draw = Callable[[Id, int], int]
+"""Gives a face, for a roller and a die size."""
+
+
+class Tellers(dict[type[Event], Callable[[Any, Any], str]]):
+    """How each event is put into words: a sentence, then any lines of working."""
+
+    def on(self, teller: H) -> H:
+        self[teller.__annotations__["event"]] = teller
+        return teller
+
+
+class Evolvers(dict[type[Event], Callable[[Any, Any], None]]):
+    """How each event changes the state. A second handler for an event runs after the first."""
+
+    def on(self, handler: H) -> H:
+        kind = handler.__annotations__["event"]
+        first = self.get(kind)
+
+        def both(state: State, event: Event) -> None:
+            if first:
+                first(state, event)
+            handler(state, event)
+
+        self[kind] = both if first else handler
+        return handler
+
+    def fold(self, state: State, events: Iterable[Event]) -> None:
+        """In place: copying the state for each event would cost more than all the rest of a rebuild."""
+        handlers = self.get
+        for event in events:
+            if handler := handlers(type(event)):
+                handler(state, event)
+
+
+class Decision(Command, frozen=True):
+    """A command that turns into events of one fight, or of the campaign."""
+
+    def decide(self, play: "Play[Any]") -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decider(Generic[S]):
+    version: int
+    """Goes up whenever a rule changes what a stored command would decide."""
+    state: type[S]
+    commands: Sequence[type[Decision]]
+    evolve: Evolvers
+    tell: Tellers
+
+    @cached_property
+    def verbs(self) -> dict[str, type[Command]]:
+        return typeable(self.commands)
+
+    @cached_property
+    def _stored(self) -> msgspec.json.Decoder[Decision]:
+        return msgspec.json.Decoder(reduce(or_, self.commands))
+
+    def recall(self, commanded: Commanded) -> Decision:
+        """A stored command, ready to be decided again."""
+        try:
+            return self._stored.decode(commanded.inputs)
+        except msgspec.DecodeError as error:
+            raise Refusal(f"Its stored inputs cannot be read ({error}).") from error
+
+    def decide(self, play: "Play[S]", command: Decision) -> None:
+        command.decide(play)
+
+
+class Play(Generic[S]):
+    """One command being decided. It owns `state`, which moves on with each event so that the next can follow.
+
+    After a refusal that state is half changed, and has to be thrown away.
+    """
+
+    def __init__(self, decider: Decider[S], state: S, draw: Draw, *, silent: bool = False) -> None:
+        self.decider = decider
+        self.state = state
+        self.draw = draw
+        self.silent = silent
+        self.drafts: list[Draft] = []
+
+    def emit(self, event: Event) -> None:
+        state = self.state
+        self.decider.evolve.fold(state, (event,))
+        if self.silent:
+            self.drafts.append(Draft(event, state.round, ""))
+            return
+        teller, gm = self.decider.tell[type(event)], Audience(state)
+        public = "" if state.private else teller(Audience(state, players=True), event)
+        self.drafts.append(Draft(event, state.round, teller(gm, event), public, "\n".join(gm.named)))
+
+    def decide(self, command: Decision) -> list[Draft]:
+        self.decider.decide(self, command)
+        return self.drafts

@@ -1,0 +1,148 @@
+"""How the general events change a fight. No rule is consulted: each event holds its own outcome."""
+
+from collections.abc import Iterable
+
+from events import fight as events
+from events import history
+from tracker.fight.decider import Evolvers
+from tracker.fight.state import Combatant, Effect, Fight, Initiative
+
+evolve = Evolvers()
+
+
+def _set_spare(fight: Fight, spares: Iterable[history.Spare]) -> None:
+    fight.spare = {}
+    for spare in spares:
+        fight.spare.setdefault(spare.who, {})[spare.sides] = list(spare.faces)
+
+
+def _write(fight: Fight, combatant: Combatant, sheet: events.Sheet) -> None:
+    for field in events.Sheet.__struct_fields__:
+        setattr(combatant, field, getattr(sheet, field))
+    combatant.stats, combatant.texts = dict(sheet.stats), dict(sheet.texts)
+    stem, _, number = sheet.name.casefold().rpartition(" ")
+    if number.isdecimal():
+        fight.numbered[stem] = max(int(number), fight.numbered.get(stem, 0))
+
+
+@evolve.on
+def _undone(fight: Fight, event: history.Undone) -> None:
+    _set_spare(fight, event.spare)
+
+
+@evolve.on
+def _rewound(fight: Fight, event: history.Rewound) -> None:
+    fight.spare = {}
+
+
+@evolve.on
+def _amended(fight: Fight, event: history.Amended) -> None:
+    _set_spare(fight, event.spare)
+
+
+@evolve.on
+def _added(fight: Fight, event: events.Added) -> None:
+    combatant = Combatant("", id=event.who, character=event.character, baseline=event.baseline)
+    _write(fight, combatant, event.sheet)
+    fight.combatants[event.who] = combatant
+
+
+@evolve.on
+def _removed(fight: Fight, event: events.Removed) -> None:
+    fight.removed[event.who] = fight.combatants.pop(event.who)
+    fight.turn = tuple(who for who in fight.turn if who != event.who)
+
+
+@evolve.on
+def _edited(fight: Fight, event: events.Edited) -> None:
+    _write(fight, fight[event.who], event.sheet)
+
+
+@evolve.on
+def _revealed(fight: Fight, event: events.Revealed) -> None:
+    fight[event.who].hidden = False
+
+
+@evolve.on
+def _caught_up(fight: Fight, event: events.CaughtUp) -> None:
+    _write(fight, fight[event.who], event.sheet)
+    fight[event.who].baseline = event.roster
+
+
+@evolve.on
+def _went_out(fight: Fight, event: events.WentOut) -> None:
+    fight[event.who].out = event.how
+
+
+@evolve.on
+def _came_back(fight: Fight, event: events.CameBack) -> None:
+    fight[event.who].out = ""
+
+
+@evolve.on
+def _setting_changed(fight: Fight, event: events.SettingChanged) -> None:
+    fight.settings.setdefault(event.setting.section, {})[event.setting.key] = event.setting.value
+
+
+@evolve.on
+def _round_began(fight: Fight, event: events.RoundBegan) -> None:
+    fight.round, fight.turn, fight.done, fight.initiative = event.round, (), set(), {}
+
+
+@evolve.on
+def _turn_began(fight: Fight, event: events.TurnBegan) -> None:
+    fight.turn = event.who
+    fight.done.update(event.after)
+
+
+@evolve.on
+def _initiative_set(fight: Fight, event: events.InitiativeSet) -> None:
+    fight.initiative[event.who] = Initiative(event.count, event.base)
+    if event.missed:
+        fight.done.add(event.who)
+
+
+@evolve.on
+def _waived(fight: Fight, event: events.Waived) -> None:
+    if event.what == "initiative":
+        fight.done.add(event.who)
+
+
+@evolve.on
+def _rolled(fight: Fight, event: events.Rolled) -> None:
+    if event.thread > fight.threads:
+        fight.threads = event.thread
+    if fight.commitments:
+        fight.commitments.pop(event.who, None)
+    if event.reused:
+        spare = fight.spare[event.who]
+        for sides in event.sides:
+            del spare.get(sides, [])[:1]
+
+
+@evolve.on
+def _discarded(fight: Fight, event: events.Discarded) -> None:
+    fight.spare.pop(event.who, None)
+
+
+@evolve.on
+def _committed(fight: Fight, event: events.Committed) -> None:
+    fight.commitments[event.who] = event.secret
+
+
+@evolve.on
+def _effect_began(fight: Fight, event: events.EffectBegan) -> None:
+    others = (effect for effect in fight[event.who].effects if effect.name != event.name)
+    fight[event.who].effects = (*others, Effect(event.name, event.last_round, event.reminder))
+
+
+@evolve.on
+def _effect_ended(fight: Fight, event: events.EffectEnded) -> None:
+    fight[event.who].effects = tuple(
+        effect for effect in fight[event.who].effects if effect.name != event.name
+    )
+
+
+@evolve.on
+def _ended(fight: Fight, event: events.Ended) -> None:
+    fight.ended, fight.turn = True, ()

@@ -1,0 +1,36 @@
+"""What the table is waiting on."""
+
+from typing import NamedTuple
+
+from events.base import Id
+from tracker.fight.dice import Dice
+
+
+class Pending(NamedTuple):
+    kind: str
+    who: Id
+    what: str
+    """What is owed, as a noun such as "attack"; or what is offered, as in "Ada may …". It names nobody."""
+    required: bool = True
+    """What is owed blocks the turn. An offer lapses when play moves on."""
+    dice: Dice | None = None
+    needs: int | None = None
+    working: str = ""
+    """How `needs` comes about."""
+    against: tuple[Id, ...] = ()
+    """Others whose sheets `needs` and `working` give away."""
+    thread: int = 0
+    cause: int = 0
+    command: str = ""
+    """The start of the command that answers it, if that is not `roll`."""
+
+    @property
+    def phrase(self) -> str:
+        if not self.required:
+            return f"may {self.what}"
+        noun = f"{self.what} roll" if self.dice and self.what != self.kind else self.what
+        return f"owes {'' if noun == 'initiative' else 'an ' if noun[0] in 'aeiou' else 'a '}{noun}"
+
+
+def offer(kind: str, who: Id, what: str, command: str) -> Pending:
+    return Pending(kind, who, what, required=False, command=command)

@@ -1,0 +1,30 @@
+"""From a typed line to a command, with its names resolved."""
+
+from collections.abc import Mapping
+
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.fight import kept
+from tracker.fight.scope import Scope
+from tracker.language import parser
+from tracker.language.matching import pick
+from tracker.language.verbs import Command, describe
+
+
+def tidy(line: str) -> str:
+    limits.within(len(line), limits.LINE, "characters in a line")
+    if "\n" in line.strip():
+        raise Refusal("That is more than one line. Give one command at a time, or use `play` for a script.")
+    # Editors and phones curl their quotes.
+    return text.clean(line).strip().replace("\t", " ").replace("“", '"').replace("”", '"')
+
+
+def read_command(line: str, verbs: Mapping[str, type[Command]], scope: Scope) -> Command:
+    word, rest = [*line.split(maxsplit=1), "", ""][:2]
+    verb = describe(pick(word, verbs, "verb" if scope.current else "verb before a `fight` is started called"))
+    command = parser.parse(verb, rest, scope)
+    if "use" in verb.keyed and (name := getattr(command, "use", "")):
+        who = getattr(command, verb.placed[0].field)
+        options = pick(name, kept.available(scope, who if isinstance(who, tuple) else [who]), "kept attack")
+        command = parser.parse(verb, rest, scope, parser.read(verb, options, scope, options_only=True))
+    return command.bind(scope)

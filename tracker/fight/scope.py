@@ -1,0 +1,134 @@
+"""Where a command's names are looked up, and the parameters that do so."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from events.base import Id
+from events.fight import Sheet
+from events.refusal import Refusal
+from tracker.fight import sheets
+from tracker.fight.state import GM, Fight
+from tracker.fight.system import System, system_of
+from tracker.language.matching import matching, pick
+from tracker.language.params import Pairs, Param
+from tracker.language.words import Word
+
+
+class Character(Sheet, kw_only=True):
+    """Someone on the campaign's roster."""
+
+    id: Id
+    system: str
+
+
+@dataclass(frozen=True)
+class Scope:
+    current: Fight | None
+    roster: Mapping[Id, Character] = field(default_factory=dict)
+    fights: Mapping[str, int] = field(default_factory=dict)
+    next_seq: int = 0
+    pasted: str = ""
+    """A player's post that came with the command."""
+    first_id: Id = 0
+    """Overrides the id of the next to be added, when an old command is amended."""
+
+    @property
+    def fight(self) -> Fight:
+        if self.current is None:
+            raise Refusal('No fight is under way. Start one, like this: fight "Bank job" megs')
+        return self.current
+
+    @property
+    def system(self) -> System[Any]:
+        return system_of(self.fight)
+
+    @property
+    def new_id(self) -> Id:
+        return self.first_id or self.fight.new_id
+
+
+def find(
+    items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list[Id]], what: str
+) -> tuple[Id, ...]:
+    """Ids for typed names. A side stands for its members, unless someone's own name fits as well."""
+    found: list[Id] = []
+    for item in items:
+        exact_side = any(side.casefold() == item.casefold() for side in sides)
+        if item in named or any(name.casefold() == item.casefold() for name in named):
+            found.append(pick(item, named, what))
+        elif exact_side or (matching(item, sides) and not matching(item, named)):
+            found += pick(item, sides, "side")
+        else:
+            found.append(pick(item, named, what))
+    return tuple(dict.fromkeys(found))
+
+
+@dataclass(frozen=True)
+class Who(Param):
+    """A combatant."""
+
+    placed: bool = field(default=True, kw_only=True)
+    or_gm: bool = False
+    shape = "NAME"
+
+    def named(self, scope: Scope) -> dict[str, Id]:
+        return {each.name: each.id for each in scope.fight.combatants.values()}
+
+    def read(self, word: Word, label: str, scope: Scope) -> object:
+        named, gm = self.named(scope), scope.fight.gm_name
+        if self.or_gm and not matching(word.text, named) and matching(word.text, [gm]):
+            return GM
+        return pick(word.text, named, "combatant")
+
+    def options(self, scope: Scope) -> Sequence[str]:
+        return list(self.named(scope)) if scope.current else ()
+
+
+@dataclass(frozen=True)
+class Group(Who):
+    """Combatants, or whole sides."""
+
+    shape = "NAME,…"
+
+    def sides(self, scope: Scope) -> dict[str, list[Id]]:
+        sides: dict[str, list[Id]] = {}
+        for each in scope.fight.standing:
+            sides.setdefault(each.team.casefold(), []).append(each.id)
+        return sides
+
+    def read(self, word: Word, label: str, scope: Scope) -> object:
+        return find(word.items, self.named(scope), self.sides(scope), "combatant")
+
+    def options(self, scope: Scope) -> Sequence[str]:
+        return [*self.named(scope), *self.sides(scope)] if scope.current else ()
+
+
+def _turn(scope: Scope) -> tuple[Id, ...]:
+    if not scope.fight.turn:
+        raise Refusal("It is nobody's turn, so name who acts first, then any target.")
+    return scope.fight.turn
+
+
+@dataclass(frozen=True)
+class Actor(Who):
+    """Left out, it is whoever's turn it is."""
+
+    implied = True
+
+    def imply(self, scope: Scope) -> object:
+        return _turn(scope)[0]
+
+
+@dataclass(frozen=True)
+class Actors(Group):
+    implied = True
+
+    def imply(self, scope: Scope) -> object:
+        return _turn(scope)
+
+
+@dataclass(frozen=True)
+class Stats(Pairs):
+    def options(self, scope: Scope) -> Sequence[str]:
+        return sheets.keys(scope.system.fields) if scope.current else ()

@@ -1,0 +1,115 @@
+"""A fight as its events have left it. Only `evolve` changes it."""
+
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+
+from events.base import Id
+from events.fight import Sheet, Tallies
+from events.refusal import Refusal
+
+GM: Id = 0
+"""Rolls that belong to no combatant."""
+
+
+class State(Struct, kw_only=True):
+    """What a fight and the campaign have in common."""
+
+    round: int = 0
+    spare: dict[Id, dict[int, list[int]]] = {}
+    """Voided program dice, by roller and die size, first to come up first."""
+    private: bool = False
+    """Players are told nothing of it."""
+
+    def sheet(self, who: Id) -> Sheet:
+        raise NotImplementedError
+
+    def copy(self) -> Self:
+        return msgspec.msgpack.decode(msgspec.msgpack.encode(self), type=type(self))
+
+
+class Effect(Struct, frozen=True):
+    name: str
+    last_round: int
+    reminder: bool
+
+
+class Combatant(Sheet, kw_only=True):
+    id: Id
+    out: str = ""
+    """How they are out of the fight, if they are."""
+    effects: tuple[Effect, ...] = ()
+    character: Id = 0
+    baseline: Tallies = {}
+    """The roster's wounds and points when this fight last took them in."""
+
+    @property
+    def team(self) -> str:
+        return self.side or ("NPCs" if self.npc else "players")
+
+    @property
+    def standing(self) -> bool:
+        return not (self.out or self.object)
+
+
+class Initiative(Struct):
+    count: int
+    base: int
+
+
+class Fight(State, kw_only=True):
+    id: int
+    name: str
+    system: str
+    gm_name: str = "GM"
+    settings: dict[str, dict[str, str]] = {}
+    combatants: dict[Id, Combatant] = {}
+    removed: dict[Id, Combatant] = {}
+    numbered: dict[str, int] = {}
+    """The highest number that each name has had, as in "Thug 3"."""
+    turn: tuple[Id, ...] = ()
+    done: set[Id] = set()
+    """Those with no turn left in this round."""
+    initiative: dict[Id, Initiative] = {}
+    threads: int = 0
+    commitments: dict[Id, str] = {}
+    ended: bool = False
+
+    def sheet(self, who: Id) -> Sheet:
+        return Sheet(self.gm_name) if who == GM else self.combatants.get(who) or self.removed[who]
+
+    def __getitem__(self, who: Id) -> Combatant:
+        try:
+            return self.combatants[who]
+        except KeyError:
+            raise Refusal("That combatant is not in the fight.") from None
+
+    @property
+    def new_thread(self) -> int:
+        return self.threads + 1
+
+    @property
+    def new_id(self) -> Id:
+        return max((*self.combatants, *self.removed), default=0) + 1
+
+    @property
+    def standing(self) -> list[Combatant]:
+        return [each for each in self.combatants.values() if each.standing]
+
+    def able(self, who: Id) -> Combatant:
+        """Someone who is in a state to act."""
+        combatant = self[who]
+        if combatant.object:
+            raise Refusal(f"{combatant.name} is an object, and cannot act.")
+        if combatant.out:
+            raise Refusal(
+                f"{combatant.name} is {combatant.out}, and cannot act. `set` or `undo` brings them back."
+            )
+        return combatant
+
+    def name_of(self, who: Id) -> str:
+        return self.gm_name if who == GM else self[who].name
+
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.team for each in self.combatants.values() if not each.object))

@@ -1,0 +1,202 @@
+"""How a game plugs in: `tracker/systems/NAME/system.py` defines `SYSTEM`."""
+
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+from msgspec.structs import replace
+
+from events.base import Id
+from events.fight import CameBack, Rolled, Sheet, Tallies, WentOut
+from events.refusal import Refusal
+from tracker.fight.audience import Audience
+from tracker.fight.decider import Decider, Decision, Play
+from tracker.fight.pending import Pending
+from tracker.fight.sheets import Fields
+from tracker.fight.state import Combatant, Fight
+
+F = TypeVar("F", bound=Fight)
+_PACKAGE = "tracker.systems"
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A house rule. The first choice is the default."""
+
+    key: str
+    choices: Sequence[str]
+    help: str
+
+    def __call__(self, fight: Fight) -> str:
+        return fight.settings.get("rule", {}).get(self.key, self.choices[0])
+
+
+class Referee(ABC, Generic[F]):
+    """The rules that the general verbs call on."""
+
+    @abstractmethod
+    def owed(self, fight: F, who: Id | None = None) -> Iterator[Pending]:
+        """Oldest first. Given `who`, it may leave out what others owe, where that is quicker."""
+
+    def owed_by(self, fight: F, who: Id, what: str) -> Pending | None:
+        return next((owed for owed in self.owed(fight, who) if owed.who == who and owed.what == what), None)
+
+    def offers(self, fight: F) -> list[Pending]:
+        return []
+
+    @abstractmethod
+    def answer(self, play: Play[F], owed: Pending, roll: Rolled) -> None:
+        """Act on a roll that has just been recorded."""
+
+    @abstractmethod
+    def waive(self, play: Play[F], owed: Pending) -> None:
+        """Act on a `skip` that has just been recorded."""
+
+    @abstractmethod
+    def advance(self, play: Play[F], *, whole_round: bool = False, named: Id | None = None) -> None:
+        """End the turn, or the round."""
+
+    @abstractmethod
+    def out(self, fight: F, combatant: Combatant) -> str:
+        """How their wounds put them out of the fight, if they do."""
+
+    @abstractmethod
+    def settle(self, play: Play[F]) -> None:
+        """Take every step that needs no more input. It runs after each command."""
+
+    def after_fight(self, tallies: Tallies) -> Tallies:
+        """The wounds and points that someone takes away with them."""
+        return tallies
+
+
+class Gauge(NamedTuple):
+    label: str
+    value: int
+    full: int = 0
+    """With one, it is drawn as a bar."""
+    text: str = ""
+    """Shown instead of the value."""
+
+
+class Panel(NamedTuple):
+    """A titled table, chart or list of lines, for any view to draw."""
+
+    title: str
+    rows: Sequence[Sequence[str]]
+    header: Sequence[str] = ()
+    bars: Sequence[float] = ()
+    """One for each row, from 0 to 1."""
+    marks: Sequence[tuple[int, int]] = ()
+    """Cells to pick out, by row and column."""
+
+
+class Presenter(ABC, Generic[F]):
+    """What the views show of a system's own state."""
+
+    @abstractmethod
+    def gauges(self, to: Audience[F], combatant: Combatant) -> list[Gauge]: ...
+
+    @abstractmethod
+    def tags(self, to: Audience[F], combatant: Combatant) -> list[str]: ...
+
+    @abstractmethod
+    def situation(self, to: Audience[F]) -> list[str]:
+        """What is under way, in lines."""
+
+    @abstractmethod
+    def combatant_json(self, to: Audience[F], combatant: Combatant) -> dict[str, object]: ...
+
+    def fight_json(self, to: Audience[F]) -> dict[str, object]:
+        return {}
+
+    @abstractmethod
+    def order(self, fight: F) -> list[tuple[Id, int | None]]:
+        """Everyone, first to act first, with their count."""
+
+    @abstractmethod
+    def tables(self, fight: F) -> list[Panel]: ...
+
+    def next_step(self, fight: F) -> str:
+        """The command that moves play on, where that is neither `roll` nor `next`."""
+        return ""
+
+
+class Reading(NamedTuple):
+    """What a player's pasted post seems to say."""
+
+    options: str
+    """As the options of `Reader.verb`."""
+    shown: str
+    who: str = ""
+    targets: Sequence[str] = ()
+    questions: Sequence[str] = ()
+    cast_questions: Sequence[str] = ()
+
+
+class Reader(NamedTuple):
+    verb: str
+    read: Callable[[Any, str], Reading]
+
+
+@dataclass(frozen=True, kw_only=True)
+class System(Decider[F]):
+    title: str
+    fields: Fields
+    points: str
+    """The stat that `award` adds to."""
+    switches: Sequence[Switch]
+    referee: Referee[F]
+    presenter: Presenter[F]
+    odds: Callable[[F, int], list[Panel]]
+    """For the action with this thread."""
+    compare: Callable[[F, int, F, int], list[Panel]] | None = None
+    reader: Reader | None = None
+    newcomer: Mapping[str, int] = field(default_factory=dict)
+    """What a player's character starts with."""
+    first_steps: Sequence[str]
+    """Commands that show a new GM how a fight goes."""
+
+    @cached_property
+    def switch(self) -> dict[str, Switch]:
+        return {each.key: each for each in self.switches}
+
+    def welcome(self, sheet: Sheet) -> Sheet:
+        """A new sheet, with whatever it starts with unless it says otherwise."""
+        return sheet if sheet.npc or sheet.object else replace(sheet, stats={**self.newcomer, **sheet.stats})
+
+    def decide(self, play: Play[F], command: Decision) -> None:
+        fight = play.state
+        if fight.ended and not getattr(command, "after_the_end", False):
+            raise Refusal(f"{fight.name} has ended. `undo` reopens it, and `fight` starts another.")
+        command.decide(play)
+        if not fight.ended:
+            note_falls(play, *fight.combatants)
+            self.referee.settle(play)
+
+
+def note_falls(play: Play[F], *who: Id) -> None:
+    """Record that wounds have put someone out, or no longer do."""
+    out = system_of(play.state).referee.out
+    for combatant in map(play.state.__getitem__, who):
+        if (how := out(play.state, combatant)) != combatant.out:
+            play.emit(WentOut(combatant.id, how) if how else CameBack(combatant.id))
+
+
+@cache
+def system_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(import_module(_PACKAGE).__path__)]
+
+
+@cache
+def load(name: str) -> System[Any]:
+    if name not in system_names():
+        raise Refusal("That fight uses a game system that this Roundbook does not have.")
+    return cast(System[Any], import_module(f"{_PACKAGE}.{name}.system").SYSTEM)
+
+
+def system_of(fight: F) -> System[F]:
+    return load(fight.system)

@@ -1,0 +1,201 @@
+"""Who is in the fight."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from msgspec.structs import replace
+
+from events.base import Id
+from events.fight import Added, CaughtUp, Edited, Removed, Revealed, Sheet, Tallies
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.fight import sheets
+from tracker.fight.decider import Decision, Play
+from tracker.fight.scope import Character, Group, Scope, Stats, find
+from tracker.fight.state import Fight
+from tracker.fight.system import system_of
+from tracker.language.params import Flag, Name, Number, Param
+from tracker.language.words import Word
+
+Count = Annotated[int, Number("how many copies, numbered", 1, limits.COMBATANTS)]
+
+
+def _check_free(fight: Fight, name: str, but: Id = 0) -> None:
+    for each in fight.combatants.values():
+        if each.name.casefold() == name.casefold() and each.id != but:
+            raise Refusal(
+                f"{each.name} is already in the fight. Choose another name, or add copies with count=N."
+            )
+
+
+def _enter(play: Play[Fight], first: Added, count: int) -> None:
+    fight, sheet = play.state, first.sheet
+    limits.within(len(fight.combatants) + (count or 1), limits.COMBATANTS, "combatants")
+    names = [sheet.name]
+    if count:
+        used = fight.numbered.get(sheet.name.casefold(), 0)
+        names = [text.name(f"{sheet.name} {used + n}") for n in range(1, count + 1)]
+    else:
+        _check_free(fight, sheet.name)
+    for new, name in enumerate(names, first.who):
+        if new in fight.combatants or new in fight.removed:
+            raise Refusal(f"{name} would take the place of someone who was added earlier.")
+        play.emit(replace(first, who=new, sheet=replace(sheet, name=name)))
+
+
+class Add(Decision, frozen=True, tag="add"):
+    """Add a combatant to this fight.
+
+    A name is enough: a check that lacks a number asks for it.
+    """
+
+    example = "add Thug count=3 side=villains npc"
+    name: Annotated[str, Name("what they are called", placed=True)]
+    count: Count = 0
+    npc: Annotated[bool, Flag("the GM plays them, and their sheet is private")] = False
+    villain: Annotated[bool, Flag("a player's character who is no hero")] = False
+    hidden: Annotated[bool, Flag("players see nothing of them until `reveal`")] = False
+    object: Annotated[bool, Flag("a thing, with no turn")] = False
+    stats: Annotated[dict[str, str], Stats("side, and any stats")] = {}
+    first_id: Id = 0
+
+    def bind(self, scope: Scope) -> Self:
+        return replace(self, first_id=scope.new_id)
+
+    def decide(self, play: Play[Fight]) -> None:
+        system = system_of(play.state)
+        blank = Sheet(self.name, "", self.npc, self.villain, self.hidden, self.object)
+        sheet = sheets.edited(blank, self.stats, system.fields)
+        _enter(play, Added(self.first_id, system.welcome(sheet)), self.count)
+
+
+@dataclass(frozen=True)
+class FromRoster(Param):
+    """Characters of the roster, or whole sides of it. In a fight, only those of its system."""
+
+    any_system: bool = False
+    shape = "NAME,…"
+
+    def characters(self, scope: Scope) -> list[Character]:
+        return [
+            each for each in scope.roster.values() if self.any_system or each.system == scope.fight.system
+        ]
+
+    def read(self, word: Word, label: str, scope: Scope) -> object:
+        sides: dict[str, list[Id]] = {}
+        for each in self.characters(scope):
+            sides.setdefault(each.side.casefold(), []).append(each.id)
+        sides.pop("", None)
+        return find(
+            word.items, {each.name: each.id for each in self.characters(scope)}, sides, "roster character"
+        )
+
+    def options(self, scope: Scope) -> Sequence[str]:
+        characters = self.characters(scope)
+        return [*(each.name for each in characters), *(each.side for each in characters if each.side)]
+
+
+class Join(Decision, frozen=True, tag="join"):
+    """Bring in characters, or a whole side, from the roster.
+
+    They come with the wounds and points that they have, and take them away again at `end`.
+    Copies are independent, and carry nothing back.
+    """
+
+    example = "join heroes"
+    who: Annotated[tuple[Id, ...], FromRoster("characters or sides of the roster", placed=True)]
+    count: Count = 0
+    hidden: Annotated[bool, Flag("players see nothing of them until `reveal`")] = False
+    characters: tuple[Sheet, ...] = ()
+    first_id: Id = 0
+
+    def bind(self, scope: Scope) -> Self:
+        characters = tuple(sheets.copy(scope.roster[who]) for who in self.who)
+        return replace(self, characters=characters, first_id=scope.new_id)
+
+    def decide(self, play: Play[Fight]) -> None:
+        fight = play.state
+        here = {each.character for each in fight.combatants.values()}
+        arriving = [
+            pair for pair in zip(self.who, self.characters, strict=True) if self.count or pair[0] not in here
+        ]
+        if not arriving:
+            raise Refusal("They are already in the fight. `count=N` brings in copies.")
+        for index, (character, sheet) in enumerate(arriving):
+            added = Added(
+                self.first_id + index * (self.count or 1), replace(sheet, hidden=sheet.hidden or self.hidden)
+            )
+            _enter(play, added if self.count else _linked(fight, added, character), self.count)
+
+
+def _linked(fight: Fight, added: Added, character: Id) -> Added:
+    """Someone who left and comes back still has the wounds of this fight."""
+    fields, sheet = system_of(fight).fields, added.sheet
+    for earlier in fight.removed.values():
+        if earlier.character == character:
+            left_with = sheets.tallies(earlier, fields)
+            sheet = sheets.merged(
+                added.sheet, sheets.difference(left_with, earlier.baseline), left_with, fields
+            )
+    return Added(added.who, sheet, character, sheets.tallies(added.sheet, fields))
+
+
+class CatchUp(Decision, frozen=True, tag="catch-up"):
+    """Take in the wounds and points that the roster has gained since someone joined."""
+
+    roster: dict[Id, Tallies]
+
+    def decide(self, play: Play[Fight]) -> None:
+        fields = system_of(play.state).fields
+        for who, tallies in self.roster.items():
+            combatant = play.state[who]
+            gains = sheets.difference(tallies, combatant.baseline)
+            sheet = sheets.merged(combatant, gains, tallies, fields)
+            play.emit(CaughtUp(who, tallies, sheet, sheets.changes(combatant, sheet, fields)))
+
+
+class Remove(Decision, frozen=True, tag="remove"):
+    """Take someone out of the fight. If it is their turn, play moves on."""
+
+    example = "remove Thug"
+    key = "delete"
+    who: Annotated[tuple[Id, ...], Group("who leaves")]
+
+    def decide(self, play: Play[Fight]) -> None:
+        fight, had_turn = play.state, bool(play.state.turn)
+        for who in self.who:
+            play.emit(Removed(fight[who].id))
+        if had_turn and not fight.turn and fight.combatants:
+            system_of(fight).referee.advance(play)
+
+
+class Set(Decision, frozen=True, tag="set"):
+    """Change a sheet. `key+=N` and `key-=N` adjust a number, and `key=` clears it."""
+
+    example = "set Ada side=villains"
+    key = "e"
+    who: Annotated[tuple[Id, ...], Group("whose sheet")]
+    stats: Annotated[dict[str, str], Stats("what to change")]
+
+    def decide(self, play: Play[Fight]) -> None:
+        fight, fields = play.state, system_of(play.state).fields
+        for who in self.who:
+            sheet = sheets.edited(fight[who], self.stats, fields)
+            _check_free(fight, sheet.name, but=who)
+            play.emit(Edited(who, sheet, sheets.changes(fight[who], sheet, fields)))
+
+
+class Reveal(Decision, frozen=True, tag="reveal"):
+    """Show a hidden combatant to the players, from here on."""
+
+    example = "reveal Sniper"
+    key = "v"
+    who: Annotated[tuple[Id, ...], Group("who comes into view")]
+
+    def decide(self, play: Play[Fight]) -> None:
+        hidden = [who for who in self.who if play.state[who].hidden]
+        if not hidden:
+            raise Refusal("They are not hidden. `set NAME hidden=yes` hides someone.")
+        for who in hidden:
+            play.emit(Revealed(who))

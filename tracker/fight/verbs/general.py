@@ -1,0 +1,27 @@
+"""The verbs that every system has."""
+
+from tracker.fight.verbs.combatants import Add, CatchUp, Join, Remove, Reveal, Set
+from tracker.fight.verbs.notes import Clear, Note, PutEffect, Say
+from tracker.fight.verbs.rolling import Commit, Roll
+from tracker.fight.verbs.settings import Keep, Rule
+from tracker.fight.verbs.turns import End, Next, Skip
+
+GENERAL = (
+    Add,
+    Join,
+    Remove,
+    Set,
+    Reveal,
+    Next,
+    Roll,
+    Skip,
+    Commit,
+    PutEffect,
+    Clear,
+    Note,
+    Say,
+    Rule,
+    Keep,
+    End,
+    CatchUp,
+)

@@ -1,0 +1,67 @@
+"""Notes, and effects that last for some rounds."""
+
+from typing import Annotated, ClassVar
+
+from events.base import Id
+from events.fight import EffectBegan, EffectEnded, Noted
+from events.refusal import Refusal
+from tracker.fight.decider import Decision, Play
+from tracker.fight.scope import Group, Who
+from tracker.fight.state import Fight
+from tracker.language.matching import pick
+from tracker.language.params import Flag, Name, Number, Param, Rest
+
+Rounds = Annotated[int, Number("how many rounds it lasts; without this, until lifted", 1, 1_000_000)]
+
+
+class Note(Decision, frozen=True, tag="note"):
+    """Write a private note in the log."""
+
+    example = "note The vault door is trapped"
+    after_the_end: ClassVar[bool] = True
+    text: Annotated[str, Rest("the note")]
+
+    def decide(self, play: Play[Fight]) -> None:
+        play.emit(Noted(self.text))
+
+
+class Say(Note, frozen=True, tag="say"):
+    """Write a line of narration that the players see too."""
+
+    example = "say The lights go out."
+
+    def decide(self, play: Play[Fight]) -> None:
+        play.emit(Noted(self.text, public=True))
+
+
+class PutEffect(Decision, frozen=True, tag="effect"):
+    """Put a named effect or a reminder on someone. This round counts as its first."""
+
+    example = "effect Ada Blinded rounds=2"
+    key = "f"
+    who: Annotated[tuple[Id, ...], Group("who has it")]
+    name: Annotated[str, Name("what it is", placed=True)]
+    rounds: Rounds = 0
+    reminder: Annotated[bool, Flag("only the GM sees it")] = False
+
+    def decide(self, play: Play[Fight]) -> None:
+        last_round = self.rounds and max(play.state.round, 1) + self.rounds - 1
+        for who in self.who:
+            play.emit(EffectBegan(play.state[who].id, self.name, last_round, self.reminder))
+
+
+class Clear(Decision, frozen=True, tag="clear"):
+    """Lift an effect or a reminder."""
+
+    example = "clear Ada Blinded"
+    key = "c"
+    who: Annotated[Id, Who("who has it")]
+    name: Annotated[str, Param("which one, if they have several", placed=True)] = ""
+
+    def decide(self, play: Play[Fight]) -> None:
+        combatant = play.state[self.who]
+        effects = {effect.name: effect for effect in combatant.effects}
+        if not self.name and len(effects) != 1:
+            raise Refusal(f"Name the effect. {combatant.name} has: {', '.join(effects) or 'none'}.")
+        effect = pick(self.name, effects, "effect") if self.name else combatant.effects[0]
+        play.emit(EffectEnded(self.who, effect.name, "lifted", effect.reminder))

@@ -1,0 +1,186 @@
+"""Answering what is owed with dice: the table's, the program's, or witnessed ones."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from msgspec.structs import replace
+
+from events.base import Id
+from events.fight import Committed, Discarded, Rolled, Source, Witnessed
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.fight import dice
+from tracker.fight.decider import Decision, Play
+from tracker.fight.dice import Dice
+from tracker.fight.pending import Pending
+from tracker.fight.scope import Scope, Who
+from tracker.fight.state import Fight
+from tracker.fight.system import F, system_of
+from tracker.language.params import Form, Name, Number, Param
+from tracker.language.words import Word
+
+
+@dataclass(frozen=True)
+class Faces(Param):
+    shape = "N,…"
+
+    @property
+    def form(self) -> Form:
+        return Form.WORDS if self.placed else Form.KEYED
+
+    def read(self, word: Word, label: str, scope: Scope) -> object:
+        faces = re.findall(r"[^\s,+]+", word.raw.replace('"', ""))
+        limits.within(len(faces), limits.DICE, "faces")
+        if not faces:
+            raise Refusal("No faces are given. Write them like this: 4+3")
+        return tuple(text.number(face, "A face") for face in faces)
+
+
+def owed_rolls(fight: Fight, who: Id | None = None) -> list[tuple[Pending, Dice]]:
+    owed = system_of(fight).referee.owed(fight, who)
+    return [(each, each.dice) for each in owed if each.dice and who in (None, each.who)]
+
+
+def record(
+    play: Play[F],
+    owed: Pending,
+    dice: Dice,
+    faces: Sequence[int],
+    source: Source = "table",
+    *,
+    reused: bool = False,
+) -> None:
+    """Store a roll, and let the system act on it."""
+    dice.check_faces(faces)
+    store(
+        play,
+        owed,
+        Rolled(
+            owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces), reused=reused
+        ),
+    )
+
+
+def store(play: Play[F], owed: Pending, roll: Rolled) -> None:
+    roll = replace(roll, thread=owed.thread or play.state.new_thread, cause=owed.cause)
+    play.emit(roll)
+    system_of(play.state).referee.answer(play, owed, roll)
+
+
+def roll_for(play: Play[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> None:
+    """The program rolls. Dice that were undone come up again before any new ones."""
+    spare = {sides: list(faces) for sides, faces in play.state.spare.get(owed.who, {}).items() if faces}
+    waiting = set(spare)
+
+    def die(sides: int) -> int:
+        # Always draws, so that a preview stops here and a check of the record stays in step with it.
+        drawn = play.draw(owed.who, sides)
+        return spare[sides].pop(0) if spare.get(sides) else drawn
+
+    faces = dice.roll(die, stop_at)
+    record(play, owed, dice, faces, "program", reused=not waiting.isdisjoint(dice.sides_of(faces)))
+
+
+def _has_spare(fight: Fight, who: Id, dice: Dice) -> bool:
+    return any(fight.spare.get(who, {}).get(sides) for sides in dice.sides)
+
+
+def awaits_word(fight: Fight, who: Id, dice: Dice) -> bool:
+    return who in fight.commitments and not _has_spare(fight, who, dice)
+
+
+class Roll(Decision, frozen=True, tag="roll"):
+    """Answer what is owed: with faces from the table, or with the program's dice.
+
+    With faces it answers the oldest roll that someone owes. With a name alone the program rolls all that
+    they owe, and with nothing, all that anyone owes at this moment.
+    """
+
+    example = "roll Ada"
+    key = "r"
+    who: Annotated[Id | None, Who("who rolls", or_gm=True)] = None
+    faces: Annotated[tuple[int, ...], Faces("what the table's dice show", placed=True)] = ()
+    total: Annotated[int | None, Number("the table's total, instead of its faces")] = None
+    stop_at: Annotated[int | None, Number("open-ended program dice stop once they reach this")] = None
+    word: Annotated[str, Name("the player's word, for a roll that was set up with `commit`")] = ""
+    answers: tuple[tuple[Id, str], ...] = ()
+    reroll: tuple[Id, str] | None = None
+
+    def bind(self, scope: Scope) -> Self:
+        fight, stated = scope.fight, sum((bool(self.faces), self.total is not None, bool(self.word)))
+        if stated > 1:
+            raise Refusal("Give faces, a total or a word: only one of them.")
+        if stated and self.who is None:
+            raise Refusal("Say who rolls, like this: roll Ada total=11")
+        owed = owed_rolls(fight, self.who)
+        if not owed:
+            debtors = text.listed(
+                dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5
+            )
+            who = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
+            raise Refusal(
+                f"{who}. " + (f"Waiting on {debtors}." if debtors else "Declare an action, or use `next`.")
+            )
+        free = owed[:1] if stated else [pair for pair in owed if not awaits_word(fight, pair[0].who, pair[1])]
+        if not free:
+            raise Refusal(f"{fight.name_of(owed[0][0].who)}'s roll is witnessed. Add the player's word=WORD.")
+        return replace(self, answers=tuple((each.who, each.what) for each, _ in free))
+
+    def decide(self, play: Play[Fight]) -> None:
+        if self.reroll:
+            play.emit(Discarded(*self.reroll))
+        referee, answered = system_of(play.state).referee, False
+        for who, what in self.answers:
+            owed = referee.owed_by(play.state, who, what)
+            if owed and owed.dice:
+                self._answer(play, owed, owed.dice)
+                answered = True
+        if not answered:
+            raise Refusal("That roll is no longer owed.")
+
+    def _answer(self, play: Play[Fight], owed: Pending, owed_dice: Dice) -> None:
+        if self.faces:
+            record(play, owed, owed_dice, self.faces)
+        elif self.total is not None:
+            owed_dice.check_total(self.total)
+            store(play, owed, Rolled(owed.who, owed.what, "table", total=self.total))
+        elif self.word:
+            self._witness(play, owed, owed_dice)
+        else:
+            roll_for(play, owed, owed_dice, self.stop_at)
+
+    def _witness(self, play: Play[Fight], owed: Pending, owed_dice: Dice) -> None:
+        fight = play.state
+        if owed.who not in fight.commitments:
+            raise Refusal("A witnessed roll needs a commitment first. Use `commit NAME`, and publish it.")
+        if _has_spare(fight, owed.who, owed_dice):
+            raise Refusal("They have undone dice that must come up again. Use `roll NAME` without a word.")
+        play.draw(owed.who, owed_dice.sides[0])  # Stops a preview, which would let the GM try words.
+        secret = fight.commitments[owed.who]
+        draw = dice.witnessed(secret, self.word)
+        faces = tuple(owed_dice.roll(lambda sides: draw(owed.who, sides), self.stop_at))
+        thread = owed.thread or fight.new_thread
+        play.emit(Witnessed(owed.who, secret, self.word, owed_dice.sides_of(faces), faces, thread=thread))
+        record(play, owed, owed_dice, faces, "witnessed")
+
+
+class Commit(Decision, frozen=True, tag="commit"):
+    """Set up a witnessed roll: publish the commitment, then take the player's word."""
+
+    example = "commit Ada"
+    who: Annotated[Id, Who("whose next roll")]
+    secret: str = ""
+
+    def bind(self, scope: Scope) -> Self:
+        return replace(self, secret=secrets.token_hex(32))
+
+    def decide(self, play: Play[Fight]) -> None:
+        combatant = play.state[self.who]
+        if combatant.hidden:
+            raise Refusal(f"{combatant.name} is hidden, and players cannot witness what they cannot see.")
+        if self.who in play.state.commitments:
+            raise Refusal(f"{combatant.name} already has a commitment open. Use `roll NAME word=WORD`.")
+        play.emit(Committed(self.who, self.secret))

@@ -1,0 +1,72 @@
+"""House rules and kept attacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from events.base import Id
+from events.fight import Setting, SettingChanged
+from events.refusal import Refusal
+from tracker.fight import kept
+from tracker.fight.decider import Decision, Play
+from tracker.fight.scope import Scope, Who
+from tracker.fight.state import Fight
+from tracker.fight.system import System, system_of
+from tracker.fight.verbs.combatants import Set
+from tracker.language.matching import choose, pick
+from tracker.language.params import Flag, Name, Pairs, Rest
+
+
+class Configure(Decision, frozen=True, kw_only=True):
+    """Changes settings from here on. With `default`, the campaign keeps them for later fights too."""
+
+    default: Annotated[bool, Flag("also for every later fight of this system")] = False
+
+    def settings(self, system: System[Any]) -> list[Setting]:
+        raise NotImplementedError
+
+    def decide(self, play: Play[Fight]) -> None:
+        for setting in self.settings(system_of(play.state)):
+            play.emit(SettingChanged(setting))
+
+
+@dataclass(frozen=True)
+class Switches(Pairs):
+    def options(self, scope: Scope) -> Sequence[str]:
+        return list(scope.system.switch)
+
+
+class Rule(Configure, frozen=True, tag="rule"):
+    """Set a house rule from here on. No past result changes."""
+
+    example = "rule KEY=VALUE default"
+    switches: Annotated[dict[str, str], Switches("the house rules to set")]
+
+    def settings(self, system: System[Any]) -> list[Setting]:
+        chosen = ((pick(key, system.switch, "house rule"), value) for key, value in self.switches.items())
+        return [
+            Setting("rule", each.key, choose(value, each.choices, f"{each.key} rule"))
+            for each, value in chosen
+        ]
+
+
+class Keep(Configure, frozen=True, tag="keep"):
+    """Keep an attack's options by name, to be declared with use=NAME."""
+
+    example = "keep Ambush now"
+    name: Annotated[str, Name("what to call it", placed=True)]
+    options: Annotated[str, Rest("the options, as on the attack's own command")]
+    on: Annotated[Id | None, Who("keep it on this sheet; otherwise anyone may use it", placed=False)] = None
+
+    def settings(self, system: System[Any]) -> list[Setting]:
+        if set(self.name) & set(':;"'):
+            raise Refusal("A kept attack's name cannot hold a colon, a semicolon or a double quote.")
+        kept.check(self.options, system.commands)
+        return [Setting(kept.SECTION, self.name, self.options)]
+
+    def decide(self, play: Play[Fight]) -> None:
+        if self.on is None:
+            return super().decide(play)
+        self.settings(system_of(play.state))
+        attacks = kept.entries(play.state[self.on].texts.get("attacks", "")) | {self.name: self.options}
+        return Set((self.on,), {"attacks": kept.write(attacks)}).decide(play)

@@ -1,0 +1,160 @@
+"""Corrects one old command, and decides the rest of that fight again with the dice that it had."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Annotated, NamedTuple
+
+from events.chain import CAMPAIGN, Record
+from events.history import Amended, Commanded, Rewound, Spare
+from events.refusal import Refusal
+from tracker.fight import sheets
+from tracker.fight.decider import Decision
+from tracker.fight.dice import Recorded
+from tracker.fight.reading import read_command
+from tracker.fight.state import Fight
+from tracker.fight.system import system_of
+from tracker.history.scribe import Procedure, Scribe
+from tracker.history.undo import spares, tell_jump, unused
+from tracker.language.params import Choice, Flag, Number, Rest
+from tracker.text import counted
+
+
+class Unagreed(Refusal):
+    """What an amendment would change. Nothing is stored until the GM agrees."""
+
+    def __init__(self, changes: list[str], agreed: str) -> None:
+        super().__init__(
+            "\n".join(["Nothing is stored yet. This would change:", *changes, f"To agree: {agreed}"])
+        )
+        self.changes = changes
+        self.agreed = agreed
+
+
+class _Old(NamedTuple):
+    seq: int
+    commanded: Commanded
+    records: list[Record]
+
+
+class Amend(Procedure, frozen=True, tag="amend"):
+    """Replace or drop an old command, or insert one before it, without undoing what followed.
+
+    The fight's later commands are decided again with the dice that they had, and those that no longer hold are
+    voided. Without `yes` it only shows what would change.
+    """
+
+    example = "amend 42 replace roll Ada total=12"
+    seq: Annotated[int, Number("any event of the old command", 1, placed=True)]
+    how: Annotated[str, Choice("what to do", ("replace", "insert", "drop"), placed=True)]
+    command: Annotated[str, Rest("the new command")] = ""
+    yes: Annotated[bool, Flag("agree to the changes")] = False
+
+    def run(self, scribe: Scribe, line: str) -> None:
+        if (self.how == "drop") == bool(self.command):
+            raise Refusal("`replace` and `insert` need the new command after them, and `drop` takes none.")
+        stream, later = self._later(scribe)
+        target, before, written = later[0], scribe.head(stream).state.copy(), len(scribe.written)
+        rewound = Rewound(target.seq - 1, target.seq, line)
+        opened = scribe.mark(stream, tell_jump(scribe, stream, rewound, "amends", target.seq, line))
+        again = _Again(scribe, stream)
+        if self.how != "insert":
+            later = later[1:]
+            again.changes.append(f"- #{target.seq} {target.commanded.line}")
+        self._begin(again, target, before)
+        for old in later:
+            again.decide(old)
+        amended = Amended(tuple(again.voided), tuple(again.freed), spares(before, again.freed))
+        detail = f"{counted(len(later), 'later command')} decided again, {len(again.voided)} voided"
+        scribe.mark(stream, tell_jump(scribe, stream, amended, "has amended", target.seq, detail), opened.seq)
+        again.changes += _sheet_changes(before, scribe.head(stream).state)
+        scribe.carry(stream)
+        if not self.yes:
+            carried = [each.text for each in scribe.written[written:] if each.type == "character-saved"]
+            raise Unagreed(
+                [*again.changes, *carried], f"amend {self.seq} yes {self.how} {self.command}".strip()
+            )
+        scribe.catch_up()
+
+    def _later(self, scribe: Scribe) -> tuple[int, list[_Old]]:
+        record = scribe.log.record(self.seq)
+        if record.fight == CAMPAIGN or record.fight not in scribe.campaign.fights.values():
+            raise Refusal(f"#{self.seq} belongs to no fight. `undo campaign` takes such commands back.")
+        live = scribe.timeline.live(record.fight, since=record.command)
+        groups = (list(group) for _, group in groupby(live, lambda each: each.command))
+        later = [
+            _Old(head.seq, event, rest)
+            for head, *rest in groups
+            if isinstance(event := head.event, Commanded)
+        ]
+        if not later or later[0].seq != record.command:
+            raise Refusal(
+                f"#{self.seq} is void, or is itself an undo or an amendment. Name a command that holds."
+            )
+        return record.fight, later
+
+    def _begin(self, again: "_Again", target: _Old, before: Fight) -> None:
+        """Put the new command in. It inherits the dice of one that it replaces, and draws no others."""
+        dice = Recorded(each.event for each in target.records if self.how != "insert")
+        if self.command:
+            scribe, system = again.scribe, system_of(before)
+            replaced = system.recall(target.commanded) if self.how == "replace" else None
+            first_id = getattr(replaced, "first_id", 0) or before.new_id
+            scope = replace(scribe.scope(), current=scribe.head(again.stream).state, first_id=first_id)
+            command = read_command(self.command, system.verbs, scope)
+            if (
+                not isinstance(command, Decision)
+                or getattr(command, "word", "")
+                or getattr(command, "default", False)
+            ):
+                raise Refusal("An amendment cannot hold a witnessed roll or a campaign default.")
+            records = scribe.perform(again.stream, command, self.command, dice)
+            again.changes += [
+                f"+ {self.command}",
+                *_differences(target.records * (self.how == "replace"), records[1:]),
+            ]
+        again.freed += unused(dice)
+
+
+class _Again:
+    """Decides old commands again, and notes how they turn out differently."""
+
+    def __init__(self, scribe: Scribe, stream: int) -> None:
+        self.scribe = scribe
+        self.stream = stream
+        self.changes: list[str] = []
+        self.voided: list[int] = []
+        self.freed: list[Spare] = []
+
+    def decide(self, old: _Old) -> None:
+        decider, events = self.scribe.head(self.stream).decider, [each.event for each in old.records]
+        dice, title = Recorded(events), f"#{old.seq} {old.commanded.line}"
+        try:
+            records = self.scribe.perform(
+                self.stream, decider.recall(old.commanded), old.commanded.line, dice
+            )
+        except Refusal as refusal:
+            if not self.scribe.log.is_writing:  # The store failed, not the command.
+                raise
+            dice = Recorded(events)
+            self.voided.append(old.seq)
+            self.changes.append(f"{title} is voided: {refusal}")
+        else:
+            if differences := list(_differences(old.records, records[1:])):
+                newer = " (under this release's rules)" * (old.commanded.rules != decider.version)
+                self.changes += [f"{title}{newer}", *differences]
+        self.freed += unused(dice)
+
+
+def _differences(old: list[Record], new: list[Record]) -> Iterator[str]:
+    was, now = ([each.text.partition("\n")[0] for each in records] for records in (old, new))
+    yield from (f"    was: {text}" for text in was if text not in now)
+    yield from (f"    now: {text}" for text in now if text not in was)
+
+
+def _sheet_changes(before: Fight, after: Fight) -> Iterator[str]:
+    for who, each in (before.combatants | after.combatants).items():
+        if who not in before.combatants or who not in after.combatants:
+            yield f"{each.name} ends up {'in' if who in after.combatants else 'out of'} the fight"
+        elif changes := sheets.changes(before[who], after[who], system_of(after).fields):
+            yield f"{each.name} ends up with {sheets.tell_changes(changes)}"

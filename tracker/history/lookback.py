@@ -1,0 +1,67 @@
+"""Commands about an earlier event: disputes, rulings and what-ifs."""
+
+from typing import Annotated
+
+from events.campaign import Branch, Disputed, Ruled
+from events.chain import CAMPAIGN, Record
+from events.refusal import Refusal
+from events.store.statements import Filter
+from tracker.campaign.fights import Minute, StartFight
+from tracker.history.scribe import Procedure, Scribe
+from tracker.language.params import Name, Number, Rest
+
+Seq = Annotated[int, Number("the event's number in the log", 1, placed=True)]
+
+
+def _of_a_fight(scribe: Scribe, seq: int) -> Record:
+    record = scribe.log.record(seq)
+    if record.fight not in scribe.campaign.fights.values():
+        raise Refusal(f"#{seq} belongs to no fight. `log` shows each event's number.")
+    return record
+
+
+class Dispute(Procedure, frozen=True, tag="dispute"):
+    """Record an objection to a roll. It stays open until there is a ruling."""
+
+    example = "dispute 42 Sam that was a 6, not a 9"
+    seq: Seq
+    by: Annotated[str, Name("who objects", placed=True)]
+    why: Annotated[str, Rest("why")]
+
+    def run(self, scribe: Scribe, line: str) -> None:
+        _of_a_fight(scribe, self.seq)
+        scribe.perform(CAMPAIGN, Minute(Disputed(self.seq, self.by, self.why)), line)
+
+
+class Ruling(Procedure, frozen=True, tag="ruling"):
+    """Record what was decided about a roll, and close its disputes."""
+
+    example = "ruling 42 the roll stands"
+    seq: Seq
+    decision: Annotated[str, Rest("what was decided")]
+
+    def run(self, scribe: Scribe, line: str) -> None:
+        _of_a_fight(scribe, self.seq)
+        scribe.perform(CAMPAIGN, Minute(Ruled(self.seq, self.decision)), line)
+
+
+class WhatIf(Procedure, frozen=True, tag="what-if"):
+    """Branch from any moment into a separate, private fight. The real one and the roster are untouched."""
+
+    example = 'what-if "Had she dodged" at=42'
+    name: Annotated[str, Name("what to call the branch", placed=True)]
+    at: Annotated[int, Number("the event to go on from; without this, now", 1)] = 0
+
+    def run(self, scribe: Scribe, line: str) -> None:
+        fight, seq = (
+            (_of_a_fight(scribe, self.at).fight, self.at)
+            if self.at
+            else (scribe.scope().fight.id, scribe.tip.seq)
+        )
+        # Half a command is no state to play on from.
+        for record in scribe.log.records(Filter(fight=fight), seq + 1):
+            if record.command == record.seq:
+                break
+            seq = record.seq
+        system = scribe.timeline.start_of(fight).system
+        scribe.perform(CAMPAIGN, StartFight(self.name, system, scribe.tip.seq + 1, Branch(fight, seq)), line)

@@ -1,0 +1,131 @@
+"""Decides commands against the latest state, and appends what they cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+import msgspec
+
+from events.campaign import Carried
+from events.chain import CAMPAIGN, Draft, Record, Tip
+from events.history import Commanded
+from events.refusal import Refusal
+from events.store.log import Log
+from tracker.campaign import roster
+from tracker.campaign.state import Campaign
+from tracker.fight import dice
+from tracker.fight.decider import Decision, Draw, Play
+from tracker.fight.scope import Scope
+from tracker.fight.state import Fight
+from tracker.fight.verbs.combatants import CatchUp
+from tracker.history.timeline import Head, Timeline
+from tracker.language.verbs import Command
+
+
+class Scribe:
+    """Keeps the campaign and one fight projected. Whatever it cannot vouch for, it drops and rebuilds."""
+
+    def __init__(self, log: Log, draw: Draw = dice.fresh) -> None:
+        self.log = log
+        self.timeline = Timeline(log)
+        self.draw = draw
+        self.tip = log.tip()
+        self.written: list[Record] = []
+        self._heads: dict[int, Head[Any]] = {}
+
+    def head(self, stream: int) -> Head[Any]:
+        if stream not in self._heads:
+            self._heads = {
+                key: head for key, head in self._heads.items() if key == CAMPAIGN or stream == CAMPAIGN
+            }
+            self._heads[stream] = self.timeline.head(stream, self.tip.seq)
+        return self._heads[stream]
+
+    @property
+    def campaign(self) -> Campaign:
+        return cast(Campaign, self.head(CAMPAIGN).state)
+
+    @property
+    def fight(self) -> Fight | None:
+        current = self.campaign.current
+        return cast(Fight, self.head(current).state) if current else None
+
+    def scope(self, pasted: str = "") -> Scope:
+        return Scope(self.fight, self.campaign.roster, self.campaign.fights, self.tip.seq + 1, pasted)
+
+    def refresh(self) -> bool:
+        """Catch up with other terminals. Says whether there was anything new."""
+        tip = self.log.tip()
+        if tip == self.tip:
+            return False
+        if not self.log.holds(self.tip):
+            raise Refusal(f"{self.log.path} now holds a different history. Start Roundbook again.")
+        self._start_from(tip)
+        return True
+
+    def _start_from(self, tip: Tip) -> None:
+        self.tip, self._heads = tip, {}
+
+    @contextmanager
+    def writing(self) -> Iterator[list[Record]]:
+        """One transaction, on up-to-date state. Gives the list that collects what it writes."""
+        stored = self.tip
+        try:
+            with self.log.writing():
+                self.refresh()
+                stored, self.written = self.tip, []
+                yield self.written
+        except BaseException:
+            self._start_from(stored)
+            raise
+
+    def append(self, stream: int, drafts: list[Draft], command: int = 0) -> list[Record]:
+        records = self.log.append(self.tip, stream, drafts, command)
+        self.tip = Tip(records[-1].seq, records[-1].hash)
+        self.written += records
+        return records
+
+    def mark(self, stream: int, draft: Draft, command: int = 0) -> Record:
+        """Append an event about the stream's own history. The state is then rebuilt from the log."""
+        self._heads.pop(stream, None)
+        return self.append(stream, [draft], command)[0]
+
+    def perform(self, stream: int, command: Decision, line: str, draw: Draw | None = None) -> list[Record]:
+        head = self.head(stream)
+        commanded = Commanded(line, msgspec.Raw(msgspec.json.encode(command)), head.decider.version)
+        heading = Draft(commanded, head.state.round, line)
+        try:
+            drafts = Play(head.decider, head.state, draw or self.draw).decide(command)
+        except Refusal:
+            del self._heads[stream]
+            raise
+        records = self.append(stream, [heading, *drafts])
+        self.timeline.moved(head, self.tip.seq, len(records))
+        return records
+
+    def carry(self, stream: int) -> None:
+        """Bring the roster in step with a fight that has ended, been reopened or been amended."""
+        fight, last = self.head(stream).state, self.campaign.carried.get(stream)
+        if fight.private or not (fight.ended or last):
+            return
+        finals, gains = roster.outcome(fight)
+        earlier = cast(Carried, self.log.record(last).event).gains if last else {}
+        if gains != earlier:
+            self.perform(
+                CAMPAIGN,
+                roster.Carry(stream, self.tip.seq + 2, finals, gains, earlier),
+                f"(carry from {fight.name})",
+            )
+
+    def catch_up(self) -> None:
+        """Bring the current fight in step with the roster."""
+        fight = self.fight
+        if fight and not (fight.ended or fight.private) and (behind := roster.behind(fight, self.campaign)):
+            self.perform(fight.id, CatchUp(behind), "(catch up with the roster)")
+
+
+class Procedure(Command, frozen=True):
+    """A command that has to read the log, or that changes which history holds."""
+
+    def run(self, scribe: Scribe, line: str) -> None:
+        raise NotImplementedError

@@ -1,0 +1,72 @@
+"""Saved projections, so that no rebuild folds more than a few events. Any of them may be lost."""
+
+import zlib
+from bisect import bisect_right
+from typing import Protocol
+
+import msgspec
+
+from events.store.log import Log
+from tracker.fight.decider import S
+from tracker.fight.state import State
+from tracker.version import __version__
+
+INTERVAL = 128
+"""Events between two snapshots."""
+
+
+class Snapshots(Protocol):
+    def last(self, stream: int, first: int, last: int, kind: type[S]) -> tuple[int, S] | None:
+        """The latest sound one in that span, with the event that it follows."""
+
+    def keep(self, stream: int, seq: int, state: State) -> bool: ...
+
+
+class Stored:
+    """In the campaign file. One from another release, another history or a damaged page is passed over."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+
+    @staticmethod
+    def _checksum(event_hash: str, packed: bytes) -> int:
+        return zlib.crc32(packed, zlib.crc32(f"{__version__} {event_hash}".encode()))
+
+    def last(self, stream: int, first: int, last: int, kind: type[S]) -> tuple[int, S] | None:
+        while found := self.log.last_snapshot(stream, first, last):
+            try:
+                if found.checksum == self._checksum(found.hash, found.state):
+                    return found.seq, msgspec.msgpack.decode(found.state, type=kind)
+            except (msgspec.DecodeError, TypeError):
+                pass
+            last = found.seq - 1
+        return None
+
+    def keep(self, stream: int, seq: int, state: State) -> bool:
+        if self.log.is_writing:
+            packed = msgspec.msgpack.encode(state)
+            self.log.keep_snapshot(stream, seq, self._checksum(self.log.record(seq).hash, packed), packed)
+        return self.log.is_writing
+
+
+class InMemory:
+    """Only what this process folded itself, for one stream at a time: all that `verify` will trust."""
+
+    def __init__(self) -> None:
+        self._stream = -1
+        self._seqs: list[int] = []
+        self._packed: list[bytes] = []
+
+    def last(self, stream: int, first: int, last: int, kind: type[S]) -> tuple[int, S] | None:
+        at = bisect_right(self._seqs, last) - 1
+        if stream != self._stream or at < 0 or self._seqs[at] < first:
+            return None
+        return self._seqs[at], msgspec.msgpack.decode(zlib.decompress(self._packed[at]), type=kind)
+
+    def keep(self, stream: int, seq: int, state: State) -> bool:
+        if stream != self._stream:
+            self._stream, self._seqs, self._packed = stream, [], []
+        at = bisect_right(self._seqs, seq)
+        self._seqs.insert(at, seq)
+        self._packed.insert(at, zlib.compress(msgspec.msgpack.encode(state), 1))
+        return True

@@ -1,0 +1,126 @@
+"""The state after any event, from the log alone.
+
+A stream is one fight's events, or the campaign's. Undo, redo and amend each append a jump that says "go on from
+event N". So the history that holds at any moment is a few stretches of the stream, and the state after a given
+event never changes, which is why a snapshot cannot go stale.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from events.campaign import FightStarted
+from events.chain import CAMPAIGN, Record
+from events.refusal import Damaged
+from events.store.log import END, Log
+from events.store.statements import Filter
+from tracker.campaign.decider import CAMPAIGN_DECIDER
+from tracker.campaign.state import Campaign
+from tracker.fight.decider import Decider, S
+from tracker.fight.state import Fight
+from tracker.fight.system import load
+from tracker.history.snapshots import INTERVAL, Snapshots, Stored
+
+
+@dataclass(slots=True)
+class Head(Generic[S]):
+    """A stream's state, and how many events have been folded into it since its last snapshot."""
+
+    stream: int
+    decider: Decider[S]
+    state: S
+    unsaved: int = 0
+
+
+class Timeline:
+    def __init__(self, log: Log, snapshots: Snapshots | None = None) -> None:
+        self.log = log
+        self.snapshots = snapshots or Stored(log)
+
+    def campaign(self, upto: int = END) -> Campaign:
+        state: Campaign = self.head(CAMPAIGN, upto).state
+        return state
+
+    def fight(self, fight: int, upto: int = END) -> Fight:
+        state: Fight = self.head(fight, upto).state
+        return state
+
+    def start_of(self, fight: int) -> FightStarted:
+        started = self.log.record(fight + 1).event
+        if not isinstance(started, FightStarted) or started.fight != fight:
+            raise Damaged(f"Event #{fight + 1} should start a fight, and does not. Run `verify`.")
+        return started
+
+    def stretches(self, stream: int, upto: int = END) -> Iterator[tuple[int, int]]:
+        """The first and last event of each stretch that holds after event `upto`, latest first."""
+        while found := self.log.last_jump(stream, upto):
+            seq, jump = found
+            if jump.to >= seq:
+                raise Damaged(f"Event #{seq} jumps forward. Run `verify`.")
+            yield seq, upto
+            upto = jump.to
+        yield 0, upto
+
+    def head(self, stream: int, upto: int = END) -> Head[Any]:
+        decider: Decider[Any] = CAMPAIGN_DECIDER if stream == CAMPAIGN else load(self.start_of(stream).system)
+        spans = []
+        for first, last in self.stretches(stream, upto):
+            if saved := self.snapshots.last(stream, first, last, decider.state):
+                spans.append((saved[0] + 1, last))
+                head = Head(stream, decider, saved[1])
+                break
+            spans.append((first, last))
+        else:
+            head = self.opening(stream)
+        for first, last in reversed(spans):
+            for seq, events in self.log.events(stream, first, last, INTERVAL):
+                try:
+                    decider.evolve.fold(head.state, events)
+                except (LookupError, AttributeError, ValueError) as error:
+                    raise Damaged(f"The events up to #{seq} do not fit together. Run `verify`.") from error
+                self.moved(head, seq, len(events))
+        return head
+
+    def moved(self, head: Head[Any], seq: int, events: int) -> None:
+        """Note that `head` now stands just after event `seq`, and save it if one is due."""
+        head.unsaved += events
+        if head.unsaved >= INTERVAL and self.snapshots.keep(head.stream, seq, head.state):
+            head.unsaved = 0
+
+    def opening(self, stream: int) -> Head[Any]:
+        """A stream before its first event."""
+        if stream == CAMPAIGN:
+            return Head(stream, CAMPAIGN_DECIDER, Campaign())
+        started = self.start_of(stream)
+        system = load(started.system)
+        if started.branch:
+            if started.branch.fight >= stream:
+                raise Damaged(f"Event #{stream + 1} branches from a later fight. Run `verify`.")
+            fight = self.fight(started.branch.fight, started.branch.seq)
+            fight.id, fight.name, fight.private, fight.ended = stream, started.name, True, False
+            fight.spare, fight.commitments = {}, {}
+        else:
+            fight = system.state(id=stream, name=started.name, system=started.system)
+            for setting in started.defaults:
+                fight.settings.setdefault(setting.section, {})[setting.key] = setting.value
+        return Head(stream, system, fight)
+
+    def live(self, stream: int, upto: int = END, since: int = 0) -> Iterator[Record]:
+        """The records that hold after event `upto`, oldest first."""
+        spans = []
+        for first, last in self.stretches(stream, upto):
+            spans.append((max(first, since), last))
+            if first <= since:
+                break
+        for first, last in reversed(spans):
+            yield from self.log.records(Filter(fight=stream), first, last)
+
+    def walk(self, stream: int, upto: int = END) -> Iterator[tuple[Record, Any]]:
+        """Each record that holds, with the state just after it. That is one object, which the next step changes."""
+        head = self.opening(stream)
+        for record in self.live(stream, upto):
+            head.decider.evolve.fold(head.state, (record.event,))
+            yield record, head.state
+
+    def last(self, stream: int, upto: int = END) -> Record | None:
+        return self.log.find(Filter(fight=stream), last=upto, backwards=True)

@@ -1,0 +1,41 @@
+"""Which events have been undone or amended away."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache
+
+from events.base import tag_of
+from events.chain import CAMPAIGN, Record
+from events.history import JUMPS
+from events.store.log import END
+from tracker.history.timeline import Timeline
+
+JUMP_TYPES = tuple(map(tag_of, JUMPS))
+
+
+class _Stream:
+    """Reads a stream's stretches only as far back as it is asked about."""
+
+    def __init__(self, timeline: Timeline, stream: int, upto: int) -> None:
+        self._stretches = timeline.stretches(stream, upto)
+        self._read: list[tuple[int, int]] = []
+
+    def holds(self, seq: int) -> bool:
+        while not self._read or self._read[-1][0] > seq:
+            self._read.append(next(self._stretches))
+        return seq <= self._read[bisect_right(self._read, -seq - 1, key=lambda span: -span[0])][1]
+
+
+def voids(timeline: Timeline, upto: int = END) -> Callable[[Record], bool]:
+    """A test for whether a record was void as of event `upto`. An undo itself never is."""
+    campaign = _Stream(timeline, CAMPAIGN, upto)
+    stream = lru_cache(64)(lambda fight: _Stream(timeline, fight, upto))
+
+    def is_void(record: Record) -> bool:
+        if record.type in JUMP_TYPES:
+            return False
+        if record.fight == CAMPAIGN:
+            return not campaign.holds(record.seq)
+        return not (campaign.holds(record.fight) and stream(record.fight).holds(record.seq))
+
+    return is_void

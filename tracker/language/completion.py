@@ -1,0 +1,61 @@
+"""What the word being typed could become."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from tracker.language.matching import matching
+from tracker.language.params import Form
+from tracker.language.verbs import Command, Verb, describe
+from tracker.language.words import quote, split
+
+_LAST_ITEM = re.compile(r'(?:"[^"]*"|[^"])*?("[^"]*|[^\s",=]*)')
+
+
+class Completions(NamedTuple):
+    stem: str
+    """The line, without the part that an option replaces."""
+    options: list[str]
+
+
+def verb_of(line: str, verbs: Mapping[str, type[Command]]) -> Verb | None:
+    found = matching(line.strip().partition(" ")[0], verbs)
+    return describe(verbs[found[0]]) if len(found) == 1 else None
+
+
+def narrow(line: str, options: Iterable[str]) -> Completions:
+    """Those of the options that the line's last word, or last list item, is the start of."""
+    stem, typed = _cut(line)
+    fitting = [option for option in dict.fromkeys(options) if option.casefold().startswith(typed)]
+    return Completions(stem, [option if option.endswith("=") else quote(option) for option in fitting])
+
+
+def complete(line: str, verbs: Mapping[str, type[Command]], scope: Any) -> Completions:
+    stem, _ = _cut(line)
+    if not stem.strip():
+        return narrow(line, verbs)
+    verb = verb_of(stem, verbs)
+    return narrow(line, _options(verb, stem, scope) if verb else ())
+
+
+def _cut(line: str) -> tuple[str, str]:
+    last = _LAST_ITEM.fullmatch(line)
+    return (line[: last.start(1)], last[1].lstrip('"').casefold()) if last else (line, "")
+
+
+def _options(verb: Verb, stem: str, scope: Any) -> list[str]:
+    *before, current = list(split(stem + "?"))[1:] or [None]
+    if current is None:
+        return []
+    if current.key:
+        slot = verb.keyed.get(current.key)
+        return list(slot.param.options(scope)) if slot else []
+    filled = sum(1 for word in before if word and not word.key and word.raw not in verb.flags)
+    slots = verb.placed[filled : filled + 1]
+    names = [name for slot in slots for name in slot.param.options(scope)]
+    if stem.rstrip().endswith(",") or filled < sum(
+        slot.required and not slot.param.implied for slot in verb.placed
+    ):
+        return names
+    keys = [*verb.keyed, *(key for slot in verb.of_form(Form.PAIRS) for key in slot.param.options(scope))]
+    return [*names, *verb.flags, *(f"{key}=" for key in keys)]

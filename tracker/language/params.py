@@ -1,0 +1,106 @@
+"""The kinds of value that a verb can take. Each reads its own text and offers its own completions."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum, auto
+from typing import Any, ClassVar
+
+from tracker import limits, text
+from tracker.language.matching import choose
+from tracker.language.words import Word
+
+
+class Form(Enum):
+    """How a value is written on the line."""
+
+    PLACED = auto()
+    KEYED = auto()
+    FLAG = auto()
+    PAIRS = auto()
+    """Every key=value that no other parameter claims."""
+    WORDS = auto()
+    """Every placed word that is left."""
+    REST = auto()
+    """The rest of the line, as typed."""
+
+
+@dataclass(frozen=True)
+class Param:
+    """Annotates a field of a command. `scope` is whatever names are looked up in."""
+
+    help: str
+    _: KW_ONLY
+    placed: bool = False
+    key: str = ""
+    """The word on the line, if it is not the field's name."""
+    shape: ClassVar[str] = "TEXT"
+    implied: ClassVar[bool] = False
+    """It may be left out even though later words are placed; `imply` then gives its value."""
+
+    @property
+    def form(self) -> Form:
+        return Form.PLACED if self.placed else Form.KEYED
+
+    def read(self, word: Word, label: str, scope: Any) -> object:
+        return word.text
+
+    def imply(self, scope: Any) -> object:
+        raise NotImplementedError
+
+    def options(self, scope: Any) -> Sequence[str]:
+        return ()
+
+
+@dataclass(frozen=True)
+class Name(Param):
+    shape = "NAME"
+
+    def read(self, word: Word, label: str, scope: Any) -> object:
+        return text.name(word.text)
+
+
+@dataclass(frozen=True)
+class Number(Param):
+    least: int = 0
+    most: int = limits.NUMBER
+    shape = "N"
+
+    def read(self, word: Word, label: str, scope: Any) -> object:
+        return text.number(word.text.removeprefix("#"), label, self.least, self.most)
+
+
+@dataclass(frozen=True)
+class Choice(Param):
+    choices: Sequence[str] = ()
+    many: bool = False
+
+    def read(self, word: Word, label: str, scope: Any) -> object:
+        if self.many:
+            return tuple(dict.fromkeys(choose(item, self.options(scope), label) for item in word.items))
+        return choose(word.text, self.options(scope), label)
+
+    def options(self, scope: Any) -> Sequence[str]:
+        return self.choices
+
+
+@dataclass(frozen=True)
+class Flag(Param):
+    """A bare word. With `choices` it is any one of them, and the field holds that word."""
+
+    choices: Sequence[str] = ()
+    form = Form.FLAG
+
+
+@dataclass(frozen=True)
+class Pairs(Param):
+    form = Form.PAIRS
+
+
+@dataclass(frozen=True)
+class Words(Param):
+    form = Form.WORDS
+
+
+@dataclass(frozen=True)
+class Rest(Param):
+    form = Form.REST

@@ -1,0 +1,102 @@
+"""Turns the words after a verb into a command."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from events.refusal import Refusal
+from tracker.language.matching import choose, matching
+from tracker.language.params import Form
+from tracker.language.verbs import Command, Slot, Verb
+from tracker.language.words import Word, check_quotes, split, unquote
+from tracker.text import shown
+
+
+def parse(verb: Verb, line: str, scope: Any, defaults: Mapping[str, object] = {}) -> Command:
+    values = {**defaults, **read(verb, line, scope)}
+    for slot in verb.slots:
+        if slot.field in values:
+            continue
+        if slot.param.implied:
+            values[slot.field] = slot.param.imply(scope)
+        elif slot.required:
+            raise Refusal(
+                f"`{verb.name}` needs {slot.usage}: {slot.param.help}. Like this: {verb.command.example}"
+            )
+    return verb.command(**values)
+
+
+def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> dict[str, object]:
+    """The values that the line gives, by field."""
+    values: dict[str, object] = {}
+    slots = [] if options_only else verb.placed
+    placed: list[Word] = []
+    for word in split(line):
+        if not word.key and _is_flag(verb, word, slots, len(placed), scope):
+            _put_flag(verb, word.raw.casefold(), values)
+        elif _starts_rest(verb, word, slots[len(placed) :]):
+            placed.append(Word("", line[word.start :].strip(), word.start))
+            break
+        elif word.key:
+            _put_pair(verb, check_quotes(word), values, scope)
+        else:
+            placed.append(check_quotes(word))
+    for word in _place(slots, placed, values, scope):
+        if not verb.flags:
+            raise Refusal(
+                f"{shown(word.text)} is one word too many; double quotes hold spaces. Use: {verb.usage}"
+            )
+        _put_flag(verb, choose(word.text, verb.flags, f"`{verb.name}` flag"), values)
+    return values
+
+
+def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, scope: Any) -> bool:
+    """A flag's word is a name instead where a name is still needed, or where someone is called that."""
+    flag = word.raw.casefold()
+    if flag not in verb.flags:
+        return False
+    needed = sum(
+        slot.required and not slot.param.implied and slot.param.form is Form.PLACED for slot in slots
+    )
+    return filled >= needed and not any(
+        flag == name.casefold() for slot in slots[filled : filled + 1] for name in slot.param.options(scope)
+    )
+
+
+def _starts_rest(verb: Verb, word: Word, free: list[Slot]) -> bool:
+    return bool(free) and free[0].param.form is Form.REST and word.key not in verb.keyed
+
+
+def _put(values: dict[str, object], key: str, value: object, label: str) -> None:
+    if values.setdefault(key, value) != value:
+        raise Refusal(f"{label} is given twice. Keep one.")
+
+
+def _put_flag(verb: Verb, flag: str, values: dict[str, object]) -> None:
+    slot = verb.flags[flag]
+    _put(values, slot.field, slot.flags[flag], f"The {slot.word}")
+
+
+def _put_pair(verb: Verb, word: Word, values: dict[str, Any], scope: Any) -> None:
+    if word.key not in verb.keyed and (others := verb.of_form(Form.PAIRS)):
+        _put(values.setdefault(others[0].field, {}), word.key, word.text, f"{word.key}=")
+        return
+    if not matching(word.key, verb.keyed) and word.key in verb.flags:
+        raise Refusal(f"`{word.key}` takes no value. Write the word alone.")
+    slot = verb.keyed[choose(word.key, verb.keyed, f"`{verb.name}` key")]
+    _put(values, slot.field, slot.param.read(word, slot.word, scope), f"{slot.word}=")
+
+
+def _place(slots: list[Slot], words: list[Word], values: dict[str, object], scope: Any) -> list[Word]:
+    """Give the placed words to their slots, and return those left over."""
+    if len(words) < sum(slot.required for slot in slots):
+        slots = [slot for slot in slots if not slot.param.implied]
+    for index, (slot, word) in enumerate(zip(slots, words, strict=False)):
+        if slot.param.form is Form.REST:
+            values[slot.field] = unquote(word.raw)
+        elif slot.param.form is Form.WORDS:
+            joined = Word("", " ".join(each.text for each in words[index:]), word.start)
+            values[slot.field] = slot.param.read(joined, slot.word, scope)
+            return []
+        else:
+            values[slot.field] = slot.param.read(word, slot.word, scope)
+    return words[len(slots) :]

@@ -1,0 +1,107 @@
+"""A verb is defined once, as a command class. Its parsing, completion, help and form come from that."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from inspect import cleandoc
+from typing import Any, ClassVar, Self, get_type_hints
+
+from msgspec import Struct, structs
+
+from events.base import tag_of
+from tracker.language.params import Choice, Flag, Form, Param
+
+
+class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb"):
+    """The tag is the verb and the docstring its help. A field without a `Param` is filled by `bind`."""
+
+    example: ClassVar[str] = ""
+    """A verb without one is the program's own, and cannot be typed."""
+    key: ClassVar[str] = ""
+    """The key that opens its form, on a combatant."""
+
+    def bind(self, scope: Any) -> Self:
+        """Take in whatever lies outside the state, so that the stored command is the whole input."""
+        return self
+
+
+@dataclass(frozen=True)
+class Slot:
+    field: str
+    param: Param
+    required: bool
+
+    @cached_property
+    def word(self) -> str:
+        return self.param.key or self.field.replace("_", "-")
+
+    @property
+    def flags(self) -> dict[str, object]:
+        if not isinstance(self.param, Flag):
+            return {}
+        return {choice: choice for choice in self.param.choices} or {self.word: True}
+
+    @property
+    def usage(self) -> str:
+        param = self.param
+        choices = "|".join(param.choices) if isinstance(param, Choice) else ""
+        written = {
+            Form.KEYED: f"{self.word}={choices or param.shape}",
+            Form.FLAG: self.word if len(self.flags) == 1 else self.word.upper(),
+            Form.PAIRS: "KEY=VALUE…",
+            Form.PLACED: choices or self.word.upper(),
+        }.get(param.form, f"{self.word.upper()}…")
+        return written if self.required and not param.implied else f"[{written}]"
+
+
+@dataclass(frozen=True)
+class Verb:
+    command: type[Command]
+    slots: tuple[Slot, ...]
+
+    @property
+    def name(self) -> str:
+        return tag_of(self.command)
+
+    @property
+    def help(self) -> str:
+        return cleandoc(self.command.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return self.help.partition("\n")[0]
+
+    @property
+    def usage(self) -> str:
+        ordered = sorted(self.slots, key=lambda slot: (slot.param.form is Form.REST, slot not in self.placed))
+        return " ".join([self.name, *(slot.usage for slot in ordered)])
+
+    @cached_property
+    def placed(self) -> list[Slot]:
+        return self.of_form(Form.PLACED, Form.WORDS, Form.REST)
+
+    @cached_property
+    def keyed(self) -> dict[str, Slot]:
+        return {slot.word: slot for slot in self.of_form(Form.KEYED)}
+
+    @cached_property
+    def flags(self) -> dict[str, Slot]:
+        return {word: slot for slot in self.slots for word in slot.flags}
+
+    def of_form(self, *forms: Form) -> list[Slot]:
+        return [slot for slot in self.slots if slot.param.form in forms]
+
+
+def typeable(commands: Iterable[type[Command]]) -> dict[str, type[Command]]:
+    return {tag_of(command): command for command in commands if command.example}
+
+
+@cache
+def describe(command: type[Command]) -> Verb:
+    hints = get_type_hints(command, include_extras=True)
+    slots = [
+        Slot(field.name, param, field.required)
+        for field in structs.fields(command)
+        for param in getattr(hints[field.name], "__metadata__", ())
+    ]
+    return Verb(command, tuple(slots))

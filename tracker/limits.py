@@ -1,0 +1,17 @@
+"""Bounds on input, each well above real use."""
+
+from events.refusal import Refusal
+
+NAME = 60
+LINE = 10_000
+NUMBER = 10**12
+COMBATANTS = 1_000
+CHARACTERS = 10_000
+DICE = 100
+FILE = 20_000_000
+TABLES_FILE = 100_000
+
+
+def within(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise Refusal(f"Too many {what}: the limit is {limit:,}.")

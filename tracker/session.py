@@ -1,0 +1,123 @@
+"""A campaign, open for play. The TUI, the shell and scripts all run their commands through here."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from events.chain import CAMPAIGN, Record
+from events.refusal import Refusal
+from events.store.log import END
+from tracker.campaign.decider import CAMPAIGN_DECIDER
+from tracker.campaign.fights import SetDefaults
+from tracker.campaign.roster import Enrol, Entry
+from tracker.fight import dice
+from tracker.fight.decider import Decision, Play
+from tracker.fight.reading import read_command, tidy
+from tracker.fight.system import load
+from tracker.fight.verbs.general import GENERAL
+from tracker.fight.verbs.settings import Configure
+from tracker.history.amend import Amend
+from tracker.history.lookback import Dispute, Ruling, WhatIf
+from tracker.history.scribe import Procedure, Scribe
+from tracker.history.undo import Redo, Reroll, Undo
+from tracker.language.matching import pick
+from tracker.language.verbs import Command, typeable
+from tracker.text import shown
+
+PROCEDURES = (Undo, Redo, Reroll, Amend, Dispute, Ruling, WhatIf)
+
+
+@cache
+def verbs(system: str | None) -> dict[str, type[Command]]:
+    return (
+        (load(system).verbs if system else typeable(GENERAL)) | typeable(PROCEDURES) | CAMPAIGN_DECIDER.verbs
+    )
+
+
+class Session(Scribe):
+    @property
+    def verbs(self) -> Mapping[str, type[Command]]:
+        return verbs(self.fight.system if self.fight else None)
+
+    def read(self, line: str, pasted: str = "") -> Command:
+        return read_command(tidy(line), self.verbs, self.scope(pasted))
+
+    def run(self, line: str, pasted: str = "") -> list[Record]:
+        """Store one command whole, or refuse it."""
+        with self.writing() as written:
+            self._run(line, pasted)
+        return written
+
+    def play(self, script: str, progress: Callable[[int, int], None] | None = None) -> list[Record]:
+        """Store a whole script, or none of it."""
+        lines = script.split("\n")
+        with self.writing() as written:
+            for number, line in enumerate(lines, 1):
+                if line.strip() and not line.lstrip().startswith("#"):
+                    try:
+                        self._run(line)
+                    except Refusal as refusal:
+                        raise Refusal(f"Line {number}, {shown(line)}: {refusal}") from refusal
+                if progress:
+                    progress(number, len(lines))
+        return written
+
+    def enrol(self, entries: tuple[Entry, ...]) -> list[Record]:
+        """Store a roster file's characters, or none of them."""
+        with self.writing() as written:
+            self.perform(CAMPAIGN, Enrol(entries), "(roster import)")
+            self.catch_up()
+        return written
+
+    def _run(self, line: str, pasted: str = "") -> None:
+        command, line = self.read(line, pasted), tidy(line)
+        if isinstance(command, Procedure):
+            command.run(self, line)
+        elif isinstance(command, Decision):
+            self._perform(command, line)
+
+    def _perform(self, command: Decision, line: str) -> None:
+        if type(command) in CAMPAIGN_DECIDER.commands:
+            self.perform(CAMPAIGN, command, line)
+            self.catch_up()
+            return
+        fight = self.scope().fight
+        if isinstance(command, Configure) and command.default:
+            self.perform(
+                CAMPAIGN, SetDefaults(fight.system, tuple(command.settings(load(fight.system)))), line
+            )
+            if fight.ended:
+                return
+        self.perform(fight.id, command, line)
+        if fight.ended:
+            self.carry(fight.id)
+
+    def rehearse(self, command: Decision) -> Play[Any]:
+        """Decide a command on a copy of the state. It stores nothing, and stops short of any program die."""
+        head = self.head(CAMPAIGN if type(command) in CAMPAIGN_DECIDER.commands else self.scope().fight.id)
+        play = Play(head.decider, head.state.copy(), dice.withheld)
+        play.decide(command)
+        return play
+
+    def fights(self, *, players: bool = False, upto: int = END) -> dict[str, int]:
+        """Players know of no what-if."""
+        campaign = self.campaign if upto == END else self.timeline.campaign(upto)
+        return {
+            name: each
+            for name, each in campaign.fights.items()
+            if not (players and each in campaign.branches)
+        }
+
+    def fight_named(self, name: str = "", *, players: bool = False, upto: int = END) -> int:
+        """Without a name, the fight that event `upto` belongs to, or else the current one."""
+        if name:
+            return pick(name, self.fights(players=players, upto=upto), "fight")
+        campaign = self.campaign if upto == END else self.timeline.campaign(upto)
+        fight = (upto != END and self.log.record(upto).fight) or campaign.current
+        while players and fight in campaign.branches:
+            fight = campaign.branches[fight]
+        if not fight:
+            raise Refusal(
+                "No fight has been started yet." if upto == END else f"No fight had started by event #{upto}."
+            )
+        return fight

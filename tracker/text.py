@@ -1,0 +1,90 @@
+"""Where users' text enters, and small helpers for the text that leaves."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+from events.refusal import Refusal
+from tracker import limits
+
+# Controls could drive the terminal, direction overrides could disguise a name, and surrogates cannot be stored.
+UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    if found := UNSAFE.search(text):
+        raise Refusal(f"That holds a control character (U+{ord(found[0]):04X}). Type it again without.")
+    return unicodedata.normalize("NFC", text)
+
+
+def name(text: str) -> str:
+    """A name of anything, with its spaces tidied."""
+    tidy = " ".join(clean(text).split())
+    if not tidy:
+        raise Refusal("A name cannot be empty.")
+    limits.within(len(tidy), limits.NAME, "characters in a name")
+    return tidy
+
+
+def number(text: str, what: str, least: int = 0, most: int = limits.NUMBER) -> int:
+    if not re.fullmatch(r"[+-]?[0-9]{1,18}", text.strip()):
+        raise Refusal(f"{what} needs a whole number, not {shown(text)}.")
+    if not least <= (value := int(text)) <= most:
+        raise Refusal(f"{what} runs from {least:,} to {most:,}, so it cannot be {value:,}.")
+    return value
+
+
+def read(file: BinaryIO, limit: int = limits.FILE) -> str:
+    from charset_normalizer import from_bytes
+
+    data = file.read(limit + 1)
+    limits.within(len(data), limit, "bytes in the file")
+    # No text is too odd to be text: scripts and dice notation look like noise to the default threshold.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf")).best()
+    if match is None:
+        raise Refusal("The file is not text. Save it as UTF-8.")
+    return re.sub(r"\r\n?", "\n", str(match))
+
+
+def read_file(path: Path, limit: int = limits.FILE) -> str:
+    try:
+        with path.open("rb") as file:
+            return read(file, limit)
+    except OSError as error:
+        raise Refusal(f"Cannot read {shown(str(path), 200)}: {error.strerror}.") from error
+
+
+def toml(content: str) -> dict[str, object]:
+    import tomllib
+
+    try:
+        return tomllib.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"The file is not valid TOML: {shown(str(error), 200)[1:-1]}.") from error
+
+
+def shown(text: str, longest: int = 70) -> str:
+    """Bad input, quoted safely and briefly for a message."""
+    safe = " ".join(UNSAFE.sub("?", text[: longest + 1]).split())
+    return f'"{safe[:longest]}{"…" * (len(safe) > longest)}"'
+
+
+def listed(items: Iterable[str], last: str = "and", most: int = 12) -> str:
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def signed(value: int) -> str:
+    return f"{value:+}".replace("-", "−")
+
+
+def lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))
