@@ -1,0 +1,70 @@
+"""The life of a declared action: bids, withdrawals, and the close of bidding at the first die."""
+
+from collections.abc import Iterable
+
+from events.base import Id
+from events.megs import Bid, BiddingClosed, PointsReturned, TurnGivenUp, Withdrawn
+from events.refusal import Refusal
+from tracker.fight.decider import Play
+from tracker.fight.state import Combatant
+from tracker.systems.megs.state import Action, MegsFight
+from tracker.systems.megs.team_defense import TeamDefense
+from tracker.text import counted
+
+
+def left_after(combatant: Combatant, points: int) -> int:
+    has = 0 if combatant.object else combatant.stats.get("hp", 0)
+    if points > has:
+        raise Refusal(f"{combatant.name} has {counted(has, 'Hero Point')}, and this takes {points}.")
+    return has - points
+
+
+def _return(play: Play[MegsFight], action: Action, bids: Iterable[Bid], reason: str) -> None:
+    for bid in list(bids):
+        left = play.state.sheet(bid.who).stats.get("hp", 0) + bid.points
+        play.emit(PointsReturned(bid, reason, left, thread=action.thread))
+
+
+def withdraw(play: Play[MegsFight], action: Action, who: Id, reason: str) -> None:
+    """Points bid on dice that are never rolled go back."""
+    if not action.counted:
+        last = action.members == (who,)
+        _return(play, action, (bid for bid in action.bids if last or bid.who == who), "no dice were rolled")
+    play.emit(Withdrawn(who, reason, thread=action.thread))
+
+
+def check_can_give_up_turn(fight: MegsFight, who: Id) -> None:
+    name = fight.able(who).name
+    if who in fight.forfeits and not (fight.round and fight.has_turn(who)):
+        raise Refusal(f"{name} has already given up the next round's turn, and nobody can owe two.")
+    if any(
+        each.who == who
+        for action in fight.actions.values()
+        if not action.counted
+        for each in action.defenders
+    ):
+        raise Refusal(f"{name} is already in a Team Defense.")
+
+
+def give_up_turn(play: Play[MegsFight], who: Id, reason: str, thread: int = 0) -> None:
+    """This round's if they still have it, otherwise the next round's."""
+    fight = play.state
+    if waiting := fight.waiting_action(who):
+        withdraw(play, waiting, who, f"the turn goes to {reason}")
+    this_round = fight.round and fight.has_turn(who)
+    play.emit(TurnGivenUp(who, fight.round if this_round else fight.round + 1, reason, thread=thread))
+
+
+def close_bidding(play: Play[MegsFight], action: Action) -> None:
+    """Members are counted, and the defenders who count pay with their turns."""
+    play.emit(BiddingClosed(action.members, thread=action.thread))
+    for target in action.targets:
+        defense = TeamDefense.of(action, target)
+        _return(
+            play,
+            action,
+            (bid for bid in defense.bids if bid.who not in defense.counting),
+            "the contribution does not count",
+        )
+        for who in defense.counting:
+            give_up_turn(play, who, "Team Defense", action.thread)

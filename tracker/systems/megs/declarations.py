@@ -1,0 +1,251 @@
+"""The verbs that declare an Action Check."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from events.base import Id
+from events.megs import Declared, Effort, PointsSpent, Purpose
+from events.refusal import Refusal
+from tracker import limits
+from tracker.fight.decider import Decision, Play
+from tracker.fight.kept import Kept
+from tracker.fight.scope import Actor, Actors, Group, Scope
+from tracker.fight.state import Combatant
+from tracker.language.matching import matching, pick
+from tracker.language.params import Choice, Flag, Name, Number
+from tracker.systems.megs import sheet, tables, team_attack
+from tracker.systems.megs.actions import left_after
+from tracker.systems.megs.hero_points import OneType
+from tracker.systems.megs.manoeuvres import MANOEUVRES
+from tracker.systems.megs.referee import MegsReferee
+from tracker.systems.megs.sheet import MOST_APS, TYPES, Power
+from tracker.systems.megs.state import MegsFight
+
+DESPERATION_COST = 15
+
+Av = Annotated[int | None, Number("the Acting Value, stated outright", most=MOST_APS)]
+Ev = Annotated[int | None, Number("the Effect Value, stated outright", most=MOST_APS)]
+Ov = Annotated[int | None, Number("the Opposing Value, stated outright", most=MOST_APS)]
+Rv = Annotated[int | None, Number("the Resistance Value, stated outright", most=MOST_APS)]
+Columns = Annotated[int, Number("column shifts stated outright; positive helps the defender", -100, 100)]
+StopAt = Annotated[int | None, Number("program dice stop rolling on doubles at this total")]
+Now = Annotated[bool, Flag("take it at once, and leave the turn order alone")]
+Unskilled = Annotated[bool, Flag("without the skill: OV and RV +2 columns")]
+
+
+@dataclass(frozen=True)
+class PowerName(Name):
+    key: str = "with"
+
+    def options(self, scope: Scope) -> Sequence[str]:
+        return [name for each in scope.fight.standing for name in sheet.powers(each)]
+
+
+def power_of(combatant: Combatant, name: str, *, stated: bool) -> Power | None:
+    """A power that is not on the sheet will do, as a label, if its numbers are stated."""
+    powers = sheet.powers(combatant)
+    if not name or (stated and not matching(name, powers)):
+        return None
+    return pick(name, powers, f"power on {combatant.name}'s sheet called")
+
+
+def declare(play: Play[MegsFight], declared: Declared) -> None:
+    fight = play.state
+    members = {effort.who: fight[effort.who].name for effort in declared.efforts}
+    joined = team_attack.forming(fight, declared.targets, now=declared.now) if declared.team else None
+    for who, name in members.items():
+        if (joined and who in joined.members) or (not declared.now and fight.waiting_action(who)):
+            raise Refusal(f"{name} has already declared an action. `withdraw` takes it back.")
+        if joined and any(each.who == who for each in joined.defenders):
+            raise Refusal(f"{name} is defending against that attack.")
+        if not declared.now and not fight.has_turn(who):
+            raise Refusal(f"{name} has no Dice Action left this round. Add `now` to allow one anyway.")
+    play.emit(
+        Declared(
+            declared.purpose,
+            declared.efforts,
+            declared.targets,
+            declared.team,
+            declared.now,
+            thread=joined.thread if joined else fight.new_thread,
+        )
+    )
+
+
+class Attack(Decision, frozen=True, tag="attack"):
+    """Declare an attack. Declared early, it is held until the attacker's turn.
+
+    Several attackers need `team`, for a Team Attack. Several targets make a Multi-Attack.
+    """
+
+    example = "attack Ada Brute critical"
+    key = "a"
+    who: Annotated[tuple[Id, ...], Actors("who attacks; by default, whoever's turn it is")]
+    target: Annotated[tuple[Id, ...], Group("whom")]
+    team: Annotated[bool, Flag("a Team Attack")] = False
+    manoeuvre: Annotated[str, Flag("a combat manoeuvre", tuple(MANOEUVRES))] = ""
+    power: Annotated[str, PowerName("an attack power, which gives AV and EV")] = ""
+    type: Annotated[tuple[str, ...], Choice("the damage types", tuple(TYPES), many=True)] = ()
+    killing: Annotated[bool, Flag("killing damage, which goes below 0")] = False
+    now: Now = False
+    use: Annotated[str, Kept()] = ""
+    av: Av = None
+    ev: Ev = None
+    ov: Ov = None
+    rv: Rv = None
+    ov_shift: Columns = 0
+    rv_shift: Columns = 0
+    unskilled: Unskilled = False
+    cap: Annotated[int | None, Number("with pull-punch, the most RAPs to do")] = None
+    stop_at: StopAt = None
+
+    def decide(self, play: Play[MegsFight]) -> None:
+        fight = play.state
+        self._check_shape()
+        targets = tuple(fight[target].id for target in self.target)
+        efforts = tuple(effort for who in self.who for effort in self._efforts(fight.able(who)))
+        declare(play, Declared("attack", efforts, targets, self.team, self.now))
+        if (
+            self.team
+            and not self.now
+            and any(who in fight.turn for who in team_attack.acting_together(fight)[self.who[0]])
+        ):
+            MegsReferee().reorder(play)
+
+    def _check_shape(self) -> None:
+        limits.within(len(self.target), tables.MOST_TARGETS, "targets")
+        if self.team and len(self.target) > 1:
+            raise Refusal("A Team Attack cannot be combined with Multi-Attack. Choose one target.")
+        if len(self.who) > 1 and not self.team:
+            raise Refusal("Several attackers make a Team Attack: add `team`, or declare each alone.")
+        if set(self.who) & set(self.target):
+            raise Refusal("Nobody attacks themselves. Name another target.")
+        if self.manoeuvre == "charge" and self.ev is None:
+            raise Refusal("The GM gives the EV of a Charge: add ev=N.")
+        if self.cap is not None and self.manoeuvre != "pull-punch":
+            raise Refusal("Only a pulled punch caps its damage: add `pull-punch`.")
+        if self.manoeuvre in ("grapple", "knockback") and set(self.type) - {"physical"}:
+            raise Refusal(f"A {MANOEUVRES[self.manoeuvre].title} is physical. Leave out type=.")
+
+    def _efforts(self, attacker: Combatant) -> list[Effort]:
+        power = power_of(attacker, self.power, stated=self.av is not None or self.ev is not None)
+
+        def value(stated: int | None, key: str, label: str) -> int:
+            return (
+                stated
+                if stated is not None
+                else power.aps
+                if power
+                else sheet.attribute(attacker, key, label)
+            )
+
+        return [
+            Effort(
+                attacker.id,
+                type,
+                value(self.av, TYPES[type].acting, "av"),
+                value(self.ev, TYPES[type].effect, "ev"),
+                self.ov,
+                self.rv,
+                power.name if power else self.power,
+                self.manoeuvre,
+                self.unskilled,
+                self.killing,
+                self.cap,
+                self.ov_shift,
+                self.rv_shift,
+                self.stop_at,
+            )
+            for type in self.type or [power.type if power else "physical"]
+        ]
+
+
+def _alone(play: Play[MegsFight], purpose: Purpose, effort: Effort, *, now: bool) -> None:
+    declare(play, Declared(purpose, (effort,), now=now))
+
+
+class PlainCheck(Decision, frozen=True, tag="check"):
+    """Declare an Action Check against stated values, with no target."""
+
+    example = "check Ada av=7 ev=7 ov=5 rv=5"
+    who: Annotated[Id, Actor("who tries")]
+    av: Annotated[int, Number("the Acting Value", most=MOST_APS)]
+    ov: Annotated[int, Number("the Opposing Value", most=MOST_APS)]
+    ev: Annotated[int | None, Number("the Effect Value; by default the AV", most=MOST_APS)] = None
+    rv: Annotated[int | None, Number("the Resistance Value; by default the OV", most=MOST_APS)] = None
+    ov_shift: Columns = 0
+    rv_shift: Columns = 0
+    unskilled: Unskilled = False
+    now: Now = False
+    stop_at: StopAt = None
+
+    def decide(self, play: Play[MegsFight]) -> None:
+        ev, rv = self.av if self.ev is None else self.ev, self.ov if self.rv is None else self.rv
+        effort = Effort(
+            play.state.able(self.who).id, "physical", self.av, ev, self.ov, rv,
+            unskilled=self.unskilled, ov_shift=self.ov_shift, rv_shift=self.rv_shift, stop_at=self.stop_at,
+        )  # fmt: skip
+        _alone(play, "check", effort, now=self.now)
+
+
+class Recover(Decision, frozen=True, tag="recover"):
+    """Declare a Recovery Check. Someone who is out makes theirs at once."""
+
+    example = "recover Ada desperation"
+    who: Annotated[Id, Actor("who recovers")]
+    type: OneType = ""
+    desperation: Annotated[bool, Flag(f"Desperation Recovery, for {DESPERATION_COST} Hero Points")] = False
+    now: Now = False
+
+    def decide(self, play: Play[MegsFight]) -> None:
+        combatant = play.state[self.who]
+        hurt = [
+            name
+            for name, type in TYPES.items()
+            if sheet.damage(combatant, type.track) and self.type in ("", name)
+        ]
+        if not hurt or combatant.object or combatant.out == "dead":
+            raise Refusal(f"{combatant.name} has no such damage to recover from.")
+        if len(hurt) > 1:
+            raise Refusal(f"Say which damage: {' or '.join(f'type={name}' for name in hurt)}.")
+        track = TYPES[hurt[0]].track
+        value, depth = (
+            sheet.attribute(combatant, track, track),
+            max(0, -(sheet.current(combatant, track) or 0)),
+        )
+        _alone(
+            play,
+            "recovery",
+            Effort(self.who, hurt[0], value, value, depth, depth),
+            now=self.now or bool(combatant.out),
+        )
+        if self.desperation:
+            left = left_after(combatant, DESPERATION_COST)
+            play.emit(
+                PointsSpent(
+                    self.who, DESPERATION_COST, "Desperation Recovery", left, thread=play.state.threads
+                )
+            )
+
+
+class Escape(Decision, frozen=True, tag="escape"):
+    """Try to break a grapple: STR against the strength of the hold. Any RAPs break it."""
+
+    example = "escape Ada"
+    who: Annotated[Id, Actor("who is held")]
+    av: Av = None
+    ev: Ev = None
+    now: Now = False
+
+    def decide(self, play: Play[MegsFight]) -> None:
+        combatant, hold = play.state.able(self.who), play.state.holds.get(self.who)
+        if not hold:
+            raise Refusal(f"Nobody is holding {combatant.name}.")
+        av, ev = (
+            sheet.attribute(combatant, "str", key) if stated is None else stated
+            for key, stated in (("av", self.av), ("ev", self.ev))
+        )
+        _alone(
+            play, "escape", Effort(self.who, "physical", av, ev, hold.strength, hold.strength), now=self.now
+        )

@@ -1,0 +1,160 @@
+"""Spending Hero Points: bids before the roll, and Last Ditch Defense after it."""
+
+from typing import Annotated, cast
+
+from events.base import Id
+from events.megs import Bid, LastDitched, PointsBid, PointsSpent, Value
+from events.refusal import Refusal
+from tracker.fight.decider import Decision, Play
+from tracker.fight.scope import Who
+from tracker.language.params import Choice, Number
+from tracker.systems.megs import outcomes, sheet
+from tracker.systems.megs.actions import left_after
+from tracker.systems.megs.check import own_base, own_points
+from tracker.systems.megs.house_rules import LAST_DITCH_COST
+from tracker.systems.megs.state import Action, MegsFight
+from tracker.systems.megs.team_defense import REACH, TeamDefense
+from tracker.text import counted
+
+Points = Annotated[int, Number("how many Hero Points", 1, placed=True)]
+OneType = Annotated[str, Choice("the damage type", tuple(sheet.TYPES))]
+
+
+class Spend(Decision, frozen=True, tag="spend"):
+    """Bid Hero Points on a value, up to doubling it. Both sides may raise until the first die."""
+
+    example = "spend Ada 2 av"
+    key = "s"
+    who: Annotated[Id, Who("who pays")]
+    points: Points
+    value: Annotated[str, Choice("what to raise", ("av", "ev", "ov", "rv", "initiative"), placed=True)]
+    type: OneType = ""
+
+    def decide(self, play: Play[MegsFight]) -> None:
+        fight = play.state
+        left = left_after(
+            fight.able(self.who) if self.value in ("ov", "rv") else fight[self.who], self.points
+        )
+        if self.value == "initiative":
+            if self.who in fight.initiative or self.who in fight.done or not fight[self.who].standing:
+                raise Refusal(
+                    f"{fight[self.who].name} has no initiative roll to come. Spend before the die is rolled."
+                )
+            thread = fight.initiative_bids.get(self.who, (0, fight.new_thread))[1]
+            play.emit(PointsSpent(self.who, self.points, "initiative", left, thread=thread))
+            return
+        action = self._action(fight)
+        bid, room = self._bid(fight, action, cast(Value, self.value))
+        if self.points > room:
+            raise Refusal(
+                f"Points at most double a value: {self.value.upper()} has room for {room} more, not {self.points}."
+            )
+        play.emit(PointsBid(bid, left, thread=action.thread))
+
+    def _action(self, fight: MegsFight) -> Action:
+        def takes_part(action: Action) -> bool:
+            opposing = (*action.targets, *(each.who for each in action.defenders))
+            return self.who in (action.members if self.value in ("av", "ev") else opposing)
+
+        found = sorted(
+            filter(takes_part, fight.actions.values()), key=lambda action: not fight.is_open(action)
+        )
+        if not found:
+            part = "has declared no action" if self.value in ("av", "ev") else "is not a target or a defender"
+            raise Refusal(
+                f"{fight[self.who].name} {part}. Points are bid after the declaration and before the dice."
+            )
+        if found[0].counted:
+            raise Refusal("The dice are already rolling, and that closes the bidding. `undo` reopens it.")
+        return found[0]
+
+    def _bid(self, fight: MegsFight, action: Action, value: Value) -> tuple[Bid, int]:
+        """The bid, and how many points could still raise something."""
+        contribution = next((each for each in action.defenders if each.who == self.who), None)
+        if contribution and value in ("ov", "rv"):
+            defense = TeamDefense.of(action, contribution.target)
+            if self.who not in defense.counting:
+                raise Refusal(
+                    f"That contribution is over {REACH} columns below the best, so points would raise nothing."
+                )
+            heroic = not (fight[self.who].npc or fight[self.who].villain)
+            bid = Bid(
+                self.who,
+                self.points,
+                value,
+                "" if heroic else self.type or contribution.type,
+                contribution.target,
+            )
+            rooms = {type: (defense.base(type) or 0) - defense.pooled(value, type) for type in action.types}
+            return bid, max([0, *(room for type, room in rooms.items() if bid.type in ("", type))])
+        efforts = [
+            each
+            for each in action.efforts
+            if self.type in ("", each.type) and (value in ("ov", "rv") or each.who == self.who)
+        ]
+        bases = (
+            getattr(each, value) if value in ("av", "ev") else own_base(fight, each, self.who, value)
+            for each in efforts
+        )
+        own = (
+            base - own_points(action, self.who, value, each.type)
+            for each, base in zip(efforts, bases, strict=True)
+        )
+        return Bid(self.who, self.points, value, self.type), max([0, *own])
+
+
+def cancellable(fight: MegsFight, who: Id) -> dict[str, int]:
+    """The RAPs that they could still cancel on each track: at most its full value."""
+    combatant = fight.combatants.get(who)
+    if not combatant or combatant.object or combatant.stats.get("hp", 0) < int(LAST_DITCH_COST(fight)):
+        return {}
+    limits = (
+        (track, min(hit.raps, combatant.stats.get(track, hit.raps)) - hit.cancelled)
+        for track, hit in fight.hits.get(who, {}).items()
+    )
+    return {track: raps for track, raps in limits if raps > 0}
+
+
+class LastDitch(Decision, frozen=True, tag="last-ditch"):
+    """Pay Hero Points to cancel RAPs of the hit that just landed, even one that knocked them out."""
+
+    example = "last-ditch Ada 3"
+    key = "l"
+    who: Annotated[Id, Who("who was hit")]
+    points: Points
+    type: OneType = ""
+
+    def decide(self, play: Play[MegsFight]) -> None:
+        fight, combatant = play.state, play.state[self.who]
+        left, cost = left_after(combatant, self.points), int(LAST_DITCH_COST(fight))
+        tracks = {
+            track: raps
+            for track, raps in cancellable(fight, self.who).items()
+            if not self.type or track == sheet.TYPES[self.type].track
+        }
+        if not tracks:
+            raise Refusal(
+                f"{combatant.name} has no fresh hit to cancel. The chance lapses when play moves on."
+            )
+        track, most = next(iter(tracks.items()))
+        if self.points % cost or self.points > most * cost:
+            raise Refusal(
+                f"At {counted(cost, 'point')} a RAP, {combatant.name} can cancel up to {most} for {most * cost}."
+            )
+        hit, now = fight.hits[self.who][track], sheet.current(combatant, track)
+        cancelled = self.points // cost
+        lost = outcomes.loss(
+            None if now is None else now + hit.lost, hit.raps - hit.cancelled - cancelled, hit.killing
+        )
+        regained = min(hit.lost - lost, sheet.damage(combatant, track))
+        play.emit(PointsSpent(self.who, self.points, "Last Ditch Defense", left, thread=hit.thread))
+        play.emit(
+            LastDitched(
+                self.who,
+                track,
+                cancelled,
+                regained,
+                None if now is None else now + regained,
+                thread=hit.thread,
+            )
+        )

@@ -1,0 +1,90 @@
+"""What RAPs do: damage, knockback, holds and healing."""
+
+from collections.abc import Sequence
+
+from events.base import Id
+from events.megs import Damaged, Freed, Grappled, KnockedBack, Recovered, Resolved
+from tracker.fight.decider import Play
+from tracker.fight.system import note_falls
+from tracker.systems.megs import sheet, team_attack
+from tracker.systems.megs.check import work_out
+from tracker.systems.megs.manoeuvres import MANOEUVRES, PLAIN
+from tracker.systems.megs.state import Action, MegsFight
+
+
+def loss(left: int | None, raps: int, killing: int) -> int:
+    """What a track loses. Bashing damage stops at 0; killing damage goes on below."""
+    killing = min(killing, raps)
+    return raps if left is None else min(raps - killing, max(left, 0)) + killing
+
+
+def resolve(play: Play[MegsFight], action: Action) -> None:
+    fight = play.state
+    rolls = team_attack.rolls_that_count(fight, action)
+    results = [
+        work_out(fight, action, effort).resolve(fight, action, rolls[effort.who]) for effort in action.efforts
+    ]
+    for result in results:
+        play.emit(result)
+    first = results[0]
+    if action.purpose == "recovery":
+        track = sheet.TYPES[first.effort.type].track
+        regained, left = (
+            min(first.raps, sheet.damage(fight[first.effort.who], track)),
+            sheet.current(fight[first.effort.who], track),
+        )
+        play.emit(
+            Recovered(
+                first.effort.who,
+                track,
+                regained,
+                None if left is None else left + regained,
+                thread=action.thread,
+            )
+        )
+    elif action.purpose == "escape" and first.raps and first.effort.who in fight.holds:
+        play.emit(Freed(first.effort.who, "broke the hold", thread=action.thread))
+    hits = [result for result in results if result.roll >= result.needs]
+    for target in action.targets:
+        _damage(play, action, target, hits)
+        _knock_back(play, action, target, hits)
+        if holds := [hit for hit in hits if hit.effort.manoeuvre == "grapple" and hit.raps]:
+            by = tuple(dict.fromkeys(hit.effort.who for hit in holds))
+            play.emit(Grappled(target, by, sum(hit.raps for hit in holds), thread=action.thread))
+    note_falls(play, *action.targets, *action.members)
+
+
+def _damage(play: Play[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:
+    for type in action.types:
+        blows = [
+            hit
+            for hit in hits
+            if hit.effort.type == type and MANOEUVRES.get(hit.effort.manoeuvre, PLAIN).damages
+        ]
+        if raps := sum(blow.raps for blow in blows):
+            track, killing = sheet.TYPES[type].track, sum(blow.raps for blow in blows if blow.effort.killing)
+            left = sheet.current(play.state[target], track)
+            lost = loss(left, raps, killing)
+            play.emit(
+                Damaged(
+                    target,
+                    track,
+                    raps,
+                    killing,
+                    lost,
+                    None if left is None else left - lost,
+                    thread=action.thread,
+                )
+            )
+
+
+def _knock_back(play: Play[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:
+    """From a Team Attack only the longest counts."""
+    weight = play.state[target].stats.get("weight", sheet.PERSON_WEIGHT)
+    forces = [
+        hit.raps if hit.effort.manoeuvre == "knockback" else min(hit.shifts, hit.ev.base + hit.ev.points)
+        for hit in hits
+        if hit.effort.type == "physical" and hit.effort.manoeuvre not in ("grapple", "take-away")
+    ]
+    if forces and max(forces) >= weight:
+        play.emit(KnockedBack(target, max(forces) - weight, thread=action.thread))

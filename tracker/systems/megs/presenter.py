@@ -1,0 +1,111 @@
+"""What the views show of a MEGS fight."""
+
+from events.base import Id
+from events.megs import Resolved
+from tracker.fight.state import Combatant
+from tracker.fight.system import Gauge, Panel, Presenter
+from tracker.systems.megs import narration, sheet, tables, team_attack
+from tracker.systems.megs.check import Check, work_out
+from tracker.systems.megs.manoeuvres import STANCES
+from tracker.systems.megs.narration import To
+from tracker.systems.megs.referee import MegsReferee
+from tracker.systems.megs.state import Action, MegsFight
+from tracker.systems.megs.tables import heading
+from tracker.systems.megs.team_defense import TeamDefense
+from tracker.text import listed
+
+
+class MegsPresenter(Presenter[MegsFight]):
+    def order(self, fight: MegsFight) -> list[tuple[Id, int | None]]:
+        return MegsReferee().order(fight)
+
+    def gauges(self, to: To, combatant: Combatant) -> list[Gauge]:
+        if not to.knows(combatant.id):
+            return []
+        stats = combatant.stats
+        # The other tracks get a gauge only once they are hurt, to keep a row short.
+        shown = [
+            track
+            for track in sheet.TRACKS
+            if sheet.damage(combatant, track) or (track == "body" and track in stats)
+        ]
+        tracks = [
+            Gauge(track.upper(), stats.get(track, 0) - sheet.damage(combatant, track), stats.get(track, 0))
+            for track in shown
+        ]
+        return [*tracks, *([Gauge("HP", stats["hp"])] if "hp" in stats else [])]
+
+    def tags(self, to: To, combatant: Combatant) -> list[str]:
+        fight, who = to.state, combatant.id
+        waiting = fight.waiting_action(who) if fight.actions else None
+        tags = [
+            ("team" if waiting.team else "declared") if waiting else "",
+            STANCES[fight.stances[who].stance].title if who in fight.stances else "",
+            f"held {fight.holds[who].strength}" if who in fight.holds else "",
+            "loses next turn" * (who in fight.forfeits),
+        ]
+        return list(filter(None, tags))
+
+    def situation(self, to: To) -> list[str]:
+        actions = sorted(to.state.actions.values(), key=lambda action: not to.state.is_open(action))
+        return [line for action in actions for line in self._action(to, action) if line]
+
+    def _action(self, to: To, action: Action) -> list[str]:
+        fight = to.state
+        title = narration.title(to, action.purpose, action.members, action.targets, team=action.team)
+        if not fight.is_open(action) or not title:
+            return [title and f"Held: {title}"]
+        lines = [title]
+        for target in action.targets:
+            defense = TeamDefense.of(action, target)
+            defenders = [
+                f"{to.name(each.who)}{to.sheet(f' {each.aps}', each.who)}{'' if each.who in defense.counting else ' (too weak)'}"
+                for each in defense.contributions
+                if to.sees(each.who)
+            ]
+            lines.append(f"  Defended by {listed(defenders)}" * bool(defenders))
+        if to.knows(*action.members, *action.targets, *(each.who for each in action.defenders)):
+            for effort in action.efforts[: 1 if action.team else None]:
+                check = work_out(fight, action, effort)
+                acting = f"{narration.rating('AV', check.av)}, {narration.rating('EV', check.ev)}"
+                opposing = f"{narration.rating('OV', check.ov)} [{heading(check.ov.column)}], {narration.rating('RV', check.rv)}"
+                lines.append(f"  {opposing}" if action.team else f"  {acting} v {opposing}")
+        if action.rolls and team_attack.shares_best(fight, action):
+            lines.append(f"  Best roll so far: {max(action.rolls.values())}")
+        return lines
+
+    def combatant_json(self, to: To, combatant: Combatant) -> dict[str, object]:
+        if not to.knows(combatant.id):
+            return {}
+        return {
+            "hp": combatant.stats.get("hp", 0),
+            "current": {track: sheet.current(combatant, track) for track in sheet.TRACKS},
+        }
+
+    def tables(self, fight: MegsFight) -> list[Panel]:
+        action = next(filter(fight.is_open, fight.actions.values()), None)
+        check = work_out(fight, action, action.efforts[0]) if action else fight.last_check
+        rows, columns = range(1, tables.LAST_COLUMN + 1), range(tables.LAST_COLUMN + 1)
+        tops = [heading(column).rpartition("-")[2] for column in columns]
+        action_rows = [[heading(av), *(str(tables.success_number(av, ov)) for ov in columns)] for av in rows]
+        result_rows = [
+            [heading(ev), "A", *(str(tables.raps(int(tops[ev]), rv) or "N") for rv in rows)] for ev in rows
+        ]
+        action_path, result_path = _paths(check) if check else ([], [])
+        return [
+            Panel("Action Table: the number needed", action_rows, ["AV\\OV", *tops], marks=action_path),
+            Panel(
+                "Result Table: RAPs (A is the whole EV)", result_rows, ["EV\\RV", *tops], marks=result_path
+            ),
+        ]
+
+
+def _paths(check: Check | Resolved) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """The cell of the success number, and the cells from the RV's column to where the roll took it."""
+    end = (
+        check.result_column if isinstance(check, Resolved) and check.roll >= check.needs else check.rv.column
+    )
+    low, high = sorted((max(0, end), check.rv.column))
+    return [(check.av.column - 1, check.ov.column + 1)], [
+        (check.ev.column - 1, at + 1) for at in range(low, high + 1)
+    ]

@@ -1,0 +1,140 @@
+"""The MEGS round: initiative, one Dice Action each, and what is owed or on offer."""
+
+from collections.abc import Iterator
+
+from events.base import Id
+from events.fight import Rolled
+from events.megs import Freed
+from tracker.fight.decider import Play
+from tracker.fight.pending import Pending, offer
+from tracker.fight.rounds import InitiativeReferee, Rank
+from tracker.fight.state import Combatant, Initiative
+from tracker.language.words import quote
+from tracker.systems.megs import actions, outcomes, sheet, team_attack
+from tracker.systems.megs.check import work_out
+from tracker.systems.megs.dice import INITIATIVE, CheckDice
+from tracker.systems.megs.hero_points import cancellable
+from tracker.systems.megs.state import Action, MegsFight
+from tracker.text import listed
+
+
+class MegsReferee(InitiativeReferee[MegsFight]):
+    def rank(self, combatant: Combatant, initiative: Initiative) -> Rank:
+        """Ties go to player characters, then the higher base, then whoever was added first."""
+        return -initiative.count, bool(combatant.npc), -initiative.base, combatant.id
+
+    def teams(self, fight: MegsFight) -> dict[Id, tuple[Id, ...]]:
+        return team_attack.acting_together(fight)
+
+    def out(self, fight: MegsFight, combatant: Combatant) -> str:
+        return sheet.out(combatant)
+
+    def owed(self, fight: MegsFight, who: Id | None = None) -> Iterator[Pending]:
+        for action in filter(fight.is_open, fight.actions.values()):
+            for member in action.members:
+                if member not in action.rolls and who in (None, member):
+                    yield self._check_owed(fight, action, member)
+        for each in self.unrolled(fight, who):
+            thread = fight.initiative_bids.get(each.id, (0, 0))[1]
+            yield Pending("initiative", each.id, "initiative", dice=INITIATIVE, thread=thread)
+
+    def _check_owed(self, fight: MegsFight, action: Action, who: Id) -> Pending:
+        checks = [work_out(fight, action, effort) for effort in action.efforts if effort.who == who]
+        return Pending(
+            "roll",
+            who,
+            action.purpose,
+            dice=CheckDice(stop_at=checks[0].effort.stop_at),
+            needs=min(check.needs for check in checks),
+            against=(*action.targets, *(each.who for each in action.defenders)),
+            thread=action.thread,
+        )
+
+    def offers(self, fight: MegsFight) -> list[Pending]:
+        offers = [
+            offer("last-ditch", who, "use Last Ditch Defense", f"last-ditch {quote(fight[who].name)} ")
+            for who in fight.hits
+            if cancellable(fight, who)
+        ]
+        for action in fight.actions.values():
+            if fight.is_open(action) and not action.counted:
+                bidders = dict.fromkeys(
+                    (*action.members, *action.targets, *(each.who for each in action.defenders))
+                )
+                offers += [
+                    offer("bid", who, "bid Hero Points", f"spend {quote(fight[who].name)} ")
+                    for who in bidders
+                    if fight[who].stats.get("hp")
+                ]
+                offers += [
+                    offer("team-defense", who, "get a Team Defense", "defend ") for who in action.targets
+                ]
+        return offers
+
+    def answer(self, play: Play[MegsFight], owed: Pending, roll: Rolled) -> None:
+        if owed.kind == "initiative":
+            self._initiative(play, play.state[owed.who], roll)
+            return
+        action = play.state.actions[owed.thread]
+        if not action.counted:
+            actions.close_bidding(play, action)
+        self._resolve_if_rolled(play, action)
+
+    def _resolve_if_rolled(self, play: Play[MegsFight], action: Action) -> None:
+        if action.rolls and len(action.rolls) == len(action.members):
+            outcomes.resolve(play, action)
+
+    def _initiative(self, play: Play[MegsFight], combatant: Combatant, roll: Rolled) -> None:
+        parts = ["init"] if "init" in combatant.stats else [type.acting for type in sheet.TYPES.values()]
+        base = sum(combatant.stats.get(part, 0) for part in parts)
+        points = play.state.initiative_bids.get(combatant.id, (0, 0))[0]
+        working = f"{roll.total} + {base}" + f" + {points} HP" * bool(points)
+        if missing := [part.upper() for part in parts if part not in combatant.stats]:
+            working += f"; no {listed(missing, 'or')} on the sheet"
+        self.set_initiative(
+            play, combatant.id, Initiative(roll.total + base + points, base), working, roll.thread
+        )
+
+    def waive(self, play: Play[MegsFight], owed: Pending) -> None:
+        if action := play.state.actions.get(owed.thread):
+            actions.withdraw(play, action, owed.who, "skipped")
+
+    def end_round(self, play: Play[MegsFight]) -> None:
+        for action in list(play.state.actions.values()):
+            for who in action.members if play.state.round and not action.now else ():
+                actions.withdraw(play, action, who, "the round ended")
+        super().end_round(play)
+
+    def settle(self, play: Play[MegsFight]) -> None:
+        fight = play.state
+        if fight.round and not fight.turn and not self.unrolled(fight):
+            self.reorder(play)
+        for action in list(fight.actions.values()):
+            for who in action.members:
+                if reason := self._cannot_go_on(fight, action, who):
+                    actions.withdraw(play, action, who, reason)
+            if action.efforts:
+                for effort in action.efforts:
+                    work_out(fight, action, effort)  # Refuses an edit that takes away a number that it needs.
+                self._resolve_if_rolled(play, action)
+        for held, hold in list(fight.holds.items()):
+            if held not in fight.combatants or not any(
+                who in fight.combatants and fight[who].standing for who in hold.by
+            ):
+                play.emit(Freed(held, "nobody is holding on"))
+
+    def _cannot_go_on(self, fight: MegsFight, action: Action, who: Id) -> str:
+        if who not in fight.combatants:
+            return "no longer in the fight"
+        if any(target not in fight.combatants for target in action.targets):
+            return "a target left the fight"
+        if not action.now and not action.counted and who in fight.done:
+            return "no turn to take it in"
+        # Until its turn comes, Last Ditch Defense may yet put either side back on their feet.
+        if (
+            not fight[who].standing
+            and action.purpose != "recovery"
+            and (fight.is_open(action) or who not in fight.hits)
+        ):
+            return "out of the fight"
+        return ""

@@ -1,0 +1,219 @@
+"""A MEGS fight, and how its events change it."""
+
+from msgspec import Struct
+
+from events import fight as general
+from events import megs as events
+from events.base import Id
+from events.megs import Bid, Contribution, Effort, Purpose, Resolved
+from tracker.fight import evolve as core
+from tracker.fight.decider import Evolvers
+from tracker.fight.state import Fight
+
+
+class Action(Struct):
+    """An Action Check, from its declaration until it is resolved."""
+
+    thread: int
+    purpose: Purpose
+    targets: tuple[Id, ...]
+    team: bool
+    now: bool
+    efforts: list[Effort] = []
+    bids: list[Bid] = []
+    defenders: list[Contribution] = []
+    rolls: dict[Id, int] = {}
+    counted: int = 0
+    """How many members it had when the first die was rolled. From then on the bidding is closed."""
+
+    @property
+    def members(self) -> tuple[Id, ...]:
+        return tuple(dict.fromkeys(effort.who for effort in self.efforts))
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(effort.type for effort in self.efforts))
+
+
+class Hit(Struct):
+    """Damage that Last Ditch Defense can still cancel."""
+
+    thread: int
+    raps: int
+    killing: int
+    lost: int
+    cancelled: int = 0
+
+
+class MegsFight(Fight, kw_only=True):
+    actions: dict[int, Action] = {}
+    acted: set[Id] = set()
+    """Those whose Dice Action for this round is spent."""
+    forfeits: set[Id] = set()
+    """Those who have given up the next round's turn."""
+    initiative_bids: dict[Id, tuple[int, int]] = {}
+    """Points and thread."""
+    stances: dict[Id, events.StanceTaken] = {}
+    holds: dict[Id, events.Grappled] = {}
+    hits: dict[Id, dict[str, Hit]] = {}
+    usual: dict[Id, Contribution] = {}
+    """What each last brought to a Team Defense."""
+    last_check: Resolved | None = None
+
+    def is_open(self, action: Action) -> bool:
+        return action.now or all(effort.who in self.turn for effort in action.efforts)
+
+    def waiting_action(self, who: Id) -> Action | None:
+        """What they have declared for their turn."""
+        return next((each for each in self.actions.values() if not each.now and who in each.members), None)
+
+    def has_turn(self, who: Id) -> bool:
+        return who not in self.done and who not in self.acted
+
+
+evolve = Evolvers(core.evolve)
+
+
+def _heal(fight: MegsFight, who: Id, track: str, raps: int) -> None:
+    stats, key = fight[who].stats, f"{track}-damage"
+    stats[key] = stats.get(key, 0) - raps
+
+
+@evolve.on
+def _round_began(fight: MegsFight, event: general.RoundBegan) -> None:
+    fight.done, fight.forfeits, fight.acted, fight.hits = fight.forfeits, set(), set(), {}
+    fight.stances = {}
+
+
+@evolve.on
+def _turn_began(fight: MegsFight, event: general.TurnBegan) -> None:
+    if event.after:
+        fight.hits = {}
+
+
+@evolve.on
+def _initiative_set(fight: MegsFight, event: general.InitiativeSet) -> None:
+    fight.initiative_bids.pop(event.who, None)
+
+
+@evolve.on
+def _removed(fight: MegsFight, event: general.Removed) -> None:
+    for action in fight.actions.values():
+        if not action.counted:
+            action.defenders = [each for each in action.defenders if each.who != event.who]
+
+
+@evolve.on
+def _declared(fight: MegsFight, event: events.Declared) -> None:
+    if event.thread not in fight.actions:
+        fight.threads = event.thread
+        fight.actions[event.thread] = Action(
+            event.thread, event.purpose, event.targets, event.team, event.now
+        )
+    fight.actions[event.thread].efforts += event.efforts
+
+
+@evolve.on
+def _withdrawn(fight: MegsFight, event: events.Withdrawn) -> None:
+    action = fight.actions[event.thread]
+    action.efforts = [effort for effort in action.efforts if effort.who != event.who]
+    action.rolls.pop(event.who, None)
+    if not action.efforts:
+        del fight.actions[event.thread]
+
+
+@evolve.on
+def _defended(fight: MegsFight, event: events.Defended) -> None:
+    fight.actions[event.thread].defenders.append(event.contribution)
+    fight.usual[event.contribution.who] = event.contribution
+
+
+@evolve.on
+def _points_bid(fight: MegsFight, event: events.PointsBid) -> None:
+    fight.actions[event.thread].bids.append(event.bid)
+    fight[event.bid.who].stats["hp"] = event.left
+
+
+@evolve.on
+def _points_returned(fight: MegsFight, event: events.PointsReturned) -> None:
+    fight.actions[event.thread].bids.remove(event.bid)
+    fight.sheet(event.bid.who).stats["hp"] = event.left
+
+
+@evolve.on
+def _points_spent(fight: MegsFight, event: events.PointsSpent) -> None:
+    fight[event.who].stats["hp"] = event.left
+    if event.on == "initiative":
+        fight.threads = max(fight.threads, event.thread)
+        fight.initiative_bids[event.who] = (
+            fight.initiative_bids.get(event.who, (0, 0))[0] + event.points,
+            event.thread,
+        )
+
+
+@evolve.on
+def _bidding_closed(fight: MegsFight, event: events.BiddingClosed) -> None:
+    action = fight.actions[event.thread]
+    action.counted, fight.hits = len(event.members), {}
+    if not action.now:
+        fight.acted.update(event.members)
+
+
+@evolve.on
+def _rolled(fight: MegsFight, event: general.Rolled) -> None:
+    if event.thread in fight.actions:
+        fight.actions[event.thread].rolls[event.who] = event.total
+
+
+@evolve.on
+def _turn_given_up(fight: MegsFight, event: events.TurnGivenUp) -> None:
+    (fight.done if event.round == fight.round else fight.forfeits).add(event.who)
+
+
+@evolve.on
+def _resolved(fight: MegsFight, event: events.Resolved) -> None:
+    fight.actions.pop(event.thread, None)
+    fight.last_check = event
+
+
+@evolve.on
+def _damaged(fight: MegsFight, event: events.Damaged) -> None:
+    _heal(fight, event.who, event.track, -event.lost)
+    fight.hits.setdefault(event.who, {})[event.track] = Hit(
+        event.thread, event.raps, event.killing, event.lost
+    )
+
+
+@evolve.on
+def _last_ditched(fight: MegsFight, event: events.LastDitched) -> None:
+    _heal(fight, event.who, event.track, event.regained)
+    hit = fight.hits[event.who][event.track]
+    hit.cancelled += event.cancelled
+    hit.lost -= event.regained
+
+
+@evolve.on
+def _recovered(fight: MegsFight, event: events.Recovered) -> None:
+    _heal(fight, event.who, event.track, event.regained)
+
+
+@evolve.on
+def _grappled(fight: MegsFight, event: events.Grappled) -> None:
+    fight.holds[event.who] = event
+
+
+@evolve.on
+def _freed(fight: MegsFight, event: events.Freed) -> None:
+    del fight.holds[event.who]
+
+
+@evolve.on
+def _stance_taken(fight: MegsFight, event: events.StanceTaken) -> None:
+    fight.stances[event.who] = event
+    if event.stance == "dodge":
+        fight.acted.add(event.who)
+
+
+@evolve.on
+def _held(fight: MegsFight, event: events.Held) -> None:
+    fight.initiative[event.who].count = event.count

@@ -1,0 +1,38 @@
+"""Team Attack: the members wait for their slowest, share their best roll and lower the target's OV."""
+
+from collections.abc import Mapping
+
+from events.base import Id
+from events.megs import Shift
+from tracker.systems.megs.house_rules import TEAM_ROLL
+from tracker.systems.megs.state import Action, MegsFight
+from tracker.systems.megs.tables import team_columns
+
+
+def forming(fight: MegsFight, targets: tuple[Id, ...], *, now: bool) -> Action | None:
+    """The attacks marked `team` on one target are one Team Attack, until its first die."""
+    teams = (each for each in fight.actions.values() if each.team and not each.counted)
+    return next((each for each in teams if each.targets == targets and each.now == now), None)
+
+
+def acting_together(fight: MegsFight) -> dict[Id, tuple[Id, ...]]:
+    teams = (each.members for each in fight.actions.values() if each.team and not each.now)
+    return {who: members for members in teams for who in members}
+
+
+def ov_shift(action: Action) -> Shift:
+    members = action.counted or len(action.members)
+    return Shift(-team_columns(members), f"{members} attackers")
+
+
+def shares_best(fight: MegsFight, action: Action) -> bool:
+    return action.team and TEAM_ROLL(fight) == "best"
+
+
+def rolls_that_count(fight: MegsFight, action: Action) -> Mapping[Id, int]:
+    """Double ones are the lowest roll there is, so the team fails only if all fumble."""
+    return (
+        dict.fromkeys(action.rolls, max(action.rolls.values()))
+        if shares_best(fight, action)
+        else action.rolls
+    )
