@@ -1,0 +1,63 @@
+"""What both ways of playing a round share: stepping dice, and landing them."""
+
+from collections.abc import Sequence
+
+from events.base import Id
+from events.heroic import Judged, Step
+from tracker.fight.decider import Play
+from tracker.systems.heroic import dice, harm
+from tracker.systems.heroic.house_rules import FLOOR
+from tracker.systems.heroic.state import HeroicFight, Post
+
+
+def aimed(post: Post) -> list[tuple[Id, int]]:
+    """Each effect die with its target. Dice beyond one each go round the targets again."""
+    targets = post.declared.targets or (
+        (post.who,) if post.declared.intent.aim in ("asset", "recovery") else ()
+    )
+    return [(targets[at % len(targets)], effect) for at, effect in enumerate(post.effects) if targets]
+
+
+def after(fight: HeroicFight, effect: int, steps: Sequence[Step]) -> int:
+    """Steps up come first, and stop one past d12."""
+    up = dice.stepped(effect, sum(step.by for step in steps if step.by > 0))
+    back = dice.stepped(up, sum(step.by for step in steps if step.by < 0 and not step.paid_off))
+    return back or dice.SIZES[0] * (FLOOR(fight) == "d4")
+
+
+def margin_steps(
+    post: Post, effect: int, rival: Post | None, *, extraordinary: bool, compare: bool
+) -> list[Step]:
+    """Each full 5 of margin steps the effect up. A larger effect die against it steps it back."""
+    if rival is None:
+        return []
+    ups = (post.total - rival.total) // 5 * extraordinary
+    steps = [Step(ups, "extraordinary", rival.who, rival.total)] if ups > 0 else []
+    return steps + [Step(-1, "larger effect", rival.who, rival.total)] * (
+        compare and max(rival.effects, default=0) > effect
+    )
+
+
+def land(play: Play[HeroicFight], post: Post, targets: Sequence[Id], effects: Sequence[int]) -> None:
+    for target, effect in zip(targets, effects, strict=True):
+        if effect:
+            harm.land(play, target, post.declared.intent, effect, post.who, post.thread)
+
+
+def recover(play: Play[HeroicFight], post: Post) -> None:
+    """A recovery action has only the doom pool to beat."""
+    shots, works = aimed(post), post.total >= (post.opposed or 0)
+    after = post.effects if works else ()
+    play.emit(
+        Judged(
+            post.who,
+            post.total,
+            "lands" if works else "fails",
+            post.effects,
+            after,
+            against=post.opposed,
+            thread=post.thread,
+        )
+    )
+    if works:
+        land(play, post, [target for target, _ in shots], post.effects)

@@ -1,0 +1,66 @@
+"""What an effect die does when it lands."""
+
+from events.base import Id
+from events.heroic import Intent, Rated, Shrugged
+from tracker.fight.decider import Play
+from tracker.fight.state import Combatant
+from tracker.fight.system import note_falls
+from tracker.systems.heroic import dice, sheet
+from tracker.systems.heroic.dice import OUT
+from tracker.systems.heroic.state import HeroicFight
+
+FIRST_TRAUMA = 6
+
+
+def out(fight: HeroicFight, combatant: Combatant) -> str:
+    if combatant.stats.get("mob") == 0:
+        return "beaten"
+    for kind in sheet.STRESSES:
+        if sheet.rated(combatant, f"{kind}-trauma") == OUT:
+            return "lost to trauma"
+        if sheet.rated(combatant, kind) == OUT:
+            return "stressed out"
+    return "taken out" if OUT in fight.complications.get(combatant.id, {}).values() else ""
+
+
+def spelling(ratings: dict[str, int], name: str) -> str:
+    """Webbed and webbed are one complication."""
+    return next((known for known in ratings if known.casefold() == name.casefold()), name)
+
+
+def land(
+    play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: Id | None, thread: int = 0
+) -> None:
+    fight = play.state
+    if target not in fight.combatants:
+        return
+    victim = fight[target]
+
+    def rate(kind: str, name: str, old: int, new: int) -> None:
+        play.emit(Rated(target, kind, name, old, new, effect, by, thread=thread))  # type: ignore[arg-type]
+
+    if intent.aim == "recovery":
+        stress = sheet.rated(victim, intent.name)
+        rate("stress", intent.name, stress, 0 if effect >= stress else dice.stepped(stress, -1))
+    elif victim.out:
+        play.emit(Shrugged(target, by or 0, effect, "already out", thread=thread))
+    elif intent.aim != "stress":
+        ratings = (fight.assets if intent.aim == "asset" else fight.complications).get(target, {})
+        old = ratings.get(name := spelling(ratings, intent.name), 0)
+        rate(
+            intent.aim,
+            name,
+            old,
+            min(dice.climbed(old, effect), dice.SIZES[-1] if intent.aim == "asset" else OUT),
+        )
+    elif "mob" not in victim.stats:
+        stress = sheet.rated(victim, intent.name)
+        rate("stress", intent.name, stress, new := dice.climbed(stress, effect))
+        if new == OUT:
+            trauma = sheet.rated(victim, key := f"{intent.name}-trauma")
+            rate("trauma", key, trauma, dice.climbed(trauma, FIRST_TRAUMA))
+    elif effect > sheet.mob_die(victim):
+        rate("mob", "mob", victim.stats["mob"], victim.stats["mob"] - 1)
+    else:
+        play.emit(Shrugged(target, by or 0, effect, "not larger than the mob's die", thread=thread))
+    note_falls(play, target)

@@ -1,0 +1,169 @@
+"""Marvel Heroic events, in sentences that a player who has forgotten the rules can follow."""
+
+from events import fight as general
+from events import heroic as events
+from events.heroic import Intent, Step
+from tracker.fight import narration as core
+from tracker.fight.audience import Audience
+from tracker.fight.decider import Tellers
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.state import DOOM, HeroicFight
+from tracker.text import counted, lines, listed
+
+To = Audience[HeroicFight]
+tell = Tellers(core.tell)
+
+
+def terms(pay: bool, pay_tie: bool) -> str:
+    return listed(["to react"] * pay + ["to break a tie"] * pay_tie)
+
+
+def _aim(intent: Intent) -> str:
+    return {"stress": f"{intent.name} stress", "recovery": f"recovery of {intent.name} stress"}.get(
+        intent.aim, f"the {intent.aim} {intent.name}"
+    )
+
+
+def _size(size: int) -> str:
+    return "past d12" if size == dice.OUT else dice.name(size) if size else "nothing"
+
+
+@tell.on
+def _rolled(to: To, event: general.Rolled) -> str:
+    return core.roll(
+        to, event, " ".join(f"d{sides}:{face}" for sides, face in zip(event.sides, event.faces, strict=True))
+    )
+
+
+@tell.on
+def _posted(to: To, event: events.Posted) -> str:
+    if not any(map(to.sees, (event.who, *event.targets))):
+        return ""
+    if event.reaction:
+        doing = "reacts"
+    elif event.targets or event.intent.aim in ("asset", "recovery"):
+        doing = f"goes for {_aim(event.intent)}{f' on {to.names(event.targets)}' * bool(event.targets)}"
+    else:
+        doing = "defends"
+    pool = f" with {dice.names(event.pool)}" * bool(event.pool and to.sees(event.who))
+    paying = to.sheet(
+        f", and will pay {terms(event.pay, event.pay_tie)}" * (event.pay or event.pay_tie), event.who
+    )
+    traits = to.sheet(" + ".join(event.traits), event.who, *event.targets)
+    return lines(
+        f"{to.name(event.who)} {doing}{pool}{paying}",
+        traits,
+        to.gm(event.text and f"Posted: {' '.join(event.text.split())}"),
+    )
+
+
+@tell.on
+def _chose(to: To, event: events.Chose) -> str:
+    effects = f", effect {dice.names(event.effects)}" if event.effects else ", no effect die"
+    return to.of(event.who, f"has a total of {event.total}{effects}{f' ({event.how})' * bool(event.how)}")
+
+
+@tell.on
+def _opposed(to: To, event: events.Opposed) -> str:
+    return to.of(event.who, f"needs {event.total} to recover")
+
+
+@tell.on
+def _pay_changed(to: To, event: events.PayChanged) -> str:
+    paying = terms(event.pay, event.pay_tie)
+    return to.sheet(to.of(event.who, f"will pay {paying}" if paying else "will not pay"), event.who)
+
+
+@tell.on
+def _plot_points_changed(to: To, event: events.PlotPointsChanged) -> str:
+    change = f"{'earns' if event.by > 0 else 'spends'} {abs(event.by)} PP for {event.reason}"
+    return to.sheet(to.of(event.who, f"{change} ({event.left} left)"), event.who)
+
+
+@tell.on
+def _doom_changed(to: To, event: events.DoomChanged) -> str:
+    moves = [
+        f"{verb} {dice.grouped(sizes)}"
+        for verb, sizes in (("spends", event.spent), ("gains", event.gained))
+        if sizes
+    ]
+    whose = f" ({to.name(event.who)})" * (event.who != DOOM)
+    return f"The doom pool {listed(moves) or 'stays'} for {event.reason}{whose}, and is {dice.grouped(event.pool) or 'empty'}"
+
+
+@tell.on
+def _opportunities_bought(to: To, event: events.OpportunitiesBought) -> str:
+    buyer = to.name(event.by) if event.by else "The Watcher"
+    return f"{buyer} buys {event.count} of {to.name(event.who)}'s opportunities"
+
+
+def _step(to: To, step: Step) -> str:
+    rival = f"{to.name(step.rival)}'s {step.total}"
+    return {
+        "behind": f"behind {rival}, so it takes a fee and steps back",
+        "tied": f"tied with {rival}, {'but pays to keep its size' if step.paid_off else 'so it steps back'}",
+        "extraordinary": f"5 or more over {rival}, so it steps up {counted(step.by, 'size')}",
+        "larger effect": f"up against {to.name(step.rival)}'s larger effect die, so it steps back",
+    }[step.reason]
+
+
+@tell.on
+def _judged(to: To, event: events.Judged) -> str:
+    before, after = listed(map(_size, event.before)), listed(map(_size, event.after))
+    rival = f"{to.name(event.rival)}'s {event.against}" if event.against is not None else ""
+    if event.verdict in ("unpaid", "broke"):
+        ahead = f"{to.name(event.steps[0].rival)}'s {event.steps[0].total}"
+        cause = "there is nothing to pay the fee with" if event.verdict == "broke" else "the fee is not paid"
+        said = f"is behind {ahead} and {cause}, so the {before} does not land"
+    elif event.verdict in ("lands", "lost"):
+        reasons = [f"meets {rival}"] * bool(rival) + [f"is {_step(to, step)}" for step in event.steps]
+        result = (
+            f"lands{f' as {after}' * (before != after)}"
+            if event.verdict == "lands"
+            else "falls below d4 and is lost, at no cost"
+        )
+        said = f"{', and '.join(reasons) or 'has no foe ahead of it'}: the {before} {result}"
+    else:
+        said = {
+            "defence": "is a defence: it counts for rank and pays nothing",
+            "fails": f"is under {rival}, so the {before} does not land",
+            "holds": f"beats {rival}",
+            "counters": f"beats {rival}, and pays to strike back with the {before}",
+        }[event.verdict]
+    return to.of(event.who, f"'s {event.total} {said}")
+
+
+@tell.on
+def _rated(to: To, event: events.Rated) -> str:
+    source = f" from {to.name(event.by)}" if event.by is not None else ""
+    if event.kind == "mob":
+        return to.of(
+            event.who,
+            f"loses a Team die to the {_size(event.effect)}{source}{to.sheet(f' ({event.new} left)', event.who)}",
+        )
+    what = {"stress": f"{event.name} stress", "trauma": event.name.replace("-", " ")}.get(
+        event.kind, f"{event.name} ({event.kind})"
+    )
+    if event.new < event.old or not event.new:
+        return to.of(event.who, f"'s {what} goes from {_size(event.old)} to {_size(event.new)}")
+    if not event.old:
+        return to.of(event.who, f"takes {_size(event.new)} {what}{source * (event.kind != 'trauma')}")
+    how = (
+        "is larger, so it replaces"
+        if event.new == event.effect > event.old
+        else "is no larger, so it steps up"
+    )
+    blow = f"the {_size(event.effect)}{source} {how}" if event.kind != "trauma" else "it climbs from"
+    return to.of(event.who, f"'s {what} is now {_size(event.new)}: {blow} the {_size(event.old)}")
+
+
+@tell.on
+def _shrugged(to: To, event: events.Shrugged) -> str:
+    return to.of(
+        event.who, f"is not harmed by the {_size(event.effect)} from {to.name(event.by)}: {event.reason}"
+    )
+
+
+@tell.on
+def _resolved(to: To, event: events.Resolved) -> str:
+    return f"Round {to.state.round} is resolved"

@@ -1,0 +1,129 @@
+"""Reads dice as players write them: pools, faces, totals and effect dice, among other words."""
+
+import re
+from dataclasses import dataclass, field
+
+from events.refusal import Refusal
+from tracker import limits
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.dice import LARGEST_POOL
+from tracker.text import shown
+
+_N = r"[0-9]{1,6}+"
+_DIE = rf"(?<![\w])(?:{_N})?d{_N}(?!\w|-[a-z0-9]++(?<![0-9]))"
+_DICE = rf"{_DIE}(?:(?:[ ,+&]|and\b){{1,8}}{_DIE}){{0,40}}"
+_LINK = r"(?:[ :=]|\b(?:is|was|are|were|of|a|an)\b){0,8}"
+
+
+def _pattern(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_DOOM = _pattern(rf"\bdoom(?: ?(?:\b(?:pool|is|now|stands|goes|grows|becomes|at|to)\b|[:=])){{1,5}} ?{_DICE}")
+_EFFECT = _pattern(rf"(?<!area )\beffects?(?: di[c]?e)?{_LINK}({_DICE})")
+_EFFECT_AFTER = _pattern(
+    rf"({_DIE}(?: (?:and|&) (?:an? )?{_DIE}){{0,30}}) (?:as (?:the |my )?|for )?effects?\b(?: di[c]?e)?(?! ?[:=]? ?{_DIE})"
+)
+_TOTAL = _pattern(rf"\btotal{_LINK}({_N})\b|\b({_N}) total\b|\b({_N}),? (?=with an? ?\0)")
+_ROLLER = _pattern(rf"(?:⇒|=>|→|->)((?:[ +]{{0,3}}\([0-9, ]{{1,200}}\)){{1,40}})(?: ?= ?{_N})?")
+_ROLL = _pattern(
+    rf"\b(?:roll(?:s|ed)?|results?|faces) ?[:=] ?[(\[]?((?:{_N}(?! ?d[0-9])[, +]{{0,3}}){{1,60}})"
+)
+_FACED = _pattern(rf"(?<!\w)({_N})?d({_N})\)? ?[:=] ?((?:\(?{_N}(?! ?d[0-9]|\w)\)?[, ]{{0,3}}){{1,60}})")
+_EARNED = _pattern(r"\+ ?([0-9]) ?pp\b")
+_KEEP = _pattern(r"(?<=[}0-9])kh?[0-9]{1,2}\b")
+_POOLED = _pattern(rf"(?<!\w)(?:({_N})( ?))?d({_N})(?!\w|-[a-z]{{2}})|(?<!\w)({_N})(?!\w)")
+_BEFORE_A_COUNT = _pattern(
+    r"(?:^|[^\w\s.-]|\s-|\n|[0-9]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding))\s*$"
+)
+
+
+@dataclass
+class Written:
+    pool: list[int] = field(default_factory=list)
+    faces: list[int] = field(default_factory=list)
+    total: int | None = None
+    effects: list[int] = field(default_factory=list)
+    earned: int = 0
+    questions: list[str] = field(default_factory=list)
+    rest: str = ""
+    """The words that were not read as any of these."""
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(number) for number in re.findall(_N, text)]
+
+
+def _many(count: int, size: int) -> list[int]:
+    limits.within(count, LARGEST_POOL, "dice in a pool")
+    return [dice.check_size(size)] * count
+
+
+def read(text: str) -> Written:
+    """Each part is blanked out once it is read, so that no die is counted twice."""
+    limits.within(len(text), limits.LINE, "characters in a post")
+    written = Written(rest=_KEEP.sub("", _DOOM.sub(" ", re.sub(r"[^\S\n]+", " ", text))))
+
+    def take(pattern: re.Pattern[str], blank: str = " ; ") -> list[re.Match[str]]:
+        found = list(pattern.finditer(written.rest))
+        written.rest = pattern.sub(blank, written.rest)
+        return found
+
+    effects = [*take(_EFFECT_AFTER, "\0"), *take(_EFFECT, "\0")]
+    totals = {int(match[match.lastindex or 0]) for match in take(_TOTAL)}
+    rolls = [_numbers(match[1]) for match in (*take(_ROLLER), *take(_ROLL))]
+    faced = [(int(match[2]), face) for match in take(_FACED) for face in _numbers(match[3])]
+    written.earned = sum(int(match[1]) for match in take(_EARNED))
+    written.effects = [size for match in effects for size in _pool(match[1], written)]
+    written.pool, written.total = _pool(written.rest, written), min(totals, default=None)
+    if len(totals) > 1 or len(rolls) + bool(faced) > 1:
+        written.questions.append("There is more than one roll or total. Which one counts?")
+    _match_faces(written, faced, rolls[0] if rolls else [])
+    limits.within(max(len(written.pool), len(written.effects)), LARGEST_POOL, "dice in a pool")
+    return written
+
+
+def _pool(text: str, written: Written) -> list[int]:
+    wordless, pool = not re.search(r"[^\W\d_]", re.sub(r"(?i)d(?=[0-9])", "", text)), []
+    for match in _POOLED.finditer(text):
+        count, spaced, size, bare = match.groups()
+        before = text[max(0, match.start() - 40) : match.start()]
+        if bare:
+            pool += _many(1, int(bare)) if wordless else []
+        elif int(size) in dice.SIZES or not re.search(
+            r"[A-Z0-9]-$", before
+        ):  # Not the end of a name like R2-D2.
+            if spaced and not _BEFORE_A_COUNT.search(before):
+                count = None  # The end of a name like Agent 13.
+                if re.search(r"\b[a-z]+ $", before):
+                    written.questions.append(f"Is {shown(match[0])} one die or several? Write it like 2d8.")
+            pool += _many(int(count or 1), int(size))
+        limits.within(len(pool), LARGEST_POOL, "dice in a pool")
+    return pool
+
+
+def _match_faces(written: Written, faced: list[dice.Die], faces: list[int]) -> None:
+    if faced:
+        sizes, faces = [dice.check_size(size) for size, _ in faced], [face for _, face in faced]
+        if written.pool and sorted(written.pool) != sorted(sizes):
+            written.questions.append(
+                f"The pool is {dice.names(written.pool)}, but {dice.names(sizes)} were rolled. Which is right?"
+            )
+        written.pool = sizes
+    if faces and not written.pool:
+        raise Refusal("There are faces, but no dice that they belong to.")
+    if faces:
+        dice.Pool(tuple(written.pool)).check_faces(faces)
+    written.faces = faces
+
+
+def pool(text: str) -> list[int]:
+    """Dice and nothing else."""
+    written = read(text)
+    if written.questions or not written.pool:
+        raise Refusal(
+            written.questions[0]
+            if written.questions
+            else f"{shown(text)} holds no dice. Write them like d8 2d6."
+        )
+    return written.pool

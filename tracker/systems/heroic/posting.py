@@ -1,0 +1,316 @@
+"""The verbs that put posts in and resolve them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from msgspec.structs import replace
+
+from events.base import Id
+from events.fight import Rolled
+from events.heroic import DoomChanged, Intent, Posted
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.fight.decider import Decision, Play
+from tracker.fight.kept import Kept
+from tracker.fight.rounds import refuse_if_owed
+from tracker.fight.scope import Group, Scope, Who
+from tracker.fight.verbs import rolling
+from tracker.language.params import Choice, Flag, Name, Number, Param
+from tracker.language.words import Word, quote
+from tracker.systems.heroic import dice, funds, notation, pools, sheet, simultaneous, turns
+from tracker.systems.heroic.dice import Pool
+from tracker.systems.heroic.house_rules import by_turns
+from tracker.systems.heroic.referee import open_posts, roll_owed
+from tracker.systems.heroic.state import DOOM, HeroicFight
+
+
+@dataclass(frozen=True)
+class Sizes(Param):
+    shape = "d8,…"
+
+    def read(self, word: Word, label: str, scope: Scope) -> object:
+        return tuple(notation.pool(word.text))
+
+
+@dataclass(frozen=True)
+class Traits(Param):
+    shape = "NAME,…"
+
+    def read(self, word: Word, label: str, scope: Scope) -> object:
+        return tuple(map(text.name, word.items))
+
+    def options(self, scope: Scope) -> Sequence[str]:
+        fight = scope.fight
+        everyone = list(fight.combatants)
+        return (
+            [name for who in everyone for name in pools.offered(fight, who, [who])]
+            if isinstance(fight, HeroicFight)
+            else ()
+        )
+
+
+@dataclass(frozen=True)
+class Harm(Name):
+    key: str = "as"
+
+    def options(self, scope: Scope) -> Sequence[str]:
+        return sheet.STRESSES
+
+
+def intent_of(name: str, *, asset: bool = False) -> Intent:
+    if asset and not name:
+        raise Refusal('An asset needs a name, like this: as="High ground"')
+    if asset:
+        return Intent("asset", name)
+    return (
+        Intent("stress", name.casefold() or "physical")
+        if name.casefold() in ("", *sheet.STRESSES)
+        else Intent("complication", name)
+    )
+
+
+class PostPool(Decision, frozen=True, tag="post"):
+    """Post an action, or a reaction that is owed. It can be replaced until its dice are rolled.
+
+    Give a `pool=` or `traits=` to roll, or a `total=` that was rolled elsewhere. With none of them it is their usual
+    pool. Without an effect die it is a defence. Several targets make an Area Attack. `post doom` acts with the doom pool.
+    """
+
+    example = 'post Ada Brute pool="d10 d8 d6" pay'
+    key = "a"
+    who: Annotated[Id, Who("who posts", or_gm=True)]
+    target: Annotated[tuple[Id, ...], Group("whom the effect is for")] = ()
+    pool: Annotated[str, Param("dice, written any way; used as written, so with any Area Attack d6s")] = ""
+    traits: Annotated[
+        tuple[str, ...], Traits("their traits and assets, and the target's stress or complications")
+    ] = ()
+    total: Annotated[int | None, Number("a total that was rolled elsewhere", most=12 * dice.LARGEST_POOL)] = (
+        None
+    )
+    effect: Annotated[tuple[int, ...], Sizes("its effect dice, one for each target")] = ()
+    pay: Annotated[bool, Flag("pay to react if behind")] = False
+    pay_tie: Annotated[bool, Flag("pay to cancel the step back for a tie")] = False
+    no_pay: Annotated[bool, Flag("set their standing order aside")] = False
+    harm: Annotated[str, Harm("the kind of stress, or a complication's or asset's name")] = ""
+    purpose: Annotated[str, Flag("make an asset, or recover from stress", ("asset", "recover"))] = ""
+    faces: Annotated[tuple[int, ...], rolling.Faces("what the pool showed, in its order")] = ()
+    prefer: Annotated[str, Choice("which to make the most of", ("total", "effect"))] = "total"
+    hinder: Annotated[str, Name("a Distinction to take at d4, for 1 PP")] = ""
+    push: Annotated[bool, Flag("1 PP for a d6")] = False
+    stunt: Annotated[bool, Flag("1 PP for a d8")] = False
+    sfx: Annotated[str, Name("1 PP for this SFX")] = ""
+    use: Annotated[str, Kept()] = ""
+    text: str = ""
+
+    def bind(self, scope: Scope) -> Self:
+        return replace(self, text=text.clean(scope.pasted))
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight = play.state
+        reaction = self.who in turns.reacting(fight)
+        thread = self._make_room(play, reaction=reaction)
+        targets = tuple(fight[target].id for target in self.target) if not reaction else ()
+        intent = self._intent(fight, targets)
+        built, faces = self._build(
+            fight, fight.turn if reaction else targets, area=intent.aim in ("stress", "complication")
+        )
+        self._check_effects(targets, intent, reaction=reaction)
+        order = "never" if self.no_pay else sheet.STANDING_ORDERS[fight.sheet(self.who).stats.get("pays", 0)]
+        pay, pay_tie = self.pay or order in ("react", "both"), self.pay_tie or order in ("tie", "both")
+        pool, traits, prefer = tuple(built.dice), tuple(built.traits), self.prefer == "effect"
+        play.emit(
+            Posted(
+                self.who,
+                targets,
+                intent,
+                pool,
+                traits,
+                self.effect,
+                prefer,
+                pay,
+                pay_tie,
+                reaction,
+                self.text,
+                thread=thread,
+            )
+        )
+        for reason in built.earnings:
+            funds.earn(play, self.who, reason, thread)
+        for reason in built.costs:
+            funds.charge(play, self.who, reason, thread)
+        owed = roll_owed((fight.reactions if reaction else fight.posts)[self.who])
+        if faces:
+            rolling.record(play, owed, Pool(pool), faces)
+        elif self.total is not None:
+            Pool(pool or (dice.SIZES[-1],) * dice.LARGEST_POOL).check_total(self.total)
+            rolling.store(play, owed, Rolled(self.who, owed.what, "table", total=self.total))
+
+    def _make_room(self, play: Play[HeroicFight], *, reaction: bool) -> int:
+        """Refuse a post that is out of place, or make good the one that it replaces. Gives its thread."""
+        fight = play.state
+        name = fight.gm_name if self.who == DOOM else fight.able(self.who).name
+        if fight.resolved:
+            raise Refusal("This round is resolved. `next` starts the next one.")
+        if by_turns(fight) and not reaction and (self.who in fight.done or self.who == DOOM):
+            raise Refusal(f"{name} has no turn left this round, and owes no reaction.")
+        old = (fight.reactions if reaction else fight.posts).get(self.who)
+        if old is None:
+            return fight.new_thread
+        if old.chosen:
+            raise Refusal(
+                f"{name}'s dice are rolled, so the post stands. `pay` changes who pays; `undo` or `amend` the rest."
+            )
+        for paid in reversed(old.paid):
+            if isinstance(paid, DoomChanged):
+                funds.change_doom(play, "a replaced post", spent=paid.gained, gained=paid.spent, who=self.who)
+            else:
+                funds.change_points(play, self.who, -paid.by, "a replaced post")
+        return old.thread
+
+    def _intent(self, fight: HeroicFight, targets: tuple[Id, ...]) -> Intent:
+        if self.purpose != "recover":
+            for target in map(fight.__getitem__, targets):
+                if target.out:
+                    raise Refusal(f"{target.name} is already {target.out}. Choose another target.")
+            if self.who in targets and self.purpose != "asset":
+                raise Refusal("Nobody attacks themselves. Name another target, or none for a defence.")
+            return intent_of(self.harm, asset=self.purpose == "asset")
+        patient = fight.sheet((*targets, self.who)[0])
+        hurt = [
+            kind
+            for kind in sheet.STRESSES
+            if sheet.rated(patient, kind) and kind.startswith(self.harm.casefold())
+        ]
+        if len(hurt) != 1 or len(targets) > 1:
+            raise Refusal(
+                f"A recovery is for one stress of one character. Name one that {patient.name} has, with as=."
+            )
+        return Intent("recovery", hurt[0])
+
+    def _build(
+        self, fight: HeroicFight, foes: tuple[Id, ...], *, area: bool
+    ) -> tuple[pools.Built, Sequence[int]]:
+        built, written, names = pools.Built(), notation.read(self.pool), list(self.traits)
+        if written.questions or written.total is not None or written.effects:
+            raise Refusal(
+                (
+                    *written.questions,
+                    "pool= holds dice and their faces. Give a total with total= and effect=.",
+                )[0]
+            )
+        if written.pool:
+            built.dice, built.earnings = written.pool, ["a Distinction at d4"] * written.earned
+        else:
+            names += filter(None, map(str.strip, re.split("[+,]", self.pool)))
+        if names or self.hinder:
+            pools.from_traits(fight, self.who, foes, names, self.hinder, built)
+        if not built.dice and self.total is None and not (pools.usual(fight, self.who)):
+            raise Refusal(
+                f'{fight.name_of(self.who)} has no usual pool. Give pool="d8 d8 d6", traits= or total=.'
+            )
+        if not built.dice and self.total is None:
+            built.dice = pools.usual(fight, self.who)
+        if built.dice and not written.pool and area and len(foes) > 1:
+            built.add("Area Attack", [6] * (len(foes) - 1))
+        for bought, name, sizes in (
+            (self.push, "a push", [6]),
+            (self.stunt, "a stunt", [8]),
+            (self.sfx, "an SFX", []),
+        ):
+            built.costs += [name] * bool(bought)
+            if bought and built.dice:
+                built.add(self.sfx if not sizes else name.split()[1], sizes)
+        limits.within(len(built.dice), dice.LARGEST_POOL, "dice in a pool")
+        return built, self.faces or written.faces
+
+    def _check_effects(self, targets: tuple[Id, ...], intent: Intent, *, reaction: bool) -> None:
+        if self.faces and (self.total is not None or self.effect):
+            raise Refusal("Give faces=, or total= and effect=, but not both.")
+        if self.effect and not (targets or reaction or intent.aim in ("asset", "recovery")):
+            raise Refusal("An effect die needs a target. Name one, or leave effect= out for a defence.")
+        if self.effect and len(self.effect) < len(targets):
+            raise Refusal(
+                f"An Area Attack has an effect die for each target: {len(targets)} here, like effect=d8,d6."
+            )
+
+
+class Watcher(Decision, frozen=True, tag="watcher"):
+    """Post and roll for every NPC who has not yet: their usual pool, against their usual target.
+
+    That is whom they last attacked, or else the foe with the fewest attackers. A doom pool that has posted rolls too.
+    """
+
+    example = "watcher pay"
+    key = "w"
+    pay: Annotated[bool, Flag("they all pay to react if behind")] = False
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight, already = play.state, len(play.drafts)
+        for who in unposted_npcs(fight):
+            if not pools.usual(fight, who):
+                name = fight[who].name
+                raise Refusal(
+                    f'{name} has no usual pool. Give one, like this: set {quote(name)} pool="d8 d8 d6"'
+                )
+            last = fight.usual.get(who)
+            harm = last.intent.name if last and last.intent.aim in ("stress", "complication") else ""
+            PostPool(
+                who,
+                self._target(fight, who),
+                harm=harm,
+                pay=self.pay,
+                prefer="effect" if last and last.prefer_effect else "total",
+            ).decide(play)
+        for post in open_posts(fight):
+            pool = Pool(post.declared.pool)
+            if (
+                fight.pays_in_doom(post.who)
+                and not post.chosen
+                and not rolling.awaits_word(fight, post.who, pool)
+            ):
+                rolling.roll_for(play, roll_owed(post), pool)
+        if len(play.drafts) == already:
+            raise Refusal("No NPC has a post to make now.")
+
+    def _target(self, fight: HeroicFight, who: Id) -> tuple[Id, ...]:
+        foes = [each.id for each in fight.standing if each.team.casefold() != fight[who].team.casefold()]
+        last = [target for target in fight.usual[who].targets if target in foes] if who in fight.usual else []
+        attackers = Counter(
+            target
+            for post in fight.posts.values()
+            if fight.pays_in_doom(post.who)
+            for target in post.declared.targets
+        )
+        return tuple(last[:1] or sorted(foes, key=lambda foe: (fight[foe].hidden, attackers[foe]))[:1])
+
+
+def unposted_npcs(fight: HeroicFight) -> list[Id]:
+    if by_turns(fight):
+        due = [who for who in turns.reacting(fight) if who not in fight.reactions] or [
+            who for who in fight.turn if who not in fight.posts
+        ]
+    else:
+        due = [who for who in fight.combatants if who not in fight.posts]
+    ready = fight.round and not fight.resolved
+    return [
+        who for who in due if ready and fight[who].npc and fight[who].standing and who not in fight.excused
+    ]
+
+
+class Resolve(Decision, frozen=True, tag="resolve"):
+    """Rank the posts, charge the fees, step the dice back and apply them."""
+
+    example = "resolve"
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight = play.state
+        refuse_if_owed(fight)
+        if action := turns.action(fight):
+            turns.resolve(play, action)
+        elif fight.round and not (fight.resolved or by_turns(fight)):
+            simultaneous.resolve(play)
+        else:
+            raise Refusal("There is nothing to resolve. `next` moves play on.")

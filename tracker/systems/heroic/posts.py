@@ -1,0 +1,142 @@
+"""Reads a player's pasted post. What is unclear gets a question, never a guess."""
+
+import re
+
+from tracker import limits
+from tracker.fight.state import Combatant
+from tracker.fight.system import Reading
+from tracker.systems.heroic import dice, notation
+from tracker.systems.heroic.sheet import STRESSES
+from tracker.systems.heroic.state import HeroicFight
+from tracker.text import clean, listed
+
+_QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"(?m)^ {0,3}>.*$|\[/?(?![dD][0-9])[A-Za-z]{1,12}(?:=[^\]]{0,200})?\]|https?://\S+|[*_`~|]"
+)
+_POINT = r"(?:\b[0-9]?pps?|\bplot points?)\b"
+_REFUSES = re.compile(r"(?i)\b(?:not|no|never|cannot)\b|n['\u2019]t\b")
+
+
+def own_words(post: str) -> str:
+    """Without markup, and without the earlier posts that it quotes."""
+    depth, kept = 0, []
+    for at, piece in enumerate(_QUOTE_TAG.split(post)):
+        if at % 2:
+            depth = max(0, depth + (-1 if piece[1] == "/" else 1))
+        elif not depth:
+            kept.append(piece)
+    return _MARKUP.sub(" ", "\n".join(kept))
+
+
+def _mentions(fight: HeroicFight, text: str) -> tuple[str, list[tuple[int, Combatant]]]:
+    """Blanks out names, whose digits are no dice, and says where each first stood."""
+    found = []
+    for each in sorted(fight.combatants.values(), key=lambda each: -len(each.name)):
+        pattern = re.compile(rf"(?<!\w){re.escape(each.name)}(?!\w)", re.IGNORECASE)
+        if match := pattern.search(text):
+            found.append((match.start(), each))
+            text = pattern.sub(lambda name: "X" * len(name[0]), text)
+    return text, sorted(found, key=lambda pair: pair[0])
+
+
+def _payments(text: str, questions: list[str]) -> list[str]:
+    flags = []
+    for sentence in re.split(r"[.!?;\n]", text):
+        if not re.search(rf"(?i){_POINT}|\bpay\b", sentence):
+            continue
+        terms = [
+            flag
+            for flag, cue in (("pay", r"react|behind|beaten|lower"), ("pay-tie", r"\btied?\b"))
+            if re.search(cue, sentence, re.I)
+        ]
+        if terms and not _REFUSES.search(sentence):
+            flags += terms
+        elif terms == ["pay"] and not re.search(r"(?i)\b(?:if|unless|but)\b", sentence):
+            flags.append("no-pay")
+        elif re.search(f"(?i){_POINT}", sentence):
+            questions.append("It speaks of Plot Points. What are they for? Add pay, push or the like.")
+    return flags
+
+
+def read(fight: HeroicFight, post: str) -> Reading:
+    limits.within(len(post), limits.LINE, "characters in a post")
+    text, mentions = _mentions(fight, own_words(clean(post)))
+    written = notation.read(text)
+    questions, options, shown = written.questions, [], []
+    if written.pool:
+        earned = f" +{written.earned}PP" * bool(written.earned)
+        options.append(f'pool="{dice.names(written.pool)}{earned}"')
+        shown.append(f"pool {dice.names(written.pool)}")
+    if written.faces:
+        _rolled(written, options, shown)
+    elif written.total is not None:
+        options += [
+            f"total={written.total}",
+            *([f"effect={','.join(map(dice.name, written.effects))}"] * bool(written.effects)),
+        ]
+        shown += [f"total {written.total}", f"effect {dice.names(written.effects) or 'none'}"]
+    elif written.effects or not written.pool:
+        questions.append(
+            "What is the total?" if written.effects else "There is no pool and no total. What do they roll?"
+        )
+    if written.earned:
+        shown.append(f"{written.earned} PP earned")
+    kinds = [
+        kind
+        for kind in STRESSES
+        if re.search(rf"(?i)\b(?:for|inflict\w*|deal\w*|caus\w*) {kind} stress\b", text)
+    ]
+    options += [*(f"as={kind}" for kind in kinds[:1]), *_payments(written.rest, questions)]
+    if len(kinds) > 1 or re.search(
+        r"(?i)\b(?:creat|mak|inflict|for)\w* an? (?:\S+ ){0,4}(?:complication|asset)\b", text
+    ):
+        questions.append("What is the effect for? Add as=NAME, and asset for an asset.")
+    who, targets, unclear = _cast(text, mentions)
+    return Reading(" ".join(options), ", ".join(shown), who, targets, questions, unclear)
+
+
+def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> None:
+    rolled = list(zip(written.pool, written.faces, strict=True))
+    choices = [
+        dice.choose(rolled, len(written.effects) or 1, prefer_effect=prefer) for prefer in (False, True)
+    ]
+    fitting = [
+        choice
+        for choice in choices
+        if written.total in (None, choice.total(rolled))
+        and sorted(written.effects) in ([], sorted(choice.effects(rolled, len(written.effects))))
+    ]
+    choice = (fitting or choices)[0]
+    if not fitting:
+        written.questions.append(
+            "The stated total or effect is not the best that the faces give. Which dice do they choose?"
+        )
+    options += [
+        f"faces={','.join(map(str, written.faces))}",
+        *(["prefer=effect"] * (choice is not choices[0])),
+    ]
+    shown += [
+        f"faces {' '.join(map(str, written.faces))}",
+        f"total {choice.total(rolled)}",
+        f"effect {dice.names(choice.effects(rolled, 1))}",
+    ]
+
+
+def _cast(text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str], list[str]]:
+    """The poster is whoever heads the post, or the only player's character in it."""
+    players = [each for _, each in mentions if not each.npc]
+    heading = [
+        each for at, each in mentions[:1] if not text[:at].strip() and re.match(r"X+ *[:\n]", text[at:])
+    ]
+    posters = heading or players
+    if len(posters) != 1:
+        return "", [], ["Whose post is it, and who is the target?"]
+    foes = [each.name for _, each in mentions if each.team != posters[0].team and each.standing]
+    if len(foes) == 1:
+        return posters[0].name, foes, []
+    return (
+        posters[0].name,
+        [],
+        [f"Who is the target? It names {listed(foes) or 'no foe'}. Without one, it is a defence."],
+    )

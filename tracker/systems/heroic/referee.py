@@ -1,0 +1,157 @@
+"""The Marvel Heroic round, either way of playing it: what is owed, and what is on offer."""
+
+from collections.abc import Iterator
+
+from events.base import Id
+from events.fight import Rolled, Tallies, TurnBegan
+from events.heroic import Chose, Opposed
+from events.refusal import Refusal
+from tracker.fight.decider import Play
+from tracker.fight.pending import Pending, offer
+from tracker.fight.rounds import begin_round
+from tracker.fight.state import Combatant
+from tracker.fight.system import Referee
+from tracker.language.words import quote
+from tracker.systems.heroic import dice, funds, harm, sheet, turns
+from tracker.systems.heroic.dice import Pool
+from tracker.systems.heroic.house_rules import by_turns
+from tracker.systems.heroic.state import DOOM, HeroicFight, Post
+
+
+def open_posts(fight: HeroicFight) -> list[Post]:
+    """Those being played now, in the order of the fight rather than of posting."""
+    if by_turns(fight):
+        action = turns.action(fight)
+        return (
+            [action, *(fight.reactions[who] for who in turns.reacting(fight) if who in fight.reactions)]
+            if action
+            else []
+        )
+    posts = (fight.posts.get(who) for who in (*fight.combatants, DOOM))
+    return [
+        post
+        for post in posts
+        if post and not post.judged and (post.chosen or post.who == DOOM or fight[post.who].standing)
+    ]
+
+
+def effects_wanted(post: Post) -> int:
+    declared = post.declared
+    return len(declared.targets) or int(declared.reaction or declared.intent.aim in ("asset", "recovery"))
+
+
+def roll_owed(post: Post) -> Pending:
+    what = "reaction" if post.declared.reaction else "action"
+    return Pending("roll", post.who, what, dice=Pool(post.declared.pool), thread=post.thread)
+
+
+def unresolved(fight: HeroicFight) -> bool:
+    return bool(fight.round and not fight.resolved and open_posts(fight))
+
+
+class HeroicReferee(Referee[HeroicFight]):
+    def out(self, fight: HeroicFight, combatant: Combatant) -> str:
+        return harm.out(fight, combatant)
+
+    def after_fight(self, tallies: Tallies) -> Tallies:
+        """Between scenes all stress steps back once."""
+        return {key: value - (key in sheet.STRESSES) for key, value in tallies.items()}
+
+    def owed(self, fight: HeroicFight, who: Id | None = None) -> Iterator[Pending]:
+        if fight.resolved:
+            return
+        for post in open_posts(fight):
+            if not post.chosen:
+                yield roll_owed(post)
+            elif (
+                post.declared.intent.aim == "recovery"
+                and post.opposed is None
+                and (pool := self._opposition(fight, post))
+            ):
+                yield Pending("roll", DOOM, "opposition", dice=Pool(pool), thread=post.thread)
+        if by_turns(fight):
+            missing, what = [one for one in turns.reacting(fight) if one not in fight.reactions], "reaction"
+        else:
+            missing, what = (
+                [
+                    each.id
+                    for each in fight.standing
+                    if each.id not in fight.posts and each.id not in fight.excused
+                ],
+                "post",
+            )
+        for one in missing if fight.round else ():
+            yield Pending("post", one, what, command=f"post {quote(fight[one].name)} ")
+
+    def _opposition(self, fight: HeroicFight, post: Post) -> tuple[int, ...]:
+        patient = fight.sheet((*post.declared.targets, post.who)[0])
+        stress = min(sheet.rated(patient, post.declared.intent.name), dice.SIZES[-1])
+        return (*fight.doom, *[stress] * bool(stress))
+
+    def offers(self, fight: HeroicFight) -> list[Pending]:
+        offers = []
+        action = turns.action(fight)
+        for post in (*fight.posts.values(), *fight.reactions.values()):
+            name = quote(fight.name_of(post.who))
+            if post.opportunities:
+                offers.append(
+                    offer("opportunity", post.who, "have an opportunity bought", f"opportunity {name} ")
+                )
+            wins = action and post.declared.reaction and post.total > action.total
+            if wins and not post.pay and post.effects and funds.available(fight, post.who):
+                offers.append(offer("counter", post.who, "pay for a counter-effect", f"pay {name}"))
+        return offers
+
+    def answer(self, play: Play[HeroicFight], owed: Pending, roll: Rolled) -> None:
+        rolled, post = list(zip(roll.sides, roll.faces, strict=True)), play.state.post_in(roll.thread)
+        if post is None:
+            raise Refusal("That post is no longer open.")
+        wanted, declared = effects_wanted(post), post.declared
+        if owed.what == "opposition":
+            play.emit(
+                Opposed(
+                    post.who, dice.choose(rolled).total(rolled) if rolled else roll.total, thread=roll.thread
+                )
+            )
+        elif rolled:
+            choice = dice.choose(rolled, wanted, prefer_effect=declared.prefer_effect)
+            how = "best effect" if declared.prefer_effect else "best total"
+            play.emit(
+                Chose(
+                    post.who,
+                    choice.total(rolled),
+                    choice.effects(rolled, wanted),
+                    *choice,
+                    how,
+                    thread=roll.thread,
+                )
+            )
+        elif declared.pool and declared.targets and not declared.effects:
+            raise Refusal(
+                "A total alone does not tell the effect die. Give the faces, or post again with total= and effect=."
+            )
+        else:
+            play.emit(Chose(post.who, roll.total, declared.effects, thread=roll.thread))
+
+    def waive(self, play: Play[HeroicFight], owed: Pending) -> None:
+        """Nothing follows: a skipped poster has no total, and can be hit."""
+
+    def advance(self, play: Play[HeroicFight], *, whole_round: bool = False, named: Id | None = None) -> None:
+        if unresolved(play.state):
+            raise Refusal("The posts are in, but not yet resolved. Use `resolve` first.")
+        if by_turns(play.state):
+            turns.advance(play, whole_round=whole_round, named=named)
+        elif named is not None:
+            raise Refusal(
+                "In a simultaneous round everyone acts at once. Use `next` alone, or `rule order=turns`."
+            )
+        else:
+            begin_round(play)
+
+    def settle(self, play: Play[HeroicFight]) -> None:
+        """A change of `order` takes hold at once."""
+        fight = play.state
+        if fight.turn and not by_turns(fight):
+            play.emit(TurnBegan(()))
+        elif by_turns(fight) and fight.round and not (fight.turn or fight.resolved) and turns.waiting(fight):
+            turns.advance(play, whole_round=False, named=None)

@@ -1,0 +1,76 @@
+"""The simultaneous round: rank every post, charge those who are behind, step back, and apply."""
+
+from msgspec.structs import replace
+
+from events.base import Id
+from events.heroic import Judged, Resolved, Step
+from tracker.fight.decider import Play
+from tracker.systems.heroic import contest, funds
+from tracker.systems.heroic.house_rules import COMPARE, EXTRAORDINARY, TIES
+from tracker.systems.heroic.state import DOOM, HeroicFight, Post
+
+
+def ranked(fight: HeroicFight) -> list[Post]:
+    """By total, then the largest effect die, then who was added first. Never by the order of posting."""
+    added = {who: at for at, who in enumerate((*fight.combatants, DOOM))}
+    rolled = (post for post in fight.posts.values() if post.chosen)
+    return sorted(rolled, key=lambda post: (-post.total, -max(post.effects, default=0), added[post.who]))
+
+
+def sides(fight: HeroicFight) -> dict[Id, frozenset[str]]:
+    """The doom pool is on every side that has no player's character."""
+    teams = {each.id: frozenset([each.team.casefold()]) for each in fight.combatants.values()}
+    players = {each.team.casefold() for each in fight.combatants.values() if not (each.npc or each.object)}
+    return teams | {DOOM: frozenset().union(*teams.values()) - players | {""}}
+
+
+def resolve(play: Play[HeroicFight]) -> None:
+    posts, side = ranked(play.state), sides(play.state)
+    for post in posts:
+        if post.judged:
+            continue
+        if post.declared.intent.aim == "recovery":
+            contest.recover(play, post)
+        else:
+            _judge(play, post, [other for other in posts if side[other.who].isdisjoint(side[post.who])])
+    play.emit(Resolved())
+
+
+def _judge(play: Play[HeroicFight], post: Post, opponents: list[Post]) -> None:
+    fight, shots = play.state, contest.aimed(post)
+    judged = Judged(post.who, post.total, "defence", post.effects, thread=post.thread)
+    if not shots:
+        play.emit(judged)
+        return
+    behind = [Step(-1, "behind", other.who, other.total) for other in opponents if other.total > post.total][
+        :1
+    ]
+    tied = [Step(-1, "tied", other.who, other.total) for other in opponents if _ties(fight, post, other)][:1]
+    purse = funds.available(fight, post.who)
+    if behind and not (post.pay and purse):
+        play.emit(replace(judged, verdict="broke" if post.pay else "unpaid", steps=tuple(behind)))
+        return
+    rivals = {other.who: other for other in opponents}
+    house = {"extraordinary": EXTRAORDINARY(fight) == "on", "compare": COMPARE(fight) == "on"}
+    margins = [contest.margin_steps(post, effect, rivals.get(target), **house) for target, effect in shots]
+
+    def outcome(steps: list[Step]) -> tuple[int, ...]:
+        return tuple(
+            contest.after(fight, effect, steps + own) for (_, effect), own in zip(shots, margins, strict=True)
+        )
+
+    # With funds for only one, the fee comes first. A payment that would change no die is not taken.
+    paid_off = [replace(step, paid_off=True) for step in tied]
+    if post.pay_tie and purse > len(behind) and outcome(behind + paid_off) != outcome(behind + tied):
+        tied = paid_off
+    effects, steps = outcome(behind + tied), (*behind, *tied, *(step for own in margins for step in own))
+    play.emit(replace(judged, verdict="lands" if any(effects) else "lost", after=effects, steps=steps))
+    if any(effects):
+        for reason in ["reacting"] * len(behind) + ["breaking the tie" for step in tied if step.paid_off]:
+            funds.charge(play, post.who, reason, post.thread)
+        contest.land(play, post, [target for target, _ in shots], effects)
+
+
+def _ties(fight: HeroicFight, post: Post, other: Post) -> bool:
+    face_to_face = other.who in post.declared.targets and post.who in other.declared.targets
+    return other.total == post.total and (TIES(fight) == "all" or face_to_face)

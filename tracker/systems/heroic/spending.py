@@ -1,0 +1,234 @@
+"""The verbs for what comes after the roll, and for the GM's own adjustments."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from events.base import Id
+from events.fight import TurnBegan
+from events.heroic import Chose, OpportunitiesBought, PayChanged, Rated
+from events.refusal import Refusal
+from tracker import limits
+from tracker.fight.decider import Decision, Play
+from tracker.fight.scope import Who
+from tracker.fight.verbs.rolling import Faces
+from tracker.fight.verbs.turns import End
+from tracker.language.params import Choice, Flag, Form, Name, Number, Rest
+from tracker.systems.heroic import dice, funds, harm, turns
+from tracker.systems.heroic.house_rules import by_turns
+from tracker.systems.heroic.posting import Harm, Sizes, intent_of
+from tracker.systems.heroic.state import HeroicFight, Post
+from tracker.text import counted
+
+Poster = Annotated[Id, Who("whose post", or_gm=True)]
+
+
+def _open_post(fight: HeroicFight, who: Id) -> Post:
+    post = fight.post_by(who)
+    if not post or post.judged or fight.resolved:
+        raise Refusal(f"{fight.name_of(who)} has no post that is waiting to be resolved.")
+    return post
+
+
+def _rolled_post(fight: HeroicFight, who: Id) -> tuple[Post, Chose]:
+    post = _open_post(fight, who)
+    if not (post.chosen and post.dice):
+        raise Refusal(f"{fight.name_of(who)}'s post has no faces to choose from. Roll it first.")
+    return post, post.chosen
+
+
+def _choose(play: Play[HeroicFight], post: Post, choice: dice.Choice, effects: int, how: str) -> None:
+    play.emit(
+        Chose(
+            post.who,
+            choice.total(post.dice),
+            choice.effects(post.dice, effects),
+            *choice,
+            how,
+            thread=post.thread,
+        )
+    )
+
+
+class Pay(Decision, frozen=True, tag="pay"):
+    """Change whether a post pays to react, or to break a tie, until it is resolved."""
+
+    example = "pay Brute no"
+    key = "p"
+    who: Poster
+    tie: Annotated[bool, Flag("the payment that breaks a tie")] = False
+    no: Annotated[bool, Flag("they do not pay")] = False
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        post = _open_post(play.state, self.who)
+        pay, pay_tie = (post.pay, not self.no) if self.tie else (not self.no, post.pay_tie)
+        play.emit(PayChanged(self.who, pay, pay_tie, thread=post.thread))
+
+
+class Choose(Decision, frozen=True, tag="choose"):
+    """Choose a rolled pool's dice by hand, by their places in it, counted from 1."""
+
+    example = "choose Ada total=1,3 effect=2"
+    who: Poster
+    total: Annotated[tuple[int, ...], Faces("the places of the dice to add up")]
+    effect: Annotated[
+        tuple[int, ...], Faces("the places of the effect dice; by default the largest left")
+    ] = ()
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        post, chosen = _rolled_post(play.state, self.who)
+        summed, kept, usable = (
+            [at - 1 for at in self.total],
+            [at - 1 for at in self.effect],
+            dice.usable(post.dice),
+        )
+        if len({*summed, *kept} & set(usable)) != len(summed) + len(kept):
+            raise Refusal(
+                f"Use each die once, and no 1s. The usable places are {', '.join(str(at + 1) for at in usable) or 'none'}."
+            )
+        if len(summed) > len(chosen.summed) or len(kept) > len(chosen.effects):
+            raise Refusal(
+                f"They may add {len(chosen.summed)} dice and keep {len(chosen.effects)}. `buy` gets one more."
+            )
+        kept += dice.largest_first(post.dice, (at for at in usable if at not in summed + kept))
+        _choose(
+            play,
+            post,
+            dice.Choice(tuple(summed), tuple(kept[: len(chosen.effects)])),
+            len(chosen.effects),
+            "by hand",
+        )
+
+
+class Buy(Decision, frozen=True, tag="buy"):
+    """After the roll, pay for one more die in the total, or one more effect die."""
+
+    example = "buy Ada total"
+    key = "b"
+    who: Poster
+    what: Annotated[str, Choice("where the die goes", ("total", "effect"), placed=True)]
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        post, chosen = _rolled_post(play.state, self.who)
+        left = [at for at in dice.usable(post.dice) if at not in chosen.summed + chosen.kept]
+        if not left:
+            raise Refusal("No usable die is left over. `choose` can free one.")
+        to_total = self.what == "total"
+        best = (dice.highest_first if to_total else dice.largest_first)(post.dice, left)[:1]
+        funds.charge(play, self.who, f"one more {self.what} die", post.thread, at_least=post.dice[best[0]][0])
+        choice = dice.Choice(
+            chosen.summed + tuple(best) * to_total, chosen.kept + tuple(best) * (not to_total)
+        )
+        _choose(play, post, choice, len(chosen.effects) + (not to_total), "bought")
+
+
+class Opportunity(Decision, frozen=True, tag="opportunity"):
+    """Buy the 1s in a roll. The Watcher pays a player 1 PP and grows the doom pool; a player pays 1 PP for the Watcher's."""
+
+    example = "opportunity Ada count=2"
+    key = "o"
+    who: Poster
+    count: Annotated[int, Number("how many 1s for the one PP: they add a d6, d8, d10 or d12", 1, 4)] = 1
+    step: Annotated[bool, Flag("step up the smallest doom die instead of adding a d6")] = False
+    by: Annotated[Id | None, Who("the player's character who buys the Watcher's", placed=False)] = None
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight = play.state
+        posts = (fight.reactions.get(self.who), fight.posts.get(self.who))
+        post = next((each for each in posts if each and each.opportunities >= self.count), None)
+        if not post:
+            raise Refusal(
+                f"{fight.name_of(self.who)} does not have {counted(self.count, 'unbought 1')} this round."
+            )
+        if fight.pays_in_doom(self.who) != (self.by is not None) or (self.by and fight.pays_in_doom(self.by)):
+            raise Refusal("The Watcher buys a player's 1s. A player buys the Watcher's, with by=NAME.")
+        play.emit(OpportunitiesBought(self.who, self.count, self.by or 0, thread=post.thread))
+        if self.by is not None:
+            funds.change_points(play, self.by, -self.count, "the Watcher's opportunity", post.thread)
+            return
+        funds.change_points(play, self.who, 1, "an opportunity", post.thread)
+        smallest = min(fight.doom, default=dice.SIZES[-1])
+        if self.step and (self.count > 1 or smallest == dice.SIZES[-1]):
+            raise Refusal("`step` buys a single 1, and needs a doom die below d12.")
+        spent, gained = (
+            ([smallest], [dice.stepped(smallest, 1)]) if self.step else ([], [dice.SIZES[self.count]])
+        )
+        funds.change_doom(play, "an opportunity", spent=spent, gained=gained, thread=post.thread)
+
+
+class PlotPoints(Decision, frozen=True, tag="pp"):
+    """Give or take Plot Points, and say what for."""
+
+    example = "pp Ada +1 a Limit"
+    who: Annotated[Id, Who("whose")]
+    change: Annotated[int, Number("how many; negative to spend", -limits.NUMBER, placed=True)]
+    reason: Annotated[str, Rest("what for")] = "the GM's ruling"
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        funds.change_points(play, self.who, self.change, self.reason)
+
+
+@dataclass(frozen=True)
+class AllSizes(Sizes):
+    form = Form.WORDS
+
+
+class Doom(Decision, frozen=True, tag="doom"):
+    """Set the doom pool, add dice to it or spend them. `doom end-scene` spends 2d12 and ends the fight."""
+
+    example = "doom d6 d8"
+    sizes: Annotated[tuple[int, ...], AllSizes("the dice", key="dice")] = ()
+    how: Annotated[str, Flag("what to do with them", ("add", "spend", "empty", "end-scene"))] = ""
+    reason: Annotated[str, Name("what for", key="for")] = "the Watcher's ruling"
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        if bool(self.sizes) == (self.how in ("empty", "end-scene")):
+            raise Refusal(
+                "Give dice, like this: doom d6 d8, or doom add d8. `empty` and `end-scene` take none."
+            )
+        if self.how == "end-scene":
+            funds.change_doom(play, "ending the scene", spent=[12, 12])
+            End().decide(play)
+            return
+        spent = {"add": (), "spend": self.sizes}.get(self.how, play.state.doom)
+        funds.change_doom(play, self.reason, spent=spent, gained=() if self.how == "spend" else self.sizes)
+
+
+class Inflict(Decision, frozen=True, tag="inflict"):
+    """Land an effect die outright, as stress, a complication or an asset. `none` removes a complication or asset."""
+
+    example = "inflict Ada d8 as=Webbed"
+    key = "i"
+    who: Annotated[Id, Who("on whom")]
+    die: Annotated[str, Choice("the effect die", dice.RATINGS[:-1], placed=True)]
+    harm: Annotated[str, Harm("the kind of stress, or a complication's or asset's name")] = ""
+    asset: Annotated[bool, Flag("it is an asset")] = False
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight, intent = play.state, intent_of(self.harm, asset=self.asset)
+        if self.die != "none":
+            harm.land(play, fight[self.who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
+            return
+        ratings = (fight.assets if self.asset else fight.complications).get(self.who, {})
+        if (name := harm.spelling(ratings, intent.name)) not in ratings:
+            raise Refusal(f"{fight[self.who].name} has no such complication or asset. `set` changes stress.")
+        play.emit(Rated(self.who, "asset" if self.asset else "complication", name, ratings[name], 0))
+
+
+class Interrupt(Decision, frozen=True, tag="interrupt"):
+    """Turn by turn, spend a doom die to have an NPC act before whoever was named."""
+
+    example = "interrupt Brute"
+    who: Annotated[Id, Who("which NPC")]
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight = play.state
+        begun = any(fight.posts[who].chosen for who in fight.turn if who in fight.posts)
+        if (
+            not (by_turns(fight) and fight.turn and fight[self.who].npc and self.who in turns.waiting(fight))
+            or begun
+        ):
+            raise Refusal(
+                "With `rule order=turns`, an NPC who has not acted can interrupt before the actor rolls."
+            )
+        funds.charge(play, self.who, "an interruption")
+        play.emit(TurnBegan((self.who,)))

@@ -1,0 +1,57 @@
+"""Marvel Heroic Roleplaying, with simultaneous combat for play by post."""
+
+from tracker.fight import kept
+from tracker.fight.system import Reader, System
+from tracker.fight.verbs.general import GENERAL
+from tracker.systems.heroic import house_rules, odds, posts, sheet
+from tracker.systems.heroic.narration import tell
+from tracker.systems.heroic.posting import PostPool, Resolve, Watcher
+from tracker.systems.heroic.presenter import HeroicPresenter
+from tracker.systems.heroic.referee import HeroicReferee
+from tracker.systems.heroic.spending import (
+    Buy,
+    Choose,
+    Doom,
+    Inflict,
+    Interrupt,
+    Opportunity,
+    Pay,
+    PlotPoints,
+)
+from tracker.systems.heroic.state import HeroicFight, evolve
+
+SYSTEM = System(
+    title="Marvel Heroic",
+    version=1,
+    state=HeroicFight,
+    commands=(
+        PostPool,
+        Watcher,
+        Resolve,
+        Pay,
+        Buy,
+        Choose,
+        Opportunity,
+        PlotPoints,
+        Doom,
+        Inflict,
+        Interrupt,
+        *GENERAL,
+    ),
+    evolve=evolve,
+    tell=tell,
+    fields={field.key: field for field in (*sheet.FIELDS, kept.field(PostPool))},
+    points="pp",
+    newcomer={"pp": 1},
+    switches=house_rules.SWITCHES,
+    referee=HeroicReferee(),
+    presenter=HeroicPresenter(),
+    odds=odds.odds,
+    compare=odds.compare,
+    reader=Reader("post", posts.read),
+    first_steps=(
+        "add Ada side=heroes pp=2",
+        'add Brute side=villains npc pool="d10 d8 d6"',
+        'post Ada Brute pool="d10 d8 d8" pay',
+    ),
+)
