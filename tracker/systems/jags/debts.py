@@ -1,0 +1,78 @@
+"""Each roll that can be owed: the number that it needs, and what its result does."""
+
+from msgspec.structs import replace
+
+from events.fight import EffectBegan
+from events.jags import HitResolved, RecoveryResolved, Resisted, SaveResolved, Target, WoundResolved
+from tracker.fight.decider import Play
+from tracker.systems.jags import blows, book, conditions, saves, sheet
+from tracker.systems.jags.sheet import CONDITIONS, Condition
+from tracker.systems.jags.state import Debt, JagsFight
+from tracker.text import signed
+
+
+def target(fight: JagsFight, debt: Debt) -> Target | None:
+    """A damage roll has no number to make."""
+    roller = fight[debt.who]
+    if debt.what == "save" and debt.attack.resisted:
+        return saves.target_number(fight, roller, debt.attack.resisted)
+    if debt.what == "to-hit":
+        return blows.to_hit(fight[debt.other], debt.attack)
+    if debt.what == "damage":
+        return None
+    con = sheet.stat(roller, "con", f", or `skip` the {debt.what} roll")
+    if debt.what == "wound":
+        return Target(con, f"CON {con}, {debt.wound} wound")
+    modifier = fight.conditions[debt.who].modifier
+    return Target(con + modifier, f"CON {con}{f' {signed(modifier)}' * bool(modifier)}", ("how a daze ends",))
+
+
+def settle(play: Play[JagsFight], debt: Debt, roll: int) -> None:
+    number = target(play.state, debt)
+    if number is None:
+        _damage(play, debt, roll)
+        return
+    margin = number.needs - roll
+    if debt.what == "to-hit":
+        play.emit(HitResolved(debt.who, debt.other, number, margin, thread=debt.thread))
+    elif debt.what == "wound":
+        _wound(play, debt, number, margin)
+    elif debt.attack.resisted:
+        _save(play, debt, debt.attack.resisted, number, margin)
+    else:
+        play.emit(RecoveryResolved(debt.who, number, margin, thread=debt.thread))
+        if margin >= 0:
+            conditions.impose(play, debt.who, Condition.NONE, "recovered", thread=debt.thread)
+
+
+def _save(play: Play[JagsFight], debt: Debt, attack: Resisted, number: Target, margin: int) -> None:
+    level, effect = saves.level(play.state, attack, margin)
+    if saves.band_is_ours(play.state, attack, margin):
+        number = replace(number, rulings=(*number.rulings, "the margin bands"))
+    play.emit(SaveResolved(debt.who, debt.other, number, margin, level, effect, thread=debt.thread))
+    if condition := book.condition_of(effect):
+        conditions.suffer(play, debt.who, condition[0], "from the save", condition[1], debt.thread)
+    elif amount := book.damage_of(effect):
+        conditions.hurt(play, debt.who, amount, debt.thread, debt.other)
+    elif effect not in ("-", "0"):
+        play.emit(EffectBegan(debt.who, effect, thread=debt.thread))
+
+
+def _damage(play: Play[JagsFight], debt: Debt, roll: int) -> None:
+    attack, armour = debt.attack, play.state[debt.other].stats.get("armour", 0)
+    dealt = blows.damage(attack.damage or 0, roll + debt.margin, penetrating=attack.penetrating)
+    kind = "penetrating" if attack.penetrating else "impact"
+    working = (
+        f"roll {roll} + margin {debt.margin} on base {attack.damage} {kind} gives {dealt}, − {armour} armour"
+    )
+    conditions.hurt(play, debt.other, max(0, dealt - armour), debt.thread, debt.who, working, rolled=True)
+
+
+def _wound(play: Play[JagsFight], debt: Debt, number: Target, margin: int) -> None:
+    effect = blows.wound_effect(debt.wound, margin)
+    play.emit(WoundResolved(debt.who, debt.wound, number, margin, effect, thread=debt.thread))
+    if effect == "internal damage":
+        play.emit(EffectBegan(debt.who, effect, thread=debt.thread))
+    if effect != "nothing":
+        condition = Condition(CONDITIONS.index(effect)) if effect in CONDITIONS else Condition.UNCONSCIOUS
+        conditions.suffer(play, debt.who, condition, "from the wound", 0, debt.thread)

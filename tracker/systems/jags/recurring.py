@@ -1,0 +1,67 @@
+"""Every-round attacks, and the stages in which a round opens: recovery rolls, saves, initiative."""
+
+from events.base import Id
+from events.jags import Immune, Resisted, SourceEnded, StageOpened
+from tracker.fight.decider import Play
+from tracker.fight.rounds import begin_round
+from tracker.fight.state import Combatant
+from tracker.systems.jags import conditions, saves, sheet
+from tracker.systems.jags.sheet import Condition
+from tracker.systems.jags.state import JagsFight
+
+
+def must_save(target: Combatant, attack: Resisted) -> bool:
+    """The stunned and the dazed go on saving. Those who are out do so only against damage or death."""
+    if sheet.condition(target) == Condition.DEAD or saves.is_immune(target, attack):
+        return False
+    return not target.out or saves.reaches_the_fallen(attack)
+
+
+def open_round(play: Play[JagsFight]) -> None:
+    fight = play.state
+    for thread, source in list(fight.sources.items()):
+        if 0 < source.last_round <= fight.round:
+            play.emit(SourceEnded(source.who, tuple(source.targets), "its rounds ran out", thread=thread))
+    served = [
+        held
+        for who in fight.combatants
+        if (held := fight.conditions.get(who)) and 0 < held.round <= fight.round
+    ]
+    begin_round(play)
+    for held in served:
+        if held.condition == Condition.STUNNED:
+            conditions.impose(play, held.who, Condition.NONE, "the stun's round is over")
+    play.emit(
+        StageOpened("recovery", tuple(held.who for held in served if held.condition == Condition.DAZED))
+    )
+
+
+def open_saves(play: Play[JagsFight]) -> None:
+    """One for each source and target, oldest source first. What began in this round starts with the next."""
+    fight = play.state
+    owed = tuple(
+        (thread, target)
+        for thread, source in fight.sources.items()
+        for target, since in source.targets.items()
+        if since < fight.round and must_save(fight[target], source.resisted)
+    )
+    play.emit(StageOpened("saves", saves=owed))
+
+
+def end_fallen_sources(play: Play[JagsFight]) -> None:
+    fight = play.state
+    for thread, source in list(fight.sources.items()):
+        owner = fight.combatants.get(source.who)
+        if not source.persists and (owner is None or owner.out):
+            reason = f"its source is {owner.out if owner else 'gone'}"
+            play.emit(SourceEnded(source.who, tuple(source.targets), reason, thread=thread))
+        elif gone := tuple(target for target in source.targets if target not in fight.combatants):
+            play.emit(SourceEnded(source.who, gone, "no longer in the fight", thread=thread))
+
+
+def affected(play: Play[JagsFight], targets: tuple[Id, ...], attack: Resisted, thread: int) -> tuple[Id, ...]:
+    """Those whom it can affect. For the others, the record says why not."""
+    immune = [who for who in targets if saves.is_immune(play.state[who], attack)]
+    for who in immune:
+        play.emit(Immune(who, attack.kind, thread=thread))
+    return tuple(who for who in targets if who not in immune)

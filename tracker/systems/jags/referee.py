@@ -1,0 +1,138 @@
+"""The JAGS round: its opening stages, initiative, and attacks that wait for their turn."""
+
+from collections.abc import Iterator
+
+from events.base import Id
+from events.fight import Rolled, Tallies
+from events.jags import Declared, Lapsed, Launched, ReaSpent, StageOpened, Withdrawn
+from events.refusal import Refusal
+from tracker.fight.decider import Play
+from tracker.fight.pending import Pending
+from tracker.fight.rounds import InitiativeReferee, Rank
+from tracker.fight.state import Combatant, Initiative
+from tracker.systems.jags import conditions, debts, recurring, sheet
+from tracker.systems.jags.dice import DICE
+from tracker.systems.jags.sheet import CONDITIONS, Condition
+from tracker.systems.jags.state import Debt, JagsFight
+
+
+class JagsReferee(InitiativeReferee[JagsFight]):
+    def rank(self, combatant: Combatant, initiative: Initiative) -> Rank:
+        """The best margin acts first, then the higher number."""
+        return -initiative.count, -initiative.base, combatant.id
+
+    def can_act(self, fight: JagsFight, combatant: Combatant) -> bool:
+        return combatant.standing and sheet.condition(combatant) != Condition.DAZED
+
+    def out(self, fight: JagsFight, combatant: Combatant) -> str:
+        condition = sheet.condition(combatant)
+        return CONDITIONS[condition] if condition >= Condition.UNCONSCIOUS else ""
+
+    def after_fight(self, tallies: Tallies) -> Tallies:
+        return {
+            key: value for key, value in tallies.items() if key != "condition" or value >= Condition.DYING
+        }
+
+    def owed(self, fight: JagsFight, who: Id | None = None) -> Iterator[Pending]:
+        for debt in fight.debts:
+            if who in (None, debt.who):
+                yield self._pending(fight, debt)
+        if fight.stage == "initiative":
+            for each in self.unrolled(fight, who):
+                yield Pending("initiative", each.id, "initiative", dice=DICE)
+
+    def _pending(self, fight: JagsFight, debt: Debt) -> Pending:
+        try:
+            target = debts.target(fight, debt)
+            needs, working = (target.needs, target.working) if target else (None, "")
+        except Refusal as missing:
+            needs, working = None, str(missing)
+        kind, against = (
+            debt.what if debt.what in ("save", "recovery") else "roll",
+            (debt.other,) * bool(debt.other),
+        )
+        return Pending(
+            kind, debt.who, debt.what, True, DICE, needs, working, against, debt.thread, debt.cause
+        )
+
+    def answer(self, play: Play[JagsFight], owed: Pending, roll: Rolled) -> None:
+        if owed.kind == "initiative":
+            stats = play.state[owed.who].stats
+            number = stats.get("init", stats.get("rea", sheet.NORMAL))
+            working = f"{number} − {roll.total}" + "; no REA on the sheet" * stats.keys().isdisjoint(
+                ("init", "rea")
+            )
+            self.set_initiative(play, owed.who, Initiative(number - roll.total, number), working, roll.thread)
+        else:
+            debts.settle(play, play.state.debt(owed.thread), roll.total)
+            self._drop_debts(play)
+
+    def waive(self, play: Play[JagsFight], owed: Pending) -> None:
+        """Nothing follows: the roll is simply not made."""
+
+    def end_round(self, play: Play[JagsFight]) -> None:
+        for held in list(play.state.held.values()) if play.state.round else ():
+            play.emit(Withdrawn(held.who, "the round ended", thread=held.thread))
+        recurring.open_round(play)
+
+    def settle(self, play: Play[JagsFight]) -> None:
+        fight = play.state
+        for each in fight.combatants.values():
+            held = fight.conditions.get(each.id)
+            if sheet.condition(each) != (held.condition if held else Condition.NONE):
+                conditions.impose(play, each.id, sheet.condition(each), "as the sheet says")
+        recurring.end_fallen_sources(play)
+        self._drop_debts(play)
+        if fight.stage == "recovery" and not fight.debts:
+            recurring.open_saves(play)
+        if fight.stage == "saves" and not fight.debts:
+            play.emit(StageOpened("initiative"))
+        if fight.round and fight.stage == "initiative" and not fight.turn and not self.unrolled(fight):
+            self.reorder(play)
+        for declared in list(fight.held.values()):
+            self._launch_if_due(play, declared)
+
+    def _drop_debts(self, play: Play[JagsFight]) -> None:
+        for debt in list(play.state.debts):
+            if reason := self._lapsed(play.state, debt):
+                play.emit(Lapsed(debt.who, debt.what, reason, thread=debt.thread))
+
+    def _lapsed(self, fight: JagsFight, debt: Debt) -> str:
+        roller = fight.combatants.get(debt.who)
+        if roller is None or (debt.what in ("to-hit", "damage") and debt.other not in fight.combatants):
+            return "someone left the fight"
+        if (
+            debt.what == "save"
+            and debt.attack.resisted
+            and not recurring.must_save(roller, debt.attack.resisted)
+        ):
+            return roller.out or "immune"
+        if debt.recurring and not fight.saves_begun:
+            source = fight.sources.get(debt.cause)
+            return "" if source and debt.who in source.targets else "the attack has stopped"
+        if debt.what == "recovery" and sheet.condition(roller) != Condition.DAZED:
+            return "no longer dazed"
+        return roller.out if debt.what == "to-hit" or roller.out == "dead" else ""
+
+    def _launch_if_due(self, play: Play[JagsFight], declared: Declared) -> None:
+        fight, attack, thread = play.state, declared.attack, declared.thread
+        actor, targets = (
+            fight.combatants.get(declared.who),
+            tuple(who for who in declared.targets if who in fight.combatants),
+        )
+        if actor is None or actor.out or not targets:
+            play.emit(Withdrawn(declared.who, "someone is out of the fight", thread=thread))
+        elif (
+            declared.who in fight.turn
+            and not declared.now
+            and conditions.rea_left(fight, declared.who) < attack.rea
+        ):
+            play.emit(Withdrawn(declared.who, "too little REA", thread=thread))
+        elif declared.now or declared.who in fight.turn:
+            if attack.rea and not declared.now:
+                play.emit(ReaSpent(declared.who, attack.rea, "the attack", thread=thread))
+            reached = (
+                recurring.affected(play, targets, attack.resisted, thread) if attack.resisted else targets
+            )
+            play.emit(Launched(declared.who, reached, thread=thread))
+            self._drop_debts(play)

@@ -1,0 +1,52 @@
+"""The save against a Resisted Attack: the number needed, and the level that a margin gives."""
+
+from events.fight import Sheet
+from events.jags import Resisted, Target
+from tracker.fight.state import Fight
+from tracker.systems.jags import book, sheet
+from tracker.systems.jags.dice import rounded
+
+EVEN = 10
+"""The base when the score equals the Intensity."""
+
+
+def is_immune(target: Sheet, attack: Resisted) -> bool:
+    return attack.kind.casefold() in sheet.immunities(target.texts.get("immune", ""))
+
+
+def target_number(fight: Fight, target: Sheet, attack: Resisted) -> Target:
+    if attack.save is not None:
+        return Target(attack.save, "stated outright")
+    table, intensity, key = book.intensity(fight), attack.intensity or 0, "wil" if attack.psionic else "con"
+    score = sheet.stat(target, "dp", ", or state save=N") + sheet.adp_left(target)
+    smaller = min(score, intensity)
+    row = next(row for row in table.scale if smaller in row)
+    divisor = row.divisor * (-(-smaller // row.per) if row.per else 1)
+    raw = EVEN + rounded(score, divisor) - rounded(intensity, divisor)
+    base, resistance = (
+        raw if table.cap is None else min(raw, table.cap),
+        sheet.stat(target, key, ", or state save=N"),
+    )
+    scaled = f"÷{divisor} " * (divisor > 1)
+    working = f"DP {score} v Intensity {intensity} {scaled}gives {base}{' (capped)' * (base < raw)}, + {key.upper()} {resistance} − Power {attack.power}"
+    rulings = ["the Intensity table"] + ["the cap on the base"] * (base < raw)
+    return Target(
+        base + resistance - attack.power, working, tuple(rulings) if table is book.OUR_INTENSITY else ()
+    )
+
+
+def level(fight: Fight, attack: Resisted, margin: int) -> tuple[str, str]:
+    """The level's name and its effect. By the basic rule, a failed save suffers the one entry."""
+    if len(attack.effects) == 1:
+        return ("made", "-") if margin >= 0 else ("failed", attack.effects[0])
+    band = next(band for band in book.bands(fight) if margin in band)
+    return band.level, attack.effects[book.LEVELS.index(band.level)]
+
+
+def band_is_ours(fight: Fight, attack: Resisted, margin: int) -> bool:
+    """The source gives only two points of the bands: made by 0, and missed by 10 or more."""
+    return len(attack.effects) > 1 and book.bands(fight) is book.OUR_BANDS and margin != 0 and margin > -10
+
+
+def reaches_the_fallen(attack: Resisted) -> bool:
+    return any(effect == "X" or book.damage_of(effect) for effect in attack.effects)

@@ -1,0 +1,67 @@
+"""A JAGS sheet, and the conditions that it can be in."""
+
+import re
+from enum import IntEnum
+
+from events.fight import Sheet
+from events.refusal import Refusal
+from tracker.fight.sheets import Stat, Text
+from tracker.language.words import quote
+
+NORMAL = 10
+"""A normal person's REA and AGI, used where the sheet has none."""
+
+
+class Condition(IntEnum):
+    """The worst applies."""
+
+    NONE = 0
+    STUNNED = 1
+    DAZED = 2
+    UNCONSCIOUS = 3
+    DYING = 4
+    DEAD = 5
+
+
+CONDITIONS = tuple(condition.name.lower() for condition in Condition)
+
+
+def condition(sheet: Sheet) -> int:
+    return sheet.stats.get("condition", 0)
+
+
+def stat(sheet: Sheet, key: str, otherwise: str = "") -> int:
+    if key not in sheet.stats:
+        raise Refusal(f"{sheet.name} has no {key.upper()}. Use `set {quote(sheet.name)} {key}=N`{otherwise}.")
+    return sheet.stats[key]
+
+
+def adp_left(sheet: Sheet) -> int:
+    return max(0, sheet.stats.get("adp", 0) - sheet.stats.get("adp-damage", 0))
+
+
+def immunities(written: str) -> list[str]:
+    return [kind for kind in map(str.strip, re.split("[,;]", written.casefold())) if kind]
+
+
+FIELDS: list[Stat | Text] = [
+    Stat("dp", "Damage Points, undamaged", 1),
+    Stat("adp", "Ablative Damage Points"),
+    Stat("con", "Constitution", most=1000),
+    Stat("wil", "Willpower", most=1000),
+    Stat("rea", f"Reaction, and action points a round; by default {NORMAL}", most=1000),
+    Stat("init", "the initiative number; by default REA", -1000, 1000),
+    Stat("agi", "Agility; each point above 10 makes them harder to hit", most=1000),
+    Stat("skill", "the number to hit with their usual blow", most=1000),
+    Stat("base-damage", "the base damage of that blow", 1),
+    Stat("armour", "comes off the damage of each blow"),
+    Stat("points", "character points that have been awarded", carried=True),
+    Stat("damage", "DP lost", carried=True, wound=True),
+    Stat("adp-damage", "ADP lost", carried=True, wound=True, capped_by="adp"),
+    Stat("condition", "their condition", words=CONDITIONS, carried=True),
+    Text(
+        "immune",
+        "kinds of attack that do nothing, such as gas",
+        lambda written: ", ".join(immunities(written)),
+    ),
+]

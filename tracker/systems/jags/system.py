@@ -1,0 +1,32 @@
+"""JAGS, with Resisted Attacks."""
+
+from tracker.fight import kept
+from tracker.fight.system import System
+from tracker.fight.verbs.general import GENERAL
+from tracker.systems.jags import odds, sheet
+from tracker.systems.jags.narration import tell
+from tracker.systems.jags.presenter import JagsPresenter
+from tracker.systems.jags.referee import JagsReferee
+from tracker.systems.jags.state import JagsFight, evolve
+from tracker.systems.jags.verbs import Act, Afflict, Damage, KeepList, Lift, Strike, Tables
+
+SYSTEM = System(
+    title="JAGS",
+    version=1,
+    state=JagsFight,
+    commands=(Afflict, Lift, Strike, Damage, Act, KeepList, Tables, *GENERAL),
+    evolve=evolve,
+    tell=tell,
+    fields={field.key: field for field in (*sheet.FIELDS, kept.field(Afflict, Strike))},
+    points="points",
+    switches=(),
+    referee=JagsReferee(),
+    presenter=JagsPresenter(),
+    odds=odds.odds,
+    compare=odds.compare,
+    first_steps=(
+        "add Ada side=party dp=30 con=12 rea=12 skill=13 base-damage=8",
+        "add Brute side=foes npc dp=40 con=12 rea=10",
+        "afflict Brute Ada effects=stun-beam intensity=30 every-round",
+    ),
+)
