@@ -1,0 +1,150 @@
+"""The whole account of one roll or resolution, as data for any view to render."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from events.campaign import Disputed, Ruled
+from events.chain import CAMPAIGN, Record
+from events.fight import Change, Rolled
+from events.refusal import Refusal
+from events.store.log import END
+from events.store.statements import Filter
+from tracker.audit.search import Entry, told
+from tracker.fight import sheets
+from tracker.fight.audience import Audience
+from tracker.fight.system import system_of
+from tracker.history.timeline import Timeline
+from tracker.history.voids import JUMP_TYPES, voids
+
+_MOST_THREADS = 60
+"""An aura can call for saves without end. Its account shows the latest."""
+
+
+class Section(NamedTuple):
+    title: str
+    entries: list[Entry] = []  # noqa: RUF012 - never changed.
+    lines: list[str] = []  # noqa: RUF012
+
+
+def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Section]:
+    log, asked = timeline.log, timeline.log.record(seq)
+    is_void = voids(timeline)
+    # A void event is explained within the history that it belonged to.
+    next_jump = log.find(Filter(fight=asked.fight, types=JUMP_TYPES), seq) if is_void(asked) else None
+    upto = next_jump.seq - 1 if next_jump else END
+    steps = _steps(
+        timeline,
+        asked,
+        upto,
+        voids(timeline, upto) if next_jump else lambda record: is_void(record) != is_void(asked),
+    )
+
+    def entries(records: Iterable[Record]) -> list[Entry]:
+        return [Entry(each, text, is_void(each)) for each in records if (text := told(each, players=players))]
+
+    if not entries(steps) or (players and not asked.public):
+        raise Refusal(
+            f"The players were told nothing of #{seq}." if players else f"#{seq} has nothing to explain."
+        )
+    if asked.fight == CAMPAIGN:
+        return [Section(f"#{seq}, {asked.at[:10]}", entries(steps))]
+    fight, tries = timeline.fight(asked.fight, steps[-1].seq), list(_tries(timeline, steps, is_void))
+    title = f"#{seq} in {fight.name}, round {asked.round}, {asked.at[:10]} {asked.at[11:16]} UTC"
+    sections = [
+        Section(title, entries(steps)),
+        Section("Other tries at the same roll", entries(tries)),
+        Section(
+            "House rules in force",
+            lines=[", ".join(f"{each.key}={each(fight)}" for each in system_of(fight).switches)],
+        ),
+        Section("Before and after", lines=list(_changes(timeline, steps, players=players))),
+        Section("Disputes and rulings", entries(_disputes(timeline, [*steps, *tries]))),
+    ]
+    return [section for section in sections if section.entries or any(section.lines)]
+
+
+def _steps(timeline: Timeline, asked: Record, upto: int, is_void: Callable[[Record], bool]) -> list[Record]:
+    """The events of its thread, of those that led to it and of those that it called for, with their commands."""
+    log, stream = timeline.log, Filter(fight=asked.fight)
+
+    def command_of(record: Record) -> Iterator[Record]:
+        return next(groupby(log.records(stream, record.command, page=50), lambda each: each.command))[1]
+
+    own = list(command_of(asked))
+    nearest = sorted(own, key=lambda each: (each.seq > asked.seq, abs(each.seq - asked.seq)))
+    thread = next((each.event.thread for each in nearest if each.event.thread), 0)
+    if not thread:
+        return own if asked in own else [asked]
+    threads, descendants, found = {thread}, {thread}, []
+    for _ in range(3):  # An attack, its damage roll, and the wound's roll.
+        wanted = Filter(fight=asked.fight, threads=tuple(threads))
+        found = [each for each in log.records(wanted, last=upto) if not is_void(each)]
+        rolls = [event for each in found if isinstance(event := each.event, Rolled)]
+        descendants |= {*[roll.thread for roll in rolls if roll.cause in descendants][-_MOST_THREADS:]}
+        related = descendants | {roll.cause for roll in rolls if roll.thread in threads and roll.cause}
+        if related <= threads:
+            break
+        threads |= related
+    steps = []
+    for first in {each.command: each for each in found if each.event.thread in threads}.values():
+        ours = True
+        for record in command_of(first):
+            ours = record.event.thread in threads if record.event.thread else ours
+            steps += [record] * ours
+    return steps
+
+
+def _tries(timeline: Timeline, steps: list[Record], is_void: Callable[[Record], bool]) -> Iterator[Record]:
+    """Rolls by the same roller for the same purpose: in the same thread, or voided just before this one."""
+    rolls = Filter(fight=steps[0].fight, types=("rolled",))
+    ours = {each.seq: event for each in steps if isinstance(event := each.event, Rolled)}
+    if not ours:
+        return
+    found = {}
+    same = {(roll.who, roll.what, roll.thread) for roll in ours.values()}
+    for record in timeline.log.records(
+        Filter(steps[0].fight, types=rolls.types, threads=tuple({key[2] for key in same}))
+    ):
+        if isinstance(roll := record.event, Rolled) and (roll.who, roll.what, roll.thread) in same:
+            found[record.seq] = record
+    for seq, ours_rolled in ours.items():
+        for record in timeline.log.records(rolls, last=seq - 1, backwards=True, page=50):
+            if not isinstance(roll := record.event, Rolled) or roll.who != ours_rolled.who:
+                continue
+            if not is_void(record):
+                break
+            if roll.what == ours_rolled.what and record.round == timeline.log.record(seq).round:
+                found[record.seq] = record
+    yield from (found[seq] for seq in sorted(found.keys() - ours.keys()))
+
+
+def _changes(timeline: Timeline, steps: list[Record], *, players: bool) -> Iterator[str]:
+    """What these events alone did to each sheet, whatever else happened in between."""
+    changed: dict[str, dict[str, Change]] = {}
+    for _, run in groupby(enumerate(steps), lambda pair: pair[1].seq - pair[0]):
+        seqs = [record.seq for _, record in run]
+        before, after = (timeline.fight(steps[0].fight, seq) for seq in (seqs[0] - 1, seqs[-1]))
+        for who in (who for who in after.combatants if who in before.combatants):
+            if all(Audience(state, players=players).knows(who) for state in (before, after)):
+                so_far = changed.setdefault(after[who].name, {})
+                for change in sheets.changes(before[who], after[who], system_of(after).fields):
+                    so_far[change.key] = Change(
+                        change.key, so_far.get(change.key, change).old or "none", change.new
+                    )
+    yield from (
+        f"{name}: {sheets.tell_changes(list(changes.values()))}"
+        for name, changes in changed.items()
+        if changes
+    )
+
+
+def _disputes(timeline: Timeline, records: list[Record]) -> Iterator[Record]:
+    seqs, is_void = {record.seq for record in records}, voids(timeline)
+    for record in timeline.log.records(Filter(fight=CAMPAIGN, types=("disputed", "ruled")), min(seqs)):
+        if (
+            isinstance(event := record.event, Disputed | Ruled)
+            and event.about in seqs
+            and not is_void(record)
+        ):
+            yield record

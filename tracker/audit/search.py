@@ -1,0 +1,96 @@
+"""Finds events across the campaign, as the GM or the players were told of them."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Annotated, NamedTuple
+
+from events import codec
+from events.chain import Record
+from events.refusal import Refusal
+from events.store.log import END
+from events.store.statements import Filter
+from tracker.campaign.fights import FightName
+from tracker.history.timeline import Timeline
+from tracker.history.voids import voids
+from tracker.language.params import Name, Number, Words
+from tracker.language.verbs import Command
+from tracker.text import listed, shown
+
+_KINDS = {
+    "spend": ("spent", "paid", "returned", "pp", "doom"),
+    "undo": ("undone", "redone"),
+    "amend": ("rewound", "amended"),
+}
+
+
+class Entry(NamedTuple):
+    record: Record
+    text: str
+    """All of the record that its audience may read."""
+    void: bool = False
+
+
+def told(record: Record, *, players: bool) -> str:
+    return record.public if players else record.text
+
+
+class Search(Command, frozen=True, tag="find"):
+    """Words to look for, and any of: fight= round= who= kind= since= until="""
+
+    words: Annotated[str, Words("text to look for")] = ""
+    fight: Annotated[int | None, FightName("in this fight")] = None
+    round: Annotated[int | None, Number("in this round")] = None
+    who: Annotated[str, Name("about this combatant, by their whole name")] = ""
+    kind: Annotated[str, Name("such as roll, spend, resolved or undo")] = ""
+    since: Annotated[str, Name("from this day")] = ""
+    until: Annotated[str, Name("up to and including this day")] = ""
+
+
+def _types(kind: str) -> tuple[str, ...]:
+    kind = kind.casefold()
+    endings = {tag: tag.rpartition(".")[2] for tag in codec.TYPES}
+    found = [tag for tag, ending in endings.items() if kind in tag or ending in _KINDS.get(kind, ())]
+    if not found:
+        raise Refusal(
+            f"There is no kind {shown(kind)}. Try {listed(['roll', *_KINDS, *endings.values()], 'or')}."
+        )
+    return tuple(found)
+
+
+def _midnight(day: str, later: int = 0) -> str:
+    """The GM's own midnight, as the log writes time."""
+    try:
+        return (
+            datetime.combine(date.fromisoformat(day) + timedelta(later), time())
+            .astimezone(UTC)
+            .isoformat()[:19]
+        )
+    except (ValueError, OverflowError) as error:
+        raise Refusal(f"{shown(day)} is no date. Write it like 2026-03-14.") from error
+
+
+def entries(
+    timeline: Timeline,
+    search: Search,
+    *,
+    players: bool = False,
+    upto: int = END,
+    backwards: bool = False,
+    page: int = 500,
+) -> Iterator[Entry]:
+    wanted = Filter(
+        search.fight,
+        search.round,
+        _types(search.kind) if search.kind else None,
+        search.who or None,
+        search.words or None,
+        _midnight(search.since) if search.since else None,
+        _midnight(search.until, 1) if search.until else None,
+        players=players,
+    )
+    is_void = voids(timeline, upto)
+    for record in timeline.log.records(wanted, last=upto, backwards=backwards, page=page):
+        text = told(record, players=players)
+        # Asking by name must not show players which "someone" that was.
+        if not players or search.who.casefold() in text.casefold():
+            yield Entry(record, text, is_void(record))

@@ -1,0 +1,51 @@
+"""What the subcommands share. They import the rest inside their bodies, so that `--help` stays quick."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from events.store.log import Mode
+    from tracker.session import Session
+
+C = TypeVar("C", bound=Callable[..., None])
+
+Fight = Annotated[
+    str, typer.Option("--fight", metavar="NAME", help="Which fight; by default the current one.")
+]
+Players = Annotated[bool, typer.Option("--players", help="Only what the players may see.")]
+Json = Annotated[bool, typer.Option("--json", help="As JSON.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file to write.")]
+
+
+def subcommand(app: typer.Typer, example: str) -> Callable[[C], C]:
+    """Named by its example, which its help ends with."""
+    name = example.removeprefix("roster ").split()[0]
+    # A game command may hold a negative number, which is no option.
+    settings = {"ignore_unknown_options": name in ("do", "odds", "paste")}
+    return app.command(name, epilog=f"Example: roundbook {example}", context_settings=settings)
+
+
+def campaign_path(context: typer.Context) -> Path:
+    from platformdirs import user_data_path
+
+    return context.obj or user_data_path("roundbook", appauthor=False) / "campaign.db"
+
+
+@contextmanager
+def opened(context: typer.Context, mode: "Mode" = "read") -> Iterator["Session"]:
+    from events.store.log import Log
+    from tracker.session import Session
+
+    with Log(campaign_path(context), mode) as log:
+        yield Session(log)
+
+
+def as_line(words: list[str] | None) -> str:
+    """One argument is the line itself. Of several, the shell has taken the quotes off, so they go back on."""
+    from tracker.language.words import requote
+
+    return words[0] if words and len(words) == 1 else " ".join(map(requote, words or ()))

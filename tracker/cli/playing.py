@@ -1,0 +1,108 @@
+"""The subcommands that run game commands, or ask about them."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from events.refusal import Refusal
+from tracker.cli.common import as_line, opened, subcommand
+
+app = typer.Typer()
+
+
+@subcommand(app, "play fight.txt")
+def play(
+    context: typer.Context,
+    script: Annotated[Path, typer.Argument(help="One command a line; - is standard input.")],
+) -> None:
+    """Run a file of commands, all or nothing."""
+    from tracker import text
+    from tracker.cli import console
+
+    with console.source(script) as file:
+        commands = text.read(file)
+    with opened(context, "write") as session, console.progress("Playing") as progress:
+        written = session.play(commands, progress)
+    console.show_records(written)
+
+
+@subcommand(app, "do attack Ada Brute critical")
+def do(context: typer.Context, command: list[str]) -> None:
+    """Run one command. `verbs` lists them."""
+    from tracker.cli import console
+
+    with opened(context, "write") as session:
+        console.show_records(session.run(as_line(command)))
+
+
+@subcommand(app, "paste Ada Brute pay --yes < post.txt")
+def paste(
+    context: typer.Context,
+    cast: Annotated[
+        list[str] | None, typer.Argument(help="Who posts, at whom, and any more options.")
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Use the reading. Without this it is only shown.")
+    ] = False,
+) -> None:
+    """Read a player's post from standard input."""
+    from tracker import limits, text
+    from tracker.cli import console
+    from tracker.views import foresight
+
+    post = text.read(sys.stdin.buffer, 4 * limits.LINE)
+    with opened(context, "write" if yes else "read") as session:
+        pasted = foresight.read_post(session, post)
+        line = pasted.line(as_line(cast))
+        print(f"Read as: {pasted.shown or 'nothing'}\nCommand: {line}")
+        questions = pasted.questions + ([] if cast else pasted.cast_questions)
+        if questions:
+            raise Refusal(
+                "\n".join(
+                    [
+                        *questions,
+                        f"Nothing was stored. Name the poster and target here, or use `do {pasted.verb}`.",
+                    ]
+                )
+            )
+        if yes:
+            console.show_records(session.run(line, post))
+        else:
+            print(
+                *foresight.foresee(session, line).said, "Nothing was stored. Add --yes to use it.", sep="\n"
+            )
+
+
+@subcommand(app, "odds attack Ada Brute critical")
+def odds(
+    context: typer.Context,
+    command: Annotated[list[str] | None, typer.Argument(help="Without one, the roll that is owed.")] = None,
+    versus: Annotated[str, typer.Option(metavar="COMMAND", help="Set a second command beside it.")] = "",
+) -> None:
+    """Show a command's exact odds. Nothing is stored or rolled."""
+    from tracker.cli import console
+    from tracker.views import foresight, rows
+
+    with opened(context) as session:
+        console.show(rows.of_panels(foresight.odds(session, as_line(command), versus)()))
+
+
+@subcommand(app, "verbs attack")
+def verbs(verb: Annotated[str, typer.Argument(help="Explain just this one.")] = "") -> None:
+    """List the game commands."""
+    from tracker.cli import console
+    from tracker.language.matching import choose
+    from tracker.language.verbs import describe
+    from tracker.views import reference, rows
+
+    groups = list(reference.groups())
+    if not verb:
+        console.show(rows.of_panels(reference.of_verbs(title, commands) for title, _, commands in groups))
+        return
+    described = [describe(command) for *_, commands in groups for command in commands]
+    name = choose(verb, (each.name for each in described), "verb")
+    console.show(
+        rows.of_panels(panel for each in described if each.name == name for panel in reference.of_verb(each))
+    )

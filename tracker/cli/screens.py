@@ -1,0 +1,72 @@
+"""The subcommands that open the TUI."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from events.refusal import Refusal
+from tracker.cli.common import opened, subcommand
+
+app = typer.Typer()
+
+
+def _need_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal(
+            "This opens a screen, which needs a terminal. In a pipe, use `state`, `log`, `do` or `play`."
+        )
+
+
+def launch(context: typer.Context) -> None:
+    _need_terminal()
+    from tracker.tui.app import Roundbook
+
+    with opened(context, "write") as session:
+        Roundbook(session).run()
+
+
+@subcommand(app, "demo")
+def demo(
+    context: typer.Context,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save it as a new campaign instead.")
+    ] = None,
+) -> None:
+    """Open a throwaway sample campaign."""
+    from tempfile import TemporaryDirectory
+
+    from tracker.samples.demo import build
+
+    with TemporaryDirectory() as folder:
+        context.obj = Path(folder, "demo.db")
+        with opened(context, "write") as session:
+            build(session)
+            if output:
+                session.log.back_up(output)
+                return
+        launch(context)
+
+
+@subcommand(app, 'replay "Bank job"')
+def replay(
+    context: typer.Context, fight: Annotated[str, typer.Argument(help="Without it, choose from a list.")] = ""
+) -> None:
+    """Step through a past fight."""
+    with opened(context) as session:
+        number = session.fight_named(fight)
+        _need_terminal()
+        from tracker.tui.app import Roundbook
+
+        Roundbook(session, replay=number if fight else 0).run()
+
+
+@subcommand(app, "watch")
+def watch(context: typer.Context) -> None:
+    """Show the players' screen, which follows the GM live."""
+    with opened(context) as session:
+        _need_terminal()
+        from tracker.tui.watch import WatchApp
+
+        WatchApp(session).run()

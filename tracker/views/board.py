@@ -1,0 +1,133 @@
+"""A fight as one audience sees it: the order, and what the table is waiting on."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from events.base import Id
+from events.refusal import Refusal
+from tracker.fight import sheets
+from tracker.fight.audience import Audience
+from tracker.fight.narration import until
+from tracker.fight.pending import Pending
+from tracker.fight.state import Combatant, Fight
+from tracker.fight.system import Gauge, Panel, system_of
+
+
+class Seat(NamedTuple):
+    """A row of the order."""
+
+    who: Id
+    name: str
+    count: int | None
+    gauges: tuple[Gauge, ...]
+    tags: tuple[str, ...]
+    acting: bool
+    owes: bool
+    done: bool
+    out: bool
+
+
+class Board:
+    def __init__(self, fight: Fight, *, players: bool = False) -> None:
+        self.fight = fight
+        self.system = system_of(fight)
+        self.to: Audience[Any] = Audience(fight, players=players)
+        if players and fight.private:
+            raise Refusal("The players have no view of that fight.")
+
+    @property
+    def title(self) -> str:
+        fight = self.fight
+        stage = "Ended" if fight.ended else f"Round {fight.round}" if fight.round else "Setting up"
+        return " · ".join([*["What if"] * fight.private, fight.name, self.system.title, stage])
+
+    @cached_property
+    def pending(self) -> list[Pending]:
+        """What is owed, then what is on offer."""
+        referee, to = self.system.referee, self.to
+        try:
+            pending = [] if self.fight.ended else [*referee.owed(self.fight), *referee.offers(self.fight)]
+        except Refusal:  # Between two events of one command, someone may be gone whose debts are not.
+            return []
+        # An offer shows that there are points to spend.
+        seen = (each for each in pending if (to.sees if each.required else to.knows)(each.who))
+        return [each if to.knows(each.who, *each.against) else self._unexplained(each) for each in seen]
+
+    def _unexplained(self, pending: Pending) -> Pending:
+        """Players are told the number for their own save, though not how it comes about."""
+        own_save = self.to.knows(pending.who) and pending.kind != "roll"
+        return pending._replace(needs=pending.needs if own_save else None, working="")
+
+    @property
+    def owed(self) -> list[Pending]:
+        return [each for each in self.pending if each.required]
+
+    @property
+    def situation(self) -> list[str]:
+        try:
+            lines = [] if self.fight.ended else self.system.presenter.situation(self.to)
+        except Refusal:
+            lines = []
+        for each in self.visible:
+            lines += [
+                f"Reminder for {each.name}: {effect.name}"
+                for effect in each.effects
+                if effect.reminder and not self.to.players
+            ]
+        return list(filter(None, lines))
+
+    @cached_property
+    def visible(self) -> list[Combatant]:
+        return [each for each in self.fight.combatants.values() if self.to.sees(each.id)]
+
+    def effects(self, combatant: Combatant) -> list[str]:
+        shown = (effect for effect in combatant.effects if not (effect.reminder and self.to.players))
+        return [
+            f"{effect.name} {until(effect.last_round)}" if effect.last_round else effect.name
+            for effect in shown
+        ]
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        fight, presenter, to = self.fight, self.system.presenter, self.to
+        owing, seats = {each.who for each in self.owed}, []
+        for who, count in presenter.order(fight):
+            if to.sees(who):
+                each = fight.combatants[who]
+                tags = (each.out, "hidden" * each.hidden, *presenter.tags(to, each), *self.effects(each))
+                gauges, count = tuple(presenter.gauges(to, each)), count if to.knows(who) else None
+                state = (who in fight.turn, who in owing, who in fight.done, bool(each.out))
+                seats.append(Seat(who, each.name, count, gauges, tuple(filter(None, tags)), *state))
+        return seats
+
+    def sheet(self, who: Id) -> Panel:
+        combatant = self.fight[who]
+        written = sheets.written(combatant, self.system.fields) if self.to.knows(who) else {}
+        rows = [(key, value) for key, value in written.items() if key != "name" and value != "no"]
+        return Panel(self.to.name(who), [*rows, *(("effect", effect) for effect in self.effects(combatant))])
+
+    def as_json(self) -> dict[str, object]:
+        fight, to, presenter = self.fight, self.to, self.system.presenter
+        pending = [
+            {"kind": each.kind, "who": to.name(each.who), "required": each.required, "what": each.what}
+            | ({} if each.needs is None else {"needs": each.needs})
+            for each in self.pending
+        ]
+        combatants = {
+            each.name: {"out": bool(each.out), "side": each.side, "effects": self.effects(each)}
+            | presenter.combatant_json(to, each)
+            | ({"stats": each.stats, **each.texts} if to.knows(each.id) else {})
+            | ({} if to.players else {"npc": each.npc, "hidden": each.hidden})
+            for each in self.visible
+        }
+        return {
+            "fight": fight.name,
+            "system": fight.system,
+            "round": fight.round,
+            "ended": fight.ended,
+            "turn": [to.name(who) for who in fight.turn if to.sees(who)],
+            "order": [seat.name for seat in self.seats],
+            "pending": pending,
+            "combatants": combatants,
+            "rules": {each.key: each(fight) for each in self.system.switches},
+        } | presenter.fight_json(to)

@@ -1,0 +1,90 @@
+"""The campaign's fights: a list of them, and the course of one."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from events.fight import Ended
+from events.store.log import END
+from events.store.statements import Filter
+from tracker.fight.narration import outcome
+from tracker.fight.system import Panel, load
+from tracker.history.timeline import Timeline
+from tracker.views.board import Board
+
+_LEVELS = "_▁▂▃▄▅▆▇█"
+_CHART_WIDTH = 40
+
+
+class Summary(NamedTuple):
+    id: int
+    date: str
+    name: str
+    system: str
+    sides: str
+    rounds: int
+    outcome: str
+
+
+def local(at: str, form: str) -> str:
+    return datetime.fromisoformat(at).astimezone().strftime(form)
+
+
+def round_began(timeline: Timeline, fight: int, upto: int = END) -> str:
+    began = timeline.log.find(Filter(fight=fight, types=("round-began",)), last=upto, backwards=True)
+    return local(began.at, "%a %d %b %H:%M") if began else ""
+
+
+def summaries(timeline: Timeline) -> Iterator[Summary]:
+    """Oldest first. A fight that has ended says so in its last event, and needs no rebuilding."""
+    campaign = timeline.campaign()
+    for name, number in campaign.fights.items():
+        started, last = timeline.start_of(number), timeline.last(number)
+        if last and isinstance(ended := last.event, Ended):
+            sides, rounds, result = ended.sides, last.round, outcome(ended)
+        else:
+            fight = timeline.fight(number)
+            standing = tuple(dict.fromkeys(each.team for each in fight.standing))
+            sides, rounds = fight.sides(), fight.round
+            unfinished = "current" if number == campaign.current else "paused" if rounds else "prepared"
+            result = outcome(Ended(sides, standing)) if fight.ended else unfinished
+        date = local(timeline.log.record(number).at, "%Y-%m-%d")
+        yield Summary(
+            number,
+            date,
+            name,
+            load(started.system).title,
+            " v ".join(sides),
+            rounds,
+            f"{'what if: ' * bool(started.branch)}{result}",
+        )
+
+
+def table(fights: list[Summary]) -> Panel:
+    rows = [
+        (each.date, each.name, each.system, str(each.rounds), f"{each.sides}: {each.outcome}".lstrip(": "))
+        for each in fights
+    ]
+    return Panel("", rows, ("date", "fight", "game", "rounds", "sides and outcome"))
+
+
+def course(timeline: Timeline, fight: int) -> Panel:
+    """Everyone's damage and points from the first round on, sampled evenly through the fight's events."""
+    first = timeline.log.find(Filter(fight=fight, types=("round-began",)))
+    seqs = [record.seq for record in timeline.live(fight, since=first.seq if first else 0)] or [END]
+    samples = [seqs[round(at * (len(seqs) - 1) / (_CHART_WIDTH - 1))] for at in range(_CHART_WIDTH)]
+    series: dict[tuple[int, str], dict[int, int]] = {}
+    names = {}
+    for at, seq in enumerate(samples):
+        for seat in Board(timeline.fight(fight, seq)).seats:
+            names[seat.who] = seat.name
+            for gauge in seat.gauges:
+                series.setdefault((seat.who, gauge.label), {})[at] = gauge.value
+    rows = []
+    for (who, label), values in sorted(series.items(), key=lambda pair: pair[0][0]):
+        top = max(1, *values.values())
+        line = "".join(
+            _LEVELS[-(-max(0, values[at]) * 8 // top)] if at in values else " " for at in range(_CHART_WIDTH)
+        )
+        rows.append((names[who], label, str(values[min(values)]), line, str(values[max(values)])))
+    return Panel("Damage and points over the fight", rows, ("", "", "from", "", "to"))

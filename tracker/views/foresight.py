@@ -1,0 +1,81 @@
+"""What a command would do, and its odds. Nothing here stores or rolls anything."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from events.refusal import Refusal
+from tracker.fight.decider import Decision
+from tracker.fight.dice import NoDice
+from tracker.fight.state import Fight
+from tracker.fight.system import Panel, system_of
+from tracker.language.verbs import describe
+from tracker.language.words import quote_all
+from tracker.session import Session
+
+
+class Foresight(NamedTuple):
+    said: list[str]
+    fight: Fight | None = None
+    """A copy, as the command would leave it."""
+    thread: int = 0
+
+
+def foresee(session: Session, line: str, pasted: str = "") -> Foresight:
+    command = session.read(line, pasted)
+    if not isinstance(command, Decision):
+        return Foresight([describe(type(command)).summary])
+    try:
+        play = session.rehearse(command)
+    except NoDice as stopped:
+        return Foresight([str(stopped)], session.scope().fight.copy())
+    threads = [draft.event.thread for draft in play.drafts if draft.event.thread]
+    said = [draft.text.partition("\n")[0] for draft in play.drafts if draft.text]
+    return Foresight(
+        said or ["Nothing changes."], play.state if isinstance(play.state, Fight) else None, (*threads, 0)[0]
+    )
+
+
+def odds(session: Session, line: str = "", versus: str = "") -> Callable[[], list[Panel]]:
+    """Without a command, of the roll that is owed. The work is in the function returned, which any thread may call."""
+    _, fight, thread = foresee(session, line) if line.strip() else Foresight([], session.scope().fight.copy())
+    if fight is None:
+        raise Refusal("That command has no odds. Ask about an attack or a post.")
+    system = system_of(fight)
+    if not versus:
+        return lambda: system.odds(fight, thread)
+    _, other, other_thread = foresee(session, versus)
+    if not (compare := system.compare) or other is None:
+        raise Refusal(f"Those cannot be set side by side in {system.title}. Ask about each in turn.")
+    return lambda: compare(fight, thread, other, other_thread)
+
+
+class Pasted(NamedTuple):
+    """A player's post, as read."""
+
+    verb: str
+    cast: str
+    """Who posts and at whom, as far as it says."""
+    options: str
+    shown: str
+    questions: list[str]
+    cast_questions: list[str]
+    """Those that naming the poster and the target would answer."""
+
+    def line(self, cast: str = "") -> str:
+        return " ".join(filter(None, (self.verb, cast or self.cast, self.options)))
+
+
+def read_post(session: Session, post: str) -> Pasted:
+    scope = session.scope()
+    if not (reader := scope.system.reader):
+        raise Refusal(f"A {scope.system.title} fight takes no pasted posts. Use `play` for a script.")
+    reading = reader.read(scope.fight, post)
+    cast = " ".join(quote_all(names) for names in ([reading.who], reading.targets) if any(names))
+    return Pasted(
+        reader.verb,
+        cast,
+        reading.options,
+        reading.shown,
+        list(reading.questions),
+        list(reading.cast_questions),
+    )

@@ -1,0 +1,98 @@
+"""A round or a fight, written up for the players."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from itertools import groupby
+
+from events.chain import Receipt, Record
+from events.refusal import Refusal
+from tracker.audit.account import Section
+from tracker.audit.search import Entry
+from tracker.history.timeline import Timeline
+from tracker.history.voids import JUMP_TYPES
+from tracker.views import formats
+from tracker.views.board import Board, Seat
+
+
+def _records(timeline: Timeline, fight: int, round: int | None, upto: int) -> list[Record]:
+    """The story as it now stands. Undos are in the log, for whoever wants them."""
+    live = (each for each in timeline.live(fight, upto) if each.type not in JUMP_TYPES)
+    records = [each for each in live if round in (None, each.round)]
+    if round is not None and not records:
+        raise Refusal(f"That fight has no round {round}.")
+    return records
+
+
+def _standing(seat: Seat) -> str:
+    gauges = (
+        f"{each.label} {each.text or each.value}{f'/{each.full}' * bool(each.full)}" for each in seat.gauges
+    )
+    return f"{seat.name}: {', '.join((*gauges, *seat.tags)) or 'standing'}"
+
+
+def _closing(board: Board, receipt: Receipt) -> list[Section]:
+    owed = [
+        f"{board.to.name(each.who)} {each.phrase}{f', needing {each.needs}' * (each.needs is not None)}"
+        for each in board.owed
+    ]
+    return [Section("Waiting on", lines=owed or ["Nobody"]), Section("Receipt", lines=[str(receipt)])]
+
+
+def _steps(timeline: Timeline, records: list[Record]) -> Iterator[dict[str, object]]:
+    """One for each turn, with the table as the players saw it when that turn was over."""
+    turns: list[list[Record]] = []
+    for record in records:
+        if not turns or (record.public and record.type in ("round-began", "turn-began")):
+            turns.append([])
+        turns[-1].append(record)
+    for turn in turns:
+        if lines := [each.public.split("\n") for each in turn if each.public]:
+            board = Board(timeline.fight(turn[-1].fight, turn[-1].seq), players=True)
+            yield {"round": turn[-1].round, "lines": lines, "seats": board.seats}
+
+
+def report(timeline: Timeline, fight: int, round: int | None = None, format: str = "markdown") -> str:
+    tip = timeline.log.tip()
+    now = Board(timeline.fight(fight, tip.seq), players=True)
+    records, closing = _records(timeline, fight, round, tip.seq), _closing(now, Receipt.of(tip))
+    if format == "html":
+        from jinja2 import Environment
+
+        page = Environment(autoescape=True).from_string(
+            files(__package__).joinpath("report.html").read_text("utf-8")
+        )
+        return page.render(
+            title=now.fight.name,
+            game=now.system.title,
+            steps=list(_steps(timeline, records)),
+            closing=closing,
+        )
+    rounds = [
+        Section(f"{now.fight.name}, {f'round {number}' if number else 'the line-up'}", entries)
+        for number, group in groupby(records, lambda each: each.round)
+        if (
+            entries := [
+                Entry(each, each.public) for each in group if each.public and each.type != "round-began"
+            ]
+        )
+    ]
+    then = now if round is None else Board(timeline.fight(fight, records[-1].seq), players=True)
+    return formats.render(
+        [
+            *rounds,
+            Section("How things stand", lines=[*map(_standing, then.seats), *then.situation[:1]]),
+            *closing,
+        ],
+        format,
+    )
+
+
+def last_round(timeline: Timeline, fight: int) -> int:
+    """The current one, unless nothing has happened in it yet."""
+    current = timeline.fight(fight).round
+    happened = any(
+        each.type == "rolled"
+        for each in _records(timeline, fight, None, timeline.log.tip().seq)
+        if each.round == current
+    )
+    return current if happened or current < 2 else current - 1
