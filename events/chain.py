@@ -24,9 +24,7 @@ def seal(salt: str, type: str, names: str, text: str, body: str) -> str:
     return _digest(salt, type, names, text, body)
 
 
-def link(
-    previous: str, seq: int, at: str, fight: int, round: int, command: int, public: str, seal: str
-) -> str:
+def link(previous: str, seq: int, at: str, fight: int, round: int, command: int, public: str, seal: str) -> str:
     return _digest(previous, seq, at, fight, round, command, public, seal)
 
 
@@ -90,9 +88,7 @@ class Tip(NamedTuple):
     def extended(self, record: PublicRecord) -> "Tip":
         """The tip after `record`, which has to be the next link."""
         if record.seq != self.seq + 1:
-            raise Damaged(
-                f"Event #{self.seq + 1} is missing or out of place: #{record.seq} is there instead."
-            )
+            raise Damaged(f"Event #{self.seq + 1} is missing or out of place: #{record.seq} is there instead.")
         if record.hash != link(self.hash, *record[:7]):
             raise Damaged(f"Event #{record.seq} is not as it was written: its hash does not match.")
         return Tip(record.seq, record.hash)

@@ -5,6 +5,7 @@ from typing import Literal
 from events.base import Event, Fact, Id
 
 Aim = Literal["stress", "complication", "asset", "recovery"]
+Rating = Literal["stress", "trauma", "complication", "asset", "mob"]
 
 
 class Intent(Fact, frozen=True):
@@ -99,7 +100,7 @@ class Rated(Event, frozen=True, tag="heroic.rated"):
     """A stress, trauma, complication, asset or mob has a new rating."""
 
     who: Id
-    kind: Literal["stress", "trauma", "complication", "asset", "mob"]
+    kind: Rating
     name: str
     old: int
     new: int

@@ -29,9 +29,7 @@ PROCEDURES = (Undo, Redo, Reroll, Amend, Dispute, Ruling, WhatIf)
 
 @cache
 def verbs(system: str | None) -> dict[str, type[Command]]:
-    return (
-        (load(system).verbs if system else typeable(GENERAL)) | typeable(PROCEDURES) | CAMPAIGN_DECIDER.verbs
-    )
+    return (load(system).verbs if system else typeable(GENERAL)) | typeable(PROCEDURES) | CAMPAIGN_DECIDER.verbs
 
 
 class Session(Scribe):
@@ -83,9 +81,7 @@ class Session(Scribe):
             return
         fight = self.scope().fight
         if isinstance(command, Configure) and command.default:
-            self.perform(
-                CAMPAIGN, SetDefaults(fight.system, tuple(command.settings(load(fight.system)))), line
-            )
+            self.perform(CAMPAIGN, SetDefaults(fight.system, tuple(command.settings(load(fight.system)))), line)
             if fight.ended:
                 return
         self.perform(fight.id, command, line)
@@ -102,11 +98,7 @@ class Session(Scribe):
     def fights(self, *, players: bool = False, upto: int = END) -> dict[str, int]:
         """Players know of no what-if."""
         campaign = self.campaign if upto == END else self.timeline.campaign(upto)
-        return {
-            name: each
-            for name, each in campaign.fights.items()
-            if not (players and each in campaign.branches)
-        }
+        return {name: each for name, each in campaign.fights.items() if not (players and each in campaign.branches)}
 
     def fight_named(self, name: str = "", *, players: bool = False, upto: int = END) -> int:
         """Without a name, the fight that event `upto` belongs to, or else the current one."""

@@ -17,7 +17,8 @@ from events.store import schema, statements
 from events.store.faults import explained
 from events.store.statements import Filter
 
-Mode = Literal["read", "write", "salvage"]
+Mode = Literal["read", "change", "write", "salvage"]
+"""Only "write" creates a campaign that is not there."""
 END = 2**62
 """Later than any event."""
 
@@ -35,14 +36,12 @@ class Snapshot(NamedTuple):
 
 class Log:
     def __init__(self, path: Path, mode: Mode = "read", *, patience: float = 15) -> None:
-        """Open a campaign. Only "write" creates one. `patience` is how long to wait for a lock, in seconds."""
+        """`patience` is how long to wait for a lock, in seconds."""
         self.path = path
         if mode == "write":
             path.parent.mkdir(parents=True, exist_ok=True)
         elif not path.exists():
-            raise Refusal(
-                f"There is no campaign at {path}. Run `roundbook` to start one, or name one with -c."
-            )
+            raise Refusal(f"There is no campaign at {path}. Run `roundbook` to start one, or name one with -c.")
         # A reader also opens for writing where it may: it could have a crashed writer's journal to roll back.
         uri = f"{path.resolve().as_uri()}?mode={'rwc' if mode == 'write' else 'rw'}"
         try:
@@ -59,9 +58,7 @@ class Log:
     def _prepare(self, mode: Mode) -> None:
         self._db.create_function("casefold", 1, str.casefold, deterministic=True)
         if mode == "salvage":
-            self._ask(
-                "PRAGMA writable_schema = ON"
-            )  # Lets SQLite read a file that is shorter than it claims.
+            self._ask("PRAGMA writable_schema = ON")  # Lets SQLite read a file that is shorter than it claims.
         self._ask("PRAGMA synchronous = FULL")
         try:
             current = schema.revision(self._db, self.path)
@@ -72,7 +69,7 @@ class Log:
             self._missing = {"snapshot", "event_by_fight", "event_jumps"} - schema.contents(self._db)
         except sqlite3.Error as error:
             raise explained(error, self.path) from error
-        if mode != "write":
+        if mode in ("read", "salvage"):
             self._ask("PRAGMA query_only = ON")
 
     def __enter__(self) -> Self:
@@ -83,6 +80,9 @@ class Log:
 
     def close(self) -> None:
         self._db.close()
+
+    def set_patience(self, seconds: float) -> None:
+        self._ask(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
     def _ask(self, sql: str, **values: object) -> list[Any]:
         try:
@@ -113,9 +113,7 @@ class Log:
         except OSError:
             same = False
         if not same:
-            raise Refusal(
-                f"{self.path} was deleted or replaced while open. Put it back, or start Roundbook again."
-            )
+            raise Refusal(f"{self.path} was deleted or replaced while open. Put it back, or start Roundbook again.")
 
     def append(self, tip: Tip, fight: int, drafts: Iterable[Draft], command: int = 0) -> list[Record]:
         """Chain one command's events on after `tip`. The first heads the command, unless `command` is given."""
@@ -164,9 +162,7 @@ class Log:
             else:
                 first = (rows[-1][0] if len(rows) == page else high) + 1
 
-    def find(
-        self, wanted: Filter, first: int = 0, last: int = END, *, backwards: bool = False
-    ) -> Record | None:
+    def find(self, wanted: Filter, first: int = 0, last: int = END, *, backwards: bool = False) -> Record | None:
         return next(self.records(wanted, first, last, backwards=backwards, page=1), None)
 
     def everything(self, page: int = _PAGE) -> Iterator[Record]:
@@ -176,13 +172,9 @@ class Log:
             yield from map(Record._make, rows)
             first = rows[-1][0] + 1
 
-    def events(
-        self, fight: int, first: int, last: int, page: int = _PAGE
-    ) -> Iterator[tuple[int, list[Event]]]:
+    def events(self, fight: int, first: int, last: int, page: int = _PAGE) -> Iterator[tuple[int, list[Event]]]:
         """A fight's events alone, for folding. Each page comes with the number of its last."""
-        while first <= last and (
-            rows := self._ask(statements.BODIES, fight=fight, first=first, last=last, page=page)
-        ):
+        while first <= last and (rows := self._ask(statements.BODIES, fight=fight, first=first, last=last, page=page)):
             seqs, bodies = zip(*rows, strict=True)
             yield seqs[-1], codec.decode_all(bodies)
             first = seqs[-1] + 1 if len(rows) == page else END + 1

@@ -49,12 +49,8 @@ def upgrade(db: sqlite3.Connection, path: Path, current: str | None) -> None:
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     if current is not None:
-        if current not in {
-            script.revision for script in ScriptDirectory.from_config(config).walk_revisions()
-        }:
-            raise Refusal(
-                f"{path} is from a newer Roundbook (format {current}). Upgrade Roundbook to open it."
-            )
+        if current not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
+            raise Refusal(f"{path} is from a newer Roundbook (format {current}). Upgrade Roundbook to open it.")
         taken = len(list(path.parent.glob("*.bak")))
         back_up(db, path.with_name(f"{path.name}.format-{current}.{taken + 1}.bak"))
     engine = create_engine("sqlite://", creator=lambda: db, poolclass=StaticPool)

@@ -10,6 +10,8 @@ from typing import Any
 from sqlalchemy import (
     ClauseElement,
     ColumnElement,
+    Integer,
+    Text,
     bindparam,
     func,
     insert,
@@ -50,9 +52,7 @@ KEEP_SNAPSHOT = _sql(insert(SNAPSHOTS).prefix_with("OR REPLACE"))
 LAST_SNAPSHOT = _sql(
     select(_snapshot.seq, _event.hash, _snapshot.checksum, _snapshot.state)
     .join_from(SNAPSHOTS, EVENTS, _snapshot.seq == _event.seq)
-    .where(
-        _snapshot.fight == bindparam("fight"), _snapshot.seq.between(bindparam("first"), bindparam("last"))
-    )
+    .where(_snapshot.fight == bindparam("fight"), _snapshot.seq.between(bindparam("first"), bindparam("last")))
     .order_by(_snapshot.seq.desc()),
     "1",
 )
@@ -60,8 +60,8 @@ LAST_SNAPSHOT = _sql(
 
 def disposables() -> list[str]:
     """Statements that put back any index or cache table that was dropped."""
-    indexes = [CreateIndex(index, if_not_exists=True) for index in EVENTS.indexes]
-    return [_sql(each) for each in (CreateTable(SNAPSHOTS, if_not_exists=True), *indexes)]
+    indexes = (_sql(CreateIndex(index, if_not_exists=True)) for index in EVENTS.indexes)
+    return [_sql(CreateTable(SNAPSHOTS, if_not_exists=True)), *indexes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,7 @@ class Filter:
 
 @cache
 def search(given: frozenset[str], *, backwards: bool) -> str:
-    space, newline, zero = literal_column("' '"), func.char(literal_column("10")), literal_column("0")
+    space, newline, zero = literal_column("' '", Text), func.char(literal_column("10")), literal_column("0", Integer)
     told = _event.public if "players" in given else _event.text
 
     def among(value: ColumnElement[Any], key: str) -> ColumnElement[bool]:
@@ -107,8 +107,7 @@ def search(given: frozenset[str], *, backwards: bool) -> str:
         "fight": _of_fight,
         "round": _event.round == bindparam("round"),
         "types": among(_event.type, "types"),
-        "name": func.instr(newline.concat(func.casefold(_event.names)).concat(newline), bindparam("name"))
-        > zero,
+        "name": func.instr(newline.concat(func.casefold(_event.names)).concat(newline), bindparam("name")) > zero,
         "words": func.instr(func.casefold(told), bindparam("words")) > zero,
         "since": _event.at >= bindparam("since"),
         "before": _event.at < bindparam("before"),

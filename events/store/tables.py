@@ -8,10 +8,7 @@ IS_JUMP = "type IN ('undone', 'redone', 'rewound')"
 
 class EventRow(SQLModel, table=True):
     __tablename__ = "event"
-    __table_args__ = (
-        Index("event_by_fight", "fight"),
-        Index("event_jumps", "fight", sqlite_where=text(IS_JUMP)),
-    )
+    __table_args__ = (Index("event_by_fight", "fight"), Index("event_jumps", "fight", sqlite_where=text(IS_JUMP)))
 
     seq: int = Field(primary_key=True)
     fight: int

@@ -28,9 +28,7 @@ def upgrade() -> None:
         *(sa.Column(name, sa.Text, nullable=False) for name in ("text", "names", "public", "salt", "hash")),
     )
     op.create_index("event_by_fight", "event", ["fight"])
-    op.create_index(
-        "event_jumps", "event", ["fight"], sqlite_where=sa.text("type IN ('undone', 'redone', 'rewound')")
-    )
+    op.create_index("event_jumps", "event", ["fight"], sqlite_where=sa.text("type IN ('undone', 'redone', 'rewound')"))
     for name, when in GUARDS.items():
         op.execute(f"CREATE TRIGGER {name} {when} BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END")
     op.create_table(

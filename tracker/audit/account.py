@@ -23,8 +23,8 @@ _MOST_THREADS = 60
 
 class Section(NamedTuple):
     title: str
-    entries: list[Entry] = []  # noqa: RUF012 - never changed.
-    lines: list[str] = []  # noqa: RUF012
+    entries: list[Entry] = []
+    lines: list[str] = []
 
 
 def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Section]:
@@ -34,19 +34,14 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
     next_jump = log.find(Filter(fight=asked.fight, types=JUMP_TYPES), seq) if is_void(asked) else None
     upto = next_jump.seq - 1 if next_jump else END
     steps = _steps(
-        timeline,
-        asked,
-        upto,
-        voids(timeline, upto) if next_jump else lambda record: is_void(record) != is_void(asked),
+        timeline, asked, upto, voids(timeline, upto) if next_jump else lambda record: is_void(record) != is_void(asked)
     )
 
     def entries(records: Iterable[Record]) -> list[Entry]:
         return [Entry(each, text, is_void(each)) for each in records if (text := told(each, players=players))]
 
     if not entries(steps) or (players and not asked.public):
-        raise Refusal(
-            f"The players were told nothing of #{seq}." if players else f"#{seq} has nothing to explain."
-        )
+        raise Refusal(f"The players were told nothing of #{seq}." if players else f"#{seq} has nothing to explain.")
     if asked.fight == CAMPAIGN:
         return [Section(f"#{seq}, {asked.at[:10]}", entries(steps))]
     fight, tries = timeline.fight(asked.fight, steps[-1].seq), list(_tries(timeline, steps, is_void))
@@ -55,8 +50,7 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
         Section(title, entries(steps)),
         Section("Other tries at the same roll", entries(tries)),
         Section(
-            "House rules in force",
-            lines=[", ".join(f"{each.key}={each(fight)}" for each in system_of(fight).switches)],
+            "House rules in force", lines=[", ".join(f"{each.key}={each(fight)}" for each in system_of(fight).switches)]
         ),
         Section("Before and after", lines=list(_changes(timeline, steps, players=players))),
         Section("Disputes and rulings", entries(_disputes(timeline, [*steps, *tries]))),
@@ -129,22 +123,14 @@ def _changes(timeline: Timeline, steps: list[Record], *, players: bool) -> Itera
             if all(Audience(state, players=players).knows(who) for state in (before, after)):
                 so_far = changed.setdefault(after[who].name, {})
                 for change in sheets.changes(before[who], after[who], system_of(after).fields):
-                    so_far[change.key] = Change(
-                        change.key, so_far.get(change.key, change).old or "none", change.new
-                    )
+                    so_far[change.key] = Change(change.key, so_far.get(change.key, change).old or "none", change.new)
     yield from (
-        f"{name}: {sheets.tell_changes(list(changes.values()))}"
-        for name, changes in changed.items()
-        if changes
+        f"{name}: {sheets.tell_changes(list(changes.values()))}" for name, changes in changed.items() if changes
     )
 
 
 def _disputes(timeline: Timeline, records: list[Record]) -> Iterator[Record]:
     seqs, is_void = {record.seq for record in records}, voids(timeline)
     for record in timeline.log.records(Filter(fight=CAMPAIGN, types=("disputed", "ruled")), min(seqs)):
-        if (
-            isinstance(event := record.event, Disputed | Ruled)
-            and event.about in seqs
-            and not is_void(record)
-        ):
+        if isinstance(event := record.event, Disputed | Ruled) and event.about in seqs and not is_void(record):
             yield record

@@ -52,7 +52,5 @@ def fairness(
         counts = [seen[face] for face in range(1, sides + 1)]
         title = f"{name}, {source} d{sides}: {counted(sum(counts), 'face')}. {verdict(counts, len(faces))}"
         rows = [(str(face), str(count), f"{sum(counts) / sides:.1f}") for face, count in enumerate(counts, 1)]
-        panels.append(
-            Panel(title, rows, ("face", "seen", "expected"), [count / max(counts) for count in counts])
-        )
+        panels.append(Panel(title, rows, ("face", "seen", "expected"), [count / max(counts) for count in counts]))
     return panels or [Panel("No dice have been rolled yet.", [])]

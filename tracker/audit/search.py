@@ -51,20 +51,14 @@ def _types(kind: str) -> tuple[str, ...]:
     endings = {tag: tag.rpartition(".")[2] for tag in codec.TYPES}
     found = [tag for tag, ending in endings.items() if kind in tag or ending in _KINDS.get(kind, ())]
     if not found:
-        raise Refusal(
-            f"There is no kind {shown(kind)}. Try {listed(['roll', *_KINDS, *endings.values()], 'or')}."
-        )
+        raise Refusal(f"There is no kind {shown(kind)}. Try {listed(['roll', *_KINDS, *endings.values()], 'or')}.")
     return tuple(found)
 
 
 def _midnight(day: str, later: int = 0) -> str:
     """The GM's own midnight, as the log writes time."""
     try:
-        return (
-            datetime.combine(date.fromisoformat(day) + timedelta(later), time())
-            .astimezone(UTC)
-            .isoformat()[:19]
-        )
+        return datetime.combine(date.fromisoformat(day) + timedelta(later), time()).astimezone(UTC).isoformat()[:19]
     except (ValueError, OverflowError) as error:
         raise Refusal(f"{shown(day)} is no date. Write it like 2026-03-14.") from error
 

@@ -23,9 +23,7 @@ from tracker.history.undo import redoing, undoing
 Progress = Callable[[int, int], None]
 
 _COMMITMENT = re.compile(r"next roll is witnessed\. Commitment: ([0-9a-f]{64})$")
-_WITNESSED = re.compile(
-    r"Witnessed: secret ([0-9a-f]{64}) gives ((?:d(?:[1-9][0-9]?):[0-9]{1,2} )+)with the word (.+)"
-)
+_WITNESSED = re.compile(r"Witnessed: secret ([0-9a-f]{64}) gives ((?:d(?:[1-9][0-9]?):[0-9]{1,2} )+)with the word (.+)")
 _ESCAPED_CONTROL = re.compile(r"\\[ubfr]")
 
 
@@ -49,9 +47,7 @@ class Findings:
                 f"{text.counted(self.witnessed, 'witnessed roll')} checked against the commitment and the word."
             )
         if self.receipt:
-            said.append(
-                f"The receipt holds: its {self.receipt.seq:,} events are still the start of this log."
-            )
+            said.append(f"The receipt holds: its {self.receipt.seq:,} events are still the start of this log.")
         if self.corrected:
             said.append(
                 f"A rule has been corrected since: {text.counted(len(self.corrected), 'command')} would come out "
@@ -66,9 +62,7 @@ def check_chain(records: Iterable[PublicRecord], receipt: Receipt | None = None)
     for record in records:
         found.tip = found.tip.extended(record)
         if receipt and receipt.seq == record.seq and Receipt.of(found.tip) != receipt:
-            raise Damaged(
-                f"The receipt does not match: the history up to event #{receipt.seq} has been rewritten."
-            )
+            raise Damaged(f"The receipt does not match: the history up to event #{receipt.seq} has been rewritten.")
         if committed := _COMMITMENT.search(record.public):
             commitments.add(committed[1])
         elif opened := _WITNESSED.fullmatch(record.public):
@@ -77,9 +71,7 @@ def check_chain(records: Iterable[PublicRecord], receipt: Receipt | None = None)
             if dice.commitment(secret) not in commitments or any(
                 draw(0, int(sides)) != int(face) for sides, face in faces
             ):
-                raise Damaged(
-                    f"Event #{record.seq}: the witnessed dice do not follow from a commitment and the word."
-                )
+                raise Damaged(f"Event #{record.seq}: the witnessed dice do not follow from a commitment and the word.")
             found.witnessed += 1
     if receipt and receipt.seq > found.tip.seq:
         raise Damaged(
@@ -130,9 +122,7 @@ def _decide_again(
 ) -> tuple[int, str] | None:
     """The stream's first fault, if it has one."""
     head = None
-    for _, group in groupby(
-        timeline.log.records(Filter(fight=stream), last=found.tip.seq), lambda each: each.command
-    ):
+    for _, group in groupby(timeline.log.records(Filter(fight=stream), last=found.tip.seq), lambda each: each.command):
         records = list(group)
         try:
             head = head or timeline.head(stream, records[0].seq - 1)

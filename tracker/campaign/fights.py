@@ -34,9 +34,7 @@ class StartFight(Decision, frozen=True, tag="fight"):
 
     def decide(self, play: Play[Campaign]) -> None:
         if self.name.casefold() in map(str.casefold, play.state.fights):
-            raise Refusal(
-                f"There is already a fight called {self.name}. Choose another name, or `resume` it."
-            )
+            raise Refusal(f"There is already a fight called {self.name}. Choose another name, or `resume` it.")
         defaults = () if self.branch else tuple(play.state.defaults.get(self.system, ()))
         play.emit(FightStarted(self.id, self.name, self.system, defaults, self.branch))
 

@@ -34,9 +34,7 @@ def _default_set(to: To, event: events.DefaultSet) -> str:
 @tell.on
 def _character_saved(to: To, event: events.CharacterSaved) -> str:
     # Only the GM hears of the roster: a sheet that is open today may be a villain's tomorrow.
-    return to.gm(
-        to.of(event.who, f"on the roster, {event.reason}: {tell_changes(event.changes) or 'no change'}")
-    )
+    return to.gm(to.of(event.who, f"on the roster, {event.reason}: {tell_changes(event.changes) or 'no change'}"))
 
 
 @tell.on

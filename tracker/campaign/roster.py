@@ -20,9 +20,7 @@ from tracker.fight.system import load, system_of
 from tracker.fight.verbs.combatants import FromRoster
 from tracker.language.params import Flag, Name, Number
 
-Characters = Annotated[
-    tuple[Id, ...], FromRoster("characters or sides of the roster", any_system=True, placed=True)
-]
+Characters = Annotated[tuple[Id, ...], FromRoster("characters or sides of the roster", any_system=True, placed=True)]
 
 
 def _save(play: Play[Campaign], character: Character, sheet: Sheet, reason: str) -> None:
@@ -56,9 +54,7 @@ class Enrol(Decision, frozen=True, tag="enrol"):
                 try:
                     sheet = sheets.edited(sheet, {key: value}, system.fields)
                 except Refusal as refusal:
-                    raise Refusal(
-                        f"{entry.place} {key}: {refusal}" if entry.place else str(refusal)
-                    ) from refusal
+                    raise Refusal(f"{entry.place} {key}: {refusal}" if entry.place else str(refusal)) from refusal
             who = old or len(campaign.roster) + len(campaign.retired) + 1
             if known.setdefault((entry.system, sheet.name.casefold()), who) != who:
                 raise Refusal(f"{sheet.name} is already on the roster. Choose another name.")
@@ -83,9 +79,7 @@ class SaveCharacter(Decision, frozen=True, tag="character"):
     stats: Annotated[dict[str, str], Stats("side, and any stats")] = {}
 
     def decide(self, play: Play[Campaign]) -> None:
-        flags = dict.fromkeys(
-            filter(None, (self.flags, "hidden" * self.hidden, "villain" * self.villain)), "yes"
-        )
+        flags = dict.fromkeys(filter(None, (self.flags, "hidden" * self.hidden, "villain" * self.villain)), "yes")
         Enrol((Entry(self.name, self.system, flags | self.stats),), npc_unless_said=False).decide(play)
 
 
@@ -151,12 +145,7 @@ class Carry(Decision, frozen=True, tag="carry"):
                 finals = self.finals.get(who, {})
                 sheet = sheets.merged(character, gains, finals, load(character.system).fields)
                 added_up = any(sheet.stats[key] != finals.get(key, 0) for key in gains)
-                _save(
-                    play,
-                    character,
-                    sheet,
-                    "added to what changed meanwhile" if added_up else "after the fight",
-                )
+                _save(play, character, sheet, "added to what changed meanwhile" if added_up else "after the fight")
 
 
 def outcome(fight: Fight) -> tuple[dict[Id, Tallies], dict[Id, Tallies]]:

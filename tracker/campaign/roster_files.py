@@ -27,9 +27,7 @@ def read(path: Path) -> tuple[Entry, ...]:
         entry = _entry(place, {key: value for key, value in row.items() if value})
         first = entries.setdefault((entry.system, entry.name.casefold()), entry)
         if first.values != entry.values:
-            raise Refusal(
-                f"{place} name: {entry.name} is in the file twice, with different sheets. Keep one."
-            )
+            raise Refusal(f"{place} name: {entry.name} is in the file twice, with different sheets. Keep one.")
         limits.within(len(entries), limits.CHARACTERS, "characters")
     if not entries:
         raise Refusal("The file holds no characters.")
@@ -63,14 +61,10 @@ def _csv_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
             if _is_header(cells):
                 header = [_key(cell) for cell in cells]
                 if twice := [key for key in header if key and header.count(key) > 1]:
-                    raise Refusal(
-                        f"Row {number}: there are two columns called {text.shown(twice[0])}. Keep one."
-                    )
+                    raise Refusal(f"Row {number}: there are two columns called {text.shown(twice[0])}. Keep one.")
             elif header and any(cell.strip() for cell in cells):
                 if any(cell.strip() and not "".join(header[at : at + 1]) for at, cell in enumerate(cells)):
-                    raise Refusal(
-                        f"Row {number} has a cell under no heading. Name its column, or quote the cell."
-                    )
+                    raise Refusal(f"Row {number} has a cell under no heading. Name its column, or quote the cell.")
                 yield (
                     f"Row {number}, column",
                     {key: _cell(key, cell) for key, cell in zip(header, cells, strict=False)},
@@ -112,10 +106,7 @@ def _toml_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
         raise Refusal("A roster holds [[character]] tables and nothing else, each with a name and a system.")
     for number, character in enumerate(characters, 1):
         place = f"Character {number}, key"
-        yield (
-            place,
-            {_key(key): _toml_value(value, f"{place} {text.shown(key)}") for key, value in character.items()},
-        )
+        yield (place, {_key(key): _toml_value(value, f"{place} {text.shown(key)}") for key, value in character.items()})
 
 
 def _toml_value(value: object, place: str) -> str:
@@ -128,16 +119,13 @@ def _toml_value(value: object, place: str) -> str:
 
 def rows(roster: Iterable[Character]) -> list[dict[str, str]]:
     return [
-        {"name": each.name, "system": each.system} | sheets.written(each, load(each.system).fields)
-        for each in roster
+        {"name": each.name, "system": each.system} | sheets.written(each, load(each.system).fields) for each in roster
     ]
 
 
 def as_csv(roster: Iterable[Character]) -> str:
     table, file = rows(roster), io.StringIO()
-    writer = csv.DictWriter(
-        file, list(dict.fromkeys(["name", "system", *(key for row in table for key in row)]))
-    )
+    writer = csv.DictWriter(file, list(dict.fromkeys(["name", "system", *(key for row in table for key in row)])))
     writer.writeheader()
     for row in table:
         writer.writerow({key: f"'{cell}" if _FORMULA.match(cell) else cell for key, cell in row.items()})

@@ -51,9 +51,7 @@ def _fight_resumed(campaign: Campaign, event: events.FightResumed) -> None:
 def _default_set(campaign: Campaign, event: events.DefaultSet) -> None:
     new = event.setting
     others = [
-        old
-        for old in campaign.defaults.get(event.system, ())
-        if (old.section, old.key) != (new.section, new.key)
+        old for old in campaign.defaults.get(event.system, ()) if (old.section, old.key) != (new.section, new.key)
     ]
     campaign.defaults[event.system] = [*others, new]
 

@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 
 C = TypeVar("C", bound=Callable[..., None])
 
-Fight = Annotated[
-    str, typer.Option("--fight", metavar="NAME", help="Which fight; by default the current one.")
-]
+Fight = Annotated[str, typer.Option("--fight", metavar="NAME", help="Which fight; by default the current one.")]
 Players = Annotated[bool, typer.Option("--players", help="Only what the players may see.")]
 Json = Annotated[bool, typer.Option("--json", help="As JSON.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file to write.")]

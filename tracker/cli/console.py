@@ -36,9 +36,7 @@ def show(lines: Iterable[Row]) -> None:
 
     console = Console()
     for each in lines:
-        console.print(
-            Text.assemble(*((text, _STYLES.get(tone, tone)) for text, tone in each.spans)), soft_wrap=True
-        )
+        console.print(Text.assemble(*((text, _STYLES.get(tone, tone)) for text, tone in each.spans)), soft_wrap=True)
 
 
 def show_records(records: Iterable[Record]) -> None:

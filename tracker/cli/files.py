@@ -53,9 +53,7 @@ def export(
     context: typer.Context,
     players: Players = False,
     output: Output = None,
-    salvage: Annotated[
-        bool, typer.Option("--salvage", help="From a damaged file, all that is still sound.")
-    ] = False,
+    salvage: Annotated[bool, typer.Option("--salvage", help="From a damaged file, all that is still sound.")] = False,
 ) -> None:
     """Write the log as JSON Lines."""
     from events.store.log import Log

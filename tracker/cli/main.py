@@ -13,9 +13,7 @@ from tracker.cli import files, playing, reading, roster, screens
 from tracker.version import __version__
 
 app = typer.Typer(
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    rich_markup_mode=None, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
 for group in (screens, playing, reading, files):
     app.add_typer(group.app)
@@ -27,9 +25,7 @@ def roundbook(
     context: typer.Context,
     campaign: Annotated[
         Path | None,
-        typer.Option(
-            "--campaign", "-c", metavar="FILE", help="The campaign; by default the one in your data folder."
-        ),
+        typer.Option("--campaign", "-c", metavar="FILE", help="The campaign; by default the one in your data folder."),
     ] = None,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:

@@ -14,8 +14,7 @@ app = typer.Typer()
 
 @subcommand(app, "play fight.txt")
 def play(
-    context: typer.Context,
-    script: Annotated[Path, typer.Argument(help="One command a line; - is standard input.")],
+    context: typer.Context, script: Annotated[Path, typer.Argument(help="One command a line; - is standard input.")]
 ) -> None:
     """Run a file of commands, all or nothing."""
     from tracker import text
@@ -40,12 +39,8 @@ def do(context: typer.Context, command: list[str]) -> None:
 @subcommand(app, "paste Ada Brute pay --yes < post.txt")
 def paste(
     context: typer.Context,
-    cast: Annotated[
-        list[str] | None, typer.Argument(help="Who posts, at whom, and any more options.")
-    ] = None,
-    yes: Annotated[
-        bool, typer.Option("--yes", help="Use the reading. Without this it is only shown.")
-    ] = False,
+    cast: Annotated[list[str] | None, typer.Argument(help="Who posts, at whom, and any more options.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Use the reading. Without this it is only shown.")] = False,
 ) -> None:
     """Read a player's post from standard input."""
     from tracker import limits, text
@@ -61,18 +56,13 @@ def paste(
         if questions:
             raise Refusal(
                 "\n".join(
-                    [
-                        *questions,
-                        f"Nothing was stored. Name the poster and target here, or use `do {pasted.verb}`.",
-                    ]
+                    [*questions, f"Nothing was stored. Name the poster and target here, or use `do {pasted.verb}`."]
                 )
             )
         if yes:
             console.show_records(session.run(line, post))
         else:
-            print(
-                *foresight.foresee(session, line).said, "Nothing was stored. Add --yes to use it.", sep="\n"
-            )
+            print(*foresight.foresee(session, line).said, "Nothing was stored. Add --yes to use it.", sep="\n")
 
 
 @subcommand(app, "odds attack Ada Brute critical")
@@ -103,6 +93,4 @@ def verbs(verb: Annotated[str, typer.Argument(help="Explain just this one.")] = 
         return
     described = [describe(command) for *_, commands in groups for command in commands]
     name = choose(verb, (each.name for each in described), "verb")
-    console.show(
-        rows.of_panels(panel for each in described if each.name == name for panel in reference.of_verb(each))
-    )
+    console.show(rows.of_panels(panel for each in described if each.name == name for panel in reference.of_verb(each)))

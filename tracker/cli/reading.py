@@ -42,9 +42,7 @@ def state(
             console.show_json(states if every else states[0])
         for board in boards:
             waiting = board_rows.waiting(board, fights.round_began(timeline, board.fight.id, upto))
-            console.show(
-                [rows.row(board.title, "accent"), *board_rows.order(board, 100), rows.row(""), *waiting]
-            )
+            console.show([rows.row(board.title, "accent"), *board_rows.order(board, 100), rows.row(""), *waiting])
 
 
 @subcommand(app, "log --who Ada --kind roll --since 2026-03-01")
@@ -71,19 +69,14 @@ def log(
     with opened(context) as session:
         number = session.fight_named(fight, players=players) if fight else None
         found = entries(
-            session.timeline,
-            Search(clean(text), number, round, clean(who), kind, since, until),
-            players=players,
+            session.timeline, Search(clean(text), number, round, clean(who), kind, since, until), players=players
         )
         if not json:
             console.show(each for entry in found for each in rows.of_entry(entry, dated=True))
         for record, said, void in found:
             line = {key: getattr(record, key) for key in ("seq", "type", "at", "fight", "round", "command")}
             console.show_json(
-                line
-                | {"void": void, "text": said}
-                | ({} if players else {"event": msgspec.Raw(record.body)}),
-                0,
+                line | {"void": void, "text": said} | ({} if players else {"event": msgspec.Raw(record.body)}), 0
             )
 
 
@@ -108,9 +101,7 @@ def explain(
 
 
 @subcommand(app, "ledger Ada hp")
-def ledger(
-    context: typer.Context, name: str, stat: Annotated[str, typer.Argument()] = "", fight: Fight = ""
-) -> None:
+def ledger(context: typer.Context, name: str, stat: Annotated[str, typer.Argument()] = "", fight: Fight = "") -> None:
     """Show how the numbers on a sheet got there."""
     from tracker.audit.ledger import ledger
     from tracker.cli import console
@@ -159,9 +150,7 @@ def stats(
     from tracker.views import rows
 
     with opened(context) as session, console.progress("Counting") as progress:
-        panels = fairness(
-            session.timeline, session.fight_named(fight) if fight else None, clean(who), progress
-        )
+        panels = fairness(session.timeline, session.fight_named(fight) if fight else None, clean(who), progress)
     console.show(rows.of_panels(panels))
 
 

@@ -14,9 +14,7 @@ app = typer.Typer()
 
 def _need_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise Refusal(
-            "This opens a screen, which needs a terminal. In a pipe, use `state`, `log`, `do` or `play`."
-        )
+        raise Refusal("This opens a screen, which needs a terminal. In a pipe, use `state`, `log`, `do` or `play`.")
 
 
 def launch(context: typer.Context) -> None:
@@ -54,7 +52,7 @@ def replay(
     context: typer.Context, fight: Annotated[str, typer.Argument(help="Without it, choose from a list.")] = ""
 ) -> None:
     """Step through a past fight."""
-    with opened(context) as session:
+    with opened(context, "change") as session:
         number = session.fight_named(fight)
         _need_terminal()
         from tracker.tui.app import Roundbook

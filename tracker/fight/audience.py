@@ -21,15 +21,11 @@ class Audience(Generic[S_co]):
         self.named: dict[str, None] = {}
 
     def sees(self, *who: Id) -> bool:
-        return not self.players or not (
-            self.state.private or any(self.state.sheet(one).hidden for one in who)
-        )
+        return not self.players or not (self.state.private or any(self.state.sheet(one).hidden for one in who))
 
     def knows(self, *who: Id) -> bool:
         """Whether their sheets and remaining points are open."""
-        return not self.players or (
-            self.sees(*who) and all(self.state.sheet(one).npc is False for one in who)
-        )
+        return not self.players or (self.sees(*who) and all(self.state.sheet(one).npc is False for one in who))
 
     def name(self, who: Id) -> str:
         if not self.sees(who):

@@ -30,9 +30,7 @@ class Dice:
     def sides_of(self, faces: Sequence[int]) -> tuple[int, ...]:
         """The die that shows each face, refusing a number of faces that these dice cannot give."""
         if len(faces) != len(self.sides):
-            raise Refusal(
-                f"That roll is {self}, so it needs {counted(len(self.sides), 'face')}, not {len(faces)}."
-            )
+            raise Refusal(f"That roll is {self}, so it needs {counted(len(self.sides), 'face')}, not {len(faces)}.")
         return self.sides
 
     def total(self, faces: Sequence[int]) -> int:

@@ -138,9 +138,7 @@ def _effect_began(fight: Fight, event: events.EffectBegan) -> None:
 
 @evolve.on
 def _effect_ended(fight: Fight, event: events.EffectEnded) -> None:
-    fight[event.who].effects = tuple(
-        effect for effect in fight[event.who].effects if effect.name != event.name
-    )
+    fight[event.who].effects = tuple(effect for effect in fight[event.who].effects if effect.name != event.name)
 
 
 @evolve.on

@@ -43,9 +43,7 @@ def _removed(to: To, event: events.Removed) -> str:
 
 @tell.on
 def _edited(to: To, event: events.Edited) -> str:
-    return to.sheet(
-        to.of(event.who, f": the GM sets {tell_changes(event.changes) or 'nothing new'}"), event.who
-    )
+    return to.sheet(to.of(event.who, f": the GM sets {tell_changes(event.changes) or 'nothing new'}"), event.who)
 
 
 @tell.on

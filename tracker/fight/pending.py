@@ -25,10 +25,14 @@ class Pending(NamedTuple):
     """The start of the command that answers it, if that is not `roll`."""
 
     @property
+    def noun(self) -> str:
+        return f"{self.what} roll" if self.dice and self.what != self.kind else self.what
+
+    @property
     def phrase(self) -> str:
         if not self.required:
             return f"may {self.what}"
-        noun = f"{self.what} roll" if self.dice and self.what != self.kind else self.what
+        noun = self.noun
         return f"owes {'' if noun == 'initiative' else 'an ' if noun[0] in 'aeiou' else 'a '}{noun}"
 
 

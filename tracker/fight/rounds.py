@@ -28,9 +28,7 @@ def begin_round(play: Play[F]) -> None:
 def refuse_if_owed(fight: Fight) -> None:
     if owed := list(system_of(fight).referee.owed(fight)):
         debts = listed((f"{fight.sheet(each.who).name} {each.phrase}" for each in owed), most=4)
-        raise Refusal(
-            f"Not yet: {debts}. `{owed[0].command.partition(' ')[0] or 'roll'}` answers, `skip` waives."
-        )
+        raise Refusal(f"Not yet: {debts}. `{owed[0].command.partition(' ')[0] or 'roll'}` answers, `skip` waives.")
 
 
 class InitiativeReferee(Referee[F]):
@@ -53,9 +51,7 @@ class InitiativeReferee(Referee[F]):
         """Those who owe initiative: of everyone, or of just this one."""
         return [
             each
-            for each in (
-                fight.combatants.values() if who is None else filter(None, [fight.combatants.get(who)])
-            )
+            for each in (fight.combatants.values() if who is None else filter(None, [fight.combatants.get(who)]))
             if fight.round
             and each.id not in fight.initiative
             and each.id not in fight.done
@@ -86,9 +82,7 @@ class InitiativeReferee(Referee[F]):
         first = min(waiting.values(), default=None)
         return tuple(who for who in fight.combatants if who in waiting and waiting[who] == first)
 
-    def set_initiative(
-        self, play: Play[F], who: Id, initiative: Initiative, working: str, thread: int
-    ) -> None:
+    def set_initiative(self, play: Play[F], who: Id, initiative: Initiative, working: str, thread: int) -> None:
         fight = play.state
         now = self.slots(fight).get(fight.turn[0]) if fight.turn else None
         missed = now is not None and self.rank(fight[who], initiative) < now[0]

@@ -48,9 +48,7 @@ class Scope:
         return self.first_id or self.fight.new_id
 
 
-def find(
-    items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list[Id]], what: str
-) -> tuple[Id, ...]:
+def find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list[Id]], what: str) -> tuple[Id, ...]:
     """Ids for typed names. A side stands for its members, unless someone's own name fits as well."""
     found: list[Id] = []
     for item in items:

@@ -110,15 +110,11 @@ def written(sheet: Sheet, fields: Fields) -> dict[str, str]:
 
 def changes(old: Sheet, new: Sheet, fields: Fields) -> tuple[Change, ...]:
     was, now = written(old, fields), written(new, fields)
-    return tuple(
-        Change(key, was.get(key, ""), now.get(key, "")) for key in was | now if was.get(key) != now.get(key)
-    )
+    return tuple(Change(key, was.get(key, ""), now.get(key, "")) for key in was | now if was.get(key) != now.get(key))
 
 
 def tell_changes(changes: Sequence[Change]) -> str:
-    return ", ".join(
-        f"{each.key} {each.old + ' → ' if each.old else ''}{each.new or 'cleared'}" for each in changes
-    )
+    return ", ".join(f"{each.key} {each.old + ' → ' if each.old else ''}{each.new or 'cleared'}" for each in changes)
 
 
 def tallies(sheet: Sheet, fields: Fields) -> Tallies:

@@ -103,9 +103,7 @@ class Fight(State, kw_only=True):
         if combatant.object:
             raise Refusal(f"{combatant.name} is an object, and cannot act.")
         if combatant.out:
-            raise Refusal(
-                f"{combatant.name} is {combatant.out}, and cannot act. `set` or `undo` brings them back."
-            )
+            raise Refusal(f"{combatant.name} is {combatant.out}, and cannot act. `set` or `undo` brings them back.")
         return combatant
 
     def name_of(self, who: Id) -> str:

@@ -14,6 +14,8 @@ from tracker.fight.dice import Recorded
 from tracker.fight.reading import read_command
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
+from tracker.fight.verbs.rolling import Roll
+from tracker.fight.verbs.settings import Configure
 from tracker.history.scribe import Procedure, Scribe
 from tracker.history.undo import spares, tell_jump, unused
 from tracker.language.params import Choice, Flag, Number, Rest
@@ -24,9 +26,7 @@ class Unagreed(Refusal):
     """What an amendment would change. Nothing is stored until the GM agrees."""
 
     def __init__(self, changes: list[str], agreed: str) -> None:
-        super().__init__(
-            "\n".join(["Nothing is stored yet. This would change:", *changes, f"To agree: {agreed}"])
-        )
+        super().__init__("\n".join(["Nothing is stored yet. This would change:", *changes, f"To agree: {agreed}"]))
         self.changes = changes
         self.agreed = agreed
 
@@ -71,9 +71,7 @@ class Amend(Procedure, frozen=True, tag="amend"):
         scribe.carry(stream)
         if not self.yes:
             carried = [each.text for each in scribe.written[written:] if each.type == "character-saved"]
-            raise Unagreed(
-                [*again.changes, *carried], f"amend {self.seq} yes {self.how} {self.command}".strip()
-            )
+            raise Unagreed([*again.changes, *carried], f"amend {self.seq} yes {self.how} {self.command}".strip())
         scribe.catch_up()
 
     def _later(self, scribe: Scribe) -> tuple[int, list[_Old]]:
@@ -82,15 +80,9 @@ class Amend(Procedure, frozen=True, tag="amend"):
             raise Refusal(f"#{self.seq} belongs to no fight. `undo campaign` takes such commands back.")
         live = scribe.timeline.live(record.fight, since=record.command)
         groups = (list(group) for _, group in groupby(live, lambda each: each.command))
-        later = [
-            _Old(head.seq, event, rest)
-            for head, *rest in groups
-            if isinstance(event := head.event, Commanded)
-        ]
+        later = [_Old(head.seq, event, rest) for head, *rest in groups if isinstance(event := head.event, Commanded)]
         if not later or later[0].seq != record.command:
-            raise Refusal(
-                f"#{self.seq} is void, or is itself an undo or an amendment. Name a command that holds."
-            )
+            raise Refusal(f"#{self.seq} is void, or is itself an undo or an amendment. Name a command that holds.")
         return record.fight, later
 
     def _begin(self, again: "_Again", target: _Old, before: Fight) -> None:
@@ -102,17 +94,14 @@ class Amend(Procedure, frozen=True, tag="amend"):
             first_id = getattr(replaced, "first_id", 0) or before.new_id
             scope = replace(scribe.scope(), current=scribe.head(again.stream).state, first_id=first_id)
             command = read_command(self.command, system.verbs, scope)
-            if (
-                not isinstance(command, Decision)
-                or getattr(command, "word", "")
-                or getattr(command, "default", False)
-            ):
+            witnessed, lasting = (
+                isinstance(command, Roll) and command.word,
+                isinstance(command, Configure) and command.default,
+            )
+            if not isinstance(command, Decision) or witnessed or lasting:
                 raise Refusal("An amendment cannot hold a witnessed roll or a campaign default.")
             records = scribe.perform(again.stream, command, self.command, dice)
-            again.changes += [
-                f"+ {self.command}",
-                *_differences(target.records * (self.how == "replace"), records[1:]),
-            ]
+            again.changes += [f"+ {self.command}", *_differences(target.records * (self.how == "replace"), records[1:])]
         again.freed += unused(dice)
 
 
@@ -130,9 +119,7 @@ class _Again:
         decider, events = self.scribe.head(self.stream).decider, [each.event for each in old.records]
         dice, title = Recorded(events), f"#{old.seq} {old.commanded.line}"
         try:
-            records = self.scribe.perform(
-                self.stream, decider.recall(old.commanded), old.commanded.line, dice
-            )
+            records = self.scribe.perform(self.stream, decider.recall(old.commanded), old.commanded.line, dice)
         except Refusal as refusal:
             if not self.scribe.log.is_writing:  # The store failed, not the command.
                 raise

@@ -54,9 +54,7 @@ class WhatIf(Procedure, frozen=True, tag="what-if"):
 
     def run(self, scribe: Scribe, line: str) -> None:
         fight, seq = (
-            (_of_a_fight(scribe, self.at).fight, self.at)
-            if self.at
-            else (scribe.scope().fight.id, scribe.tip.seq)
+            (_of_a_fight(scribe, self.at).fight, self.at) if self.at else (scribe.scope().fight.id, scribe.tip.seq)
         )
         # Half a command is no state to play on from.
         for record in scribe.log.records(Filter(fight=fight), seq + 1):

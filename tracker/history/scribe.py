@@ -35,9 +35,7 @@ class Scribe:
 
     def head(self, stream: int) -> Head[Any]:
         if stream not in self._heads:
-            self._heads = {
-                key: head for key, head in self._heads.items() if key == CAMPAIGN or stream == CAMPAIGN
-            }
+            self._heads = {key: head for key, head in self._heads.items() if key == CAMPAIGN or stream == CAMPAIGN}
             self._heads[stream] = self.timeline.head(stream, self.tip.seq)
         return self._heads[stream]
 
@@ -112,9 +110,7 @@ class Scribe:
         earlier = cast(Carried, self.log.record(last).event).gains if last else {}
         if gains != earlier:
             self.perform(
-                CAMPAIGN,
-                roster.Carry(stream, self.tip.seq + 2, finals, gains, earlier),
-                f"(carry from {fight.name})",
+                CAMPAIGN, roster.Carry(stream, self.tip.seq + 2, finals, gains, earlier), f"(carry from {fight.name})"
             )
 
     def catch_up(self) -> None:

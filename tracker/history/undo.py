@@ -39,9 +39,7 @@ def _last_command(timeline: Timeline, stream: int, upto: int) -> list[Record]:
 
 def spares(state: State, front: Iterable[Spare] = (), taken: Iterable[Spare] = ()) -> tuple[Spare, ...]:
     """The state's spare dice, with some put at the front of their queues or taken from there."""
-    queues = {
-        (who, sides): tuple(faces) for who, dice in state.spare.items() for sides, faces in dice.items()
-    }
+    queues = {(who, sides): tuple(faces) for who, dice in state.spare.items() for sides, faces in dice.items()}
     for spare in taken:
         queues[spare.who, spare.sides] = queues.get((spare.who, spare.sides), ())[len(spare.faces) :]
     for spare in reversed(list(front)):
@@ -100,12 +98,7 @@ class Undo(Procedure, frozen=True, tag="undo"):
 
     def run(self, scribe: Scribe, line: str) -> None:
         stream = self.stream(scribe)
-        _jump(
-            scribe,
-            stream,
-            undoing(scribe.timeline, stream, scribe.tip.seq, scribe.head(stream).state),
-            "undoes",
-        )
+        _jump(scribe, stream, undoing(scribe.timeline, stream, scribe.tip.seq, scribe.head(stream).state), "undoes")
 
 
 class Redo(Undo, frozen=True, tag="redo"):
@@ -133,17 +126,12 @@ class Reroll(Procedure, frozen=True, tag="reroll"):
         if any(fight.spare.get(self.who, {}).values()) and owed_rolls(fight, self.who):
             roll = Roll(self.who).bind(scribe.scope())
         else:
-            head, *events = (
-                record.event for record in _last_command(scribe.timeline, fight.id, scribe.tip.seq)
-            )
+            head, *events = (record.event for record in _last_command(scribe.timeline, fight.id, scribe.tip.seq))
             last = scribe.head(fight.id).decider.recall(head) if isinstance(head, Commanded) else None
             if not (
-                isinstance(last, Roll)
-                and any(isinstance(each, Rolled) and each.who == self.who for each in events)
+                isinstance(last, Roll) and any(isinstance(each, Rolled) and each.who == self.who for each in events)
             ):
-                raise Refusal(
-                    f"The last command was no `roll` by {fight.name_of(self.who)}. Undo back to one first."
-                )
+                raise Refusal(f"The last command was no `roll` by {fight.name_of(self.who)}. Undo back to one first.")
             Undo().run(scribe, line)
             roll = Roll(last.who, stop_at=last.stop_at, answers=last.answers)
         scribe.perform(fight.id, replace(roll, reroll=(self.who, self.reason)), line)

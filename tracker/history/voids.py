@@ -10,7 +10,7 @@ from events.history import JUMPS
 from events.store.log import END
 from tracker.history.timeline import Timeline
 
-JUMP_TYPES = tuple(map(tag_of, JUMPS))
+JUMP_TYPES = tuple(tag_of(jump) for jump in JUMPS)
 
 
 class _Stream:

@@ -44,18 +44,14 @@ def _cut(line: str) -> tuple[str, str]:
 
 
 def _options(verb: Verb, stem: str, scope: Any) -> list[str]:
-    *before, current = list(split(stem + "?"))[1:] or [None]
-    if current is None:
-        return []
+    *before, current = split(stem + "?")
     if current.key:
         slot = verb.keyed.get(current.key)
         return list(slot.param.options(scope)) if slot else []
-    filled = sum(1 for word in before if word and not word.key and word.raw not in verb.flags)
+    filled = sum(1 for word in before[1:] if not word.key and word.raw not in verb.flags)
     slots = verb.placed[filled : filled + 1]
     names = [name for slot in slots for name in slot.param.options(scope)]
-    if stem.rstrip().endswith(",") or filled < sum(
-        slot.required and not slot.param.implied for slot in verb.placed
-    ):
+    if stem.rstrip().endswith(",") or filled < sum(slot.required and not slot.param.implied for slot in verb.placed):
         return names
     keys = [*verb.keyed, *(key for slot in verb.of_form(Form.PAIRS) for key in slot.param.options(scope))]
     return [*names, *verb.flags, *(f"{key}=" for key in keys)]

@@ -19,9 +19,7 @@ def parse(verb: Verb, line: str, scope: Any, defaults: Mapping[str, object] = {}
         if slot.param.implied:
             values[slot.field] = slot.param.imply(scope)
         elif slot.required:
-            raise Refusal(
-                f"`{verb.name}` needs {slot.usage}: {slot.param.help}. Like this: {verb.command.example}"
-            )
+            raise Refusal(f"`{verb.name}` needs {slot.usage}: {slot.param.help}. Like this: {verb.command.example}")
     return verb.command(**values)
 
 
@@ -42,9 +40,7 @@ def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> di
             placed.append(check_quotes(word))
     for word in _place(slots, placed, values, scope):
         if not verb.flags:
-            raise Refusal(
-                f"{shown(word.text)} is one word too many; double quotes hold spaces. Use: {verb.usage}"
-            )
+            raise Refusal(f"{shown(word.text)} is one word too many; double quotes hold spaces. Use: {verb.usage}")
         _put_flag(verb, choose(word.text, verb.flags, f"`{verb.name}` flag"), values)
     return values
 
@@ -54,9 +50,7 @@ def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, scope: Any)
     flag = word.raw.casefold()
     if flag not in verb.flags:
         return False
-    needed = sum(
-        slot.required and not slot.param.implied and slot.param.form is Form.PLACED for slot in slots
-    )
+    needed = sum(slot.required and not slot.param.implied and slot.param.form is Form.PLACED for slot in slots)
     return filled >= needed and not any(
         flag == name.casefold() for slot in slots[filled : filled + 1] for name in slot.param.options(scope)
     )

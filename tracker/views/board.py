@@ -18,7 +18,7 @@ class Seat(NamedTuple):
 
     who: Id
     name: str
-    count: int | None
+    initiative: int | None
     gauges: tuple[Gauge, ...]
     tags: tuple[str, ...]
     acting: bool
@@ -82,10 +82,7 @@ class Board:
 
     def effects(self, combatant: Combatant) -> list[str]:
         shown = (effect for effect in combatant.effects if not (effect.reminder and self.to.players))
-        return [
-            f"{effect.name} {until(effect.last_round)}" if effect.last_round else effect.name
-            for effect in shown
-        ]
+        return [f"{effect.name} {until(effect.last_round)}" if effect.last_round else effect.name for effect in shown]
 
     @cached_property
     def seats(self) -> list[Seat]:

@@ -23,10 +23,10 @@ def _gauge(gauge: Gauge, bar: int) -> Iterator[Span]:
     if gauge.full > 0 and bar:
         filled = max(0, min(bar, -(-gauge.value * bar // gauge.full)))
         yield (
-            "█" * filled,
+            "■" * filled,
             "good" if 2 * gauge.value > gauge.full else "warn" if 4 * gauge.value > gauge.full else "bad",
         )
-        yield "░" * (bar - filled) + " ", "dim"
+        yield "·" * (bar - filled) + " ", "dim"
     yield gauge.text or f"{gauge.value:>2}", ""
 
 
@@ -40,7 +40,7 @@ def _seat(seat: Seat, name_width: int, bar: int, changed: bool) -> Row:
     spans: tuple[Span, ...] = (
         (sign, "accent" if seat.acting else "dim"),
         ("*" if changed else "!" if seat.owes else " ", "warn"),
-        (f"{'' if seat.count is None else seat.count:>2} ", "dim"),
+        (f"{'' if seat.initiative is None else seat.initiative:>2} ", "dim"),
         (fit(seat.name, name_width), tone),
         *gauges,
         *tags,
@@ -78,14 +78,11 @@ def _owed(board: Board, debts: list[Pending], since: str) -> Iterator[Row]:
     if first.needs is None and not first.working:
         names = listed((board.to.name(each.who) for each in debts), most=6)
         phrase = first.phrase.replace("owes", "owe") if len(debts) > 1 else first.phrase
-        yield Row(
-            (("! ", "warn"), (names, "strong"), (f" {phrase}", ""), (since * bool(first.command), "dim")),
-            first,
-        )
+        yield Row((("! ", "warn"), (names, "strong"), (f" {phrase}", ""), (since * bool(first.command), "dim")), first)
         return
     for each in debts:
         needs = f", needs {each.needs}" * (each.needs is not None)
-        yield Row((("! ", "warn"), (board.to.name(each.who), "strong"), (f" {each.phrase}{needs}", "")), each)
+        yield Row((("! ", "warn"), (board.to.name(each.who), "strong"), (f": {each.noun}{needs}", "")), each)
         if each.working:
             yield row(f"  {each.working}", "dim", each)
 
@@ -103,15 +100,9 @@ def waiting(board: Board, since: str = "") -> list[Row]:
     """What is owed, what is under way, and what is on offer. `since` is when the round began."""
     when = f" since {since}" * bool(since)
     owed = [
-        each
-        for _, debts in groupby(board.owed, lambda debt: debt.phrase)
-        for each in _owed(board, list(debts), when)
+        each for _, debts in groupby(board.owed, lambda debt: debt.phrase) for each in _owed(board, list(debts), when)
     ]
     turn = [who for who in board.fight.turn if board.to.sees(who)]
-    acting = (
-        [Row((("▶ ", "accent"), (board.to.names(turn), "strong"), (" to act", "")))]
-        if turn and not owed
-        else []
-    )
+    acting = [Row((("▶ ", "accent"), (board.to.names(turn), "strong"), ("'s turn", "")))] if turn and not owed else []
     situation = [row(line, "dim" if line.startswith(" ") else "", hang=4) for line in board.situation]
     return [*acting, *owed, *situation, *_offers(board)]

@@ -9,9 +9,7 @@ from tracker.fight.system import Panel, load
 
 
 def open_disputes(campaign: Campaign) -> Panel:
-    rows = [
-        (f"#{each.about}", each.by, each.why) for disputes in campaign.disputes.values() for each in disputes
-    ]
+    rows = [(f"#{each.about}", each.by, each.why) for disputes in campaign.disputes.values() for each in disputes]
     return Panel("Open disputes" if rows else "No dispute is open.", rows, ("event", "by", "why"))
 
 
@@ -21,8 +19,6 @@ def roster(characters: Iterable[Character]) -> Panel:
         system = load(each.system)
         written = sheets.written(each, system.fields)
         role = {True: "NPC", False: "player", None: "private"}[each.npc]
-        stats = ", ".join(
-            f"{key} {value}" for key, value in written.items() if key not in ("name", "side", "npc")
-        )
+        stats = ", ".join(f"{key} {value}" for key, value in written.items() if key not in ("name", "side", "npc"))
         rows.append((each.name, system.title, each.side, role, stats))
     return Panel("" if rows else "The roster is empty.", rows, ("name", "game", "side", "role", "sheet"))

@@ -72,10 +72,5 @@ def read_post(session: Session, post: str) -> Pasted:
     reading = reader.read(scope.fight, post)
     cast = " ".join(quote_all(names) for names in ([reading.who], reading.targets) if any(names))
     return Pasted(
-        reader.verb,
-        cast,
-        reading.options,
-        reading.shown,
-        list(reading.questions),
-        list(reading.cast_questions),
+        reader.verb, cast, reading.options, reading.shown, list(reading.questions), list(reading.cast_questions)
     )

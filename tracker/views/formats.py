@@ -18,9 +18,7 @@ def _defused(text: str) -> str:
 
 def _backslashed(text: str) -> str:
     text = re.sub(r"[\\`*_~|\[\]#!$]", r"\\\g<0>", _defused(text))
-    return re.sub(
-        r"^(?:[-+=>]|([0-9]+)([.)]))", lambda match: f"{match[1] or ''}\\{match[2] or match[0]}", text
-    )
+    return re.sub(r"^(?:[-+=>]|([0-9]+)([.)]))", lambda match: f"{match[1] or ''}\\{match[2] or match[0]}", text)
 
 
 class Format(NamedTuple):
@@ -32,14 +30,9 @@ class Format(NamedTuple):
 
 FORMATS = {
     "markdown": Format(
-        lambda text: _backslashed(text.replace("&", "&amp;").replace("<", "&lt;")),
-        "### {}\n",
-        "- {}",
-        "  - {}",
+        lambda text: _backslashed(text.replace("&", "&amp;").replace("<", "&lt;")), "### {}\n", "- {}", "  - {}"
     ),
-    "bbcode": Format(
-        lambda text: re.sub(r"[\[<&]", rf"\g<0>{_GAP}", _defused(text)), "[b]{}[/b]", "{}", "[i]{}[/i]"
-    ),
+    "bbcode": Format(lambda text: re.sub(r"[\[<&]", rf"\g<0>{_GAP}", _defused(text)), "[b]{}[/b]", "{}", "[i]{}[/i]"),
     "discord": Format(lambda text: _backslashed(text).replace("<", f"<{_GAP}"), "**{}**", "{}", "-# {}"),
 }
 _LONGEST_PIECE = 300
@@ -53,9 +46,7 @@ def _lines(sections: Iterable[Section], form: Format, longest: int | None) -> It
 
     for section in sections:
         yield from written(form.title, section.title)
-        for first, *working in (
-            f"{'Void: ' * entry.void}{entry.text}".split("\n") for entry in section.entries
-        ):
+        for first, *working in (f"{'Void: ' * entry.void}{entry.text}".split("\n") for entry in section.entries):
             yield from written(form.line, first)
             yield from (piece for line in working for piece in written(form.working, line))
         yield from (piece for line in section.lines for piece in written(form.line, line))

@@ -18,11 +18,7 @@ def _word(slot: Slot) -> str:
 
 def example(verb: Verb, system: System[Any] | None, name: str) -> str:
     """The core's examples leave the game open."""
-    switch = (
-        f"{system.switches[0].key}={system.switches[0].choices[1]}"
-        if system and system.switches
-        else "KEY=VALUE"
-    )
+    switch = f"{system.switches[0].key}={system.switches[0].choices[1]}" if system and system.switches else "KEY=VALUE"
     return verb.command.example.replace("SYSTEM", name).replace("KEY=VALUE", switch)
 
 
@@ -83,7 +79,6 @@ def markdown() -> str:
             lines += [f"### {title} sheets and house rules", ""]
             lines += table("Stat", ((key, field.help) for key, field in system.fields.items()))
             lines += table(
-                "House rule",
-                ((f"{each.key}={'|'.join(each.choices)}", each.help) for each in system.switches),
+                "House rule", ((f"{each.key}={'|'.join(each.choices)}", each.help) for each in system.switches)
             )
     return "\n".join(lines)

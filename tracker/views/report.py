@@ -24,9 +24,7 @@ def _records(timeline: Timeline, fight: int, round: int | None, upto: int) -> li
 
 
 def _standing(seat: Seat) -> str:
-    gauges = (
-        f"{each.label} {each.text or each.value}{f'/{each.full}' * bool(each.full)}" for each in seat.gauges
-    )
+    gauges = (f"{each.label} {each.text or each.value}{f'/{each.full}' * bool(each.full)}" for each in seat.gauges)
     return f"{seat.name}: {', '.join((*gauges, *seat.tags)) or 'standing'}"
 
 
@@ -58,31 +56,18 @@ def report(timeline: Timeline, fight: int, round: int | None = None, format: str
     if format == "html":
         from jinja2 import Environment
 
-        page = Environment(autoescape=True).from_string(
-            files(__package__).joinpath("report.html").read_text("utf-8")
-        )
+        page = Environment(autoescape=True).from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
         return page.render(
-            title=now.fight.name,
-            game=now.system.title,
-            steps=list(_steps(timeline, records)),
-            closing=closing,
+            title=now.fight.name, game=now.system.title, steps=list(_steps(timeline, records)), closing=closing
         )
     rounds = [
         Section(f"{now.fight.name}, {f'round {number}' if number else 'the line-up'}", entries)
         for number, group in groupby(records, lambda each: each.round)
-        if (
-            entries := [
-                Entry(each, each.public) for each in group if each.public and each.type != "round-began"
-            ]
-        )
+        if (entries := [Entry(each, each.public) for each in group if each.public and each.type != "round-began"])
     ]
     then = now if round is None else Board(timeline.fight(fight, records[-1].seq), players=True)
     return formats.render(
-        [
-            *rounds,
-            Section("How things stand", lines=[*map(_standing, then.seats), *then.situation[:1]]),
-            *closing,
-        ],
+        [*rounds, Section("How things stand", lines=[*map(_standing, then.seats), *then.situation[:1]]), *closing],
         format,
     )
 

@@ -44,16 +44,12 @@ def of_entry(entry: Entry, *, dated: bool = False) -> Iterator[Row]:
     record = entry.record
     first, *working = (entry.text or f"({record.type})").split("\n")
     lead = f"{f'#{record.seq}':>5} " + f"{record.at[:10]} " * dated
-    tone: Tone = (
-        "void" if entry.void else "accent" if record.type == "round-began" else "strong" if working else ""
-    )
+    tone: Tone = "void" if entry.void else "accent" if record.type == "round-began" else "strong" if working else ""
     if record.type == "command":
         first, tone = f"> {first}", "void" if entry.void else "dim"
     yield Row(((lead, "dim"), ("void: " * entry.void, "warn"), (first, tone)), record.seq, len(lead) + 2)
     for line in working:
-        yield Row(
-            ((" " * (len(lead) + 2), ""), (line, "void" if entry.void else "dim")), record.seq, len(lead) + 4
-        )
+        yield Row(((" " * (len(lead) + 2), ""), (line, "void" if entry.void else "dim")), record.seq, len(lead) + 4)
 
 
 def of_sections(sections: Iterable[Section]) -> list[Row]:

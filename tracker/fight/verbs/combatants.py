@@ -24,9 +24,7 @@ Count = Annotated[int, Number("how many copies, numbered", 1, limits.COMBATANTS)
 def _check_free(fight: Fight, name: str, but: Id = 0) -> None:
     for each in fight.combatants.values():
         if each.name.casefold() == name.casefold() and each.id != but:
-            raise Refusal(
-                f"{each.name} is already in the fight. Choose another name, or add copies with count=N."
-            )
+            raise Refusal(f"{each.name} is already in the fight. Choose another name, or add copies with count=N.")
 
 
 def _enter(play: Play[Fight], first: Added, count: int) -> None:
@@ -78,18 +76,14 @@ class FromRoster(Param):
     shape = "NAME,…"
 
     def characters(self, scope: Scope) -> list[Character]:
-        return [
-            each for each in scope.roster.values() if self.any_system or each.system == scope.fight.system
-        ]
+        return [each for each in scope.roster.values() if self.any_system or each.system == scope.fight.system]
 
     def read(self, word: Word, label: str, scope: Scope) -> object:
         sides: dict[str, list[Id]] = {}
         for each in self.characters(scope):
             sides.setdefault(each.side.casefold(), []).append(each.id)
         sides.pop("", None)
-        return find(
-            word.items, {each.name: each.id for each in self.characters(scope)}, sides, "roster character"
-        )
+        return find(word.items, {each.name: each.id for each in self.characters(scope)}, sides, "roster character")
 
     def options(self, scope: Scope) -> Sequence[str]:
         characters = self.characters(scope)
@@ -117,15 +111,11 @@ class Join(Decision, frozen=True, tag="join"):
     def decide(self, play: Play[Fight]) -> None:
         fight = play.state
         here = {each.character for each in fight.combatants.values()}
-        arriving = [
-            pair for pair in zip(self.who, self.characters, strict=True) if self.count or pair[0] not in here
-        ]
+        arriving = [pair for pair in zip(self.who, self.characters, strict=True) if self.count or pair[0] not in here]
         if not arriving:
             raise Refusal("They are already in the fight. `count=N` brings in copies.")
         for index, (character, sheet) in enumerate(arriving):
-            added = Added(
-                self.first_id + index * (self.count or 1), replace(sheet, hidden=sheet.hidden or self.hidden)
-            )
+            added = Added(self.first_id + index * (self.count or 1), replace(sheet, hidden=sheet.hidden or self.hidden))
             _enter(play, added if self.count else _linked(fight, added, character), self.count)
 
 
@@ -135,9 +125,7 @@ def _linked(fight: Fight, added: Added, character: Id) -> Added:
     for earlier in fight.removed.values():
         if earlier.character == character:
             left_with = sheets.tallies(earlier, fields)
-            sheet = sheets.merged(
-                added.sheet, sheets.difference(left_with, earlier.baseline), left_with, fields
-            )
+            sheet = sheets.merged(added.sheet, sheets.difference(left_with, earlier.baseline), left_with, fields)
     return Added(added.who, sheet, character, sheets.tallies(added.sheet, fields))
 
 

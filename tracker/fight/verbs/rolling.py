@@ -45,22 +45,14 @@ def owed_rolls(fight: Fight, who: Id | None = None) -> list[tuple[Pending, Dice]
 
 
 def record(
-    play: Play[F],
-    owed: Pending,
-    dice: Dice,
-    faces: Sequence[int],
-    source: Source = "table",
-    *,
-    reused: bool = False,
+    play: Play[F], owed: Pending, dice: Dice, faces: Sequence[int], source: Source = "table", *, reused: bool = False
 ) -> None:
     """Store a roll, and let the system act on it."""
     dice.check_faces(faces)
     store(
         play,
         owed,
-        Rolled(
-            owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces), reused=reused
-        ),
+        Rolled(owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces), reused=reused),
     )
 
 
@@ -117,13 +109,9 @@ class Roll(Decision, frozen=True, tag="roll"):
             raise Refusal("Say who rolls, like this: roll Ada total=11")
         owed = owed_rolls(fight, self.who)
         if not owed:
-            debtors = text.listed(
-                dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5
-            )
+            debtors = text.listed(dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5)
             who = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
-            raise Refusal(
-                f"{who}. " + (f"Waiting on {debtors}." if debtors else "Declare an action, or use `next`.")
-            )
+            raise Refusal(f"{who}. " + (f"Waiting on {debtors}." if debtors else "Declare an action, or use `next`."))
         free = owed[:1] if stated else [pair for pair in owed if not awaits_word(fight, pair[0].who, pair[1])]
         if not free:
             raise Refusal(f"{fight.name_of(owed[0][0].who)}'s roll is witnessed. Add the player's word=WORD.")

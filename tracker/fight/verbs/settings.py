@@ -44,10 +44,7 @@ class Rule(Configure, frozen=True, tag="rule"):
 
     def settings(self, system: System[Any]) -> list[Setting]:
         chosen = ((pick(key, system.switch, "house rule"), value) for key, value in self.switches.items())
-        return [
-            Setting("rule", each.key, choose(value, each.choices, f"{each.key} rule"))
-            for each, value in chosen
-        ]
+        return [Setting("rule", each.key, choose(value, each.choices, f"{each.key} rule")) for each, value in chosen]
 
 
 class Keep(Configure, frozen=True, tag="keep"):

@@ -11,7 +11,7 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.rounds import refuse_if_owed
 from tracker.fight.scope import Scope, Who
 from tracker.fight.state import Fight
-from tracker.fight.system import system_of
+from tracker.fight.system import F, system_of
 from tracker.language.matching import matching
 from tracker.language.words import Word
 
@@ -34,9 +34,7 @@ class Next(Decision, frozen=True, tag="next"):
     """
 
     example = "next round"
-    up: Annotated[Id | Literal["round"] | None, RoundOrWho("`round`, or who goes next", key="round|name")] = (
-        None
-    )
+    up: Annotated[Id | Literal["round"] | None, RoundOrWho("`round`, or who goes next", key="round|name")] = None
 
     def decide(self, play: Play[Fight]) -> None:
         refuse_if_owed(play.state)
@@ -66,6 +64,6 @@ class End(Decision, frozen=True, tag="end"):
 
     example = "end"
 
-    def decide(self, play: Play[Fight]) -> None:
+    def decide(self, play: Play[F]) -> None:
         fight = play.state
         play.emit(Ended(fight.sides(), tuple(dict.fromkeys(each.team for each in fight.standing))))

@@ -12,9 +12,7 @@ from tracker.systems.heroic.state import HeroicFight, Post
 
 def aimed(post: Post) -> list[tuple[Id, int]]:
     """Each effect die with its target. Dice beyond one each go round the targets again."""
-    targets = post.declared.targets or (
-        (post.who,) if post.declared.intent.aim in ("asset", "recovery") else ()
-    )
+    targets = post.declared.targets or ((post.who,) if post.declared.intent.aim in ("asset", "recovery") else ())
     return [(targets[at % len(targets)], effect) for at, effect in enumerate(post.effects) if targets]
 
 
@@ -25,9 +23,7 @@ def after(fight: HeroicFight, effect: int, steps: Sequence[Step]) -> int:
     return back or dice.SIZES[0] * (FLOOR(fight) == "d4")
 
 
-def margin_steps(
-    post: Post, effect: int, rival: Post | None, *, extraordinary: bool, compare: bool
-) -> list[Step]:
+def margin_steps(post: Post, effect: int, rival: Post | None, *, extraordinary: bool, compare: bool) -> list[Step]:
     """Each full 5 of margin steps the effect up. A larger effect die against it steps it back."""
     if rival is None:
         return []

@@ -98,6 +98,4 @@ def choose(dice: Sequence[Die], effects: int = 1, *, prefer_effect: bool = False
     places = usable(dice)
     aside = largest_first(dice, places)[:1] if prefer_effect and effects and len(places) > 2 else []
     summed = highest_first(dice, (at for at in places if at not in aside))[:2]
-    return Choice(
-        tuple(summed), tuple(largest_first(dice, (at for at in places if at not in summed))[:effects])
-    )
+    return Choice(tuple(summed), tuple(largest_first(dice, (at for at in places if at not in summed))[:effects]))

@@ -36,17 +36,13 @@ def change_doom(
     spent, gained, pool = tuple(spent), tuple(gained), list(play.state.doom)
     for size in spent:
         if size not in pool:
-            raise Refusal(
-                f"The doom pool is {dice.grouped(play.state.doom) or 'empty'}: too little for {reason}."
-            )
+            raise Refusal(f"The doom pool is {dice.grouped(play.state.doom) or 'empty'}: too little for {reason}.")
         pool.remove(size)
     limits.within(len(pool) + len(gained), dice.LARGEST_POOL, "dice in the doom pool")
     play.emit(DoomChanged(tuple(sorted((*pool, *gained))), reason, spent, gained, who, thread=thread))
 
 
-def charge(
-    play: Play[HeroicFight], who: Id, reason: str, thread: int = 0, at_least: int = dice.SIZES[0]
-) -> None:
+def charge(play: Play[HeroicFight], who: Id, reason: str, thread: int = 0, at_least: int = dice.SIZES[0]) -> None:
     """One Plot Point, or the smallest doom die that is large enough."""
     if play.state.pays_in_doom(who):
         size = min((size for size in play.state.doom if size >= at_least), default=at_least)

@@ -1,7 +1,7 @@
 """What an effect die does when it lands."""
 
 from events.base import Id
-from events.heroic import Intent, Rated, Shrugged
+from events.heroic import Intent, Rated, Rating, Shrugged
 from tracker.fight.decider import Play
 from tracker.fight.state import Combatant
 from tracker.fight.system import note_falls
@@ -28,16 +28,14 @@ def spelling(ratings: dict[str, int], name: str) -> str:
     return next((known for known in ratings if known.casefold() == name.casefold()), name)
 
 
-def land(
-    play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: Id | None, thread: int = 0
-) -> None:
+def land(play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: Id | None, thread: int = 0) -> None:
     fight = play.state
     if target not in fight.combatants:
         return
     victim = fight[target]
 
-    def rate(kind: str, name: str, old: int, new: int) -> None:
-        play.emit(Rated(target, kind, name, old, new, effect, by, thread=thread))  # type: ignore[arg-type]
+    def rate(kind: Rating, name: str, old: int, new: int) -> None:
+        play.emit(Rated(target, kind, name, old, new, effect, by, thread=thread))
 
     if intent.aim == "recovery":
         stress = sheet.rated(victim, intent.name)
@@ -47,12 +45,7 @@ def land(
     elif intent.aim != "stress":
         ratings = (fight.assets if intent.aim == "asset" else fight.complications).get(target, {})
         old = ratings.get(name := spelling(ratings, intent.name), 0)
-        rate(
-            intent.aim,
-            name,
-            old,
-            min(dice.climbed(old, effect), dice.SIZES[-1] if intent.aim == "asset" else OUT),
-        )
+        rate(intent.aim, name, old, min(dice.climbed(old, effect), dice.SIZES[-1] if intent.aim == "asset" else OUT))
     elif "mob" not in victim.stats:
         stress = sheet.rated(victim, intent.name)
         rate("stress", intent.name, stress, new := dice.climbed(stress, effect))

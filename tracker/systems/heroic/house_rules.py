@@ -7,20 +7,14 @@ ORDER = Switch(
     "order", ("simultaneous", "turns"), "Everyone posts at once, or each acts in turn and the target reacts."
 )
 TIES = Switch(
-    "ties",
-    ("all", "targets"),
-    "A tie counts with anyone opposed, or only between those who target each other.",
+    "ties", ("all", "targets"), "A tie counts with anyone opposed, or only between those who target each other."
 )
 FLOOR = Switch("floor", ("lost", "d4"), "An effect die stepped below d4 is lost, or stops at d4.")
 EXTRAORDINARY = Switch(
-    "extraordinary",
-    ("off", "on"),
-    "In a simultaneous round, each full 5 over the target's total steps the effect up.",
+    "extraordinary", ("off", "on"), "In a simultaneous round, each full 5 over the target's total steps the effect up."
 )
 COMPARE = Switch(
-    "compare-effects",
-    ("off", "on"),
-    "In a simultaneous round, a target's larger effect die steps the effect back.",
+    "compare-effects", ("off", "on"), "In a simultaneous round, a target's larger effect die steps the effect back."
 )
 
 SWITCHES = (ORDER, TIES, FLOOR, EXTRAORDINARY, COMPARE)

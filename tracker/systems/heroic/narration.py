@@ -46,9 +46,7 @@ def _posted(to: To, event: events.Posted) -> str:
     else:
         doing = "defends"
     pool = f" with {dice.names(event.pool)}" * bool(event.pool and to.sees(event.who))
-    paying = to.sheet(
-        f", and will pay {terms(event.pay, event.pay_tie)}" * (event.pay or event.pay_tie), event.who
-    )
+    paying = to.sheet(f", and will pay {terms(event.pay, event.pay_tie)}" * (event.pay or event.pay_tie), event.who)
     traits = to.sheet(" + ".join(event.traits), event.who, *event.targets)
     return lines(
         f"{to.name(event.who)} {doing}{pool}{paying}",
@@ -83,12 +81,11 @@ def _plot_points_changed(to: To, event: events.PlotPointsChanged) -> str:
 @tell.on
 def _doom_changed(to: To, event: events.DoomChanged) -> str:
     moves = [
-        f"{verb} {dice.grouped(sizes)}"
-        for verb, sizes in (("spends", event.spent), ("gains", event.gained))
-        if sizes
+        f"{verb} {dice.grouped(sizes)}" for verb, sizes in (("spends", event.spent), ("gains", event.gained)) if sizes
     ]
     whose = f" ({to.name(event.who)})" * (event.who != DOOM)
-    return f"The doom pool {listed(moves) or 'stays'} for {event.reason}{whose}, and is {dice.grouped(event.pool) or 'empty'}"
+    pool = dice.grouped(event.pool) or "empty"
+    return f"The doom pool {listed(moves) or 'stays'} for {event.reason}{whose}, and is {pool}"
 
 
 @tell.on
@@ -148,20 +145,14 @@ def _rated(to: To, event: events.Rated) -> str:
         return to.of(event.who, f"'s {what} goes from {_size(event.old)} to {_size(event.new)}")
     if not event.old:
         return to.of(event.who, f"takes {_size(event.new)} {what}{source * (event.kind != 'trauma')}")
-    how = (
-        "is larger, so it replaces"
-        if event.new == event.effect > event.old
-        else "is no larger, so it steps up"
-    )
+    how = "is larger, so it replaces" if event.new == event.effect > event.old else "is no larger, so it steps up"
     blow = f"the {_size(event.effect)}{source} {how}" if event.kind != "trauma" else "it climbs from"
     return to.of(event.who, f"'s {what} is now {_size(event.new)}: {blow} the {_size(event.old)}")
 
 
 @tell.on
 def _shrugged(to: To, event: events.Shrugged) -> str:
-    return to.of(
-        event.who, f"is not harmed by the {_size(event.effect)} from {to.name(event.by)}: {event.reason}"
-    )
+    return to.of(event.who, f"is not harmed by the {_size(event.effect)} from {to.name(event.by)}: {event.reason}")
 
 
 @tell.on

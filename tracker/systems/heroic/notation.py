@@ -20,22 +20,19 @@ def _pattern(pattern: str) -> re.Pattern[str]:
 
 
 _DOOM = _pattern(rf"\bdoom(?: ?(?:\b(?:pool|is|now|stands|goes|grows|becomes|at|to)\b|[:=])){{1,5}} ?{_DICE}")
-_EFFECT = _pattern(rf"(?<!area )\beffects?(?: di[c]?e)?{_LINK}({_DICE})")
+_EFFECT = _pattern(rf"(?<!area )\beffects?(?: dic?e)?{_LINK}({_DICE})")
 _EFFECT_AFTER = _pattern(
-    rf"({_DIE}(?: (?:and|&) (?:an? )?{_DIE}){{0,30}}) (?:as (?:the |my )?|for )?effects?\b(?: di[c]?e)?(?! ?[:=]? ?{_DIE})"
+    rf"({_DIE}(?: (?:and|&) (?:an? )?{_DIE}){{0,30}}) (?:as (?:the |my )?|for )?"
+    rf"effects?\b(?: dic?e)?+(?! ?[:=]? ?{_DIE})"
 )
 _TOTAL = _pattern(rf"\btotal{_LINK}({_N})\b|\b({_N}) total\b|\b({_N}),? (?=with an? ?\0)")
 _ROLLER = _pattern(rf"(?:⇒|=>|→|->)((?:[ +]{{0,3}}\([0-9, ]{{1,200}}\)){{1,40}})(?: ?= ?{_N})?")
-_ROLL = _pattern(
-    rf"\b(?:roll(?:s|ed)?|results?|faces) ?[:=] ?[(\[]?((?:{_N}(?! ?d[0-9])[, +]{{0,3}}){{1,60}})"
-)
+_ROLL = _pattern(rf"\b(?:roll(?:s|ed)?|results?|faces) ?[:=] ?[(\[]?((?:{_N}(?! ?d[0-9])[, +]{{0,3}}){{1,60}})")
 _FACED = _pattern(rf"(?<!\w)({_N})?d({_N})\)? ?[:=] ?((?:\(?{_N}(?! ?d[0-9]|\w)\)?[, ]{{0,3}}){{1,60}})")
 _EARNED = _pattern(r"\+ ?([0-9]) ?pp\b")
 _KEEP = _pattern(r"(?<=[}0-9])kh?[0-9]{1,2}\b")
 _POOLED = _pattern(rf"(?<!\w)(?:({_N})( ?))?d({_N})(?!\w|-[a-z]{{2}})|(?<!\w)({_N})(?!\w)")
-_BEFORE_A_COUNT = _pattern(
-    r"(?:^|[^\w\s.-]|\s-|\n|[0-9]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding))\s*$"
-)
+_BEFORE_A_COUNT = _pattern(r"(?:^|[^\w\s.-]|\s-|\n|[0-9]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding))\s*$")
 
 
 @dataclass
@@ -90,9 +87,7 @@ def _pool(text: str, written: Written) -> list[int]:
         before = text[max(0, match.start() - 40) : match.start()]
         if bare:
             pool += _many(1, int(bare)) if wordless else []
-        elif int(size) in dice.SIZES or not re.search(
-            r"[A-Z0-9]-$", before
-        ):  # Not the end of a name like R2-D2.
+        elif int(size) in dice.SIZES or not re.search(r"[A-Z0-9]-$", before):  # Not the end of a name like R2-D2.
             if spaced and not _BEFORE_A_COUNT.search(before):
                 count = None  # The end of a name like Agent 13.
                 if re.search(r"\b[a-z]+ $", before):
@@ -122,8 +117,6 @@ def pool(text: str) -> list[int]:
     written = read(text)
     if written.questions or not written.pool:
         raise Refusal(
-            written.questions[0]
-            if written.questions
-            else f"{shown(text)} holds no dice. Write them like d8 2d6."
+            written.questions[0] if written.questions else f"{shown(text)} holds no dice. Write them like d8 2d6."
         )
     return written.pool

@@ -62,9 +62,7 @@ def _against(label: str, ours: Spread[int], theirs: Spread[int]) -> tuple[str, .
 def _post(fight: HeroicFight, thread: int) -> Post:
     post = fight.post_in(thread) or next((post for post in fight.posts.values() if not post.chosen), None)
     if post is None:
-        raise Refusal(
-            'There are no odds without a pool. Ask about one, like this: post Ada Brute pool="d10 d8 d6"'
-        )
+        raise Refusal('There are no odds without a pool. Ask about one, like this: post Ada Brute pool="d10 d8 d6"')
     return post
 
 
@@ -75,14 +73,10 @@ def odds(fight: HeroicFight, thread: int) -> list[Panel]:
     post = _post(fight, thread)
     totals, effects, rows = _part(_of(post), 0), _part(_of(post), 1), []
     for rival in fight.turn if post.declared.reaction else post.declared.targets[:3]:
-        theirs = (
-            _of(fight.posts[rival]) if rival in fight.posts else outcomes(tuple(pools.usual(fight, rival)))
-        )
+        theirs = _of(fight.posts[rival]) if rival in fight.posts else outcomes(tuple(pools.usual(fight, rival)))
         if rival in fight.posts or pools.usual(fight, rival):
             rows.append(_against(fight.name_of(rival), totals, _part(theirs, 0)))
-    title = f"total {mean(totals, float):.1f} on average" + (
-        f", ahead of {rows[0][0]} {rows[0][1]}" if rows else ""
-    )
+    title = f"total {mean(totals, float):.1f} on average" + (f", ahead of {rows[0][0]} {rows[0][1]}" if rows else "")
     effect_chart = bars("Effect die", {dice.name(size): chance for size, chance in effects.items()})
     return [Panel(title, rows, _HEADER * bool(rows)), chart("Total", totals), effect_chart]
 

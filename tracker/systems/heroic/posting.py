@@ -75,8 +75,9 @@ def intent_of(name: str, *, asset: bool = False) -> Intent:
 class PostPool(Decision, frozen=True, tag="post"):
     """Post an action, or a reaction that is owed. It can be replaced until its dice are rolled.
 
-    Give a `pool=` or `traits=` to roll, or a `total=` that was rolled elsewhere. With none of them it is their usual
-    pool. Without an effect die it is a defence. Several targets make an Area Attack. `post doom` acts with the doom pool.
+    Give a `pool=` or `traits=` to roll, or a `total=` that was rolled elsewhere. With none of them it is their
+    usual pool. Without an effect die it is a defence. Several targets make an Area Attack. `post doom` acts with
+    the doom pool.
     """
 
     example = 'post Ada Brute pool="d10 d8 d6" pay'
@@ -84,12 +85,8 @@ class PostPool(Decision, frozen=True, tag="post"):
     who: Annotated[Id, Who("who posts", or_gm=True)]
     target: Annotated[tuple[Id, ...], Group("whom the effect is for")] = ()
     pool: Annotated[str, Param("dice, written any way; used as written, so with any Area Attack d6s")] = ""
-    traits: Annotated[
-        tuple[str, ...], Traits("their traits and assets, and the target's stress or complications")
-    ] = ()
-    total: Annotated[int | None, Number("a total that was rolled elsewhere", most=12 * dice.LARGEST_POOL)] = (
-        None
-    )
+    traits: Annotated[tuple[str, ...], Traits("their traits and assets, and the target's stress or complications")] = ()
+    total: Annotated[int | None, Number("a total that was rolled elsewhere", most=12 * dice.LARGEST_POOL)] = None
     effect: Annotated[tuple[int, ...], Sizes("its effect dice, one for each target")] = ()
     pay: Annotated[bool, Flag("pay to react if behind")] = False
     pay_tie: Annotated[bool, Flag("pay to cancel the step back for a tie")] = False
@@ -179,27 +176,16 @@ class PostPool(Decision, frozen=True, tag="post"):
                 raise Refusal("Nobody attacks themselves. Name another target, or none for a defence.")
             return intent_of(self.harm, asset=self.purpose == "asset")
         patient = fight.sheet((*targets, self.who)[0])
-        hurt = [
-            kind
-            for kind in sheet.STRESSES
-            if sheet.rated(patient, kind) and kind.startswith(self.harm.casefold())
-        ]
+        hurt = [kind for kind in sheet.STRESSES if sheet.rated(patient, kind) and kind.startswith(self.harm.casefold())]
         if len(hurt) != 1 or len(targets) > 1:
-            raise Refusal(
-                f"A recovery is for one stress of one character. Name one that {patient.name} has, with as=."
-            )
+            raise Refusal(f"A recovery is for one stress of one character. Name one that {patient.name} has, with as=.")
         return Intent("recovery", hurt[0])
 
-    def _build(
-        self, fight: HeroicFight, foes: tuple[Id, ...], *, area: bool
-    ) -> tuple[pools.Built, Sequence[int]]:
+    def _build(self, fight: HeroicFight, foes: tuple[Id, ...], *, area: bool) -> tuple[pools.Built, Sequence[int]]:
         built, written, names = pools.Built(), notation.read(self.pool), list(self.traits)
         if written.questions or written.total is not None or written.effects:
             raise Refusal(
-                (
-                    *written.questions,
-                    "pool= holds dice and their faces. Give a total with total= and effect=.",
-                )[0]
+                (*written.questions, "pool= holds dice and their faces. Give a total with total= and effect=.")[0]
             )
         if written.pool:
             built.dice, built.earnings = written.pool, ["a Distinction at d4"] * written.earned
@@ -208,18 +194,12 @@ class PostPool(Decision, frozen=True, tag="post"):
         if names or self.hinder:
             pools.from_traits(fight, self.who, foes, names, self.hinder, built)
         if not built.dice and self.total is None and not (pools.usual(fight, self.who)):
-            raise Refusal(
-                f'{fight.name_of(self.who)} has no usual pool. Give pool="d8 d8 d6", traits= or total=.'
-            )
+            raise Refusal(f'{fight.name_of(self.who)} has no usual pool. Give pool="d8 d8 d6", traits= or total=.')
         if not built.dice and self.total is None:
             built.dice = pools.usual(fight, self.who)
         if built.dice and not written.pool and area and len(foes) > 1:
             built.add("Area Attack", [6] * (len(foes) - 1))
-        for bought, name, sizes in (
-            (self.push, "a push", [6]),
-            (self.stunt, "a stunt", [8]),
-            (self.sfx, "an SFX", []),
-        ):
+        for bought, name, sizes in ((self.push, "a push", [6]), (self.stunt, "a stunt", [8]), (self.sfx, "an SFX", [])):
             built.costs += [name] * bool(bought)
             if bought and built.dice:
                 built.add(self.sfx if not sizes else name.split()[1], sizes)
@@ -232,9 +212,7 @@ class PostPool(Decision, frozen=True, tag="post"):
         if self.effect and not (targets or reaction or intent.aim in ("asset", "recovery")):
             raise Refusal("An effect die needs a target. Name one, or leave effect= out for a defence.")
         if self.effect and len(self.effect) < len(targets):
-            raise Refusal(
-                f"An Area Attack has an effect die for each target: {len(targets)} here, like effect=d8,d6."
-            )
+            raise Refusal(f"An Area Attack has an effect die for each target: {len(targets)} here, like effect=d8,d6.")
 
 
 class Watcher(Decision, frozen=True, tag="watcher"):
@@ -252,9 +230,7 @@ class Watcher(Decision, frozen=True, tag="watcher"):
         for who in unposted_npcs(fight):
             if not pools.usual(fight, who):
                 name = fight[who].name
-                raise Refusal(
-                    f'{name} has no usual pool. Give one, like this: set {quote(name)} pool="d8 d8 d6"'
-                )
+                raise Refusal(f'{name} has no usual pool. Give one, like this: set {quote(name)} pool="d8 d8 d6"')
             last = fight.usual.get(who)
             harm = last.intent.name if last and last.intent.aim in ("stress", "complication") else ""
             PostPool(
@@ -266,11 +242,7 @@ class Watcher(Decision, frozen=True, tag="watcher"):
             ).decide(play)
         for post in open_posts(fight):
             pool = Pool(post.declared.pool)
-            if (
-                fight.pays_in_doom(post.who)
-                and not post.chosen
-                and not rolling.awaits_word(fight, post.who, pool)
-            ):
+            if fight.pays_in_doom(post.who) and not post.chosen and not rolling.awaits_word(fight, post.who, pool):
                 rolling.roll_for(play, roll_owed(post), pool)
         if len(play.drafts) == already:
             raise Refusal("No NPC has a post to make now.")
@@ -279,10 +251,7 @@ class Watcher(Decision, frozen=True, tag="watcher"):
         foes = [each.id for each in fight.standing if each.team.casefold() != fight[who].team.casefold()]
         last = [target for target in fight.usual[who].targets if target in foes] if who in fight.usual else []
         attackers = Counter(
-            target
-            for post in fight.posts.values()
-            if fight.pays_in_doom(post.who)
-            for target in post.declared.targets
+            target for post in fight.posts.values() if fight.pays_in_doom(post.who) for target in post.declared.targets
         )
         return tuple(last[:1] or sorted(foes, key=lambda foe: (fight[foe].hidden, attackers[foe]))[:1])
 
@@ -295,9 +264,7 @@ def unposted_npcs(fight: HeroicFight) -> list[Id]:
     else:
         due = [who for who in fight.combatants if who not in fight.posts]
     ready = fight.round and not fight.resolved
-    return [
-        who for who in due if ready and fight[who].npc and fight[who].standing and who not in fight.excused
-    ]
+    return [who for who in due if ready and fight[who].npc and fight[who].standing and who not in fight.excused]
 
 
 class Resolve(Decision, frozen=True, tag="resolve"):

@@ -11,9 +11,7 @@ from tracker.systems.heroic.state import HeroicFight
 from tracker.text import clean, listed
 
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
-_MARKUP = re.compile(
-    r"(?m)^ {0,3}>.*$|\[/?(?![dD][0-9])[A-Za-z]{1,12}(?:=[^\]]{0,200})?\]|https?://\S+|[*_`~|]"
-)
+_MARKUP = re.compile(r"(?m)^ {0,3}>.*$|\[/?(?![dD][0-9])[A-Za-z]{1,12}(?:=[^\]]{0,200})?\]|https?://\S+|[*_`~|]")
 _POINT = r"(?:\b[0-9]?pps?|\bplot points?)\b"
 _REFUSES = re.compile(r"(?i)\b(?:not|no|never|cannot)\b|n['\u2019]t\b")
 
@@ -82,11 +80,7 @@ def read(fight: HeroicFight, post: str) -> Reading:
         )
     if written.earned:
         shown.append(f"{written.earned} PP earned")
-    kinds = [
-        kind
-        for kind in STRESSES
-        if re.search(rf"(?i)\b(?:for|inflict\w*|deal\w*|caus\w*) {kind} stress\b", text)
-    ]
+    kinds = [kind for kind in STRESSES if re.search(rf"(?i)\b(?:for|inflict\w*|deal\w*|caus\w*) {kind} stress\b", text)]
     options += [*(f"as={kind}" for kind in kinds[:1]), *_payments(written.rest, questions)]
     if len(kinds) > 1 or re.search(
         r"(?i)\b(?:creat|mak|inflict|for)\w* an? (?:\S+ ){0,4}(?:complication|asset)\b", text
@@ -98,9 +92,7 @@ def read(fight: HeroicFight, post: str) -> Reading:
 
 def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> None:
     rolled = list(zip(written.pool, written.faces, strict=True))
-    choices = [
-        dice.choose(rolled, len(written.effects) or 1, prefer_effect=prefer) for prefer in (False, True)
-    ]
+    choices = [dice.choose(rolled, len(written.effects) or 1, prefer_effect=prefer) for prefer in (False, True)]
     fitting = [
         choice
         for choice in choices
@@ -112,10 +104,7 @@ def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> 
         written.questions.append(
             "The stated total or effect is not the best that the faces give. Which dice do they choose?"
         )
-    options += [
-        f"faces={','.join(map(str, written.faces))}",
-        *(["prefer=effect"] * (choice is not choices[0])),
-    ]
+    options += [f"faces={','.join(map(str, written.faces))}", *(["prefer=effect"] * (choice is not choices[0]))]
     shown += [
         f"faces {' '.join(map(str, written.faces))}",
         f"total {choice.total(rolled)}",
@@ -126,9 +115,7 @@ def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> 
 def _cast(text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str], list[str]]:
     """The poster is whoever heads the post, or the only player's character in it."""
     players = [each for _, each in mentions if not each.npc]
-    heading = [
-        each for at, each in mentions[:1] if not text[:at].strip() and re.match(r"X+ *[:\n]", text[at:])
-    ]
+    heading = [each for at, each in mentions[:1] if not text[:at].strip() and re.match(r"X+ *[:\n]", text[at:])]
     posters = heading or players
     if len(posters) != 1:
         return "", [], ["Whose post is it, and who is the target?"]

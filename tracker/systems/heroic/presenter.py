@@ -39,9 +39,7 @@ def _verdict(judged: Judged | None) -> str:
 class HeroicPresenter(Presenter[HeroicFight]):
     def order(self, fight: HeroicFight) -> list[tuple[Id, int | None]]:
         ranked = (
-            {}
-            if by_turns(fight)
-            else {post.who: post.total for post in simultaneous.ranked(fight) if post.who != DOOM}
+            {} if by_turns(fight) else {post.who: post.total for post in simultaneous.ranked(fight) if post.who != DOOM}
         )
         return [*ranked.items(), *((who, None) for who in fight.combatants if who not in ranked)]
 
@@ -49,19 +47,14 @@ class HeroicPresenter(Presenter[HeroicFight]):
         stats = combatant.stats
         # Stress is open to all: it lands in public, and goes into the players' pools.
         stress = [
-            Gauge(kind[:4], stats[kind], text=dice.RATINGS[stats[kind]])
-            for kind in sheet.STRESSES
-            if stats.get(kind)
+            Gauge(kind[:4], stats[kind], text=dice.RATINGS[stats[kind]]) for kind in sheet.STRESSES if stats.get(kind)
         ]
         private = [Gauge(label, stats[key]) for key, label in (("pp", "PP"), ("mob", "mob")) if key in stats]
         return private * to.knows(combatant.id) + stress
 
     def tags(self, to: To, combatant: Combatant) -> list[str]:
         fight = to.state
-        rated = (
-            *fight.complications.get(combatant.id, {}).items(),
-            *fight.assets.get(combatant.id, {}).items(),
-        )
+        rated = (*fight.complications.get(combatant.id, {}).items(), *fight.assets.get(combatant.id, {}).items())
         trauma = [
             (f"{kind} trauma", sheet.rated(combatant, f"{kind}-trauma"))
             for kind in sheet.STRESSES
@@ -92,9 +85,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
 
     def _post(self, to: To, post: Post) -> str:
         rolled = (
-            f"{post.total} {dice.names(post.effects) or 'defence'}"
-            if post.chosen
-            else dice.names(post.declared.pool)
+            f"{post.total} {dice.names(post.effects) or 'defence'}" if post.chosen else dice.names(post.declared.pool)
         )
         return to.of(post.who, f"{rolled}{_verdict(post.judged)}")
 
@@ -116,11 +107,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
             key: {name: dice.name(size) for name, size in each.get(combatant.id, {}).items()}
             for key, each in named.items()
         }
-        private = (
-            {"pp": combatant.stats.get("pp", 0), "trauma": ratings("-trauma")}
-            if to.knows(combatant.id)
-            else {}
-        )
+        private = {"pp": combatant.stats.get("pp", 0), "trauma": ratings("-trauma")} if to.knows(combatant.id) else {}
         return {**private, "stress": ratings(""), **public}
 
     def fight_json(self, to: To) -> dict[str, object]:

@@ -73,11 +73,7 @@ class HeroicReferee(Referee[HeroicFight]):
             missing, what = [one for one in turns.reacting(fight) if one not in fight.reactions], "reaction"
         else:
             missing, what = (
-                [
-                    each.id
-                    for each in fight.standing
-                    if each.id not in fight.posts and each.id not in fight.excused
-                ],
+                [each.id for each in fight.standing if each.id not in fight.posts and each.id not in fight.excused],
                 "post",
             )
         for one in missing if fight.round else ():
@@ -94,9 +90,7 @@ class HeroicReferee(Referee[HeroicFight]):
         for post in (*fight.posts.values(), *fight.reactions.values()):
             name = quote(fight.name_of(post.who))
             if post.opportunities:
-                offers.append(
-                    offer("opportunity", post.who, "have an opportunity bought", f"opportunity {name} ")
-                )
+                offers.append(offer("opportunity", post.who, "have an opportunity bought", f"opportunity {name} "))
             wins = action and post.declared.reaction and post.total > action.total
             if wins and not post.pay and post.effects and funds.available(fight, post.who):
                 offers.append(offer("counter", post.who, "pay for a counter-effect", f"pay {name}"))
@@ -109,22 +103,13 @@ class HeroicReferee(Referee[HeroicFight]):
         wanted, declared = effects_wanted(post), post.declared
         if owed.what == "opposition":
             play.emit(
-                Opposed(
-                    post.who, dice.choose(rolled).total(rolled) if rolled else roll.total, thread=roll.thread
-                )
+                Opposed(post.who, dice.choose(rolled).total(rolled) if rolled else roll.total, thread=roll.thread)
             )
         elif rolled:
             choice = dice.choose(rolled, wanted, prefer_effect=declared.prefer_effect)
             how = "best effect" if declared.prefer_effect else "best total"
             play.emit(
-                Chose(
-                    post.who,
-                    choice.total(rolled),
-                    choice.effects(rolled, wanted),
-                    *choice,
-                    how,
-                    thread=roll.thread,
-                )
+                Chose(post.who, choice.total(rolled), choice.effects(rolled, wanted), *choice, how, thread=roll.thread)
             )
         elif declared.pool and declared.targets and not declared.effects:
             raise Refusal(
@@ -142,9 +127,7 @@ class HeroicReferee(Referee[HeroicFight]):
         if by_turns(play.state):
             turns.advance(play, whole_round=whole_round, named=named)
         elif named is not None:
-            raise Refusal(
-                "In a simultaneous round everyone acts at once. Use `next` alone, or `rule order=turns`."
-            )
+            raise Refusal("In a simultaneous round everyone acts at once. Use `next` alone, or `rule order=turns`.")
         else:
             begin_round(play)
 

@@ -42,9 +42,7 @@ def _judge(play: Play[HeroicFight], post: Post, opponents: list[Post]) -> None:
     if not shots:
         play.emit(judged)
         return
-    behind = [Step(-1, "behind", other.who, other.total) for other in opponents if other.total > post.total][
-        :1
-    ]
+    behind = [Step(-1, "behind", other.who, other.total) for other in opponents if other.total > post.total][:1]
     tied = [Step(-1, "tied", other.who, other.total) for other in opponents if _ties(fight, post, other)][:1]
     purse = funds.available(fight, post.who)
     if behind and not (post.pay and purse):
@@ -55,9 +53,7 @@ def _judge(play: Play[HeroicFight], post: Post, opponents: list[Post]) -> None:
     margins = [contest.margin_steps(post, effect, rivals.get(target), **house) for target, effect in shots]
 
     def outcome(steps: list[Step]) -> tuple[int, ...]:
-        return tuple(
-            contest.after(fight, effect, steps + own) for (_, effect), own in zip(shots, margins, strict=True)
-        )
+        return tuple(contest.after(fight, effect, steps + own) for (_, effect), own in zip(shots, margins, strict=True))
 
     # With funds for only one, the fee comes first. A payment that would change no die is not taken.
     paid_off = [replace(step, paid_off=True) for step in tied]

@@ -38,14 +38,7 @@ def _rolled_post(fight: HeroicFight, who: Id) -> tuple[Post, Chose]:
 
 def _choose(play: Play[HeroicFight], post: Post, choice: dice.Choice, effects: int, how: str) -> None:
     play.emit(
-        Chose(
-            post.who,
-            choice.total(post.dice),
-            choice.effects(post.dice, effects),
-            *choice,
-            how,
-            thread=post.thread,
-        )
+        Chose(post.who, choice.total(post.dice), choice.effects(post.dice, effects), *choice, how, thread=post.thread)
     )
 
 
@@ -70,32 +63,21 @@ class Choose(Decision, frozen=True, tag="choose"):
     example = "choose Ada total=1,3 effect=2"
     who: Poster
     total: Annotated[tuple[int, ...], Faces("the places of the dice to add up")]
-    effect: Annotated[
-        tuple[int, ...], Faces("the places of the effect dice; by default the largest left")
-    ] = ()
+    effect: Annotated[tuple[int, ...], Faces("the places of the effect dice; by default the largest left")] = ()
 
     def decide(self, play: Play[HeroicFight]) -> None:
         post, chosen = _rolled_post(play.state, self.who)
-        summed, kept, usable = (
-            [at - 1 for at in self.total],
-            [at - 1 for at in self.effect],
-            dice.usable(post.dice),
-        )
+        summed, kept, usable = ([at - 1 for at in self.total], [at - 1 for at in self.effect], dice.usable(post.dice))
         if len({*summed, *kept} & set(usable)) != len(summed) + len(kept):
-            raise Refusal(
-                f"Use each die once, and no 1s. The usable places are {', '.join(str(at + 1) for at in usable) or 'none'}."
-            )
+            places = ", ".join(str(at + 1) for at in usable) or "none"
+            raise Refusal(f"Use each die once, and no 1s. The usable places are {places}.")
         if len(summed) > len(chosen.summed) or len(kept) > len(chosen.effects):
             raise Refusal(
                 f"They may add {len(chosen.summed)} dice and keep {len(chosen.effects)}. `buy` gets one more."
             )
         kept += dice.largest_first(post.dice, (at for at in usable if at not in summed + kept))
         _choose(
-            play,
-            post,
-            dice.Choice(tuple(summed), tuple(kept[: len(chosen.effects)])),
-            len(chosen.effects),
-            "by hand",
+            play, post, dice.Choice(tuple(summed), tuple(kept[: len(chosen.effects)])), len(chosen.effects), "by hand"
         )
 
 
@@ -115,14 +97,15 @@ class Buy(Decision, frozen=True, tag="buy"):
         to_total = self.what == "total"
         best = (dice.highest_first if to_total else dice.largest_first)(post.dice, left)[:1]
         funds.charge(play, self.who, f"one more {self.what} die", post.thread, at_least=post.dice[best[0]][0])
-        choice = dice.Choice(
-            chosen.summed + tuple(best) * to_total, chosen.kept + tuple(best) * (not to_total)
-        )
+        choice = dice.Choice(chosen.summed + tuple(best) * to_total, chosen.kept + tuple(best) * (not to_total))
         _choose(play, post, choice, len(chosen.effects) + (not to_total), "bought")
 
 
 class Opportunity(Decision, frozen=True, tag="opportunity"):
-    """Buy the 1s in a roll. The Watcher pays a player 1 PP and grows the doom pool; a player pays 1 PP for the Watcher's."""
+    """Buy the 1s in a roll.
+
+    The Watcher pays a player 1 PP for theirs, and grows the doom pool. A player pays 1 PP for each of the Watcher's.
+    """
 
     example = "opportunity Ada count=2"
     key = "o"
@@ -136,9 +119,7 @@ class Opportunity(Decision, frozen=True, tag="opportunity"):
         posts = (fight.reactions.get(self.who), fight.posts.get(self.who))
         post = next((each for each in posts if each and each.opportunities >= self.count), None)
         if not post:
-            raise Refusal(
-                f"{fight.name_of(self.who)} does not have {counted(self.count, 'unbought 1')} this round."
-            )
+            raise Refusal(f"{fight.name_of(self.who)} does not have {counted(self.count, 'unbought 1')} this round.")
         if fight.pays_in_doom(self.who) != (self.by is not None) or (self.by and fight.pays_in_doom(self.by)):
             raise Refusal("The Watcher buys a player's 1s. A player buys the Watcher's, with by=NAME.")
         play.emit(OpportunitiesBought(self.who, self.count, self.by or 0, thread=post.thread))
@@ -149,9 +130,7 @@ class Opportunity(Decision, frozen=True, tag="opportunity"):
         smallest = min(fight.doom, default=dice.SIZES[-1])
         if self.step and (self.count > 1 or smallest == dice.SIZES[-1]):
             raise Refusal("`step` buys a single 1, and needs a doom die below d12.")
-        spent, gained = (
-            ([smallest], [dice.stepped(smallest, 1)]) if self.step else ([], [dice.SIZES[self.count]])
-        )
+        spent, gained = ([smallest], [dice.stepped(smallest, 1)]) if self.step else ([], [dice.SIZES[self.count]])
         funds.change_doom(play, "an opportunity", spent=spent, gained=gained, thread=post.thread)
 
 
@@ -182,9 +161,7 @@ class Doom(Decision, frozen=True, tag="doom"):
 
     def decide(self, play: Play[HeroicFight]) -> None:
         if bool(self.sizes) == (self.how in ("empty", "end-scene")):
-            raise Refusal(
-                "Give dice, like this: doom d6 d8, or doom add d8. `empty` and `end-scene` take none."
-            )
+            raise Refusal("Give dice, like this: doom d6 d8, or doom add d8. `empty` and `end-scene` take none.")
         if self.how == "end-scene":
             funds.change_doom(play, "ending the scene", spent=[12, 12])
             End().decide(play)
@@ -223,12 +200,7 @@ class Interrupt(Decision, frozen=True, tag="interrupt"):
     def decide(self, play: Play[HeroicFight]) -> None:
         fight = play.state
         begun = any(fight.posts[who].chosen for who in fight.turn if who in fight.posts)
-        if (
-            not (by_turns(fight) and fight.turn and fight[self.who].npc and self.who in turns.waiting(fight))
-            or begun
-        ):
-            raise Refusal(
-                "With `rule order=turns`, an NPC who has not acted can interrupt before the actor rolls."
-            )
+        if not (by_turns(fight) and fight.turn and fight[self.who].npc and self.who in turns.waiting(fight)) or begun:
+            raise Refusal("With `rule order=turns`, an NPC who has not acted can interrupt before the actor rolls.")
         funds.charge(play, self.who, "an interruption")
         play.emit(TurnBegan((self.who,)))

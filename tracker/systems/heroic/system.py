@@ -8,16 +8,7 @@ from tracker.systems.heroic.narration import tell
 from tracker.systems.heroic.posting import PostPool, Resolve, Watcher
 from tracker.systems.heroic.presenter import HeroicPresenter
 from tracker.systems.heroic.referee import HeroicReferee
-from tracker.systems.heroic.spending import (
-    Buy,
-    Choose,
-    Doom,
-    Inflict,
-    Interrupt,
-    Opportunity,
-    Pay,
-    PlotPoints,
-)
+from tracker.systems.heroic.spending import Buy, Choose, Doom, Inflict, Interrupt, Opportunity, Pay, PlotPoints
 from tracker.systems.heroic.state import HeroicFight, evolve
 
 SYSTEM = System(

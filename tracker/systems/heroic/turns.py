@@ -1,5 +1,7 @@
 """Turn by turn: the actor rolls, each target reacts, and the actor names who is next."""
 
+from msgspec.structs import replace
+
 from events.base import Id
 from events.fight import TurnBegan
 from events.heroic import Judged
@@ -41,15 +43,7 @@ def resolve(play: Play[HeroicFight], post: Post) -> None:
         against = reaction.total if reaction else None
         if reaction and reaction.total > post.total:
             play.emit(
-                Judged(
-                    post.who,
-                    post.total,
-                    "fails",
-                    (effect,),
-                    rival=target,
-                    against=against,
-                    thread=post.thread,
-                )
+                Judged(post.who, post.total, "fails", (effect,), rival=target, against=against, thread=post.thread)
             )
             if not reaction.judged:
                 _counter(play, reaction, post)
@@ -79,20 +73,8 @@ def _counter(play: Play[HeroicFight], reaction: Post, action: Post) -> None:
         if reaction.pay and action.who != DOOM and funds.available(play.state, reaction.who)
         else ()
     )
-    verdict = "counters" if effects else "holds"
-    play.emit(
-        Judged(
-            reaction.who,
-            reaction.total,
-            verdict,
-            effects,
-            effects,
-            (),
-            action.who,
-            action.total,
-            thread=reaction.thread,
-        )
-    )  # type: ignore[arg-type]
+    held = Judged(reaction.who, reaction.total, "holds", rival=action.who, against=action.total, thread=reaction.thread)
+    play.emit(replace(held, verdict="counters", before=effects, after=effects) if effects else held)
     if effects:
         funds.charge(play, reaction.who, "a counter-effect", reaction.thread)
         contest.land(play, reaction, [action.who], effects)

@@ -28,9 +28,7 @@ def damage(base: int, roll: int, *, penetrating: bool) -> int:
     """Above a base of 10 a step is a tenth of it. A row never gives less than the one before."""
     rows, starts = (_PENETRATING_ROWS, _PENETRATING_FROM) if penetrating else (_IMPACT_ROWS, _IMPACT_FROM)
     reached = rows[: bisect_right(starts, roll) + 1]
-    return max(
-        1, *(rounded(base * hundredths + steps * max(100, 10 * base), 100) for hundredths, steps in reached)
-    )
+    return max(1, *(rounded(base * hundredths + steps * max(100, 10 * base), 100) for hundredths, steps in reached))
 
 
 def wound(dp: int, taken: int, hit: int) -> str:

@@ -71,8 +71,7 @@ OUR_BANDS = tuple(
     for level, low, high in zip(LEVELS, (5, 0, -3, -6, -9, None), (None, 4, -1, -4, -7, -10), strict=True)
 )
 OUR_INTENSITY = Intensity(
-    (Scale(1, high=20), Scale(5, low=21, high=100), Scale(10, low=101, high=200), Scale(25, 500, low=201)),
-    cap=25,
+    (Scale(1, high=20), Scale(5, low=21, high=100), Scale(10, low=101, high=200), Scale(25, 500, low=201)), cap=25
 )
 PUBLISHED_LISTS = {
     "stun-beam": EffectList(("-", "S", "S", "S", "D", "D-2"), "C"),
@@ -121,27 +120,21 @@ def checked(entries: Sequence[str | int], what: str = "An effect list") -> tuple
     limits.within(max(map(len, tidy)), 200, "characters in an effect")
     if not all(tidy):
         raise Refusal(f"{what} has an empty entry. Write - for no effect.")
-    return tuple(
-        "-" if entry.upper() == "N/A" else entry.upper() if condition_of(entry) else entry for entry in tidy
-    )
+    return tuple("-" if entry.upper() == "N/A" else entry.upper() if condition_of(entry) else entry for entry in tidy)
 
 
 def effects_of(fight: Fight, typed: Sequence[str]) -> tuple[tuple[str, ...], str]:
     """The entries that `effects=` stands for, and the list's name if it has one."""
     word = typed[0]
     known = {name.casefold(): name for name in lists(fight)}
-    if len(typed) > 1 or (
-        word.casefold() not in known and (condition_of(word) or damage_of(word) or " " in word)
-    ):
+    if len(typed) > 1 or (word.casefold() not in known and (condition_of(word) or damage_of(word) or " " in word)):
         return checked(typed), ""
     name = pick(word, {name: name for name in known.values()}, "effect list")
     return checked(lists(fight)[name].effects), name
 
 
 def _check_spans(rows: Sequence[Span], table: str, lowest: int | None) -> None:
-    ordered = sorted(
-        enumerate(rows, 1), key=lambda pair: -limits.NUMBER - 1 if pair[1].low is None else pair[1].low
-    )
+    ordered = sorted(enumerate(rows, 1), key=lambda pair: -limits.NUMBER - 1 if pair[1].low is None else pair[1].low)
     for number, row in ordered:
         if row.low is not None and row.high is not None and row.low > row.high:
             raise Refusal(f"{table} row {number} runs backwards: `from` is the lower number.")
@@ -149,9 +142,7 @@ def _check_spans(rows: Sequence[Span], table: str, lowest: int | None) -> None:
         if row.high is None or above.low is None or above.low <= row.high:
             raise Refusal(f"{table} rows {number} ({row}) and {following} ({above}) overlap.")
         if above.low > row.high + 1:
-            raise Refusal(
-                f"{table} rows {number} ({row}) and {following} ({above}) leave a gap at {row.high + 1}."
-            )
+            raise Refusal(f"{table} rows {number} ({row}) and {following} ({above}) leave a gap at {row.high + 1}.")
     if not ordered or ordered[-1][1].high is not None:
         raise Refusal(f"{table} has a gap at the top. Leave `to` out of its highest row.")
     number, first = ordered[0]
@@ -175,9 +166,7 @@ def _setting(section: str, key: str, table: object) -> Setting:
 
 def list_setting(name: str, effects: EffectList) -> Setting:
     return _setting(
-        LISTS,
-        text.name(name),
-        EffectList(checked(effects.effects, f"The list {text.shown(name)}"), effects.grade),
+        LISTS, text.name(name), EffectList(checked(effects.effects, f"The list {text.shown(name)}"), effects.grade)
     )
 
 

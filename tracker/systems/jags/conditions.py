@@ -14,9 +14,7 @@ STUN_REA = 5
 def rea_left(fight: JagsFight, who: Id) -> int:
     held = fight.conditions.get(who)
     stunned = bool(held and held.condition == Condition.STUNNED and held.round == fight.round)
-    return max(
-        0, fight[who].stats.get("rea", sheet.NORMAL) - fight.rea_spent.get(who, 0) - STUN_REA * stunned
-    )
+    return max(0, fight[who].stats.get("rea", sheet.NORMAL) - fight.rea_spent.get(who, 0) - STUN_REA * stunned)
 
 
 def round_lost(fight: JagsFight, who: Id, condition: int) -> int:
@@ -28,27 +26,18 @@ def round_lost(fight: JagsFight, who: Id, condition: int) -> int:
     return fight.round if fight.round and in_time else fight.round + 1
 
 
-def impose(
-    play: Play[JagsFight], who: Id, condition: int, reason: str, modifier: int = 0, thread: int = 0
-) -> None:
+def impose(play: Play[JagsFight], who: Id, condition: int, reason: str, modifier: int = 0, thread: int = 0) -> None:
     """Sets it outright, even over a worse one."""
     passing = condition in (Condition.STUNNED, Condition.DAZED)
     play.emit(
         ConditionSet(
-            who,
-            int(condition),
-            reason,
-            round_lost(play.state, who, condition) * passing,
-            modifier,
-            thread=thread,
+            who, int(condition), reason, round_lost(play.state, who, condition) * passing, modifier, thread=thread
         )
     )
     note_falls(play, who)
 
 
-def suffer(
-    play: Play[JagsFight], who: Id, condition: Condition, reason: str, modifier: int, thread: int
-) -> None:
+def suffer(play: Play[JagsFight], who: Id, condition: Condition, reason: str, modifier: int, thread: int) -> None:
     held = play.state.conditions.get(who)
     if not held or condition > held.condition:
         impose(play, who, condition, reason, modifier, thread)
@@ -57,14 +46,7 @@ def suffer(
 
 
 def hurt(
-    play: Play[JagsFight],
-    who: Id,
-    amount: int,
-    thread: int,
-    by: Id = 0,
-    working: str = "",
-    *,
-    rolled: bool = False,
+    play: Play[JagsFight], who: Id, amount: int, thread: int, by: Id = 0, working: str = "", *, rolled: bool = False
 ) -> None:
     """ADP goes first, and causes no wounds."""
     victim = play.state[who]

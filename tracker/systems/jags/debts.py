@@ -62,9 +62,7 @@ def _damage(play: Play[JagsFight], debt: Debt, roll: int) -> None:
     attack, armour = debt.attack, play.state[debt.other].stats.get("armour", 0)
     dealt = blows.damage(attack.damage or 0, roll + debt.margin, penetrating=attack.penetrating)
     kind = "penetrating" if attack.penetrating else "impact"
-    working = (
-        f"roll {roll} + margin {debt.margin} on base {attack.damage} {kind} gives {dealt}, − {armour} armour"
-    )
+    working = f"roll {roll} + margin {debt.margin} on base {attack.damage} {kind} gives {dealt}, − {armour} armour"
     conditions.hurt(play, debt.other, max(0, dealt - armour), debt.thread, debt.who, working, rolled=True)
 
 

@@ -24,18 +24,9 @@ def attack(to: To, who: Id, resisted: Resisted) -> str:
         else f"Intensity {resisted.intensity}, Power {resisted.power}"
     )
     notes = filter(
-        None,
-        (
-            strength,
-            resisted.kind,
-            "psionic" * resisted.psionic,
-            f"{resisted.ap} AP" * (resisted.ap is not None),
-        ),
+        None, (strength, resisted.kind, "psionic" * resisted.psionic, f"{resisted.ap} AP" * (resisted.ap is not None))
     )
-    return (
-        to.sheet(f"{resisted.name or ','.join(resisted.effects)} ({', '.join(notes)})", who)
-        or "a Resisted Attack"
-    )
+    return to.sheet(f"{resisted.name or ','.join(resisted.effects)} ({', '.join(notes)})", who) or "a Resisted Attack"
 
 
 def lasting(event: events.ConditionSet) -> str:
@@ -93,7 +84,9 @@ def _source_began(to: To, event: events.SourceBegan) -> str:
     if not (seen := [who for who in event.targets if to.sees(who)]):
         return ""
     until = to.sheet(f", {core.until(event.last_round)}", event.who)
-    return f"{to.name(event.who)} puts {to.names(seen)} under {attack(to, event.who, event.resisted)} every round{until}"
+    return (
+        f"{to.name(event.who)} puts {to.names(seen)} under {attack(to, event.who, event.resisted)} every round{until}"
+    )
 
 
 @tell.on
@@ -132,28 +125,20 @@ def _save_resolved(to: To, event: events.SaveResolved) -> str:
     condition, damage = book.condition_of(event.effect), book.damage_of(event.effect)
     effect = CONDITIONS[condition[0]] if condition else f"{damage} damage" if damage else event.effect
     outcome = event.level if effect == "-" else f"{event.level}, {effect}"
-    return _result(
-        to, event.who, f"saves against {to.name(event.by)}: {outcome}", event.target, event.margin, event.by
-    )
+    return _result(to, event.who, f"saves against {to.name(event.by)}: {outcome}", event.target, event.margin, event.by)
 
 
 @tell.on
 def _recovery_resolved(to: To, event: events.RecoveryResolved) -> str:
     return _result(
-        to,
-        event.who,
-        "shakes off the daze" if event.margin >= 0 else "is still dazed",
-        event.target,
-        event.margin,
+        to, event.who, "shakes off the daze" if event.margin >= 0 else "is still dazed", event.target, event.margin
     )
 
 
 @tell.on
 def _damaged(to: To, event: events.Damaged) -> str:
     adp = to.sheet(f", {event.adp} of it on ADP" * bool(event.adp), event.who)
-    said = to.of(
-        event.who, f"takes {event.amount} damage{adp}{f': a {event.wound} wound' * bool(event.wound)}"
-    )
+    said = to.of(event.who, f"takes {event.amount} damage{adp}{f': a {event.wound} wound' * bool(event.wound)}")
     return said and lines(said, to.sheet(event.working, event.who, event.by))
 
 
@@ -168,9 +153,7 @@ def _condition_set(to: To, event: events.ConditionSet) -> str:
         return ""  # Going out has its own sentence.
     return to.of(
         event.who,
-        f"is {CONDITIONS[event.condition]} {lasting(event)}"
-        if event.condition
-        else f"is clear: {event.reason}",
+        f"is {CONDITIONS[event.condition]} {lasting(event)}" if event.condition else f"is clear: {event.reason}",
     )
 
 

@@ -29,9 +29,7 @@ _FINE: State = (Condition.NONE, 0)
 
 @cache
 def rolls() -> Spread[int]:
-    return {
-        total: ways / 6**4 for total, ways in Counter(map(DICE.total, product(range(1, 7), repeat=4))).items()
-    }
+    return {total: ways / 6**4 for total, ways in Counter(map(DICE.total, product(range(1, 7), repeat=4))).items()}
 
 
 def _at_or_under(number: int) -> float:
@@ -49,8 +47,7 @@ def levels(fight: JagsFight, target: Sheet, attack: Resisted) -> Spread[tuple[st
 def rounds_lost(fight: JagsFight, target: Sheet, attack: Resisted, rounds: int) -> tuple[float, float]:
     """Rounds spent dazed or out, and rounds spent stunned, under this attack alone. Wounds are left out."""
     effects = [
-        (book.condition_of(effect) or _FINE, chance)
-        for (_, effect), chance in levels(fight, target, attack).items()
+        (book.condition_of(effect) or _FINE, chance) for (_, effect), chance in levels(fight, target, attack).items()
     ]
     con, lost, stunned = target.stats.get("con", sheet.NORMAL), 0.0, 0.0
     states: Spread[State] = {_FINE: 1.0}
@@ -58,16 +55,12 @@ def rounds_lost(fight: JagsFight, target: Sheet, attack: Resisted, rounds: int) 
         following: Spread[State] = defaultdict(float)
         for (condition, modifier), chance in states.items():
             ends = (
-                _at_or_under(con + modifier)
-                if condition == Condition.DAZED
-                else float(condition == Condition.STUNNED)
+                _at_or_under(con + modifier) if condition == Condition.DAZED else float(condition == Condition.STUNNED)
             )
             for (before, weight), (effect, likelihood) in product(
                 ((_FINE, ends), ((condition, modifier), 1 - ends)), effects
             ):
-                following[max(before, effect, key=lambda state: (state[0], -state[1]))] += (
-                    chance * weight * likelihood
-                )
+                following[max(before, effect, key=lambda state: (state[0], -state[1]))] += chance * weight * likelihood
         states = following
         lost += mean(states, lambda state: state[0] >= Condition.DAZED)
         stunned += mean(states, lambda state: state[0] == Condition.STUNNED)
@@ -122,9 +115,7 @@ def odds(fight: JagsFight, thread: int) -> list[Panel]:
                 saves.target_number(fight, target, attack.resisted).needs,
             )
             title = f"{target.name} needs {needs}, affected {percent(mean(spread, lambda level: level[1] != '-'))}"
-            panels.append(
-                bars(title, {f"{level} {effect[:12]}": chance for (level, effect), chance in spread.items()})
-            )
+            panels.append(bars(title, {f"{level} {effect[:12]}": chance for (level, effect), chance in spread.items()}))
             if rounds:
                 lost, stunned = rounds_lost(fight, target, attack.resisted, rounds)
                 panels.append(Panel(f"Of {rounds} rounds: {lost:.1f} lost, {stunned:.1f} stunned", []))
@@ -138,8 +129,7 @@ def power_in_intensity(fight: JagsFight, target: Sheet, attack: Resisted) -> str
     goal = saves.target_number(fight, target, replace(attack, power=attack.power + 1)).needs
     stronger = ((more, replace(attack, intensity=attack.intensity + more)) for more in range(1, 2001))
     return next(
-        (f"+{more}" for more, each in stronger if saves.target_number(fight, target, each).needs <= goal),
-        ">2000",
+        (f"+{more}" for more, each in stronger if saves.target_number(fight, target, each).needs <= goal), ">2000"
     )
 
 

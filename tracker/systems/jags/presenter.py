@@ -36,40 +36,27 @@ class JagsPresenter(Presenter[JagsFight]):
         for source in fight.sources.values():
             if seen := [who for who in source.targets if to.sees(who)]:
                 lasts = to.sheet(f", {until(source.last_round)}" * bool(source.last_round), source.who)
-                lines.append(
-                    f"{to.name(source.who)}: {narration.attack(to, source.who, source.resisted)} on {to.names(seen)}{lasts}"
-                )
-        lines += [
-            to.of(held.who, f"holds an attack on {to.names(held.targets)}") for held in fight.held.values()
-        ]
+                attack = narration.attack(to, source.who, source.resisted)
+                lines.append(f"{to.name(source.who)}: {attack} on {to.names(seen)}{lasts}")
+        lines += [to.of(held.who, f"holds an attack on {to.names(held.targets)}") for held in fight.held.values()]
         return lines
 
     def combatant_json(self, to: To, combatant: Combatant) -> dict[str, object]:
         condition = sheet.condition(combatant)
         left = {gauge.label.lower(): gauge.value for gauge in self.gauges(to, combatant)}
-        return {
-            "condition": CONDITIONS[condition] if condition else None,
-            **({"current": left} if left else {}),
-        }
+        return {"condition": CONDITIONS[condition] if condition else None, **({"current": left} if left else {})}
 
     def fight_json(self, to: To) -> dict[str, object]:
         sources = (
-            (each.who, [to.name(who) for who in each.targets if to.sees(who)])
-            for each in to.state.sources.values()
+            (each.who, [to.name(who) for who in each.targets if to.sees(who)]) for each in to.state.sources.values()
         )
-        return {
-            "sources": [{"source": to.name(who), "targets": targets} for who, targets in sources if targets]
-        }
+        return {"sources": [{"source": to.name(who), "targets": targets} for who, targets in sources if targets]}
 
     def tables(self, fight: JagsFight) -> list[Panel]:
         bands, intensity = book.bands(fight), book.intensity(fight)
         ours = " (our ruling; `tables FILE` replaces it)"
-        scale = [
-            (str(row), f"{row.divisor}{f' for each {row.per}' * bool(row.per)}") for row in intensity.scale
-        ]
-        lists = [
-            (name, each.grade, ", ".join(map(str, each.effects))) for name, each in book.lists(fight).items()
-        ]
+        scale = [(str(row), f"{row.divisor}{f' for each {row.per}' * bool(row.per)}") for row in intensity.scale]
+        lists = [(name, each.grade, ", ".join(map(str, each.effects))) for name, each in book.lists(fight).items()]
         return [
             Panel(
                 f"Levels{ours * (bands is book.OUR_BANDS)}",

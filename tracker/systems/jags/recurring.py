@@ -22,18 +22,12 @@ def open_round(play: Play[JagsFight]) -> None:
     for thread, source in list(fight.sources.items()):
         if 0 < source.last_round <= fight.round:
             play.emit(SourceEnded(source.who, tuple(source.targets), "its rounds ran out", thread=thread))
-    served = [
-        held
-        for who in fight.combatants
-        if (held := fight.conditions.get(who)) and 0 < held.round <= fight.round
-    ]
+    served = [held for who in fight.combatants if (held := fight.conditions.get(who)) and 0 < held.round <= fight.round]
     begin_round(play)
     for held in served:
         if held.condition == Condition.STUNNED:
             conditions.impose(play, held.who, Condition.NONE, "the stun's round is over")
-    play.emit(
-        StageOpened("recovery", tuple(held.who for held in served if held.condition == Condition.DAZED))
-    )
+    play.emit(StageOpened("recovery", tuple(held.who for held in served if held.condition == Condition.DAZED)))
 
 
 def open_saves(play: Play[JagsFight]) -> None:

@@ -29,9 +29,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         return CONDITIONS[condition] if condition >= Condition.UNCONSCIOUS else ""
 
     def after_fight(self, tallies: Tallies) -> Tallies:
-        return {
-            key: value for key, value in tallies.items() if key != "condition" or value >= Condition.DYING
-        }
+        return {key: value for key, value in tallies.items() if key != "condition" or value >= Condition.DYING}
 
     def owed(self, fight: JagsFight, who: Id | None = None) -> Iterator[Pending]:
         for debt in fight.debts:
@@ -47,21 +45,14 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             needs, working = (target.needs, target.working) if target else (None, "")
         except Refusal as missing:
             needs, working = None, str(missing)
-        kind, against = (
-            debt.what if debt.what in ("save", "recovery") else "roll",
-            (debt.other,) * bool(debt.other),
-        )
-        return Pending(
-            kind, debt.who, debt.what, True, DICE, needs, working, against, debt.thread, debt.cause
-        )
+        kind, against = (debt.what if debt.what in ("save", "recovery") else "roll", (debt.other,) * bool(debt.other))
+        return Pending(kind, debt.who, debt.what, True, DICE, needs, working, against, debt.thread, debt.cause)
 
     def answer(self, play: Play[JagsFight], owed: Pending, roll: Rolled) -> None:
         if owed.kind == "initiative":
             stats = play.state[owed.who].stats
             number = stats.get("init", stats.get("rea", sheet.NORMAL))
-            working = f"{number} − {roll.total}" + "; no REA on the sheet" * stats.keys().isdisjoint(
-                ("init", "rea")
-            )
+            working = f"{number} − {roll.total}" + "; no REA on the sheet" * stats.keys().isdisjoint(("init", "rea"))
             self.set_initiative(play, owed.who, Initiative(number - roll.total, number), working, roll.thread)
         else:
             debts.settle(play, play.state.debt(owed.thread), roll.total)
@@ -101,11 +92,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         roller = fight.combatants.get(debt.who)
         if roller is None or (debt.what in ("to-hit", "damage") and debt.other not in fight.combatants):
             return "someone left the fight"
-        if (
-            debt.what == "save"
-            and debt.attack.resisted
-            and not recurring.must_save(roller, debt.attack.resisted)
-        ):
+        if debt.what == "save" and debt.attack.resisted and not recurring.must_save(roller, debt.attack.resisted):
             return roller.out or "immune"
         if debt.recurring and not fight.saves_begun:
             source = fight.sources.get(debt.cause)
@@ -122,17 +109,11 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         )
         if actor is None or actor.out or not targets:
             play.emit(Withdrawn(declared.who, "someone is out of the fight", thread=thread))
-        elif (
-            declared.who in fight.turn
-            and not declared.now
-            and conditions.rea_left(fight, declared.who) < attack.rea
-        ):
+        elif declared.who in fight.turn and not declared.now and conditions.rea_left(fight, declared.who) < attack.rea:
             play.emit(Withdrawn(declared.who, "too little REA", thread=thread))
         elif declared.now or declared.who in fight.turn:
             if attack.rea and not declared.now:
                 play.emit(ReaSpent(declared.who, attack.rea, "the attack", thread=thread))
-            reached = (
-                recurring.affected(play, targets, attack.resisted, thread) if attack.resisted else targets
-            )
+            reached = recurring.affected(play, targets, attack.resisted, thread) if attack.resisted else targets
             play.emit(Launched(declared.who, reached, thread=thread))
             self._drop_debts(play)

@@ -23,16 +23,12 @@ def target_number(fight: Fight, target: Sheet, attack: Resisted) -> Target:
     row = next(row for row in table.scale if smaller in row)
     divisor = row.divisor * (-(-smaller // row.per) if row.per else 1)
     raw = EVEN + rounded(score, divisor) - rounded(intensity, divisor)
-    base, resistance = (
-        raw if table.cap is None else min(raw, table.cap),
-        sheet.stat(target, key, ", or state save=N"),
-    )
+    base, resistance = (raw if table.cap is None else min(raw, table.cap), sheet.stat(target, key, ", or state save=N"))
     scaled = f"÷{divisor} " * (divisor > 1)
-    working = f"DP {score} v Intensity {intensity} {scaled}gives {base}{' (capped)' * (base < raw)}, + {key.upper()} {resistance} − Power {attack.power}"
+    working = f"DP {score} v Intensity {intensity} {scaled}gives {base}{' (capped)' * (base < raw)}"
+    working += f", + {key.upper()} {resistance} − Power {attack.power}"
     rulings = ["the Intensity table"] + ["the cap on the base"] * (base < raw)
-    return Target(
-        base + resistance - attack.power, working, tuple(rulings) if table is book.OUR_INTENSITY else ()
-    )
+    return Target(base + resistance - attack.power, working, tuple(rulings) if table is book.OUR_INTENSITY else ())
 
 
 def level(fight: Fight, attack: Resisted, margin: int) -> tuple[str, str]:

@@ -59,9 +59,5 @@ FIELDS: list[Stat | Text] = [
     Stat("damage", "DP lost", carried=True, wound=True),
     Stat("adp-damage", "ADP lost", carried=True, wound=True, capped_by="adp"),
     Stat("condition", "their condition", words=CONDITIONS, carried=True),
-    Text(
-        "immune",
-        "kinds of attack that do nothing, such as gas",
-        lambda written: ", ".join(immunities(written)),
-    ),
+    Text("immune", "kinds of attack that do nothing, such as gas", lambda written: ", ".join(immunities(written))),
 ]

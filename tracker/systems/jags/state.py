@@ -146,9 +146,7 @@ def _source_began(fight: JagsFight, event: events.SourceBegan) -> None:
 @evolve.on
 def _source_ended(fight: JagsFight, event: events.SourceEnded) -> None:
     source = fight.sources[event.thread]
-    source.targets = {
-        target: since for target, since in source.targets.items() if target not in event.targets
-    }
+    source.targets = {target: since for target, since in source.targets.items() if target not in event.targets}
     if not source.targets:
         del fight.sources[event.thread]
 

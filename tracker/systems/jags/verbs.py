@@ -93,9 +93,7 @@ class Afflict(Decision, frozen=True, tag="afflict"):
     def decide(self, play: Play[JagsFight]) -> None:
         fight = play.state
         if not self.effects or (self.intensity is None and self.save is None):
-            raise Refusal(
-                "A Resisted Attack needs effects= and either intensity= or save=; or use= for a kept one."
-            )
+            raise Refusal("A Resisted Attack needs effects= and either intensity= or save=; or use= for a kept one.")
         if (self.rounds or self.persists) and not self.every_round:
             raise Refusal("rounds= and `persists` are for an attack that comes `every-round`.")
         effects, name = book.effects_of(fight, self.effects)
@@ -121,9 +119,7 @@ class Afflict(Decision, frozen=True, tag="afflict"):
         if self.skill is not None:
             raise Refusal("An every-round attack does not roll to hit. Leave out skill=.")
         if owner.out and not self.persists:
-            raise Refusal(
-                f"{owner.name} is {owner.out}. Add `persists` for an attack that goes on without them."
-            )
+            raise Refusal(f"{owner.name} is {owner.out}. Add `persists` for an attack that goes on without them.")
         last_round = self.rounds and fight.round + self.rounds
         same = (
             thread
@@ -133,9 +129,7 @@ class Afflict(Decision, frozen=True, tag="afflict"):
         )
         thread = next(same, fight.new_thread)
         new = tuple(
-            who
-            for who in self.target
-            if thread not in fight.sources or who not in fight.sources[thread].targets
+            who for who in self.target if thread not in fight.sources or who not in fight.sources[thread].targets
         )
         if not new:
             raise Refusal("They are already under that attack.")
@@ -199,9 +193,7 @@ class Strike(Decision, frozen=True, tag="attack"):
         for target in map(fight.__getitem__, self.target):
             if not target.object:
                 sheet.stat(target, "dp")
-        skill = (
-            sheet.stat(fight[self.who], "skill", ", or state skill=N") if self.skill is None else self.skill
-        )
+        skill = sheet.stat(fight[self.who], "skill", ", or state skill=N") if self.skill is None else self.skill
         damage = self.damage or sheet.stat(fight[self.who], "base-damage", ", or state damage=N")
         _declare(
             play,
@@ -234,9 +226,7 @@ class Act(Decision, frozen=True, tag="act"):
 
     def decide(self, play: Play[JagsFight]) -> None:
         fight, actor, cost = play.state, play.state.able(self.who), ACTIONS[self.length]
-        left = (
-            conditions.rea_left(fight, self.who) if fight.round and JagsReferee().can_act(fight, actor) else 0
-        )
+        left = conditions.rea_left(fight, self.who) if fight.round and JagsReferee().can_act(fight, actor) else 0
         if left < cost:
             raise Refusal(f"{actor.name} has {left} REA left this round, and that takes {cost}.")
         play.emit(ReaSpent(self.who, cost, f"a {self.length.title()} action"))

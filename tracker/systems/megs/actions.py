@@ -37,12 +37,7 @@ def check_can_give_up_turn(fight: MegsFight, who: Id) -> None:
     name = fight.able(who).name
     if who in fight.forfeits and not (fight.round and fight.has_turn(who)):
         raise Refusal(f"{name} has already given up the next round's turn, and nobody can owe two.")
-    if any(
-        each.who == who
-        for action in fight.actions.values()
-        if not action.counted
-        for each in action.defenders
-    ):
+    if any(each.who == who for action in fight.actions.values() if not action.counted for each in action.defenders):
         raise Refusal(f"{name} is already in a Team Defense.")
 
 

@@ -41,10 +41,8 @@ class Check(NamedTuple):
 
 
 def work_out(fight: MegsFight, action: Action, effort: Effort) -> Check:
-    av, ev = (
-        _rating(action, effort, effort.who, value, base)
-        for value, base in (("av", effort.av), ("ev", effort.ev))
-    )
+    av = _rating(action, effort, effort.who, "av", effort.av)
+    ev = _rating(action, effort, effort.who, "ev", effort.ev)
     ov, rv = (_opposition(fight, action, effort, value) for value in ("ov", "rv"))
     return Check(effort, action.targets, av, ev, ov, rv, tables.success_number(av.column, ov.column))
 
@@ -64,22 +62,10 @@ def _rating(action: Action, effort: Effort, who: Id, value: Value, base: int, *s
 
 def own_base(fight: MegsFight, effort: Effort, target: Id, value: Value) -> int:
     """The target's OV or RV against this effort, before points and without help."""
-    stated, defender, keys = (
-        effort.ov if value == "ov" else effort.rv,
-        fight[target],
-        sheet.TYPES[effort.type],
-    )
+    stated, defender, keys = (effort.ov if value == "ov" else effort.rv, fight[target], sheet.TYPES[effort.type])
     if value == "ov":
-        base = (
-            stated
-            if stated is not None
-            else 0
-            if defender.object
-            else sheet.attribute(defender, keys.acting, "ov")
-        )
-        return base + (
-            fight.stances[target].aps if target in fight.stances and effort.type == "physical" else 0
-        )
+        base = stated if stated is not None else 0 if defender.object else sheet.attribute(defender, keys.acting, "ov")
+        return base + (fight.stances[target].aps if target in fight.stances and effort.type == "physical" else 0)
     if stated is not None:
         return stated
     if effort.manoeuvre == "grapple":

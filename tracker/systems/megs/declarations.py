@@ -132,13 +132,7 @@ class Attack(Decision, frozen=True, tag="attack"):
         power = power_of(attacker, self.power, stated=self.av is not None or self.ev is not None)
 
         def value(stated: int | None, key: str, label: str) -> int:
-            return (
-                stated
-                if stated is not None
-                else power.aps
-                if power
-                else sheet.attribute(attacker, key, label)
-            )
+            return stated if stated is not None else power.aps if power else sheet.attribute(attacker, key, label)
 
         return [
             Effort(
@@ -200,33 +194,19 @@ class Recover(Decision, frozen=True, tag="recover"):
 
     def decide(self, play: Play[MegsFight]) -> None:
         combatant = play.state[self.who]
-        hurt = [
-            name
-            for name, type in TYPES.items()
-            if sheet.damage(combatant, type.track) and self.type in ("", name)
-        ]
+        hurt = [name for name, type in TYPES.items() if sheet.damage(combatant, type.track) and self.type in ("", name)]
         if not hurt or combatant.object or combatant.out == "dead":
             raise Refusal(f"{combatant.name} has no such damage to recover from.")
         if len(hurt) > 1:
             raise Refusal(f"Say which damage: {' or '.join(f'type={name}' for name in hurt)}.")
         track = TYPES[hurt[0]].track
-        value, depth = (
-            sheet.attribute(combatant, track, track),
-            max(0, -(sheet.current(combatant, track) or 0)),
-        )
+        value, depth = (sheet.attribute(combatant, track, track), max(0, -(sheet.current(combatant, track) or 0)))
         _alone(
-            play,
-            "recovery",
-            Effort(self.who, hurt[0], value, value, depth, depth),
-            now=self.now or bool(combatant.out),
+            play, "recovery", Effort(self.who, hurt[0], value, value, depth, depth), now=self.now or bool(combatant.out)
         )
         if self.desperation:
             left = left_after(combatant, DESPERATION_COST)
-            play.emit(
-                PointsSpent(
-                    self.who, DESPERATION_COST, "Desperation Recovery", left, thread=play.state.threads
-                )
-            )
+            play.emit(PointsSpent(self.who, DESPERATION_COST, "Desperation Recovery", left, thread=play.state.threads))
 
 
 class Escape(Decision, frozen=True, tag="escape"):
@@ -246,6 +226,4 @@ class Escape(Decision, frozen=True, tag="escape"):
             sheet.attribute(combatant, "str", key) if stated is None else stated
             for key, stated in (("av", self.av), ("ev", self.ev))
         )
-        _alone(
-            play, "escape", Effort(self.who, "physical", av, ev, hold.strength, hold.strength), now=self.now
-        )
+        _alone(play, "escape", Effort(self.who, "physical", av, ev, hold.strength, hold.strength), now=self.now)

@@ -41,9 +41,7 @@ class CheckDice(Dice):
             raise Refusal("A check is rolled in pairs, like 4+4 7+2. For a sum alone, use total=N.")
         for pair in pairs(faces)[:-1]:
             if not rolls_on(pair, 0, None):
-                raise Refusal(
-                    f"The roll stops at {pair[0]}+{pair[1]}: only doubles above ones are rolled on."
-                )
+                raise Refusal(f"The roll stops at {pair[0]}+{pair[1]}: only doubles above ones are rolled on.")
         return (10,) * len(faces)
 
     def total(self, faces: Sequence[int]) -> int:

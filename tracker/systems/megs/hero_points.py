@@ -32,14 +32,10 @@ class Spend(Decision, frozen=True, tag="spend"):
 
     def decide(self, play: Play[MegsFight]) -> None:
         fight = play.state
-        left = left_after(
-            fight.able(self.who) if self.value in ("ov", "rv") else fight[self.who], self.points
-        )
+        left = left_after(fight.able(self.who) if self.value in ("ov", "rv") else fight[self.who], self.points)
         if self.value == "initiative":
             if self.who in fight.initiative or self.who in fight.done or not fight[self.who].standing:
-                raise Refusal(
-                    f"{fight[self.who].name} has no initiative roll to come. Spend before the die is rolled."
-                )
+                raise Refusal(f"{fight[self.who].name} has no initiative roll to come. Spend before the die is rolled.")
             thread = fight.initiative_bids.get(self.who, (0, fight.new_thread))[1]
             play.emit(PointsSpent(self.who, self.points, "initiative", left, thread=thread))
             return
@@ -56,14 +52,10 @@ class Spend(Decision, frozen=True, tag="spend"):
             opposing = (*action.targets, *(each.who for each in action.defenders))
             return self.who in (action.members if self.value in ("av", "ev") else opposing)
 
-        found = sorted(
-            filter(takes_part, fight.actions.values()), key=lambda action: not fight.is_open(action)
-        )
+        found = sorted(filter(takes_part, fight.actions.values()), key=lambda action: not fight.is_open(action))
         if not found:
             part = "has declared no action" if self.value in ("av", "ev") else "is not a target or a defender"
-            raise Refusal(
-                f"{fight[self.who].name} {part}. Points are bid after the declaration and before the dice."
-            )
+            raise Refusal(f"{fight[self.who].name} {part}. Points are bid after the declaration and before the dice.")
         if found[0].counted:
             raise Refusal("The dice are already rolling, and that closes the bidding. `undo` reopens it.")
         return found[0]
@@ -79,11 +71,7 @@ class Spend(Decision, frozen=True, tag="spend"):
                 )
             heroic = not (fight[self.who].npc or fight[self.who].villain)
             bid = Bid(
-                self.who,
-                self.points,
-                value,
-                "" if heroic else self.type or contribution.type,
-                contribution.target,
+                self.who, self.points, value, "" if heroic else self.type or contribution.type, contribution.target
             )
             rooms = {type: (defense.base(type) or 0) - defense.pooled(value, type) for type in action.types}
             return bid, max([0, *(room for type, room in rooms.items() if bid.type in ("", type))])
@@ -96,10 +84,7 @@ class Spend(Decision, frozen=True, tag="spend"):
             getattr(each, value) if value in ("av", "ev") else own_base(fight, each, self.who, value)
             for each in efforts
         )
-        own = (
-            base - own_points(action, self.who, value, each.type)
-            for each, base in zip(efforts, bases, strict=True)
-        )
+        own = (base - own_points(action, self.who, value, each.type) for each, base in zip(efforts, bases, strict=True))
         return Bid(self.who, self.points, value, self.type), max([0, *own])
 
 
@@ -133,9 +118,7 @@ class LastDitch(Decision, frozen=True, tag="last-ditch"):
             if not self.type or track == sheet.TYPES[self.type].track
         }
         if not tracks:
-            raise Refusal(
-                f"{combatant.name} has no fresh hit to cancel. The chance lapses when play moves on."
-            )
+            raise Refusal(f"{combatant.name} has no fresh hit to cancel. The chance lapses when play moves on.")
         track, most = next(iter(tracks.items()))
         if self.points % cost or self.points > most * cost:
             raise Refusal(
@@ -143,18 +126,11 @@ class LastDitch(Decision, frozen=True, tag="last-ditch"):
             )
         hit, now = fight.hits[self.who][track], sheet.current(combatant, track)
         cancelled = self.points // cost
-        lost = outcomes.loss(
-            None if now is None else now + hit.lost, hit.raps - hit.cancelled - cancelled, hit.killing
-        )
+        lost = outcomes.loss(None if now is None else now + hit.lost, hit.raps - hit.cancelled - cancelled, hit.killing)
         regained = min(hit.lost - lost, sheet.damage(combatant, track))
         play.emit(PointsSpent(self.who, self.points, "Last Ditch Defense", left, thread=hit.thread))
         play.emit(
             LastDitched(
-                self.who,
-                track,
-                cancelled,
-                regained,
-                None if now is None else now + regained,
-                thread=hit.thread,
+                self.who, track, cancelled, regained, None if now is None else now + regained, thread=hit.thread
             )
         )

@@ -10,8 +10,6 @@ SHIFTS = Switch(
 TEAM_ROLL = Switch(
     "team-roll", ("best", "own"), "In a Team Attack the best roll counts for all, or each keeps their own."
 )
-LAST_DITCH_COST = Switch(
-    "last-ditch-cost", ("1", "2"), "Hero Points for each RAP that Last Ditch Defense cancels."
-)
+LAST_DITCH_COST = Switch("last-ditch-cost", ("1", "2"), "Hero Points for each RAP that Last Ditch Defense cancels.")
 
 SWITCHES = (SHIFTS, TEAM_ROLL, LAST_DITCH_COST)

@@ -26,18 +26,12 @@ def rating(label: str, value: Rating) -> str:
 
 
 def action_table(av: Rating, ov: Rating, needs: int) -> str:
-    return (
-        f"{rating('AV', av)} [{heading(av.column)}] v {rating('OV', ov)} [{heading(ov.column)}] needs {needs}"
-    )
+    return f"{rating('AV', av)} [{heading(av.column)}] v {rating('OV', ov)} [{heading(ov.column)}] needs {needs}"
 
 
 def title(to: To, purpose: str, members: Sequence[Id], targets: Sequence[Id], *, team: bool) -> str:
     if purpose != "attack":
-        doing = {
-            "check": "makes an Action Check",
-            "recovery": "tries to recover",
-            "escape": "tries to break free",
-        }
+        doing = {"check": "makes an Action Check", "recovery": "tries to recover", "escape": "tries to break free"}
         return to.of(members[0], doing[purpose])
     if not any(map(to.sees, (*members, *targets))):
         return ""
@@ -93,9 +87,7 @@ def _withdrawn(to: To, event: events.Withdrawn) -> str:
 def _defended(to: To, event: events.Defended) -> str:
     each = event.contribution
     brings = to.sheet(f" with {each.power + ' ' if each.power else ''}{each.aps}, {each.type}", each.who)
-    return to.of(
-        each.who, f"defends {to.name(each.target)}{brings}{'' if event.counts else ': too weak to count'}"
-    )
+    return to.of(each.who, f"defends {to.name(each.target)}{brings}{'' if event.counts else ': too weak to count'}")
 
 
 @tell.on
@@ -106,16 +98,14 @@ def _points_bid(to: To, event: events.PointsBid) -> str:
 @tell.on
 def _points_returned(to: To, event: events.PointsReturned) -> str:
     return to.of(
-        event.bid.who,
-        f"gets back {_bid(event.bid)}: {event.reason}{_left(to, event.bid.who, 'HP', event.left)}",
+        event.bid.who, f"gets back {_bid(event.bid)}: {event.reason}{_left(to, event.bid.who, 'HP', event.left)}"
     )
 
 
 @tell.on
 def _points_spent(to: To, event: events.PointsSpent) -> str:
     return to.of(
-        event.who,
-        f"spends {counted(event.points, 'Hero Point')} on {event.on}{_left(to, event.who, 'HP', event.left)}",
+        event.who, f"spends {counted(event.points, 'Hero Point')} on {event.on}{_left(to, event.who, 'HP', event.left)}"
     )
 
 
@@ -141,11 +131,12 @@ def _resolved(to: To, event: events.Resolved) -> str:
     raps = f" for {counted(event.raps, 'RAP')}" if hit else ""
     said = f"{to.name(effort.who)} {verdict}{raps}{_how(to, [effort])}"
     roll = f"{'team roll' if event.shared else 'rolled'} {event.roll}" if event.roll else "double ones"
-    result = f"{rating('EV', event.ev)} [{heading(event.ev.column)}] v {rating('RV', event.rv)} [{heading(event.rv.column)}]"
+    result = (
+        f"{rating('EV', event.ev)} [{heading(event.ev.column)}] v {rating('RV', event.rv)} [{heading(event.rv.column)}]"
+    )
     working = lines(
         f"{action_table(event.av, event.ov, event.needs)}; {roll}",
-        f"{result}, {counted(event.shifts, 'shift')} → [{heading(event.result_column)}] gives {event.raps}"
-        * hit,
+        f"{result}, {counted(event.shifts, 'shift')} → [{heading(event.result_column)}] gives {event.raps}" * hit,
     )
     # A Team Defense's values come from defenders who are not named here.
     open_to_all = to.knows(effort.who, *event.targets) and not (event.ov.team or event.rv.team)
@@ -155,25 +146,21 @@ def _resolved(to: To, event: events.Resolved) -> str:
 @tell.on
 def _damaged(to: To, event: events.Damaged) -> str:
     kind = "killing" if event.killing == event.raps else "mixed" if event.killing else "bashing"
-    return to.of(
-        event.who,
-        f"takes {event.raps} {kind}{_left(to, event.who, event.track.upper(), event.left) or f' to {event.track.upper()}'}",
-    )
+    track = event.track.upper()
+    return to.of(event.who, f"takes {event.raps} {kind}{_left(to, event.who, track, event.left) or f' to {track}'}")
 
 
 @tell.on
 def _last_ditched(to: To, event: events.LastDitched) -> str:
     return to.of(
-        event.who,
-        f"cancels {counted(event.cancelled, 'RAP')}{_left(to, event.who, event.track.upper(), event.left)}",
+        event.who, f"cancels {counted(event.cancelled, 'RAP')}{_left(to, event.who, event.track.upper(), event.left)}"
     )
 
 
 @tell.on
 def _recovered(to: To, event: events.Recovered) -> str:
     return to.sheet(
-        to.of(event.who, f"recovers {event.regained}{_left(to, event.who, event.track.upper(), event.left)}"),
-        event.who,
+        to.of(event.who, f"recovers {event.regained}{_left(to, event.who, event.track.upper(), event.left)}"), event.who
     )
 
 

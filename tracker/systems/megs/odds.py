@@ -47,9 +47,7 @@ def _best_of(spreads: Sequence[Spread[int]]) -> Spread[int]:
     for spread in spreads:
         own = accumulate(spread.get(total, 0.0) for total in totals)
         at_most = [so_far * chance for so_far, chance in zip(at_most, own, strict=True)]
-    return {
-        total: upper - lower for total, (lower, upper) in zip(totals, pairwise([0.0, *at_most]), strict=True)
-    }
+    return {total: upper - lower for total, (lower, upper) in zip(totals, pairwise([0.0, *at_most]), strict=True)}
 
 
 def _add(first: Raps, second: Raps) -> Raps:
@@ -63,9 +61,7 @@ def _outcomes(checks: Sequence[Check], spread: Spread[int], rule: str) -> Spread
         for check in checks:
             damages = MANOEUVRES.get(check.effort.manoeuvre, PLAIN).damages
             raps[0] |= roll >= check.needs
-            raps[1 + list(sheet.TYPES).index(check.effort.type) if damages else -1] += check.raps(roll, rule)[
-                2
-            ]
+            raps[1 + list(sheet.TYPES).index(check.effort.type) if damages else -1] += check.raps(roll, rule)[2]
         outcomes[tuple(raps)] += chance
     return outcomes
 
@@ -82,10 +78,7 @@ def spread_of(fight: MegsFight, actions: Sequence[Action]) -> Spread[Raps]:
         if team_attack.shares_best(fight, action):
             parts = [(checks, _best_of(list(dice.values())))]
         else:
-            parts = [
-                ([check for check in checks if check.effort.who == who], spread)
-                for who, spread in dice.items()
-            ]
+            parts = [([check for check in checks if check.effort.who == who], spread) for who, spread in dice.items()]
         for part in parts:
             total = combine(total, _outcomes(*part, SHIFTS(fight)), _add)
     return total
@@ -99,9 +92,7 @@ class Summary(NamedTuple):
 
 def summary(fight: MegsFight, targets: Sequence[Id], spread: Spread[Raps]) -> Summary:
     lefts = [
-        (at, sheet.current(fight[target], track))
-        for target in targets
-        for at, track in enumerate(sheet.TRACKS, 1)
+        (at, sheet.current(fight[target], track)) for target in targets for at, track in enumerate(sheet.TRACKS, 1)
     ]
     return Summary(
         mean(spread, lambda raps: raps[0]),

@@ -21,9 +21,7 @@ def loss(left: int | None, raps: int, killing: int) -> int:
 def resolve(play: Play[MegsFight], action: Action) -> None:
     fight = play.state
     rolls = team_attack.rolls_that_count(fight, action)
-    results = [
-        work_out(fight, action, effort).resolve(fight, action, rolls[effort.who]) for effort in action.efforts
-    ]
+    results = [work_out(fight, action, effort).resolve(fight, action, rolls[effort.who]) for effort in action.efforts]
     for result in results:
         play.emit(result)
     first = results[0]
@@ -35,11 +33,7 @@ def resolve(play: Play[MegsFight], action: Action) -> None:
         )
         play.emit(
             Recovered(
-                first.effort.who,
-                track,
-                regained,
-                None if left is None else left + regained,
-                thread=action.thread,
+                first.effort.who, track, regained, None if left is None else left + regained, thread=action.thread
             )
         )
     elif action.purpose == "escape" and first.raps and first.effort.who in fight.holds:
@@ -56,25 +50,13 @@ def resolve(play: Play[MegsFight], action: Action) -> None:
 
 def _damage(play: Play[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:
     for type in action.types:
-        blows = [
-            hit
-            for hit in hits
-            if hit.effort.type == type and MANOEUVRES.get(hit.effort.manoeuvre, PLAIN).damages
-        ]
+        blows = [hit for hit in hits if hit.effort.type == type and MANOEUVRES.get(hit.effort.manoeuvre, PLAIN).damages]
         if raps := sum(blow.raps for blow in blows):
             track, killing = sheet.TYPES[type].track, sum(blow.raps for blow in blows if blow.effort.killing)
             left = sheet.current(play.state[target], track)
             lost = loss(left, raps, killing)
             play.emit(
-                Damaged(
-                    target,
-                    track,
-                    raps,
-                    killing,
-                    lost,
-                    None if left is None else left - lost,
-                    thread=action.thread,
-                )
+                Damaged(target, track, raps, killing, lost, None if left is None else left - lost, thread=action.thread)
             )
 
 

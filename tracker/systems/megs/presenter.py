@@ -7,7 +7,7 @@ from tracker.fight.system import Gauge, Panel, Presenter
 from tracker.systems.megs import narration, sheet, tables, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.manoeuvres import STANCES
-from tracker.systems.megs.narration import To
+from tracker.systems.megs.narration import To, rating
 from tracker.systems.megs.referee import MegsReferee
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.tables import heading
@@ -25,9 +25,7 @@ class MegsPresenter(Presenter[MegsFight]):
         stats = combatant.stats
         # The other tracks get a gauge only once they are hurt, to keep a row short.
         shown = [
-            track
-            for track in sheet.TRACKS
-            if sheet.damage(combatant, track) or (track == "body" and track in stats)
+            track for track in sheet.TRACKS if sheet.damage(combatant, track) or (track == "body" and track in stats)
         ]
         tracks = [
             Gauge(track.upper(), stats.get(track, 0) - sheet.damage(combatant, track), stats.get(track, 0))
@@ -55,11 +53,13 @@ class MegsPresenter(Presenter[MegsFight]):
         title = narration.title(to, action.purpose, action.members, action.targets, team=action.team)
         if not fight.is_open(action) or not title:
             return [title and f"Held: {title}"]
-        lines = [title]
+        lines = [f"Team Attack on {to.names(action.targets)}" if action.team else title]
         for target in action.targets:
             defense = TeamDefense.of(action, target)
             defenders = [
-                f"{to.name(each.who)}{to.sheet(f' {each.aps}', each.who)}{'' if each.who in defense.counting else ' (too weak)'}"
+                to.name(each.who)
+                + to.sheet(f" {each.aps}", each.who)
+                + " (too weak)" * (each.who not in defense.counting)
                 for each in defense.contributions
                 if to.sees(each.who)
             ]
@@ -67,8 +67,8 @@ class MegsPresenter(Presenter[MegsFight]):
         if to.knows(*action.members, *action.targets, *(each.who for each in action.defenders)):
             for effort in action.efforts[: 1 if action.team else None]:
                 check = work_out(fight, action, effort)
-                acting = f"{narration.rating('AV', check.av)}, {narration.rating('EV', check.ev)}"
-                opposing = f"{narration.rating('OV', check.ov)} [{heading(check.ov.column)}], {narration.rating('RV', check.rv)}"
+                acting = f"{rating('AV', check.av)}, {rating('EV', check.ev)}"
+                opposing = f"{rating('OV', check.ov)} [{heading(check.ov.column)}], {rating('RV', check.rv)}"
                 lines.append(f"  {opposing}" if action.team else f"  {acting} v {opposing}")
         if action.rolls and team_attack.shares_best(fight, action):
             lines.append(f"  Best roll so far: {max(action.rolls.values())}")
@@ -88,24 +88,16 @@ class MegsPresenter(Presenter[MegsFight]):
         rows, columns = range(1, tables.LAST_COLUMN + 1), range(tables.LAST_COLUMN + 1)
         tops = [heading(column).rpartition("-")[2] for column in columns]
         action_rows = [[heading(av), *(str(tables.success_number(av, ov)) for ov in columns)] for av in rows]
-        result_rows = [
-            [heading(ev), "A", *(str(tables.raps(int(tops[ev]), rv) or "N") for rv in rows)] for ev in rows
-        ]
+        result_rows = [[heading(ev), "A", *(str(tables.raps(int(tops[ev]), rv) or "N") for rv in rows)] for ev in rows]
         action_path, result_path = _paths(check) if check else ([], [])
         return [
             Panel("Action Table: the number needed", action_rows, ["AV\\OV", *tops], marks=action_path),
-            Panel(
-                "Result Table: RAPs (A is the whole EV)", result_rows, ["EV\\RV", *tops], marks=result_path
-            ),
+            Panel("Result Table: RAPs (A is the whole EV)", result_rows, ["EV\\RV", *tops], marks=result_path),
         ]
 
 
 def _paths(check: Check | Resolved) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
     """The cell of the success number, and the cells from the RV's column to where the roll took it."""
-    end = (
-        check.result_column if isinstance(check, Resolved) and check.roll >= check.needs else check.rv.column
-    )
+    end = check.result_column if isinstance(check, Resolved) and check.roll >= check.needs else check.rv.column
     low, high = sorted((max(0, end), check.rv.column))
-    return [(check.av.column - 1, check.ov.column + 1)], [
-        (check.ev.column - 1, at + 1) for at in range(low, high + 1)
-    ]
+    return [(check.av.column - 1, check.ov.column + 1)], [(check.ev.column - 1, at + 1) for at in range(low, high + 1)]

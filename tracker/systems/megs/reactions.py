@@ -54,9 +54,7 @@ class Defend(Decision, frozen=True, tag="defend"):
         unrolled = [pair for pair in attacks if not pair[0].counted]
         if not unrolled:
             cause = "The dice are already rolling" if attacks else "No such attack is open"
-            raise Refusal(
-                f"{cause}. A Team Defense is joined after an attack is announced and before its first die."
-            )
+            raise Refusal(f"{cause}. A Team Defense is joined after an attack is announced and before its first die.")
         if len({target for _, target in unrolled}) > 1:
             raise Refusal("Several are under attack. Name whom to protect.")
         return unrolled[-1]
@@ -70,9 +68,7 @@ class Defend(Decision, frozen=True, tag="defend"):
         usable = (each for each in sheet.powers(defender).values() if each.role != "armour")
         power = power or max(usable, key=lambda each: (each.role == "defence", each.aps), default=None)
         if not power:
-            raise Refusal(
-                f"{defender.name} has no power to defend with. State one, like this: with=Shield aps=6"
-            )
+            raise Refusal(f"{defender.name} has no power to defend with. State one, like this: with=Shield aps=6")
         return Contribution(defender.id, target, self.aps or power.aps, self.type or power.type, power.name)
 
 
@@ -94,10 +90,7 @@ class TakeStance(Decision, frozen=True, tag="stance"):
             raise Refusal("A stance lasts for a round. Start one with `next`.")
         if self.who in fight.stances:
             raise Refusal(f"{combatant.name} has already taken a stance this round.")
-        if any(
-            action.counted and self.who in (*action.targets, *action.members)
-            for action in fight.actions.values()
-        ):
+        if any(action.counted and self.who in (*action.targets, *action.members) for action in fight.actions.values()):
             raise Refusal("The dice are already rolling. Take the stance before them, or after the result.")
         if self.stance == "dodge" and (not fight.has_turn(self.who) or fight.waiting_action(self.who)):
             raise Refusal(f"A Dodge costs the Dice Action, and {combatant.name}'s is spent or declared.")
@@ -120,9 +113,7 @@ class Hold(Decision, frozen=True, tag="hold"):
     def decide(self, play: Play[MegsFight]) -> None:
         fight, name = play.state, play.state.able(self.who).name
         if self.who not in fight.initiative or not fight.has_turn(self.who):
-            raise Refusal(
-                f"{name} has no turn to hold: initiative comes first, and the action must be unspent."
-            )
+            raise Refusal(f"{name} has no turn to hold: initiative comes first, and the action must be unspent.")
         if self.count >= fight.initiative[self.who].count:
             raise Refusal(f"{name} can only wait for a count below {fight.initiative[self.who].count}.")
         play.emit(Held(self.who, self.count))
@@ -141,9 +132,7 @@ class Withdraw(Decision, frozen=True, tag="withdraw"):
         fight = play.state
         unrolled = [each for each in fight.actions.values() if self.who in each.members and not each.counted]
         if not unrolled:
-            raise Refusal(
-                f"{fight[self.who].name} has no declared action that is still waiting for its dice."
-            )
+            raise Refusal(f"{fight[self.who].name} has no declared action that is still waiting for its dice.")
         actions.withdraw(play, unrolled[-1], self.who, "withdrawn")
 
 

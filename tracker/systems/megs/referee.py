@@ -58,17 +58,13 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         ]
         for action in fight.actions.values():
             if fight.is_open(action) and not action.counted:
-                bidders = dict.fromkeys(
-                    (*action.members, *action.targets, *(each.who for each in action.defenders))
-                )
+                bidders = dict.fromkeys((*action.members, *action.targets, *(each.who for each in action.defenders)))
                 offers += [
                     offer("bid", who, "bid Hero Points", f"spend {quote(fight[who].name)} ")
                     for who in bidders
                     if fight[who].stats.get("hp")
                 ]
-                offers += [
-                    offer("team-defense", who, "get a Team Defense", "defend ") for who in action.targets
-                ]
+                offers += [offer("team-defense", who, "get a Team Defense", "defend ") for who in action.targets]
         return offers
 
     def answer(self, play: Play[MegsFight], owed: Pending, roll: Rolled) -> None:
@@ -91,9 +87,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         working = f"{roll.total} + {base}" + f" + {points} HP" * bool(points)
         if missing := [part.upper() for part in parts if part not in combatant.stats]:
             working += f"; no {listed(missing, 'or')} on the sheet"
-        self.set_initiative(
-            play, combatant.id, Initiative(roll.total + base + points, base), working, roll.thread
-        )
+        self.set_initiative(play, combatant.id, Initiative(roll.total + base + points, base), working, roll.thread)
 
     def waive(self, play: Play[MegsFight], owed: Pending) -> None:
         if action := play.state.actions.get(owed.thread):

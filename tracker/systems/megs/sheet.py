@@ -41,13 +41,7 @@ class Power(NamedTuple):
         return " ".join((self.name, str(self.aps), *words))
 
 
-_ROLES = {
-    "attack": "attack",
-    "armour": "armour",
-    "armor": "armour",
-    "defence": "defence",
-    "defense": "defence",
-}
+_ROLES = {"attack": "attack", "armour": "armour", "armor": "armour", "defence": "defence", "defense": "defence"}
 _POWER = re.compile(r"(.{0,80}?[^\s:=])[\s:=]{1,9}([0-9]{1,9})((?:[\s:]{1,9}[a-zA-Z]{1,9}){0,2})")
 
 
@@ -58,9 +52,7 @@ def read_powers(written: str) -> dict[str, Power]:
         match = _POWER.fullmatch(entry)
         words = re.findall("[a-z]+", match[3].lower()) if match else []
         if not match or not all(word in TYPES or word in _ROLES for word in words):
-            raise Refusal(
-                f"A power reads like Mind Shield 5 mental defence, or Blast 9, not {text.shown(entry)}."
-            )
+            raise Refusal(f"A power reads like Mind Shield 5 mental defence, or Blast 9, not {text.shown(entry)}.")
         type = next((word for word in words if word in TYPES), "physical")
         role = next((_ROLES[word] for word in words if word in _ROLES), "attack")
         power = Power(text.name(match[1]), text.number(match[2], match[1], 0, MOST_APS), type, role)
@@ -116,10 +108,7 @@ FIELDS: list[Stat | Text] = [
     Stat("hp", "Hero Points", carried=True),
     Stat("init", "initiative; by default DEX + INT + INFL", -MOST_APS, MOST_APS),
     Stat("weight", f"in APs; by default {PERSON_WEIGHT}", most=MOST_APS),
-    *(
-        Stat(f"{track}-damage", f"{track.upper()} lost", carried=True, wound=True, capped_by=track)
-        for track in TRACKS
-    ),
+    *(Stat(f"{track}-damage", f"{track.upper()} lost", carried=True, wound=True, capped_by=track) for track in TRACKS),
     Text(
         "powers",
         "such as Blast 9, Skin Armour 4 armour, Mind Shield 5 mental defence",

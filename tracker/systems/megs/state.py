@@ -49,6 +49,8 @@ class MegsFight(Fight, kw_only=True):
     actions: dict[int, Action] = {}
     acted: set[Id] = set()
     """Those whose Dice Action for this round is spent."""
+    teams: dict[Id, tuple[Id, ...]] = {}
+    """The Team Attacks that have been rolled this round, by member."""
     forfeits: set[Id] = set()
     """Those who have given up the next round's turn."""
     initiative_bids: dict[Id, tuple[int, int]] = {}
@@ -82,7 +84,7 @@ def _heal(fight: MegsFight, who: Id, track: str, raps: int) -> None:
 @evolve.on
 def _round_began(fight: MegsFight, event: general.RoundBegan) -> None:
     fight.done, fight.forfeits, fight.acted, fight.hits = fight.forfeits, set(), set(), {}
-    fight.stances = {}
+    fight.stances, fight.teams = {}, {}
 
 
 @evolve.on
@@ -107,9 +109,7 @@ def _removed(fight: MegsFight, event: general.Removed) -> None:
 def _declared(fight: MegsFight, event: events.Declared) -> None:
     if event.thread not in fight.actions:
         fight.threads = event.thread
-        fight.actions[event.thread] = Action(
-            event.thread, event.purpose, event.targets, event.team, event.now
-        )
+        fight.actions[event.thread] = Action(event.thread, event.purpose, event.targets, event.team, event.now)
     fight.actions[event.thread].efforts += event.efforts
 
 
@@ -157,6 +157,8 @@ def _bidding_closed(fight: MegsFight, event: events.BiddingClosed) -> None:
     action.counted, fight.hits = len(event.members), {}
     if not action.now:
         fight.acted.update(event.members)
+        if action.team:
+            fight.teams |= dict.fromkeys(event.members, event.members)
 
 
 @evolve.on
@@ -179,9 +181,7 @@ def _resolved(fight: MegsFight, event: events.Resolved) -> None:
 @evolve.on
 def _damaged(fight: MegsFight, event: events.Damaged) -> None:
     _heal(fight, event.who, event.track, -event.lost)
-    fight.hits.setdefault(event.who, {})[event.track] = Hit(
-        event.thread, event.raps, event.killing, event.lost
-    )
+    fight.hits.setdefault(event.who, {})[event.track] = Hit(event.thread, event.raps, event.killing, event.lost)
 
 
 @evolve.on

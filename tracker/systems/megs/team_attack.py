@@ -17,7 +17,7 @@ def forming(fight: MegsFight, targets: tuple[Id, ...], *, now: bool) -> Action |
 
 def acting_together(fight: MegsFight) -> dict[Id, tuple[Id, ...]]:
     teams = (each.members for each in fight.actions.values() if each.team and not each.now)
-    return {who: members for members in teams for who in members}
+    return fight.teams | {who: members for members in teams for who in members}
 
 
 def ov_shift(action: Action) -> Shift:
@@ -31,8 +31,4 @@ def shares_best(fight: MegsFight, action: Action) -> bool:
 
 def rolls_that_count(fight: MegsFight, action: Action) -> Mapping[Id, int]:
     """Double ones are the lowest roll there is, so the team fails only if all fumble."""
-    return (
-        dict.fromkeys(action.rolls, max(action.rolls.values()))
-        if shares_best(fight, action)
-        else action.rolls
-    )
+    return dict.fromkeys(action.rolls, max(action.rolls.values())) if shares_best(fight, action) else action.rolls

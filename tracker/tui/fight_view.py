@@ -1,0 +1,102 @@
+"""The fight on screen. Live play, replay and the players' screen all show this."""
+
+from collections.abc import Container as Holds
+from itertools import islice
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from events.store.log import END
+from tracker.audit.search import Search, entries
+from tracker.history.timeline import Timeline
+from tracker.tui.lines import Lines
+from tracker.views import board_rows, fights, rows
+from tracker.views.board import Board
+from tracker.views.rows import Row, fit, row
+
+LOG_TAIL = 40
+"""Events in the log panel. The audit screen has the rest."""
+WIDE = 120
+
+
+class FightView(Vertical):
+    def __init__(self, timeline: Timeline, *, players: bool = False, focusable: bool = True) -> None:
+        super().__init__()
+        self.timeline = timeline
+        self.players = players
+        self.board: Board | None = None
+        self.fold = True
+        self.heading = Lines("heading", focusable=False)
+        self.order = Lines("order", "Order", focusable=focusable)
+        self.waiting = Lines("waiting", "Waiting on", focusable=focusable)
+        self.history = Lines("history", "Log", focusable=focusable)
+        self.sheet = Lines("sheet", "Sheet", focusable=False)
+        self.odds = Lines("odds", "Odds", focusable=False)
+        self._titles: tuple[str, str, rows.Tone] = ("", "", "")
+        self._changed: Holds[int] = ()
+
+    def compose(self) -> ComposeResult:
+        yield self.heading
+        with Horizontal(id="panels"):
+            with Vertical():
+                with Horizontal(id="top"):
+                    yield self.order
+                    yield self.waiting
+                yield self.history
+            if not self.players:
+                with Vertical(id="side"):
+                    yield self.sheet
+                    yield self.odds
+
+    def set_heading(self, title: str, status: str, tone: rows.Tone = "dim") -> None:
+        self._titles = (title, status, tone)
+        room = max(4, self.app.size.width - len(status) - 4)
+        self.heading.show([Row(((f" {fit(title, room)} ", "strong"), (status, tone)), hang=None)])
+
+    def show(self, board: Board, upto: int = END, changed: Holds[int] = (), more: list[Row] | None = None) -> None:
+        self.board, self._changed, fight = board, changed, board.fight
+        self._show_order()
+        since = fights.round_began(self.timeline, fight.id, upto) if any(each.command for each in board.owed) else ""
+        self.waiting.show([*board_rows.waiting(board, since), *(more or ())])
+        found = entries(
+            self.timeline, Search(fight=fight.id), players=self.players, upto=upto, backwards=True, page=2 * LOG_TAIL
+        )
+        tail = list(islice((entry for entry in found if entry.text and entry.record.type != "command"), LOG_TAIL))
+        self.history.show([each for entry in reversed(tail) for each in rows.of_entry(entry)], follow=True)
+        self.show_sheet()
+
+    def show_nothing(self, *lines: Row) -> None:
+        self.board = None
+        for panel in (self.order, self.waiting, self.sheet, self.odds):
+            panel.show([])
+        self.history.show(lines)
+
+    def _show_order(self) -> None:
+        if not self.board:
+            return
+        turn = [who for who in self.board.fight.turn if self.board.to.sees(who)]
+        order = board_rows.order(self.board, self.order.size.width or 42, fold=self.fold, changed=self._changed)
+        # The cursor follows the turn, and so keeps it in view, unless the GM is using it.
+        cursor = None if self.order.has_focus else next(iter(turn or [each.who for each in self.board.owed]), None)
+        self.order.show(order or [row("Nobody yet.", "dim")], cursor=cursor)
+
+    @property
+    def picked(self) -> int | None:
+        who = self.order.value
+        return who if self.board and isinstance(who, int) and who in self.board.fight.combatants else None
+
+    def show_sheet(self) -> None:
+        if self.board and self.app.size.width >= WIDE:
+            self.sheet.show(list(rows.of_panel(self.board.sheet(self.picked))) if self.picked else [])
+
+    def on_lines_moved(self) -> None:
+        self.show_sheet()
+
+    def toggle_fold(self) -> None:
+        self.fold = not self.fold
+        self._show_order()
+
+    def on_resize(self) -> None:
+        self.set_heading(*self._titles)
+        self.call_after_refresh(self._show_order)
+        self.show_sheet()

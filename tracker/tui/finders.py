@@ -1,0 +1,135 @@
+"""Screens that search as you type: the audit of every event, and the list of fights."""
+
+from itertools import islice
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Footer, Label
+
+from events.refusal import Refusal
+from tracker.audit.search import Search, entries
+from tracker.fight.reading import tidy
+from tracker.language import parser
+from tracker.language.completion import Completions, complete
+from tracker.language.verbs import describe
+from tracker.language.words import quote
+from tracker.session import Session
+from tracker.tui.desk import desk_of
+from tracker.tui.lines import Lines
+from tracker.tui.prompt import Completing
+from tracker.views import fights, rows
+from tracker.views.rows import Row, row
+
+MOST_FOUND = 300
+
+
+class Finder(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss", "back"),
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "move(-10)", show=False),
+        Binding("pagedown", "move(10)", show=False),
+    ]
+
+    def __init__(self, title: str, placeholder: str) -> None:
+        super().__init__()
+        self.desk = desk_of(self)
+        self.search = Completing(self.complete, placeholder=placeholder, cycles=True)
+        self.found = Lines("found", title, focusable=False)
+        self.found.marks_cursor = True
+
+    def compose(self) -> ComposeResult:
+        yield self.found
+        yield Horizontal(Label("find"), self.search, classes="line")
+        yield Footer(compact=True)
+
+    def complete(self, typed: str) -> Completions:
+        return Completions(typed, [])
+
+    def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
+        """The rows, and the one to start on. It runs in the background."""
+        raise NotImplementedError
+
+    def on_input_changed(self) -> None:
+        typed = self.search.value
+
+        def work(session: Session) -> tuple[list[Row], object]:
+            try:
+                return self.find(session, typed)
+            except Refusal as refusal:
+                return [row(str(refusal), "warn")], None
+
+        self.desk.background(work, lambda found: self.found.show(found[0], cursor=found[1]), self.found)
+
+    def on_screen_resume(self) -> None:
+        if not self.found.rows:
+            self.on_input_changed()
+
+    def action_move(self, by: int) -> None:
+        self.found.action_move(by)
+
+    def on_input_submitted(self) -> None:
+        self.found.action_choose()
+
+
+class AuditScreen(Finder):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "app.bell", "account"),
+        Binding("f5", "app.page('disputes')", "open disputes"),
+        Binding("f6", "app.page('stats')", "dice"),
+        Binding("f7", "app.page('verify')", "verify"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("Audit", "any words, and fight= round= who= kind= since= until=")
+
+    def complete(self, typed: str) -> Completions:
+        stem, options = complete(f"find {typed}", {"find": Search}, self.desk.session.scope())
+        return Completions(stem.removeprefix("find "), options)
+
+    def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
+        search = Search(**parser.read(describe(Search), tidy(typed), session.scope()))  # type: ignore[arg-type]
+        found = list(
+            islice((entry for entry in entries(session.timeline, search, backwards=True) if entry.text), MOST_FOUND)
+        )
+        more = [row(f"These are the latest {MOST_FOUND}. Narrow the search for earlier ones.", "dim")] * (
+            len(found) == MOST_FOUND
+        )
+        page = [*more, *(each for entry in reversed(found) for each in rows.of_entry(entry, dated=True))]
+        start = sorted(found, key=lambda entry: entry.record.type != "rolled")
+        return page or [row("Nothing matches.", "dim")], start[0].record.seq if start else None
+
+    def on_lines_chosen(self, event: Lines.Chosen) -> None:
+        self.desk.pages.account(int(str(event.value)))
+
+
+class FightsScreen(Finder):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "app.bell", "replay"),
+        Binding("f5", "resume", "resume this fight"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("Fights", "any words of its date, name, game, sides or outcome")
+        self._all: list[fights.Summary] = []
+
+    def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
+        self._all = self._all or list(fights.summaries(session.timeline))[::-1]
+        words = typed.casefold().split()
+        found = [each for each in self._all if all(word in " ".join(map(str, each[1:])).casefold() for word in words)]
+        page = [each._replace(hang=None) for each in rows.of_panel(fights.table(found), [each.id for each in found])]
+        return page or [row("No fight matches.", "dim")], found[0].id if found else None
+
+    def on_lines_chosen(self, event: Lines.Chosen) -> None:
+        self.desk.replay(int(str(event.value)))
+
+    def action_resume(self) -> None:
+        for fight in (each for each in self._all if each.id == self.found.value):
+            if refusal := self.desk.submit(f"resume {quote(fight.name)}"):
+                self.desk.complain(Refusal(refusal))
+            elif self.is_active:
+                self.dismiss()

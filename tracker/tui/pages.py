@@ -1,0 +1,193 @@
+"""The pages that open over the fight."""
+
+from typing import TYPE_CHECKING
+
+from events.refusal import Refusal
+from events.store.statements import Filter
+from tracker.audit.account import account
+from tracker.audit.fairness import fairness
+from tracker.audit.ledger import ledger
+from tracker.audit.verify import verify
+from tracker.fight.system import Panel, load, system_names
+from tracker.language.completion import verb_of
+from tracker.language.words import quote
+from tracker.session import Session
+from tracker.tui import hints
+from tracker.tui.pager import Key, Pager
+from tracker.views import campaign, foresight, reference, report, rows
+from tracker.views.board import Board
+from tracker.views.rows import Row, row
+
+if TYPE_CHECKING:
+    from tracker.tui.desk import Desk
+
+
+class Pages:
+    def __init__(self, app: "Desk") -> None:
+        self.app = app
+        self.session = app.session
+
+    def _open(self, title: str, panels: list[Panel], *keys: Key) -> None:
+        self.app.push_screen(Pager(title, rows.of_panels(panels), *keys))
+
+    def help(self, typed: str = "") -> None:
+        fight, verbs = self.session.fight, self.session.verbs
+        if verb := verb_of(typed, verbs):
+            self._open(
+                verb.name, reference.of_verb(verb, fight), Key("f", "form", lambda _: self.app.open_form(verb.name))
+            )
+            return
+        stats = [reference.of_stats(load(fight.system))] if fight else []
+        self._open(
+            "Help",
+            [Panel("Keys", hints.KEYS), reference.of_verbs("Verbs: any unique start will do", verbs.values()), *stats],
+        )
+
+    def account(self, seq: int) -> None:
+        def ask(verb: str, **given: str) -> Key:
+            return Key(verb[0], verb, lambda at: self.app.open_form(verb, given={"seq": str(at or seq), **given}))
+
+        def amend(at: object) -> None:
+            record = self.session.log.record(at if isinstance(at, int) else seq)
+            old = self.session.log.record(record.command).text
+            self.app.open_form("amend", given={"seq": str(record.seq), "how": "replace", "command": old})
+
+        keys = (ask("dispute"), ask("ruling"), Key("a", "amend", amend))
+        replay = Key("p", "replay", lambda _: self.app.replay(self.session.log.record(seq).fight, seq))
+        self.app.push_screen(
+            Pager(
+                "Account", lambda session: rows.of_sections(account(session.timeline, seq)), *keys, replay, cursor=seq
+            )
+        )
+
+    def last_roll(self) -> None:
+        roll = self.session.log.find(Filter(fight=self.session.scope().fight.id, types=("rolled",)), backwards=True)
+        if not roll:
+            raise Refusal("Nothing has been rolled in this fight yet.")
+        self.account(roll.seq)
+
+    def sheet(self, board: Board, who: int) -> None:
+        fight, name = board.fight.id, board.fight[who].name
+
+        def page(session: Session) -> list[Row]:
+            return rows.of_panels([board.sheet(who), *ledger(session.timeline, fight, name)])
+
+        self.app.push_screen(
+            Pager("Sheet and ledger", page, Key("e", "edit", lambda _: self.app.open_form("set", who)))
+        )
+
+    def odds(self, line: str) -> None:
+        self.app.push_screen(Pager("Odds", lambda session: rows.of_panels(foresight.odds(session, line)())))
+
+    def tables(self) -> None:
+        scope = self.session.scope()
+        self._open("Tables", scope.system.presenter.tables(scope.fight))
+
+    def stats(self) -> None:
+        self.app.push_screen(Pager("Dice", lambda session: rows.of_panels(fairness(session.timeline))))
+
+    def verify(self) -> None:
+        def page(session: Session) -> list[Row]:
+            try:
+                return [row(line, "good") for line in verify(session.log).lines()]
+            except Refusal as refusal:
+                return [row(f"✗ {refusal}", "bad")]
+
+        self.app.push_screen(Pager("Verify", page))
+
+    def copy_post(self, format: str = "markdown") -> None:
+        def post(session: Session) -> str:
+            fight = session.fight_named(players=True)
+            return report.report(session.timeline, fight, report.last_round(session.timeline, fight), format)
+
+        def copy(text: str) -> None:
+            self.app.copy_to_clipboard(text)
+            self.app.notify(f"The last round's post is on the clipboard, as {format}.")
+
+        self.app.background(post, copy)
+
+    def rules(self, cursor: object = None) -> None:
+        fight, page = self.session.fight, []
+        for name in sorted(system_names(), key=lambda name: not fight or name != fight.system):
+            system, playing = load(name), fight if fight and fight.system == name else None
+            defaults = {
+                each.key: each.value for each in self.session.campaign.defaults.get(name, ()) if each.section == "rule"
+            }
+            page.append(
+                row(system.title + ": no switches, but `tables` replaces its rulings" * (not system.switches), "accent")
+            )
+            for switch in system.switches:
+                default, value = defaults.get(switch.key, switch.choices[0]), switch.key if playing else None
+                now = switch(playing) if playing else default
+                choices = " ".join(f"[{each}]" if each == now else each for each in switch.choices)
+                page += [
+                    Row(((f"  {switch.key}: ", "strong"), (choices, ""), (f"  default {default}", "dim")), value),
+                    row(f"    {switch.help}", "dim", value, 4),
+                ]
+
+        def change(key: object, step: int, flag: str) -> None:
+            if fight and isinstance(key, str):
+                switch = load(fight.system).switch[key]
+                choice = switch.choices[(switch.choices.index(switch(fight)) + step) % len(switch.choices)]
+                if refusal := self.app.submit(f"rule {key}={choice} {flag}"):
+                    self.app.complain(Refusal(refusal))
+            self.rules(key)
+
+        keys = (
+            Key("enter", "change", lambda key: change(key, 1, "")),
+            Key("d", "make default", lambda key: change(key, 0, "default")),
+        )
+        self.app.push_screen(Pager("House rules", page, *keys, cursor=cursor))
+
+    def roster(self) -> None:
+        from tracker.tui.desk import sheet_pairs
+
+        roster = self.session.campaign.roster
+
+        def edit(who: object) -> None:
+            if isinstance(who, int):
+                pairs = sheet_pairs(roster[who].system, roster[who])
+                self.app.open_form(
+                    "character", given={"name": quote(roster[who].name), "system": roster[who].system}, pairs=pairs
+                )
+
+        def new(name: object) -> None:
+            self.app.open_form("character", given={"system": str(name)}, pairs=sheet_pairs(str(name)))
+
+        def ask(verb: str) -> Key:
+            return Key(
+                verb[0],
+                verb,
+                lambda who: self.app.open_form(
+                    verb, given={"who": quote(roster[who].name)} if isinstance(who, int) else {}
+                ),
+            )
+
+        games = Pager(
+            "Which game?", [row(load(name).title, "", name) for name in system_names()], Key("enter", "choose", new)
+        )
+        page = [each._replace(hang=None) for each in rows.of_panel(campaign.roster(roster.values()), list(roster))]
+        keys = (
+            Key("enter", "edit", edit),
+            Key("n", "new", lambda _: self.app.push_screen(games)),
+            ask("join"),
+            ask("rest"),
+            ask("award"),
+        )
+        self.app.push_screen(Pager("Roster", page, *keys))
+
+    def disputes(self) -> None:
+        state = self.session.campaign
+        seqs = [each.about for disputes in state.disputes.values() for each in disputes]
+        page = list(rows.of_panel(campaign.open_disputes(state), seqs))
+        self.app.push_screen(Pager("Disputes", page, Key("enter", "account", lambda seq: self.account(int(str(seq))))))
+
+    def audit(self) -> None:
+        from tracker.tui.finders import AuditScreen
+
+        self.app.push_screen(AuditScreen())
+
+    def fights(self) -> None:
+        from tracker.tui.finders import FightsScreen
+
+        self.app.push_screen(FightsScreen())

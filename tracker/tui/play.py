@@ -1,0 +1,236 @@
+"""The screen that a fight is run from."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Footer, Input, Label
+from textual.worker import get_current_worker
+
+from events.refusal import Refusal
+from events.store.statements import Filter
+from tracker.fight.pending import Pending
+from tracker.fight.system import Panel
+from tracker.language.completion import complete
+from tracker.language.words import quote
+from tracker.tui import hints, steps
+from tracker.tui.desk import desk_of
+from tracker.tui.fight_view import WIDE, FightView
+from tracker.tui.lines import Lines
+from tracker.tui.prompt import Prompt
+from tracker.views import foresight, rows
+from tracker.views.board import Board
+from tracker.views.rows import Row, row
+
+ODDS_DELAY = 0.12
+"""Odds wait for a pause in the typing."""
+
+
+class PlayScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "help", "help"),
+        Binding("ctrl+z", "run('undo')", "undo", priority=True),
+        Binding("ctrl+y", "run('redo')", "redo", priority=True, show=False),
+        Binding("f2", "sheet", "sheet"),
+        Binding("f3", "app.page('fights')", "replay"),
+        Binding("f4", "app.page('audit')", "audit"),
+        Binding("f5", "app.page('roster')", "roster"),
+        Binding("f6", "app.page('rules')", "rules", show=False),
+        Binding("f7", "app.page('tables')", "tables", show=False),
+        Binding("f8", "odds", "odds", show=False),
+        Binding("ctrl+o", "app.page('last_roll')", "account", show=False),
+        Binding("ctrl+r", "app.page('copy_post')", "copy post", show=False),
+        Binding("escape", "to_prompt", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.desk = desk_of(self)
+        self.session = self.desk.session
+        self.view = FightView(self.session.timeline)
+        self.prompt = Prompt(
+            lambda typed: complete(typed, self.session.verbs, self.session.scope()), self._past, self._is_post
+        )
+        self.hint = Lines("hint", focusable=False)
+        self._odds_timer: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.view
+        yield Horizontal(Label(">"), self.prompt, classes="line")
+        yield self.hint
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.prompt.focus()
+        self.redraw()
+
+    def redraw(self) -> None:
+        fight, status = self.session.fight, f"saved · #{self.session.tip.seq}"
+        if fight is None:
+            self.view.set_heading("Roundbook", status)
+            self.view.show_nothing(*hints.welcome())
+        else:
+            board = Board(fight)
+            self.view.set_heading(board.title, status)
+            self.view.show(board, self.session.tip.seq, more=hints.first_steps(board))
+        self._update_hint()
+
+    @property
+    def step(self) -> steps.Step:
+        board, roster = self.view.board, self.session.campaign.roster.values()
+        return steps.next_step(
+            board, roster=board is not None and any(each.system == board.fight.system for each in roster)
+        )
+
+    @property
+    def line(self) -> str:
+        return steps.expand(self.view.board, self.prompt.value)
+
+    @on(Input.Changed)
+    def _update_hint(self) -> None:
+        if self.focused is self.view.order:
+            keys = [(command.key, name) for name, command in self.session.verbs.items() if command.key]
+            self.hint.show(
+                [
+                    Row(
+                        tuple(span for key, name in keys for span in ((key[:3], "accent"), (f"\u00a0{name}  ", "dim"))),
+                        hang=0,
+                    )
+                ]
+            )
+        elif self.focused in (self.view.history, self.view.waiting):
+            doing = "opens the account of that event" if self.focused is self.view.history else "starts the answer"
+            self.hint.show([Row((("Enter ", "accent"), (f"{doing} · Esc goes back to the prompt", "")))])
+        elif self.prompt.value.strip():
+            self.hint.show(hints.typing(self.session, self.line, self.prompt.completions())[0])
+        else:
+            self.hint.show(hints.resting(self.step, self.view.board))
+        if self._odds_timer:
+            self._odds_timer.stop()
+        self.workers.cancel_group(self, "odds")
+        self._odds_timer = self.set_timer(ODDS_DELAY, self._start_odds)
+
+    def on_descendant_focus(self) -> None:
+        self._update_hint()
+
+    def _start_odds(self) -> None:
+        wide, typing = self.app.size.width >= WIDE, bool(self.prompt.value.strip())
+        try:
+            work = foresight.odds(self.session, self.line) if wide or typing else list
+        except Refusal:
+            work = list
+
+        def run() -> None:
+            try:
+                panels = work()
+            except Refusal:
+                panels = []
+            if not get_current_worker().is_cancelled:
+                self.app.call_from_thread(self._show_odds, panels, typing)
+
+        self.run_worker(run, thread=True, exclusive=True, group="odds")
+
+    def _show_odds(self, panels: list[Panel], typing: bool) -> None:
+        self.view.odds.show(rows.of_panels(panels) or [row("Type an action to see its odds.", "dim", hang=0)])
+        if (
+            panels
+            and typing
+            and self.focused is self.prompt
+            and self.hint.rows
+            and self.hint.rows[0].plain.startswith("→")
+        ):
+            first, *others = self.hint.rows
+            rest = [(" · ", "dim"), *others[0].spans] if others else []
+            self.hint.show([first._replace(hang=None), Row(((panels[0].title, "accent"), *rest), hang=None)])
+
+    @on(Input.Submitted)
+    def _submitted(self) -> None:
+        if self.prompt.value.strip():
+            self.action_run(self.line, then=self.prompt.forget)
+        elif (step := self.step).run:
+            self.action_run(step.run)
+        elif step.form:
+            self.desk.open_form(step.form)
+        else:
+            self.prompt.put(step.start)
+
+    def action_run(self, line: str, then: Callable[[], None] | None = None) -> None:
+        if line.split()[:1] in (["help"], ["?"]):
+            self.prompt.forget()
+            self.desk.pages.help(line.partition(" ")[2])
+        elif refusal := self.desk.submit(line):
+            self.workers.cancel_group(self, "odds")
+            if self._odds_timer:
+                self._odds_timer.stop()
+            self._refused(f"✗ Not saved. {refusal}")
+        elif then:
+            then()
+
+    def _refused(self, message: str) -> None:
+        self.hint.show([row(message, "bad")])
+        if len(message) > 2 * self.hint.size.width - 14:
+            self.notify(message, severity="error", markup=False, timeout=10)
+
+    def _past(self) -> list[str]:
+        """History is read from the log, so it outlasts the program."""
+        try:
+            typed = islice(self.session.log.records(Filter(types=("command",)), backwards=True, page=200), 200)
+            return list(dict.fromkeys(each.text for each in typed if not each.text.startswith("(")))[::-1]
+        except Refusal:
+            return []
+
+    def _is_post(self, pasted: str) -> bool:
+        """One pasted line is a post, unless it is a command or goes into one."""
+        board, typed = self.view.board, self.prompt.value.split()
+        if not (board and board.system.reader) or pasted.partition(" ")[0].casefold() in self.session.verbs:
+            return False
+        return not typed or (
+            board.system.reader.verb.startswith(typed[0].casefold()) and self.prompt.value.endswith(" ")
+        )
+
+    def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
+        self.desk.take_paste(event.text, self.prompt.value.strip().partition(" ")[2], self.prompt.forget)
+
+    def on_key(self, event: events.Key) -> None:
+        if self.focused is self.view.order and event.key == "z":
+            self.view.toggle_fold()
+        elif self.focused is self.view.order and (
+            verb := next((name for name, each in self.session.verbs.items() if each.key == event.key), None)
+        ):
+            self.desk.open_form(verb, self.view.picked)
+            self.prompt.focus()
+        elif self.focused is not self.prompt and event.is_printable and event.character:
+            self.prompt.focus()
+            self.prompt.insert_text_at_cursor(event.character)
+
+    def on_lines_chosen(self, event: Lines.Chosen) -> None:
+        if event.lines is self.view.order:
+            self.action_sheet()
+        elif isinstance(event.value, int):
+            self.desk.pages.account(event.value)
+        elif isinstance(value := event.value, Pending | str) and self.view.board:
+            self.prompt.put(
+                value
+                if isinstance(value, str)
+                else value.command or f"roll {quote(self.view.board.to.name(value.who))} "
+            )
+            self.prompt.focus()
+
+    def action_to_prompt(self) -> None:
+        self.prompt.focus()
+
+    def action_help(self) -> None:
+        self.desk.pages.help(self.prompt.value)
+
+    def action_sheet(self) -> None:
+        if board := self.view.board:
+            self.desk.pages.sheet(board, self.view.picked or next(iter(board.fight.combatants), 0))
+
+    def action_odds(self) -> None:
+        self.desk.pages.odds(self.line)

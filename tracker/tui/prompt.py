@@ -1,0 +1,102 @@
+"""An input that completes, and the prompt that also remembers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from os.path import commonprefix
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.widgets import Input
+
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.language.completion import Completions
+
+
+class Completing(Input):
+    """Tab completes the word, and then goes through the choices. With nothing to complete, it moves on."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete", show=False)]
+
+    def __init__(
+        self, complete: Callable[[str], Completions], value: str = "", placeholder: str = "", *, cycles: bool = False
+    ) -> None:
+        super().__init__(value, placeholder, compact=True, select_on_focus=not cycles, max_length=limits.LINE)
+        self.cursor_blink = False
+        self._complete = complete
+        self._cycles = cycles
+        self._cycle: list[str] = []
+
+    def completions(self) -> Completions:
+        try:
+            return self._complete(self.value)
+        except Refusal:
+            return Completions(self.value, [])
+
+    def put(self, value: str) -> None:
+        self.value = value
+        self.cursor_position = len(value)
+
+    def replace(self, text_: str, start: int, end: int) -> None:
+        """Whatever is typed or pasted is drawn at once, so it must not hold anything that drives the terminal."""
+        super().replace(text.UNSAFE.sub("\ufffd", text_).replace("\t", " "), start, end)
+
+    def action_complete(self) -> None:
+        if self.value in self._cycle:
+            self.put(self._cycle[(self._cycle.index(self.value) + 1) % len(self._cycle)])
+            return
+        stem, options = self.completions() if self.value else ("", [])
+        lines = [stem + option for option in options]
+        if len(lines) > 1 and self._cycles:
+            shared = commonprefix(lines)  # noqa: RUF071 - these are no paths.
+            self._cycle = [] if len(shared) > len(self.value) else lines
+            self.put(lines[0] if self._cycle else shared)
+        elif lines and self._cycles:
+            self.put(lines[0] + " " * (not lines[0].endswith("=")))
+        else:
+            self.put(lines[0] if len(lines) == 1 else self.value)
+            self.screen.focus_next()
+
+
+class Prompt(Completing):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "recall(-1)", show=False),
+        Binding("down", "recall(1)", show=False),
+        Binding("escape", "empty", show=False),
+    ]
+
+    @dataclass
+    class Pasted(Message):
+        text: str
+
+    def __init__(
+        self, complete: Callable[[str], Completions], past: Callable[[], list[str]], is_post: Callable[[str], bool]
+    ) -> None:
+        super().__init__(complete, cycles=True)
+        self._past = past
+        self._is_post = is_post
+        self._recalled: list[str] = []
+        self._at = 0
+
+    def action_recall(self, by: int) -> None:
+        if self.value not in self._recalled[self._at : self._at + 1]:
+            self._recalled = [*self._past(), self.value]
+            self._at = len(self._recalled) - 1
+        self._at = max(0, min(self._at + by, len(self._recalled) - 1))
+        self.put(self._recalled[self._at])
+
+    def action_empty(self) -> None:
+        self.put("")
+
+    def forget(self) -> None:
+        self._recalled, self._cycle = [], []
+        self.put("")
+
+    def _on_paste(self, event: events.Paste) -> None:
+        pasted = event.text.replace("\r\n", "\n").replace("\r", "\n").strip()
+        if "\n" in pasted or self._is_post(pasted):
+            event.prevent_default()
+            event.stop()
+            self.post_message(self.Pasted(pasted))

@@ -1,0 +1,158 @@
+"""A read-only scrubber over a fight, on the same view as live play."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Footer, Input, Label
+
+from events.chain import Record
+from events.refusal import Refusal
+from events.store.log import END
+from events.store.statements import Filter
+from tracker.language.completion import Completions
+from tracker.text import number
+from tracker.tui.desk import desk_of
+from tracker.tui.fight_view import FightView
+from tracker.tui.pager import Pager
+from tracker.tui.prompt import Completing
+from tracker.views import fights, rows
+from tracker.views.board import Board
+
+AUTOPLAY = 0.8
+_STOPS = {"event": None, "turn": ("turn-began", "round-began"), "round": ("round-began",)}
+
+
+class ReplayScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "back"),
+        Binding("left", "step('event', True)", show=False),
+        Binding("right", "step('event', False)", "event", key_display="←→"),
+        Binding("up", "step('turn', True)", show=False),
+        Binding("down", "step('turn', False)", "turn", key_display="↑↓"),
+        Binding("pageup,left_square_bracket", "step('round', True)", show=False),
+        Binding("right_square_bracket", "step('round', False)", "round", key_display="[]"),
+        Binding("pagedown", "step('round', False)", show=False),
+        Binding("home", "edge(False)", show=False),
+        Binding("end", "edge(True)", show=False),
+        Binding("g", "ask_where", "go"),
+        Binding("space", "autoplay", "play", key_display="␣"),
+        Binding("enter", "account", "account"),
+        Binding("c", "chart", "chart"),
+        Binding("w", "what_if", "what if"),
+    ]
+
+    def __init__(self, fight: int, seq: int = 0) -> None:
+        super().__init__(classes="replaying")
+        self.desk = desk_of(self)
+        self.timeline = self.desk.session.timeline
+        self.fight, self.seq = fight, seq or fight + 1
+        self.view = FightView(self.timeline, focusable=False)
+        self.where = Completing(
+            lambda typed: Completions(typed, []), placeholder="an event's number, or r and a round's"
+        )
+        self.asking = Horizontal(Label("go to"), self.where, classes="line")
+        self.playing = False
+
+    def compose(self) -> ComposeResult:
+        self.asking.display = self.view.odds.display = False
+        yield self.view
+        yield self.asking
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.timer = self.set_interval(AUTOPLAY, self._tick, pause=True)
+        first = self._find("round", backwards=False) if self.seq == self.fight + 1 else None
+        self._go(first.seq if first else self.seq)
+
+    def _find(self, unit: str, *, backwards: bool, start: int | None = None) -> Record | None:
+        at = self.seq if start is None else start
+        span = (0, at - 1) if backwards else (at + 1, END)
+        records = self.timeline.log.records(Filter(self.fight, types=_STOPS[unit]), *span, backwards=backwards, page=4)
+        return next((each for each in records if each.text and each.type != "command"), None)
+
+    def _go(self, seq: int) -> None:
+        before = (
+            {seat.who: (seat.gauges, seat.tags, seat.initiative) for seat in self.view.board.seats}
+            if self.view.board
+            else None
+        )
+        self.seq, board = seq, Board(self.timeline.fight(self.fight, seq))
+        changed = {
+            seat.who
+            for seat in board.seats
+            if before is not None and before.get(seat.who) != (seat.gauges, seat.tags, seat.initiative)
+        }
+        self.view.show(board, seq, changed)
+        self._head()
+
+    def _head(self) -> None:
+        if self.view.board:
+            self.view.set_heading(
+                f"REPLAY · {self.view.board.title}",
+                f"{'playing' if self.playing else 'read-only'} · #{self.seq}",
+                "strong",
+            )
+
+    def _move(self, unit: str, *, backwards: bool, start: int | None = None) -> bool:
+        try:
+            if record := self._find(unit, backwards=backwards, start=start):
+                self._go(record.seq)
+        except Refusal as refusal:
+            self.desk.complain(refusal)
+            return False
+        return record is not None
+
+    def action_step(self, unit: str, backwards: bool) -> None:
+        if not self._move(unit, backwards=backwards) and unit != "event":
+            self.action_edge(not backwards)
+
+    def action_edge(self, end: bool) -> None:
+        self._move("event", backwards=end, start=END if end else 0)
+
+    def action_autoplay(self) -> None:
+        self.playing = not self.playing
+        (self.timer.resume if self.playing else self.timer.pause)()
+        self._head()
+
+    def _tick(self) -> None:
+        if not self._move("event", backwards=False):
+            self.action_autoplay()
+
+    def action_ask_where(self) -> None:
+        self.asking.display = True
+        self.where.focus()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        typed = event.value.strip().casefold().removeprefix("#")
+        try:
+            if not typed.startswith("r"):
+                self._move("event", backwards=False, start=number(typed, "The event") - 1)
+            elif first := self.timeline.log.find(Filter(self.fight, number(typed.lstrip("round"), "The round"))):
+                self._go(first.seq)
+            else:
+                raise Refusal("This fight has no such round.")
+        except Refusal as refusal:
+            self.desk.complain(refusal)
+        self.action_back()
+
+    def action_back(self) -> None:
+        if self.asking.display:
+            self.asking.display, self.where.value = False, ""
+            self.set_focus(None)
+        else:
+            self.dismiss()
+
+    def action_account(self) -> None:
+        self.desk.pages.account(self.seq)
+
+    def action_chart(self) -> None:
+        self.app.push_screen(
+            Pager("Chart", lambda session: list(rows.of_panel(fights.course(session.timeline, self.fight))))
+        )
+
+    def action_what_if(self) -> None:
+        self.desk.open_form("what-if", given={"at": str(self.seq)})
