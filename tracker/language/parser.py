@@ -5,7 +5,7 @@ from typing import Any
 
 from events.refusal import Refusal
 from tracker.language.matching import choose, matching
-from tracker.language.params import Form
+from tracker.language.params import Choice, Form, Number
 from tracker.language.verbs import Command, Slot, Verb
 from tracker.language.words import Word, check_quotes, split, unquote
 from tracker.text import shown
@@ -51,9 +51,10 @@ def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, scope: Any)
     if flag not in verb.flags:
         return False
     needed = sum(slot.required and not slot.param.implied and slot.param.form is Form.PLACED for slot in slots)
-    return filled >= needed and not any(
-        flag == name.casefold() for slot in slots[filled : filled + 1] for name in slot.param.options(scope)
-    )
+    for slot in slots[filled : filled + 1]:
+        if not isinstance(slot.param, Choice | Number):
+            return filled >= needed and flag not in map(str.casefold, slot.param.options(scope))
+    return True
 
 
 def _starts_rest(verb: Verb, word: Word, free: list[Slot]) -> bool:

@@ -54,10 +54,8 @@ def groups() -> Iterator[tuple[str, System[Any] | None, list[type[Command]]]]:
 
 def markdown() -> str:
     def table(header: str, rows: Iterable[tuple[str, str]]) -> list[str]:
-        body = [
-            f"| `{word}` | {meaning} |".replace("|", "\\|").replace("\\| ", "| ").replace(" \\|", " |")
-            for word, meaning in rows
-        ]
+        cells = ([cell.replace("|", "\\|") for cell in row] for row in rows)
+        body = [f"| `{word}` | {meaning} |" for word, meaning in cells]
         return [f"| {header} | Meaning |", "|---|---|", *body, ""] if body else []
 
     lines = []

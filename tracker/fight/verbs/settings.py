@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
+
+from msgspec.structs import replace
 
 from events.base import Id
 from events.fight import Setting, SettingChanged
@@ -55,7 +57,14 @@ class Keep(Configure, frozen=True, tag="keep"):
     options: Annotated[str, Rest("the options, as on the attack's own command")]
     on: Annotated[Id | None, Who("keep it on this sheet; otherwise anyone may use it", placed=False)] = None
 
+    def bind(self, scope: Scope) -> Self:
+        """The options run to the end of the line, so they take in a `default` that is written last."""
+        options = self.options.removesuffix(" default")
+        return replace(self, options=options, default=self.default or options != self.options)
+
     def settings(self, system: System[Any]) -> list[Setting]:
+        if self.default and self.on is not None:
+            raise Refusal("Choose on= or `default`. To keep it on a character for good, set their roster `attacks`.")
         if set(self.name) & set(':;"'):
             raise Refusal("A kept attack's name cannot hold a colon, a semicolon or a double quote.")
         kept.check(self.options, system.commands)

@@ -1,0 +1,206 @@
+"""Seeded GMs who play each game at random: for property tests and for the benchmark's campaigns."""
+
+import random
+
+from events.refusal import Refusal
+from tracker.language.words import quote
+from tracker.views.board import Board
+
+SECRET = "zq"
+"""In every name and word that players must not learn. NPCs' stats and points are 7xx, which nothing else reaches."""
+
+
+class Player:
+    system = ""
+
+    def __init__(self, session, seed, *, wild=True):
+        """A wild GM also edits, removes, amends and mistypes. A tame one plays as real tables do."""
+        self.session, self.random, self.wild = session, random.Random(seed), wild
+        self.added = 0
+
+    def some(self, *options, chance=0.25):
+        return " ".join(option for option in options if self.random.random() < chance)
+
+    def pick(self, *options):
+        return self.random.choice(options)
+
+    def name(self, *, npc=None):
+        everyone = list(self.session.fight.combatants.values())
+        fitting = [each for each in everyone if npc in (None, bool(each.npc)) and not each.out]
+        return quote(self.random.choice(fitting or everyone).name) if everyone else "Nobody"
+
+    def foe(self, who):
+        fight = self.session.fight
+        return self.name(npc=not fight[who].npc if who in fight.combatants else None)
+
+    def add(self, npc):
+        self.added += 1
+        hidden = npc and self.random.random() < 0.3
+        name = f"{SECRET if hidden else 'Foe' if npc else 'Hero'}{chr(65 + self.added % 26)}{'x' * (self.added // 26 % 40)}"
+        side = f"side={SECRET}side" if hidden else "side=villains" if npc else "side=heroes"
+        return f"add {name} {side} {'npc' * npc} {'hidden' * hidden} {self.sheet(npc)}"
+
+    def opening(self, name, size=6):
+        return [f"fight {quote(name)} {self.system}", *(self.add(npc=at % 2 == 1) for at in range(size))]
+
+    def line(self):
+        fight, luck = self.session.fight, self.random.random()
+        if luck < (0.2 if self.wild else 0.02):
+            return self.meddle() if self.wild else "undo"
+        board = Board(fight)
+        if luck < 0.55 or not board.owed:
+            who = self.random.choice(fight.turn) if fight.turn and luck < 0.9 else None
+            if line := self.action(who, board):
+                return line
+        return self.go_on(board)
+
+    def go_on(self, board):
+        """What always lets play go on."""
+        if board.fight.ended:
+            return "undo"
+        if not board.fight.combatants:
+            return self.add(npc=False)
+        if any(each.dice for each in board.owed):
+            return self.pick("roll", f"roll {quote(board.to.name(next(each.who for each in board.owed if each.dice)))}")
+        if board.owed:
+            return f"skip {quote(board.to.name(board.owed[0].who))}"
+        return "resolve" if board.system.presenter.next_step(board.fight) == "resolve" or self.unresolved() else "next"
+
+    def unresolved(self):
+        return False
+
+    def meddle(self):
+        recent = max(1, self.session.tip.seq - self.random.randint(0, 40))
+        return self.pick(
+            *["undo", "undo", "redo"] * 2,
+            self.add(npc=self.pick(True, False)),
+            f"remove {self.name()}",
+            f"skip {self.name()}",
+            f"note {SECRET} plans",
+            f"effect {self.name()} Glowing rounds=2",
+            f"effect {self.name()} {SECRET}reminder reminder",
+            f"clear {self.name()}",
+            f"set {self.name()} {self.edit()}",
+            f"rule {self.rule()}",
+            f"reroll {self.name()} {SECRET} cocked",
+            f"amend {recent} yes drop",
+            f"amend {recent} yes insert set {self.name()} {self.edit()}",
+            f"dispute {recent} Sam {SECRET} doubts",
+            "next round",
+            "end",
+        )
+
+    def step(self):
+        """Gives what was stored, or None if the command was refused."""
+        try:
+            return self.session.run(self.line())
+        except Refusal:
+            return None
+
+
+class Megs(Player):
+    system = "megs"
+
+    def sheet(self, npc):
+        stats = " ".join(f"{key}={self.random.randint(3, 12)}" for key in ("dex", "str", "body", "int", "will", "mind"))
+        power = f"{SECRET}Ray" if npc else "Ray"
+        return f'{stats} hp={777 if npc else 30} powers="{power} 8, {power}Shield {self.random.randint(2, 12)} defence"'
+
+    def edit(self):
+        return self.pick("body-damage=0", "body-damage=20", "dex+=1", "init=25")
+
+    def rule(self):
+        return self.pick("shifts=exceed", "shifts=over-11", "team-roll=own", "team-roll=best", "last-ditch-cost=2")
+
+    def action(self, who, board):
+        fight, anyone = board.fight, self.name()
+        if board.owed:
+            return self.pick(
+                f"spend {anyone} 1 {self.pick('av', 'ev', 'ov', 'rv', 'initiative')}", f"defend {anyone}", ""
+            )
+        if who in fight.acted:
+            return self.pick(f"last-ditch {anyone} 2", "")
+        actor = quote(fight[who].name) if who else anyone
+        extras = self.some("killing", "type=physical,mental", f"with={self.pick('Ray', SECRET)}", "now", chance=0.1)
+        manoeuvre = self.some(self.pick("critical", "grapple", "knockback", "sweep", "take-away"))
+        return self.pick(
+            *[f"attack {actor} {self.foe(who)} {manoeuvre} {extras}"] * 4,
+            f"attack {actor},{anyone} {self.foe(who)} team {extras}",
+            f"attack {actor} {self.foe(who)},{anyone}",
+            f"stance {actor} {self.pick('dodge', 'press', 'acrobatic-dodge aps=3')}",
+            self.pick(f"hold {actor} 12", f"recover {anyone}", f"escape {actor}", f"withdraw {anyone}"),
+            "",
+        )
+
+
+class Heroic(Player):
+    system = "heroic"
+
+    def sheet(self, npc):
+        return f'pp={777 if npc else 4} pool="d10 d8 d8 d6" traits="{SECRET if npc else ""}Knack d8, Solo d10" {self.some("mob=3", chance=0.2 * npc)}'
+
+    def edit(self):
+        return self.pick("physical=none", "physical=out", "pp+=2", "pays=both")
+
+    def rule(self):
+        return self.pick(
+            "order=turns", "order=simultaneous", "ties=targets", "floor=d4", "extraordinary=on", "compare-effects=on"
+        )
+
+    def unresolved(self):
+        from tracker.systems.heroic.referee import unresolved
+
+        return unresolved(self.session.fight)
+
+    def action(self, who, board):
+        missing = [each.who for each in board.owed if not each.dice]
+        who, anyone = missing[0] if missing else who, self.name()
+        if who is None or (not missing and who in board.fight.posts):
+            return self.pick(
+                f"pay {anyone}",
+                f"buy {anyone} {self.pick('total', 'effect')}",
+                f"opportunity {anyone}",
+                f"interrupt {anyone}",
+                "",
+                "",
+            )
+        actor, foe = quote(board.fight[who].name), self.foe(who)
+        extras = self.some("pay", "pay-tie", self.pick("as=mental", "as=Webbed", "as=Cover asset", "recover"), "push")
+        return self.pick(
+            *[f"post {actor} {foe} {extras}"] * 3,
+            f"post {actor} {foe} total={self.random.randint(5, 18)} effect=d8 {extras}",
+            f"post {actor} {foe},{anyone} traits=Solo,{self.pick('Knack', SECRET)} pay",
+            self.pick(f"post {actor}", f"post doom {foe}", "doom add d8"),
+            "watcher pay",
+        )
+
+
+class Jags(Player):
+    system = "jags"
+
+    def sheet(self, npc):
+        return f"dp={777 if npc else 40} adp={self.pick(0, 10)} con=12 wil=11 rea=12 skill=13 base-damage=14 {self.some(f'immune={SECRET}gas', chance=0.3 * npc)}"
+
+    def edit(self):
+        return self.pick("condition=none", "condition=dazed", "condition=unconscious", "damage=0")
+
+    def rule(self):
+        return "none=such"
+
+    def action(self, who, board):
+        if board.owed:
+            return ""
+        actor, foe = quote(board.fight[who].name) if who else self.name(), self.foe(who)
+        effects = self.pick("stun-beam", "daze-beam", "S", '"-,-,4,8,glows,X"')
+        resisted = f"afflict {actor} {foe},{self.name()} effects={effects} intensity={self.pick(20, 40)}"
+        return self.pick(
+            *[f"attack {actor} {foe} {self.some('penetrating', 'now')}"] * 3,
+            f"{resisted} {self.some('psionic', 'now', 'skill=12')}",
+            f"{resisted} every-round rounds=3 {self.some('persists')}",
+            self.pick(f"lift {self.name()}", f"damage {foe} 9", f"act {actor} short"),
+            "",
+            "",
+        )
+
+
+PLAYERS = {player.system: player for player in (Megs, Heroic, Jags)}

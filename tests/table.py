@@ -1,0 +1,58 @@
+"""A campaign on a real file, with short ways to play in it and ask about it."""
+
+import random
+import re
+from functools import reduce
+
+import pytest
+
+from events.refusal import Refusal
+from events.store.statements import Filter
+from tracker.audit.account import account
+from tracker.session import Session
+from tracker.views import rows
+from tracker.views.board import Board
+
+
+def seeded(seed):
+    generator = random.Random(seed)
+    return lambda _who, sides: generator.randint(1, sides)
+
+
+class Table(Session):
+    def __init__(self, log, seed=0):
+        super().__init__(log, seeded(seed))
+
+    def __call__(self, script):
+        """Plays lines, and gives what the GM was told."""
+        return "\n".join(record.text for record in self.play(script) if record.type != "command")
+
+    def __getitem__(self, path):
+        """`table["Ada/current/body"]` for a combatant, `table["doom"]` for the fight."""
+        state = Board(self.fight).as_json()
+        return reduce(lambda value, key: value[key], path.split("/"), state | state["combatants"])
+
+    @property
+    def owed(self):
+        return [f"{each['what']} {each['who']}" for each in self["pending"] if each["required"]]
+
+    @property
+    def needs(self):
+        return [each["needs"] for each in self["pending"] if each["required"]]
+
+    def refuses(self, line, because):
+        """The message names the cause, and nothing changes, on disk or in memory."""
+        tip, state = self.log.tip(), self.fight and self.fight.copy()
+        with pytest.raises(Refusal, match=re.escape(because)):
+            self.run(line)
+        assert (self.log.tip(), self.fight) == (tip, state)
+
+    def events(self, *types):
+        return [record.event for record in self.log.records(Filter(types=types))]
+
+    def seq(self, words):
+        """The latest event with these words."""
+        return self.log.find(Filter(words=words), backwards=True).seq
+
+    def explain(self, seq, **options):
+        return "\n".join(row.plain for row in rows.of_sections(account(self.timeline, seq, **options)))
