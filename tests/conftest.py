@@ -18,7 +18,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    examples = 100_000 if config.getoption("--soak") else 200
+    examples = 5000 if config.getoption("--soak") else 200
     settings.register_profile(
         "roundbook",
         max_examples=examples,

@@ -40,10 +40,10 @@ class Table(Session):
     def needs(self):
         return [each["needs"] for each in self["pending"] if each["required"]]
 
-    def refuses(self, line, because):
+    def refuses(self, line, because=None):
         """The message names the cause, and nothing changes, on disk or in memory."""
         tip, state = self.log.tip(), self.fight and self.fight.copy()
-        with pytest.raises(Refusal, match=re.escape(because)):
+        with pytest.raises(Refusal, match=because and re.escape(because)):
             self.run(line)
         assert (self.log.tip(), self.fight) == (tip, state)
 

@@ -151,7 +151,8 @@ def _check_command(
             else first if isinstance(first, Rewound | Amended)
             else None
         )  # fmt: skip
-        return None if first == expected and not events else (seq, "no command caused it."), False
+        alone = not events or (isinstance(first, Rewound) and [*map(type, events)] == [Amended])
+        return None if first == expected and alone else (seq, "no command caused it."), False
     found.commands += 1
     play = Play(head.decider, head.state, dice.Recorded(events), silent=True)
     try:

@@ -41,7 +41,7 @@ class Audience(Generic[S_co]):
 
     def of(self, who: Id, text: str) -> str:
         """A sentence that starts with their name. Of someone hidden, nothing is said."""
-        gap = "" if text[0] in "':" else " "
+        gap = "" if text.startswith(("'", ":")) else " "
         return f"{self.name(who)}{gap}{text}" if self.sees(who) else ""
 
     def sheet(self, text: str, *who: Id) -> str:

@@ -130,3 +130,9 @@ class Actors(Group):
 class Stats(Pairs):
     def options(self, scope: Scope) -> Sequence[str]:
         return sheets.keys(scope.system.fields) if scope.current else ()
+
+    def values(self, key: str, scope: Scope) -> Sequence[str]:
+        if key == "side":
+            return scope.fight.sides()
+        field = scope.system.fields.get(key)
+        return field.words if isinstance(field, sheets.Stat) else ()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from tracker.language.matching import matching
-from tracker.language.params import Form
+from tracker.language.params import Form, Pairs
 from tracker.language.verbs import Command, Verb, describe
 from tracker.language.words import quote, split
 
@@ -47,7 +47,12 @@ def _options(verb: Verb, stem: str, scope: Any) -> list[str]:
     *before, current = split(stem + "?")
     if current.key:
         slot = verb.keyed.get(current.key)
-        return list(slot.param.options(scope)) if slot else []
+        others = (each.param for each in verb.slots if isinstance(each.param, Pairs))
+        return (
+            list(slot.param.options(scope))
+            if slot
+            else [value for pairs in others for value in pairs.values(current.key, scope)]
+        )
     filled = sum(1 for word in before[1:] if not word.key and word.raw not in verb.flags)
     slots = verb.placed[filled : filled + 1]
     names = [name for slot in slots for name in slot.param.options(scope)]

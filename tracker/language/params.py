@@ -95,6 +95,9 @@ class Flag(Param):
 class Pairs(Param):
     form = Form.PAIRS
 
+    def values(self, key: str, scope: Any) -> Sequence[str]:
+        return ()
+
 
 @dataclass(frozen=True)
 class Words(Param):

@@ -1,6 +1,7 @@
 """Turns the words after a verb into a command."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from events.refusal import Refusal
@@ -39,8 +40,10 @@ def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> di
         else:
             placed.append(check_quotes(word))
     for word in _place(slots, placed, values, scope):
-        if not verb.flags:
-            raise Refusal(f"{shown(word.text)} is one word too many; double quotes hold spaces. Use: {verb.usage}")
+        if not get_close_matches(word.text.casefold(), verb.flags) and not matching(word.text, verb.flags):
+            raise Refusal(
+                f"{shown(word.text)} is no flag of `{verb.name}`, or is one word too many: double quotes hold spaces. Like this: {verb.command.example}"
+            )
         _put_flag(verb, choose(word.text, verb.flags, f"`{verb.name}` flag"), values)
     return values
 

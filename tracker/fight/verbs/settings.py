@@ -37,6 +37,9 @@ class Switches(Pairs):
     def options(self, scope: Scope) -> Sequence[str]:
         return list(scope.system.switch)
 
+    def values(self, key: str, scope: Scope) -> Sequence[str]:
+        return scope.system.switch[key].choices if key in scope.system.switch else ()
+
 
 class Rule(Configure, frozen=True, tag="rule"):
     """Set a house rule from here on. No past result changes."""

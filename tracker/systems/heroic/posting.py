@@ -108,6 +108,8 @@ class PostPool(Decision, frozen=True, tag="post"):
     def decide(self, play: Play[HeroicFight]) -> None:
         fight = play.state
         reaction = self.who in turns.reacting(fight)
+        if reaction and self.purpose:
+            raise Refusal(f"{fight[self.who].name} owes a reaction first, and that can only defend or counter.")
         thread = self._make_room(play, reaction=reaction)
         targets = tuple(fight[target].id for target in self.target) if not reaction else ()
         intent = self._intent(fight, targets)

@@ -55,7 +55,7 @@ class Defend(Decision, frozen=True, tag="defend"):
         if not unrolled:
             cause = "The dice are already rolling" if attacks else "No such attack is open"
             raise Refusal(f"{cause}. A Team Defense is joined after an attack is announced and before its first die.")
-        if len({target for _, target in unrolled}) > 1:
+        if sum(action is unrolled[-1][0] for action, _ in unrolled) > 1:
             raise Refusal("Several are under attack. Name whom to protect.")
         return unrolled[-1]
 

@@ -1,0 +1,103 @@
+"""Finding a roll, explaining it, and judging the dice."""
+
+import json
+import random
+
+import pytest
+from freezegun import freeze_time
+
+from tracker.audit.fairness import chance_of_spread, verdict
+
+
+@pytest.fixture
+def fight(table):
+    with freeze_time("2026-03-14 12:00"):
+        table("""fight First megs
+            add Dan dex=5 str=9 hp=9
+            add Daniela dex=5 body=9 hp=9
+            rule shifts=exceed
+            attack Dan Daniela now
+            spend Dan 2 av
+            set Daniela hp=7
+            roll Dan 2+3
+            undo
+            roll Dan 9+6
+            last-ditch Daniela 1""")
+    with freeze_time("2026-04-04 12:00"):
+        table("fight Second jags\nadd Dan\nnext\nroll")
+    return table
+
+
+@pytest.mark.parametrize(
+    ("filters", "types"),
+    [
+        ("--kind roll", ["rolled"] * 3),
+        ("--kind roll --fight sec", ["rolled"]),
+        ("--kind roll --round 0", ["rolled"] * 2),
+        ("--kind spend --who dan", ["megs.spent"]),
+        ("--kind added --since 2026-03-15", ["added"]),
+        ("--kind added --until 2026-03-14", ["added"] * 2),
+        ("--text CANCELS", ["megs.last-ditch"]),
+        ("--text %", []),
+    ],
+)
+def test_the_log_is_filtered_across_the_campaign(fight, shell, filters, types):
+    assert [json.loads(line)["type"] for line in shell("log", "--json", *filters.split()).out.splitlines()] == types
+
+
+def test_void_events_are_marked_and_the_past_is_as_it_was_seen(fight, shell):
+    assert "void: Dan rolls 2+3" in shell("log").out and "void: Dan rolls 9+6" not in shell("log").out
+    states = [json.loads(shell("state", "--json", "--at", fight.seq(words)).out) for words in ("misses", "undoes")]
+    assert [len(state["pending"]) for state in states] == [0, 4]
+
+
+def test_one_account_runs_from_the_declaration_to_the_sheets(fight, shell):
+    fight(f"dispute {fight.seq('rolls 9+6')} Sam too lucky")
+    accounts = {
+        shell("explain", fight.seq(words)).out.partition("\n")[2]
+        for words in ("attacks", "bids", "rolls 9+6", "cancels")
+    }
+    (account,) = accounts
+    parts = [
+        "Dan attacks Daniela", "bids 2 Hero Points on AV", "9+6 = 15 (attack, table dice)", "AV 5+2 HP [7-8] v OV 5 [5-6] needs 9",
+        "2 shifts → [5-6] gives 4", "void: Dan rolls 2+3", "shifts=exceed", "Dan: hp 9 → 7", "Daniela: hp 7 → 6, body-damage none → 3", "Sam: too lucky",
+    ]  # fmt: skip
+    assert [account.index(part) for part in parts] == sorted(account.index(part) for part in parts)
+    assert "too lucky" in shell("disputes").out
+    fight(f"ruling {fight.seq('rolls 9+6')} it stands")
+    assert "No dispute is open" in shell("disputes").out
+
+
+def test_a_void_roll_is_explained_in_its_own_history(fight):
+    account = fight.explain(fight.seq("rolls 2+3"))
+    assert "void: Dan misses Daniela" in account and "hits" not in account
+
+
+def test_a_wounds_account_goes_back_to_the_blow(sample):
+    account = sample.explain(sample.seq("wound:"))
+    assert "Tam attacks Sentinel" in account and "(to-hit" in account and "initiative" not in account
+
+
+def test_every_event_can_be_explained(sample):
+    assert all(f"#{seq}" in sample.explain(seq) for seq in range(1, sample.tip.seq + 1) if sample.log.record(seq).text)
+
+
+def test_a_ledger_lists_each_change_of_a_number(fight, shell):
+    rows = [line.split()[1:4] for line in shell("ledger", "Daniela", "hp", "--fight", "First").out.splitlines()[2:]]
+    assert rows == [["hp", "-", "9"], ["hp", "9", "7"], ["hp", "7", "6"]]
+
+
+def test_stats_keep_table_and_program_dice_apart_and_leave_out_void_rolls(fight, shell):
+    titles = [line for line in shell("stats").out.splitlines() if line.startswith("Dan")]
+    assert titles == [
+        f"Dan, {dice} faces. Too few rolls to tell: it takes {n}."
+        for dice, n in (("program d6: 4", 30), ("table d10: 2", 50))
+    ]
+
+
+def test_loaded_dice_are_called_out_and_fair_ones_rarely():
+    assert chance_of_spread([19, 1, 19, 1, 10, 10]) < 0.001
+    assert chance_of_spread([15, 5, 15, 5, 10, 10]) == pytest.approx(0.0752, abs=0.003)
+    luck = random.Random(1)
+    fair = [[rolls.count(face) for face in range(6)] for rolls in (luck.choices(range(6), k=120) for _ in range(1000))]
+    assert 2 <= sum("Hard" in verdict(counts, 1) for counts in fair) <= 20

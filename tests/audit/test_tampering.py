@@ -1,0 +1,144 @@
+"""The record gives away any change, in a database or in an export."""
+
+import json
+import random
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from events import chain
+from events.chain import Record, Tip
+from events.store.log import Log
+from tracker.fight.system import load
+from tracker.systems.megs import tables
+
+
+def edit(rows, at, luck):
+    key = luck.choice([key for key in rows[at] if key != "seq"])
+    rows[at][key] += 1 if isinstance(rows[at][key], int) else " "
+
+
+def swap(rows, at, _):
+    rows[at], rows[at + 1] = rows[at + 1], rows[at]
+
+
+def cut(rows, at, _):
+    del rows[at:]
+
+
+TAMPERINGS = {
+    "edit": edit,
+    "remove": lambda rows, at, _: rows.pop(at),
+    "insert": lambda rows, at, luck: rows.insert(at, dict(luck.choice(rows[:at]))),
+    "swap": swap,
+    "cut": cut,
+}
+
+
+def rewrite(path, rows):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript(
+            "DROP TRIGGER IF EXISTS event_no_delete; DROP TRIGGER IF EXISTS event_only_next; DELETE FROM event"
+        )
+        db.executemany(f"INSERT INTO event ({','.join(Record._fields)}) VALUES (:{',:'.join(Record._fields)})", rows)
+
+
+def exported(shell, *options):
+    header, *rows = map(json.loads, shell("export", *options).out.splitlines())
+    return header, rows
+
+
+def rechained(rows):
+    tip = Tip()
+    for row in rows:
+        row["hash"] = chain.link(tip.hash, *Record(**row).for_players()[:7])
+        tip = Tip(row["seq"], row["hash"])
+    return rows
+
+
+@pytest.mark.parametrize("where", ["database", "export", "players"])
+@pytest.mark.parametrize("how", TAMPERINGS)
+def test_verify_names_the_first_bad_event(sample, path, shell, how, where):
+    receipt, luck = shell("receipt").out.splitlines()[-1], random.Random(f"{how} {where}")
+    header, original = exported(shell, *["--players"] * (where == "players"))
+    for _ in range(8):
+        rows, at = [dict(row) for row in original], luck.randrange(1, len(original) - 1)
+        TAMPERINGS[how](rows, at, luck)
+        if luck.random() < 0.5 or (where == "database" and how in ("insert", "swap")):
+            rows = [row | {"seq": seq} for seq, row in enumerate(rows, 1)]
+        rewrite(path, rows) if where == "database" else None
+        Path("log.jsonl").write_text(
+            "".join(f"{json.dumps(each)}\n" for each in (header | {"events": len(rows)}, *rows))
+        )
+        arguments = ["log.jsonl"] * (where != "database") + ["--receipt", receipt] * (how == "cut")
+        assert f"#{at + 1} " in shell("verify", *arguments, status=1).err
+
+
+def test_a_rebuilt_chain_is_caught_by_deciding_again_or_else_by_a_receipt(sample, path, shell):
+    receipt, (_, rows) = shell("receipt").out.splitlines()[-1], exported(shell)
+    note, damage = (next(row for row in rows if row["type"] == type) for type in ("noted", "megs.damaged"))
+    note["text"] = "Something else"
+    rewrite(path, rechained(rows))
+    shell("verify")
+    assert "rewritten" in shell("verify", "--receipt", receipt, status=1).err
+    damage["body"] = damage["body"].replace('"lost":', '"lost":1')
+    rewrite(path, rechained(rows))
+    assert f"Event #{damage['seq']} does not follow" in shell("verify", status=1).err
+
+
+def test_an_export_cannot_smuggle_in_control_characters(sample, shell):
+    header, rows = exported(shell)
+    rows[5]["text"] += "\x1b[2J"
+    lines = "".join(f"{json.dumps(each)}\n" for each in (header, *rechained(rows)))
+    assert "control character" in shell("import", "-", stdin=lines, campaign="new.db", status=1).err
+
+
+def test_a_corrected_rule_is_told_from_damage_and_changes_no_past_fight(sample, shell, monkeypatch):
+    before, first = shell("state", "--all", "--json").out, sample.seq("Hurler hits Egg")
+    monkeypatch.setattr(tables, "raps", lambda *_: 1)
+    assert f"Event #{first} does not follow" in shell("verify", status=1).err
+    monkeypatch.setitem(vars(load("megs")), "version", 2)
+    assert f"first at event #{first}" in shell("verify").out
+    assert shell("state", "--all", "--json").out == before
+    assert "under this release's rules" in shell("do", f"amend {sample.seq('spend Ada 3')} insert note x", status=1).err
+
+
+def test_verify_trusts_no_snapshot(table, shell, monkeypatch):
+    table("fight F megs\nadd Ada hp=0\n" + "set Ada hp+=1\nundo\nredo\n" * 100)
+    monkeypatch.setattr(Log, "last_snapshot", lambda *_: pytest.fail("a stored snapshot was read"))
+    assert "102 commands decided again" in shell("verify").out
+
+
+def test_a_receipt_still_holds_as_the_log_grows(sample, shell):
+    receipt = shell("receipt").out.splitlines()[-1]
+    sample("roll\nundo")
+    assert "The receipt holds" in shell("verify", "--receipt", receipt.upper()).out
+    assert "no receipt" in shell("verify", "--receipt", receipt[:-1], status=1).err
+
+
+def test_out_in_and_out_again_is_identical(sample, shell):
+    first = shell("export").out
+    shell("import", "-", stdin=first.replace("\n", "\r\n"), campaign="copy.db")
+    assert shell("export", campaign="copy.db").out == first
+    sample("note 李 \\u001b")
+    assert "Imported 2 events" in shell("import", "-", stdin=shell("export").out, campaign="copy.db").out
+    assert "already has" in shell("import", "-", stdin=first, campaign="copy.db").out
+
+
+def test_an_import_never_mixes_histories_or_takes_a_damaged_export(sample, shell):
+    lines = shell("export").out.splitlines(keepends=True)
+    shell("do", "fight Other megs", campaign="other.db")
+    assert "different history" in shell("import", "-", stdin="".join(lines), campaign="other.db", status=1).err
+    for damaged, because in (
+        ([*lines[:9], lines[9][:50], *lines[10:]], "Line 10"),
+        (lines[:-1], "its header says"),
+        (["{}"], "Line 1"),
+    ):
+        assert because in shell("import", "-", stdin="".join(damaged), campaign="new.db", status=1).err
+    assert (
+        "players' export"
+        in shell("import", "-", stdin=shell("export", "--players").out, campaign="new.db", status=1).err
+    )
+    assert not Path("new.db").exists()

@@ -1,0 +1,70 @@
+"""The same events in `eventsourcing`, tuned: plain event classes, orjson, and `events.get` with no aggregates."""
+
+from typing import get_type_hints
+from uuid import UUID
+
+import msgspec
+import orjson
+from eventsourcing.application import Application
+from eventsourcing.persistence import Transcoder
+
+from events import codec
+from tracker.fight.decider import Evolvers
+
+
+def _plain(tag, kind):
+    name = tag.replace(".", "_").replace("-", "_")
+    defaults = {field.name: field.default for field in msgspec.structs.fields(kind)}
+    globals()[name] = type(name, (), defaults | {"__module__": __name__})
+    return globals()[name]
+
+
+PLAIN = {kind: _plain(tag, kind) for tag, kind in codec.TYPES.items()}
+
+
+class Orjson(Transcoder):
+    encode = staticmethod(orjson.dumps)
+    decode = staticmethod(orjson.loads)
+
+
+class Peer(Application):
+    def construct_transcoder(self):
+        return Orjson()
+
+
+def open_peer(path):
+    return Peer(env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)})
+
+
+def put(peer, stream, records):
+    plain = []
+    for version, record in enumerate(records):
+        event, fields = PLAIN[codec.TYPES[record.type]](), orjson.loads(record.body)
+        del fields["type"]
+        vars(event).update(fields, originator_id=UUID(int=stream), originator_version=version)
+        plain.append(event)
+    peer.events.put(plain)
+
+
+def get(peer, stream):
+    return peer.events.get(UUID(int=stream))
+
+
+def _typed_first(kind, handler):
+    """JSON gives dicts and lists where the fold wants structs and tuples. Only events that are folded pay for this."""
+    nested = [
+        (name, hint) for name, hint in get_type_hints(kind).items() if "tuple" in str(hint) or "events." in str(hint)
+    ]
+
+    def handle(state, event):
+        fields = vars(event)
+        for name, hint in nested:
+            if name in fields:
+                fields[name] = msgspec.convert(fields[name], hint)
+        handler(state, event)
+
+    return handle if nested else handler
+
+
+def same_fold(evolve):
+    return Evolvers({PLAIN[kind]: _typed_first(kind, handler) for kind, handler in evolve.items()})

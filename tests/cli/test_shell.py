@@ -1,0 +1,66 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPT = '# A fight\nFIGHT "Café" megs\n\n  add Gómez hp=3\n'
+
+
+def test_a_script_is_all_or_nothing_and_names_the_line(shell):
+    result = shell("play", "-", stdin=SCRIPT + "spend Gómez 9 initiative", status=1)
+    assert result.out == "" and result.err.startswith('Line 5, "spend Gómez 9 initiative": Gómez has 3 Hero Points')
+    assert shell("log").out == ""
+
+
+def test_each_command_of_a_script_is_undone_on_its_own(shell):
+    shell("play", "-", stdin=SCRIPT + "add Bo")
+    shell("do", "undo")
+    assert list(json.loads(shell("state", "--json").out)["combatants"]) == ["Gómez"]
+
+
+@pytest.mark.parametrize("saved", [SCRIPT.encode("utf-8-sig"), SCRIPT.encode("utf-16"), SCRIPT.replace("\n", "\r\n").encode("cp1252"), SCRIPT.replace("\n", "\r").encode()])  # fmt: skip
+def test_a_script_as_editors_save_it(shell, saved):
+    Path("fight.txt").write_bytes(saved)
+    assert shell("play", "fight.txt").out.split() == "#2 Café starts (MEGS) #4 Gómez joins: hp 3".split()
+
+
+def test_do_takes_words_that_the_shell_has_unquoted(shell):
+    shell("do", "fight", "Bank job", "heroic")
+    shell("do", "add", "Mr. Dread", "pool=d8 d6", "pp=2")
+    assert "spends 1 PP" in shell("do", "pp", "Mr. Dread", "-1").out
+
+
+@pytest.mark.parametrize("subcommand", ["state", "log", "explain 1", "verify", "receipt", "export", "roster list", "report", "fights", "replay", "watch", "odds", "stats", "backup b.db", "disputes"])  # fmt: skip
+def test_reading_never_creates_a_file(shell, tmp_path, subcommand):
+    assert "There is no campaign" in shell(*subcommand.split(), status=1, campaign=None).err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_default_campaign_is_in_the_data_folder(shell, tmp_path):
+    shell("do", "fight F megs", campaign=None)
+    assert (tmp_path / "data" / "campaign.db").exists()
+
+
+def test_wrong_usage_and_missing_files(sample, shell):
+    assert "verify" in shell("verfy", status=2).err
+    assert "No such file" in shell("play", "missing.txt", status=1).err
+    assert "no event #99999" in shell("state", "--at", 99999, status=1).err
+    assert "needs a terminal" in shell(status=1).err
+
+
+def test_the_demo_has_finished_fights_of_each_game_and_one_in_progress(shell):
+    shell("demo", "-o", "demo.db")
+    fights = json.loads(shell("fights", "--json", campaign="demo.db").out)
+    assert [(each["system"], each["outcome"]) for each in fights] == [
+        ("MEGS", "heroes left standing"), ("Marvel Heroic", "wardens left standing"), ("JAGS", "party left standing"), ("MEGS", "current"),
+    ]  # fmt: skip
+
+
+def test_help_and_version_load_neither_the_database_nor_the_tui():
+    code = "import sys, tracker.cli.main; print({'sqlalchemy', 'textual', 'msgspec'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+    assert subprocess.check_output([Path(sys.executable).with_name("roundbook"), "--version"], text=True).startswith(
+        "roundbook 0."
+    )

@@ -1,0 +1,139 @@
+"""Undo, redo, re-roll, amend and what if."""
+
+import pytest
+
+from events.refusal import Refusal
+from tracker.audit.verify import verify
+from tracker.history.amend import Unagreed
+from tracker.views import foresight
+
+
+@pytest.fixture
+def fight(table):
+    table(
+        "character Ada megs dex=5 str=5 body=9 hp=9\nfight F megs\njoin Ada\nadd Brute npc dex=5 str=9 body=9\nadd Thug npc dex=5 body=9"
+    )
+    yield table
+    assert verify(table.log).corrected == []
+
+
+def faces(table):
+    return table.events("rolled")[-1].faces
+
+
+def test_undo_covers_every_command_and_redo_restores_each(fight):
+    states = [fight.fight.copy()]
+    for line in ("rule shifts=exceed", "note x", "next", "roll Ada 3", "remove Thug", "skip Brute", "end"):
+        fight(line)
+        states.append(fight.fight.copy())
+    for line, expected in (("undo", states[-2::-1]), ("redo", states[1:])):
+        assert [fight(line) and fight.fight.copy() for _ in expected] == expected
+    fight("undo\nnote a new branch")
+    fight.refuses("redo", "nothing to redo")
+
+
+def test_each_fight_and_the_campaign_have_their_own_history(fight):
+    fight("fight G jags\nadd Vera\nresume F\nundo")
+    assert list(fight["combatants"]) == ["Ada", "Brute"]
+    fight("undo campaign")
+    assert list(fight["combatants"]) == ["Vera"]
+    fight("undo campaign")
+    assert list(fight.campaign.fights) == ["F"]
+    fight("redo campaign")
+    assert list(fight["combatants"]) == ["Vera"]
+
+
+def test_undo_is_no_reroll_whatever_changed_in_between(fight):
+    fight("attack Ada Brute now\nroll")
+    first = faces(fight)
+    assert "as before the undo" in fight("undo\nundo\nattack Ada Thug now\nspend Ada 2 av\nroll Ada")
+    assert faces(fight) == first
+
+
+def test_undone_dice_keep_their_order_through_redo(fight):
+    twice = "attack Ada Brute now\nroll\n" * 2
+    fight(twice + "undo\n" * 4 + "redo\nredo\nredo\nundo\nundo\nundo\n" + twice)
+    rolls = [roll.faces for roll in fight.events("rolled")]
+    assert rolls[:2] == rolls[2:] and rolls[0] != rolls[1]
+
+
+def test_a_reroll_draws_new_dice_for_that_roller_alone_and_gives_its_reason(fight):
+    fight.draw = lambda who, _: who
+    fight("next\nroll")
+    fight.draw = lambda *_: 9
+    assert "re-roll: it was cocked" in fight("reroll Brute it was cocked")
+    assert [roll.faces for roll in fight.events("rolled")[3:]] == [(1,), (9,), (3,)]
+
+
+def test_neither_a_preview_nor_a_failed_script_shows_dice(fight):
+    fight("commit Ada\nattack Ada Brute now\nattack Brute Ada now")
+    for line in ("roll Brute", "roll Ada word=try"):
+        assert foresight.foresee(fight, line).said == ["The program would roll here."]
+    with pytest.raises(Refusal, match=r'^Line 2, "atack": [^0-9]*$'):
+        fight("roll Brute\natack")
+    assert fight.events("rolled") == []
+
+
+def test_a_witnessed_roll_needs_its_word_and_cannot_be_tried_again(fight):
+    fight("attack Ada Brute now")
+    fight.refuses("roll Ada word=x", "needs a commitment")
+    fight("commit Ada")
+    fight.refuses("roll", "word=WORD")
+    fight("roll Ada word=pelican")
+    first = faces(fight)
+    fight("undo")
+    fight.refuses("roll Ada word=penguin", "must come up again")
+    fight("roll Ada")
+    assert (faces(fight), verify(fight.log).witnessed) == (first, 1)
+
+
+def test_an_amendment_shows_all_that_would_change_before_it_is_agreed(fight):
+    fight(
+        "attack Brute Ada now\nroll Brute 9+4\nlast-ditch Ada 2\nattack Ada Thug now\nroll\nend\nfight Later megs\njoin Ada"
+    )
+    seq, tip, dice, later = fight.seq("rolls 9+4"), fight.tip, faces(fight), fight.tip.seq
+    with pytest.raises(Unagreed) as preview:
+        fight.run(f"amend {seq} replace roll Brute 6+4")
+    shown = "\n".join(preview.value.changes)
+    assert "now: Brute misses Ada" in shown and "last-ditch Ada 2 is voided" in shown
+    assert "Ada on the roster, after the fight: hp 7 → 9" in shown and fight.log.tip() == tip
+    fight(preview.value.agreed)
+    assert faces(fight) == dice and fight.timeline.fight(fight.fight.id, later)[1].stats["hp"] == 7
+    fight("resume F")
+    assert (fight["Ada/current/body"], fight["ended"]) == (9, True)
+    fight("undo")
+    assert (fight["Ada/hp"], fight.campaign.roster[1].stats["hp"]) == (7, 7)
+
+
+def test_inserting_a_forgotten_spend(fight):
+    fight("attack Ada Brute now\nroll Ada 5+4")
+    fight(f"amend {fight.seq('rolls 5+4')} yes insert spend Ada 2 av")
+    assert fight.events("megs.resolved")[-1].needs == 9 and fight["Ada/hp"] == 7
+
+
+def test_later_commands_keep_their_combatants_when_an_add_is_amended(fight):
+    fight("set Thug hp=3")
+    fight(f"amend {fight.seq('add Brute')} yes insert add Extra")
+    fight(f"amend {fight.seq('add Brute')} yes drop")
+    fight(f"amend {fight.seq('add Thug')} yes replace add Goon")
+    assert {name: each["hp"] for name, each in fight["combatants"].items()} == {"Ada": 9, "Extra": 0, "Goon": 3}
+
+
+def test_an_amendment_draws_no_dice_and_frees_those_that_it_drops(fight):
+    fight("attack Ada Brute now\nnote here")
+    fight.refuses(f"amend {fight.seq('here')} insert roll Ada", "Give the faces")
+    fight("roll")
+    first = faces(fight)
+    fight(f"amend {fight.seq('Ada rolls')} yes drop\nroll")
+    assert faces(fight) == first
+    fight.refuses(f"amend {fight.seq('amends')} drop", "Name a command that holds")
+
+
+def test_a_what_if_leaves_the_real_fight_the_roster_and_the_players_alone(fight, shell):
+    fight("attack Brute Ada now\nroll Brute 2+3")
+    real, public = fight.fight.copy(), shell("log", "--players").out
+    fight(f"what-if Otherwise at={fight.seq('attacks') - 1}\nroll Brute 9+8\nend")
+    assert fight["Ada/current/body"] < 9 and "body-damage" not in fight.campaign.roster[1].stats
+    assert shell("log", "--players").out == public and "Otherwise" not in shell("state", "--all", "--players").out
+    fight("resume F")
+    assert fight.fight == real

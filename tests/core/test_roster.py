@@ -1,0 +1,149 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tracker.samples.demo import FOLDER
+
+CSV = 'name,system,side,npc,dex,powers\nZoë,megs,heroes,no,7,"Blast 9, Shield 4 defence"\nBrute,megs,,yes,5,\n'
+HIT = "add Brute npc dex=5 str=9\nattack Brute Ada now\nroll Brute 5+6"
+
+
+def imported(shell, content, name="roster.csv", **options):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return shell("roster", "import", name, **options)
+
+
+def roster(shell, **options):
+    return json.loads(shell("roster", "list", "--json", **options).out)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV,
+        CSV.replace(",", ";").replace("9;", "9,"),
+        CSV.replace(",", "\t").replace("9\t", "9,"),
+        CSV.encode("utf-8-sig"),
+        CSV.encode("utf-16"),
+        CSV.encode("cp1252"),
+        CSV.replace("\n", "\r\n"),
+        CSV.replace("name,system", " Name , SYSTEM")
+        .replace("megs", "MEGS")
+        .replace("yes", "TRUE")
+        .replace(",7,", ",7.0,"),
+        "Our party, 2026,,,,\n\n" + CSV.replace("\n", "\n,,,,,\n"),
+    ],
+)
+def test_a_csv_as_spreadsheets_save_it(shell, content):
+    imported(shell, content)
+    imported(shell, content)
+    assert roster(shell) == [
+        {
+            "name": "Zoë",
+            "system": "megs",
+            "side": "heroes",
+            "npc": False,
+            "dex": 7,
+            "powers": "Blast 9, Shield 4 defence",
+        },
+        {"name": "Brute", "system": "megs", "npc": True, "dex": 5},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "because"),
+    [
+        (",5,", ",five,", "Row 3, column dex"),
+        ("Brute,megs", "Brute,gurps", "Row 3, column system"),
+        ("dex", "dp", "Row 2, column dp: MEGS has no such stat"),
+        ("Brute", "Bru\x1bte", "Row 3, column name"),
+        ("Brute", "zoë", "in the file twice"),
+        ("5,\n", "5,,9\n", "Row 3 has a cell under no heading"),
+        ("name,", "who,", "no header row"),
+    ],
+)
+def test_an_import_is_all_or_nothing_and_names_the_place(table, shell, old, new, because):
+    assert because in imported(shell, CSV.replace(old, new), status=1).err
+    assert roster(shell) == []
+
+
+@pytest.mark.parametrize("suffix", ["csv", "toml"])
+def test_any_name_comes_back_unchanged_and_is_no_formula(table, shell, suffix):
+    for name in ("roster.csv", "roster.toml"):
+        shell("roster", "import", FOLDER / name)
+    for name in ("=1+1", "'=1+1", "@everyone", "<img src=x>", "[url]", "-5", "7.0", 'The ""Kid""'):
+        table(f'character "{name}" megs init=-2 side="+x"')
+    shell("roster", "export", "-o", f"out.{suffix}")
+    shell("roster", "import", f"out.{suffix}", campaign="other.db")
+    assert roster(shell, campaign="other.db") == roster(shell)
+    assert not any(line.startswith(("=", "@", "-")) for line in Path(f"out.{suffix}").read_text().splitlines())
+
+
+def test_a_sheet_is_private_until_the_gm_says_who_is_an_npc(table, shell):
+    imported(shell, "name,system,hp\nAda,megs,41\n")
+    table("fight F megs\njoin Ada")
+    assert '"hp"' not in shell("state", "--players", "--json").out
+    table("set Ada npc=no")
+    assert '"hp": 41' in shell("state", "--players", "--json").out
+
+
+@pytest.fixture
+def party(table):
+    table(
+        "character Ada megs side=heroes dex=5 body=6 hp=9\ncharacter Bo megs side=heroes\ncharacter Thug megs npc body=3"
+    )
+    return table
+
+
+def carried(table):
+    stats = table.campaign.roster[1].stats
+    return stats.get("body-damage", 0), stats["hp"]
+
+
+def test_wounds_and_points_carry_until_rest_and_an_old_fight_keeps_its_sheet(party):
+    party(f"fight A megs\njoin heroes\n{HIT}\nlast-ditch Ada 1\nend\ncharacter Ada megs dex=8\nfight B megs\njoin Ada")
+    assert (party["Ada/current/body"], party["Ada/hp"]) == (3, 8)
+    party("rest heroes\naward Ada 5")
+    assert (party["Ada/current/body"], party["Ada/hp"]) == (6, 13)
+    party("resume A")
+    assert party["Ada/stats/dex"] == 5
+
+
+def test_undoing_the_end_takes_back_what_it_carried(party):
+    party(f"fight A megs\njoin Ada\n{HIT}\nend")
+    assert [carried(party), party("undo") and carried(party), party("redo") and carried(party)] == [
+        (4, 9),
+        (0, 9),
+        (4, 9),
+    ]
+    party("undo campaign\nundo")
+    assert carried(party) == (0, 9)
+
+
+def test_a_prepared_fight_takes_in_what_happened_meanwhile(party):
+    party(f"fight Prepared megs\njoin Ada\nfight A megs\njoin Ada\n{HIT}\nend")
+    assert "takes in what changed outside this fight: body-damage 4" in party("resume Prepared")
+    party("end")
+    assert carried(party) == (4, 9)
+
+
+def test_a_paused_fight_and_a_later_one_add_up_without_making_bashing_deadly(party):
+    party(
+        f"fight A megs\njoin Ada\n{HIT}\nset Ada hp-=2\nfight B megs\njoin Ada\n{HIT}\nset Ada hp-=3\nend\nresume A\nend"
+    )
+    assert carried(party) == (6, 4)
+
+
+def test_copies_are_independent_and_leaving_does_not_heal(party):
+    party(f'fight A megs\njoin Thug count=2\nset "Thug 1" body-damage=2\njoin Ada\n{HIT}\nremove Ada\njoin Ada\nend')
+    assert (party["Thug 2/current/body"], party.campaign.roster[3].stats, carried(party)) == (3, {"body": 3}, (4, 9))
+
+
+def test_stress_steps_back_between_scenes_and_trauma_outlasts_rest(table):
+    table(
+        "character Ada heroic\nfight A heroic\njoin Ada\ninflict Ada d12\ninflict Ada d4\nend\nfight B heroic\njoin Ada"
+    )
+    assert (table["Ada/stress/physical"], table["Ada/trauma/physical"], table["Ada/pp"]) == ("d12", "d6", 1)
+    table("rest Ada")
+    assert (table["Ada/stress/physical"], table["Ada/trauma/physical"]) == (None, "d6")

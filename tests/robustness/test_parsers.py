@@ -1,0 +1,113 @@
+"""Whatever goes in, a result or a clear refusal comes out. Inputs are seeded mutations of good ones."""
+
+import io
+import random
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from events import export
+from events.refusal import Refusal
+from events.store.statements import Filter
+from tests.players import PLAYERS
+from tracker.audit.verify import check_chain
+from tracker.campaign import roster_files
+from tracker.campaign.roster import Enrol
+from tracker.language import words
+from tracker.language.completion import complete
+from tracker.samples.demo import FOLDER
+from tracker.systems.heroic import notation
+from tracker.systems.jags import book
+from tracker.text import UNSAFE
+from tracker.views import foresight
+
+pytestmark = pytest.mark.soak
+
+ODD = [*'"\',=+-#:;()[]{}\\\n\t\0\x1b ', "", "0", "-1", "9" * 30, "1" * 5000, "²", "٣", "ß", "İ", "李", "🎲", "d0", "0d6", "d", "[" * 1500, "a," * 900, "nan", "true", "[]", "{}"]  # fmt: skip
+POSTS = [
+    "Ember: [b]Buddy d6[/b] + Speed d8 on Goons for mental stress +1PP. I'll spend a PP to react.\nRoll: 4, 5",
+    "[quote]d12[/quote] 2D8, 2D6. Total was 13 with effect dice: D8, D6. Doom is now 4d6.",
+    "1d10 + 2d8 ⇒ (7) + (1, 5) = 13",
+    "D6 : 4 **(1)**\nD8 : 7 a 13 with a d10 effect die",
+]
+
+
+def mutations(goods, count):
+    luck = random.Random(count)
+    pieces = [re.findall(r"\w+|\W", good) for good in goods]
+    for _ in range(count):
+        tokens = list(luck.choice(pieces))
+        for _ in range(luck.randint(1, 3)):
+            at = luck.randrange(len(tokens) + 1)
+            tokens[at : at + luck.randint(0, 2)] = [luck.choice(ODD if luck.random() < 0.5 else luck.choice(pieces))]
+        yield "".join(tokens)
+
+
+def survives(read, goods, count):
+    results = 0
+    for text in mutations(goods, count):
+        try:
+            read(text)
+            results += 1
+        except Refusal as refusal:
+            assert 10 < len(str(refusal)) < 600 and not UNSAFE.search(str(refusal)), repr(text)
+        except Exception as error:
+            error.add_note(repr(text)[:500])
+            raise
+    assert 0 < results < count
+
+
+@pytest.mark.parametrize("system", PLAYERS)
+def test_commands(table, system, times):
+    player = PLAYERS[system](table, 1)
+    table("\n".join([*player.opening("F"), "add Ada", "add Brute npc", "next"]))
+    goods = [*(player.line() for _ in range(100)), *(verb.example for verb in table.verbs.values())]
+
+    def read(line):
+        with suppress(Refusal):
+            complete(line, table.verbs, table.scope())
+        foresight.foresee(table, line)
+
+    survives(read, goods, times(1500, 34_000))
+
+
+def test_dice(sample, times):
+    survives(
+        lambda text: foresight.foresee(sample, f"roll Echo {text}"),
+        ["4+4 7+7 2+1", "total=12", "3,4"],
+        times(500, 50_000),
+    )
+    survives(notation.pool, ["2 d8 3 d6", "{0d4 + 1d6 + 2d8}k2", "6 2d8 10"], times(500, 50_000))
+
+
+def test_posts(sample, times):
+    sample("resume Rooftops")
+    survives(lambda post: foresight.read_post(sample, post), POSTS, times(1500, 100_000))
+
+
+@pytest.mark.parametrize("name", ["roster.csv", "roster.toml"])
+def test_rosters(table, name, times):
+    def read(content):
+        Path(name).write_text(content, "utf-8")
+        table.rehearse(Enrol(roster_files.read(Path(name))))
+
+    survives(read, [(FOLDER / name).read_text("utf-8")], times(300, 50_000))
+
+
+def test_tables(times):
+    survives(book.read, [(FOLDER / "jags-tables.toml").read_text("utf-8")], times(1000, 100_000))
+
+
+def test_exports(sample, times):
+    good = b"".join(export.write(sample.log.records(Filter(), last=2), 2, players=True)).decode()
+    survives(lambda text: check_chain(export.Reader(io.BytesIO(text.encode()))), [good], times(1000, 100_000))
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=4))
+def test_any_list_survives_quoting(items):
+    (word,) = words.split(words.quote_all(items))
+    assert (word.key, word.items) == ("", items)

@@ -1,0 +1,107 @@
+"""Nothing is lost to a kill, and nothing is decided on stale state."""
+
+import multiprocessing
+import random
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from events.refusal import Refusal
+from events.store.log import Log
+from tests.table import Table
+from tracker.audit.verify import verify
+
+processes = multiprocessing.get_context("fork")
+
+
+def count_up(path, acknowledgements, commands):
+    """Each command is several events, and adds one to everyone."""
+    with Log(path, "write") as log:
+        table = Table(log)
+        for _ in range(commands):
+            table.run("set a hp+=1")
+            acknowledgements.send(table["A 1/hp"])
+
+
+def counts(path):
+    with Log(path) as log:
+        return {each["hp"] for each in Table(log)["combatants"].values()}
+
+
+@pytest.fixture
+def counters(path):
+    with Log(path, "write") as log:
+        Table(log)("fight F megs\nadd A count=4 side=a hp=0")
+    return path
+
+
+@pytest.mark.soak
+def test_kills_at_random_moments_of_writing(counters, times):
+    luck, journals = random.Random(1), 0
+    for _ in range(times(30, 1000)):
+        receiver, sender = processes.Pipe(duplex=False)
+        writer = processes.Process(target=count_up, args=(counters, sender, 10_000))
+        writer.start()
+        acknowledged = receiver.recv()
+        time.sleep(luck.uniform(0, 0.01))
+        writer.kill()
+        writer.join()
+        while receiver.poll():
+            acknowledged = receiver.recv()
+        journals += Path(f"{counters}-journal").exists()
+        assert counts(counters) in ({acknowledged}, {acknowledged + 1})
+    with Log(counters) as log:
+        assert verify(log).commands == 2 + counts(counters).pop()
+    assert journals, "no kill fell inside a transaction"
+
+
+@pytest.mark.soak
+def test_four_writers_and_a_reader(counters, times):
+    each, pipes = times(25, 1000), [processes.Pipe(duplex=False) for _ in range(4)]
+    writers = [processes.Process(target=count_up, args=(counters, sender, each)) for _, sender in pipes]
+    for writer in writers:
+        writer.start()
+    seen = []
+    while any(writer.is_alive() for writer in writers) or any(receiver.poll() for receiver, _ in pipes):
+        assert len(counts(counters)) == 1
+        for receiver, _ in pipes:
+            while receiver.poll():
+                seen.append(receiver.recv())
+    assert sorted(seen) == list(range(1, 4 * each + 1))
+    with Log(counters) as log:
+        assert verify(log).commands == 2 + 4 * each
+
+
+def test_a_file_that_is_overwritten_in_place_is_not_written_to(table, path, demo_file):
+    table("fight F megs")
+    path.write_bytes(demo_file.read_bytes())
+    with pytest.raises(Refusal, match="different history"):
+        table("add Ada")
+    assert path.read_bytes() == demo_file.read_bytes()
+
+
+def capped(limit, size, path, *arguments, **options):
+    def cap():
+        resource.setrlimit(limit, (size, size))
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+    program = Path(sys.executable).with_name("roundbook")
+    return subprocess.run([program, "-c", path, *arguments], capture_output=True, text=True, preexec_fn=cap, **options)
+
+
+def test_a_write_that_the_system_refuses_loses_nothing(counters):
+    before = counters.read_bytes()
+    result = capped(resource.RLIMIT_FSIZE, len(before), counters, "do", "add Thug count=500")
+    assert result.returncode == 1 and "disk is full" in result.stderr and counters.read_bytes() == before
+
+
+@pytest.mark.parametrize("subcommand", ["play", "roster import", "import", "verify"])
+def test_an_endless_file_is_refused_under_a_cap_on_memory_and_time(counters, subcommand):
+    result = capped(resource.RLIMIT_AS, 600_000_000, counters, *subcommand.split(), "/dev/zero")
+    assert (
+        result.returncode == 1 and len(result.stderr) < 200 and ("limit" in result.stderr or "Line 1" in result.stderr)
+    )

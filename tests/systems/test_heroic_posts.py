@@ -1,0 +1,93 @@
+"""Posts, as players write them."""
+
+import pytest
+
+from events.refusal import Refusal
+from tracker.views.foresight import read_post
+
+
+@pytest.fixture
+def fight(table):
+    table(
+        'fight F heroic\nadd Ember side=a\nadd "Unit D4-7" side=a\nadd "Mr. Dread" side=b npc\nadd Thug count=2 side=b npc\nnext'
+    )
+    return table
+
+
+@pytest.mark.parametrize(
+    ("post", "reading"),
+    [
+        ("That's my Buddy d6 + Enhanced Speed d8 + Hothead d4.", "pool d6 d8 d4"),
+        ("d8, d8, d6", "pool d8 d8 d6"),
+        ("d8,d8,d6", "pool d8 d8 d6"),
+        ("D8+D8+D6", "pool d8 d8 d6"),
+        ("Mental -d8, Scout-d8, Old Map - d6", "pool d8 d8 d6"),
+        ("2 d8 3 d6", "pool d8 d8 d6 d6 d6"),
+        ("{0d4 + 1d6 + 2d8}k2", "pool d6 d8 d8"),
+        ("6 2d8 10", "pool d6 d8 d8 d10"),
+        ("3d6+d4+1PP", "pool d6 d6 d6 d4, 1 PP earned"),
+        (
+            "Team (D8), Veteran (D8), Combat Master (D10)\nd8: 6, d8: 2, d10: 9",
+            "pool d8 d8 d10, faces 6 2 9, total 15, effect d8",
+        ),
+        ("d10 (Wits) + d8 (Tech) + d6 (Asset)\nRoll: 8, 5, 2", "pool d10 d8 d6, faces 8 5 2, total 13, effect d6"),
+        ("1d10 + 2d8 ⇒ (7) + (1, 5) = 13", "pool d10 d8 d8, faces 7 1 5, total 12, effect d4"),
+        ("D6 : 4 **(1)**\nD8 : 7\nD10 : 5", "pool d6 d6 d8 d10, faces 4 1 7 5, total 12, effect d6"),
+        ("Ember: Total of 17 with a D8 Effect Die", "total 17, effect d8"),
+        ("a 13 with a d10 effect die", "total 13, effect d10"),
+        ("2D8, 2D6. Total was 13 with effect dice: D8, D6", "pool d8 d8 d6 d6, total 13, effect d8 d6"),
+        (
+            "Rolling 4d6 plus 1d8 for Rush. Total 11, effect d6. Doom is now 4d6.",
+            "pool d6 d6 d6 d6 d8, total 11, effect d6",
+        ),
+        ("[quote=Sam]d12 [quote]d12[/quote] d12[/quote][b]Solo d10[/b] + [color=red]d8[/color]", "pool d10 d8"),
+        ("> Total 20, effect d12\n*Solo* `d10` + _Grit_ **d8**", "pool d10 d8"),
+        ("Unit D4-7 hits Thug 2 d8, Agent 13 d6, R2-D2 d4, Mk. 2 Armor d10", "pool d8 d6 d4 d10"),
+        ("Rolling 2 d8 and 1 d6", "pool d8 d8 d6"),
+    ],
+)
+def test_a_post_reads_as_shown(fight, post, reading):
+    pasted = read_post(fight, post)
+    assert (pasted.shown, pasted.questions) == (reading, [])
+    fight.run(pasted.line('Ember "Mr. Dread"'), post)
+    assert fight.events("heroic.posted")[0].text == post
+
+
+@pytest.mark.parametrize(
+    ("post", "because"), [("d20", "d20"), ("d6: 9", "never 9"), ("d8 d8\nRoll: 3", "2 faces"), ("99d6", "limit")]
+)
+def test_an_impossible_post_is_refused(fight, post, because):
+    with pytest.raises(Refusal, match=because):
+        read_post(fight, post)
+
+
+@pytest.mark.parametrize(
+    ("post", "question"),
+    [
+        ("I punch him!", "no pool"),
+        ("Total 12, effect d8. No wait, total 14", "more than one"),
+        ("d8 d8 d6\nd8: 3, d10: 4", "Which is right"),
+        ("d8: 3, d8: 4, d6: 5. Total 20", "not the best"),
+        ("d8 d8, spending 1 PP", "Plot Points"),
+        ("d8 d8 to create a Webbed complication", "What is the effect for"),
+        ("after moving 2 d8", "one die or several"),
+    ],
+)
+def test_what_is_unclear_gets_a_question(fight, post, question):
+    assert question in " ".join(read_post(fight, post).questions)
+
+
+def test_the_poster_the_target_and_the_terms_are_read(fight):
+    pasted = read_post(fight, "Ember: I blast Mr. Dread for mental stress. d8 d8 d6. I'll spend a PP to react.")
+    assert (pasted.line(), pasted.cast_questions) == ('post Ember "Mr. Dread" pool="d8 d8 d6" as=mental pay', [])
+    assert "Thug 1 and Thug 2" in read_post(fight, "Ember ducks Thug 1 and hits Thug 2. d8 d8").cast_questions[0]
+    assert read_post(fight, "d8 d8. I won't spend a PP to react").options.endswith("no-pay")
+
+
+def test_the_shell_shows_the_reading_before_it_is_used(fight, shell):
+    post = "Ember: Total of 17 with a D8 Effect Die"
+    assert "Who is the target" in shell("paste", "--yes", stdin=post, status=1).err
+    assert "Read as: total 17, effect d8" in shell("paste", "Ember", "Mr. Dread", stdin=post).out
+    assert not fight.refresh()
+    shell("paste", "Ember", "Mr. Dread", "--yes", stdin=post)
+    assert fight.refresh() and fight["posts/Ember/total"] == 17

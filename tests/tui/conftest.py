@@ -1,0 +1,56 @@
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tracker.tui.app import Roundbook
+
+
+class Seat:
+    """The GM at the real TUI. It counts the keys pressed."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.keys = pilot, pilot.app, 0
+
+    async def press(self, *keys):
+        self.keys += len(keys)
+        for key in keys:
+            await self.pilot.press(key)
+        await self.settle()
+
+    async def type(self, line):
+        """⏎ is Enter."""
+        await self.press(*("enter" if key == "⏎" else key for key in line))
+
+    async def settle(self):
+        await self.pilot.pause()
+        while any(worker.is_running for worker in self.app.workers):
+            await self.pilot.pause(0.01)
+        await self.pilot.pause()
+
+    async def sees(self, text):
+        """For what comes by itself, after a poll or a pause."""
+        for _ in range(200):
+            if text in self.screen:
+                return
+            await self.pilot.pause(0.03)
+        pytest.fail(f"{text!r} is not on the screen:\n{self.screen}")
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines)
+
+
+@pytest.fixture
+def tui():
+    @asynccontextmanager
+    async def launch(session, size=(80, 24), app=Roundbook, **options):
+        async with app(session, **options).run_test(size=size, notifications=True) as pilot:
+            seat = Seat(pilot)
+            await seat.settle()
+            yield seat
+
+    return launch

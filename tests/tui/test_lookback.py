@@ -1,0 +1,57 @@
+"""Replay and audit, by the keyboard alone."""
+
+from events.store.statements import Filter
+
+
+async def test_a_replay_steps_both_ways_through_what_live_play_had(table, tui):
+    table("fight F megs\nadd Ada init=20 dex=5 str=9\nadd Brute dex=5 body=9\nnext")
+    live = {table.tip.seq: table.fight.copy()}
+    for line in ("roll", "attack Brute", "roll Ada 9+6", "undo", "roll Ada 5+6", "next", "next"):
+        table(line)
+        live[table.tip.seq] = table.fight.copy()
+    async with tui(table, replay=table.fight.id) as gm:
+        assert "REPLAY" in gm.lines[0] and "read-only" in gm.lines[0] and "owe initiative" in gm.screen
+        for key, start in (("right", "home"), ("left", "end")):
+            await gm.press(start)
+            seen = {}
+            while gm.app.screen.seq not in seen:
+                seen[gm.app.screen.seq] = gm.app.screen.view.board.fight
+                await gm.pilot.press(key)
+            assert {seq: seen[seq] for seq in live} == live
+        await gm.type(f"g{table.seq('Brute takes 3')}⏎")
+        assert any("*" in line and "Brute" in line for line in gm.lines[:6])
+        await gm.press("right_square_bracket")
+        assert "Round 2" in gm.lines[0]
+        await gm.press("up", "space")
+        await gm.sees("Round 2")
+        await gm.press("c")
+        assert "BODY" in gm.screen and "█" in gm.screen
+    assert table.tip.seq == max(live)
+
+
+async def test_past_fights_are_searched_and_branched_from(sample, tui):
+    async with tui(sample) as gm:
+        await gm.press("f3", *"jags")
+        assert "The pain ray" in gm.screen and "piano" not in gm.screen
+        await gm.press("enter", "down", "w", *"Maybe", "enter")
+        assert "What if · Maybe · JAGS · Round 1" in gm.lines[0]
+
+
+async def test_a_dispute_from_a_past_fight_is_settled(sample, tui):
+    async with tui(sample) as gm:
+        await gm.press("f4", *"who=Hurler 7+6")
+        await gm.press("enter")
+        assert "Hurler hits Egg" in gm.screen
+        await gm.press("d", *"Sam", "tab", *"a 4", "enter", "f5")
+        assert "Sam  a 4" in gm.screen
+        await gm.press("enter")
+        await gm.press("a", "shift+tab", "end", "backspace", "4", "enter")
+        await gm.sees("now: Hurler misses Egg")
+        assert sample.log.find(Filter(types=("amended",))) is None
+        await gm.press("y")
+        await gm.sees("Amended")
+        await gm.press("f5", "enter")
+        await gm.press("r", *"fixed", "enter")
+    assert sample.campaign.disputes == {} and sample.timeline.fight(sample.fight_named("The falling"))[5].stats == {
+        "body": 6
+    }

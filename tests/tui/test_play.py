@@ -1,0 +1,232 @@
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+from freezegun import freeze_time
+from rich.cells import cell_len
+from textual import events
+
+from tracker.session import verbs
+from tracker.systems.heroic import odds
+from tracker.tui.watch import WatchApp
+
+
+async def paste(gm, text):
+    gm.app.post_message(events.Paste(text))
+    await gm.settle()
+
+
+async def test_a_first_launch_shows_how_to_begin_and_enter_leads_the_way(table, tui):
+    async with tui(table) as gm:
+        assert "Press Enter to start a fight" in gm.screen
+        await gm.type("⏎Bank job")
+        await gm.press("tab", "m", "enter")
+        assert "Bank job · MEGS · Setting up" in gm.lines[0]
+        await gm.type("⏎Ada⏎⏎Bo⏎⏎")
+        assert "Ada and Bo owe initiative" in gm.screen
+
+
+async def test_table_dice_are_typed_as_faces_alone_and_previewed(sample, tui):
+    async with tui(sample) as gm:
+        await gm.type("8+3")
+        assert "→ Echo rolls 8+3 = 11" in gm.screen
+        await gm.type("⏎12⏎")
+        assert "Warlord takes" in gm.screen and "needs 21; team roll 29" in gm.screen
+    assert [roll.total for roll in sample.events("rolled")[-2:]] == [11, 12]
+
+
+async def test_a_refusal_keeps_what_was_typed(sample, tui):
+    async with tui(sample) as gm:
+        await gm.type("roll Echo 11+2⏎")
+        assert "Not saved. A d10 shows 1 to 10" in gm.screen and "> roll Echo 11+2" in gm.screen
+
+
+async def test_completion_history_and_help_in_place(sample, tui):
+    async with tui(sample) as gm:
+        await gm.press(*"att", "tab", "w", "tab")
+        assert gm.app.play.prompt.value == "attack Warlord "
+        await gm.press("f1")
+        assert "Example: attack Ada Brute" in gm.screen
+        await gm.press("escape", "escape", "up", "up")
+        assert gm.app.play.prompt.value == "roll Cinder 5+6"
+
+
+async def test_a_command_from_another_terminal_shows_up_without_disturbing_the_typing(sample, tui, shell):
+    async with tui(sample) as gm:
+        await gm.type("note half")
+        shell("do", "roll Echo 2+3")
+        await gm.sees("Echo rolls 2+3")
+        assert gm.app.play.prompt.value == "note half"
+
+
+def locked(path, _):
+    db = sqlite3.connect(path, isolation_level=None)
+    db.execute("BEGIN EXCLUSIVE")
+    return db
+
+
+def replaced(path, _):
+    path.with_name("other").write_bytes(path.read_bytes())
+    path.with_name("other").replace(path)
+
+
+@pytest.mark.parametrize(
+    ("mishap", "because"),
+    [
+        (locked, "locked"),
+        (replaced, "replaced"),
+        (lambda path, _: path.unlink(), "deleted"),
+        # SQLite's own limits give the same errors as a full disk and a read-only file, and they hold for root too.
+        (lambda _, log: log._ask("PRAGMA max_page_count = 1"), "full"),
+        (lambda _, log: log._ask("PRAGMA query_only = ON"), "read-only"),
+    ],
+)
+async def test_a_command_that_cannot_be_saved_is_never_shown_as_saved(sample, tui, path, mishap, because):
+    line, tip = "add Thug count=99", sample.tip
+    async with tui(sample) as gm:
+        await gm.type(line)
+        held = mishap(path, sample.log)
+        await gm.press("enter")
+        await gm.sees(because)
+        assert "Not saved" in gm.screen and f"saved · #{tip.seq}" in gm.lines[0] and "Thug 1" not in gm.screen
+        assert gm.app.play.prompt.value == line
+        if isinstance(held, sqlite3.Connection):
+            with closing(held):
+                held.rollback()
+            await gm.press("enter")
+            assert "Thug 99 joins" in gm.screen
+
+
+async def test_any_name_stays_text_and_keeps_the_columns_straight(table, tui):
+    names = ["[/]", "Thug [b", "李小龍", "🎲 Lucky", "A name that goes on and on and on"]
+    table('fight "[/] [red]" megs\n' + "\n".join(f'add "{name}" body=5' for name in names) + "\nnext")
+    async with tui(table) as gm:
+        assert len({cell_len(line.partition("BODY")[0]) for line in gm.lines if "BODY" in line}) == 1
+        assert "[/] [red]" in gm.lines[0] and "Thug [b" in gm.screen
+        await gm.type('spend "[/]" 1 av ' + "[/]" * 40 + "⏎")
+        for keys in (["escape", "tab", "e"], ["escape", "f2"], ["escape", "f3"], ["escape", "f4"]):
+            await gm.press(*keys)
+            assert "[/]" in gm.screen
+        await gm.press("escape")
+        await paste(gm, "add \x1b[2JEvil")
+        assert "\x1b" not in gm.screen
+
+
+async def test_with_sixty_the_current_one_stays_in_view_and_mobs_fold(table, tui):
+    table(
+        "fight F megs\nadd Thug count=30 npc\n" + "".join(f"add Hero{n}x init={-n}\n" for n in range(30)) + "next\nroll"
+    )
+    table("next\n" * 55)
+    async with tui(table) as gm:
+        assert any(line.startswith("│▶") and table["turn"][0] in line[:30] for line in gm.lines)
+        await gm.press("tab", "home")
+        assert "Thug ×30" in gm.screen
+        await gm.press("z")
+        assert "Thug ×30" not in gm.screen
+
+
+async def test_a_wide_window_adds_the_sheet_and_the_odds(sample, tui):
+    async with tui(sample) as gm:
+        assert "Sheet" not in gm.screen
+        await gm.pilot.resize_terminal(140, 40)
+        await gm.type("attack Sniper Ada")
+        await gm.sees("+1 HP AV")
+        assert "Martial Artist 9" in gm.screen
+
+
+async def test_typing_never_waits_for_the_odds(table, tui, monkeypatch):
+    table("fight F heroic\nadd Ada\nadd Brute npc\nnext")
+    started, release, real = threading.Event(), threading.Event(), odds.outcomes
+    monkeypatch.setattr(odds, "outcomes", lambda *pool, **how: started.set() or release.wait(20) and real(*pool, **how))
+    async with tui(table) as gm:
+        await paste(gm, "post Ada Brute pool=3d8")
+        while not started.is_set():
+            await gm.pilot.pause(0.02)
+        await gm.pilot.press(*" pay")
+        assert "will pay to react" in gm.screen and "on average" not in gm.screen
+        release.set()
+        await gm.sees("on average")
+
+
+async def test_a_pasted_post_is_shown_before_it_is_used_and_the_missing_are_named(table, tui):
+    with freeze_time("2026-03-14 12:00", tick=True, real_asyncio=True, ignore=["textual"]):
+        table("fight F heroic\nadd Ember\nadd Brute npc\nnext")
+        async with tui(table) as gm:
+            assert "Ember and Brute owe a post" in gm.screen and "Sat 14 Mar" in gm.screen
+            await paste(gm, "[b]Ember[/b] swings.\nTotal of 17 with a D8 Effect Die")
+            assert "Read as: total 17, effect d8" in gm.screen and "Who is the target" in gm.screen
+            await gm.press("enter")
+            assert table["posts"] == {}
+            await gm.type(" Brute⏎")
+    assert table["posts/Ember"] == {"total": 17, "effects": ["d8"], "targets": ["Brute"]}
+    assert "swings" in table.events("heroic.posted")[0].text
+
+
+async def test_pasted_commands_run_as_a_script_once_agreed(table, tui):
+    async with tui(table) as gm:
+        await paste(gm, "fight F megs\nadd Ada")
+        await gm.press("y")
+        await gm.sees("Ada joins")
+
+
+@pytest.mark.parametrize("fight", ["Six", "Rooftops", "The pain"])
+async def test_every_verb_has_a_form_and_every_page_opens(sample, tui, fight):
+    sample(f'resume "{fight}"\nundo')
+    async with tui(sample) as gm:
+        for verb in verbs(sample.fight.system):
+            gm.app.open_form(verb, picked=1)
+            await gm.pilot.pause()
+            assert f"> {verb}" in gm.screen
+            gm.app.pop_screen()
+        for page, shows in (
+            ("stats", "expected"),
+            ("verify", "is whole"),
+            ("disputes", "No dispute"),
+            ("tables", "Tables"),
+            ("help", "Keys"),
+        ):
+            gm.app.action_page(page)
+            await gm.sees(shows)
+
+
+async def test_the_palette_the_mouse_and_a_remembered_theme(sample, tui):
+    async with tui(sample) as gm:
+        await gm.pilot.double_click("#order", offset=(8, 3))
+        await gm.sees("Lightning 10")
+        await gm.press("escape", "ctrl+p", *"stance")
+        await gm.sees("Take a stance")
+        await gm.press("enter")
+        await gm.sees("> stance")
+        gm.app.theme = "textual-light"
+        await gm.settle()
+    async with tui(sample) as gm:
+        assert gm.app.theme == "textual-light"
+
+
+async def test_the_roster_and_the_house_rules_are_edited_in_place(sample, tui):
+    async with tui(sample) as gm:
+        await gm.press("f5", "down", "enter")
+        gm.app.screen.pair_inputs["dex"].value = "11"
+        await gm.press("enter", "f6", "enter", "d")
+        assert "meet [exceed] over-11  default exceed" in gm.screen
+    assert (sample.campaign.roster[2].stats["dex"], sample["rules/shifts"]) == (11, "exceed")
+
+
+async def test_one_key_copies_the_last_rounds_post(sample, tui):
+    async with tui(sample) as gm:
+        await gm.press("ctrl+r")
+        assert "Team Attack on Warlord" in gm.app.clipboard and "Sniper" not in gm.app.clipboard
+
+
+async def test_watch_follows_the_gm_and_shows_nothing_private(sample, tui):
+    from events.store.log import Log
+    from tracker.session import Session
+
+    with Log(sample.log.path) as log:
+        async with tui(Session(log), (140, 40), WatchApp) as players:
+            assert "Sniper" not in players.screen and not any(
+                "Warlord " in line and "HP" in line for line in players.lines[:10]
+            )
+            sample("reveal Sniper")
+            await players.sees("Sniper is revealed")
