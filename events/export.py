@@ -36,7 +36,8 @@ class Reader:
             self.header = msgspec.json.decode(first.decode("utf-8-sig"), type=Header)
         except (ValueError, RecursionError) as error:
             raise Damaged(
-                f"Line {self.line} is not the header of a UTF-8 export that this Roundbook reads ({error})."
+                f"Line {self.line} is not the header of a UTF-8 export "
+                f"that this Roundbook reads ({str(error)[:120]!a})."
             ) from error
 
     def __iter__(self) -> Iterator[Record | PublicRecord]:
@@ -49,7 +50,9 @@ class Reader:
                 record = shape._make(msgspec.structs.astuple(decoder.decode(text)))
                 tip = tip.extended(record.for_players() if isinstance(record, Record) else record)
             except (ValueError, RecursionError) as error:
-                raise Damaged(f"Line {self.line}: event #{tip.seq + 1} cannot be read ({error}).") from error
+                raise Damaged(
+                    f"Line {self.line}: event #{tip.seq + 1} cannot be read ({str(error)[:120]!a})."
+                ) from error
             except Damaged as error:
                 raise Damaged(f"Line {self.line}: {error}") from error
             yield record

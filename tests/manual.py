@@ -41,7 +41,10 @@ next
 post Ember "Mr. Dread" total=15 effect=d10
 post Moth Goons total=11 effect=d8 pay
 watcher pay"""
-JAGS = 'fight "The reactor" jags\ncharacter Sentinel jags condition=none damage=0\njoin party,Sentinel\nafflict Sentinel party use=pain\nnext'
+JAGS = (
+    'fight "The reactor" jags\ncharacter Sentinel jags condition=none damage=0\n'
+    "join party,Sentinel\nafflict Sentinel party use=pain\nnext"
+)
 
 SCREENS = {
     "megs": ("", (80, 24), [*"8+3"]),

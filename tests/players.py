@@ -36,7 +36,8 @@ class Player:
     def add(self, npc):
         self.added += 1
         hidden = npc and self.random.random() < 0.3
-        name = f"{SECRET if hidden else 'Foe' if npc else 'Hero'}{chr(65 + self.added % 26)}{'x' * (self.added // 26 % 40)}"
+        letters = chr(65 + self.added % 26) + "x" * (self.added // 26 % 40)
+        name = (SECRET if hidden else "Foe" if npc else "Hero") + letters
         side = f"side={SECRET}side" if hidden else "side=villains" if npc else "side=heroes"
         return f"add {name} {side} {'npc' * npc} {'hidden' * hidden} {self.sheet(npc)}"
 
@@ -137,7 +138,10 @@ class Heroic(Player):
     system = "heroic"
 
     def sheet(self, npc):
-        return f'pp={777 if npc else 4} pool="d10 d8 d8 d6" traits="{SECRET if npc else ""}Knack d8, Solo d10" {self.some("mob=3", chance=0.2 * npc)}'
+        return (
+            f'pp={777 if npc else 4} pool="d10 d8 d8 d6" traits="{SECRET if npc else ""}Knack d8, '
+            f'Solo d10" {self.some("mob=3", chance=0.2 * npc)}'
+        )
 
     def edit(self):
         return self.pick("physical=none", "physical=out", "pp+=2", "pays=both")
@@ -179,7 +183,10 @@ class Jags(Player):
     system = "jags"
 
     def sheet(self, npc):
-        return f"dp={777 if npc else 40} adp={self.pick(0, 10)} con=12 wil=11 rea=12 skill=13 base-damage=14 {self.some(f'immune={SECRET}gas', chance=0.3 * npc)}"
+        return (
+            f"dp={777 if npc else 40} adp={self.pick(0, 10)} con=12 wil=11 rea=12 "
+            f"skill=13 base-damage=14 {self.some(f'immune={SECRET}gas', chance=0.3 * npc)}"
+        )
 
     def edit(self):
         return self.pick("condition=none", "condition=dazed", "condition=unconscious", "damage=0")

@@ -59,9 +59,17 @@ def test_one_account_runs_from_the_declaration_to_the_sheets(fight, shell):
     }
     (account,) = accounts
     parts = [
-        "Dan attacks Daniela", "bids 2 Hero Points on AV", "9+6 = 15 (attack, table dice)", "AV 5+2 HP [7-8] v OV 5 [5-6] needs 9",
-        "2 shifts → [5-6] gives 4", "void: Dan rolls 2+3", "shifts=exceed", "Dan: hp 9 → 7", "Daniela: hp 7 → 6, body-damage none → 3", "Sam: too lucky",
-    ]  # fmt: skip
+        "Dan attacks Daniela",
+        "bids 2 Hero Points on AV",
+        "9+6 = 15 (attack, table dice)",
+        "AV 5+2 HP [7-8] v OV 5 [5-6] needs 9",
+        "2 shifts → [5-6] gives 4",
+        "void: Dan rolls 2+3",
+        "shifts=exceed",
+        "Dan: hp 9 → 7",
+        "Daniela: hp 7 → 6, body-damage none → 3",
+        "Sam: too lucky",
+    ]
     assert [account.index(part) for part in parts] == sorted(account.index(part) for part in parts)
     assert "too lucky" in shell("disputes").out
     fight(f"ruling {fight.seq('rolls 9+6')} it stands")

@@ -40,7 +40,8 @@ def report(work, goal, top, bottom, unit="ms"):
     bound = float(goal.split()[-1])
     met = ratio >= bound if "≥" in goal else ratio <= bound
     print(
-        f"| {work} | {goal} | {ratio:.2f}{'' if met else ' (missed)'} | {top * scale:,.1f} / {bottom * scale:,.1f} {unit} |",
+        f"| {work} | {goal} | {ratio:.2f}{'' if met else ' (missed)'} "
+        f"| {top * scale:,.1f} / {bottom * scale:,.1f} {unit} |",
         flush=True,
     )
 

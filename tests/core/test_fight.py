@@ -10,7 +10,8 @@ from tracker.language.completion import complete
 @pytest.fixture
 def fight(table):
     table(
-        "fight F megs\nadd Ada side=heroes init=30 dex=5 str=5 body=5 hp=9\nadd Brute side=villains npc init=10 dex=5 str=5 body=5 hp=9"
+        "fight F megs\nadd Ada side=heroes init=30 dex=5 str=5 body=5 hp=9\n"
+        "add Brute side=villains npc init=10 dex=5 str=5 body=5 hp=9"
     )
     return table
 
@@ -41,7 +42,7 @@ def test_removing_whoever_is_acting_moves_play_on(fight):
 
 
 def test_skipping_waives_what_is_owed_on_the_record(fight):
-    assert "initiative waived" in fight("next\nskip Ada\nroll")
+    assert "initiative is waived" in fight("next\nskip Ada\nroll")
     assert fight["turn"] == ["Brute"]
 
 

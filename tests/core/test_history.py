@@ -11,7 +11,8 @@ from tracker.views import foresight
 @pytest.fixture
 def fight(table):
     table(
-        "character Ada megs dex=5 str=5 body=9 hp=9\nfight F megs\njoin Ada\nadd Brute npc dex=5 str=9 body=9\nadd Thug npc dex=5 body=9"
+        "character Ada megs dex=5 str=5 body=9 hp=9\nfight F megs\njoin Ada\n"
+        "add Brute npc dex=5 str=9 body=9\nadd Thug npc dex=5 body=9"
     )
     yield table
     assert verify(table.log).corrected == []
@@ -89,7 +90,8 @@ def test_a_witnessed_roll_needs_its_word_and_cannot_be_tried_again(fight):
 
 def test_an_amendment_shows_all_that_would_change_before_it_is_agreed(fight):
     fight(
-        "attack Brute Ada now\nroll Brute 9+4\nlast-ditch Ada 2\nattack Ada Thug now\nroll\nend\nfight Later megs\njoin Ada"
+        "attack Brute Ada now\nroll Brute 9+4\nlast-ditch Ada 2\n"
+        "attack Ada Thug now\nroll\nend\nfight Later megs\njoin Ada"
     )
     seq, tip, dice, later = fight.seq("rolls 9+4"), fight.tip, faces(fight), fight.tip.seq
     with pytest.raises(Unagreed) as preview:

@@ -91,7 +91,8 @@ def test_a_sheet_is_private_until_the_gm_says_who_is_an_npc(table, shell):
 @pytest.fixture
 def party(table):
     table(
-        "character Ada megs side=heroes dex=5 body=6 hp=9\ncharacter Bo megs side=heroes\ncharacter Thug megs npc body=3"
+        "character Ada megs side=heroes dex=5 body=6 hp=9\n"
+        "character Bo megs side=heroes\ncharacter Thug megs npc body=3"
     )
     return table
 
@@ -130,7 +131,8 @@ def test_a_prepared_fight_takes_in_what_happened_meanwhile(party):
 
 def test_a_paused_fight_and_a_later_one_add_up_without_making_bashing_deadly(party):
     party(
-        f"fight A megs\njoin Ada\n{HIT}\nset Ada hp-=2\nfight B megs\njoin Ada\n{HIT}\nset Ada hp-=3\nend\nresume A\nend"
+        f"fight A megs\njoin Ada\n{HIT}\nset Ada hp-=2\nfight B megs\n"
+        f"join Ada\n{HIT}\nset Ada hp-=3\nend\nresume A\nend"
     )
     assert carried(party) == (6, 4)
 

@@ -43,7 +43,8 @@ def test_each_fact_is_an_event_with_its_time_and_its_command(table, path):
         "DELETE FROM event",
         "REPLACE INTO event SELECT * FROM event WHERE seq = 1",
         "REPLACE INTO event SELECT * FROM event ORDER BY seq DESC LIMIT 1",
-        "INSERT INTO event SELECT seq + 1000, fight, type, body, at, round, command, text, names, public, salt, hash FROM event",
+        "INSERT INTO event SELECT seq + 1000, fight, type, body, at, "
+        "round, command, text, names, public, salt, hash FROM event",
     ],
 )
 def test_the_database_itself_refuses_changes(sample, path, statement):

@@ -27,7 +27,29 @@ from tracker.views import foresight
 
 pytestmark = pytest.mark.soak
 
-ODD = [*'"\',=+-#:;()[]{}\\\n\t\0\x1b ', "", "0", "-1", "9" * 30, "1" * 5000, "²", "٣", "ß", "İ", "李", "🎲", "d0", "0d6", "d", "[" * 1500, "a," * 900, "nan", "true", "[]", "{}"]  # fmt: skip
+ODD = [
+    *"\"',=+-#:;()[]{}\\\n\t\0\x1b ",
+    "",
+    "0",
+    "-1",
+    "9" * 30,
+    "1" * 5000,
+    "²",
+    "٣",
+    "ß",
+    "İ",
+    "李",
+    "🎲",
+    "d0",
+    "0d6",
+    "d",
+    "[" * 1500,
+    "a," * 900,
+    "nan",
+    "true",
+    "[]",
+    "{}",
+]
 POSTS = [
     "Ember: [b]Buddy d6[/b] + Speed d8 on Goons for mental stress +1PP. I'll spend a PP to react.\nRoll: 4, 5",
     "[quote]d12[/quote] 2D8, 2D6. Total was 13 with effect dice: D8, D6. Doom is now 4d6.",

@@ -31,7 +31,7 @@ def fights(table, system, count, commands=150):
 
 def test_live_state_equals_the_rebuilt_state_at_every_step_and_the_log_verifies(table, system, times):
     for _, steps in fights(table, system, times(4, 150)):
-        seen = {table.tip.seq: table.fight.copy() for _ in steps}
+        seen = {written[-1].seq: table.fight.copy() for written in steps}
         for timeline in (table.timeline, Timeline(table.log, InMemory())):
             assert {seq: timeline.fight(table.fight.id, seq) for seq in seen} == seen
     assert verify(table.log).corrected == []

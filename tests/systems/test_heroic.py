@@ -44,7 +44,8 @@ def test_a_pool_from_traits_charges_and_earns(fight):
 
 def test_a_post_is_replaced_with_a_refund_until_its_dice_are_rolled(fight):
     fight(
-        'post Ada Brute traits=Solo stunt\npost Brute Ada push\npost Ada Brute pool="d8 d8"\npost Brute Ada\nroll Ada 3 4'
+        "post Ada Brute traits=Solo stunt\npost Brute Ada push\n"
+        'post Ada Brute pool="d8 d8"\npost Brute Ada\nroll Ada 3 4'
     )
     assert (fight["Ada/pp"], fight["doom"]) == (3, ["d6", "d6"])
     fight.refuses("post Ada Brute total=20", "the post stands")
@@ -103,7 +104,8 @@ def test_a_mob_loses_a_die_to_a_larger_effect(fight):
 @pytest.mark.parametrize(("total", "effect", "stress"), [(9, "d8", None), (9, "d6", "d6"), (8, "d12", "d8")])
 def test_recovery_is_against_the_doom_pool_and_the_stress(fight, total, effect, stress):
     fight(
-        f"set Ada physical=d8\nskip Bo\nskip Brute\npost Ada total={total} effect={effect} recover\nroll doom 4 2 5\nresolve"
+        "set Ada physical=d8\nskip Bo\nskip Brute\n"
+        f"post Ada total={total} effect={effect} recover\nroll doom 4 2 5\nresolve"
     )
     assert fight["Ada/stress/physical"] == stress
 
@@ -113,12 +115,12 @@ def test_the_watcher_posts_for_the_whole_side_and_sees_the_bill(fight):
         'add Thug side=villains npc pool="d6 d6 d6"\npost Ada Brute total=30 effect=d8\nskip Bo\npost doom Bo\nwatcher'
     )
     assert (fight["posts/Brute/targets"], len(fight["posts"]), fight.owed) == (["Ada"], 4, [])
-    assert "not paying (behind)" in Board(fight.fight).situation[-1]
+    assert "→ unpaid" in Board(fight.fight).situation[-1]
     fight("undo\nundo\npost Brute Ada total=9 effect=d10 pay")
     assert Board(fight.fight).situation == [
         "Doom pool 2d6 → d6; if resolved now:",
-        "Ada 30 d8 → d8",
-        "Brute 9 d10 → d8 (behind), pays d6",
+        "Ada 30 d8 at Brute → d8",
+        "Brute 9 d10 at Ada → d8 (behind), pays d6",
     ]
     assert fight["doom"] == ["d6", "d6"]
     assert "→ d8" in Board(fight.fight).situation[1] and "→" not in "".join(Board(fight.fight, players=True).situation)
@@ -148,8 +150,14 @@ def test_house_rules(fight, rule, ada, brute, stress):
 
 @pytest.mark.parametrize(
     ("reaction", "brute", "ada"),
-    [("total=15", "d10", None), ("total=10", "d12", None), ("total=5", "out", None), ("total=5 effect=d12", "d12", None), ("total=16 effect=d8 pay", None, "d8")],
-)  # fmt: skip
+    [
+        ("total=15", "d10", None),
+        ("total=10", "d12", None),
+        ("total=5", "out", None),
+        ("total=5 effect=d12", "d12", None),
+        ("total=16 effect=d8 pay", None, "d8"),
+    ],
+)
 def test_turn_by_turn(fight, reaction, brute, ada):
     fight("rule order=turns\npost Ada Brute total=15 effect=d10")
     assert fight.owed == ["reaction Brute"]

@@ -9,7 +9,8 @@ from tracker.views.foresight import read_post
 @pytest.fixture
 def fight(table):
     table(
-        'fight F heroic\nadd Ember side=a\nadd "Unit D4-7" side=a\nadd "Mr. Dread" side=b npc\nadd Thug count=2 side=b npc\nnext'
+        'fight F heroic\nadd Ember side=a\nadd "Unit D4-7" side=a\n'
+        'add "Mr. Dread" side=b npc\nadd Thug count=2 side=b npc\nnext'
     )
     return table
 
@@ -44,6 +45,30 @@ def fight(table):
         ("> Total 20, effect d12\n*Solo* `d10` + _Grit_ **d8**", "pool d10 d8"),
         ("Unit D4-7 hits Thug 2 d8, Agent 13 d6, R2-D2 d4, Mk. 2 Armor d10", "pool d8 d6 d4 d10"),
         ("Rolling 2 d8 and 1 d6", "pool d8 d8 d6"),
+        ("Team d10\nHothead d8\nCombat 2d8", "pool d10 d8 d8 d8"),
+        (
+            "Team d10 + Grit d8 + Fire d12\n@Ember rolled 1d10+1d8+1d12: [4] + [8] + [11] = 23",
+            "pool d10 d8 d12, faces 4 8 11, total 19, effect d10",
+        ),
+        (
+            "Team d6, Wit d4 (+1 PP), Line d8. Rolled 3, 2, 7.",
+            "pool d6 d4 d8, faces 3 2 7, total 10, effect d4, 1 PP earned",
+        ),
+        (
+            "[ooc]Team d10 + Grit d8 + Aim d8 + Combat d10\n"
+            "[dice]2d10 + 2d8 ⇒ (7, 1) + (6, 3) = 17[/dice]\nTotal 13, effect d8.[/ooc]",
+            "pool d10 d10 d8 d8, faces 7 1 6 3, total 13, effect d8",
+        ),
+        (
+            "!roll 1d10 2d8 1d6\n**Result**: 1d10 (9) + 2d8 (**1**, 5) + 1d6 (3)\n**Total**: 18",
+            "pool d10 d8 d8 d6, faces 9 1 5 3, total 14, effect d6",
+        ),
+        (
+            "Request: [d10 + d8 + d12] Roll: [4], [8], [11] Result: 23",
+            "pool d10 d8 d12, faces 4 8 11, total 19, effect d10",
+        ),
+        ("d10+d8+d12 = 7, 3, 10", "pool d10 d8 d12, faces 7 3 10, total 17, effect d8"),
+        ("[s]Total 12, effect d6[/s] EDIT: total 17, effect d6", "total 17, effect d6"),
     ],
 )
 def test_a_post_reads_as_shown(fight, post, reading):
@@ -70,6 +95,10 @@ def test_an_impossible_post_is_refused(fight, post, because):
         ("d8: 3, d8: 4, d6: 5. Total 20", "not the best"),
         ("d8 d8, spending 1 PP", "Plot Points"),
         ("d8 d8 to create a Webbed complication", "What is the effect for"),
+        ("I web him (Webbed complication). d8 d8", "What is the effect for"),
+        ("I have d8 physical stress so I'm mad. Solo d10 + Claws d10 + Combat d8", "more than one place"),
+        ("Total 17, effect d8, stepped up to d10 by my SFX", "steps a die"),
+        ("d8 d8 d6 and I have 7, 3, 2", "Are they the faces"),
         ("after moving 2 d8", "one die or several"),
     ],
 )
@@ -81,6 +110,12 @@ def test_the_poster_the_target_and_the_terms_are_read(fight):
     pasted = read_post(fight, "Ember: I blast Mr. Dread for mental stress. d8 d8 d6. I'll spend a PP to react.")
     assert (pasted.line(), pasted.cast_questions) == ('post Ember "Mr. Dread" pool="d8 d8 d6" as=mental pay', [])
     assert "Thug 1 and Thug 2" in read_post(fight, "Ember ducks Thug 1 and hits Thug 2. d8 d8").cast_questions[0]
+    assert (
+        read_post(fight, "Ember: I scare Dread. Total 9, effect d8, emotional stress")
+        .line()
+        .endswith('Dread" total=9 effect=d8 as=emotional')
+    )
+    assert read_post(fight, "Ember: just defending against Mr. Dread. d8 d8").cast_questions
     assert read_post(fight, "d8 d8. I won't spend a PP to react").options.endswith("no-pay")
 
 

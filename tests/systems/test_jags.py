@@ -37,7 +37,18 @@ def test_the_score_is_full_dp_and_the_adp_that_is_left(fight):
     assert (fight["Vera/current"], fight.needs) == ({"dp": 25, "rea": 12, "adp": 0}, [6])
 
 
-@pytest.mark.parametrize(("roll", "level"), [(5, "No Effect"), (6, "Minor"), (10, "Minor"), (11, "Standard"), (14, "Major"), (19, "Critical"), (20, "Catastrophic")])  # fmt: skip
+@pytest.mark.parametrize(
+    ("roll", "level"),
+    [
+        (5, "No Effect"),
+        (6, "Minor"),
+        (10, "Minor"),
+        (11, "Standard"),
+        (14, "Major"),
+        (19, "Critical"),
+        (20, "Catastrophic"),
+    ],
+)
 def test_levels(fight, roll, level):
     assert f"Bot: {level}" in fight(f"afflict Bot Tam effects=-,-,-,-,-,- save=10 now\nroll Tam total={roll}")
 
@@ -49,7 +60,8 @@ def test_immunity_goes_on_the_record(fight):
 
 def test_damage_and_free_text_effects(fight):
     fight(
-        'afflict Bot party effects=-,-,12,"obeys, within their principles",U,X save=10 now\nroll Vera total=11\nroll Tam total=14\nnext'
+        'afflict Bot party effects=-,-,12,"obeys, within their principles",U,X save=10 now\n'
+        "roll Vera total=11\nroll Tam total=14\nnext"
     )
     assert (fight["Vera/current/dp"], fight["Tam/effects"]) == (28, ["obeys, within their principles"])
     fight("clear Tam")
@@ -58,7 +70,8 @@ def test_damage_and_free_text_effects(fight):
 
 def test_sources_overlap_oldest_first_and_start_with_the_next_round(fight):
     fight(
-        f"{AURA}\nafflict Tam Vera effects=S save=3 every-round rounds=1\nnext\nafflict Bot Bot effects=stun-beam intensity=40 every-round"
+        f"{AURA}\nafflict Tam Vera effects=S save=3 every-round rounds=1\n"
+        "next\nafflict Bot Bot effects=stun-beam intensity=40 every-round"
     )
     assert (fight.owed, fight.needs) == (["save Vera", "save Tam", "save Vera"], [10, 14, 3])
     told = fight("skip Vera\nskip Tam\nroll\nnext round")
@@ -72,7 +85,10 @@ def test_the_sources_are_fixed_by_the_first_save(fight):
     assert fight.owed == ["save Bot"]
 
 
-@pytest.mark.parametrize(("options", "owed"), [("effects=S", []), ("effects=S persists", ["save Vera"]), ("effects=3 persists", ["save Vera", "save Tam"])])  # fmt: skip
+@pytest.mark.parametrize(
+    ("options", "owed"),
+    [("effects=S", []), ("effects=S persists", ["save Vera"]), ("effects=3 persists", ["save Vera", "save Tam"])],
+)
 def test_who_saves_when_the_source_is_gone_and_a_target_is_out(fight, options, owed):
     fight(f"afflict Bot party {options} save=9 every-round\nremove Bot\nset Tam condition=unconscious\nnext")
     assert [each for each in fight.owed if "save" in each] == owed
@@ -121,15 +137,47 @@ def test_a_beam_has_to_hit_first_and_range_halves_agility(fight):
 
 
 def test_the_damage_table():
-    assert [blows.damage(10, roll, penetrating=False) for roll in (0, 1, 3, 5, 7, 9, 11, 12, 14, 15, 17, 20, 21, 26, 30)] == [1, 1, 3, 3, 5, 7, 8, 9, 10, 11, 12, 13, 15, 18, 20]  # fmt: skip
-    assert [blows.damage(20, roll, penetrating=True) for roll in (6, 7, 11, 13, 14, 18, 19, 26, 31, 36, 40)] == [10, 14, 18, 20, 22, 26, 40, 50, 60, 80, 160]  # fmt: skip
+    assert [
+        blows.damage(10, roll, penetrating=False) for roll in (0, 1, 3, 5, 7, 9, 11, 12, 14, 15, 17, 20, 21, 26, 30)
+    ] == [1, 1, 3, 3, 5, 7, 8, 9, 10, 11, 12, 13, 15, 18, 20]
+    assert [blows.damage(20, roll, penetrating=True) for roll in (6, 7, 11, 13, 14, 18, 19, 26, 31, 36, 40)] == [
+        10,
+        14,
+        18,
+        20,
+        22,
+        26,
+        40,
+        50,
+        60,
+        80,
+        160,
+    ]
     assert [blows.damage(4, roll, penetrating=False) for roll in (7, 8, 20, 21)] == [2, 2, 7, 7]
 
 
 def test_the_wound_tables():
     sizes = [(0, 9), (0, 10), (0, 30), (0, 60), (10, 1), (30, 10), (30, 30), (60, 1), (60, 10)]
-    assert [blows.wound(30, *size) for size in sizes] == ["", "Minor", "Major", "Critical", "Minor", "Major", "Critical", "Major", "Critical"]  # fmt: skip
-    assert [blows.wound_effect("Major", margin)[:5] for margin in (8, 5, 3, -1, -3, -5, -6)] == ["nothi", "stunn", "dazed", "uncon", "inter", "dying", "dead"]  # fmt: skip
+    assert [blows.wound(30, *size) for size in sizes] == [
+        "",
+        "Minor",
+        "Major",
+        "Critical",
+        "Minor",
+        "Major",
+        "Critical",
+        "Major",
+        "Critical",
+    ]
+    assert [blows.wound_effect("Major", margin)[:5] for margin in (8, 5, 3, -1, -3, -5, -6)] == [
+        "nothi",
+        "stunn",
+        "dazed",
+        "uncon",
+        "inter",
+        "dying",
+        "dead",
+    ]
     assert [blows.wound_effect("Minor", -20), blows.wound_effect("Critical", 0)] == ["internal damage", "unconscious"]
 
 

@@ -130,7 +130,8 @@ def test_help_never_hurts(fight):
 
 def test_a_villains_pooled_points_serve_one_type(fight):
     fight(
-        "set Bo villain=yes\nattack Brute Ada now type=physical,mental av=8 ev=9 ov=3 rv=3\ndefend Bo\ndefend Cy aps=5 type=mental"
+        "set Bo villain=yes\nattack Brute Ada now type=physical,mental av=8 ev=9 ov=3 rv=3\n"
+        "defend Bo\ndefend Cy aps=5 type=mental"
     )
     assert "team RV 5 [5-6]" in fight("spend Bo 3 rv\nroll Brute 9+8")
 
@@ -176,7 +177,8 @@ def test_last_ditch_at_two_points_a_rap_lapses_with_the_turn(fight):
 
 def test_initiative_takes_points_and_ties_go_to_players(table):
     table(
-        "fight F megs\nadd Brute npc init=12\nadd Ada dex=3 int=3 infl=3 hp=5\nnext\nspend Ada 3 initiative\nroll Brute 5\nroll Ada 5"
+        "fight F megs\nadd Brute npc init=12\nadd Ada dex=3 int=3 infl=3 hp=5\n"
+        "next\nspend Ada 3 initiative\nroll Brute 5\nroll Ada 5"
     )
     assert (table["order"], table["Ada/hp"]) == (["Ada", "Brute"], 2)
 

@@ -50,7 +50,8 @@ def test_the_megs_roll_against_enumeration():
 @pytest.mark.parametrize("rule", ["best", "own"])
 def test_megs_odds_against_play(table, rule):
     table(
-        f"fight F megs\nrule team-roll={rule}\nadd A count=3 side=a dex=6 str=7\nadd B dex=12 body=7\nattack a B team now"
+        f"fight F megs\nrule team-roll={rule}\nadd A count=3 side=a dex=6 str=7\n"
+        "add B dex=12 body=7\nattack a B team now"
     )
     action = table.fight.actions[1]
     expected = megs.summary(table.fight, action.targets, megs.spread_of(table.fight, [action]))
@@ -108,7 +109,8 @@ def test_jags_levels_against_enumeration(table):
 
 def test_jags_rounds_lost_against_play(table):
     table(
-        "fight F jags\nadd Bot object\nadd Tam dp=10 con=10\nafflict Bot Tam effects=-,S,S,D,D-2,U intensity=10 every-round"
+        "fight F jags\nadd Bot object\nadd Tam dp=10 con=10\n"
+        "afflict Bot Tam effects=-,S,S,D,D-2,U intensity=10 every-round"
     )
     expected = jags.rounds_lost(table.fight, table.fight[2], table.fight.sources[1].resisted, 4)
 

@@ -2,10 +2,16 @@
 
 import pytest
 
-READY = "fight F megs\njoin heroes,Warlord\nnext\nroll Ada 10\nroll Bolt 9\nroll Cinder 8\nroll Dune 7\nroll Echo 6\nroll Flint 5\n"
+READY = (
+    "fight F megs\njoin heroes,Warlord\nnext\nroll Ada 10\nroll Bolt 9\n"
+    "roll Cinder 8\nroll Dune 7\nroll Echo 6\nroll Flint 5\n"
+)
 FIRST = READY + "skip Warlord"
 LAST = READY + "roll Warlord 5\nattack Warlord Flint"
-HEROIC = 'fight F heroic\ncharacter "Mr. Dread" heroic physical=none\njoin wardens\njoin "Mr. Dread" count=4\nnext\npost Ember total=9\npost Moth total=9'
+HEROIC = (
+    'fight F heroic\ncharacter "Mr. Dread" heroic physical=none\njoin wardens\n'
+    'join "Mr. Dread" count=4\nnext\npost Ember total=9\npost Moth total=9'
+)
 JAGS = "fight F jags\njoin party\nadd Bot\nafflict Bot party effects=S save=9 every-round\nnext"
 
 

@@ -18,7 +18,7 @@ async def test_a_replay_steps_both_ways_through_what_live_play_had(table, tui):
                 seen[gm.app.screen.seq] = gm.app.screen.view.board.fight
                 await gm.pilot.press(key)
             assert {seq: seen[seq] for seq in live} == live
-        await gm.type(f"g{table.seq('Brute takes 3')}⏎")
+        await gm.type(f"g{table.seq('Brute takes 2')}⏎")
         assert any("*" in line and "Brute" in line for line in gm.lines[:6])
         await gm.press("right_square_bracket")
         assert "Round 2" in gm.lines[0]

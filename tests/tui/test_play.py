@@ -138,7 +138,9 @@ async def test_a_wide_window_adds_the_sheet_and_the_odds(sample, tui):
 async def test_typing_never_waits_for_the_odds(table, tui, monkeypatch):
     table("fight F heroic\nadd Ada\nadd Brute npc\nnext")
     started, release, real = threading.Event(), threading.Event(), odds.outcomes
-    monkeypatch.setattr(odds, "outcomes", lambda *pool, **how: started.set() or release.wait(20) and real(*pool, **how))
+    monkeypatch.setattr(
+        odds, "outcomes", lambda *pool, **how: started.set() or (release.wait(20) and real(*pool, **how))
+    )
     async with tui(table) as gm:
         await paste(gm, "post Ada Brute pool=3d8")
         while not started.is_set():
@@ -225,8 +227,6 @@ async def test_watch_follows_the_gm_and_shows_nothing_private(sample, tui):
 
     with Log(sample.log.path) as log:
         async with tui(Session(log), (140, 40), WatchApp) as players:
-            assert "Sniper" not in players.screen and not any(
-                "Warlord " in line and "HP" in line for line in players.lines[:10]
-            )
+            assert "Sniper" not in players.screen and "HP 22" not in players.screen
             sample("reveal Sniper")
             await players.sees("Sniper is revealed")

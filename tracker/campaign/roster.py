@@ -63,7 +63,7 @@ class Enrol(Decision, frozen=True, tag="enrol"):
             else:
                 limits.within(len(campaign.roster) + 1, limits.CHARACTERS, "characters")
                 sheet = system.welcome(sheet)
-                changes = sheets.changes(Sheet(sheet.name), sheet, system.fields)
+                changes = sheets.changes(Sheet(sheet.name, npc=None), sheet, system.fields)
                 play.emit(CharacterSaved(who, entry.system, sheet, changes, "new"))
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 
 from events.refusal import Refusal
@@ -41,9 +42,13 @@ def _entry(place: str, row: dict[str, str]) -> Entry:
         key = "system"
         system = choose(row.pop(key, ""), system_names(), "system")
         known = sheets.keys(load(system).fields)
-        for key in row:
-            if key not in known:
-                raise Refusal(f"{load(system).title} has no such stat. It has {', '.join(known)}.")
+        if unknown := [each for each in row if each not in known]:
+            key, close = unknown[0], get_close_matches(unknown[0][:100], known, 1)
+            others = f" Nor has it {text.listed(map(text.shown, unknown[1:]), 'or', 4)}." * bool(unknown[1:])
+            raise Refusal(
+                f"{load(system).title} has no such stat.{others} Rename "
+                f"it{f' to {close[0]}' if close else ''}, or remove it."
+            )
     except Refusal as refusal:
         raise Refusal(f"{place} {text.shown(key)[1:-1]}: {refusal}") from refusal
     return Entry(name, system, row, place)

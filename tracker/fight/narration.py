@@ -1,11 +1,13 @@
 """The general events in words, for the GM or for the players."""
 
 from events import fight as events
+from tracker.fight import kept
 from tracker.fight.audience import Audience
 from tracker.fight.decider import Tellers
 from tracker.fight.dice import commitment
-from tracker.fight.sheets import tell_changes
+from tracker.fight.sheets import tell_changes, written
 from tracker.fight.state import Fight
+from tracker.fight.system import system_of
 from tracker.text import listed
 
 To = Audience[Fight]
@@ -31,7 +33,9 @@ def outcome(ended: events.Ended) -> str:
 @tell.on
 def _added(to: To, event: events.Added) -> str:
     sheet = event.sheet
-    stats = ", ".join(f"{key} {value}" for key, value in sheet.stats.items())
+    stats = ", ".join(
+        f"{key} {value}" for key, value in written(sheet, system_of(to.state).fields).items() if key in sheet.stats
+    )
     side = f" on the side of {sheet.side}" if sheet.side else ""
     return to.of(event.who, f"joins{side}{' (hidden)' * sheet.hidden}{to.gm(stats and f': {stats}')}")
 
@@ -75,7 +79,10 @@ def _noted(to: To, event: events.Noted) -> str:
 def setting(changed: events.Setting) -> str:
     if changed.section == "rule":
         return f"house rule {changed.key}={changed.value}"
-    return f"{changed.section} {changed.key}: {changed.value}"
+    return (
+        f"the {changed.section} {changed.key} is "
+        f"{changed.value if changed.section == kept.SECTION else 'as the GM gave it'}"
+    )
 
 
 @tell.on
@@ -102,7 +109,7 @@ def _initiative_set(to: To, event: events.InitiativeSet) -> str:
 
 @tell.on
 def _waived(to: To, event: events.Waived) -> str:
-    return to.of(event.who, f": {event.what} waived by the GM")
+    return to.of(event.who, f"'s {event.what} is waived")
 
 
 @tell.on

@@ -10,7 +10,7 @@ from events.refusal import Refusal
 from tracker.fight import sheets
 from tracker.fight.state import GM, Fight
 from tracker.fight.system import System, system_of
-from tracker.language.matching import matching, pick
+from tracker.language.matching import matching, pick, starting
 from tracker.language.params import Pairs, Param
 from tracker.language.words import Word
 
@@ -55,7 +55,7 @@ def find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list
         exact_side = any(side.casefold() == item.casefold() for side in sides)
         if item in named or any(name.casefold() == item.casefold() for name in named):
             found.append(pick(item, named, what))
-        elif exact_side or (matching(item, sides) and not matching(item, named)):
+        elif exact_side or (starting(item, sides) and not starting(item, named)):
             found += pick(item, sides, "side")
         else:
             found.append(pick(item, named, what))

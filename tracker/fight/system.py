@@ -97,6 +97,9 @@ class Panel(NamedTuple):
 class Presenter(ABC, Generic[F]):
     """What the views show of a system's own state."""
 
+    open_counts = False
+    """Players may see an NPC's count in the order, because it gives away nothing on the sheet."""
+
     @abstractmethod
     def gauges(self, to: Audience[F], combatant: Combatant) -> list[Gauge]: ...
 

@@ -5,7 +5,6 @@ from typing import Annotated
 from events.campaign import Branch, Disputed, Ruled
 from events.chain import CAMPAIGN, Record
 from events.refusal import Refusal
-from events.store.statements import Filter
 from tracker.campaign.fights import Minute, StartFight
 from tracker.history.scribe import Procedure, Scribe
 from tracker.language.params import Name, Number, Rest
@@ -56,10 +55,6 @@ class WhatIf(Procedure, frozen=True, tag="what-if"):
         fight, seq = (
             (_of_a_fight(scribe, self.at).fight, self.at) if self.at else (scribe.scope().fight.id, scribe.tip.seq)
         )
-        # Half a command is no state to play on from.
-        for record in scribe.log.records(Filter(fight=fight), seq + 1):
-            if record.command == record.seq:
-                break
-            seq = record.seq
+        seq = scribe.timeline.end_of_command(fight, seq)  # Half a command is no state to play on from.
         system = scribe.timeline.start_of(fight).system
         scribe.perform(CAMPAIGN, StartFight(self.name, system, scribe.tip.seq + 1, Branch(fight, seq)), line)

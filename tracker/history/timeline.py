@@ -124,3 +124,10 @@ class Timeline:
 
     def last(self, stream: int, upto: int = END) -> Record | None:
         return self.log.find(Filter(fight=stream), last=upto, backwards=True)
+
+    def end_of_command(self, stream: int, seq: int) -> int:
+        for record in self.log.records(Filter(fight=stream), seq + 1, page=20):
+            if record.command == record.seq:
+                break
+            seq = record.seq
+        return seq

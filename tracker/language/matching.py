@@ -1,6 +1,7 @@
 """Finds what a typed word means: an exact name wins, then a unique prefix, in any letter case."""
 
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import TypeVar
 
@@ -10,10 +11,20 @@ from tracker.text import listed, shown
 T = TypeVar("T")
 
 
-def matching(typed: str, names: Iterable[str]) -> list[str]:
+def _plain(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
+
+
+def starting(typed: str, names: Iterable[str]) -> list[str]:
     folded = typed.casefold()
     found = [name for name in names if name.casefold().startswith(folded)] if typed else []
     return [name for name in found if name.casefold() == folded][:1] or found
+
+
+def matching(typed: str, names: Collection[str]) -> list[str]:
+    """Where no name starts so, a later word of one will do, or a name without its accents."""
+    plain = _plain(typed)
+    return starting(typed, names) or [name for name in names if plain and f" {plain}" in f" {_plain(name)}"]
 
 
 def pick(typed: str, options: Mapping[str, T], what: str) -> T:

@@ -31,7 +31,7 @@ def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> di
     placed: list[Word] = []
     for word in split(line):
         if not word.key and _is_flag(verb, word, slots, len(placed), scope):
-            _put_flag(verb, word.raw.casefold(), values)
+            _put_flag(verb, matching(word.raw, verb.flags)[0], values)
         elif _starts_rest(verb, word, slots[len(placed) :]):
             placed.append(Word("", line[word.start :].strip(), word.start))
             break
@@ -42,7 +42,8 @@ def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> di
     for word in _place(slots, placed, values, scope):
         if not get_close_matches(word.text.casefold(), verb.flags) and not matching(word.text, verb.flags):
             raise Refusal(
-                f"{shown(word.text)} is no flag of `{verb.name}`, or is one word too many: double quotes hold spaces. Like this: {verb.command.example}"
+                f"{shown(word.text)} is no flag of `{verb.name}`, or is one word too many: "
+                f"double quotes hold spaces. Like this: {verb.command.example}"
             )
         _put_flag(verb, choose(word.text, verb.flags, f"`{verb.name}` flag"), values)
     return values
@@ -52,7 +53,9 @@ def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, scope: Any)
     """A flag's word is a name instead where a name is still needed, or where someone is called that."""
     flag = word.raw.casefold()
     if flag not in verb.flags:
-        return False
+        # A flag's start will do in place of a name that may be left out, if no name fits.
+        spare = any(slot.param.implied for slot in slots) and filled == len(slots) - 1 > 0
+        return spare and len(matching(flag, verb.flags)) == 1 and not matching(flag, slots[filled].param.options(scope))
     needed = sum(slot.required and not slot.param.implied and slot.param.form is Form.PLACED for slot in slots)
     for slot in slots[filled : filled + 1]:
         if not isinstance(slot.param, Choice | Number):

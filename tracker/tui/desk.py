@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from textual.dom import DOMNode
 
+from events.chain import CAMPAIGN
 from events.fight import Sheet
 from events.refusal import Refusal
 from tracker import text
@@ -23,6 +24,9 @@ from tracker.views.rows import Row, row
 
 if TYPE_CHECKING:
     from tracker.tui.pages import Pages
+
+
+_UNREMARKABLE = ("command", "carried", "fight-started", "fight-resumed")
 
 
 def sheet_pairs(system: str, sheet: Sheet | None = None) -> dict[str, tuple[str, str]]:
@@ -55,10 +59,14 @@ class Desk(BaseApp):
             if line.lstrip()[:2].casefold() == "am" and isinstance(self.session.read(line), Amend):
                 self.call_later(self._amend, line)
                 return ""
-            self.session.run(line, pasted)
+            written = self.session.run(line, pasted)
         except Refusal as refusal:
             return str(refusal)
         self.catch_up()
+        # The log panel is the fight's own, so the campaign's news has to be told apart.
+        news = [each.text for each in written if each.fight == CAMPAIGN and each.type not in _UNREMARKABLE]
+        if news:
+            self.notify("\n".join(news[:6]), markup=False, timeout=4)
         return ""
 
     def _amend(self, line: str) -> None:
@@ -135,9 +143,17 @@ class Desk(BaseApp):
                 )
                 self.push_screen(Pager("Pasted commands", [row(line.expandtabs(4)) for line in lines], run))
             else:
-                self.push_screen(PasteScreen(pasted, foresight.read_post(self.session, pasted), cast, submit))
+                self.push_screen(PasteScreen(pasted, self._reading(pasted), cast, submit))
         except Refusal as refusal:
             self.complain(refusal)
+
+    def _reading(self, post: str) -> foresight.Pasted:
+        """A post that cannot be read is still shown, with the reason, so that the GM can type its command."""
+        try:
+            return foresight.read_post(self.session, post)
+        except Refusal as refusal:
+            reader = self.session.scope().system.reader
+            return foresight.Pasted(reader.verb if reader else "", "", "", "", [str(refusal)], [])
 
 
 def desk_of(node: DOMNode) -> Desk:

@@ -1,10 +1,13 @@
 """The fight on screen. Live play, replay and the players' screen all show this."""
 
 from collections.abc import Container as Holds
+from collections.abc import Sequence
 from itertools import islice
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 
 from events.store.log import END
 from tracker.audit.search import Search, entries
@@ -16,7 +19,12 @@ from tracker.views.rows import Row, fit, row
 
 LOG_TAIL = 40
 """Events in the log panel. The audit screen has the rest."""
-WIDE = 120
+WIDE, TALL = 120, 32
+SIDE = 38
+
+
+def _height(rows: Sequence[Row], width: int) -> int:
+    return sum(1 + max(0, cell_len(each.plain) - 1) // max(1, width) for each in rows)
 
 
 class FightView(Vertical):
@@ -26,6 +34,7 @@ class FightView(Vertical):
         self.players = players
         self.board: Board | None = None
         self.fold = True
+        self.top = Horizontal(id="top")
         self.heading = Lines("heading", focusable=False)
         self.order = Lines("order", "Order", focusable=focusable)
         self.waiting = Lines("waiting", "Waiting on", focusable=focusable)
@@ -33,13 +42,14 @@ class FightView(Vertical):
         self.sheet = Lines("sheet", "Sheet", focusable=False)
         self.odds = Lines("odds", "Odds", focusable=False)
         self._titles: tuple[str, str, rows.Tone] = ("", "", "")
-        self._changed: Holds[int] = ()
+        self._shown: tuple[int, Holds[int], list[Row] | None] = (END, (), None)
+        self._shown_at = Size()
 
     def compose(self) -> ComposeResult:
         yield self.heading
         with Horizontal(id="panels"):
             with Vertical():
-                with Horizontal(id="top"):
+                with self.top:
                     yield self.order
                     yield self.waiting
                 yield self.history
@@ -54,16 +64,35 @@ class FightView(Vertical):
         self.heading.show([Row(((f" {fit(title, room)} ", "strong"), (status, tone)), hang=None)])
 
     def show(self, board: Board, upto: int = END, changed: Holds[int] = (), more: list[Row] | None = None) -> None:
-        self.board, self._changed, fight = board, changed, board.fight
+        self.board, self._shown, self._shown_at, fight = board, (upto, changed, more), self.app.size, board.fight
         self._show_order()
         since = fights.round_began(self.timeline, fight.id, upto) if any(each.command for each in board.owed) else ""
-        self.waiting.show([*board_rows.waiting(board, since), *(more or ())])
+        self.waiting.show([*board_rows.waiting(board, since, roomy=self.roomy or len(board.owed) < 3), *(more or ())])
         found = entries(
             self.timeline, Search(fight=fight.id), players=self.players, upto=upto, backwards=True, page=2 * LOG_TAIL
         )
         tail = list(islice((entry for entry in found if entry.text and entry.record.type != "command"), LOG_TAIL))
+        if not self.roomy:
+            # Only the latest resolution keeps its working, so that a whole team's results fit.
+            latest = next((entry for entry in tail if "\n" in entry.text), None)
+            tail = [entry if entry is latest else entry._replace(text=entry.text.partition("\n")[0]) for entry in tail]
         self.history.show([each for entry in reversed(tail) for each in rows.of_entry(entry)], follow=True)
         self.show_sheet()
+        self._share_out()
+
+    @property
+    def roomy(self) -> bool:
+        return self.app.size.height >= TALL
+
+    def _share_out(self) -> None:
+        """The panels grow to fit what they hold, and leave the log a few lines."""
+        width, height = self.app.size
+        room = width - SIDE * (width >= WIDE and not self.players)
+        longest = max((cell_len(each.plain) for each in self.order.rows), default=0)
+        order = min(max(32, -(-(longest + 3) // 4) * 4), room * 11 // 20)
+        needed = max(_height(self.order.rows, order - 3), _height(self.waiting.rows, room - order - 3)) + 2
+        self.order.styles.width = order
+        self.top.styles.height = min(max(needed, 9), max(height - 10, 6) if not self.roomy else height // 2)
 
     def show_nothing(self, *lines: Row) -> None:
         self.board = None
@@ -75,7 +104,7 @@ class FightView(Vertical):
         if not self.board:
             return
         turn = [who for who in self.board.fight.turn if self.board.to.sees(who)]
-        order = board_rows.order(self.board, self.order.size.width or 42, fold=self.fold, changed=self._changed)
+        order = board_rows.order(self.board, self.app.size.width // 2, fold=self.fold, changed=self._shown[1])
         # The cursor follows the turn, and so keeps it in view, unless the GM is using it.
         cursor = None if self.order.has_focus else next(iter(turn or [each.who for each in self.board.owed]), None)
         self.order.show(order or [row("Nobody yet.", "dim")], cursor=cursor)
@@ -98,5 +127,5 @@ class FightView(Vertical):
 
     def on_resize(self) -> None:
         self.set_heading(*self._titles)
-        self.call_after_refresh(self._show_order)
-        self.show_sheet()
+        if self.board and self._shown_at != self.app.size:
+            self.show(self.board, *self._shown)

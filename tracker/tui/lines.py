@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
+from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -119,12 +119,18 @@ class Lines(ScrollView, can_focus=True):
         return strip
 
     def _reveal(self) -> None:
+        top, height = self.scroll_offset.y, self.size.height
         if self._follow and not self.has_focus:
-            self.scroll_to(y=len(self._lines), animate=False, immediate=True, force=True)
+            top = len(self._lines)
         elif at := [y for y, (row, _) in enumerate(self._lines) if row.value is not None and row.value == self.value]:
             # A line of context on either side, so that a heading above the first row stays in view.
-            around = Region(0, max(0, at[0] - 1), 1, at[-1] - at[0] + 3)
-            self.scroll_to_region(around, animate=False, immediate=True, force=True)
+            top = min(max(top, at[-1] + 2 - height), at[0] - 1)
+        self.scroll_target_y = self.scroll_y = max(0, min(top, len(self._lines) - height))
+
+    @property
+    def max_scroll_y(self) -> int:
+        """Textual's own lags a layout behind."""
+        return max(0, len(self._lines) - self.size.height)
 
     @property
     def values(self) -> list[object]:

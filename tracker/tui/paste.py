@@ -11,7 +11,7 @@ from tracker.tui.form import CommandDialog, Submit
 from tracker.tui.lines import Lines
 from tracker.tui.prompt import Completing
 from tracker.views.foresight import Pasted
-from tracker.views.rows import row
+from tracker.views.rows import Row, row
 
 
 class PasteScreen(CommandDialog):
@@ -45,6 +45,9 @@ class PasteScreen(CommandDialog):
         at = len(self.proposed) - len(self.reading.options) - bool(self.reading.options)
         self.command.focus()
         self.call_after_refresh(setattr, self.command, "cursor_position", at if self.questions else len(self.proposed))
+
+    def _say(self, *rows: Row) -> None:
+        self.outcome.show(rows)
 
     def line(self) -> str:
         return self.command.value

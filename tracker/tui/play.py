@@ -94,6 +94,7 @@ class PlayScreen(Screen[None]):
 
     @on(Input.Changed)
     def _update_hint(self) -> None:
+        self.hint.remove_class("long")
         if self.focused is self.view.order:
             keys = [(command.key, name) for name, command in self.session.verbs.items() if command.key]
             self.hint.show(
@@ -174,8 +175,7 @@ class PlayScreen(Screen[None]):
 
     def _refused(self, message: str) -> None:
         self.hint.show([row(message, "bad")])
-        if len(message) > 2 * self.hint.size.width - 14:
-            self.notify(message, severity="error", markup=False, timeout=10)
+        self.hint.set_class(len(message) > 2 * self.hint.size.width - 14, "long")
 
     def _past(self) -> list[str]:
         """History is read from the log, so it outlasts the program."""
@@ -190,12 +190,18 @@ class PlayScreen(Screen[None]):
         board, typed = self.view.board, self.prompt.value.split()
         if not (board and board.system.reader) or pasted.partition(" ")[0].casefold() in self.session.verbs:
             return False
-        return not typed or (
-            board.system.reader.verb.startswith(typed[0].casefold()) and self.prompt.value.endswith(" ")
+        return (
+            not typed
+            or len(pasted.split()) > 3
+            or (board.system.reader.verb.startswith(typed[0].casefold()) and self.prompt.value.endswith(" "))
         )
 
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
-        self.desk.take_paste(event.text, self.prompt.value.strip().partition(" ")[2], self.prompt.forget)
+        verb, _, cast = self.prompt.value.strip().partition(" ")
+        reader = self.view.board.system.reader if self.view.board else None
+        self.desk.take_paste(
+            event.text, cast if reader and reader.verb.startswith(verb.casefold()) else "", self.prompt.forget
+        )
 
     def on_key(self, event: events.Key) -> None:
         if self.focused is self.view.order and event.key == "z":

@@ -40,7 +40,7 @@ class ReplayScreen(Screen[None]):
         Binding("end", "edge(True)", show=False),
         Binding("g", "ask_where", "go"),
         Binding("space", "autoplay", "play", key_display="␣"),
-        Binding("enter", "account", "account"),
+        Binding("enter", "account", "why"),
         Binding("c", "chart", "chart"),
         Binding("w", "what_if", "what if"),
     ]
@@ -66,10 +66,12 @@ class ReplayScreen(Screen[None]):
     def on_mount(self) -> None:
         self.timer = self.set_interval(AUTOPLAY, self._tick, pause=True)
         first = self._find("round", backwards=False) if self.seq == self.fight + 1 else None
-        self._go(first.seq if first else self.seq)
+        self._go(self.timeline.end_of_command(self.fight, first.seq) if first else self.seq)
 
     def _find(self, unit: str, *, backwards: bool, start: int | None = None) -> Record | None:
         at = self.seq if start is None else start
+        if backwards and unit != "event":
+            at = self.timeline.log.record(at).command
         span = (0, at - 1) if backwards else (at + 1, END)
         records = self.timeline.log.records(Filter(self.fight, types=_STOPS[unit]), *span, backwards=backwards, page=4)
         return next((each for each in records if each.text and each.type != "command"), None)
@@ -100,7 +102,7 @@ class ReplayScreen(Screen[None]):
     def _move(self, unit: str, *, backwards: bool, start: int | None = None) -> bool:
         try:
             if record := self._find(unit, backwards=backwards, start=start):
-                self._go(record.seq)
+                self._go(record.seq if unit == "event" else self.timeline.end_of_command(self.fight, record.seq))
         except Refusal as refusal:
             self.desk.complain(refusal)
             return False

@@ -48,5 +48,7 @@ def expand(board: Board | None, typed: str) -> str:
     owed = next((each for each in board.owed if each.dice), None) if board and faces else None
     if not (board and faces and owed and owed.dice):
         return typed
-    is_total = faces[1] or (faces[2].strip().isdigit() and len(owed.dice.sides) > 1)
-    return f"roll {quote(board.to.name(owed.who))} {'total=' * bool(is_total)}{faces[2].strip()}"
+    roll, numbers, dice = f"roll {quote(board.to.name(owed.who))}", faces[2].strip(), len(owed.dice.sides)
+    if not faces[1] and numbers.isdigit() and len(numbers) == dice > 2:
+        return f"{roll} {'+'.join(numbers)}"
+    return f"{roll} {'total=' * bool(faces[1] or (numbers.isdigit() and dice > 1))}{numbers}"

@@ -92,7 +92,10 @@ class Board:
             if to.sees(who):
                 each = fight.combatants[who]
                 tags = (each.out, "hidden" * each.hidden, *presenter.tags(to, each), *self.effects(each))
-                gauges, count = tuple(presenter.gauges(to, each)), count if to.knows(who) else None
+                gauges, count = (
+                    tuple(presenter.gauges(to, each)),
+                    count if presenter.open_counts or to.knows(who) else None,
+                )
                 state = (who in fight.turn, who in owing, who in fight.done, bool(each.out))
                 seats.append(Seat(who, each.name, count, gauges, tuple(filter(None, tags)), *state))
         return seats

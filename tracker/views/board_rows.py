@@ -21,7 +21,7 @@ _COPY = re.compile(r"(.+) [0-9]+")
 def _gauge(gauge: Gauge, bar: int) -> Iterator[Span]:
     yield f" {gauge.label} ", "dim"
     if gauge.full > 0 and bar:
-        filled = max(0, min(bar, -(-gauge.value * bar // gauge.full)))
+        filled = max(gauge.value > 0, min(bar, gauge.value * bar // gauge.full))
         yield (
             "■" * filled,
             "good" if 2 * gauge.value > gauge.full else "warn" if 4 * gauge.value > gauge.full else "bad",
@@ -73,7 +73,7 @@ def order(board: Board, width: int, *, fold: bool = False, changed: Container[in
     return [_seat(seat, name_width, 8 if width > 56 else 4, seat.who in changed) for seat in seats]
 
 
-def _owed(board: Board, debts: list[Pending], since: str) -> Iterator[Row]:
+def _owed(board: Board, debts: list[Pending], since: str, *, roomy: bool) -> Iterator[Row]:
     first = debts[0]
     if first.needs is None and not first.working:
         names = listed((board.to.name(each.who) for each in debts), most=6)
@@ -83,7 +83,7 @@ def _owed(board: Board, debts: list[Pending], since: str) -> Iterator[Row]:
     for each in debts:
         needs = f", needs {each.needs}" * (each.needs is not None)
         yield Row((("! ", "warn"), (board.to.name(each.who), "strong"), (f": {each.noun}{needs}", "")), each)
-        if each.working:
+        if each.working and (roomy or each is board.owed[0]):
             yield row(f"  {each.working}", "dim", each)
 
 
@@ -93,14 +93,20 @@ def _offers(board: Board) -> Iterator[Row]:
         offers.setdefault(each.phrase, []).append(each)
     for phrase, same in offers.items():
         names = listed(dict.fromkeys(board.to.name(each.who) for each in same), most=4)
-        yield row(f"? {names} {phrase} ({same[0].command.split()[0]})", "dim", same[0])
+        verb = board.to.gm(f" ({same[0].command.split()[0]})")
+        yield row(f"? {names} {phrase}{verb}", "dim", same[0])
 
 
-def waiting(board: Board, since: str = "") -> list[Row]:
-    """What is owed, what is under way, and what is on offer. `since` is when the round began."""
+def waiting(board: Board, since: str = "", *, roomy: bool = True) -> list[Row]:
+    """What is owed, what is under way, and what is on offer. `since` is when the round began.
+
+    Without room, only the next roll shows its working.
+    """
     when = f" since {since}" * bool(since)
     owed = [
-        each for _, debts in groupby(board.owed, lambda debt: debt.phrase) for each in _owed(board, list(debts), when)
+        each
+        for _, debts in groupby(board.owed, lambda debt: debt.phrase)
+        for each in _owed(board, list(debts), when, roomy=roomy)
     ]
     turn = [who for who in board.fight.turn if board.to.sees(who)]
     acting = [Row((("▶ ", "accent"), (board.to.names(turn), "strong"), ("'s turn", "")))] if turn and not owed else []

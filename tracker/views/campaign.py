@@ -19,6 +19,9 @@ def roster(characters: Iterable[Character]) -> Panel:
         system = load(each.system)
         written = sheets.written(each, system.fields)
         role = {True: "NPC", False: "player", None: "private"}[each.npc]
-        stats = ", ".join(f"{key} {value}" for key, value in written.items() if key not in ("name", "side", "npc"))
+        carried = {key: written[key] for key in sheets.tallies(each, system.fields)}
+        stats = ", ".join(
+            f"{key} {value}" for key, value in (carried | written).items() if key not in ("name", "side", "npc")
+        )
         rows.append((each.name, system.title, each.side, role, stats))
     return Panel("" if rows else "The roster is empty.", rows, ("name", "game", "side", "role", "sheet"))

@@ -33,7 +33,7 @@ def _closing(board: Board, receipt: Receipt) -> list[Section]:
         f"{board.to.name(each.who)} {each.phrase}{f', needing {each.needs}' * (each.needs is not None)}"
         for each in board.owed
     ]
-    return [Section("Waiting on", lines=owed or ["Nobody"]), Section("Receipt", lines=[str(receipt)])]
+    return [Section("Waiting now on", lines=owed or ["Nobody"]), Section("Receipt", lines=[str(receipt)])]
 
 
 def _steps(timeline: Timeline, records: list[Record]) -> Iterator[dict[str, object]]:
@@ -67,7 +67,7 @@ def report(timeline: Timeline, fight: int, round: int | None = None, format: str
     ]
     then = now if round is None else Board(timeline.fight(fight, records[-1].seq), players=True)
     return formats.render(
-        [*rounds, Section("How things stand", lines=[*map(_standing, then.seats), *then.situation[:1]]), *closing],
+        [*rounds, Section("How things stand", lines=[*map(_standing, then.seats), *then.situation]), *closing],
         format,
     )
 

@@ -14,7 +14,7 @@ from tracker.fight import sheets
 from tracker.fight.decider import Decision, Play
 from tracker.fight.scope import Character, Group, Scope, Stats, find
 from tracker.fight.state import Fight
-from tracker.fight.system import system_of
+from tracker.fight.system import F, system_of
 from tracker.language.params import Flag, Name, Number, Param
 from tracker.language.words import Word
 
@@ -166,7 +166,7 @@ class Set(Decision, frozen=True, tag="set"):
     who: Annotated[tuple[Id, ...], Group("whose sheet")]
     stats: Annotated[dict[str, str], Stats("what to change")]
 
-    def decide(self, play: Play[Fight]) -> None:
+    def decide(self, play: Play[F]) -> None:
         fight, fields = play.state, system_of(play.state).fields
         for who in self.who:
             sheet = sheets.edited(fight[who], self.stats, fields)

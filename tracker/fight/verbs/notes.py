@@ -7,7 +7,9 @@ from events.fight import EffectBegan, EffectEnded, Noted
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
 from tracker.fight.scope import Group, Who
+from tracker.fight.sheets import Stat
 from tracker.fight.state import Fight
+from tracker.fight.system import system_of
 from tracker.language.matching import pick
 from tracker.language.params import Flag, Name, Number, Param, Rest
 
@@ -34,6 +36,15 @@ class Say(Note, frozen=True, tag="say"):
         play.emit(Noted(self.text, public=True))
 
 
+def _refuse_a_rating(fight: Fight, name: str) -> None:
+    """An effect only looks like the condition that it is named after."""
+    for key, field in system_of(fight).fields.items():
+        if isinstance(field, Stat) and name.casefold() in field.words:
+            raise Refusal(
+                f"That is a {key} of the game's own. Use `set NAME {key}={name.casefold()}`, or {key}={field.words[0]}."
+            )
+
+
 class PutEffect(Decision, frozen=True, tag="effect"):
     """Put a named effect or a reminder on someone. This round counts as its first."""
 
@@ -45,6 +56,7 @@ class PutEffect(Decision, frozen=True, tag="effect"):
     reminder: Annotated[bool, Flag("only the GM sees it")] = False
 
     def decide(self, play: Play[Fight]) -> None:
+        _refuse_a_rating(play.state, self.name)
         last_round = self.rounds and max(play.state.round, 1) + self.rounds - 1
         for who in self.who:
             play.emit(EffectBegan(play.state[who].id, self.name, last_round, self.reminder))
@@ -59,6 +71,7 @@ class Clear(Decision, frozen=True, tag="clear"):
     name: Annotated[str, Param("which one, if they have several", placed=True)] = ""
 
     def decide(self, play: Play[Fight]) -> None:
+        _refuse_a_rating(play.state, self.name)
         combatant = play.state[self.who]
         effects = {effect.name: effect for effect in combatant.effects}
         if not self.name and len(effects) != 1:

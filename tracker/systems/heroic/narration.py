@@ -1,12 +1,16 @@
 """Marvel Heroic events, in sentences that a player who has forgotten the rules can follow."""
 
+from collections import Counter
+
 from events import fight as general
 from events import heroic as events
+from events.base import Id
 from events.heroic import Intent, Step
 from tracker.fight import narration as core
 from tracker.fight.audience import Audience
 from tracker.fight.decider import Tellers
 from tracker.systems.heroic import dice
+from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight
 from tracker.text import counted, lines, listed
 
@@ -24,12 +28,18 @@ def _aim(intent: Intent) -> str:
     )
 
 
+def _rival(to: To, who: Id, total: int | None) -> str:
+    return f"{to.name(who)}'s {total}" if to.sees(who) else to.name(who)
+
+
 def _size(size: int) -> str:
     return "past d12" if size == dice.OUT else dice.name(size) if size else "nothing"
 
 
 @tell.on
 def _rolled(to: To, event: general.Rolled) -> str:
+    if to.players and not event.faces:
+        return ""  # The next event gives the same total, with its effect.
     return core.roll(
         to, event, " ".join(f"d{sides}:{face}" for sides, face in zip(event.sides, event.faces, strict=True))
     )
@@ -47,6 +57,8 @@ def _posted(to: To, event: events.Posted) -> str:
         doing = "defends"
     pool = f" with {dice.names(event.pool)}" * bool(event.pool and to.sees(event.who))
     paying = to.sheet(f", and will pay {terms(event.pay, event.pay_tie)}" * (event.pay or event.pay_tie), event.who)
+    if by_turns(to.state) and not event.reaction and event.who not in to.state.turn:
+        paying += ", held for their turn"
     traits = to.sheet(" + ".join(event.traits), event.who, *event.targets)
     return lines(
         f"{to.name(event.who)} {doing}{pool}{paying}",
@@ -58,7 +70,9 @@ def _posted(to: To, event: events.Posted) -> str:
 @tell.on
 def _chose(to: To, event: events.Chose) -> str:
     effects = f", effect {dice.names(event.effects)}" if event.effects else ", no effect die"
-    return to.of(event.who, f"has a total of {event.total}{effects}{f' ({event.how})' * bool(event.how)}")
+    post = to.state.post_in(event.thread)
+    in_view = any(map(to.sees, (event.who, *(post.declared.targets if post else ()))))
+    return f"{to.name(event.who)} has a total of {event.total}{effects}{f' ({event.how})' * bool(event.how)}" * in_view
 
 
 @tell.on
@@ -85,6 +99,9 @@ def _doom_changed(to: To, event: events.DoomChanged) -> str:
     ]
     whose = f" ({to.name(event.who)})" * (event.who != DOOM)
     pool = dice.grouped(event.pool) or "empty"
+    before = (Counter(event.pool) - Counter(event.gained) + Counter(event.spent)).elements()
+    if event.spent and event.gained:
+        return f"The doom pool goes from {dice.grouped(before)} to {pool}: {event.reason}{whose}"
     return f"The doom pool {listed(moves) or 'stays'} for {event.reason}{whose}, and is {pool}"
 
 
@@ -95,9 +112,9 @@ def _opportunities_bought(to: To, event: events.OpportunitiesBought) -> str:
 
 
 def _step(to: To, step: Step) -> str:
-    rival = f"{to.name(step.rival)}'s {step.total}"
+    rival = _rival(to, step.rival, step.total)
     return {
-        "behind": f"behind {rival}, so it takes a fee and steps back",
+        "behind": f"behind {rival}, so it needs a fee and steps back",
         "tied": f"tied with {rival}, {'but pays to keep its size' if step.paid_off else 'so it steps back'}",
         "extraordinary": f"5 or more over {rival}, so it steps up {counted(step.by, 'size')}",
         "larger effect": f"up against {to.name(step.rival)}'s larger effect die, so it steps back",
@@ -107,17 +124,17 @@ def _step(to: To, step: Step) -> str:
 @tell.on
 def _judged(to: To, event: events.Judged) -> str:
     before, after = listed(map(_size, event.before)), listed(map(_size, event.after))
-    rival = f"{to.name(event.rival)}'s {event.against}" if event.against is not None else ""
+    rival = _rival(to, event.rival, event.against) if event.against is not None else ""
     if event.verdict in ("unpaid", "broke"):
-        ahead = f"{to.name(event.steps[0].rival)}'s {event.steps[0].total}"
+        ahead = _rival(to, event.steps[0].rival, event.steps[0].total)
         cause = "there is nothing to pay the fee with" if event.verdict == "broke" else "the fee is not paid"
         said = f"is behind {ahead} and {cause}, so the {before} does not land"
     elif event.verdict in ("lands", "lost"):
         reasons = [f"meets {rival}"] * bool(rival) + [f"is {_step(to, step)}" for step in event.steps]
         result = (
-            f"lands{f' as {after}' * (before != after)}"
+            f"land{'s' * (len(event.before) < 2)}{f' as {after}' * (before != after)}"
             if event.verdict == "lands"
-            else "falls below d4 and is lost, at no cost"
+            else "falls below d4 and is lost, so nothing is charged"
         )
         said = f"{', and '.join(reasons) or 'has no foe ahead of it'}: the {before} {result}"
     else:
@@ -132,7 +149,7 @@ def _judged(to: To, event: events.Judged) -> str:
 
 @tell.on
 def _rated(to: To, event: events.Rated) -> str:
-    source = f" from {to.name(event.by)}" if event.by is not None else ""
+    source = f" from {to.name(event.by)}" if event.by is not None and event.by != event.who else ""
     if event.kind == "mob":
         return to.of(
             event.who,

@@ -26,9 +26,15 @@ _EFFECT_AFTER = _pattern(
     rf"effects?\b(?: dic?e)?+(?! ?[:=]? ?{_DIE})"
 )
 _TOTAL = _pattern(rf"\btotal{_LINK}({_N})\b|\b({_N}) total\b|\b({_N}),? (?=with an? ?\0)")
-_ROLLER = _pattern(rf"(?:⇒|=>|→|->)((?:[ +]{{0,3}}\([0-9, ]{{1,200}}\)){{1,40}})(?: ?= ?{_N})?")
-_ROLL = _pattern(rf"\b(?:roll(?:s|ed)?|results?|faces) ?[:=] ?[(\[]?((?:{_N}(?! ?d[0-9])[, +]{{0,3}}){{1,60}})")
-_FACED = _pattern(rf"(?<!\w)({_N})?d({_N})\)? ?[:=] ?((?:\(?{_N}(?! ?d[0-9]|\w)\)?[, ]{{0,3}}){{1,60}})")
+_NUMBERS = rf"(?:[(\[]?{_N}(?! ?d[0-9]|\w)[)\]]?[, +]{{0,3}})"
+_SUM = rf"(?: ?= ?{_N}| ?result:? ?{_N})?"
+_ROLL = _pattern(rf"(?:⇒|=>|→|->|\b(?:rolls?|results?|faces) ?[:=]) ?({_NUMBERS}{{1,60}}){_SUM}")
+_ROLLED = _pattern(rf"\b(?:roll(?:s|ed)?|got) ?:? ?({_NUMBERS}{{2,60}}){_SUM}")
+_CHAIN_ROLLED = _pattern(rf"(\+ ?{_DIE}) ?[:=] ?(?={_NUMBERS}{{2}})")
+_FACED = _pattern(rf"(?<!\w)({_N})?d({_N})(?:\)? ?[:=] ?| ?(?=[(\[] ?[0-9]))[(\[ ]{{0,2}}({_NUMBERS}{{1,60}})")
+_STEPPED = _pattern(r"\bstep\w* (?:\w+ ){0,3}(?:up|back|down)\b")
+_LOOSE_NUMBERS = _pattern(r"(?<![\w.])[0-9]{1,2}[\])]?(?:, ?| ?\+ ?)[\[(]?[0-9]{1,2}\b(?! ?d[0-9])")
+_SENTENCE_END = re.compile(r"(?<![+,])(?:[.!?]\s+(?=\D)|\n)(?!\s*\+)")
 _EARNED = _pattern(r"\+ ?([0-9]) ?pp\b")
 _KEEP = _pattern(r"(?<=[}0-9])kh?[0-9]{1,2}\b")
 _POOLED = _pattern(rf"(?<!\w)(?:({_N})( ?))?d({_N})(?!\w|-[a-z]{{2}})|(?<!\w)({_N})(?!\w)")
@@ -66,22 +72,50 @@ def read(text: str) -> Written:
         written.rest = pattern.sub(blank, written.rest)
         return found
 
+    written.rest = _CHAIN_ROLLED.sub(r"\1; Roll: ", re.sub(r"(?<=[0-9(\[]) (?=[,)\]])|(?<=[(\[]) ", "", written.rest))
     effects = [*take(_EFFECT_AFTER, "\0"), *take(_EFFECT, "\0")]
     totals = {int(match[match.lastindex or 0]) for match in take(_TOTAL)}
-    rolls = [_numbers(match[1]) for match in (*take(_ROLLER), *take(_ROLL))]
+    rolls = [_numbers(match[1]) for match in (*take(_ROLL), *take(_ROLLED))]
     faced = [(int(match[2]), face) for match in take(_FACED) for face in _numbers(match[3])]
     written.earned = sum(int(match[1]) for match in take(_EARNED))
     written.effects = [size for match in effects for size in _pool(match[1], written)]
-    written.pool, written.total = _pool(written.rest, written), min(totals, default=None)
-    if len(totals) > 1 or len(rolls) + bool(faced) > 1:
-        written.questions.append("There is more than one roll or total. Which one counts?")
+    written.pool = _one_pool(written)
     _match_faces(written, faced, rolls[0] if rolls else [])
+    # A dice bot's total is the sum of all its dice, which is no total in this game.
+    written.total = min(totals - {sum(written.faces)} if len(written.faces) > 2 else totals, default=None)
+    for unclear, question in (
+        (len(totals) > 1 or len(rolls) + bool(faced) > 1, "There is more than one roll or total. Which one counts?"),
+        (_STEPPED.search(written.rest), "It steps a die up or back. What are the dice after that?"),
+        (_has_words(text) and _LOOSE_NUMBERS.search(written.rest), "Some numbers were not read. Are they the faces?"),
+    ):
+        written.questions += [question] * bool(unclear)
     limits.within(max(len(written.pool), len(written.effects)), LARGEST_POOL, "dice in a pool")
     return written
 
 
-def _pool(text: str, written: Written) -> list[int]:
-    wordless, pool = not re.search(r"[^\W\d_]", re.sub(r"(?i)d(?=[0-9])", "", text)), []
+def _has_words(text: str) -> bool:
+    return bool(re.search(r"[^\W\d_]", re.sub(r"(?i)d(?=[0-9])", "", text)))
+
+
+def _one_pool(written: Written) -> list[int]:
+    """A pool is one sentence, or one trait to a line. A dice bot says it again, and the story may name a die."""
+    sentences = _SENTENCE_END.split(written.rest) if _has_words(written.rest) else [written.rest]
+    found = [
+        (each, pool)
+        for each in sentences
+        if (pool := _pool(each, written, wordless=len(sentences) == 1 and not _has_words(each)))
+    ]
+    is_list = all(len(set(pool)) == 1 and len(each.split()) < 8 and "+" not in each for each, pool in found)
+    if len(found) < 2 or is_list:
+        return [size for _, pool in found for size in pool]
+    longest = max(reversed([pool for _, pool in found]), key=len)
+    if any(sorted(pool) != sorted(longest) for _, pool in found):
+        written.questions.append(f"Dice are named in more than one place. Is the pool just {dice.names(longest)}?")
+    return longest
+
+
+def _pool(text: str, written: Written, *, wordless: bool = False) -> list[int]:
+    pool = []
     for match in _POOLED.finditer(text):
         count, spaced, size, bare = match.groups()
         before = text[max(0, match.start() - 40) : match.start()]

@@ -1,37 +1,45 @@
 """Reads a player's pasted post. What is unclear gets a question, never a guess."""
 
 import re
+from collections import Counter
 
 from tracker import limits
 from tracker.fight.state import Combatant
 from tracker.fight.system import Reading
-from tracker.systems.heroic import dice, notation
+from tracker.systems.heroic import dice, notation, turns
 from tracker.systems.heroic.sheet import STRESSES
 from tracker.systems.heroic.state import HeroicFight
 from tracker.text import clean, listed
 
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
+_STRUCK = re.compile(r"(?is)\[(s|strike|del)\].{0,1000}?\[/\1\]|~~.{0,1000}?~~")
 _MARKUP = re.compile(r"(?m)^ {0,3}>.*$|\[/?(?![dD][0-9])[A-Za-z]{1,12}(?:=[^\]]{0,200})?\]|https?://\S+|[*_`~|]")
+_HARM = r"(?:(?:physical|mental|emotional)(?: stress)?|complication|asset)"
+_BESIDE_A_DIE = re.compile(rf"(?i)d[0-9]{{1,2}} \(?{_HARM}|{_HARM}\)?[ (:-]{{0,3}}[0-9]?d[0-9]")
+_DEFENDS = re.compile(r"(?i)\b(?:defend|defen[cs]e|dodg|shields? X|protect|block)")
 _POINT = r"(?:\b[0-9]?pps?|\bplot points?)\b"
 _REFUSES = re.compile(r"(?i)\b(?:not|no|never|cannot)\b|n['\u2019]t\b")
 
 
 def own_words(post: str) -> str:
-    """Without markup, and without the earlier posts that it quotes."""
+    """Without markup, what was struck out, and the earlier posts that it quotes."""
     depth, kept = 0, []
     for at, piece in enumerate(_QUOTE_TAG.split(post)):
         if at % 2:
             depth = max(0, depth + (-1 if piece[1] == "/" else 1))
         elif not depth:
             kept.append(piece)
-    return _MARKUP.sub(" ", "\n".join(kept))
+    return _MARKUP.sub(" ", _STRUCK.sub(" ", "\n".join(kept)))
 
 
 def _mentions(fight: HeroicFight, text: str) -> tuple[str, list[tuple[int, Combatant]]]:
     """Blanks out names, whose digits are no dice, and says where each first stood."""
     found = []
+    surnames = Counter(each.name.rpartition(" ")[2] for each in fight.combatants.values())
     for each in sorted(fight.combatants.values(), key=lambda each: -len(each.name)):
-        pattern = re.compile(rf"(?<!\w){re.escape(each.name)}(?!\w)", re.IGNORECASE)
+        surname = each.name.rpartition(" ")[2]
+        alias = f"|{surname}" * (surnames[surname] == 1 and surname.isalpha())
+        pattern = re.compile(rf"(?<!\w)(?:(?i:{re.escape(each.name)}){alias})(?!\w)")
         if match := pattern.search(text):
             found.append((match.start(), each))
             text = pattern.sub(lambda name: "X" * len(name[0]), text)
@@ -80,14 +88,18 @@ def read(fight: HeroicFight, post: str) -> Reading:
         )
     if written.earned:
         shown.append(f"{written.earned} PP earned")
-    kinds = [kind for kind in STRESSES if re.search(rf"(?i)\b(?:for|inflict\w*|deal\w*|caus\w*) {kind} stress\b", text)]
-    options += [*(f"as={kind}" for kind in kinds[:1]), *_payments(written.rest, questions)]
-    if len(kinds) > 1 or re.search(
-        r"(?i)\b(?:creat|mak|inflict|for)\w* an? (?:\S+ ){0,4}(?:complication|asset)\b", text
-    ):
-        questions.append("What is the effect for? Add as=NAME, and asset for an asset.")
-    who, targets, unclear = _cast(text, mentions)
+    options += [*_harm(written.rest, questions), *_payments(written.rest, questions)]
+    who, targets, unclear = _cast(fight, text, mentions)
     return Reading(" ".join(options), ", ".join(shown), who, targets, questions, unclear)
+
+
+def _harm(text: str, questions: list[str]) -> list[str]:
+    """Beside a die, these words name a trait in the pool rather than what the effect is for."""
+    text = _BESIDE_A_DIE.sub(" ", text)
+    kinds = [kind for kind in STRESSES if re.search(rf"\b(?:{kind}|(?i:{kind} stress))\b", text)]
+    if len(kinds) > 1 or re.search(r"(?i)\b(?:complication|asset|recover\w*)\b", text):
+        questions.append("What is the effect for? Add as=NAME, and `asset` or `recover` if it is one.")
+    return [f"as={kind}" for kind in kinds[:1]]
 
 
 def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> None:
@@ -112,15 +124,17 @@ def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> 
     ]
 
 
-def _cast(text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str], list[str]]:
+def _cast(fight: HeroicFight, text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str], list[str]]:
     """The poster is whoever heads the post, or the only player's character in it."""
     players = [each for _, each in mentions if not each.npc]
-    heading = [each for at, each in mentions[:1] if not text[:at].strip() and re.match(r"X+ *[:\n]", text[at:])]
+    heading = [each for at, each in mentions[:1] if not text[:at].strip() and re.match(r"X+[ \t]*[:\n]", text[at:])]
     posters = heading or players
     if len(posters) != 1:
         return "", [], ["Whose post is it, and who is the target?"]
     foes = [each.name for _, each in mentions if each.team != posters[0].team and each.standing]
-    if len(foes) == 1:
+    if posters[0].id in turns.reacting(fight):
+        return posters[0].name, [], []
+    if len(foes) == 1 and not _DEFENDS.search(text):
         return posters[0].name, foes, []
     return (
         posters[0].name,

@@ -32,11 +32,13 @@ def _verdict(judged: Judged | None) -> str:
         return ""
     reasons = ", ".join(dict.fromkeys(step.reason for step in judged.steps if not step.paid_off))
     lands = " ".join(dice.name(size) if size else "lost" for size in judged.after)
-    result = lands or {"unpaid": "not paying", "broke": "cannot pay"}.get(judged.verdict, "fails")
-    return f" → {result}{f' ({reasons})' * bool(reasons)}"
+    result = lands or {"unpaid": "unpaid", "broke": "cannot pay"}.get(judged.verdict, "fails")
+    return f" → {result}{f' ({reasons})' * bool(lands and reasons)}"
 
 
 class HeroicPresenter(Presenter[HeroicFight]):
+    open_counts = True
+
     def order(self, fight: HeroicFight) -> list[tuple[Id, int | None]]:
         ranked = (
             {} if by_turns(fight) else {post.who: post.total for post in simultaneous.ranked(fight) if post.who != DOOM}
@@ -70,7 +72,10 @@ class HeroicPresenter(Presenter[HeroicFight]):
                 doom,
                 *(
                     self._post(to, post)
-                    for post in (*filter(None, map(fight.posts.get, fight.turn)), *fight.reactions.values())
+                    for post in (
+                        *(post for post in fight.posts.values() if post.who not in fight.done),
+                        *fight.reactions.values(),
+                    )
                 ),
             ]
         if to.players or not unresolved(fight) or not (posts := simultaneous.ranked(fight)):
@@ -87,13 +92,15 @@ class HeroicPresenter(Presenter[HeroicFight]):
         rolled = (
             f"{post.total} {dice.names(post.effects) or 'defence'}" if post.chosen else dice.names(post.declared.pool)
         )
-        return to.of(post.who, f"{rolled}{_verdict(post.judged)}")
+        aimed = f" at {to.names(post.declared.targets)}" * bool(post.declared.targets)
+        in_view = any(map(to.sees, (post.who, *post.declared.targets)))
+        return f"{to.name(post.who)} {rolled}{aimed}{_verdict(post.judged)}" * in_view
 
     def next_step(self, fight: HeroicFight) -> str:
-        npcs = unposted_npcs(fight)
-        if npcs and all(pools.usual(fight, who) for who in npcs):
+        npcs, owed = unposted_npcs(fight), list(system_of(fight).referee.owed(fight))
+        if npcs and all(pools.usual(fight, who) for who in npcs) and all(fight.pays_in_doom(each.who) for each in owed):
             return "watcher"
-        return "resolve" if unresolved(fight) and not any(system_of(fight).referee.owed(fight)) else ""
+        return "resolve" if unresolved(fight) and not owed else ""
 
     def combatant_json(self, to: To, combatant: Combatant) -> dict[str, object]:
         def ratings(suffix: str) -> dict[str, str | None]:

@@ -91,5 +91,6 @@ def advance(play: Play[HeroicFight], *, whole_round: bool, named: Id | None) -> 
         begin_round(play)
     if named is not None and fight.able(named).id not in waiting(fight):
         raise Refusal(f"{fight[named].name} has had a turn this round. Name someone who has not.")
-    if up := [named] if named is not None else waiting(fight)[:1]:
+    posted_first = sorted(waiting(fight), key=lambda who: who not in fight.posts)
+    if up := [named] if named is not None else posted_first[:1]:
         play.emit(TurnBegan(tuple(up), fight.turn))

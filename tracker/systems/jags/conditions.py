@@ -1,6 +1,7 @@
 """Conditions and damage take hold. The worst condition applies, and two of a kind do not add up."""
 
 from events.base import Id
+from events.fight import Sheet
 from events.jags import ConditionSet, Damaged
 from tracker.fight.decider import Play
 from tracker.fight.system import note_falls
@@ -48,9 +49,24 @@ def suffer(play: Play[JagsFight], who: Id, condition: Condition, reason: str, mo
 def hurt(
     play: Play[JagsFight], who: Id, amount: int, thread: int, by: Id = 0, working: str = "", *, rolled: bool = False
 ) -> None:
-    """ADP goes first, and causes no wounds."""
     victim = play.state[who]
-    adp, wound = min(amount, sheet.adp_left(victim)), ""
-    if amount > adp and not victim.object and sheet.condition(victim) != Condition.DEAD:
-        wound = blows.wound(sheet.stat(victim, "dp"), victim.stats.get("damage", 0), amount - adp)
-    play.emit(Damaged(who, amount, adp, wound, by, working, rolled, thread=thread))
+    play.emit(
+        Damaged(
+            who,
+            amount,
+            min(amount, sheet.adp_left(victim)),
+            wound_from(victim, amount),
+            by,
+            working,
+            rolled,
+            thread=thread,
+        )
+    )
+
+
+def wound_from(victim: Sheet, amount: int) -> str:
+    """ADP goes first, and causes no wounds."""
+    through = amount - sheet.adp_left(victim)
+    if through <= 0 or victim.object or sheet.condition(victim) == Condition.DEAD:
+        return ""
+    return blows.wound(sheet.stat(victim, "dp"), victim.stats.get("damage", 0), through)

@@ -7,7 +7,7 @@ from events.jags import Resisted, Target
 from tracker.fight import narration as core
 from tracker.fight.audience import Audience
 from tracker.fight.decider import Tellers
-from tracker.systems.jags import book
+from tracker.systems.jags import book, sheet
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import JagsFight
 from tracker.text import lines, listed, signed
@@ -33,12 +33,17 @@ def lasting(event: events.ConditionSet) -> str:
     if event.condition == Condition.STUNNED:
         return f"through round {event.round}"
     if event.condition == Condition.DAZED:
-        return f"until a CON{signed(event.modifier) * bool(event.modifier)} roll after round {event.round}"
+        return f"until a CON{signed(event.modifier) * bool(event.modifier)} roll is made, from round {event.round + 1}"
     return ""
 
 
 def _margin(margin: int) -> str:
     return f"made by {margin}" if margin >= 0 else f"missed by {-margin}"
+
+
+def _unless_worse(to: To, who: Id, effect: str) -> str:
+    already = sheet.condition(to.state.sheet(who))
+    return f"{effect}, but already {CONDITIONS[already]}" if effect in CONDITIONS[:already] else effect
 
 
 def _result(to: To, who: Id, said: str, target: Target, margin: int, *others: Id) -> str:
@@ -124,7 +129,7 @@ def _hit_resolved(to: To, event: events.HitResolved) -> str:
 def _save_resolved(to: To, event: events.SaveResolved) -> str:
     condition, damage = book.condition_of(event.effect), book.damage_of(event.effect)
     effect = CONDITIONS[condition[0]] if condition else f"{damage} damage" if damage else event.effect
-    outcome = event.level if effect == "-" else f"{event.level}, {effect}"
+    outcome = event.level if effect == "-" else f"{event.level}, {_unless_worse(to, event.who, effect)}"
     return _result(to, event.who, f"saves against {to.name(event.by)}: {outcome}", event.target, event.margin, event.by)
 
 
@@ -144,7 +149,13 @@ def _damaged(to: To, event: events.Damaged) -> str:
 
 @tell.on
 def _wound_resolved(to: To, event: events.WoundResolved) -> str:
-    return _result(to, event.who, f"'s {event.wound} wound: {event.effect}", event.target, event.margin)
+    return _result(
+        to,
+        event.who,
+        f"'s {event.wound} wound: {_unless_worse(to, event.who, event.effect)}",
+        event.target,
+        event.margin,
+    )
 
 
 @tell.on

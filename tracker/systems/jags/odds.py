@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from events.fight import Sheet
 from events.jags import Attack, Resisted
 from events.refusal import Refusal
-from tracker.fight.odds import Spread, bars, mean, percent
+from tracker.fight.odds import Spread, bars, chart, mean, percent
 from tracker.fight.state import Combatant
 from tracker.fight.system import Panel
-from tracker.systems.jags import blows, book, saves, sheet
+from tracker.systems.jags import blows, book, conditions, recurring, saves, sheet
 from tracker.systems.jags.dice import DICE
 from tracker.systems.jags.sheet import Condition
 from tracker.systems.jags.state import JagsFight
@@ -71,7 +71,8 @@ def _attack(fight: JagsFight, thread: int) -> tuple[Attack, list[Combatant], int
     """The attack, its targets, and for how many rounds it recurs."""
     if source := fight.sources.get(thread):
         rounds = min(source.last_round - fight.round, 1000) if source.last_round else HORIZON
-        return Attack(resisted=source.resisted), [fight[who] for who in source.targets], rounds
+        saving = [who for who in reversed(source.targets) if recurring.must_save(fight[who], source.resisted)]
+        return Attack(resisted=source.resisted), [fight[who] for who in saving], rounds
     if held := fight.held.get(thread):
         return held.attack, [fight[who] for who in held.targets], 0
     open_debts = [debt for debt in fight.debts if debt.what in ("save", "to-hit")]
@@ -83,22 +84,19 @@ def _attack(fight: JagsFight, thread: int) -> tuple[Attack, list[Combatant], int
     return found[0].attack, [fight[debt.who if debt.what == "save" else debt.other] for debt in found], 0
 
 
-def _blow(attack: Attack, target: Combatant) -> Panel:
+def _blow(attack: Attack, target: Combatant) -> list[Panel]:
     needs, armour = blows.to_hit(target, attack).needs, target.stats.get("armour", 0)
-
-    def dealt(margin: int) -> float:
-        return mean(
-            rolls(),
-            lambda roll: max(
-                0, blows.damage(attack.damage or 0, roll + margin, penetrating=attack.penetrating) - armour
-            ),
-        )
-
-    damage = (
-        f", {mean(rolls(), lambda roll: dealt(needs - roll) if roll <= needs else 0):.1f} damage on average"
-        * bool(attack.damage)
-    )
-    return Panel(f"hits {target.name} {percent(_at_or_under(needs))}{damage}", [])
+    title = f"hits {target.name} {percent(_at_or_under(needs))}"
+    if not attack.damage:
+        return [Panel(title, [])]
+    damage: Spread[int] = defaultdict(float)
+    for (to_hit, chance), (roll, likelihood) in product(rolls().items(), repeat=2):
+        dealt = blows.damage(attack.damage, roll + needs - to_hit, penetrating=attack.penetrating) - armour
+        damage[max(0, dealt) * (to_hit <= needs)] += chance * likelihood
+    wounds: Spread[str] = defaultdict(float)
+    for amount, chance in sorted(damage.items()):
+        wounds[conditions.wound_from(target, amount) or "no wound"] += chance
+    return [bars(f"{title}, {mean(damage, float):.1f} damage on average", wounds), chart("Damage", damage)]
 
 
 def odds(fight: JagsFight, thread: int) -> list[Panel]:
@@ -106,7 +104,7 @@ def odds(fight: JagsFight, thread: int) -> list[Panel]:
     panels = []
     for target in targets[:12]:
         if attack.skill is not None:
-            panels.append(_blow(attack, target))
+            panels += _blow(attack, target)
         if attack.resisted and saves.is_immune(target, attack.resisted):
             panels.append(Panel(f"{target.name} is immune", []))
         elif attack.resisted:

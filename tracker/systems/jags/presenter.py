@@ -19,10 +19,10 @@ class JagsPresenter(Presenter[JagsFight]):
         stats = combatant.stats
         gauges = [
             Gauge("DP", stats.get("dp", 0) - stats.get("damage", 0), stats.get("dp", 0)),
-            Gauge("REA", conditions.rea_left(to.state, combatant.id)),
+            Gauge("REA", conditions.rea_left(to.state, combatant.id) * JagsReferee().can_act(to.state, combatant)),
             Gauge("ADP", sheet.adp_left(combatant)),
         ]
-        return [gauge for gauge in gauges if gauge.label.lower() in stats and to.knows(combatant.id)]
+        return [gauge for gauge in gauges if stats.get(gauge.label.lower()) and to.knows(combatant.id)]
 
     def tags(self, to: To, combatant: Combatant) -> list[str]:
         held = to.state.conditions.get(combatant.id)

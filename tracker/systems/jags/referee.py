@@ -45,6 +45,8 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             needs, working = (target.needs, target.working) if target else (None, "")
         except Refusal as missing:
             needs, working = None, str(missing)
+        if debt.attack.resisted and debt.attack.resisted.name and needs is not None:
+            working = f"{debt.attack.resisted.name}: {working}"
         kind, against = (debt.what if debt.what in ("save", "recovery") else "roll", (debt.other,) * bool(debt.other))
         return Pending(kind, debt.who, debt.what, True, DICE, needs, working, against, debt.thread, debt.cause)
 

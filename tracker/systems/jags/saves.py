@@ -18,14 +18,18 @@ def target_number(fight: Fight, target: Sheet, attack: Resisted) -> Target:
     if attack.save is not None:
         return Target(attack.save, "stated outright")
     table, intensity, key = book.intensity(fight), attack.intensity or 0, "wil" if attack.psionic else "con"
-    score = sheet.stat(target, "dp", ", or state save=N") + sheet.adp_left(target)
+    dp, adp = sheet.stat(target, "dp", ", or state save=N"), sheet.adp_left(target)
+    score = dp + adp
     smaller = min(score, intensity)
     row = next(row for row in table.scale if smaller in row)
     divisor = row.divisor * (-(-smaller // row.per) if row.per else 1)
     raw = EVEN + rounded(score, divisor) - rounded(intensity, divisor)
     base, resistance = (raw if table.cap is None else min(raw, table.cap), sheet.stat(target, key, ", or state save=N"))
     scaled = f"÷{divisor} " * (divisor > 1)
-    working = f"DP {score} v Intensity {intensity} {scaled}gives {base}{' (capped)' * (base < raw)}"
+    working = (
+        f"full DP {dp}{f' + ADP {adp}' * bool(adp)} v Intensity "
+        f"{intensity} {scaled}gives {base}{' (capped)' * (base < raw)}"
+    )
     working += f", + {key.upper()} {resistance} − Power {attack.power}"
     rulings = ["the Intensity table"] + ["the cap on the base"] * (base < raw)
     return Target(base + resistance - attack.power, working, tuple(rulings) if table is book.OUR_INTENSITY else ())

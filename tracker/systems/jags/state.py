@@ -78,7 +78,7 @@ evolve = Evolvers(core.evolve)
 
 @evolve.on
 def _round_began(fight: JagsFight, event: general.RoundBegan) -> None:
-    fight.rea_spent, fight.saves_begun = {}, False
+    fight.stage, fight.rea_spent, fight.saves_begun = "recovery", {}, False
 
 
 @evolve.on

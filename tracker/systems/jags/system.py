@@ -8,13 +8,13 @@ from tracker.systems.jags.narration import tell
 from tracker.systems.jags.presenter import JagsPresenter
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.state import JagsFight, evolve
-from tracker.systems.jags.verbs import Act, Afflict, Damage, KeepList, Lift, Strike, Tables
+from tracker.systems.jags.verbs import Act, Afflict, Damage, Heal, KeepList, Lift, Strike, Tables
 
 SYSTEM = System(
     title="JAGS",
     version=1,
     state=JagsFight,
-    commands=(Afflict, Lift, Strike, Damage, Act, KeepList, Tables, *GENERAL),
+    commands=(Afflict, Lift, Strike, Damage, Heal, Act, KeepList, Tables, *GENERAL),
     evolve=evolve,
     tell=tell,
     fields={field.key: field for field in (*sheet.FIELDS, kept.field(Afflict, Strike))},

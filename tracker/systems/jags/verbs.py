@@ -17,6 +17,7 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.kept import Kept
 from tracker.fight.scope import Actor, Group, Scope, Who
 from tracker.fight.system import System
+from tracker.fight.verbs.combatants import Set
 from tracker.fight.verbs.notes import Rounds
 from tracker.fight.verbs.settings import Configure
 from tracker.language.matching import pick
@@ -215,6 +216,19 @@ class Damage(Decision, frozen=True, tag="damage"):
     def decide(self, play: Play[JagsFight]) -> None:
         for who in self.who:
             conditions.hurt(play, who, self.amount, play.state.new_thread)
+
+
+class Heal(Decision, frozen=True, tag="heal"):
+    """Give back lost DP. A condition stays until it is `set`."""
+
+    example = "heal Ada 5"
+    key = "h"
+    who: Annotated[Id, Who("who is healed")]
+    amount: Annotated[int, Number("how much, at most", 1, placed=True)]
+
+    def decide(self, play: Play[JagsFight]) -> None:
+        left = max(0, play.state[self.who].stats.get("damage", 0) - self.amount)
+        Set((self.who,), {"damage": str(left)}).decide(play)
 
 
 class Act(Decision, frozen=True, tag="act"):
