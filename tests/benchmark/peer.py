@@ -14,8 +14,11 @@ from tracker.fight.decider import Evolvers
 
 def _plain(tag, kind):
     name = tag.replace(".", "_").replace("-", "_")
-    defaults = {field.name: field.default for field in msgspec.structs.fields(kind)}
-    globals()[name] = type(name, (), defaults | {"__module__": __name__})
+    defaults = {
+        field.name: field.default_factory() if callable(field.default_factory) else field.default
+        for field in msgspec.structs.fields(kind)
+    }
+    globals()[name] = type(name, (), defaults | {"__module__": __name__, "__annotations__": {"originator_id": UUID}})
     return globals()[name]
 
 

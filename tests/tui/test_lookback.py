@@ -42,10 +42,11 @@ async def test_a_dispute_from_a_past_fight_is_settled(sample, tui):
         await gm.press("f4", *"who=Hurler 7+6")
         await gm.press("enter")
         assert "Hurler hits Egg" in gm.screen
-        await gm.press("d", *"Sam", "tab", *"a 4", "enter", "f5")
+        await gm.press("d", *"Sam", "tab", *"a 4", "enter")
+        await gm.press("escape", "f5")
         assert "Sam  a 4" in gm.screen
         await gm.press("enter")
-        await gm.press("a", "shift+tab", "end", "backspace", "4", "enter")
+        await gm.press("a", "end", "backspace", "4", "enter")
         await gm.sees("now: Hurler misses Egg")
         assert sample.log.find(Filter(types=("amended",))) is None
         await gm.press("y")

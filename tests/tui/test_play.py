@@ -208,9 +208,12 @@ async def test_the_palette_the_mouse_and_a_remembered_theme(sample, tui):
 
 async def test_the_roster_and_the_house_rules_are_edited_in_place(sample, tui):
     async with tui(sample) as gm:
-        await gm.press("f5", "down", "enter")
+        await gm.press("f5")
+        await gm.press("down", "enter")
         gm.app.screen.pair_inputs["dex"].value = "11"
-        await gm.press("enter", "f6", "enter", "d")
+        await gm.press("enter")
+        assert "dex 11" in gm.screen
+        await gm.press("escape", "f6", "enter", "d")
         assert "meet [exceed] over-11  default exceed" in gm.screen
     assert (sample.campaign.roster[2].stats["dex"], sample["rules/shifts"]) == (11, "exceed")
 

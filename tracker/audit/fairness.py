@@ -41,10 +41,10 @@ def fairness(
     """A chart for each roller, source and die size. Void rolls are left out, since their dice come up again."""
     faces: defaultdict[tuple[str, str, int], Counter[int]] = defaultdict(Counter)
     last = timeline.log.tip().seq
-    for record, _, void in entries(timeline, Search(fight=fight, who=who, kind="rolled")):
+    for record, *_ in entries(timeline, Search(fight=fight, who=who, kind="rolled", void=False)):
         if progress:
             progress(record.seq, last)
-        if not void and isinstance(roll := record.event, Rolled):
+        if isinstance(roll := record.event, Rolled):
             for sides, face in zip(roll.sides, roll.faces, strict=True):
                 faces[record.names, "table" if roll.source == "table" else "program", sides][face] += 1
     panels = []

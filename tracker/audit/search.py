@@ -12,7 +12,7 @@ from events.store.statements import Filter
 from tracker.campaign.fights import FightName
 from tracker.history.timeline import Timeline
 from tracker.history.voids import voids
-from tracker.language.params import Name, Number, Words
+from tracker.language.params import Flag, Name, Number, Words
 from tracker.language.verbs import Command
 from tracker.text import listed, shown
 
@@ -44,6 +44,7 @@ class Search(Command, frozen=True, tag="find"):
     kind: Annotated[str, Name("such as roll, spend, resolved or undo")] = ""
     since: Annotated[str, Name("from this day")] = ""
     until: Annotated[str, Name("up to and including this day")] = ""
+    void: Annotated[bool, Flag("with what was undone or amended away")] = True
 
 
 def _types(kind: str) -> tuple[str, ...]:
@@ -86,5 +87,5 @@ def entries(
     for record in timeline.log.records(wanted, last=upto, backwards=backwards, page=page):
         text = told(record, players=players)
         # Asking by name must not show players which "someone" that was.
-        if not players or search.who.casefold() in text.casefold():
-            yield Entry(record, text, is_void(record))
+        if (not players or search.who.casefold() in text.casefold()) and (not (void := is_void(record)) or search.void):
+            yield Entry(record, text, void)

@@ -46,7 +46,10 @@ class Dice:
     def check_faces(self, faces: Sequence[int]) -> None:
         for sides, face in zip(self.sides_of(faces), faces, strict=True):
             if not 1 <= face <= sides:
-                raise Refusal(f"A d{sides} shows 1 to {sides}, never {face}.")
+                raise Refusal(
+                    f"A d{sides} shows 1 to {sides}, "
+                    f"never {face}.{f' Type its 0 as {sides}.' * (face == 0 and sides == 10)}"
+                )
 
 
 def fresh(_who: Id, sides: int) -> int:

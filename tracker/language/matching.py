@@ -22,9 +22,12 @@ def starting(typed: str, names: Iterable[str]) -> list[str]:
 
 
 def matching(typed: str, names: Collection[str]) -> list[str]:
-    """Where no name starts so, a later word of one will do, or a name without its accents."""
+    """Where no name starts so, a later word of one will do, or a name without its accents or spaces."""
+    if found := starting(typed, names):
+        return found
     plain = _plain(typed)
-    return starting(typed, names) or [name for name in names if plain and f" {plain}" in f" {_plain(name)}"]
+    squeezed = [name for name in names if _plain(name).replace(" ", "") == plain]
+    return squeezed or [name for name in names if plain and f" {plain}" in f" {_plain(name)}"]
 
 
 def pick(typed: str, options: Mapping[str, T], what: str) -> T:

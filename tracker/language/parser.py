@@ -99,5 +99,9 @@ def _place(slots: list[Slot], words: list[Word], values: dict[str, object], scop
             values[slot.field] = slot.param.read(joined, slot.word, scope)
             return []
         else:
-            values[slot.field] = slot.param.read(word, slot.word, scope)
+            try:
+                values[slot.field] = slot.param.read(word, slot.word, scope)
+            except Refusal as refusal:
+                spaced = " Double quotes hold a name's spaces." * (len(words) > len(slots) and index > 0)
+                raise Refusal(f"{refusal}{spaced}") from refusal
     return words[len(slots) :]

@@ -20,6 +20,8 @@ from tracker.tui.fight_view import WIDE
 T = TypeVar("T")
 
 POLL = 0.25
+BUSY_AFTER = 0.2
+"""Quicker work shows no spinner, which would only flicker."""
 PATIENCE = 0.7
 """Seconds to wait for a locked file before saying so. The screen stands still for that long."""
 
@@ -79,7 +81,11 @@ class BaseApp(App[None]):
     ) -> None:
         """Run slow work on a connection of its own. A later call for the same widget supersedes it."""
 
+        finished = False
+
         def finish(then: Callable[[], Any]) -> None:
+            nonlocal finished
+            finished = True
             if busy:
                 busy.loading = False
             then()
@@ -93,9 +99,11 @@ class BaseApp(App[None]):
             if not get_current_worker().is_cancelled:
                 self.call_from_thread(finish, then)
 
+        worker = (busy or self).run_worker(run, thread=True, exclusive=busy is not None, group="background")
         if busy:
-            busy.loading = True
-        (busy or self).run_worker(run, thread=True, exclusive=busy is not None, group="background")
+            busy.set_timer(
+                BUSY_AFTER, lambda: setattr(busy, "loading", busy.loading or worker.is_running and not finished)
+            )
 
 
 def app_of(node: DOMNode) -> BaseApp:

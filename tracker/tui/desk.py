@@ -1,6 +1,7 @@
 """What every screen of the GM's can ask for: run a command, open a form, take a paste."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
@@ -117,6 +118,10 @@ class Desk(BaseApp):
         if not (fight and slots):
             return {}
         cast: list[int | None] = [picked or next(iter(fight.turn), None)]
+        if slots[0].param.implied and picked in (None, *fight.turn):
+            with suppress(Refusal):
+                implied = slots[0].param.imply(self.session.scope())
+                cast = [implied] if isinstance(implied, int) else cast
         if slots[0].param.implied and len(slots) > 1 and picked and fight.turn and picked not in fight.turn:
             cast = [fight.turn[0], picked]
         return {slot.field: quote(fight[who].name) for slot, who in zip(slots, cast, strict=False) if who}

@@ -65,7 +65,7 @@ class FightView(Vertical):
 
     def show(self, board: Board, upto: int = END, changed: Holds[int] = (), more: list[Row] | None = None) -> None:
         self.board, self._shown, self._shown_at, fight = board, (upto, changed, more), self.app.size, board.fight
-        self._show_order()
+        self.show_order()
         since = fights.round_began(self.timeline, fight.id, upto) if any(each.command for each in board.owed) else ""
         self.waiting.show([*board_rows.waiting(board, since, roomy=self.roomy or len(board.owed) < 3), *(more or ())])
         found = entries(
@@ -100,7 +100,7 @@ class FightView(Vertical):
             panel.show([])
         self.history.show(lines)
 
-    def _show_order(self) -> None:
+    def show_order(self) -> None:
         if not self.board:
             return
         turn = [who for who in self.board.fight.turn if self.board.to.sees(who)]
@@ -123,7 +123,7 @@ class FightView(Vertical):
 
     def toggle_fold(self) -> None:
         self.fold = not self.fold
-        self._show_order()
+        self.show_order()
 
     def on_resize(self) -> None:
         self.set_heading(*self._titles)

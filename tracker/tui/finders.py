@@ -1,7 +1,7 @@
 """Screens that search as you type: the audit of every event, and the list of fights."""
 
 from itertools import islice
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -85,14 +85,14 @@ class AuditScreen(Finder):
     ]
 
     def __init__(self) -> None:
-        super().__init__("Audit", "any words, and fight= round= who= kind= since= until=")
+        super().__init__("Audit", "any words, and fight= round= who= kind= since= until= void")
 
     def complete(self, typed: str) -> Completions:
         stem, options = complete(f"find {typed}", {"find": Search}, self.desk.session.scope())
         return Completions(stem.removeprefix("find "), options)
 
     def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
-        search = Search(**parser.read(describe(Search), tidy(typed), session.scope()))  # type: ignore[arg-type]
+        search = cast(Search, parser.parse(describe(Search), tidy(typed), session.scope(), {"void": False}))
         found = list(
             islice((entry for entry in entries(session.timeline, search, backwards=True) if entry.text), MOST_FOUND)
         )

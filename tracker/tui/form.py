@@ -123,6 +123,8 @@ class FormScreen(CommandDialog):
 
     def _widgets(self, slot: Slot) -> Iterator[tuple[str, Input | Checkbox]]:
         scope, param = app_of(self).session.scope(), slot.param
+        if slot.word == "yes":
+            return  # Agreeing comes after the preview, on its page.
         if param.form is Form.PAIRS and self.pairs:
             for key, (help, value) in self.pairs.items():
                 if key not in self.verb.flags and key not in self.verb.keyed and key not in self.inputs:
@@ -141,9 +143,17 @@ class FormScreen(CommandDialog):
 
     def on_mount(self) -> None:
         """Start where something is still needed."""
-        inputs = [(slot, self.inputs[slot.field]) for slot in self.verb.slots if slot.field in self.inputs]
-        empty = [widget for slot, widget in sorted(inputs, key=lambda pair: not pair[0].required) if not widget.value]
-        if first := next(iter([*empty, *self.pair_inputs.values(), *self.inputs.values()]), None):
+
+        def urgency(slot: Slot) -> tuple[bool, ...]:
+            widget = self.inputs[slot.field]
+            needed, optional_text = slot.required and not widget.value, isinstance(widget, Input) and not widget.value
+            return not needed, slot.param.form is not Form.REST, bool(self.pair_inputs), not optional_text
+
+        slots = sorted((slot for slot in self.verb.slots if slot.field in self.inputs), key=urgency)
+        blank_pairs = [each for key, each in self.pair_inputs.items() if key != "name"] * all(
+            urgency(slots[0])[:2] if slots else ()
+        )
+        if first := next(iter([*blank_pairs, *(self.inputs[slot.field] for slot in slots)]), None):
             first.focus()
         self.preview()
 

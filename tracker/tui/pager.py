@@ -20,7 +20,8 @@ class Key(NamedTuple):
     key: str
     label: str
     act: Callable[[object], object]
-    """Called with the value under the cursor, once the page has closed."""
+    """Called with the value under the cursor."""
+    closes: bool = True
 
 
 class Pager(ModalScreen[None]):
@@ -47,7 +48,8 @@ class Pager(ModalScreen[None]):
             )
             yield self.lines
 
-    def on_mount(self) -> None:
+    def on_screen_resume(self) -> None:
+        """Also when a form above it closes, which may have changed what it shows."""
         if callable(self.source):
             app_of(self).background(self.source, self._show, self.lines, write=self.write)
         else:
@@ -55,13 +57,16 @@ class Pager(ModalScreen[None]):
 
     def _show(self, rows: Sequence[Row]) -> None:
         first = next((row.value for row in rows if row.value is not None), None)
-        self.lines.show(rows, cursor=first if self.cursor is None else self.cursor)
+        self.lines.show(
+            rows, cursor=next((each for each in (self.lines.value, self.cursor, first) if each is not None), None)
+        )
         self.lines.focus()
 
     def _press(self, pressed: str) -> None:
         for key in self.keys:
             if key.key == pressed:
-                self.dismiss()
+                if key.closes:
+                    self.dismiss()
                 key.act(self.lines.value)
 
     def on_key(self, event: events.Key) -> None:

@@ -1,6 +1,6 @@
 """The pages that open over the fight."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from events.refusal import Refusal
 from events.store.statements import Filter
@@ -13,17 +13,15 @@ from tracker.language.completion import verb_of
 from tracker.language.words import quote
 from tracker.session import Session
 from tracker.tui import hints
+from tracker.tui.desk import Desk, sheet_pairs
 from tracker.tui.pager import Key, Pager
 from tracker.views import campaign, foresight, reference, report, rows
 from tracker.views.board import Board
 from tracker.views.rows import Row, row
 
-if TYPE_CHECKING:
-    from tracker.tui.desk import Desk
-
 
 class Pages:
-    def __init__(self, app: "Desk") -> None:
+    def __init__(self, app: Desk) -> None:
         self.app = app
         self.session = app.session
 
@@ -44,21 +42,28 @@ class Pages:
         )
 
     def account(self, seq: int) -> None:
-        def ask(verb: str, **given: str) -> Key:
-            return Key(verb[0], verb, lambda at: self.app.open_form(verb, given={"seq": str(at or seq), **given}))
+        def dispute(_: object) -> None:
+            self.app.open_form("dispute", given={"seq": str(seq)})
+
+        def rule(_: object) -> None:
+            disputed = (each for each in page.lines.values if each in self.session.campaign.disputes)
+            self.app.open_form("ruling", given={"seq": str(next(disputed, seq))})
 
         def amend(at: object) -> None:
             record = self.session.log.record(at if isinstance(at, int) else seq)
             old = self.session.log.record(record.command).text
             self.app.open_form("amend", given={"seq": str(record.seq), "how": "replace", "command": old})
 
-        keys = (ask("dispute"), ask("ruling"), Key("a", "amend", amend))
-        replay = Key("p", "replay", lambda _: self.app.replay(self.session.log.record(seq).fight, seq))
-        self.app.push_screen(
-            Pager(
-                "Account", lambda session: rows.of_sections(account(session.timeline, seq)), *keys, replay, cursor=seq
-            )
+        page = Pager(
+            "Account",
+            lambda session: rows.of_sections(account(session.timeline, seq)),
+            Key("d", "dispute", dispute, closes=False),
+            Key("r", "ruling", rule, closes=False),
+            Key("a", "amend this line", amend),
+            Key("p", "replay", lambda _: self.app.replay(self.session.log.record(seq).fight, seq)),
+            cursor=seq,
         )
+        self.app.push_screen(page)
 
     def last_roll(self) -> None:
         roll = self.session.log.find(Filter(fight=self.session.scope().fight.id, types=("rolled",)), backwards=True)
@@ -140,40 +145,28 @@ class Pages:
         self.app.push_screen(Pager("House rules", page, *keys, cursor=cursor))
 
     def roster(self) -> None:
-        from tracker.tui.desk import sheet_pairs
-
-        roster = self.session.campaign.roster
-
         def edit(who: object) -> None:
-            if isinstance(who, int):
-                pairs = sheet_pairs(roster[who].system, roster[who])
-                self.app.open_form(
-                    "character", given={"name": quote(roster[who].name), "system": roster[who].system}, pairs=pairs
-                )
+            if character := self.session.campaign.roster.get(who if isinstance(who, int) else 0):
+                given = {"name": quote(character.name), "system": character.system}
+                self.app.open_form("character", given=given, pairs=sheet_pairs(character.system, character))
 
         def new(name: object) -> None:
             self.app.open_form("character", given={"system": str(name)}, pairs=sheet_pairs(str(name)))
 
-        def ask(verb: str) -> Key:
-            return Key(
-                verb[0],
-                verb,
-                lambda who: self.app.open_form(
-                    verb, given={"who": quote(roster[who].name)} if isinstance(who, int) else {}
-                ),
-            )
+        def choose_game(_: object) -> None:
+            games = [row(load(name).title, "", name) for name in system_names()]
+            self.app.push_screen(Pager("Which game?", games, Key("enter", "choose", new)))
 
-        games = Pager(
-            "Which game?", [row(load(name).title, "", name) for name in system_names()], Key("enter", "choose", new)
-        )
-        page = [each._replace(hang=None) for each in rows.of_panel(campaign.roster(roster.values()), list(roster))]
-        keys = (
-            Key("enter", "edit", edit),
-            Key("n", "new", lambda _: self.app.push_screen(games)),
-            ask("join"),
-            ask("rest"),
-            ask("award"),
-        )
+        def ask(verb: str, who: object) -> None:
+            character = self.session.campaign.roster.get(who if isinstance(who, int) else 0)
+            self.app.open_form(verb, given={"who": quote(character.name)} if character else {})
+
+        def page(session: Session) -> list[Row]:
+            roster = session.campaign.roster
+            return [each._replace(hang=None) for each in rows.of_panel(campaign.roster(roster.values()), list(roster))]
+
+        verbs = [Key(verb[0], verb, partial(ask, verb), closes=False) for verb in ("join", "rest", "award")]
+        keys = Key("enter", "edit", edit, closes=False), Key("n", "new", choose_game, closes=False), *verbs
         self.app.push_screen(Pager("Roster", page, *keys))
 
     def disputes(self) -> None:

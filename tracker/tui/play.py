@@ -33,6 +33,7 @@ ODDS_DELAY = 0.12
 
 
 class PlayScreen(Screen[None]):
+    AUTO_FOCUS = "Prompt"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", "help"),
         Binding("ctrl+z", "run('undo')", "undo", priority=True),
@@ -67,7 +68,6 @@ class PlayScreen(Screen[None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self.prompt.focus()
         self.redraw()
 
     def redraw(self) -> None:
@@ -118,6 +118,7 @@ class PlayScreen(Screen[None]):
         self._odds_timer = self.set_timer(ODDS_DELAY, self._start_odds)
 
     def on_descendant_focus(self) -> None:
+        self.view.show_order()
         self._update_hint()
 
     def _start_odds(self) -> None:

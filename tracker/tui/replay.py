@@ -40,7 +40,7 @@ class ReplayScreen(Screen[None]):
         Binding("end", "edge(True)", show=False),
         Binding("g", "ask_where", "go"),
         Binding("space", "autoplay", "play", key_display="␣"),
-        Binding("enter", "account", "why"),
+        Binding("enter", "account", "why", key_display="⏎"),
         Binding("c", "chart", "chart"),
         Binding("w", "what_if", "what if"),
     ]

@@ -46,8 +46,10 @@ def expand(board: Board | None, typed: str) -> str:
     """Faces alone answer the first roll that is owed. So does a total: one number for several dice, or =N."""
     faces = _FACES.fullmatch(typed.strip())
     owed = next((each for each in board.owed if each.dice), None) if board and faces else None
-    if not (board and faces and owed and owed.dice):
+    if not (board and faces):
         return typed
+    if not (owed and owed.dice):
+        return "roll"  # Which is refused, with what is owed instead.
     roll, numbers, dice = f"roll {quote(board.to.name(owed.who))}", faces[2].strip(), len(owed.dice.sides)
     if not faces[1] and numbers.isdigit() and len(numbers) == dice > 2:
         return f"{roll} {'+'.join(numbers)}"

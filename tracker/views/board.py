@@ -1,6 +1,7 @@
 """A fight as one audience sees it: the order, and what the table is waiting on."""
 
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from events.base import Id
@@ -11,6 +12,7 @@ from tracker.fight.narration import until
 from tracker.fight.pending import Pending
 from tracker.fight.state import Combatant, Fight
 from tracker.fight.system import Gauge, Panel, system_of
+from tracker.text import listed
 
 
 class Seat(NamedTuple):
@@ -68,6 +70,9 @@ class Board:
             lines = [] if self.fight.ended else self.system.presenter.situation(self.to)
         except Refusal:
             lines = []
+        if not (self.fight.round or self.fight.ended):
+            sides = groupby(sorted(self.visible, key=lambda each: each.team), lambda each: each.team)
+            lines += [f"{side}: {listed((each.name for each in members), most=6)}" for side, members in sides]
         for each in self.visible:
             lines += [
                 f"Reminder for {each.name}: {effect.name}"

@@ -23,13 +23,20 @@ class Foresight(NamedTuple):
 def foresee(session: Session, line: str, pasted: str = "") -> Foresight:
     command = session.read(line, pasted)
     if not isinstance(command, Decision):
-        return Foresight([describe(type(command)).summary])
+        about = [session.log.record(seq)] if (seq := getattr(command, "seq", 0)) else []
+        return Foresight(
+            [
+                *(f"#{each.seq} is: {each.text.splitlines()[0]}" for each in about if each.text),
+                describe(type(command)).summary,
+            ]
+        )
     try:
         play = session.rehearse(command)
     except NoDice as stopped:
         return Foresight([str(stopped)], session.scope().fight.copy())
     threads = [draft.event.thread for draft in play.drafts if draft.event.thread]
-    said = [draft.text.partition("\n")[0] for draft in play.drafts if draft.text]
+    results_first = sorted(play.drafts, key=lambda draft: "\n" not in draft.text)
+    said = [draft.text.partition("\n")[0] for draft in results_first if draft.text]
     return Foresight(
         said or ["Nothing changes."], play.state if isinstance(play.state, Fight) else None, (*threads, 0)[0]
     )

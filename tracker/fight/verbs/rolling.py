@@ -111,7 +111,14 @@ class Roll(Decision, frozen=True, tag="roll"):
         if not owed:
             debtors = text.listed(dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5)
             who = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
-            raise Refusal(f"{who}. " + (f"Waiting on {debtors}." if debtors else "Declare an action, or use `next`."))
+            raise Refusal(
+                f"{who}. "
+                + (
+                    f"Waiting on {debtors}."
+                    if debtors
+                    else "Declare an action, use `next`, or `undo` to give the last roll again."
+                )
+            )
         free = owed[:1] if stated else [pair for pair in owed if not awaits_word(fight, pair[0].who, pair[1])]
         if not free:
             raise Refusal(f"{fight.name_of(owed[0][0].who)}'s roll is witnessed. Add the player's word=WORD.")

@@ -1,12 +1,13 @@
 """Spending Hero Points: bids before the roll, and Last Ditch Defense after it."""
 
+from dataclasses import dataclass
 from typing import Annotated, cast
 
 from events.base import Id
 from events.megs import Bid, LastDitched, PointsBid, PointsSpent, Value
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
-from tracker.fight.scope import Who
+from tracker.fight.scope import Scope, Who
 from tracker.language.params import Choice, Number
 from tracker.systems.megs import outcomes, sheet
 from tracker.systems.megs.actions import left_after
@@ -100,12 +101,24 @@ def cancellable(fight: MegsFight, who: Id) -> dict[str, int]:
     return {track: raps for track, raps in limits if raps > 0}
 
 
+@dataclass(frozen=True)
+class Victim(Who):
+    implied = True
+
+    def imply(self, scope: Scope) -> object:
+        fight = scope.fight
+        able = [who for who in fight.hits if cancellable(fight, who)] if isinstance(fight, MegsFight) else []
+        if len(able) != 1:
+            raise Refusal("Name who was hit, like this: last-ditch Ada 3")
+        return able[0]
+
+
 class LastDitch(Decision, frozen=True, tag="last-ditch"):
     """Pay Hero Points to cancel RAPs of the hit that just landed, even one that knocked them out."""
 
     example = "last-ditch Ada 3"
     key = "l"
-    who: Annotated[Id, Who("who was hit")]
+    who: Annotated[Id, Victim("who was hit")]
     points: Points
     type: OneType = ""
 
@@ -118,7 +131,9 @@ class LastDitch(Decision, frozen=True, tag="last-ditch"):
             if not self.type or track == sheet.TYPES[self.type].track
         }
         if not tracks:
-            raise Refusal(f"{combatant.name} has no fresh hit to cancel. The chance lapses when play moves on.")
+            raise Refusal(
+                f"{combatant.name} has no RAPs left that can be cancelled. The chance also lapses as play moves on."
+            )
         track, most = next(iter(tracks.items()))
         if self.points % cost or self.points > most * cost:
             raise Refusal(

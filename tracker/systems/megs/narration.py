@@ -67,7 +67,8 @@ def _rolled(to: To, event: general.Rolled) -> str:
     if len(event.faces) < 2:
         return core.roll(to, event, " ".join(map(str, event.faces)))
     chain = " ".join(f"{first}+{second}" for first, second in pairs(event.faces))
-    return core.roll(to, event, f"{chain}, a fumble" if event.total == FUMBLE else f"{chain} = {event.total}")
+    stopped = ", stopping on doubles" * (event.faces[-1] == event.faces[-2])
+    return core.roll(to, event, f"{chain}, a fumble" if event.total == FUMBLE else f"{chain} = {event.total}{stopped}")
 
 
 @tell.on

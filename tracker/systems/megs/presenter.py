@@ -35,7 +35,7 @@ class MegsPresenter(Presenter[MegsFight]):
 
     def tags(self, to: To, combatant: Combatant) -> list[str]:
         fight, who = to.state, combatant.id
-        waiting = fight.waiting_action(who) if fight.actions else None
+        waiting = fight.waiting_action(who) if fight.actions and not fight.ended else None
         tags = [
             ("team" if waiting.team else "declared") if waiting else "",
             STANCES[fight.stances[who].stance].title if who in fight.stances else "",
@@ -70,6 +70,12 @@ class MegsPresenter(Presenter[MegsFight]):
                 acting = f"{rating('AV', check.av)}, {rating('EV', check.ev)}"
                 opposing = f"{rating('OV', check.ov)} [{heading(check.ov.column)}], {rating('RV', check.rv)}"
                 lines.append(f"  {opposing}" if action.team else f"  {acting} v {opposing}")
+        if bids := [
+            f"{to.name(bid.who)} {bid.points} on {bid.value.upper()}"
+            for bid in action.bids
+            if action.team and to.sees(bid.who)
+        ]:
+            lines.append(f"  Bids: {listed(bids)}")
         if action.rolls and team_attack.shares_best(fight, action):
             lines.append(f"  Best roll so far: {max(action.rolls.values())}")
         return lines

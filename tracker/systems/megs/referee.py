@@ -52,9 +52,11 @@ class MegsReferee(InitiativeReferee[MegsFight]):
 
     def offers(self, fight: MegsFight) -> list[Pending]:
         offers = [
-            offer("last-ditch", who, "use Last Ditch Defense", f"last-ditch {quote(fight[who].name)} ")
+            offer(
+                "last-ditch", who, f"cancel up to {max(tracks.values())} RAPs", f"last-ditch {quote(fight[who].name)} "
+            )
             for who in fight.hits
-            if cancellable(fight, who)
+            if (tracks := cancellable(fight, who))
         ]
         for action in fight.actions.values():
             if fight.is_open(action) and not action.counted:
