@@ -1,7 +1,11 @@
 """Events that belong to no fight."""
 
+from typing import Literal
+
 from events.base import Event, Fact, Id
 from events.fight import Change, Setting, Sheet, Tallies
+
+Reason = Literal["new", "edited", "rested", "awarded", "after the fight", "added to what changed meanwhile"]
 
 
 class Branch(Fact, frozen=True):
@@ -33,7 +37,7 @@ class CharacterSaved(Event, frozen=True, tag="character-saved"):
     system: str
     sheet: Sheet
     changes: tuple[Change, ...]
-    reason: str
+    reason: Reason
 
 
 class CharacterRetired(Event, frozen=True, tag="character-retired"):
@@ -47,6 +51,8 @@ class Carried(Event, frozen=True, tag="carried"):
     seq: int
     """This event's own number, so that the projection need keep only that."""
     gains: dict[Id, Tallies]
+    applied: dict[Id, Tallies]
+    """Less than the gains where a number met its bound, or a rest had already healed the wound."""
 
 
 class Disputed(Event, frozen=True, tag="disputed"):

@@ -124,10 +124,12 @@ class Waived(Event, frozen=True, tag="waived"):
 
 
 class Discarded(Event, frozen=True, tag="discarded"):
-    """A deliberate re-roll: the roller's voided dice will not come up again."""
+    """A deliberate re-roll, and the voided program dice that will now not come up again."""
 
     who: Id
     reason: str
+    sides: tuple[int, ...] = ()
+    faces: tuple[int, ...] = ()
 
 
 class Committed(Event, frozen=True, tag="committed"):

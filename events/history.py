@@ -2,7 +2,7 @@
 
 from msgspec import Raw
 
-from events.base import Event, Fact, Id
+from events.base import Event, Fact
 
 
 class Commanded(Event, frozen=True, tag="command"):
@@ -13,12 +13,15 @@ class Commanded(Event, frozen=True, tag="command"):
     """The command as data, with names resolved to ids: all that is needed to decide it again."""
     rules: int
     """The version of the rules that decided it."""
+    automatic: bool = False
+    """The program gave it, to keep fights and the roster in step. Undo and redo look past it."""
 
 
 class Spare(Fact, frozen=True):
     """Faces of voided program rolls, which come up again before any new ones."""
 
-    who: Id
+    who: str
+    """The roller's name in lower case: someone who is added again has a new id, but the same dice."""
     sides: int
     faces: tuple[int, ...]
 

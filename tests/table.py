@@ -47,6 +47,9 @@ class Table(Session):
             self.run(line)
         assert (self.log.tip(), self.fight) == (tip, state)
 
+    def character(self, name):
+        return next(each for each in self.campaign.roster.values() if each.name == name).stats
+
     def events(self, *types):
         return [record.event for record in self.log.records(Filter(types=types))]
 

@@ -7,6 +7,7 @@ from typing import Any
 from events.chain import CAMPAIGN, Record
 from events.refusal import Refusal
 from events.store.log import END
+from events.store.statements import Filter
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.fights import SetDefaults
 from tracker.campaign.roster import Enrol, Entry
@@ -16,7 +17,7 @@ from tracker.fight.reading import read_command, tidy
 from tracker.fight.system import load
 from tracker.fight.verbs.general import GENERAL
 from tracker.fight.verbs.settings import Configure
-from tracker.history.amend import Amend
+from tracker.history.amend import Amend, Unagreed
 from tracker.history.lookback import Dispute, Ruling, WhatIf
 from tracker.history.scribe import Procedure, Scribe
 from tracker.history.undo import Redo, Reroll, Undo
@@ -54,6 +55,11 @@ class Session(Scribe):
                 if line.strip() and not line.lstrip().startswith("#"):
                     try:
                         self._run(line)
+                    except Unagreed as unagreed:
+                        # Its changes could show dice that this script rolled and will not store.
+                        raise Refusal(
+                            f"Line {number}: in a script `amend` needs `yes`. `do` shows what it would change."
+                        ) from unagreed
                     except Refusal as refusal:
                         raise Refusal(f"Line {number}, {shown(line)}: {refusal}") from refusal
                 if progress:
@@ -63,7 +69,7 @@ class Session(Scribe):
     def enrol(self, entries: tuple[Entry, ...]) -> list[Record]:
         """Store a roster file's characters, or none of them."""
         with self.writing() as written:
-            self.perform(CAMPAIGN, Enrol(entries), "(roster import)")
+            self.perform(CAMPAIGN, Enrol(entries, self.tip.seq + 1), "(roster import)")
             self.catch_up()
         return written
 
@@ -96,9 +102,14 @@ class Session(Scribe):
         return play
 
     def fights(self, *, players: bool = False, upto: int = END) -> dict[str, int]:
-        """Players know of no what-if."""
+        """Players know of no what-if, and of no fight that is only prepared."""
         campaign = self.campaign if upto == END else self.timeline.campaign(upto)
-        return {name: each for name, each in campaign.fights.items() if not (players and each in campaign.branches)}
+
+        def known(fight: int) -> bool:
+            begun = Filter(fight=fight, types=("round-began", "rolled", "ended"))
+            return fight not in campaign.branches and bool(fight == campaign.current or self.log.find(begun, last=upto))
+
+        return {name: each for name, each in campaign.fights.items() if not players or known(each)}
 
     def fight_named(self, name: str = "", *, players: bool = False, upto: int = END) -> int:
         """Without a name, the fight that event `upto` belongs to, or else the current one."""

@@ -1,6 +1,7 @@
 """Prints each speed goal as a ratio, with both sides measured in this run."""
 
 import argparse
+import compileall
 import shutil
 import sqlite3
 import sys
@@ -228,6 +229,8 @@ def main():
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns between runs")
     options = parser.parse_args()
+    for package in ("tracker", "events"):  # As an install does, and as the libraries already are.
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     print("| Work | Goal | Ratio | Measured |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
 

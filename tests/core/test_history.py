@@ -104,7 +104,7 @@ def test_an_amendment_shows_all_that_would_change_before_it_is_agreed(fight):
     fight("resume F")
     assert (fight["Ada/current/body"], fight["ended"]) == (9, True)
     fight("undo")
-    assert (fight["Ada/hp"], fight.campaign.roster[1].stats["hp"]) == (7, 7)
+    assert (fight["Ada/hp"], fight.character("Ada")["hp"]) == (7, 7)
 
 
 def test_inserting_a_forgotten_spend(fight):
@@ -135,7 +135,53 @@ def test_a_what_if_leaves_the_real_fight_the_roster_and_the_players_alone(fight,
     fight("attack Brute Ada now\nroll Brute 2+3")
     real, public = fight.fight.copy(), shell("log", "--players").out
     fight(f"what-if Otherwise at={fight.seq('attacks') - 1}\nroll Brute 9+8\nend")
-    assert fight["Ada/current/body"] < 9 and "body-damage" not in fight.campaign.roster[1].stats
+    assert fight["Ada/current/body"] < 9 and "body-damage" not in fight.character("Ada")
     assert shell("log", "--players").out == public and "Otherwise" not in shell("state", "--all", "--players").out
     fight("resume F")
     assert fight.fight == real
+
+
+def test_an_amended_join_brings_in_the_sheet_as_it_was(fight):
+    fight("set Ada hp=2 body-damage=4\nend")
+    fight(f"amend {fight.seq('join Ada')} yes replace join Ada hidden")
+    assert (fight.character("Ada")["hp"], fight["Ada/current/body"], fight.events("added")[-3].sheet.stats["hp"]) == (
+        2,
+        5,
+        9,
+    )
+
+
+def test_more_copies_in_an_amendment_take_nobodys_place(fight):
+    fight("add Goon count=2\nadd Sniper hidden\neffect Sniper Traitor")
+    fight(f"amend {fight.seq('add Goon')} yes replace add Goon count=3")
+    assert (fight["Goon 3/effects"], fight["Sniper/effects"]) == ([], ["Traitor"])
+
+
+def test_an_amendment_leaves_a_witnessed_roll_as_it_fell(fight):
+    fight("attack Ada Brute now\ncommit Ada\nroll Ada word=apple")
+    first = faces(fight)
+    fight.refuses(f"amend {fight.seq('commit Ada')} yes replace commit Ada", "cannot hold a commitment")
+    fight(f"amend {fight.seq('attack Ada')} yes insert note earlier")
+    assert (faces(fight), fight.fight.spare) == (first, {})
+
+
+def test_a_script_cannot_see_its_dice_through_an_amendment(fight):
+    fight("attack Ada Brute now")
+    with pytest.raises(Refusal, match=r"^Line 2: in a script `amend` needs `yes`[^0-9]*$"):
+        fight(f"roll\namend {fight.tip.seq + 1} drop")
+
+
+@pytest.mark.parametrize(
+    "meanwhile", ["remove Ada\njoin Ada", "undo\nundo\nundo\nadd Brute dex=5 body=9\njoin Ada", "set Ada name=Adair"]
+)
+def test_undone_dice_follow_their_roller(fight, meanwhile):
+    fight("attack Ada Brute now\nroll")
+    first = faces(fight)
+    fight(f"undo\nundo\n{meanwhile}\nattack Ada Brute now\nroll")
+    assert faces(fight) == first
+
+
+def test_a_reroll_replaces_one_roll_and_can_be_undone(fight):
+    fight("attack Ada Brute now\nattack Ada Thug now\nroll Ada\nundo\nreroll Ada cocked\nundo\nroll Ada")
+    first, second, new, *others = (roll.faces for roll in fight.events("rolled"))
+    assert others == [second, first, second] and new != first

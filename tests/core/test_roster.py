@@ -98,7 +98,7 @@ def party(table):
 
 
 def carried(table):
-    stats = table.campaign.roster[1].stats
+    stats = table.character("Ada")
     return stats.get("body-damage", 0), stats["hp"]
 
 
@@ -118,8 +118,29 @@ def test_undoing_the_end_takes_back_what_it_carried(party):
         (0, 9),
         (4, 9),
     ]
-    party("undo campaign\nundo")
-    assert carried(party) == (0, 9)
+
+
+def test_undo_and_redo_look_past_what_the_program_carried(party):
+    party(f"fight A megs\njoin Ada\n{HIT}\naward Ada 5\nend\nundo campaign")
+    assert (carried(party), party["ended"]) == ((4, 9), True)
+    party("redo campaign\nundo\nundo")
+    assert (carried(party), party["Ada/hp"], party.owed) == ((0, 14), 14, ["attack Brute"])
+    party("redo\nredo")
+    assert carried(party) == (4, 14)
+
+
+def test_reopening_a_fight_undoes_neither_a_rest_nor_a_later_fight(party):
+    party(f"fight A megs\njoin Ada\n{HIT}\nset Ada hp+=10\nend\nrest Ada")
+    party("fight B megs\njoin Ada\nset Ada hp=0 body-damage=5\nend\nresume A\nundo\nredo")
+    assert carried(party) == (5, 0)
+
+
+def test_a_characters_id_is_never_given_to_another(table):
+    table(
+        "fight F megs\ncharacter Ada megs body=9 hp=1\njoin Ada\n"
+        "set Ada body-damage=3\nundo campaign\ncharacter Bob heroic\nend"
+    )
+    assert (table.character("Bob"), table["Ada/hp"]) == ({"pp": 1}, 1)
 
 
 def test_a_prepared_fight_takes_in_what_happened_meanwhile(party):
@@ -139,7 +160,7 @@ def test_a_paused_fight_and_a_later_one_add_up_without_making_bashing_deadly(par
 
 def test_copies_are_independent_and_leaving_does_not_heal(party):
     party(f'fight A megs\njoin Thug count=2\nset "Thug 1" body-damage=2\njoin Ada\n{HIT}\nremove Ada\njoin Ada\nend')
-    assert (party["Thug 2/current/body"], party.campaign.roster[3].stats, carried(party)) == (3, {"body": 3}, (4, 9))
+    assert (party["Thug 2/current/body"], party.character("Thug"), carried(party)) == (3, {"body": 3}, (4, 9))
 
 
 def test_stress_steps_back_between_scenes_and_trauma_outlasts_rest(table):

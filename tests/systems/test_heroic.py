@@ -192,3 +192,16 @@ def test_two_d12_end_the_scene(fight):
     fight.refuses("doom end-scene", "too little")
     fight("doom d6 d12 d12\ndoom end-scene")
     assert (fight["ended"], fight["doom"]) == (True, ["d6"])
+
+
+def test_nothing_is_paid_for_a_target_who_has_left(fight):
+    fight(
+        "add Boss side=villains npc\npost Boss total=20\nskip Bo\n"
+        "post Ada Brute total=9 effect=d8 pay\nremove Brute\nresolve"
+    )
+    assert fight["Ada/pp"] == 3
+
+
+def test_stress_that_the_gm_inflicts_also_waits_for_the_next_round(fight):
+    fight("inflict Brute d10")
+    fight.refuses("post Ada Brute traits=physical", "no trait")

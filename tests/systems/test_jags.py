@@ -230,3 +230,15 @@ def test_bad_input_leaves_the_save_owed(fight, line, because):
     fight(f"{AURA}\nnext")
     fight.refuses(line, because)
     assert fight.owed == ["save Vera", "save Tam"]
+
+
+def test_repeating_a_timed_aura_adds_only_the_new_targets(fight):
+    fight("afflict Bot Vera effects=S save=9 every-round rounds=5\nnext\nroll\nroll")
+    fight("afflict Bot party effects=S save=9 every-round rounds=5\nnext round")
+    assert fight.owed == ["save Vera", "save Tam"]
+
+
+def test_healing_and_conditions_have_their_own_commands(fight):
+    fight("damage Tam 9\nheal Tam 5")
+    assert fight["Tam/current/dp"] == 56
+    fight.refuses("effect Tam Stunned", "condition=stunned")

@@ -203,3 +203,15 @@ def test_the_tables_mark_the_checks_path(fight):
     action, result = board.system.presenter.tables(fight.fight)
     assert [action.rows[row][column] for row, column in action.marks] == ["11"]
     assert [result.rows[row][column] for row, column in result.marks] == ["4", "3", "2"]
+
+
+def test_a_defender_who_falls_before_the_dice_no_longer_defends(fight):
+    fight("attack Brute Ada now\ndefend Bo aps=20\nset Bo body-damage=8")
+    assert fight.needs == [11]
+
+
+def test_points_are_not_lost_on_nothing(fight):
+    fight("attack Brute Ada now\ndefend Bo aps=20\nspend Brute 3 av")
+    fight.refuses("spend Ada 1 rv", "would not beat the Team Defense's")
+    fight("end")
+    assert fight["Brute/hp"] == 20

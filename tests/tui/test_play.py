@@ -215,7 +215,7 @@ async def test_the_roster_and_the_house_rules_are_edited_in_place(sample, tui):
         assert "dex 11" in gm.screen
         await gm.press("escape", "f6", "enter", "d")
         assert "meet [exceed] over-11  default exceed" in gm.screen
-    assert (sample.campaign.roster[2].stats["dex"], sample["rules/shifts"]) == (11, "exceed")
+    assert (sample.character("Bolt")["dex"], sample["rules/shifts"]) == (11, "exceed")
 
 
 async def test_one_key_copies_the_last_rounds_post(sample, tui):

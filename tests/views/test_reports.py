@@ -35,7 +35,7 @@ class Page(HTMLParser):
 
 @pytest.fixture
 def odd(table):
-    table('fight "</title><img>" megs\n' + "\n".join(f'add "{name}"' for name in NAMES) + "\nnext")
+    table('fight "</title><img>" megs\n' + "add Ada\nnext\n" + "\n".join(f'add "{name}"' for name in NAMES))
     return table
 
 
@@ -80,3 +80,9 @@ def test_a_hidden_attacker_is_someone_until_revealed(table, shell):
     assert "Sniper" not in shell("explain", table.seq("Sniper rolls"), "--players", status=1).err
     table(f"reveal Sniper\n{attack}")
     assert "someone hits Ada" in shell("report").out and "Sniper hits Ada" in shell("report").out
+
+
+def test_a_fight_that_is_only_prepared_is_kept_from_the_players(sample, shell):
+    sample('fight "Bob betrays them" megs\nadd "Evil Bob" npc\nresume Six')
+    outputs = [shell(*each.split(), "--players").out for each in ("log", "export", "state --all")]
+    assert "Bob" not in "".join(outputs) + shell("report", "--fight", "x", status=1).err

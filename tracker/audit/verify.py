@@ -166,7 +166,7 @@ def _check_command(
         return None, True
     pairs = zip(records[1:], events, decided or (), strict=False)
     where = next((record.seq for record, stored, again in pairs if stored != again), seq)
-    if first.rules == head.decider.version or first.rules < 1:
-        return (where, why), False
+    if not 0 < first.rules < head.decider.version:
+        return (where, why + " It claims the rules of a newer Roundbook." * (first.rules > head.decider.version)), False
     found.corrected.append(where)
     return None, False

@@ -1,8 +1,9 @@
 """The campaign is decided and evolved just as a fight is."""
 
+from tracker.campaign.carry import Carry
 from tracker.campaign.fights import Minute, Resume, SetDefaults, StartFight
 from tracker.campaign.narration import tell
-from tracker.campaign.roster import Award, Carry, Enrol, Rest, Retire, SaveCharacter
+from tracker.campaign.roster import Award, Enrol, Rest, Retire, SaveCharacter
 from tracker.campaign.state import Campaign, evolve
 from tracker.fight.decider import Decider
 

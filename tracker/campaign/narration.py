@@ -18,7 +18,7 @@ def _fight_started(to: To, event: events.FightStarted) -> str:
         return to.gm(
             f"What if: {event.name} branches from {to.state.name_of(event.branch.fight)} at #{event.branch.seq}"
         )
-    return f"{event.name} starts ({load(event.system).title})"
+    return to.gm(f"{event.name} starts ({load(event.system).title})")
 
 
 @tell.on

@@ -22,6 +22,8 @@ class Campaign(State, kw_only=True):
     defaults: dict[str, list[Setting]] = {}
     carried: dict[int, int] = {}
     """For each fight, its latest `Carried` event."""
+    rested: dict[Id, int] = {}
+    """For each character, the latest carry that came before their last rest."""
     disputes: dict[int, list[events.Disputed]] = {}
     """The open ones, by the event in dispute."""
 
@@ -61,6 +63,12 @@ def _character_saved(campaign: Campaign, event: events.CharacterSaved) -> None:
     campaign.roster[event.who] = Character(
         **structs.asdict(sheets.copy(event.sheet)), id=event.who, system=event.system
     )
+
+
+@evolve.on
+def _character_rested(campaign: Campaign, event: events.CharacterSaved) -> None:
+    if event.reason == "rested":
+        campaign.rested[event.who] = max(campaign.carried.values(), default=0)
 
 
 @evolve.on

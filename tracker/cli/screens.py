@@ -1,5 +1,6 @@
 """The subcommands that open the TUI."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -19,10 +20,14 @@ def _need_terminal() -> None:
 
 def launch(context: typer.Context) -> None:
     _need_terminal()
+    gc.disable()  # Importing makes many objects and no garbage; looking for some takes a fifth of the launch.
     from tracker.tui.app import Roundbook
 
     with opened(context, "write") as session:
-        Roundbook(session).run()
+        tui = Roundbook(session)
+        gc.freeze()
+        gc.enable()
+        tui.run()
 
 
 @subcommand(app, "demo")

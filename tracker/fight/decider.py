@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
@@ -56,6 +56,9 @@ class Evolvers(dict[type[Event], Callable[[Any, Any], None]]):
 
 class Decision(Command, frozen=True):
     """A command that turns into events of one fight, or of the campaign."""
+
+    automatic: ClassVar[bool] = False
+    after_the_end: ClassVar[bool] = False
 
     def decide(self, play: "Play[Any]") -> None:
         raise NotImplementedError
@@ -109,7 +112,7 @@ class Play(Generic[S]):
             self.drafts.append(Draft(event, state.round, ""))
             return
         teller, gm = self.decider.tell[type(event)], Audience(state)
-        public = "" if state.private else teller(Audience(state, players=True), event)
+        public = teller(Audience(state, players=True), event) if state.is_public(event) else ""
         self.drafts.append(Draft(event, state.round, teller(gm, event), public, "\n".join(gm.named)))
 
     def decide(self, command: Decision) -> list[Draft]:

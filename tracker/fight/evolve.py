@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from events import fight as events
 from events import history
+from events.base import Id
 from tracker.fight.decider import Evolvers
 from tracker.fight.state import Combatant, Effect, Fight, Initiative
 
@@ -55,7 +56,10 @@ def _removed(fight: Fight, event: events.Removed) -> None:
 
 @evolve.on
 def _edited(fight: Fight, event: events.Edited) -> None:
+    spare = fight.spare.pop(fight.roller(event.who), None)
     _write(fight, fight[event.who], event.sheet)
+    if spare is not None:
+        fight.spare[fight.roller(event.who)] = spare
 
 
 @evolve.on
@@ -115,14 +119,17 @@ def _rolled(fight: Fight, event: events.Rolled) -> None:
     if fight.commitments:
         fight.commitments.pop(event.who, None)
     if event.reused:
-        spare = fight.spare[event.who]
-        for sides in event.sides:
-            del spare.get(sides, [])[:1]
+        _use_up(fight, event.who, event.sides)
+
+
+def _use_up(fight: Fight, who: Id, dice: Iterable[int]) -> None:
+    for sides in dice:
+        del fight.spare_of(who).get(sides, [])[:1]
 
 
 @evolve.on
 def _discarded(fight: Fight, event: events.Discarded) -> None:
-    fight.spare.pop(event.who, None)
+    _use_up(fight, event.who, event.sides)
 
 
 @evolve.on

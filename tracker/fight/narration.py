@@ -93,7 +93,8 @@ def _setting_changed(to: To, event: events.SettingChanged) -> str:
 
 @tell.on
 def _round_began(to: To, event: events.RoundBegan) -> str:
-    return f"Round {event.round} begins"
+    seen = [who for who in to.state.combatants if to.sees(who)] if to.players and event.round == 1 else []
+    return f"Round {event.round} begins{f': {to.state.name}, with {to.names(seen)}' * bool(seen)}"
 
 
 @tell.on

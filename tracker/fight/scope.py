@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from events.base import Id
@@ -31,7 +32,8 @@ class Scope:
     pasted: str = ""
     """A player's post that came with the command."""
     first_id: Id = 0
-    """Overrides the id of the next to be added, when an old command is amended."""
+    replaced: Mapping[str, Id] = field(default_factory=dict)
+    """For an amendment: the first id that no later command uses, and whom the old command added."""
 
     @property
     def fight(self) -> Fight:
@@ -43,9 +45,14 @@ class Scope:
     def system(self) -> System[Any]:
         return system_of(self.fight)
 
-    @property
-    def new_id(self) -> Id:
-        return self.first_id or self.fight.new_id
+    def ids_for(self, names: Sequence[str]) -> tuple[Id, ...]:
+        """Whoever an amended command added keeps their id, and so their history. So does a single one renamed."""
+        kept = dict(self.replaced)
+        gone, new = kept.keys() - set(names), set(names) - kept.keys()
+        if len(gone) == len(new) == 1:
+            kept[new.pop()] = kept[gone.pop()]
+        fresh = count(self.first_id or self.fight.new_id)
+        return tuple(kept.get(name) or next(fresh) for name in names)
 
 
 def find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list[Id]], what: str) -> tuple[Id, ...]:

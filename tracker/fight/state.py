@@ -5,8 +5,8 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
-from events.base import Id
-from events.fight import Sheet, Tallies
+from events.base import Event, Id
+from events.fight import Added, CaughtUp, Edited, EffectBegan, Removed, Sheet, Tallies
 from events.refusal import Refusal
 
 GM: Id = 0
@@ -17,13 +17,22 @@ class State(Struct, kw_only=True):
     """What a fight and the campaign have in common."""
 
     round: int = 0
-    spare: dict[Id, dict[int, list[int]]] = {}
+    spare: dict[str, dict[int, list[int]]] = {}
     """Voided program dice, by roller and die size, first to come up first."""
     private: bool = False
     """Players are told nothing of it."""
 
     def sheet(self, who: Id) -> Sheet:
         raise NotImplementedError
+
+    def is_public(self, event: Event) -> bool:
+        return not self.private
+
+    def roller(self, who: Id) -> str:
+        return self.sheet(who).name.casefold()
+
+    def spare_of(self, who: Id) -> dict[int, list[int]]:
+        return self.spare.get(self.roller(who), {}) if self.spare else {}
 
     def copy(self) -> Self:
         return msgspec.msgpack.decode(msgspec.msgpack.encode(self), type=type(self))
@@ -84,6 +93,13 @@ class Fight(State, kw_only=True):
             return self.combatants[who]
         except KeyError:
             raise Refusal("That combatant is not in the fight.") from None
+
+    def is_public(self, event: Event) -> bool:
+        """A fight may be prepared weeks ahead, so its line-up is kept back until play begins."""
+        preparing = not (self.round or self.threads) and isinstance(
+            event, Added | Removed | Edited | EffectBegan | CaughtUp
+        )
+        return not (self.private or preparing)
 
     @property
     def new_thread(self) -> int:

@@ -68,6 +68,10 @@ class Referee(ABC, Generic[F]):
     def settle(self, play: Play[F]) -> None:
         """Take every step that needs no more input. It runs after each command."""
 
+    def wind_up(self, play: Play[F]) -> None:
+        """Make good whatever is left open as the fight ends."""
+        return
+
     def after_fight(self, tallies: Tallies) -> Tallies:
         """The wounds and points that someone takes away with them."""
         return tallies
@@ -173,7 +177,7 @@ class System(Decider[F]):
 
     def decide(self, play: Play[F], command: Decision) -> None:
         fight = play.state
-        if fight.ended and not getattr(command, "after_the_end", False):
+        if fight.ended and not command.after_the_end:
             raise Refusal(f"{fight.name} has ended. `undo` reopens it, and `fight` starts another.")
         command.decide(play)
         if not fight.ended:

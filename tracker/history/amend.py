@@ -1,20 +1,21 @@
 """Corrects one old command, and decides the rest of that fight again with the dice that it had."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
 from events.chain import CAMPAIGN, Record
+from events.fight import Added
 from events.history import Amended, Commanded, Rewound, Spare
 from events.refusal import Refusal
 from tracker.fight import sheets
 from tracker.fight.decider import Decision
 from tracker.fight.dice import Recorded
 from tracker.fight.reading import read_command
+from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
-from tracker.fight.verbs.rolling import Roll
+from tracker.fight.verbs.rolling import Commit, Roll
 from tracker.fight.verbs.settings import Configure
 from tracker.history.scribe import Procedure, Scribe
 from tracker.history.undo import spares, tell_jump, unused
@@ -57,7 +58,7 @@ class Amend(Procedure, frozen=True, tag="amend"):
         target, before, written = later[0], scribe.head(stream).state.copy(), len(scribe.written)
         rewound = Rewound(target.seq - 1, target.seq, line)
         opened = scribe.mark(stream, tell_jump(scribe, stream, rewound, "amends", target.seq, line))
-        again = _Again(scribe, stream)
+        again = _Again(scribe, stream, before)
         if self.how != "insert":
             later = later[1:]
             again.changes.append(f"- #{target.seq} {target.commanded.line}")
@@ -90,25 +91,28 @@ class Amend(Procedure, frozen=True, tag="amend"):
         dice = Recorded(each.event for each in target.records if self.how != "insert")
         if self.command:
             scribe, system = again.scribe, system_of(before)
-            replaced = system.recall(target.commanded) if self.how == "replace" else None
-            first_id = getattr(replaced, "first_id", 0) or before.new_id
-            scope = replace(scribe.scope(), current=scribe.head(again.stream).state, first_id=first_id)
-            command = read_command(self.command, system.verbs, scope)
-            witnessed, lasting = (
-                isinstance(command, Roll) and command.word,
-                isinstance(command, Configure) and command.default,
+            old = [each.event for each in target.records if self.how == "replace"]
+            scope = Scope(
+                scribe.head(again.stream).state,
+                scribe.timeline.campaign(target.seq).roster,
+                first_id=before.new_id,
+                replaced={each.sheet.name: each.who for each in old if isinstance(each, Added)},
             )
-            if not isinstance(command, Decision) or witnessed or lasting:
-                raise Refusal("An amendment cannot hold a witnessed roll or a campaign default.")
+            command = read_command(self.command, system.verbs, scope)
+            # A new secret or a new word for an old roll would be a re-roll.
+            witnessed = isinstance(command, Commit) or (isinstance(command, Roll) and command.word)
+            if not isinstance(command, Decision) or witnessed or (isinstance(command, Configure) and command.default):
+                raise Refusal("An amendment cannot hold a commitment, a witnessed roll or a campaign default.")
             records = scribe.perform(again.stream, command, self.command, dice)
             again.changes += [f"+ {self.command}", *_differences(target.records * (self.how == "replace"), records[1:])]
-        again.freed += unused(dice)
+        again.freed += unused(dice, before)
 
 
 class _Again:
     """Decides old commands again, and notes how they turn out differently."""
 
-    def __init__(self, scribe: Scribe, stream: int) -> None:
+    def __init__(self, scribe: Scribe, stream: int, before: Fight) -> None:
+        self.before = before
         self.scribe = scribe
         self.stream = stream
         self.changes: list[str] = []
@@ -130,7 +134,7 @@ class _Again:
             if differences := list(_differences(old.records, records[1:])):
                 newer = " (under this release's rules)" * (old.commanded.rules != decider.version)
                 self.changes += [f"{title}{newer}", *differences]
-        self.freed += unused(dice)
+        self.freed += unused(dice, self.before)
 
 
 def _differences(old: list[Record], new: list[Record]) -> Iterator[str]:

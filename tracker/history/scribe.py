@@ -11,7 +11,7 @@ from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.history import Commanded
 from events.refusal import Refusal
 from events.store.log import Log
-from tracker.campaign import roster
+from tracker.campaign import carry
 from tracker.campaign.state import Campaign
 from tracker.fight import dice
 from tracker.fight.decider import Decision, Draw, Play
@@ -90,7 +90,7 @@ class Scribe:
 
     def perform(self, stream: int, command: Decision, line: str, draw: Draw | None = None) -> list[Record]:
         head = self.head(stream)
-        commanded = Commanded(line, msgspec.Raw(msgspec.json.encode(command)), head.decider.version)
+        commanded = Commanded(line, msgspec.Raw(msgspec.json.encode(command)), head.decider.version, command.automatic)
         heading = Draft(commanded, head.state.round, line)
         try:
             drafts = Play(head.decider, head.state, draw or self.draw).decide(command)
@@ -101,22 +101,25 @@ class Scribe:
         self.timeline.moved(head, self.tip.seq, len(records))
         return records
 
+    def _carried(self, stream: int) -> Carried:
+        last = self.campaign.carried.get(stream)
+        return cast(Carried, self.log.record(last).event) if last else Carried(stream, 0, {}, {})
+
     def carry(self, stream: int) -> None:
         """Bring the roster in step with a fight that has ended, been reopened or been amended."""
-        fight, last = self.head(stream).state, self.campaign.carried.get(stream)
-        if fight.private or not (fight.ended or last):
-            return
-        finals, gains = roster.outcome(fight)
-        earlier = cast(Carried, self.log.record(last).event).gains if last else {}
-        if gains != earlier:
-            self.perform(
-                CAMPAIGN, roster.Carry(stream, self.tip.seq + 2, finals, gains, earlier), f"(carry from {fight.name})"
-            )
+        fight, earlier = self.head(stream).state, self._carried(stream)
+        finals, gains = carry.outcome(fight)
+        if gains != earlier.gains and not fight.private:
+            self.perform(CAMPAIGN, carry.Carry(self.tip.seq + 2, finals, gains, earlier), f"(carry from {fight.name})")
 
     def catch_up(self) -> None:
         """Bring the current fight in step with the roster."""
         fight = self.fight
-        if fight and not (fight.ended or fight.private) and (behind := roster.behind(fight, self.campaign)):
+        if (
+            fight
+            and not (fight.ended or fight.private)
+            and (behind := carry.behind(fight, self.campaign, self._carried(fight.id)))
+        ):
             self.perform(fight.id, CatchUp(behind), "(catch up with the roster)")
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from events.base import Event, Id
 from events.chain import CAMPAIGN, Draft, Record
-from events.fight import Rolled
+from events.fight import Discarded, Rolled
 from events.history import Amended, Commanded, Redone, Spare, Undone
 from events.refusal import Refusal
 from events.store.statements import Filter
@@ -30,8 +30,18 @@ def _through(timeline: Timeline, stream: int, upto: int, *jumps: type[Undone | R
     return record
 
 
+def _by_the_gm(timeline: Timeline, stream: int, upto: int, *jumps: type[Undone | Redone]) -> Record | None:
+    """The same, looking past commands that the program gave itself."""
+    while record := _through(timeline, stream, upto, *jumps):
+        head = timeline.log.record(record.command).event
+        if not (isinstance(head, Commanded) and head.automatic):
+            break
+        upto = record.command - 1
+    return record
+
+
 def _last_command(timeline: Timeline, stream: int, upto: int) -> list[Record]:
-    if not (last := _through(timeline, stream, upto, Undone, Redone)):
+    if not (last := _by_the_gm(timeline, stream, upto, Undone, Redone)):
         where = "" if stream == CAMPAIGN else " in this fight. `undo campaign` takes back its start"
         raise Refusal(f"There is nothing to undo{where}.")
     return list(timeline.log.records(Filter(fight=stream), last.command, last.seq))
@@ -47,8 +57,17 @@ def spares(state: State, front: Iterable[Spare] = (), taken: Iterable[Spare] = (
     return tuple(Spare(*key, faces) for key, faces in sorted(queues.items()) if faces)
 
 
-def unused(dice: Recorded) -> list[Spare]:
-    return [Spare(*key, tuple(faces)) for key, faces in dice.left.items() if faces]
+def unused(dice: Recorded, state: State) -> list[Spare]:
+    return [Spare(state.roller(who), sides, tuple(faces)) for (who, sides), faces in dice.left.items() if faces]
+
+
+def _first_dice(records: list[Record]) -> Recorded:
+    """Undoing a re-roll brings back the dice that it threw away, not those that it drew."""
+    events = [record.event for record in records]
+    for at, event in enumerate(events):
+        if isinstance(event, Discarded) and event.faces:
+            events[at + 1] = Rolled(event.who, "", "program", event.sides, event.faces)
+    return Recorded(events)
 
 
 def undoing(timeline: Timeline, stream: int, upto: int, state: State) -> Undone:
@@ -58,14 +77,14 @@ def undoing(timeline: Timeline, stream: int, upto: int, state: State) -> Undone:
     if isinstance(last, Amended):
         spare = spares(state, taken=last.freed)
     else:
-        spare = spares(state, unused(Recorded(record.event for record in records)))
+        spare = spares(state, unused(_first_dice(records), state))
     before = _through(timeline, stream, records[0].seq - 1, Undone, Redone)
     return Undone(before.seq if before else 0, records[0].seq, spare)
 
 
 def redoing(timeline: Timeline, stream: int, upto: int) -> Redone:
     """The event that returns to just before the last undo."""
-    record = _through(timeline, stream, upto, Redone)
+    record = _by_the_gm(timeline, stream, upto, Redone)
     if not record or not isinstance(undone := record.event, Undone):
         raise Refusal("There is nothing to redo: it only follows an undo.")
     before = _through(timeline, stream, record.seq - 1, Redone)
@@ -80,11 +99,16 @@ def tell_jump(scribe: Scribe, stream: int, event: Event, verb: str, about: int, 
 
 def _jump(scribe: Scribe, stream: int, event: Undone | Redone, verb: str) -> None:
     line = cast(Any, scribe.log.record(event.command).event).line
+    carried = scribe.campaign.carried.copy() if stream == CAMPAIGN else {}
     scribe.mark(stream, tell_jump(scribe, stream, event, verb, event.command, line))
+    fights = [stream]
     if stream == CAMPAIGN:
-        scribe.catch_up()
-    else:
-        scribe.carry(stream)
+        # The jump may have passed over carries, and those belong to their fights' own histories.
+        moved = sorted({fight for fight, _ in carried.items() ^ scribe.campaign.carried.items()})
+        fights = [fight for fight in moved if fight in scribe.campaign.fights.values()]
+    for fight in fights:
+        scribe.carry(fight)
+    scribe.catch_up()
 
 
 class Undo(Procedure, frozen=True, tag="undo"):
@@ -123,7 +147,7 @@ class Reroll(Procedure, frozen=True, tag="reroll"):
 
     def run(self, scribe: Scribe, line: str) -> None:
         fight = scribe.scope().fight
-        if any(fight.spare.get(self.who, {}).values()) and owed_rolls(fight, self.who):
+        if any(fight.spare_of(self.who).values()) and owed_rolls(fight, self.who):
             roll = Roll(self.who).bind(scribe.scope())
         else:
             head, *events = (record.event for record in _last_command(scribe.timeline, fight.id, scribe.tip.seq))

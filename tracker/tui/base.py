@@ -102,7 +102,7 @@ class BaseApp(App[None]):
         worker = (busy or self).run_worker(run, thread=True, exclusive=busy is not None, group="background")
         if busy:
             busy.set_timer(
-                BUSY_AFTER, lambda: setattr(busy, "loading", busy.loading or worker.is_running and not finished)
+                BUSY_AFTER, lambda: setattr(busy, "loading", busy.loading or (worker.is_running and not finished))
             )
 
 

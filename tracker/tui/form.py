@@ -147,7 +147,7 @@ class FormScreen(CommandDialog):
         def urgency(slot: Slot) -> tuple[bool, ...]:
             widget = self.inputs[slot.field]
             needed, optional_text = slot.required and not widget.value, isinstance(widget, Input) and not widget.value
-            return not needed, slot.param.form is not Form.REST, bool(self.pair_inputs), not optional_text
+            return not needed, needed or slot.param.form is not Form.REST, bool(self.pair_inputs), not optional_text
 
         slots = sorted((slot for slot in self.verb.slots if slot.field in self.inputs), key=urgency)
         blank_pairs = [each for key, each in self.pair_inputs.items() if key != "name"] * all(

@@ -1,6 +1,6 @@
 """Who is in the fight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -27,19 +27,17 @@ def _check_free(fight: Fight, name: str, but: Id = 0) -> None:
             raise Refusal(f"{each.name} is already in the fight. Choose another name, or add copies with count=N.")
 
 
-def _enter(play: Play[Fight], first: Added, count: int) -> None:
-    fight, sheet = play.state, first.sheet
+def _names(fight: Fight, name: str, count: int) -> list[str]:
     limits.within(len(fight.combatants) + (count or 1), limits.COMBATANTS, "combatants")
-    names = [sheet.name]
-    if count:
-        used = fight.numbered.get(sheet.name.casefold(), 0)
-        names = [text.name(f"{sheet.name} {used + n}") for n in range(1, count + 1)]
-    else:
-        _check_free(fight, sheet.name)
-    for new, name in enumerate(names, first.who):
-        if new in fight.combatants or new in fight.removed:
-            raise Refusal(f"{name} would take the place of someone who was added earlier.")
-        play.emit(replace(first, who=new, sheet=replace(sheet, name=name)))
+    used = fight.numbered.get(name.casefold(), 0)
+    return [text.name(f"{name} {used + n}") for n in range(1, count + 1)] or [name]
+
+
+def _enter(play: Play[Fight], added: Added, count: int, ids: Iterator[Id]) -> None:
+    if not count:
+        _check_free(play.state, added.sheet.name)
+    for name, who in zip(_names(play.state, added.sheet.name, count), ids, strict=False):
+        play.emit(replace(added, who=who, sheet=replace(added.sheet, name=name)))
 
 
 class Add(Decision, frozen=True, tag="add"):
@@ -56,16 +54,16 @@ class Add(Decision, frozen=True, tag="add"):
     hidden: Annotated[bool, Flag("players see nothing of them until `reveal`")] = False
     object: Annotated[bool, Flag("a thing, with no turn")] = False
     stats: Annotated[dict[str, str], Stats("side, and any stats")] = {}
-    first_id: Id = 0
+    ids: tuple[Id, ...] = ()
 
     def bind(self, scope: Scope) -> Self:
-        return replace(self, first_id=scope.new_id)
+        return replace(self, ids=scope.ids_for(_names(scope.fight, self.name, self.count)))
 
     def decide(self, play: Play[Fight]) -> None:
         system = system_of(play.state)
         blank = Sheet(self.name, "", self.npc, self.villain, self.hidden, self.object)
         sheet = sheets.edited(blank, self.stats, system.fields)
-        _enter(play, Added(self.first_id, system.welcome(sheet)), self.count)
+        _enter(play, Added(0, system.welcome(sheet)), self.count, iter(self.ids))
 
 
 @dataclass(frozen=True)
@@ -102,21 +100,23 @@ class Join(Decision, frozen=True, tag="join"):
     count: Count = 0
     hidden: Annotated[bool, Flag("players see nothing of them until `reveal`")] = False
     characters: tuple[Sheet, ...] = ()
-    first_id: Id = 0
+    ids: tuple[Id, ...] = ()
 
     def bind(self, scope: Scope) -> Self:
-        characters = tuple(sheets.copy(scope.roster[who]) for who in self.who)
-        return replace(self, characters=characters, first_id=scope.new_id)
-
-    def decide(self, play: Play[Fight]) -> None:
-        fight = play.state
-        here = {each.character for each in fight.combatants.values()}
-        arriving = [pair for pair in zip(self.who, self.characters, strict=True) if self.count or pair[0] not in here]
+        here = {each.character for each in scope.fight.combatants.values()}
+        arriving = tuple(who for who in self.who if self.count or who not in here)
         if not arriving:
             raise Refusal("They are already in the fight. `count=N` brings in copies.")
-        for index, (character, sheet) in enumerate(arriving):
-            added = Added(self.first_id + index * (self.count or 1), replace(sheet, hidden=sheet.hidden or self.hidden))
-            _enter(play, added if self.count else _linked(fight, added, character), self.count)
+        limits.within(len(arriving) * self.count, limits.COMBATANTS, "combatants")
+        characters = tuple(sheets.copy(scope.roster[who]) for who in arriving)
+        names = [name for each in characters for name in _names(scope.fight, each.name, self.count)]
+        return replace(self, who=arriving, characters=characters, ids=scope.ids_for(names))
+
+    def decide(self, play: Play[Fight]) -> None:
+        ids = iter(self.ids)
+        for character, sheet in zip(self.who, self.characters, strict=True):
+            added = Added(0, replace(sheet, hidden=sheet.hidden or self.hidden))
+            _enter(play, added if self.count else _linked(play.state, added, character), self.count, ids)
 
 
 def _linked(fight: Fight, added: Added, character: Id) -> Added:
@@ -132,6 +132,7 @@ def _linked(fight: Fight, added: Added, character: Id) -> Added:
 class CatchUp(Decision, frozen=True, tag="catch-up"):
     """Take in the wounds and points that the roster has gained since someone joined."""
 
+    automatic = True
     roster: dict[Id, Tallies]
 
     def decide(self, play: Play[Fight]) -> None:

@@ -1,6 +1,6 @@
 """Notes, and effects that last for some rounds."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from events.base import Id
 from events.fight import EffectBegan, EffectEnded, Noted
@@ -20,7 +20,7 @@ class Note(Decision, frozen=True, tag="note"):
     """Write a private note in the log."""
 
     example = "note The vault door is trapped"
-    after_the_end: ClassVar[bool] = True
+    after_the_end = True
     text: Annotated[str, Rest("the note")]
 
     def decide(self, play: Play[Fight]) -> None:

@@ -2,8 +2,9 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -62,22 +63,25 @@ def store(play: Play[F], owed: Pending, roll: Rolled) -> None:
     system_of(play.state).referee.answer(play, owed, roll)
 
 
-def roll_for(play: Play[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> None:
-    """The program rolls. Dice that were undone come up again before any new ones."""
-    spare = {sides: list(faces) for sides, faces in play.state.spare.get(owed.who, {}).items() if faces}
-    waiting = set(spare)
+def _spare_first(fight: Fight, who: Id, otherwise: Callable[[int], int]) -> Callable[[int], int]:
+    spare = {sides: list(faces) for sides, faces in fight.spare_of(who).items()}
 
     def die(sides: int) -> int:
         # Always draws, so that a preview stops here and a check of the record stays in step with it.
-        drawn = play.draw(owed.who, sides)
+        drawn = otherwise(sides)
         return spare[sides].pop(0) if spare.get(sides) else drawn
 
-    faces = dice.roll(die, stop_at)
-    record(play, owed, dice, faces, "program", reused=not waiting.isdisjoint(dice.sides_of(faces)))
+    return die
+
+
+def roll_for(play: Play[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> None:
+    """The program rolls. Dice that were undone come up again before any new ones."""
+    faces = dice.roll(_spare_first(play.state, owed.who, partial(play.draw, owed.who)), stop_at)
+    record(play, owed, dice, faces, "program", reused=_has_spare(play.state, owed.who, dice))
 
 
 def _has_spare(fight: Fight, who: Id, dice: Dice) -> bool:
-    return any(fight.spare.get(who, {}).get(sides) for sides in dice.sides)
+    return any(fight.spare_of(who).get(sides) for sides in dice.sides)
 
 
 def awaits_word(fight: Fight, who: Id, dice: Dice) -> bool:
@@ -111,27 +115,23 @@ class Roll(Decision, frozen=True, tag="roll"):
         if not owed:
             debtors = text.listed(dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5)
             who = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
-            raise Refusal(
-                f"{who}. "
-                + (
-                    f"Waiting on {debtors}."
-                    if debtors
-                    else "Declare an action, use `next`, or `undo` to give the last roll again."
-                )
-            )
+            advice = "Declare an action, use `next`, or `undo` to give the last roll again."
+            raise Refusal(f"{who}. {f'Waiting on {debtors}.' if debtors else advice}")
         free = owed[:1] if stated else [pair for pair in owed if not awaits_word(fight, pair[0].who, pair[1])]
         if not free:
             raise Refusal(f"{fight.name_of(owed[0][0].who)}'s roll is witnessed. Add the player's word=WORD.")
         return replace(self, answers=tuple((each.who, each.what) for each, _ in free))
 
     def decide(self, play: Play[Fight]) -> None:
-        if self.reroll:
-            play.emit(Discarded(*self.reroll))
-        referee, answered = system_of(play.state).referee, False
+        referee, answered, reroll = system_of(play.state).referee, False, self.reroll
         for who, what in self.answers:
             owed = referee.owed_by(play.state, who, what)
             if owed and owed.dice:
-                self._answer(play, owed, owed.dice)
+                if reroll and reroll[0] == who:
+                    self._reroll(play, owed, owed.dice, reroll[1])
+                    reroll = None
+                else:
+                    self._answer(play, owed, owed.dice)
                 answered = True
         if not answered:
             raise Refusal("That roll is no longer owed.")
@@ -147,16 +147,24 @@ class Roll(Decision, frozen=True, tag="roll"):
         else:
             roll_for(play, owed, owed_dice, self.stop_at)
 
+    def _reroll(self, play: Play[Fight], owed: Pending, owed_dice: Dice, reason: str) -> None:
+        """Throws away the dice of this one roll. Any that wait behind them stay."""
+        old = owed_dice.roll(_spare_first(play.state, owed.who, lambda _: 1), self.stop_at)
+        old = old * _has_spare(play.state, owed.who, owed_dice)
+        play.emit(Discarded(owed.who, reason, owed_dice.sides_of(old) if old else (), tuple(old)))
+        record(play, owed, owed_dice, owed_dice.roll(partial(play.draw, owed.who), self.stop_at), "program")
+
     def _witness(self, play: Play[Fight], owed: Pending, owed_dice: Dice) -> None:
         fight = play.state
         if owed.who not in fight.commitments:
             raise Refusal("A witnessed roll needs a commitment first. Use `commit NAME`, and publish it.")
         if _has_spare(fight, owed.who, owed_dice):
             raise Refusal("They have undone dice that must come up again. Use `roll NAME` without a word.")
-        play.draw(owed.who, owed_dice.sides[0])  # Stops a preview, which would let the GM try words.
         secret = fight.commitments[owed.who]
         draw = dice.witnessed(secret, self.word)
         faces = tuple(owed_dice.roll(lambda sides: draw(owed.who, sides), self.stop_at))
+        for sides in owed_dice.sides_of(faces):
+            play.draw(owed.who, sides)  # As for any program die: a preview would let the GM try words.
         thread = owed.thread or fight.new_thread
         play.emit(Witnessed(owed.who, secret, self.word, owed_dice.sides_of(faces), faces, thread=thread))
         record(play, owed, owed_dice, faces, "witnessed")

@@ -66,4 +66,5 @@ class End(Decision, frozen=True, tag="end"):
 
     def decide(self, play: Play[F]) -> None:
         fight = play.state
+        system_of(fight).referee.wind_up(play)
         play.emit(Ended(fight.sides(), tuple(dict.fromkeys(each.team for each in fight.standing))))

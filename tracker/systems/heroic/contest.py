@@ -1,6 +1,7 @@
 """What both ways of playing a round share: stepping dice, and landing them."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from events.base import Id
 from events.heroic import Judged, Step
@@ -10,10 +11,11 @@ from tracker.systems.heroic.house_rules import FLOOR
 from tracker.systems.heroic.state import HeroicFight, Post
 
 
-def aimed(post: Post) -> list[tuple[Id, int]]:
+def aimed(fight: HeroicFight, post: Post) -> list[tuple[Id, int]]:
     """Each effect die with its target. Dice beyond one each go round the targets again."""
     targets = post.declared.targets or ((post.who,) if post.declared.intent.aim in ("asset", "recovery") else ())
-    return [(targets[at % len(targets)], effect) for at, effect in enumerate(post.effects) if targets]
+    shots = zip(cycle(targets), post.effects, strict=False)
+    return [(target, effect) for target, effect in shots if target in fight.combatants]
 
 
 def after(fight: HeroicFight, effect: int, steps: Sequence[Step]) -> int:
@@ -42,7 +44,7 @@ def land(play: Play[HeroicFight], post: Post, targets: Sequence[Id], effects: Se
 
 def recover(play: Play[HeroicFight], post: Post) -> None:
     """A recovery action has only the doom pool to beat."""
-    shots, works = aimed(post), post.total >= (post.opposed or 0)
+    shots, works = aimed(play.state, post), post.total >= (post.opposed or 0)
     after = post.effects if works else ()
     play.emit(
         Judged(
@@ -56,4 +58,4 @@ def recover(play: Play[HeroicFight], post: Post) -> None:
         )
     )
     if works:
-        land(play, post, [target for target, _ in shots], post.effects)
+        land(play, post, [target for target, _ in shots], [effect for _, effect in shots])

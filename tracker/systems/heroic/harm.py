@@ -30,8 +30,6 @@ def spelling(ratings: dict[str, int], name: str) -> str:
 
 def land(play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: Id | None, thread: int = 0) -> None:
     fight = play.state
-    if target not in fight.combatants:
-        return
     victim = fight[target]
 
     def rate(kind: Rating, name: str, old: int, new: int) -> None:

@@ -37,7 +37,7 @@ def resolve(play: Play[HeroicFight]) -> None:
 
 
 def _judge(play: Play[HeroicFight], post: Post, opponents: list[Post]) -> None:
-    fight, shots = play.state, contest.aimed(post)
+    fight, shots = play.state, contest.aimed(play.state, post)
     judged = Judged(post.who, post.total, "defence", post.effects, thread=post.thread)
     if not shots:
         play.emit(judged)

@@ -183,7 +183,7 @@ def _rated(fight: HeroicFight, event: events.Rated) -> None:
             del ratings[event.name]
     else:
         fight[event.who].stats[event.name] = event.new if event.kind == "mob" else rating_of(event.new)
-    if event.by is not None and event.kind != "asset":
+    if event.effect and event.kind != "asset":
         fight.opening.setdefault(event.who, {}).setdefault(event.name, event.old)
 
 

@@ -35,7 +35,7 @@ def resolve(play: Play[HeroicFight], post: Post) -> None:
     if post.declared.intent.aim == "recovery":
         contest.recover(play, post)
         return
-    shots = contest.aimed(post)
+    shots = contest.aimed(fight, post)
     if not shots:
         play.emit(Judged(post.who, post.total, "defence", thread=post.thread))
     for target, effect in shots:

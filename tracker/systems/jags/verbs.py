@@ -122,16 +122,14 @@ class Afflict(Decision, frozen=True, tag="afflict"):
         if owner.out and not self.persists:
             raise Refusal(f"{owner.name} is {owner.out}. Add `persists` for an attack that goes on without them.")
         last_round = self.rounds and fight.round + self.rounds
-        same = (
-            thread
-            for thread, each in fight.sources.items()
-            if (each.who, each.resisted, each.persists, each.last_round)
-            == (self.who, resisted, self.persists, last_round)
+        same = {
+            thread: each for thread, each in fight.sources.items() if (each.who, each.resisted) == (self.who, resisted)
+        }
+        alike = (
+            thread for thread, each in same.items() if (each.persists, each.last_round) == (self.persists, last_round)
         )
-        thread = next(same, fight.new_thread)
-        new = tuple(
-            who for who in self.target if thread not in fight.sources or who not in fight.sources[thread].targets
-        )
+        thread = next(alike, fight.new_thread)
+        new = tuple(who for who in self.target if not any(who in each.targets for each in same.values()))
         if not new:
             raise Refusal("They are already under that attack.")
         play.emit(SourceBegan(self.who, new, resisted, last_round, self.persists, thread=thread))

@@ -14,6 +14,7 @@ from tracker.systems.megs.actions import left_after
 from tracker.systems.megs.check import own_base, own_points
 from tracker.systems.megs.house_rules import LAST_DITCH_COST
 from tracker.systems.megs.state import Action, MegsFight
+from tracker.systems.megs.tables import column
 from tracker.systems.megs.team_defense import REACH, TeamDefense
 from tracker.text import counted
 
@@ -46,6 +47,7 @@ class Spend(Decision, frozen=True, tag="spend"):
             raise Refusal(
                 f"Points at most double a value: {self.value.upper()} has room for {room} more, not {self.points}."
             )
+        self._check_not_outdone(fight, action, bid.value)
         play.emit(PointsBid(bid, left, thread=action.thread))
 
     def _action(self, fight: MegsFight) -> Action:
@@ -87,6 +89,17 @@ class Spend(Decision, frozen=True, tag="spend"):
         )
         own = (base - own_points(action, self.who, value, each.type) for each, base in zip(efforts, bases, strict=True))
         return Bid(self.who, self.points, value, self.type), max([0, *own])
+
+    def _check_not_outdone(self, fight: MegsFight, action: Action, value: Value) -> None:
+        """The check uses the better of the target's own value and the team's."""
+        defense = TeamDefense.of(action, self.who)
+        if value in ("av", "ev") or not defense.contributions or any(each.who == self.who for each in action.defenders):
+            return
+        pairs = ((defense.rating(value, each.type), own_base(fight, each, self.who, value)) for each in action.efforts)
+        if all(team and column(2 * own) <= team.column for team, own in pairs):
+            raise Refusal(
+                f"Even doubled, their own {value.upper()} would not beat the Team Defense's. A defender can raise that."
+            )
 
 
 def cancellable(fight: MegsFight, who: Id) -> dict[str, int]:

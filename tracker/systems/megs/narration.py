@@ -139,8 +139,9 @@ def _resolved(to: To, event: events.Resolved) -> str:
         f"{action_table(event.av, event.ov, event.needs)}; {roll}",
         f"{result}, {counted(event.shifts, 'shift')} → [{heading(event.result_column)}] gives {event.raps}" * hit,
     )
-    # A Team Defense's values come from defenders who are not named here.
+    # A Team Defense's values, and a Team Attack's size, come from others who are not named here.
     open_to_all = to.knows(effort.who, *event.targets) and not (event.ov.team or event.rv.team)
+    open_to_all &= not event.ov.shifts or to.sees(*to.state.combatants)
     return lines(said, working if open_to_all else to.gm(working))
 
 

@@ -101,6 +101,11 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                 actions.withdraw(play, action, who, "the round ended")
         super().end_round(play)
 
+    def wind_up(self, play: Play[MegsFight]) -> None:
+        for action in list(play.state.actions.values()):
+            for who in action.members:
+                actions.withdraw(play, action, who, "the fight ended")
+
     def settle(self, play: Play[MegsFight]) -> None:
         fight = play.state
         if fight.round and not fight.turn and not self.unrolled(fight):

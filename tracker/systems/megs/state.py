@@ -98,11 +98,20 @@ def _initiative_set(fight: MegsFight, event: general.InitiativeSet) -> None:
     fight.initiative_bids.pop(event.who, None)
 
 
-@evolve.on
-def _removed(fight: MegsFight, event: general.Removed) -> None:
+def _stop_defending(fight: MegsFight, who: Id) -> None:
     for action in fight.actions.values():
         if not action.counted:
-            action.defenders = [each for each in action.defenders if each.who != event.who]
+            action.defenders = [each for each in action.defenders if each.who != who]
+
+
+@evolve.on
+def _removed(fight: MegsFight, event: general.Removed) -> None:
+    _stop_defending(fight, event.who)
+
+
+@evolve.on
+def _went_out(fight: MegsFight, event: general.WentOut) -> None:
+    _stop_defending(fight, event.who)
 
 
 @evolve.on

@@ -1,0 +1,62 @@
+"""Wounds and points go from a fight to the roster, and from the roster to a fight that was waiting.
+
+They go as gains rather than totals, so that neither of two open fights overwrites the other's.
+"""
+
+from events.base import Id
+from events.campaign import Carried
+from events.fight import Tallies
+from tracker.campaign.roster import save
+from tracker.campaign.state import Campaign
+from tracker.fight import sheets
+from tracker.fight.decider import Decision, Play
+from tracker.fight.sheets import Stat, difference
+from tracker.fight.state import Fight
+from tracker.fight.system import load, system_of
+
+
+class Carry(Decision, frozen=True, tag="carry"):
+    """Adds a fight's gains to the roster, less what it has added before."""
+
+    automatic = True
+    seq: int
+    finals: dict[Id, Tallies]
+    gains: dict[Id, Tallies]
+    earlier: Carried
+
+    def decide(self, play: Play[Campaign]) -> None:
+        campaign, applied, saves = play.state, {}, []
+        for character in filter(None, map(campaign.roster.get, self.gains | self.earlier.applied)):
+            who, fields = character.id, load(character.system).fields
+            finals, so_far = self.finals.get(who, {}), self.earlier.applied.get(who, {})
+            rested = 0 < self.earlier.seq <= campaign.rested.get(who, 0)
+            healed = {key for key, field in fields.items() if rested and isinstance(field, Stat) and field.wound}
+            due = {key: gain for key, gain in difference(self.gains.get(who, {}), so_far).items() if key not in healed}
+            sheet = sheets.merged(character, due, finals, fields)
+            applied[who] = difference(so_far, difference(character.stats, sheet.stats))
+            saves.append((character, sheet, any(sheet.stats[key] != finals.get(key, 0) for key in due)))
+        play.emit(Carried(self.earlier.fight, self.seq, self.gains, applied))
+        for character, sheet, added_up in saves:
+            save(play, character, sheet, "added to what changed meanwhile" if added_up else "after the fight")
+
+
+def outcome(fight: Fight) -> tuple[dict[Id, Tallies], dict[Id, Tallies]]:
+    """Each roster character's final tallies and gains. Until the fight ends, they have gained nothing."""
+    system, finals, gains = system_of(fight), {}, {}
+    for each in (*fight.removed.values(), *fight.combatants.values()):
+        if each.character:
+            tallies = system.referee.after_fight(sheets.tallies(each, system.fields))
+            finals[each.character] = tallies if fight.ended else each.baseline
+            gains[each.character] = difference(finals[each.character], each.baseline)
+    return finals, {who: gain for who, gain in gains.items() if gain}
+
+
+def behind(fight: Fight, campaign: Campaign, carried: Carried) -> dict[Id, Tallies]:
+    """The roster's tallies, less this fight's own part in them, for each combatant who has not taken them in."""
+    fields, tallies = system_of(fight).fields, {}
+    for each in fight.combatants.values():
+        if character := campaign.roster.get(each.character):
+            elsewhere = difference(sheets.tallies(character, fields), carried.applied.get(character.id, {}))
+            if elsewhere != each.baseline:
+                tallies[each.id] = elsewhere
+    return tallies
