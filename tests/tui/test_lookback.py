@@ -25,7 +25,7 @@ async def test_a_replay_steps_both_ways_through_what_live_play_had(table, tui):
         await gm.press("up", "space")
         await gm.sees("Round 2")
         await gm.press("c")
-        assert "BODY" in gm.screen and "█" in gm.screen
+        assert "BODY" in gm.screen and "▆" in gm.screen
     assert table.tip.seq == max(live)
 
 
@@ -51,7 +51,7 @@ async def test_a_dispute_from_a_past_fight_is_settled(sample, tui):
         assert sample.log.find(Filter(types=("amended",))) is None
         await gm.press("y")
         await gm.sees("Amended")
-        await gm.press("escape", "f5", "enter")
+        await gm.press("f5", "enter")
         await gm.press("r", *"fixed", "enter")
     assert sample.campaign.disputes == {} and sample.timeline.fight(sample.fight_named("The falling"))[5].stats == {
         "body": 6

@@ -19,9 +19,17 @@ def _rows(
         sheet = sheet_in(state)
         if sheet and sheet.stats != known:
             for stat in stats:
-                if (old := known.get(stat.key)) != (new := sheet.stats.get(stat.key)):
+                if (old := known.get(stat.key)) != (new := sheet.stats.get(stat.key)) and (
+                    known or stat.carried or len(stats) < 3
+                ):
                     was, now = ("-" if value is None else stat.show(value) for value in (old, new))
-                    yield [f"#{record.seq}", stat.key, was, now, record.text.partition("\n")[0]]
+                    yield [
+                        f"#{record.seq}",
+                        stat.key,
+                        was,
+                        now,
+                        record.text.partition("\n")[0] if known else "at the start",
+                    ]
             known = dict(sheet.stats)
 
 

@@ -1,7 +1,6 @@
 """Starting and resuming fights, and the defaults that they start with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -39,7 +38,6 @@ class StartFight(Decision, frozen=True, tag="fight"):
         play.emit(FightStarted(self.id, self.name, self.system, defaults, self.branch))
 
 
-@dataclass(frozen=True)
 class FightName(Param):
     def read(self, word: Word, label: str, scope: Scope) -> object:
         return pick(word.text, scope.fights, "fight")

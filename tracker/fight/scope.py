@@ -90,7 +90,6 @@ class Who(Param):
         return list(self.named(scope)) if scope.current else ()
 
 
-@dataclass(frozen=True)
 class Group(Who):
     """Combatants, or whole sides."""
 
@@ -115,7 +114,6 @@ def _turn(scope: Scope) -> tuple[Id, ...]:
     return scope.fight.turn
 
 
-@dataclass(frozen=True)
 class Actor(Who):
     """Left out, it is whoever's turn it is."""
 
@@ -125,7 +123,6 @@ class Actor(Who):
         return _turn(scope)[0]
 
 
-@dataclass(frozen=True)
 class Actors(Group):
     implied = True
 
@@ -133,7 +130,6 @@ class Actors(Group):
         return _turn(scope)
 
 
-@dataclass(frozen=True)
 class Stats(Pairs):
     def options(self, scope: Scope) -> Sequence[str]:
         return sheets.keys(scope.system.fields) if scope.current else ()

@@ -51,7 +51,6 @@ class Param:
         return ()
 
 
-@dataclass(frozen=True)
 class Name(Param):
     shape = "NAME"
 
@@ -91,7 +90,6 @@ class Flag(Param):
     form = Form.FLAG
 
 
-@dataclass(frozen=True)
 class Pairs(Param):
     form = Form.PAIRS
 
@@ -99,11 +97,9 @@ class Pairs(Param):
         return ()
 
 
-@dataclass(frozen=True)
 class Words(Param):
     form = Form.WORDS
 
 
-@dataclass(frozen=True)
 class Rest(Param):
     form = Form.REST

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import ClassVar
 
 from textual.app import SystemCommand
-from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from events.refusal import Refusal
@@ -28,8 +26,6 @@ _PAGES = {
 
 
 class Roundbook(Desk):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "quit", priority=True)]
-
     def __init__(self, session: Session, replay: int | None = None) -> None:
         """With `replay`, it opens on that fight's replay, or for 0 on the list of fights."""
         super().__init__(session)

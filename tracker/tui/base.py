@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from platformdirs import user_config_path
 from textual.app import App
@@ -15,7 +15,6 @@ from textual.worker import get_current_worker
 from events.refusal import Refusal
 from events.store.log import Log
 from tracker.session import Session
-from tracker.tui.fight_view import WIDE
 
 T = TypeVar("T")
 
@@ -33,7 +32,6 @@ def _theme_file() -> Path:
 class BaseApp(App[None]):
     CSS_PATH = "roundbook.tcss"
     TITLE = "Roundbook"
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]]] = [(0, "-narrow"), (WIDE, "-wide")]  # type: ignore[misc]
 
     def __init__(self, session: Session) -> None:
         super().__init__()

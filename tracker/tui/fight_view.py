@@ -35,6 +35,8 @@ class FightView(Vertical):
         self.board: Board | None = None
         self.fold = True
         self.top = Horizontal(id="top")
+        self.side = Vertical(id="side")
+        self.side.display = False
         self.heading = Lines("heading", focusable=False)
         self.order = Lines("order", "Order", focusable=focusable)
         self.waiting = Lines("waiting", "Waiting on", focusable=focusable)
@@ -53,10 +55,7 @@ class FightView(Vertical):
                     yield self.order
                     yield self.waiting
                 yield self.history
-            if not self.players:
-                with Vertical(id="side"):
-                    yield self.sheet
-                    yield self.odds
+            yield self.side
 
     def set_heading(self, title: str, status: str, tone: rows.Tone = "dim") -> None:
         self._titles = (title, status, tone)
@@ -127,5 +126,8 @@ class FightView(Vertical):
 
     def on_resize(self) -> None:
         self.set_heading(*self._titles)
+        self.side.display = self.app.size.width >= WIDE and not self.players
+        if self.side.display and not self.side.children:
+            self.side.mount(self.sheet, self.odds)
         if self.board and self._shown_at != self.app.size:
             self.show(self.board, *self._shown)

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from events.refusal import Refusal
 from tracker.audit.search import Search, entries
@@ -18,17 +18,18 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote
 from tracker.session import Session
 from tracker.tui.desk import desk_of
+from tracker.tui.key_bar import KeyBar
 from tracker.tui.lines import Lines
 from tracker.tui.prompt import Completing
 from tracker.views import fights, rows
 from tracker.views.rows import Row, row
 
 MOST_FOUND = 300
+_BACK = Binding("escape", "dismiss", "back")
 
 
 class Finder(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss", "back"),
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
         Binding("pageup", "move(-10)", show=False),
@@ -45,7 +46,7 @@ class Finder(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.found
         yield Horizontal(Label("find"), self.search, classes="line")
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def complete(self, typed: str) -> Completions:
         return Completions(typed, [])
@@ -72,13 +73,14 @@ class Finder(Screen[None]):
     def action_move(self, by: int) -> None:
         self.found.action_move(by)
 
-    def on_input_submitted(self) -> None:
+    def action_choose(self) -> None:
         self.found.action_choose()
 
 
 class AuditScreen(Finder):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "app.bell", "account"),
+        _BACK,
+        Binding("enter", "choose", "account", priority=True),
         Binding("f5", "app.page('disputes')", "open disputes"),
         Binding("f6", "app.page('stats')", "dice"),
         Binding("f7", "app.page('verify')", "verify"),
@@ -109,7 +111,8 @@ class AuditScreen(Finder):
 
 class FightsScreen(Finder):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "app.bell", "replay"),
+        _BACK,
+        Binding("enter", "choose", "replay", priority=True),
         Binding("f5", "resume", "resume this fight"),
     ]
 
@@ -121,7 +124,7 @@ class FightsScreen(Finder):
         self._all = self._all or list(fights.summaries(session.timeline))[::-1]
         words = typed.casefold().split()
         found = [each for each in self._all if all(word in " ".join(map(str, each[1:])).casefold() for word in words)]
-        page = [each._replace(hang=None) for each in rows.of_panel(fights.table(found), [each.id for each in found])]
+        page = list(rows.of_panel(fights.table(found), [each.id for each in found]))
         return page or [row("No fight matches.", "dim")], found[0].id if found else None
 
     def on_lines_chosen(self, event: Lines.Chosen) -> None:

@@ -12,7 +12,7 @@ from textual.widgets import Checkbox, Input, Label
 
 from events.refusal import Refusal
 from tracker.language.completion import narrow
-from tracker.language.params import Form
+from tracker.language.params import Choice, Form
 from tracker.language.verbs import Slot, Verb
 from tracker.language.words import quote, requote
 from tracker.tui.base import app_of
@@ -125,19 +125,22 @@ class FormScreen(CommandDialog):
         scope, param = app_of(self).session.scope(), slot.param
         if slot.word == "yes":
             return  # Agreeing comes after the preview, on its page.
+        if slot.flags and slot.word in self.pairs and self.pairs["name"][1]:
+            return  # A flag only turns on. To edit a sheet, its yes-or-no field is used instead.
         if param.form is Form.PAIRS and self.pairs:
             for key, (help, value) in self.pairs.items():
-                if key not in self.verb.flags and key not in self.verb.keyed and key not in self.inputs:
+                if key not in self.verb.keyed and key not in self.inputs:
                     self.pair_inputs[key] = Completing(lambda typed: narrow(typed, ()), value, help)
                     yield key, self.pair_inputs[key]
             return
+        choices = slot.flags or (param.choices if isinstance(param, Choice) else ())
         if len(slot.flags) == 1:
             self.inputs[slot.field] = Tick(Text(param.help), bool(self.given.get(slot.field)), compact=True)
         else:
             self.inputs[slot.field] = Completing(
                 lambda typed: narrow(typed, slot.flags or param.options(scope)),
                 self.given.get(slot.field, ""),
-                param.help,
+                ", ".join(choices) or param.help,
             )
         yield slot.word + "*" * slot.required, self.inputs[slot.field]
 

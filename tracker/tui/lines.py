@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, get_args
+from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -12,10 +12,12 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tracker.views.rows import Row, Tone
+from tracker.tui.tones import tones
+from tracker.views.rows import Row
 
 _MOST_CACHED = 4096
 
@@ -23,7 +25,6 @@ _MOST_CACHED = 4096
 class Lines(ScrollView, can_focus=True):
     """The cursor stops on rows that have a value. Where none has, the keys scroll."""
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"lines--{tone}" for tone in (*get_args(Tone), "cursor") if tone}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
@@ -33,6 +34,9 @@ class Lines(ScrollView, can_focus=True):
         Binding("end", "move(1000000)", show=False),
         Binding("enter", "choose", show=False),
     ]
+
+    virtual_size = Reactive(Size())
+    """Unlike Textual's own, it does not lay the whole screen out again when the rows change."""
 
     @dataclass
     class Chosen(Message):
@@ -56,6 +60,7 @@ class Lines(ScrollView, can_focus=True):
         """Whether the cursor shows while another widget has the focus."""
         self._lines: list[tuple[Row, int]] = []
         self._strips: dict[Row, list[Strip]] = {}
+        self._tones: dict[str, Style] = {}
         self._width = 0
         self._follow = False
 
@@ -78,6 +83,8 @@ class Lines(ScrollView, can_focus=True):
             self._width, self._strips = width, {}
         self._lines = [(row, at) for row in self.rows for at in range(self._height(row))] if self.size.width else []
         self.virtual_size = Size(width, len(self._lines))
+        if self.size.height:
+            self._scroll_update(self.virtual_size)
         self.refresh()
 
     def _height(self, row: Row) -> int:
@@ -95,7 +102,8 @@ class Lines(ScrollView, can_focus=True):
         return self._strips[row]
 
     def _tone(self, tone: str) -> Style:
-        return self.get_component_rich_style(f"lines--{tone}") if tone else Style()
+        self._tones = self._tones or tones(self.app.theme_variables)
+        return self._tones[tone]
 
     def _wrapped(self, text: Text, hang: int | None) -> list[Strip]:
         console = self.app.console
@@ -177,4 +185,4 @@ class Lines(ScrollView, can_focus=True):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._strips = {}
+        self._strips, self._tones = {}, {}

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Footer, Input, Label
+from textual.widgets import Input, Label
 from textual.worker import get_current_worker
 
 from events.refusal import Refusal
@@ -22,6 +22,7 @@ from tracker.language.words import quote
 from tracker.tui import hints, steps
 from tracker.tui.desk import desk_of
 from tracker.tui.fight_view import WIDE, FightView
+from tracker.tui.key_bar import KeyBar
 from tracker.tui.lines import Lines
 from tracker.tui.prompt import Prompt
 from tracker.views import foresight, rows
@@ -47,6 +48,8 @@ class PlayScreen(Screen[None]):
         Binding("f8", "odds", "odds", show=False),
         Binding("ctrl+o", "app.page('last_roll')", "account", show=False),
         Binding("ctrl+r", "app.page('copy_post')", "copy post", show=False),
+        Binding("ctrl+p", "app.command_palette", "more"),
+        Binding("ctrl+q", "app.quit", "quit"),
         Binding("escape", "to_prompt", show=False),
     ]
 
@@ -65,7 +68,7 @@ class PlayScreen(Screen[None]):
         yield self.view
         yield Horizontal(Label(">"), self.prompt, classes="line")
         yield self.hint
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.redraw()

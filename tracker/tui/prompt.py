@@ -7,7 +7,9 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.widgets import Input
 
 from events.refusal import Refusal
@@ -19,12 +21,14 @@ class Completing(Input):
     """Tab completes the word, and then goes through the choices. With nothing to complete, it moves on."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete", show=False)]
+    virtual_size = Reactive(Size())
+    """Unlike Textual's own, it does not lay the whole screen out again for each letter."""
 
     def __init__(
         self, complete: Callable[[str], Completions], value: str = "", placeholder: str = "", *, cycles: bool = False
     ) -> None:
         super().__init__(value, placeholder, compact=True, select_on_focus=not cycles, max_length=limits.LINE)
-        self.cursor_blink = False
+        self.set_reactive(Input.cursor_blink, False)
         self._complete = complete
         self._cycles = cycles
         self._cycle: list[str] = []

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Input, Label
+from textual.widgets import Input, Label
 
 from events.chain import Record
 from events.refusal import Refusal
@@ -16,6 +16,7 @@ from tracker.language.completion import Completions
 from tracker.text import number
 from tracker.tui.desk import desk_of
 from tracker.tui.fight_view import FightView
+from tracker.tui.key_bar import KeyBar
 from tracker.tui.pager import Pager
 from tracker.tui.prompt import Completing
 from tracker.views import fights, rows
@@ -61,7 +62,7 @@ class ReplayScreen(Screen[None]):
         self.asking.display = self.view.odds.display = False
         yield self.view
         yield self.asking
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.timer = self.set_interval(AUTOPLAY, self._tick, pause=True)

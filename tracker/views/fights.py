@@ -12,7 +12,8 @@ from tracker.fight.system import Panel, load
 from tracker.history.timeline import Timeline
 from tracker.views.board import Board
 
-_LEVELS = "_▁▂▃▄▅▆▇█"
+_LEVELS = "_▁▂▃▄▅▆"
+"""Short of a full block, so that one row stands clear of the next."""
 _CHART_WIDTH = 40
 
 
@@ -62,10 +63,10 @@ def summaries(timeline: Timeline) -> Iterator[Summary]:
 
 def table(fights: list[Summary]) -> Panel:
     rows = [
-        (each.date, each.name, each.system, str(each.rounds), f"{each.sides}: {each.outcome}".lstrip(": "))
+        (each.date, each.name, each.system, str(each.rounds), "; ".join(filter(None, (each.outcome, each.sides))))
         for each in fights
     ]
-    return Panel("", rows, ("date", "fight", "game", "rounds", "sides and outcome"))
+    return Panel("", rows, ("date", "fight", "game", "rounds", "outcome; sides"))
 
 
 def course(timeline: Timeline, fight: int) -> Panel:
@@ -84,7 +85,8 @@ def course(timeline: Timeline, fight: int) -> Panel:
     for (who, label), values in sorted(series.items(), key=lambda pair: pair[0][0]):
         top = max(1, *values.values())
         line = "".join(
-            _LEVELS[-(-max(0, values[at]) * 8 // top)] if at in values else " " for at in range(_CHART_WIDTH)
+            _LEVELS[-(-max(0, values[at]) * (len(_LEVELS) - 1) // top)] if at in values else " "
+            for at in range(_CHART_WIDTH)
         )
         rows.append((names[who], label, str(values[min(values)]), line, str(values[max(values)])))
     return Panel("Damage and points over the fight", rows, ("", "", "from", "", "to"))

@@ -3,7 +3,6 @@
 import re
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Self
 
@@ -24,7 +23,6 @@ from tracker.language.params import Form, Name, Number, Param
 from tracker.language.words import Word
 
 
-@dataclass(frozen=True)
 class Faces(Param):
     shape = "N,…"
 

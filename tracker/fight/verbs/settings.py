@@ -1,7 +1,6 @@
 """House rules and kept attacks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
@@ -32,7 +31,6 @@ class Configure(Decision, frozen=True, kw_only=True):
             play.emit(SettingChanged(setting))
 
 
-@dataclass(frozen=True)
 class Switches(Pairs):
     def options(self, scope: Scope) -> Sequence[str]:
         return list(scope.system.switch)

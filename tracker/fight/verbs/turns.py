@@ -1,7 +1,6 @@
 """Moving play on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from events.base import Id
@@ -16,7 +15,6 @@ from tracker.language.matching import matching
 from tracker.language.words import Word
 
 
-@dataclass(frozen=True)
 class RoundOrWho(Who):
     def read(self, word: Word, label: str, scope: Scope) -> object:
         typed = word.raw.casefold()

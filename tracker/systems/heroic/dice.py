@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from events.refusal import Refusal
@@ -56,7 +55,6 @@ def climbed(rating: int, effect: int) -> int:
     return effect if effect > rating else stepped(rating, 1)
 
 
-@dataclass(frozen=True)
 class Pool(Dice):
     def total(self, faces: Sequence[int]) -> int:
         return 0  # Not a sum: the dice that make it are chosen next.

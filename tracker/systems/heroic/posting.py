@@ -27,7 +27,6 @@ from tracker.systems.heroic.referee import open_posts, roll_owed
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 
-@dataclass(frozen=True)
 class Sizes(Param):
     shape = "d8,…"
 
@@ -35,7 +34,6 @@ class Sizes(Param):
         return tuple(notation.pool(word.text))
 
 
-@dataclass(frozen=True)
 class Traits(Param):
     shape = "NAME,…"
 

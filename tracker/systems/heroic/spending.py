@@ -1,6 +1,5 @@
 """The verbs for what comes after the roll, and for the GM's own adjustments."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from events.base import Id
@@ -146,7 +145,6 @@ class PlotPoints(Decision, frozen=True, tag="pp"):
         funds.change_points(play, self.who, self.change, self.reason)
 
 
-@dataclass(frozen=True)
 class AllSizes(Sizes):
     form = Form.WORDS
 

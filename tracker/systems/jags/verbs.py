@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -35,7 +34,6 @@ Ranged = Annotated[bool, Flag("at range, where the target's AGI counts half")]
 Rea = Annotated[int, Number("its cost in REA; by default a Medium action's 5", most=1000)]
 
 
-@dataclass(frozen=True)
 class Effects(Param):
     shape = "LIST"
 
@@ -136,7 +134,6 @@ class Afflict(Decision, frozen=True, tag="afflict"):
         recurring.affected(play, new, resisted, thread)
 
 
-@dataclass(frozen=True)
 class SourceName(Who):
     """A source can outlast its owner."""
 

@@ -1,6 +1,5 @@
 """Spending Hero Points: bids before the roll, and Last Ditch Defense after it."""
 
-from dataclasses import dataclass
 from typing import Annotated, cast
 
 from events.base import Id
@@ -114,7 +113,6 @@ def cancellable(fight: MegsFight, who: Id) -> dict[str, int]:
     return {track: raps for track, raps in limits if raps > 0}
 
 
-@dataclass(frozen=True)
 class Victim(Who):
     implied = True
 
