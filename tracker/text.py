@@ -37,15 +37,15 @@ def number(text: str, what: str, least: int = 0, most: int = limits.NUMBER) -> i
 
 
 def read(file: BinaryIO, limit: int = limits.FILE) -> str:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
     data = file.read(limit + 1)
     limits.within(len(data), limit, "bytes in the file")
-    # No text is too odd to be text: scripts and dice notation look like noise to the default threshold.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf")).best()
-    if match is None:
+    # A byte-order mark decides, then these in order. A statistical guess takes short UTF-8 for something else.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if decoded.unicode_markup is None or decoded.contains_replacement_characters:
         raise Refusal("The file is not text. Save it as UTF-8.")
-    return re.sub(r"\r\n?", "\n", str(match))
+    return re.sub(r"\r\n?", "\n", decoded.unicode_markup)
 
 
 def read_file(path: Path, limit: int = limits.FILE) -> str:

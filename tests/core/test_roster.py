@@ -24,6 +24,7 @@ def roster(shell, **options):
         CSV,
         CSV.replace(",", ";").replace("9;", "9,"),
         CSV.replace(",", "\t").replace("9\t", "9,"),
+        CSV.replace("powers", "powers,Remarks").replace("5,", "5,,big"),
         CSV.encode("utf-8-sig"),
         CSV.encode("utf-16"),
         CSV.encode("cp1252"),
@@ -66,6 +67,12 @@ def test_a_csv_as_spreadsheets_save_it(shell, content):
 def test_an_import_is_all_or_nothing_and_names_the_place(table, shell, old, new, because):
     assert because in imported(shell, CSV.replace(old, new), status=1).err
     assert roster(shell) == []
+
+
+@pytest.mark.parametrize("name", ["谷彬纺彼", "Субе", "Ünal", "👨‍🔬"])
+def test_one_name_in_another_script_is_not_taken_for_another_encoding(shell, name):
+    imported(shell, (FOLDER / "roster.csv").read_text().replace("Ada", name))
+    assert roster(shell)[0]["name"] == name
 
 
 @pytest.mark.parametrize("suffix", ["csv", "toml"])

@@ -15,6 +15,8 @@ from tracker.fight.scope import Character
 from tracker.fight.system import load, system_names
 from tracker.language.matching import choose
 
+_REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments", "description", "player")
+"""Columns to pass over. Any other unknown one is refused, since it may be a stat under another name."""
 _DELIMITERS = ",;\t|"
 # A spreadsheet would run a cell that starts like a formula. An apostrophe in front keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@\t]")
@@ -25,7 +27,7 @@ def read(path: Path) -> tuple[Entry, ...]:
     content = text.read_file(path)
     entries: dict[tuple[str, str], Entry] = {}
     for place, row in _toml_rows(content) if path.suffix.lower() == ".toml" else _csv_rows(content):
-        entry = _entry(place, {key: value for key, value in row.items() if value})
+        entry = _entry(place, {key: value for key, value in row.items() if value and key not in _REMARKS})
         first = entries.setdefault((entry.system, entry.name.casefold()), entry)
         if first.values != entry.values:
             raise Refusal(f"{place} name: {entry.name} is in the file twice, with different sheets. Keep one.")

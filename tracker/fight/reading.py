@@ -16,7 +16,7 @@ def tidy(line: str) -> str:
     if "\n" in line.strip():
         raise Refusal("That is more than one line. Give one command at a time, or use `play` for a script.")
     # Editors and phones curl their quotes.
-    return text.clean(line).strip().replace("\t", " ").replace("“", '"').replace("”", '"')
+    return text.clean(line).strip().replace("\t", " ").replace("\xa0", " ").replace("“", '"').replace("”", '"')
 
 
 def read_command(line: str, verbs: Mapping[str, type[Command]], scope: Scope) -> Command:

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def _plain(text: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
+    return "".join(each for each in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(each))
 
 
 def starting(typed: str, names: Iterable[str]) -> list[str]:
