@@ -1,5 +1,6 @@
 """Where users' text enters, and small helpers for the text that leaves."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -39,10 +40,11 @@ def number(text: str, what: str, least: int = 0, most: int = limits.NUMBER) -> i
 def read(file: BinaryIO, limit: int = limits.FILE) -> str:
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").disabled = True  # The refusal below says it better.
     data = file.read(limit + 1)
     limits.within(len(data), limit, "bytes in the file")
     # A byte-order mark decides, then these in order. A statistical guess takes short UTF-8 for something else.
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    decoded = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"])
     if decoded.unicode_markup is None or decoded.contains_replacement_characters:
         raise Refusal("The file is not text. Save it as UTF-8.")
     return re.sub(r"\r\n?", "\n", decoded.unicode_markup)

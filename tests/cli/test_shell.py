@@ -44,6 +44,11 @@ def test_a_script_as_editors_save_it(shell, saved):
     ]
 
 
+def test_an_empty_script_does_nothing_and_a_binary_one_is_refused(shell):
+    assert shell("play", "-", stdin=b"") == (0, "", "")
+    assert shell("play", "-", stdin=b"\x81\x8d\xff", status=1).err == "The file is not text. Save it as UTF-8."
+
+
 def test_do_takes_words_that_the_shell_has_unquoted(shell):
     shell("do", "fight", "Bank job", "heroic")
     shell("do", "add", "Mr. Dread", "pool=d8 d6", "pp=2")

@@ -69,7 +69,7 @@ def test_an_import_is_all_or_nothing_and_names_the_place(table, shell, old, new,
     assert roster(shell) == []
 
 
-@pytest.mark.parametrize("name", ["谷彬纺彼", "Субе", "Ünal", "👨‍🔬"])
+@pytest.mark.parametrize("name", ["谷彬纺彼", "Жюль", "Ünal", "👨‍🔬"])
 def test_one_name_in_another_script_is_not_taken_for_another_encoding(shell, name):
     imported(shell, (FOLDER / "roster.csv").read_text().replace("Ada", name))
     assert roster(shell)[0]["name"] == name

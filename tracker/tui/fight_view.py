@@ -1,5 +1,6 @@
 """The fight on screen. Live play, replay and the players' screen all show this."""
 
+import math
 from collections.abc import Container as Holds
 from collections.abc import Sequence
 from itertools import islice
@@ -23,8 +24,9 @@ WIDE, TALL = 120, 32
 SIDE = 38
 
 
-def _height(rows: Sequence[Row], width: int) -> int:
-    return sum(1 + max(0, cell_len(each.plain) - 1) // max(1, width) for each in rows)
+def _height(widths: Sequence[int], room: int) -> int:
+    """Roughly, since a wrapped line is indented and ends short."""
+    return sum(1 + max(0, math.ceil((width - room) / max(1, room - 8))) for width in widths)
 
 
 class FightView(Vertical):
@@ -87,9 +89,11 @@ class FightView(Vertical):
         """The panels grow to fit what they hold, and leave the log a few lines."""
         width, height = self.app.size
         room = width - SIDE * (width >= WIDE and not self.players)
-        longest = max((cell_len(each.plain) for each in self.order.rows), default=0)
-        order = min(max(32, -(-(longest + 3) // 4) * 4), room * 11 // 20)
-        needed = max(_height(self.order.rows, order - 3), _height(self.waiting.rows, room - order - 3)) + 2
+        left, right = ([cell_len(each.plain) for each in panel.rows] for panel in (self.order, self.waiting))
+        needed, _, order = min(
+            (max(_height(left, at - 3), _height(right, room - at - 3)) + 2, _height(left, at - 3), at)
+            for at in range(32, max(33, room * 3 // 5), 4)
+        )
         self.order.styles.width = order
         self.top.styles.height = min(max(needed, 9), max(height - 10, 6) if not self.roomy else height // 2)
 

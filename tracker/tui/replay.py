@@ -78,16 +78,10 @@ class ReplayScreen(Screen[None]):
         return next((each for each in records if each.text and each.type != "command"), None)
 
     def _go(self, seq: int) -> None:
-        before = (
-            {seat.who: (seat.gauges, seat.tags, seat.initiative) for seat in self.view.board.seats}
-            if self.view.board
-            else None
-        )
+        before = {seat.who: (seat.gauges, seat.tags) for seat in self.view.board.seats} if self.view.board else None
         self.seq, board = seq, Board(self.timeline.fight(self.fight, seq))
         changed = {
-            seat.who
-            for seat in board.seats
-            if before is not None and before.get(seat.who) != (seat.gauges, seat.tags, seat.initiative)
+            seat.who for seat in board.seats if before is not None and before.get(seat.who) != (seat.gauges, seat.tags)
         }
         self.view.show(board, seq, changed)
         self._head()

@@ -268,7 +268,7 @@ def unposted_npcs(fight: HeroicFight) -> list[Id]:
 
 
 class Resolve(Decision, frozen=True, tag="resolve"):
-    """Rank the posts, charge the fees, step the dice back and apply them."""
+    """Work out the round: rank the posts, charge the fees, step the dice back and apply them."""
 
     example = "resolve"
 
