@@ -17,5 +17,9 @@ class Event(Fact, frozen=True, kw_only=True, tag_field="type"):
     """Ties one action's declaration, spends, rolls and results together, within a fight."""
 
 
+class Spend(Event, frozen=True):
+    """Points or dice that are spent, earned or returned, in any game."""
+
+
 def tag_of(kind: type[Struct]) -> str:
     return str(kind.__struct_config__.tag)

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from events.base import Event
 from events.codec import decode
-from events.refusal import Damaged, Refusal
+from events.refusal import Corrupt, Refusal
 
 CAMPAIGN = 0
 """The `fight` of an event that belongs to no fight."""
@@ -76,7 +76,8 @@ class Record(NamedTuple):
         return decode(self.body)
 
     def for_players(self) -> PublicRecord:
-        return PublicRecord(*self[:6], seal(*self[6:11]), self.hash)
+        sealed = seal(self.salt, self.type, self.names, self.text, self.body)
+        return PublicRecord(self.seq, self.at, self.fight, self.round, self.command, self.public, sealed, self.hash)
 
 
 class Tip(NamedTuple):
@@ -88,9 +89,10 @@ class Tip(NamedTuple):
     def extended(self, record: PublicRecord) -> "Tip":
         """The tip after `record`, which has to be the next link."""
         if record.seq != self.seq + 1:
-            raise Damaged(f"Event #{self.seq + 1} is missing or out of place: #{record.seq} is there instead.")
-        if record.hash != link(self.hash, *record[:7]):
-            raise Damaged(f"Event #{record.seq} is not as it was written: its hash does not match.")
+            raise Corrupt(f"Event #{self.seq + 1} is missing or out of place: #{record.seq} is there instead.")
+        shown = (record.seq, record.at, record.fight, record.round, record.command, record.public)
+        if record.hash != link(self.hash, *shown, record.seal):
+            raise Corrupt(f"Event #{record.seq} is not as it was written: its hash does not match.")
         return Tip(record.seq, record.hash)
 
 

@@ -7,14 +7,14 @@ from operator import or_
 import msgspec
 
 from events import campaign, fight, heroic, history, jags, megs
-from events.base import Event, tag_of
-from events.refusal import Damaged
+from events.base import Event, Spend, tag_of
+from events.refusal import Corrupt
 
 TYPES: dict[str, type[Event]] = {
     tag_of(kind): kind
     for module in (history, campaign, fight, megs, heroic, jags)
     for kind in vars(module).values()
-    if isinstance(kind, type) and issubclass(kind, Event) and kind not in (Event, history.Jump)
+    if isinstance(kind, type) and issubclass(kind, Event) and kind not in (Event, Spend, history.Jump)
 }
 
 _encoder = msgspec.json.Encoder()
@@ -30,7 +30,7 @@ def decode_all(bodies: Iterable[str]) -> list[Event]:
     try:
         return _decoder.decode(f"[{','.join(bodies)}]")
     except (msgspec.DecodeError, TypeError, RecursionError) as error:
-        raise Damaged(
+        raise Corrupt(
             f"An event cannot be read ({error}). It is damaged, or from a newer Roundbook; `verify` names it."
         ) from error
 
@@ -38,5 +38,5 @@ def decode_all(bodies: Iterable[str]) -> list[Event]:
 def decode(body: str) -> Event:
     events = decode_all([body])
     if len(events) != 1:
-        raise Damaged("An event's body does not hold one event; `verify` names it.")
+        raise Corrupt("An event's body does not hold one event; `verify` names it.")
     return events[0]

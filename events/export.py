@@ -7,7 +7,7 @@ from typing import BinaryIO, Literal
 import msgspec
 
 from events.chain import PublicRecord, Record, Tip
-from events.refusal import Damaged
+from events.refusal import Corrupt
 
 LONGEST_LINE = 16_000_000
 
@@ -35,7 +35,7 @@ class Reader:
         try:
             self.header = msgspec.json.decode(first.decode("utf-8-sig"), type=Header)
         except (ValueError, RecursionError) as error:
-            raise Damaged(
+            raise Corrupt(
                 f"Line {self.line} is not the header of a UTF-8 export "
                 f"that this Roundbook reads ({str(error)[:120]!a})."
             ) from error
@@ -50,13 +50,13 @@ class Reader:
                 record = shape._make(msgspec.structs.astuple(decoder.decode(text)))
                 tip = tip.extended(record.for_players() if isinstance(record, Record) else record)
             except (ValueError, RecursionError) as error:
-                raise Damaged(
+                raise Corrupt(
                     f"Line {self.line}: event #{tip.seq + 1} cannot be read ({str(error)[:120]!a})."
                 ) from error
-            except Damaged as error:
-                raise Damaged(f"Line {self.line}: {error}") from error
+            except Corrupt as error:
+                raise Corrupt(f"Line {self.line}: {error}") from error
             yield record
         if tip.seq != self.header.events:
-            raise Damaged(
+            raise Corrupt(
                 f"Line {self.line}: the export ends at event #{tip.seq}, but its header says {self.header.events}."
             )

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id
+from events.base import Event, Fact, Id, Spend
 
 Aim = Literal["stress", "complication", "asset", "recovery"]
 Rating = Literal["stress", "trauma", "complication", "asset", "mob"]
@@ -52,14 +52,14 @@ class PayChanged(Event, frozen=True, tag="heroic.pay-changed"):
     pay_tie: bool
 
 
-class PlotPointsChanged(Event, frozen=True, tag="heroic.pp"):
+class PlotPointsChanged(Spend, frozen=True, tag="heroic.pp"):
     who: Id
     by: int
     reason: str
     left: int
 
 
-class DoomChanged(Event, frozen=True, tag="heroic.doom"):
+class DoomChanged(Spend, frozen=True, tag="heroic.doom"):
     pool: tuple[int, ...]
     reason: str
     spent: tuple[int, ...] = ()

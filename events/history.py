@@ -50,6 +50,7 @@ class Rewound(Jump, frozen=True, tag="rewound"):
 
 class Amended(Event, frozen=True, tag="amended"):
     voided: tuple[int, ...] = ()
+    """The old commands that no longer held, for whoever reads the record."""
     freed: tuple[Spare, ...] = ()
     """The program dice that the new history did not use."""
     spare: tuple[Spare, ...] = ()

@@ -49,6 +49,8 @@ class Declared(Event, frozen=True, tag="jags.declared"):
 class Launched(Event, frozen=True, tag="jags.launched"):
     who: Id
     targets: tuple[Id, ...]
+    to_hit: bool
+    """Its owner owes a roll to hit each target. Otherwise each target owes a save."""
 
 
 class Withdrawn(Event, frozen=True, tag="jags.withdrawn"):
@@ -81,7 +83,7 @@ class StageOpened(Event, frozen=True, tag="jags.stage"):
     """Each is a source's thread and a target."""
 
 
-class Immune(Event, frozen=True, tag="jags.unaffected"):
+class Unaffected(Event, frozen=True, tag="jags.unaffected"):
     who: Id
     kind: str
 
@@ -99,6 +101,7 @@ class HitResolved(Event, frozen=True, tag="jags.to-hit"):
     victim: Id
     target: Target
     margin: int
+    hit: bool
 
 
 class SaveResolved(Event, frozen=True, tag="jags.save"):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id
+from events.base import Event, Fact, Id, Spend
 
 Value = Literal["av", "ev", "ov", "rv"]
 Purpose = Literal["attack", "check", "recovery", "escape"]
@@ -80,19 +80,19 @@ class Defended(Event, frozen=True, tag="megs.defended"):
     counts: bool
 
 
-class PointsBid(Event, frozen=True, tag="megs.spent"):
+class PointsBid(Spend, frozen=True, tag="megs.bid"):
     bid: Bid
     left: int
 
 
-class PointsSpent(Event, frozen=True, tag="megs.paid"):
+class PointsSpent(Spend, frozen=True, tag="megs.spent"):
     who: Id
     points: int
     on: str
     left: int
 
 
-class PointsReturned(Event, frozen=True, tag="megs.returned"):
+class PointsReturned(Spend, frozen=True, tag="megs.returned"):
     bid: Bid
     reason: str
     left: int
@@ -169,6 +169,7 @@ class StanceTaken(Event, frozen=True, tag="megs.stance"):
     who: Id
     stance: str
     aps: int = 0
+    takes_action: bool = False
 
 
 class Held(Event, frozen=True, tag="megs.held"):

@@ -5,5 +5,5 @@ class Refusal(Exception):
     """Nothing was stored. The message names the cause and, where it can, what would work."""
 
 
-class Damaged(Refusal):
+class Corrupt(Refusal):
     """The record is not as it was written."""

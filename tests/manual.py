@@ -11,6 +11,7 @@ from freezegun import freeze_time
 from events.store.log import Log
 from tests.table import Table
 from tracker.cli.main import app
+from tracker.language.verbs import describe
 from tracker.samples import demo
 from tracker.tui.app import Roundbook
 from tracker.views import reference
@@ -64,12 +65,42 @@ def subcommands(group=None, prefix=""):
             yield prefix + name, command
 
 
+def verbs_page():
+    def table(header, rows):
+        cells = ([cell.replace("|", "\\|") for cell in row] for row in rows)
+        body = [f"| `{word}` | {meaning} |" for word, meaning in cells]
+        return [f"| {header} | Meaning |", "|---|---|", *body, ""] if body else []
+
+    lines = []
+    for title, system, commands in reference.groups():
+        lines += [f"## {title}", ""]
+        for verb in map(describe, commands):
+            lines += [
+                f"### {verb.name}",
+                "",
+                f"`{verb.usage}`",
+                "",
+                verb.help,
+                "",
+                f"Example: `{verb.command.example}`",
+                "",
+            ]
+            lines += table("Word", ((reference.word_of(slot), slot.param.help) for slot in verb.slots))
+        if system:
+            lines += [f"### {title} sheets and house rules", ""]
+            lines += table("Stat", ((key, field.help) for key, field in system.fields.items()))
+            lines += table(
+                "House rule", ((f"{each.key}={'|'.join(each.choices)}", each.help) for each in system.switches)
+            )
+    return "\n".join(lines)
+
+
 def commands_page():
     def row(command):
         options = " ".join(f"`{param.opts[0]}`" for param in command.params if param.opts[0].startswith("-"))
         return f"| `{command.epilog.removeprefix('Example: roundbook ')}` | {command.help} | {options} |"
 
-    return INTRODUCTION.format(subcommands="\n".join(row(each) for _, each in subcommands())) + reference.markdown()
+    return INTRODUCTION.format(subcommands="\n".join(row(each) for _, each in subcommands())) + verbs_page()
 
 
 async def screenshot(script, size, keys):

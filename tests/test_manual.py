@@ -62,11 +62,10 @@ def test_every_verb_subcommand_and_switch_is_documented(shell):
         assert f"`{switch.key}={'|'.join(switch.choices)}`" in rules
 
 
-def test_every_event_can_be_told():
-    from tracker.campaign.narration import tell
-
-    told = {*tell, *(kind for name in system_names() for kind in load(name).tell)}
-    assert [tag for tag, kind in codec.TYPES.items() if kind not in told and kind.__module__ != "events.history"] == []
+@pytest.mark.parametrize("system", system_names())
+def test_a_game_can_tell_each_of_its_events(system):
+    own = [kind for kind in codec.TYPES.values() if kind.__module__ in ("events.fight", f"events.{system}")]
+    assert [kind for kind in own if kind not in load(system).tell] == []
 
 
 @pytest.mark.parametrize("kind", [[], ["--players"]])

@@ -70,7 +70,7 @@ def toml(content: str) -> dict[str, object]:
 def shown(text: str, longest: int = 70) -> str:
     """Bad input, quoted safely and briefly for a message."""
     safe = " ".join(UNSAFE.sub("?", text[: longest + 1]).split())
-    return f'"{safe[:longest]}{"…" * (len(safe) > longest)}"'
+    return f'"{safe[:longest]}{when(len(safe) > longest, "…")}"'
 
 
 def listed(items: Iterable[str], last: str = "and", most: int = 12) -> str:
@@ -86,6 +86,11 @@ def counted(count: int, noun: str) -> str:
 
 def signed(value: int) -> str:
     return f"{value:+}".replace("-", "−")
+
+
+def when(condition: object, text: str) -> str:
+    """A part of a sentence that is there only sometimes."""
+    return text if condition else ""
 
 
 def lines(*parts: str) -> str:

@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from events.refusal import Damaged, Refusal
+from events.refusal import Corrupt, Refusal
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Try again in a moment",
@@ -19,6 +19,6 @@ def explained(error: sqlite3.Error, path: Path) -> Refusal:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in _CAUSES:
         return Refusal(f"{path} {_CAUSES[code]}.")
-    return Damaged(
+    return Corrupt(
         f"{path} is damaged or cut off ({error}). It was left untouched; `export --salvage` saves what is readable."
     )

@@ -19,6 +19,8 @@ from events.store.statements import Filter
 
 Mode = Literal["read", "change", "write", "salvage"]
 """Only "write" creates a campaign that is not there."""
+_PATIENCE = 15
+"""Seconds to wait for a lock."""
 END = 2**62
 """Later than any event."""
 
@@ -35,8 +37,7 @@ class Snapshot(NamedTuple):
 
 
 class Log:
-    def __init__(self, path: Path, mode: Mode = "read", *, patience: float = 15) -> None:
-        """`patience` is how long to wait for a lock, in seconds."""
+    def __init__(self, path: Path, mode: Mode = "read") -> None:
         self.path = path
         if mode == "write":
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,7 +46,7 @@ class Log:
         # A reader also opens for writing where it may: it could have a crashed writer's journal to roll back.
         uri = f"{path.resolve().as_uri()}?mode={'rwc' if mode == 'write' else 'rw'}"
         try:
-            self._db = sqlite3.connect(uri, timeout=patience, isolation_level=None, uri=True)
+            self._db = sqlite3.connect(uri, timeout=_PATIENCE, isolation_level=None, uri=True)
         except sqlite3.Error as error:
             raise explained(error, path) from error
         try:

@@ -25,6 +25,7 @@ from sqlalchemy.schema import CreateIndex, CreateTable
 from sqlmodel import SQLModel
 
 from events.chain import Record
+from events.codec import TYPES
 from events.store.tables import IS_JUMP, EventRow, SnapshotRow
 
 EVENTS = SQLModel.metadata.tables[str(EventRow.__tablename__)]
@@ -79,6 +80,11 @@ class Filter:
     threads: tuple[int, ...] | None = None
     """Events of these threads, and rolls that they called for."""
     players: bool = False
+
+    def __post_init__(self) -> None:
+        # A mistyped tag would match nothing, silently.
+        if self.types and not TYPES.keys() >= set(self.types):
+            raise ValueError(self.types)
 
     def values(self) -> dict[str, Any]:
         given = {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}

@@ -34,7 +34,7 @@ def fight(table):
         ("--kind roll", ["rolled"] * 3),
         ("--kind roll --fight sec", ["rolled"]),
         ("--kind roll --round 0", ["rolled"] * 2),
-        ("--kind spend --who dan", ["megs.spent"]),
+        ("--kind spend --who dan", ["megs.bid"]),
         ("--kind added --since 2026-03-15", ["added"]),
         ("--kind added --until 2026-03-14", ["added"] * 2),
         ("--text CANCELS", ["megs.last-ditch"]),

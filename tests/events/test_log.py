@@ -15,7 +15,8 @@ from events import codec
 from events.refusal import Refusal
 from events.store import schema
 from events.store.log import Log
-from events.store.tables import EventRow
+from events.store.tables import IS_JUMP, EventRow
+from tracker.history.voids import JUMP_TYPES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -158,3 +159,7 @@ def test_a_campaign_of_format_0001_opens_with_the_same_state(path, shell):
         (FIXTURES / "format-0001.json").read_text("utf-8")
     )
     assert "whole" in shell("verify").out
+
+
+def test_the_index_of_jumps_covers_every_kind():
+    assert f"type IN {JUMP_TYPES}" == IS_JUMP

@@ -21,7 +21,7 @@ from tracker.language import words
 from tracker.language.completion import complete
 from tracker.samples.demo import FOLDER
 from tracker.systems.heroic import notation
-from tracker.systems.jags import book
+from tracker.systems.jags import book_file
 from tracker.text import UNSAFE
 from tracker.views import foresight
 
@@ -121,7 +121,7 @@ def test_rosters(table, name, times):
 
 
 def test_tables(times):
-    survives(book.read, [(FOLDER / "jags-tables.toml").read_text("utf-8")], times(1000, 100_000))
+    survives(book_file.read, [(FOLDER / "jags-tables.toml").read_text("utf-8")], times(1000, 100_000))
 
 
 def test_exports(sample, times):

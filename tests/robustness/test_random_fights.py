@@ -13,10 +13,14 @@ from tracker.audit.verify import verify
 from tracker.fight.system import load
 from tracker.history.snapshots import InMemory
 from tracker.history.timeline import Timeline
-from tracker.views import board_rows, foresight
+from tracker.views import board_rows
 from tracker.views.board import Board
 
 pytestmark = [pytest.mark.soak, pytest.mark.parametrize("system", PLAYERS)]
+
+
+class RolledBack(Exception):
+    pass
 
 
 def fights(table, system, count, commands=150):
@@ -26,7 +30,9 @@ def fights(table, system, count, commands=150):
         table.draw = seeded(seed)
         player = PLAYERS[system](table, seed)
         table.play("\n".join(player.opening(f"Fight {seed}")))
+        began = table.tip.seq
         yield player, filter(None, (player.step() for _ in range(commands)))
+        assert table.tip.seq - began > commands // 2, "hardly a command was accepted"
 
 
 def test_live_state_equals_the_rebuilt_state_at_every_step_and_the_log_verifies(table, system, times):
@@ -41,15 +47,19 @@ def test_some_command_always_lets_play_go_on(table, system, times):
     for player, steps in fights(table, system, times(4, 150)):
         for _ in steps:
             if not table.fight.ended:
-                assert foresight.foresee(table, player.go_on(Board(table.fight))).said
+                before = table.fight.copy()
+                with pytest.raises(RolledBack), table.writing():
+                    table._run(player.go_on(Board(table.fight)))
+                    assert table.fight != before
+                    raise RolledBack
 
 
 def test_points_are_conserved_and_nobody_acts_twice(table, system, times):
     key = load(system).points
     gains = {
-        "megs.spent": lambda event: (event.bid.who, -event.bid.points),
+        "megs.bid": lambda event: (event.bid.who, -event.bid.points),
         "megs.returned": lambda event: (event.bid.who, event.bid.points),
-        "megs.paid": lambda event: (event.who, -event.points),
+        "megs.spent": lambda event: (event.who, -event.points),
         "heroic.pp": lambda event: (event.who, event.by),
     }
     for _, steps in fights(table, system, times(4, 150)):

@@ -1,14 +1,14 @@
 """The whole account of one roll or resolution, as data for any view to render."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from events.campaign import Disputed, Ruled
 from events.chain import CAMPAIGN, Record
 from events.fight import Change, Rolled
 from events.refusal import Refusal
-from events.store.log import END
+from events.store.log import END, Log
 from events.store.statements import Filter
 from tracker.audit.search import Entry, told
 from tracker.fight import sheets
@@ -28,14 +28,8 @@ class Section(NamedTuple):
 
 
 def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Section]:
-    log, asked = timeline.log, timeline.log.record(seq)
-    is_void = voids(timeline)
-    # A void event is explained within the history that it belonged to.
-    next_jump = log.find(Filter(fight=asked.fight, types=JUMP_TYPES), seq) if is_void(asked) else None
-    upto = next_jump.seq - 1 if next_jump else END
-    steps = _steps(
-        timeline, asked, upto, voids(timeline, upto) if next_jump else lambda record: is_void(record) != is_void(asked)
-    )
+    asked, is_void = timeline.log.record(seq), voids(timeline)
+    steps = _steps(timeline.log, asked, _history_of(timeline, asked))
 
     def entries(records: Iterable[Record]) -> list[Entry]:
         return [Entry(each, text, is_void(each)) for each in records if (text := told(each, players=players))]
@@ -44,7 +38,8 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
         raise Refusal(f"The players were told nothing of #{seq}." if players else f"#{seq} has nothing to explain.")
     if asked.fight == CAMPAIGN:
         return [Section(f"#{seq}, {asked.at[:10]}", entries(steps))]
-    fight, tries = timeline.fight(asked.fight, steps[-1].seq), list(_tries(timeline, steps, is_void))
+    fight = timeline.fight(asked.fight, steps[-1].seq)
+    tries = list(_tries(timeline, steps, is_void))
     title = f"#{seq} in {fight.name}, round {asked.round}, {asked.at[:10]} {asked.at[11:16]} UTC"
     sections = [
         Section(title, entries(steps)),
@@ -58,34 +53,49 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
     return [section for section in sections if section.entries or any(section.lines)]
 
 
-def _steps(timeline: Timeline, asked: Record, upto: int, is_void: Callable[[Record], bool]) -> list[Record]:
-    """The events of its thread, of those that led to it and of those that it called for, with their commands."""
-    log, stream = timeline.log, Filter(fight=asked.fight)
+def _history_of(timeline: Timeline, asked: Record) -> Callable[[Record], bool]:
+    """A test for the events that stood together with this one. If it is void, that is as of just before it was."""
+    jump = timeline.log.find(Filter(fight=asked.fight, types=JUMP_TYPES), asked.seq) if voids(timeline)(asked) else None
+    upto = jump.seq - 1 if jump else END
+    was_void = voids(timeline, upto)
+    # All the events of a fight whose start was undone are void together.
+    return lambda record: record.seq <= upto and was_void(record) == was_void(asked)
 
-    def command_of(record: Record) -> Iterator[Record]:
-        return next(groupby(log.records(stream, record.command, page=50), lambda each: each.command))[1]
 
-    own = list(command_of(asked))
+def _command_of(log: Log, record: Record) -> Iterator[Record]:
+    records = log.records(Filter(fight=record.fight), record.command, page=50)
+    return takewhile(lambda each: each.command == record.command, records)
+
+
+def _family(log: Log, fight: int, thread: int, stands: Callable[[Record], bool]) -> list[Record]:
+    """The events of a thread, of the threads that led to it, and of those that it called for."""
+    below, above = {thread}, {thread}
+    while True:
+        known = below | above
+        found = list(filter(stands, log.records(Filter(fight=fight, threads=tuple(known)))))
+        rolls = [event for each in found if isinstance(event := each.event, Rolled)]
+        below.update([roll.thread for roll in rolls if roll.cause in below][-_MOST_THREADS:])
+        above.update([roll.cause for roll in rolls if roll.thread in above and roll.cause])
+        if below | above == known:
+            return [each for each in found if each.event.thread in known]
+
+
+def _steps(log: Log, asked: Record, stands: Callable[[Record], bool]) -> list[Record]:
+    """Its family's events, with their commands and whatever followed directly from them."""
+    own = list(_command_of(log, asked))
     nearest = sorted(own, key=lambda each: (each.seq > asked.seq, abs(each.seq - asked.seq)))
     thread = next((each.event.thread for each in nearest if each.event.thread), 0)
     if not thread:
         return own if asked in own else [asked]
-    threads, descendants, found = {thread}, {thread}, []
-    for _ in range(3):  # An attack, its damage roll, and the wound's roll.
-        wanted = Filter(fight=asked.fight, threads=tuple(threads))
-        found = [each for each in log.records(wanted, last=upto) if not is_void(each)]
-        rolls = [event for each in found if isinstance(event := each.event, Rolled)]
-        descendants |= {*[roll.thread for roll in rolls if roll.cause in descendants][-_MOST_THREADS:]}
-        related = descendants | {roll.cause for roll in rolls if roll.thread in threads and roll.cause}
-        if related <= threads:
-            break
-        threads |= related
-    steps = []
-    for first in {each.command: each for each in found if each.event.thread in threads}.values():
+    family, steps = _family(log, asked.fight, thread, stands), []
+    members = {each.seq for each in family}
+    for first in {each.command: each for each in family}.values():
         ours = True
-        for record in command_of(first):
-            ours = record.event.thread in threads if record.event.thread else ours
-            steps += [record] * ours
+        for record in _command_of(log, first):
+            if record.event.thread:
+                ours = record.seq in members
+            if ours:
+                steps.append(record)
     return steps
 
 

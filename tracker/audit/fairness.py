@@ -6,8 +6,8 @@ from statistics import NormalDist
 from events.fight import Rolled
 from tracker.audit.search import Search, entries
 from tracker.audit.verify import Progress
+from tracker.fight.display import Panel
 from tracker.fight.odds import percent
-from tracker.fight.system import Panel
 from tracker.history.timeline import Timeline
 from tracker.text import counted
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from events.chain import CAMPAIGN
+from events.chain import CAMPAIGN, Record
 from events.fight import Sheet
+from tracker.fight.display import Panel
 from tracker.fight.sheets import Fields, Stat
-from tracker.fight.system import Panel, load
+from tracker.fight.system import load
 from tracker.history.timeline import Timeline
 from tracker.language.matching import choose
 
@@ -14,23 +15,27 @@ from tracker.language.matching import choose
 def _rows(
     timeline: Timeline, stream: int, sheet_in: Callable[[Any], Sheet | None], stats: list[Stat]
 ) -> Iterator[list[str]]:
-    known: dict[str, int] = {}
+    histories: dict[Stat, list[tuple[Record, int | None]]] = {stat: [] for stat in stats}
     for record, state in timeline.walk(stream):
-        sheet = sheet_in(state)
-        if sheet and sheet.stats != known:
-            for stat in stats:
-                if (old := known.get(stat.key)) != (new := sheet.stats.get(stat.key)) and (
-                    known or stat.carried or len(stats) < 3
-                ):
-                    was, now = ("-" if value is None else stat.show(value) for value in (old, new))
-                    yield [
-                        f"#{record.seq}",
-                        stat.key,
-                        was,
-                        now,
-                        record.text.partition("\n")[0] if known else "at the start",
-                    ]
-            known = dict(sheet.stats)
+        if sheet := sheet_in(state):
+            for stat, history in histories.items():
+                if not history or history[-1][1] != sheet.stats.get(stat.key):
+                    history.append((record, sheet.stats.get(stat.key)))
+    # Of a whole sheet, only the numbers that moved are worth the room.
+    moved = {stat: history for stat, history in histories.items() if len(history) > 1} or histories
+    for stat, history in moved.items():
+        was = "-"
+        for record, value in history:
+            now = "-" if value is None else stat.show(value)
+            if now != was:
+                yield [
+                    f"#{record.seq}",
+                    stat.key,
+                    was,
+                    now,
+                    "at the start" if record is history[0][0] else record.text.partition("\n")[0],
+                ]
+            was = now
 
 
 def _stats(fields: Fields, typed: str) -> list[Stat]:
@@ -42,7 +47,8 @@ def _stats(fields: Fields, typed: str) -> list[Stat]:
 
 def ledger(timeline: Timeline, fight_id: int, name: str, stat: str = "") -> list[Panel]:
     """On the roster, and then within the fight."""
-    fight, roster = timeline.fight(fight_id) if fight_id else None, timeline.campaign().roster
+    fight = timeline.fight(fight_id) if fight_id else None
+    roster = timeline.campaign().roster
     combatants = {each.name: each for each in (fight.removed | fight.combatants).values()} if fight else {}
     characters = {each.name: each for each in roster.values()}
     name = choose(name, combatants | characters, "character")

@@ -5,7 +5,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, NamedTuple
 
 from events import codec
+from events.base import Spend
 from events.chain import Record
+from events.history import Amended, Redone, Rewound, Undone
 from events.refusal import Refusal
 from events.store.log import END
 from events.store.statements import Filter
@@ -16,11 +18,7 @@ from tracker.language.params import Flag, Name, Number, Words
 from tracker.language.verbs import Command
 from tracker.text import listed, shown
 
-_KINDS = {
-    "spend": ("spent", "paid", "returned", "pp", "doom"),
-    "undo": ("undone", "redone"),
-    "amend": ("rewound", "amended"),
-}
+_KINDS = {"spend": (Spend,), "undo": (Undone, Redone), "amend": (Rewound, Amended)}
 
 
 class Entry(NamedTuple):
@@ -50,7 +48,7 @@ class Search(Command, frozen=True, tag="find"):
 def _types(kind: str) -> tuple[str, ...]:
     kind = kind.casefold()
     endings = {tag: tag.rpartition(".")[2] for tag in codec.TYPES}
-    found = [tag for tag, ending in endings.items() if kind in tag or ending in _KINDS.get(kind, ())]
+    found = [tag for tag, each in codec.TYPES.items() if kind in tag or issubclass(each, _KINDS.get(kind, ()))]
     if not found:
         raise Refusal(f"There is no kind {shown(kind)}. Try {listed(['roll', *_KINDS, *endings.values()], 'or')}.")
     return tuple(found)

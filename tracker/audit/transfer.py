@@ -8,7 +8,7 @@ from typing import BinaryIO, cast
 
 from events import export
 from events.chain import CAMPAIGN, PublicRecord, Receipt, Record, Tip
-from events.refusal import Damaged, Refusal
+from events.refusal import Corrupt, Refusal
 from events.store.log import Log
 from events.store.statements import Filter
 from tracker.audit.verify import Findings, Progress, check_chain, verify
@@ -21,7 +21,7 @@ def readable(log: Log) -> tuple[int, str]:
     try:
         for record in log.everything(page=1):
             tip, command = tip.extended(record.for_players()), record.command
-    except Damaged as damage:
+    except Corrupt as damage:
         return command - 1, str(damage)
     return tip.seq, ""
 

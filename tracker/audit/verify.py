@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from events import codec
-from events.base import tag_of
+from events.base import Event, tag_of
 from events.chain import PublicRecord, Receipt, Record, Tip
 from events.history import Amended, Commanded, Redone, Rewound, Undone
-from events.refusal import Damaged, Refusal
+from events.refusal import Corrupt, Refusal
 from events.store.log import Log
 from events.store.statements import Filter
 from tracker import text
@@ -19,12 +19,18 @@ from tracker.fight.decider import Play
 from tracker.history.snapshots import InMemory
 from tracker.history.timeline import Head, Timeline
 from tracker.history.undo import redoing, undoing
+from tracker.text import when
 
 Progress = Callable[[int, int], None]
 
 _COMMITMENT = re.compile(r"next roll is witnessed\. Commitment: ([0-9a-f]{64})$")
 _WITNESSED = re.compile(r"Witnessed: secret ([0-9a-f]{64}) gives ((?:d(?:[1-9][0-9]?):[0-9]{1,2} )+)with the word (.+)")
 _ESCAPED_CONTROL = re.compile(r"\\[ubfr]")
+
+
+class Fault(NamedTuple):
+    seq: int
+    why: str
 
 
 @dataclass
@@ -62,7 +68,7 @@ def check_chain(records: Iterable[PublicRecord], receipt: Receipt | None = None)
     for record in records:
         found.tip = found.tip.extended(record)
         if receipt and receipt.seq == record.seq and Receipt.of(found.tip) != receipt:
-            raise Damaged(f"The receipt does not match: the history up to event #{receipt.seq} has been rewritten.")
+            raise Corrupt(f"The receipt does not match: the history up to event #{receipt.seq} has been rewritten.")
         if committed := _COMMITMENT.search(record.public):
             commitments.add(committed[1])
         elif opened := _WITNESSED.fullmatch(record.public):
@@ -71,17 +77,17 @@ def check_chain(records: Iterable[PublicRecord], receipt: Receipt | None = None)
             if dice.commitment(secret) not in commitments or any(
                 draw(0, int(sides)) != int(face) for sides, face in faces
             ):
-                raise Damaged(f"Event #{record.seq}: the witnessed dice do not follow from a commitment and the word.")
+                raise Corrupt(f"Event #{record.seq}: the witnessed dice do not follow from a commitment and the word.")
             found.witnessed += 1
     if receipt and receipt.seq > found.tip.seq:
-        raise Damaged(
+        raise Corrupt(
             f"The log has been cut off: the receipt covers {receipt.seq:,} events, and #{found.tip.seq + 1} is missing."
         )
     return found
 
 
 def verify(log: Log, receipt: Receipt | None = None, progress: Progress | None = None) -> Findings:
-    """Raises `Damaged` for the first bad event. No stored snapshot is used."""
+    """Raises `Corrupt` for the first bad event. No stored snapshot is used."""
     total, streams, done = 2 * log.tip().seq, dict[int, None](), 0
 
     def advance(events: int) -> None:
@@ -101,72 +107,69 @@ def verify(log: Log, receipt: Receipt | None = None, progress: Progress | None =
     timeline = Timeline(log, InMemory())
     faults = [fault for stream in streams if (fault := _decide_again(timeline, stream, found, advance))]
     if faults:
-        raise Damaged("Event #{} does not follow from what came before: {}".format(*min(faults)))
+        raise Corrupt("Event #{} does not follow from what came before: {}".format(*min(faults)))
     return found
 
 
 def _check_form(record: Record) -> None:
     try:
         fits = tag_of(type(record.event)) == record.type
-    except Damaged:
+    except Corrupt:
         fits = False
     if not fits:
-        raise Damaged(f"Event #{record.seq} cannot be read. It is damaged, or from a newer Roundbook.")
+        raise Corrupt(f"Event #{record.seq} cannot be read. It is damaged, or from a newer Roundbook.")
     said = f"{record.at}{record.public}{record.names}{record.text}{record.body}"
     if text.UNSAFE.search(said) or _ESCAPED_CONTROL.search(record.body.replace("\\\\", "")):
-        raise Damaged(f"Event #{record.seq} holds a control character, which Roundbook never writes.")
+        raise Corrupt(f"Event #{record.seq} holds a control character, which Roundbook never writes.")
 
 
-def _decide_again(
-    timeline: Timeline, stream: int, found: Findings, advance: Callable[[int], None]
-) -> tuple[int, str] | None:
+def _decide_again(timeline: Timeline, stream: int, found: Findings, advance: Callable[[int], None]) -> Fault | None:
     """The stream's first fault, if it has one."""
     head = None
     for _, group in groupby(timeline.log.records(Filter(fight=stream), last=found.tip.seq), lambda each: each.command):
         records = list(group)
+        first, *events = codec.decode_all(each.body for each in records)
         try:
             head = head or timeline.head(stream, records[0].seq - 1)
-            fault, moved_on = _check_command(timeline, head, records, found)
+            if not isinstance(first, Commanded):
+                if not _is_sound_jump(timeline, head, records[0].seq, first, events):
+                    return Fault(records[0].seq, "no command caused it.")
+                head = None
+            elif not (fault := _difference(head, first, events, records)):
+                timeline.moved(head, records[-1].seq, len(records))
+            elif 0 < first.rules < head.decider.version:
+                found.corrected.append(fault.seq)
+                head = None  # What was played stands, so the state comes from the stored events again.
+            else:
+                return fault
         except (Refusal, LookupError, AttributeError, TypeError, ValueError) as error:
-            return records[0].seq, str(error) if isinstance(error, Refusal) else "it does not fit the fight."
-        if fault:
-            return fault
-        if moved_on:
-            timeline.moved(head, records[-1].seq, len(records))
-        else:
-            head = None
+            return Fault(records[0].seq, str(error) if isinstance(error, Refusal) else "it does not fit the fight.")
+        found.commands += isinstance(first, Commanded)
         advance(len(records))
     return None
 
 
-def _check_command(
-    timeline: Timeline, head: Head[Any], records: list[Record], found: Findings
-) -> tuple[tuple[int, str] | None, bool]:
-    """Any fault, and whether `head` now stands after the command."""
-    (first, *events), seq = codec.decode_all(each.body for each in records), records[0].seq
-    if not isinstance(first, Commanded):
-        expected = (
-            undoing(timeline, head.stream, seq - 1, head.state) if isinstance(first, Undone)
-            else redoing(timeline, head.stream, seq - 1) if isinstance(first, Redone)
-            else first if isinstance(first, Rewound | Amended)
-            else None
-        )  # fmt: skip
-        alone = not events or (isinstance(first, Rewound) and [*map(type, events)] == [Amended])
-        return None if first == expected and alone else (seq, "no command caused it."), False
-    found.commands += 1
-    play = Play(head.decider, head.state, dice.Recorded(events), silent=True)
+def _is_sound_jump(timeline: Timeline, head: Head[Any], seq: int, jump: Event, rest: list[Event]) -> bool:
+    match jump, rest:
+        case Undone(), []:
+            return jump == undoing(timeline, head.stream, seq - 1, head.state)
+        case Redone(), []:
+            return jump == redoing(timeline, head.stream, seq - 1)
+        # The commands between these two are checked like any others.
+        case (Rewound() | Amended(), []) | (Rewound(), [Amended()]):
+            return True
+    return False
+
+
+def _difference(head: Head[Any], commanded: Commanded, stored: list[Event], records: list[Record]) -> Fault | None:
+    """Decide a command again, which moves `head` on."""
+    play = Play(head.decider, head.state, dice.Recorded(stored), silent=True)
+    newer = when(commanded.rules > head.decider.version, " It claims the rules of a newer Roundbook.")
     try:
-        decided, why = (
-            [draft.event for draft in play.decide(head.decider.recall(first))],
-            "the rules give another result.",
-        )
+        decided = [draft.event for draft in play.decide(head.decider.recall(commanded))]
     except Refusal as refusal:
-        decided, why = None, f"its command is refused. {refusal}"
-    if decided == events:
-        return None, True
-    pairs = zip(records[1:], events, decided or (), strict=False)
-    where = next((record.seq for record, stored, again in pairs if stored != again), seq)
-    if not 0 < first.rules < head.decider.version:
-        return (where, why + " It claims the rules of a newer Roundbook." * (first.rules > head.decider.version)), False
-    found.corrected.append(where)
-    return None, False
+        return Fault(records[0].seq, f"its command is refused. {refusal}{newer}")
+    if decided == stored:
+        return None
+    differing = (record for record, old, new in zip(records[1:], stored, decided, strict=False) if old != new)
+    return Fault(next(differing, records[0]).seq, f"the rules give another result.{newer}")

@@ -50,10 +50,10 @@ class Resume(Decision, frozen=True, tag="resume"):
     """Make another fight current."""
 
     example = 'resume "Bank job"'
-    name: Annotated[int, FightName("which fight", placed=True)]
+    fight: Annotated[int, FightName("which fight", placed=True, key="name")]
 
     def decide(self, play: Play[Campaign]) -> None:
-        play.emit(FightResumed(self.name))
+        play.emit(FightResumed(self.fight))
 
 
 class SetDefaults(Decision, frozen=True, tag="default"):

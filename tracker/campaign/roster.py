@@ -17,8 +17,8 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.scope import Character, Scope, Stats
 from tracker.fight.sheets import Stat
 from tracker.fight.system import load
-from tracker.fight.verbs.combatants import FromRoster
-from tracker.language.params import Flag, Name, Number
+from tracker.fight.verbs.combatants import FromRoster, Hidden, Npc, Thing, Villain
+from tracker.language.params import Name, Number
 
 Characters = Annotated[tuple[Id, ...], FromRoster("characters or sides of the roster", any_system=True, placed=True)]
 
@@ -75,10 +75,10 @@ class SaveCharacter(Decision, frozen=True, tag="character"):
     example = "character Ada SYSTEM side=heroes"
     name: Annotated[str, Name("what they are called", placed=True)]
     system: SystemName
-    npc: Annotated[bool, Flag("the GM plays them, and their sheet is private")] = False
-    object: Annotated[bool, Flag("a thing, with no turn")] = False
-    hidden: Annotated[bool, Flag("they join fights hidden")] = False
-    villain: Annotated[bool, Flag("a player's character who is no hero")] = False
+    npc: Npc = False
+    object: Thing = False
+    hidden: Hidden = False
+    villain: Villain = False
     stats: Annotated[dict[str, str], Stats("side, and any stats")] = {}
     id: Id = 0
 

@@ -14,6 +14,7 @@ from tracker.fight import sheets
 from tracker.fight.scope import Character
 from tracker.fight.system import load, system_names
 from tracker.language.matching import choose
+from tracker.text import when
 
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments", "description", "player")
 """Columns to pass over. Any other unknown one is refused, since it may be a stat under another name."""
@@ -46,7 +47,7 @@ def _entry(place: str, row: dict[str, str]) -> Entry:
         known = sheets.keys(load(system).fields)
         if unknown := [each for each in row if each not in known]:
             key, close = unknown[0], get_close_matches(unknown[0][:100], known, 1)
-            others = f" Nor has it {text.listed(map(text.shown, unknown[1:]), 'or', 4)}." * bool(unknown[1:])
+            others = when(unknown[1:], f" Nor has it {text.listed(map(text.shown, unknown[1:]), 'or', 4)}.")
             raise Refusal(
                 f"{load(system).title} has no such stat.{others} Rename "
                 f"it{f' to {close[0]}' if close else ''}, or remove it."

@@ -30,6 +30,10 @@ class Campaign(State, kw_only=True):
     def sheet(self, who: Id) -> Sheet:
         return self.roster.get(who) or self.retired[who]
 
+    @property
+    def size(self) -> int:
+        return len(self.roster) + len(self.fights) // 10
+
     def name_of(self, fight: int) -> str:
         return next(name for name, number in reversed(self.fights.items()) if number == fight)
 

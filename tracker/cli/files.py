@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from events.refusal import Damaged
+from events.refusal import Corrupt
 from tracker.cli.common import Output, Players, campaign_path, opened, subcommand
 
 app = typer.Typer()
@@ -63,7 +63,7 @@ def export(
     with Log(campaign_path(context), "salvage" if salvage else "read") as log:
         count, damage = transfer.readable(log) if salvage else (None, "")
         if damage and not count:
-            raise Damaged(f"Nothing in {log.path} can be read any more. Restore a backup.")
+            raise Corrupt(f"Nothing in {log.path} can be read any more. Restore a backup.")
         with console.target(output) as file, console.progress("Exporting") as progress:
             transfer.write(log, file, players=players, count=count, progress=progress)
     if damage:

@@ -40,6 +40,7 @@ def state(
         if json:
             states = [board.as_json() for board in boards]
             console.show_json(states if every else states[0])
+            return
         for board in boards:
             waiting = board_rows.waiting(board, fights.round_began(timeline, board.fight.id, upto))
             console.show([rows.row(board.title, "accent"), *board_rows.order(board, 100), rows.row(""), *waiting])
@@ -73,6 +74,7 @@ def log(
         )
         if not json:
             console.show(each for entry in found for each in rows.of_entry(entry, dated=True))
+            return
         for record, said, void in found:
             line = {key: getattr(record, key) for key in ("seq", "type", "at", "fight", "round", "command")}
             console.show_json(

@@ -12,7 +12,7 @@ from events.base import Event, Id
 from events.fight import Rolled
 from events.refusal import Refusal
 from tracker.fight.decider import Draw
-from tracker.text import counted
+from tracker.text import counted, when
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Dice:
             if not 1 <= face <= sides:
                 raise Refusal(
                     f"A d{sides} shows 1 to {sides}, "
-                    f"never {face}.{f' Type its 0 as {sides}.' * (face == 0 and sides == 10)}"
+                    f"never {face}.{when(face == 0 and sides == 10, f' Type its 0 as {sides}.')}"
                 )
 
 

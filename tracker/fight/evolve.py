@@ -114,8 +114,7 @@ def _waived(fight: Fight, event: events.Waived) -> None:
 
 @evolve.on
 def _rolled(fight: Fight, event: events.Rolled) -> None:
-    if event.thread > fight.threads:
-        fight.threads = event.thread
+    fight.note_thread(event.thread)
     if fight.commitments:
         fight.commitments.pop(event.who, None)
     if event.reused:

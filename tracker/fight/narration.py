@@ -8,7 +8,7 @@ from tracker.fight.dice import commitment
 from tracker.fight.sheets import tell_changes, written
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
-from tracker.text import listed
+from tracker.text import listed, when
 
 To = Audience[Fight]
 tell = Tellers()
@@ -16,7 +16,7 @@ tell = Tellers()
 
 def roll(to: To, event: events.Rolled, faces: str) -> str:
     """A system writes its own faces."""
-    source = f"{event.source} dice{', as before the undo' * event.reused}"
+    source = f"{event.source} dice{when(event.reused, ', as before the undo')}"
     return to.of(event.who, f"rolls {faces or f'a total of {event.total}'} ({event.what}, {source})")
 
 
@@ -37,7 +37,7 @@ def _added(to: To, event: events.Added) -> str:
         f"{key} {value}" for key, value in written(sheet, system_of(to.state).fields).items() if key in sheet.stats
     )
     side = f" on the side of {sheet.side}" if sheet.side else ""
-    return to.of(event.who, f"joins{side}{' (hidden)' * sheet.hidden}{to.gm(stats and f': {stats}')}")
+    return to.of(event.who, f"joins{side}{when(sheet.hidden, ' (hidden)')}{to.gm(stats and f': {stats}')}")
 
 
 @tell.on
@@ -94,7 +94,7 @@ def _setting_changed(to: To, event: events.SettingChanged) -> str:
 @tell.on
 def _round_began(to: To, event: events.RoundBegan) -> str:
     seen = [who for who in to.state.combatants if to.sees(who)] if to.players and event.round == 1 else []
-    return f"Round {event.round} begins{f': {to.state.name}, with {to.names(seen)}' * bool(seen)}"
+    return f"Round {event.round} begins{when(seen, f': {to.state.name}, with {to.names(seen)}')}"
 
 
 @tell.on
@@ -104,7 +104,7 @@ def _turn_began(to: To, event: events.TurnBegan) -> str:
 
 @tell.on
 def _initiative_set(to: To, event: events.InitiativeSet) -> str:
-    late = ", too late for this round" * event.missed
+    late = when(event.missed, ", too late for this round")
     return to.sheet(to.of(event.who, f"acts at {event.count} ({event.working}){late}"), event.who)
 
 
@@ -132,7 +132,7 @@ def _witnessed(to: To, event: events.Witnessed) -> str:
 
 @tell.on
 def _effect_began(to: To, event: events.EffectBegan) -> str:
-    said = to.of(event.who, f": {'reminder, ' * event.reminder}{event.name}, {until(event.last_round)}")
+    said = to.of(event.who, f": {when(event.reminder, 'reminder, ')}{event.name}, {until(event.last_round)}")
     return to.gm(said) if event.reminder else said
 
 

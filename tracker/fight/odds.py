@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 from events.refusal import Refusal
-from tracker.fight.system import Panel
+from tracker.fight.display import Panel
 
 A = TypeVar("A", bound=Hashable)
 B = TypeVar("B", bound=Hashable)

@@ -19,6 +19,8 @@ class Pending(NamedTuple):
     """How `needs` comes about."""
     against: tuple[Id, ...] = ()
     """Others whose sheets `needs` and `working` give away."""
+    tells_needs: bool = False
+    """A player is told `needs` even so, since they roll against it."""
     thread: int = 0
     cause: int = 0
     command: str = ""

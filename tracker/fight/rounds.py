@@ -40,9 +40,9 @@ class InitiativeReferee(Referee[F]):
     def can_act(self, fight: F, combatant: Combatant) -> bool:
         return combatant.standing
 
-    def teams(self, fight: F) -> dict[Id, tuple[Id, ...]]:
-        """Those who act together, by member."""
-        return {}
+    def teams(self, fight: F) -> list[tuple[Id, ...]]:
+        """Those who act together."""
+        return []
 
     def end_round(self, play: Play[F]) -> None:
         begin_round(play)
@@ -65,8 +65,10 @@ class InitiativeReferee(Referee[F]):
             for who, initiative in fight.initiative.items()
             if who in fight.combatants
         }
-        teams = self.teams(fight)
-        return own | {who: max(own[one] for one in teams[who] if one in own) for who in teams if who in own}
+        for team in self.teams(fight):
+            if rolled := [who for who in team if who in own]:
+                own |= dict.fromkeys(rolled, max(own[who] for who in rolled))
+        return own
 
     def order(self, fight: F) -> list[tuple[Id, int | None]]:
         slots = self.slots(fight)

@@ -10,7 +10,7 @@ from events.fight import Sheet
 from events.refusal import Refusal
 from tracker.fight import sheets
 from tracker.fight.state import GM, Fight
-from tracker.fight.system import System, system_of
+from tracker.fight.system import System, system_names, system_of
 from tracker.language.matching import matching, pick, starting
 from tracker.language.params import Pairs, Param
 from tracker.language.words import Word
@@ -38,7 +38,7 @@ class Scope:
     @property
     def fight(self) -> Fight:
         if self.current is None:
-            raise Refusal('No fight is under way. Start one, like this: fight "Bank job" megs')
+            raise Refusal(f'No fight is under way. Start one, like this: fight "Bank job" {"|".join(system_names())}')
         return self.current
 
     @property
@@ -95,17 +95,11 @@ class Group(Who):
 
     shape = "NAME,…"
 
-    def sides(self, scope: Scope) -> dict[str, list[Id]]:
-        sides: dict[str, list[Id]] = {}
-        for each in scope.fight.standing:
-            sides.setdefault(each.team.casefold(), []).append(each.id)
-        return sides
-
     def read(self, word: Word, label: str, scope: Scope) -> object:
-        return find(word.items, self.named(scope), self.sides(scope), "combatant")
+        return find(word.items, self.named(scope), scope.fight.sides(standing=True), "combatant")
 
     def options(self, scope: Scope) -> Sequence[str]:
-        return [*self.named(scope), *self.sides(scope)] if scope.current else ()
+        return [*self.named(scope), *scope.fight.sides(standing=True)] if scope.current else ()
 
 
 def _turn(scope: Scope) -> tuple[Id, ...]:
@@ -136,6 +130,6 @@ class Stats(Pairs):
 
     def values(self, key: str, scope: Scope) -> Sequence[str]:
         if key == "side":
-            return scope.fight.sides()
+            return list(scope.fight.sides())
         field = scope.system.fields.get(key)
         return field.words if isinstance(field, sheets.Stat) else ()

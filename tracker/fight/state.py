@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from events.base import Event, Id
-from events.fight import Added, CaughtUp, Edited, EffectBegan, Removed, Sheet, Tallies
+from events.fight import Added, CaughtUp, Edited, EffectBegan, Ended, Removed, Sheet, Tallies
 from events.refusal import Refusal
 
 GM: Id = 0
@@ -23,6 +23,11 @@ class State(Struct, kw_only=True):
     """Players are told nothing of it."""
 
     def sheet(self, who: Id) -> Sheet:
+        raise NotImplementedError
+
+    @property
+    def size(self) -> int:
+        """Its number of sheets and the like. A larger state is saved less often, to keep in step with the log."""
         raise NotImplementedError
 
     def is_public(self, event: Event) -> bool:
@@ -54,8 +59,9 @@ class Combatant(Sheet, kw_only=True):
     """The roster's wounds and points when this fight last took them in."""
 
     @property
-    def team(self) -> str:
-        return self.side or ("NPCs" if self.npc else "players")
+    def camp(self) -> str:
+        """Their side, in the form in which sides are compared."""
+        return self.side.casefold() or ("npcs" if self.npc else "players")
 
     @property
     def standing(self) -> bool:
@@ -102,8 +108,15 @@ class Fight(State, kw_only=True):
         return not (self.private or preparing)
 
     @property
+    def size(self) -> int:
+        return len(self.combatants) + len(self.removed)
+
+    @property
     def new_thread(self) -> int:
         return self.threads + 1
+
+    def note_thread(self, thread: int) -> None:
+        self.threads = max(self.threads, thread)
 
     @property
     def new_id(self) -> Id:
@@ -125,5 +138,13 @@ class Fight(State, kw_only=True):
     def name_of(self, who: Id) -> str:
         return self.gm_name if who == GM else self[who].name
 
-    def sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(each.team for each in self.combatants.values() if not each.object))
+    def sides(self, *, standing: bool = False) -> dict[str, list[Id]]:
+        """Each side's members, or only those on their feet."""
+        sides: dict[str, list[Id]] = {}
+        for each in self.combatants.values():
+            if each.standing if standing else not each.object:
+                sides.setdefault(each.camp, []).append(each.id)
+        return sides
+
+    def outcome(self) -> Ended:
+        return Ended(tuple(self.sides()), tuple(self.sides(standing=True)))

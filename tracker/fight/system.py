@@ -15,6 +15,7 @@ from events.fight import CameBack, Rolled, Sheet, Tallies, WentOut
 from events.refusal import Refusal
 from tracker.fight.audience import Audience
 from tracker.fight.decider import Decider, Decision, Play
+from tracker.fight.display import Gauge, Panel
 from tracker.fight.pending import Pending
 from tracker.fight.sheets import Fields
 from tracker.fight.state import Combatant, Fight
@@ -75,27 +76,6 @@ class Referee(ABC, Generic[F]):
     def after_fight(self, tallies: Tallies) -> Tallies:
         """The wounds and points that someone takes away with them."""
         return tallies
-
-
-class Gauge(NamedTuple):
-    label: str
-    value: int
-    full: int = 0
-    """With one, it is drawn as a bar."""
-    text: str = ""
-    """Shown instead of the value."""
-
-
-class Panel(NamedTuple):
-    """A titled table, chart or list of lines, for any view to draw."""
-
-    title: str
-    rows: Sequence[Sequence[str]]
-    header: Sequence[str] = ()
-    bars: Sequence[float] = ()
-    """One for each row, from 0 to 1."""
-    marks: Sequence[tuple[int, int]] = ()
-    """Cells to pick out, by row and column."""
 
 
 class Presenter(ABC, Generic[F]):
@@ -165,7 +145,7 @@ class System(Decider[F]):
     newcomer: Mapping[str, int] = field(default_factory=dict)
     """What a player's character starts with."""
     first_steps: Sequence[str]
-    """Commands that show a new GM how a fight goes."""
+    """Commands that show a new GM how to add combatants."""
 
     @cached_property
     def switch(self) -> dict[str, Switch]:

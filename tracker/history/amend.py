@@ -18,9 +18,10 @@ from tracker.fight.system import system_of
 from tracker.fight.verbs.rolling import Commit, Roll
 from tracker.fight.verbs.settings import Configure
 from tracker.history.scribe import Procedure, Scribe
-from tracker.history.undo import spares, tell_jump, unused
-from tracker.language.params import Choice, Flag, Number, Rest
-from tracker.text import counted
+from tracker.history.spare_dice import spares, unused
+from tracker.history.undo import tell_jump
+from tracker.language.params import Choice, Flag, Number, RestOfLine
+from tracker.text import counted, when
 
 
 class Unagreed(Refusal):
@@ -48,14 +49,16 @@ class Amend(Procedure, frozen=True, tag="amend"):
     example = "amend 42 replace roll Ada total=12"
     seq: Annotated[int, Number("any event of the old command", 1, placed=True)]
     how: Annotated[str, Choice("what to do", ("replace", "insert", "drop"), placed=True)]
-    command: Annotated[str, Rest("the new command")] = ""
+    command: Annotated[str, RestOfLine("the new command")] = ""
     yes: Annotated[bool, Flag("agree to the changes")] = False
 
     def run(self, scribe: Scribe, line: str) -> None:
         if (self.how == "drop") == bool(self.command):
             raise Refusal("`replace` and `insert` need the new command after them, and `drop` takes none.")
         stream, later = self._later(scribe)
-        target, before, written = later[0], scribe.head(stream).state.copy(), len(scribe.written)
+        target = later[0]
+        before = scribe.head(stream).state.copy()
+        written = len(scribe.written)
         rewound = Rewound(target.seq - 1, target.seq, line)
         opened = scribe.mark(stream, tell_jump(scribe, stream, rewound, "amends", target.seq, line))
         again = _Again(scribe, stream, before)
@@ -104,7 +107,10 @@ class Amend(Procedure, frozen=True, tag="amend"):
             if not isinstance(command, Decision) or witnessed or (isinstance(command, Configure) and command.default):
                 raise Refusal("An amendment cannot hold a commitment, a witnessed roll or a campaign default.")
             records = scribe.perform(again.stream, command, self.command, dice)
-            again.changes += [f"+ {self.command}", *_differences(target.records * (self.how == "replace"), records[1:])]
+            again.changes += [
+                f"+ {self.command}",
+                *_differences(target.records if self.how == "replace" else [], records[1:]),
+            ]
         again.freed += unused(dice, before)
 
 
@@ -120,7 +126,8 @@ class _Again:
         self.freed: list[Spare] = []
 
     def decide(self, old: _Old) -> None:
-        decider, events = self.scribe.head(self.stream).decider, [each.event for each in old.records]
+        decider = self.scribe.head(self.stream).decider
+        events = [each.event for each in old.records]
         dice, title = Recorded(events), f"#{old.seq} {old.commanded.line}"
         try:
             records = self.scribe.perform(self.stream, decider.recall(old.commanded), old.commanded.line, dice)
@@ -132,7 +139,7 @@ class _Again:
             self.changes.append(f"{title} is voided: {refusal}")
         else:
             if differences := list(_differences(old.records, records[1:])):
-                newer = " (under this release's rules)" * (old.commanded.rules != decider.version)
+                newer = when(old.commanded.rules != decider.version, " (under this release's rules)")
                 self.changes += [f"{title}{newer}", *differences]
         self.freed += unused(dice, self.before)
 

@@ -7,7 +7,7 @@ from events.chain import CAMPAIGN, Record
 from events.refusal import Refusal
 from tracker.campaign.fights import Minute, StartFight
 from tracker.history.scribe import Procedure, Scribe
-from tracker.language.params import Name, Number, Rest
+from tracker.language.params import Name, Number, RestOfLine
 
 Seq = Annotated[int, Number("the event's number in the log", 1, placed=True)]
 
@@ -25,7 +25,7 @@ class Dispute(Procedure, frozen=True, tag="dispute"):
     example = "dispute 42 Sam that was a 6, not a 9"
     seq: Seq
     by: Annotated[str, Name("who objects", placed=True)]
-    why: Annotated[str, Rest("why")]
+    why: Annotated[str, RestOfLine("why")]
 
     def run(self, scribe: Scribe, line: str) -> None:
         _of_a_fight(scribe, self.seq)
@@ -37,7 +37,7 @@ class Ruling(Procedure, frozen=True, tag="ruling"):
 
     example = "ruling 42 the roll stands"
     seq: Seq
-    decision: Annotated[str, Rest("what was decided")]
+    decision: Annotated[str, RestOfLine("what was decided")]
 
     def run(self, scribe: Scribe, line: str) -> None:
         _of_a_fight(scribe, self.seq)

@@ -12,7 +12,7 @@ from tracker.fight.state import State
 from tracker.version import __version__
 
 INTERVAL = 128
-"""Events between two snapshots."""
+"""The fewest events between two snapshots."""
 
 
 class Snapshots(Protocol):

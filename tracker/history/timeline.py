@@ -11,7 +11,7 @@ from typing import Any, Generic
 
 from events.campaign import FightStarted
 from events.chain import CAMPAIGN, Record
-from events.refusal import Damaged
+from events.refusal import Corrupt
 from events.store.log import END, Log
 from events.store.statements import Filter
 from tracker.campaign.decider import CAMPAIGN_DECIDER
@@ -48,7 +48,7 @@ class Timeline:
     def start_of(self, fight: int) -> FightStarted:
         started = self.log.record(fight + 1).event
         if not isinstance(started, FightStarted) or started.fight != fight:
-            raise Damaged(f"Event #{fight + 1} should start a fight, and does not. Run `verify`.")
+            raise Corrupt(f"Event #{fight + 1} should start a fight, and does not. Run `verify`.")
         return started
 
     def stretches(self, stream: int, upto: int = END) -> Iterator[tuple[int, int]]:
@@ -56,7 +56,7 @@ class Timeline:
         while found := self.log.last_jump(stream, upto):
             seq, jump = found
             if jump.to >= seq:
-                raise Damaged(f"Event #{seq} jumps forward. Run `verify`.")
+                raise Corrupt(f"Event #{seq} jumps forward. Run `verify`.")
             yield seq, upto
             upto = jump.to
         yield 0, upto
@@ -77,14 +77,14 @@ class Timeline:
                 try:
                     decider.evolve.fold(head.state, events)
                 except (LookupError, AttributeError, ValueError) as error:
-                    raise Damaged(f"The events up to #{seq} do not fit together. Run `verify`.") from error
+                    raise Corrupt(f"The events up to #{seq} do not fit together. Run `verify`.") from error
                 self.moved(head, seq, len(events))
         return head
 
     def moved(self, head: Head[Any], seq: int, events: int) -> None:
         """Note that `head` now stands just after event `seq`, and save it if one is due."""
         head.unsaved += events
-        if head.unsaved >= INTERVAL and self.snapshots.keep(head.stream, seq, head.state):
+        if head.unsaved >= max(INTERVAL, head.state.size) and self.snapshots.keep(head.stream, seq, head.state):
             head.unsaved = 0
 
     def opening(self, stream: int) -> Head[Any]:
@@ -95,7 +95,7 @@ class Timeline:
         system = load(started.system)
         if started.branch:
             if started.branch.fight >= stream:
-                raise Damaged(f"Event #{stream + 1} branches from a later fight. Run `verify`.")
+                raise Corrupt(f"Event #{stream + 1} branches from a later fight. Run `verify`.")
             fight = self.fight(started.branch.fight, started.branch.seq)
             fight.id, fight.name, fight.private, fight.ended = stream, started.name, True, False
             fight.spare, fight.commitments = {}, {}
@@ -115,10 +115,10 @@ class Timeline:
         for first, last in reversed(spans):
             yield from self.log.records(Filter(fight=stream), first, last)
 
-    def walk(self, stream: int, upto: int = END) -> Iterator[tuple[Record, Any]]:
+    def walk(self, stream: int) -> Iterator[tuple[Record, Any]]:
         """Each record that holds, with the state just after it. That is one object, which the next step changes."""
         head = self.opening(stream)
-        for record in self.live(stream, upto):
+        for record in self.live(stream):
             head.decider.evolve.fold(head.state, (record.event,))
             yield record, head.state
 

@@ -1,23 +1,22 @@
 """Undo, redo and re-roll. Each appends."""
 
-from collections.abc import Iterable
 from typing import Annotated, Any, cast
 
 from msgspec.structs import replace
 
 from events.base import Event, Id
 from events.chain import CAMPAIGN, Draft, Record
-from events.fight import Discarded, Rolled
-from events.history import Amended, Commanded, Redone, Spare, Undone
+from events.fight import Rolled
+from events.history import Amended, Commanded, Redone, Undone
 from events.refusal import Refusal
 from events.store.statements import Filter
-from tracker.fight.dice import Recorded
 from tracker.fight.scope import Who
 from tracker.fight.state import State
 from tracker.fight.verbs.rolling import Roll, owed_rolls
 from tracker.history.scribe import Procedure, Scribe
+from tracker.history.spare_dice import first_dice, spares, unused
 from tracker.history.timeline import Timeline
-from tracker.language.params import Flag, Rest
+from tracker.language.params import Flag, RestOfLine
 
 OfCampaign = Annotated[bool, Flag("what belongs to no fight: the roster, defaults, starting a fight")]
 
@@ -47,29 +46,6 @@ def _last_command(timeline: Timeline, stream: int, upto: int) -> list[Record]:
     return list(timeline.log.records(Filter(fight=stream), last.command, last.seq))
 
 
-def spares(state: State, front: Iterable[Spare] = (), taken: Iterable[Spare] = ()) -> tuple[Spare, ...]:
-    """The state's spare dice, with some put at the front of their queues or taken from there."""
-    queues = {(who, sides): tuple(faces) for who, dice in state.spare.items() for sides, faces in dice.items()}
-    for spare in taken:
-        queues[spare.who, spare.sides] = queues.get((spare.who, spare.sides), ())[len(spare.faces) :]
-    for spare in reversed(list(front)):
-        queues[spare.who, spare.sides] = spare.faces + queues.get((spare.who, spare.sides), ())
-    return tuple(Spare(*key, faces) for key, faces in sorted(queues.items()) if faces)
-
-
-def unused(dice: Recorded, state: State) -> list[Spare]:
-    return [Spare(state.roller(who), sides, tuple(faces)) for (who, sides), faces in dice.left.items() if faces]
-
-
-def _first_dice(records: list[Record]) -> Recorded:
-    """Undoing a re-roll brings back the dice that it threw away, not those that it drew."""
-    events = [record.event for record in records]
-    for at, event in enumerate(events):
-        if isinstance(event, Discarded) and event.faces:
-            events[at + 1] = Rolled(event.who, "", "program", event.sides, event.faces)
-    return Recorded(events)
-
-
 def undoing(timeline: Timeline, stream: int, upto: int, state: State) -> Undone:
     """The event that voids the last command, as of event `upto`."""
     records = _last_command(timeline, stream, upto)
@@ -77,7 +53,7 @@ def undoing(timeline: Timeline, stream: int, upto: int, state: State) -> Undone:
     if isinstance(last, Amended):
         spare = spares(state, taken=last.freed)
     else:
-        spare = spares(state, unused(_first_dice(records), state))
+        spare = spares(state, unused(first_dice(records), state))
     before = _through(timeline, stream, records[0].seq - 1, Undone, Redone)
     return Undone(before.seq if before else 0, records[0].seq, spare)
 
@@ -143,7 +119,7 @@ class Reroll(Procedure, frozen=True, tag="reroll"):
 
     example = "reroll Ada the die was cocked"
     who: Annotated[Id, Who("who rolls again", or_gm=True)]
-    reason: Annotated[str, Rest("why")]
+    reason: Annotated[str, RestOfLine("why")]
 
     def run(self, scribe: Scribe, line: str) -> None:
         fight = scribe.scope().fight

@@ -101,5 +101,5 @@ class Words(Param):
     form = Form.WORDS
 
 
-class Rest(Param):
+class RestOfLine(Param):
     form = Form.REST

@@ -9,7 +9,7 @@ from tracker.language.matching import choose, matching
 from tracker.language.params import Choice, Form, Number
 from tracker.language.verbs import Command, Slot, Verb
 from tracker.language.words import Word, check_quotes, split, unquote
-from tracker.text import shown
+from tracker.text import shown, when
 
 
 def parse(verb: Verb, line: str, scope: Any, defaults: Mapping[str, object] = {}) -> Command:
@@ -102,6 +102,6 @@ def _place(slots: list[Slot], words: list[Word], values: dict[str, object], scop
             try:
                 values[slot.field] = slot.param.read(word, slot.word, scope)
             except Refusal as refusal:
-                spaced = " Double quotes hold a name's spaces." * (len(words) > len(slots) and index > 0)
+                spaced = when(len(words) > len(slots) and index > 0, " Double quotes hold a name's spaces.")
                 raise Refusal(f"{refusal}{spaced}") from refusal
     return words[len(slots) :]

@@ -15,6 +15,7 @@ from tracker.fight import sheets
 from tracker.fight.scope import Stats, Who
 from tracker.fight.system import load
 from tracker.history.amend import Amend, Unagreed
+from tracker.language.completion import verb_of
 from tracker.language.verbs import Verb, describe
 from tracker.language.words import quote
 from tracker.session import Session
@@ -57,7 +58,7 @@ class Desk(BaseApp):
     def submit(self, line: str, pasted: str = "") -> str:
         """Gives the reason if it was refused, and otherwise nothing."""
         try:
-            if line.lstrip()[:2].casefold() == "am" and isinstance(self.session.read(line), Amend):
+            if (verb := verb_of(line, self.session.verbs)) and verb.command is Amend and self.session.read(line):
                 self.call_later(self._amend, line)
                 return ""
             written = self.session.run(line, pasted)
@@ -114,7 +115,8 @@ class Desk(BaseApp):
 
     def _cast(self, verb: Verb, picked: int | None) -> dict[str, str]:
         """Whoever's turn it is acts, and whoever is picked is the target. With no target, the one picked acts."""
-        fight, slots = self.session.fight, [slot for slot in verb.placed if isinstance(slot.param, Who)]
+        fight = self.session.fight
+        slots = [slot for slot in verb.placed if isinstance(slot.param, Who)]
         if not (fight and slots):
             return {}
         cast: list[int | None] = [picked or next(iter(fight.turn), None)]

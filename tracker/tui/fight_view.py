@@ -65,7 +65,10 @@ class FightView(Vertical):
         self.heading.show([Row(((f" {fit(title, room)} ", "strong"), (status, tone)), hang=None)])
 
     def show(self, board: Board, upto: int = END, changed: Holds[int] = (), more: list[Row] | None = None) -> None:
-        self.board, self._shown, self._shown_at, fight = board, (upto, changed, more), self.app.size, board.fight
+        self.board = board
+        self._shown = (upto, changed, more)
+        self._shown_at = self.app.size
+        fight = board.fight
         self.show_order()
         since = fights.round_began(self.timeline, fight.id, upto) if any(each.command for each in board.owed) else ""
         self.waiting.show([*board_rows.waiting(board, since, roomy=self.roomy or len(board.owed) < 3), *(more or ())])

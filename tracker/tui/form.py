@@ -55,10 +55,8 @@ class CommandDialog(ModalScreen[None]):
 
     def frame(self, title: str) -> Vertical:
         dialog = Vertical(classes="dialog")
-        dialog.border_title, dialog.border_subtitle = (
-            Text(title),
-            Text("enter run · tab next · space tick · esc cancel"),
-        )
+        dialog.border_title = Text(title)
+        dialog.border_subtitle = Text("enter run · tab next · space tick · esc cancel")
         return dialog
 
     def check(self) -> None:
@@ -145,19 +143,13 @@ class FormScreen(CommandDialog):
         yield slot.word + "*" * slot.required, self.inputs[slot.field]
 
     def on_mount(self) -> None:
-        """Start where something is still needed."""
-
-        def urgency(slot: Slot) -> tuple[bool, ...]:
-            widget = self.inputs[slot.field]
-            needed, optional_text = slot.required and not widget.value, isinstance(widget, Input) and not widget.value
-            return not needed, needed or slot.param.form is not Form.REST, bool(self.pair_inputs), not optional_text
-
-        slots = sorted((slot for slot in self.verb.slots if slot.field in self.inputs), key=urgency)
-        blank_pairs = [each for key, each in self.pair_inputs.items() if key != "name"] * all(
-            urgency(slots[0])[:2] if slots else ()
-        )
-        if first := next(iter([*blank_pairs, *(self.inputs[slot.field] for slot in slots)]), None):
-            first.focus()
+        fields = [(slot, self.inputs[slot.field]) for slot in self.verb.slots if slot.field in self.inputs]
+        needed = [widget for slot, widget in fields if slot.required and not widget.value]
+        free_text = [widget for slot, widget in fields if slot.param.form is Form.REST]
+        stats = [widget for key, widget in self.pair_inputs.items() if key != "name"]
+        blank = [widget for _, widget in fields if isinstance(widget, Input) and not widget.value]
+        for widget in [*needed, *free_text, *stats, *blank, *self.inputs.values()][:1]:
+            widget.focus()
         self.preview()
 
     def check(self) -> None:

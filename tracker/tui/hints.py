@@ -8,7 +8,6 @@ from tracker.text import listed
 from tracker.tui.steps import Step
 from tracker.views import foresight
 from tracker.views.board import Board
-from tracker.views.foresight import Foresight
 from tracker.views.rows import Row, row
 
 
@@ -18,7 +17,7 @@ def resting(step: Step, board: Board | None) -> list[Row]:
     return [Row((("Enter ", "accent"), (step.label, "")), hang=None), row(tip, "dim", hang=None)]
 
 
-def typing(session: Session, line: str, completions: Completions) -> tuple[list[Row], Foresight | None]:
+def typing(session: Session, line: str, completions: Completions) -> list[Row]:
     """What Enter would do, or what is still wrong; and then what could come next."""
     verb, options = verb_of(line, session.verbs), completions.options
     choices = (
@@ -35,8 +34,8 @@ def typing(session: Session, line: str, completions: Completions) -> tuple[list[
             "dim" if unfinished or choices else "warn",
             hang=None if choices else 0,
         )
-        return [first, *choices], None
-    return [row(f"→ {'; '.join(seen.said)}", "good", hang=None if choices else 2), *choices], seen
+        return [first, *choices]
+    return [row(f"→ {'; '.join(seen.said)}", "good", hang=None if choices else 2), *choices]
 
 
 def welcome() -> list[Row]:
@@ -55,7 +54,7 @@ def first_steps(board: Board) -> list[Row]:
         return []
     return [
         row("Add combatants, like this:", "accent"),
-        *(row(line, "", line) for line in board.system.first_steps[:2]),
+        *(row(line, "", line) for line in board.system.first_steps),
     ]
 
 

@@ -37,7 +37,11 @@ class Pager(ModalScreen[None]):
     ) -> None:
         """Rows that take time to find come from a function, which runs in the background."""
         super().__init__()
-        self.heading, self.source, self.keys, self.cursor, self.write = title, rows, keys, cursor, write
+        self.heading = title
+        self.source = rows
+        self.keys = keys
+        self.cursor = cursor
+        self.write = write
         self.lines = Lines("page")
 
     def compose(self) -> ComposeResult:

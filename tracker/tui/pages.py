@@ -8,10 +8,12 @@ from tracker.audit.account import account
 from tracker.audit.fairness import fairness
 from tracker.audit.ledger import ledger
 from tracker.audit.verify import verify
-from tracker.fight.system import Panel, load, system_names
+from tracker.fight.display import Panel
+from tracker.fight.system import load, system_names
 from tracker.language.completion import verb_of
 from tracker.language.words import quote
 from tracker.session import Session
+from tracker.text import when
 from tracker.tui import hints
 from tracker.tui.desk import Desk, sheet_pairs
 from tracker.tui.pager import Key, Pager
@@ -118,11 +120,10 @@ class Pages:
             defaults = {
                 each.key: each.value for each in self.session.campaign.defaults.get(name, ()) if each.section == "rule"
             }
-            page.append(
-                row(system.title + ": no switches, but `tables` replaces its rulings" * (not system.switches), "accent")
-            )
+            page.append(row(system.title + when(not system.switches, ": no switches"), "accent"))
             for switch in system.switches:
-                default, value = defaults.get(switch.key, switch.choices[0]), switch.key if playing else None
+                default = defaults.get(switch.key, switch.choices[0])
+                value = switch.key if playing else None
                 now = switch(playing) if playing else default
                 choices = " ".join(f"[{each}]" if each == now else each for each in switch.choices)
                 page += [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -13,10 +13,11 @@ from textual.timer import Timer
 from textual.widgets import Input, Label
 from textual.worker import get_current_worker
 
+from events.history import Commanded
 from events.refusal import Refusal
 from events.store.statements import Filter
+from tracker.fight.display import Panel
 from tracker.fight.pending import Pending
-from tracker.fight.system import Panel
 from tracker.language.completion import complete
 from tracker.language.words import quote
 from tracker.tui import hints, steps
@@ -112,7 +113,7 @@ class PlayScreen(Screen[None]):
             doing = "opens the account of that event" if self.focused is self.view.history else "starts the answer"
             self.hint.show([Row((("Enter ", "accent"), (f"{doing} · Esc goes back to the prompt", "")))])
         elif self.prompt.value.strip():
-            self.hint.show(hints.typing(self.session, self.line, self.prompt.completions())[0])
+            self.hint.show(hints.typing(self.session, self.line, self.prompt.completions()))
         else:
             self.hint.show(hints.resting(self.step, self.view.board))
         if self._odds_timer:
@@ -185,7 +186,7 @@ class PlayScreen(Screen[None]):
         """History is read from the log, so it outlasts the program."""
         try:
             typed = islice(self.session.log.records(Filter(types=("command",)), backwards=True, page=200), 200)
-            return list(dict.fromkeys(each.text for each in typed if not each.text.startswith("(")))[::-1]
+            return list(dict.fromkeys(each.text for each in typed if not cast(Commanded, each.event).automatic))[::-1]
         except Refusal:
             return []
 

@@ -15,6 +15,7 @@ from textual.widgets import Input
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.language.completion import Completions
+from tracker.text import when
 
 
 class Completing(Input):
@@ -58,7 +59,7 @@ class Completing(Input):
             self._cycle = [] if len(shared) > len(self.value) else lines
             self.put(lines[0] if self._cycle else shared)
         elif lines and self._cycles:
-            self.put(lines[0] + " " * (not lines[0].endswith("=")))
+            self.put(lines[0] + when(not lines[0].endswith("="), " "))
         else:
             self.put(lines[0] if len(lines) == 1 else self.value)
             self.screen.focus_next()

@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 
 from tracker.fight.verbs.rolling import awaits_word
+from tracker.language.verbs import describe
 from tracker.language.words import quote
+from tracker.text import when
 from tracker.views.board import Board
 
 _FACES = re.compile(r"(=?)\s*([0-9][0-9+, ]*)")
@@ -25,9 +27,7 @@ def next_step(board: Board | None, *, roster: bool) -> Step:
     if len(fight.combatants) < 2 and not fight.round:
         return Step("bring in roster characters", form="join") if roster else Step("add a combatant", form="add")
     if line := board.system.presenter.next_step(fight):
-        return Step(
-            f"{line}: {(board.system.verbs[line].__doc__ or '').partition('.')[0].partition(':')[0].lower()}", line
-        )
+        return Step(f"{line}: {describe(board.system.verbs[line]).summary}", line)
     rolls = [each for each in owed if each.dice and not awaits_word(fight, each.who, each.dice)]
     if rolls:
         name = board.to.name(rolls[0].who)
@@ -35,9 +35,9 @@ def next_step(board: Board | None, *, roster: bool) -> Step:
         return Step(f"roll {what} · or type {name}'s table dice ({rolls[0].dice})", "roll")
     if owed:
         name = board.to.name(owed[0].who)
-        pasting = " · or paste it" * bool(board.system.reader and owed[0].command)
+        pasting = when(board.system.reader and owed[0].command, " · or paste it")
         return Step(f"type {name}'s {owed[0].what}{pasting}", start=owed[0].command or f"roll {quote(name)} word=")
-    if fight.round and len({each.team for each in fight.standing}) < min(2, len(fight.sides())):
+    if fight.round and len(fight.sides(standing=True)) < min(2, len(fight.sides())):
         return Step("one side is left: `end` the fight, or go on with `next`", start="end")
     return Step(f"end {board.to.names(fight.turn)}'s turn" if fight.turn else f"start round {fight.round + 1}", "next")
 
@@ -50,7 +50,9 @@ def expand(board: Board | None, typed: str) -> str:
         return typed
     if not (owed and owed.dice):
         return "roll"  # Which is refused, with what is owed instead.
-    roll, numbers, dice = f"roll {quote(board.to.name(owed.who))}", faces[2].strip(), len(owed.dice.sides)
+    roll = f"roll {quote(board.to.name(owed.who))}"
+    numbers = faces[2].strip()
+    dice = len(owed.dice.sides)
     if not faces[1] and numbers.isdigit() and len(numbers) == dice > 2:
         return f"{roll} {'+'.join(numbers)}"
-    return f"{roll} {'total=' * bool(faces[1] or (numbers.isdigit() and dice > 1))}{numbers}"
+    return f"{roll} {when(faces[1] or (numbers.isdigit() and dice > 1), 'total=')}{numbers}"

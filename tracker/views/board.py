@@ -8,11 +8,12 @@ from events.base import Id
 from events.refusal import Refusal
 from tracker.fight import sheets
 from tracker.fight.audience import Audience
+from tracker.fight.display import Gauge, Panel
 from tracker.fight.narration import until
 from tracker.fight.pending import Pending
 from tracker.fight.state import Combatant, Fight
-from tracker.fight.system import Gauge, Panel, system_of
-from tracker.text import listed
+from tracker.fight.system import system_of
+from tracker.text import listed, when
 
 
 class Seat(NamedTuple):
@@ -57,7 +58,7 @@ class Board:
 
     def _unexplained(self, pending: Pending) -> Pending:
         """Players are told the number for their own save, though not how it comes about."""
-        own_save = self.to.knows(pending.who) and pending.kind != "roll"
+        own_save = self.to.knows(pending.who) and pending.tells_needs
         return pending._replace(needs=pending.needs if own_save else None, working="")
 
     @property
@@ -71,7 +72,7 @@ class Board:
         except Refusal:
             lines = []
         if not (self.fight.round or self.fight.ended):
-            sides = groupby(sorted(self.visible, key=lambda each: each.team), lambda each: each.team)
+            sides = groupby(sorted(self.visible, key=lambda each: each.camp), lambda each: each.camp)
             lines += [f"{side}: {listed((each.name for each in members), most=6)}" for side, members in sides]
         for each in self.visible:
             lines += [
@@ -96,11 +97,9 @@ class Board:
         for who, count in presenter.order(fight):
             if to.sees(who):
                 each = fight.combatants[who]
-                tags = (each.out, "hidden" * each.hidden, *presenter.tags(to, each), *self.effects(each))
-                gauges, count = (
-                    tuple(presenter.gauges(to, each)),
-                    count if presenter.open_counts or to.knows(who) else None,
-                )
+                tags = (each.out, when(each.hidden, "hidden"), *presenter.tags(to, each), *self.effects(each))
+                gauges = tuple(presenter.gauges(to, each))
+                count = count if presenter.open_counts or to.knows(who) else None
                 state = (who in fight.turn, who in owing, who in fight.done, bool(each.out))
                 seats.append(Seat(who, each.name, count, gauges, tuple(filter(None, tags)), *state))
         return seats

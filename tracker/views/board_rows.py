@@ -7,9 +7,9 @@ from itertools import groupby
 
 from rich.cells import cell_len
 
+from tracker.fight.display import Gauge
 from tracker.fight.pending import Pending
-from tracker.fight.system import Gauge
-from tracker.text import listed
+from tracker.text import listed, when
 from tracker.views.board import Board, Seat
 from tracker.views.rows import Row, Span, Tone, fit, row
 
@@ -56,7 +56,8 @@ def _folded(seats: Sequence[Seat]) -> Iterator[Seat]:
             mobs.setdefault(copy[1], []).append(seat)
     places: dict[int, Seat | None] = {}
     for name, mob in ((name, mob) for name, mob in mobs.items() if len(mob) >= MOB):
-        lead, up = min(mob, key=lambda seat: (seat.out, seat.done)), sum(not seat.out for seat in mob)
+        lead = min(mob, key=lambda seat: (seat.out, seat.done))
+        up = sum(not seat.out for seat in mob)
         places |= dict.fromkeys(seat.who for seat in mob)
         places[lead.who] = lead._replace(
             name=f"{name} ×{len(mob)}",
@@ -81,7 +82,7 @@ def _owed(board: Board, debts: list[Pending], since: str, *, roomy: bool) -> Ite
         yield Row((("! ", "warn"), (names, "strong"), (f" {phrase}", ""), (since * bool(first.command), "dim")), first)
         return
     for each in debts:
-        needs = f", needs {each.needs}" * (each.needs is not None)
+        needs = when(each.needs is not None, f", needs {each.needs}")
         yield Row((("! ", "warn"), (board.to.name(each.who), "strong"), (f": {each.noun}{needs}", "")), each)
         if each.working and (roomy or each is board.owed[0]):
             yield row(f"  {each.working}", "dim", each)
@@ -102,11 +103,11 @@ def waiting(board: Board, since: str = "", *, roomy: bool = True) -> list[Row]:
 
     Without room, only the next roll shows its working.
     """
-    when = f" since {since}" * bool(since)
+    waited = when(since, f" since {since}")
     owed = [
         each
         for _, debts in groupby(board.owed, lambda debt: debt.phrase)
-        for each in _owed(board, list(debts), when, roomy=roomy)
+        for each in _owed(board, list(debts), waited, roomy=roomy)
     ]
     turn = [who for who in board.fight.turn if board.to.sees(who)]
     acting = [Row((("▶ ", "accent"), (board.to.names(turn), "strong"), ("'s turn", "")))] if turn and not owed else []

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from tracker.campaign.state import Campaign
 from tracker.fight import sheets
+from tracker.fight.display import Panel
 from tracker.fight.scope import Character
-from tracker.fight.system import Panel, load
+from tracker.fight.system import load
 
 
 def open_disputes(campaign: Campaign) -> Panel:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from events.fight import Ended
 from events.store.log import END
 from events.store.statements import Filter
+from tracker.fight.display import Panel
 from tracker.fight.narration import outcome
-from tracker.fight.system import Panel, load
+from tracker.fight.system import load
 from tracker.history.timeline import Timeline
+from tracker.text import when
 from tracker.views.board import Board
 
 _LEVELS = "_▁▂▃▄▅▆"
@@ -45,10 +47,9 @@ def summaries(timeline: Timeline) -> Iterator[Summary]:
             sides, rounds, result = ended.sides, last.round, outcome(ended)
         else:
             fight = timeline.fight(number)
-            standing = tuple(dict.fromkeys(each.team for each in fight.standing))
-            sides, rounds = fight.sides(), fight.round
+            sides, rounds = tuple(fight.sides()), fight.round
             unfinished = "current" if number == campaign.current else "paused" if rounds else "prepared"
-            result = outcome(Ended(sides, standing)) if fight.ended else unfinished
+            result = outcome(fight.outcome()) if fight.ended else unfinished
         date = local(timeline.log.record(number).at, "%Y-%m-%d")
         yield Summary(
             number,
@@ -57,7 +58,7 @@ def summaries(timeline: Timeline) -> Iterator[Summary]:
             load(started.system).title,
             " v ".join(sides),
             rounds,
-            f"{'what if: ' * bool(started.branch)}{result}",
+            f"{when(started.branch, 'what if: ')}{result}",
         )
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from events.refusal import Refusal
 from tracker.fight.decider import Decision
 from tracker.fight.dice import NoDice
+from tracker.fight.display import Panel
 from tracker.fight.state import Fight
-from tracker.fight.system import Panel, system_of
+from tracker.fight.system import system_of
 from tracker.language.verbs import describe
 from tracker.language.words import quote_all
 from tracker.session import Session

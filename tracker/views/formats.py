@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tracker.audit.account import Section
+from tracker.text import when
 
 DISCORD_LIMIT = 2000
 CUT = "--- next message ---"
@@ -46,7 +47,7 @@ def _lines(sections: Iterable[Section], form: Format, longest: int | None) -> It
 
     for section in sections:
         yield from written(form.title, section.title)
-        for first, *working in (f"{'Void: ' * entry.void}{entry.text}".split("\n") for entry in section.entries):
+        for first, *working in (f"{when(entry.void, 'Void: ')}{entry.text}".split("\n") for entry in section.entries):
             yield from written(form.line, first)
             yield from (piece for line in working for piece in written(form.working, line))
         yield from (piece for line in section.lines for piece in written(form.line, line))

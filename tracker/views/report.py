@@ -10,6 +10,7 @@ from tracker.audit.account import Section
 from tracker.audit.search import Entry
 from tracker.history.timeline import Timeline
 from tracker.history.voids import JUMP_TYPES
+from tracker.text import when
 from tracker.views import formats
 from tracker.views.board import Board, Seat
 
@@ -24,13 +25,13 @@ def _records(timeline: Timeline, fight: int, round: int | None, upto: int) -> li
 
 
 def _standing(seat: Seat) -> str:
-    gauges = (f"{each.label} {each.text or each.value}{f'/{each.full}' * bool(each.full)}" for each in seat.gauges)
+    gauges = (f"{each.label} {each.text or each.value}{when(each.full, f'/{each.full}')}" for each in seat.gauges)
     return f"{seat.name}: {', '.join((*gauges, *seat.tags)) or 'standing'}"
 
 
 def _closing(board: Board, receipt: Receipt) -> list[Section]:
     owed = [
-        f"{board.to.name(each.who)} {each.phrase}{f', needing {each.needs}' * (each.needs is not None)}"
+        f"{board.to.name(each.who)} {each.phrase}{when(each.needs is not None, f', needing {each.needs}')}"
         for each in board.owed
     ]
     return [Section("Waiting now on", lines=owed or ["Nobody"]), Section("Receipt", lines=[str(receipt)])]
@@ -52,7 +53,8 @@ def _steps(timeline: Timeline, records: list[Record]) -> Iterator[dict[str, obje
 def report(timeline: Timeline, fight: int, round: int | None = None, format: str = "markdown") -> str:
     tip = timeline.log.tip()
     now = Board(timeline.fight(fight, tip.seq), players=True)
-    records, closing = _records(timeline, fight, round, tip.seq), _closing(now, Receipt.of(tip))
+    records = _records(timeline, fight, round, tip.seq)
+    closing = _closing(now, Receipt.of(tip))
     if format == "html":
         from jinja2 import Environment
 

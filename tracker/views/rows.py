@@ -7,7 +7,8 @@ from rich.cells import cell_len, set_cell_size
 
 from tracker.audit.account import Section
 from tracker.audit.search import Entry
-from tracker.fight.system import Panel
+from tracker.fight.display import Panel
+from tracker.text import when
 
 Tone = Literal["", "dim", "strong", "accent", "good", "bad", "warn", "void", "mark"]
 Span = tuple[str, Tone]
@@ -43,11 +44,11 @@ def bar(share: float, width: int) -> str:
 def of_entry(entry: Entry, *, dated: bool = False) -> Iterator[Row]:
     record = entry.record
     first, *working = (entry.text or f"({record.type})").split("\n")
-    lead = f"{f'#{record.seq}':>5} " + f"{record.at[:10]} " * dated
+    lead = f"{f'#{record.seq}':>5} " + when(dated, f"{record.at[:10]} ")
     tone: Tone = "void" if entry.void else "accent" if record.type == "round-began" else "strong" if working else ""
     if record.type == "command":
         first, tone = f"> {first}", "void" if entry.void else "dim"
-    yield Row(((lead, "dim"), ("void: " * entry.void, "warn"), (first, tone)), record.seq, len(lead) + 2)
+    yield Row(((lead, "dim"), (when(entry.void, "void: "), "warn"), (first, tone)), record.seq, len(lead) + 2)
     for line in working:
         yield Row(((" " * (len(lead) + 2), ""), (line, "void" if entry.void else "dim")), record.seq, len(lead) + 4)
 

@@ -19,6 +19,10 @@ from tracker.language.params import Flag, Name, Number, Param
 from tracker.language.words import Word
 
 Count = Annotated[int, Number("how many copies, numbered", 1, limits.COMBATANTS)]
+Npc = Annotated[bool, Flag("the GM plays them, and their sheet is private")]
+Villain = Annotated[bool, Flag("a player's character who is no hero")]
+Hidden = Annotated[bool, Flag("players see nothing of them until `reveal`")]
+Thing = Annotated[bool, Flag("a thing, with no turn")]
 
 
 def _check_free(fight: Fight, name: str, but: Id = 0) -> None:
@@ -49,10 +53,10 @@ class Add(Decision, frozen=True, tag="add"):
     example = "add Thug count=3 side=villains npc"
     name: Annotated[str, Name("what they are called", placed=True)]
     count: Count = 0
-    npc: Annotated[bool, Flag("the GM plays them, and their sheet is private")] = False
-    villain: Annotated[bool, Flag("a player's character who is no hero")] = False
-    hidden: Annotated[bool, Flag("players see nothing of them until `reveal`")] = False
-    object: Annotated[bool, Flag("a thing, with no turn")] = False
+    npc: Npc = False
+    villain: Villain = False
+    hidden: Hidden = False
+    object: Thing = False
     stats: Annotated[dict[str, str], Stats("side, and any stats")] = {}
     ids: tuple[Id, ...] = ()
 
@@ -98,7 +102,7 @@ class Join(Decision, frozen=True, tag="join"):
     example = "join heroes"
     who: Annotated[tuple[Id, ...], FromRoster("characters or sides of the roster", placed=True)]
     count: Count = 0
-    hidden: Annotated[bool, Flag("players see nothing of them until `reveal`")] = False
+    hidden: Hidden = False
     characters: tuple[Sheet, ...] = ()
     ids: tuple[Id, ...] = ()
 
@@ -171,7 +175,8 @@ class Set(Decision, frozen=True, tag="set"):
         fight, fields = play.state, system_of(play.state).fields
         for who in self.who:
             sheet = sheets.edited(fight[who], self.stats, fields)
-            _check_free(fight, sheet.name, but=who)
+            if sheet.name != fight[who].name:
+                _check_free(fight, sheet.name, but=who)
             play.emit(Edited(who, sheet, sheets.changes(fight[who], sheet, fields)))
 
 

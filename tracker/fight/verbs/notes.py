@@ -11,7 +11,7 @@ from tracker.fight.sheets import Stat
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.language.matching import pick
-from tracker.language.params import Flag, Name, Number, Param, Rest
+from tracker.language.params import Flag, Name, Number, Param, RestOfLine
 
 Rounds = Annotated[int, Number("how many rounds it lasts; without this, until lifted", 1, 1_000_000)]
 
@@ -21,7 +21,7 @@ class Note(Decision, frozen=True, tag="note"):
 
     example = "note The vault door is trapped"
     after_the_end = True
-    text: Annotated[str, Rest("the note")]
+    text: Annotated[str, RestOfLine("the note")]
 
     def decide(self, play: Play[Fight]) -> None:
         play.emit(Noted(self.text))

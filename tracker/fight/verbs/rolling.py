@@ -104,7 +104,8 @@ class Roll(Decision, frozen=True, tag="roll"):
     reroll: tuple[Id, str] | None = None
 
     def bind(self, scope: Scope) -> Self:
-        fight, stated = scope.fight, sum((bool(self.faces), self.total is not None, bool(self.word)))
+        fight = scope.fight
+        stated = sum((bool(self.faces), self.total is not None, bool(self.word)))
         if stated > 1:
             raise Refusal("Give faces, a total or a word: only one of them.")
         if stated and self.who is None:
@@ -147,8 +148,8 @@ class Roll(Decision, frozen=True, tag="roll"):
 
     def _reroll(self, play: Play[Fight], owed: Pending, owed_dice: Dice, reason: str) -> None:
         """Throws away the dice of this one roll. Any that wait behind them stay."""
-        old = owed_dice.roll(_spare_first(play.state, owed.who, lambda _: 1), self.stop_at)
-        old = old * _has_spare(play.state, owed.who, owed_dice)
+        spare = _spare_first(play.state, owed.who, otherwise=lambda _: 1)  # A 1 ends any open-ended roll.
+        old = owed_dice.roll(spare, self.stop_at) if _has_spare(play.state, owed.who, owed_dice) else []
         play.emit(Discarded(owed.who, reason, owed_dice.sides_of(old) if old else (), tuple(old)))
         record(play, owed, owed_dice, owed_dice.roll(partial(play.draw, owed.who), self.stop_at), "program")
 

@@ -15,7 +15,7 @@ from tracker.fight.state import Fight
 from tracker.fight.system import System, system_of
 from tracker.fight.verbs.combatants import Set
 from tracker.language.matching import choose, pick
-from tracker.language.params import Flag, Name, Pairs, Rest
+from tracker.language.params import Flag, Name, Pairs, RestOfLine
 
 
 class Configure(Decision, frozen=True, kw_only=True):
@@ -55,7 +55,7 @@ class Keep(Configure, frozen=True, tag="keep"):
 
     example = "keep Ambush now"
     name: Annotated[str, Name("what to call it", placed=True)]
-    options: Annotated[str, Rest("the options, as on the attack's own command")]
+    options: Annotated[str, RestOfLine("the options, as on the attack's own command")]
     on: Annotated[Id | None, Who("keep it on this sheet; otherwise anyone may use it", placed=False)] = None
 
     def bind(self, scope: Scope) -> Self:

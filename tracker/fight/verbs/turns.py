@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from events.base import Id
-from events.fight import Ended, Waived
+from events.fight import Waived
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
 from tracker.fight.rounds import refuse_if_owed
@@ -65,4 +65,4 @@ class End(Decision, frozen=True, tag="end"):
     def decide(self, play: Play[F]) -> None:
         fight = play.state
         system_of(fight).referee.wind_up(play)
-        play.emit(Ended(fight.sides(), tuple(dict.fromkeys(each.team for each in fight.standing))))
+        play.emit(fight.outcome())

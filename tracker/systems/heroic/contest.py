@@ -8,12 +8,12 @@ from events.heroic import Judged, Step
 from tracker.fight.decider import Play
 from tracker.systems.heroic import dice, harm
 from tracker.systems.heroic.house_rules import FLOOR
-from tracker.systems.heroic.state import HeroicFight, Post
+from tracker.systems.heroic.state import HeroicFight, Post, is_hostile
 
 
 def aimed(fight: HeroicFight, post: Post) -> list[tuple[Id, int]]:
     """Each effect die with its target. Dice beyond one each go round the targets again."""
-    targets = post.declared.targets or ((post.who,) if post.declared.intent.aim in ("asset", "recovery") else ())
+    targets = post.declared.targets or ((post.who,) if not is_hostile(post.declared.intent) else ())
     shots = zip(cycle(targets), post.effects, strict=False)
     return [(target, effect) for target, effect in shots if target in fight.combatants]
 
@@ -22,18 +22,17 @@ def after(fight: HeroicFight, effect: int, steps: Sequence[Step]) -> int:
     """Steps up come first, and stop one past d12."""
     up = dice.stepped(effect, sum(step.by for step in steps if step.by > 0))
     back = dice.stepped(up, sum(step.by for step in steps if step.by < 0 and not step.paid_off))
-    return back or dice.SIZES[0] * (FLOOR(fight) == "d4")
+    return dice.SIZES[0] if not back and FLOOR(fight) == "d4" else back
 
 
 def margin_steps(post: Post, effect: int, rival: Post | None, *, extraordinary: bool, compare: bool) -> list[Step]:
     """Each full 5 of margin steps the effect up. A larger effect die against it steps it back."""
-    if rival is None:
-        return []
-    ups = (post.total - rival.total) // 5 * extraordinary
-    steps = [Step(ups, "extraordinary", rival.who, rival.total)] if ups > 0 else []
-    return steps + [Step(-1, "larger effect", rival.who, rival.total)] * (
-        compare and max(rival.effects, default=0) > effect
-    )
+    steps = []
+    if rival and extraordinary and (ups := (post.total - rival.total) // 5) > 0:
+        steps.append(Step(ups, "extraordinary", rival.who, rival.total))
+    if rival and compare and max(rival.effects, default=0) > effect:
+        steps.append(Step(-1, "larger effect", rival.who, rival.total))
+    return steps
 
 
 def land(play: Play[HeroicFight], post: Post, targets: Sequence[Id], effects: Sequence[int]) -> None:

@@ -41,7 +41,7 @@ def land(play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: I
     elif victim.out:
         play.emit(Shrugged(target, by or 0, effect, "already out", thread=thread))
     elif intent.aim != "stress":
-        ratings = (fight.assets if intent.aim == "asset" else fight.complications).get(target, {})
+        ratings = fight.ratings(intent.aim, target)
         old = ratings.get(name := spelling(ratings, intent.name), 0)
         rate(intent.aim, name, old, min(dice.climbed(old, effect), dice.SIZES[-1] if intent.aim == "asset" else OUT))
     elif "mob" not in victim.stats:

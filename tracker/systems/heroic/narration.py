@@ -11,8 +11,8 @@ from tracker.fight.audience import Audience
 from tracker.fight.decider import Tellers
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.house_rules import by_turns
-from tracker.systems.heroic.state import DOOM, HeroicFight
-from tracker.text import counted, lines, listed
+from tracker.systems.heroic.state import DOOM, HeroicFight, is_hostile
+from tracker.text import counted, lines, listed, when
 
 To = Audience[HeroicFight]
 tell = Tellers(core.tell)
@@ -51,12 +51,12 @@ def _posted(to: To, event: events.Posted) -> str:
         return ""
     if event.reaction:
         doing = "reacts"
-    elif event.targets or event.intent.aim in ("asset", "recovery"):
-        doing = f"goes for {_aim(event.intent)}{f' on {to.names(event.targets)}' * bool(event.targets)}"
+    elif event.targets or not is_hostile(event.intent):
+        doing = f"goes for {_aim(event.intent)}{when(event.targets, f' on {to.names(event.targets)}')}"
     else:
         doing = "defends"
-    pool = f" with {dice.names(event.pool)}" * bool(event.pool and to.sees(event.who))
-    paying = to.sheet(f", and will pay {terms(event.pay, event.pay_tie)}" * (event.pay or event.pay_tie), event.who)
+    pool = when(event.pool and to.sees(event.who), f" with {dice.names(event.pool)}")
+    paying = to.sheet(when(event.pay or event.pay_tie, f", and will pay {terms(event.pay, event.pay_tie)}"), event.who)
     if by_turns(to.state) and not event.reaction and event.who not in to.state.turn:
         paying += ", held for their turn"
     traits = to.sheet(" + ".join(event.traits), event.who, *event.targets)
@@ -72,7 +72,9 @@ def _chose(to: To, event: events.Chose) -> str:
     effects = f", effect {dice.names(event.effects)}" if event.effects else ", no effect die"
     post = to.state.post_in(event.thread)
     in_view = any(map(to.sees, (event.who, *(post.declared.targets if post else ()))))
-    return f"{to.name(event.who)} has a total of {event.total}{effects}{f' ({event.how})' * bool(event.how)}" * in_view
+    return when(
+        in_view, f"{to.name(event.who)} has a total of {event.total}{effects}{when(event.how, f' ({event.how})')}"
+    )
 
 
 @tell.on
@@ -97,7 +99,7 @@ def _doom_changed(to: To, event: events.DoomChanged) -> str:
     moves = [
         f"{verb} {dice.grouped(sizes)}" for verb, sizes in (("spends", event.spent), ("gains", event.gained)) if sizes
     ]
-    whose = f" ({to.name(event.who)})" * (event.who != DOOM)
+    whose = when(event.who != DOOM, f" ({to.name(event.who)})")
     pool = dice.grouped(event.pool) or "empty"
     before = (Counter(event.pool) - Counter(event.gained) + Counter(event.spent)).elements()
     if event.spent and event.gained:
@@ -132,7 +134,7 @@ def _judged(to: To, event: events.Judged) -> str:
     elif event.verdict in ("lands", "lost"):
         reasons = [f"meets {rival}"] * bool(rival) + [f"is {_step(to, step)}" for step in event.steps]
         result = (
-            f"land{'s' * (len(event.before) < 2)}{f' as {after}' * (before != after)}"
+            f"land{when(len(event.before) < 2, 's')}{when(before != after, f' as {after}')}"
             if event.verdict == "lands"
             else "falls below d4 and is lost, so nothing is charged"
         )

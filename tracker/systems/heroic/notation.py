@@ -9,6 +9,8 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.dice import LARGEST_POOL
 from tracker.text import shown
 
+_AN_EFFECT = "\0"
+"""Stands where an effect die has been read. No post can hold it."""
 _N = r"[0-9]{1,6}+"
 _DIE = rf"(?<![\w])(?:{_N})?d{_N}(?!\w|-[a-z0-9]++(?<![0-9]))"
 _DICE = rf"{_DIE}(?:(?:[ ,+&]|and\b){{1,8}}{_DIE}){{0,40}}"
@@ -19,25 +21,39 @@ def _pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+# Doom is now 4d6
 _DOOM = _pattern(rf"\bdoom(?: ?(?:\b(?:pool|is|now|stands|goes|grows|becomes|at|to)\b|[:=])){{1,5}} ?{_DICE}")
+# effect dice: D8, D6
 _EFFECT = _pattern(rf"(?<!area )\beffects?(?: dic?e)?{_LINK}({_DICE})")
+# a d10 effect die
 _EFFECT_AFTER = _pattern(
     rf"({_DIE}(?: (?:and|&) (?:an? )?{_DIE}){{0,30}}) (?:as (?:the |my )?|for )?"
     rf"effects?\b(?: dic?e)?+(?! ?[:=]? ?{_DIE})"
 )
-_TOTAL = _pattern(rf"\btotal{_LINK}({_N})\b|\b({_N}) total\b|\b({_N}),? (?=with an? ?\0)")
+# Total was 13; a 13 with a (an effect die, already read)
+_TOTAL = _pattern(rf"\btotal{_LINK}({_N})\b|\b({_N}) total\b|\b({_N}),? (?=with an? ?{_AN_EFFECT})")
 _NUMBERS = rf"(?:[(\[]?{_N}(?! ?d[0-9]|\w)[)\]]?[, +]{{0,3}})"
 _SUM = rf"(?: ?= ?{_N}| ?result:? ?{_N})?"
+# Roll: 8, 5, 2; ⇒ (7) + (1, 5) = 13
 _ROLL = _pattern(rf"(?:⇒|=>|→|->|\b(?:rolls?|results?|faces) ?[:=]) ?({_NUMBERS}{{1,60}}){_SUM}")
+# Rolled 3, 2, 7
 _ROLLED = _pattern(rf"\b(?:roll(?:s|ed)?|got) ?:? ?({_NUMBERS}{{2,60}}){_SUM}")
+# d10+d8 = 7, 3, where the faces are not those of the last die alone
 _CHAIN_ROLLED = _pattern(rf"(\+ ?{_DIE}) ?[:=] ?(?={_NUMBERS}{{2}})")
+# d8: 6; D6 : 4 (1); 2d8 (1, 5)
 _FACED = _pattern(rf"(?<!\w)({_N})?d({_N})(?:\)? ?[:=] ?| ?(?=[(\[] ?[0-9]))[(\[ ]{{0,2}}({_NUMBERS}{{1,60}})")
+# stepped up to d10
 _STEPPED = _pattern(r"\bstep\w* (?:\w+ ){0,3}(?:up|back|down)\b")
+# 7, 3, left over once all else is read
 _LOOSE_NUMBERS = _pattern(r"(?<![\w.])[0-9]{1,2}[\])]?(?:, ?| ?\+ ?)[\[(]?[0-9]{1,2}\b(?! ?d[0-9])")
 _SENTENCE_END = re.compile(r"(?<![+,])(?:[.!?]\s+(?=\D)|\n)(?!\s*\+)")
+# +1PP
 _EARNED = _pattern(r"\+ ?([0-9]) ?pp\b")
+# The k2 of {1d6 + 2d8}k2
 _KEEP = _pattern(r"(?<=[}0-9])kh?[0-9]{1,2}\b")
+# 2d8; 2 d8; a bare 10
 _POOLED = _pattern(rf"(?<!\w)(?:({_N})( ?))?d({_N})(?!\w|-[a-z]{{2}})|(?<!\w)({_N})(?!\w)")
+# What comes before the 2 of "Rolling 2 d8", and not of "Agent 2 d8"
 _BEFORE_A_COUNT = _pattern(r"(?:^|[^\w\s.-]|\s-|\n|[0-9]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding))\s*$")
 
 
@@ -73,7 +89,7 @@ def read(text: str) -> Written:
         return found
 
     written.rest = _CHAIN_ROLLED.sub(r"\1; Roll: ", re.sub(r"(?<=[0-9(\[]) (?=[,)\]])|(?<=[(\[]) ", "", written.rest))
-    effects = [*take(_EFFECT_AFTER, "\0"), *take(_EFFECT, "\0")]
+    effects = [*take(_EFFECT_AFTER, _AN_EFFECT), *take(_EFFECT, _AN_EFFECT)]
     totals = {int(match[match.lastindex or 0]) for match in take(_TOTAL)}
     rolls = [_numbers(match[1]) for match in (*take(_ROLL), *take(_ROLLED))]
     faced = [(int(match[2]), face) for match in take(_FACED) for face in _numbers(match[3])]

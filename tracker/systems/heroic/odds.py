@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import lru_cache
 
 from events.refusal import Refusal
+from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, bars, chart, mean, percent
-from tracker.fight.system import Panel
 from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.dice import Die
 from tracker.systems.heroic.state import HeroicFight, Post
@@ -82,5 +82,6 @@ def odds(fight: HeroicFight, thread: int) -> list[Panel]:
 
 
 def compare(first: HeroicFight, thread: int, second: HeroicFight, other_thread: int) -> list[Panel]:
-    ours, theirs = _part(_of(_post(first, thread)), 0), _part(_of(_post(second, other_thread)), 0)
+    ours = _part(_of(_post(first, thread)), 0)
+    theirs = _part(_of(_post(second, other_thread)), 0)
     return [Panel("The first pool's total", [_against("the second", ours, theirs)], _HEADER)]

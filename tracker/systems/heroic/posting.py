@@ -1,7 +1,6 @@
-"""The verbs that put posts in and resolve them."""
+"""The `post` verb."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
@@ -15,16 +14,15 @@ from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.decider import Decision, Play
 from tracker.fight.kept import Kept
-from tracker.fight.rounds import refuse_if_owed
 from tracker.fight.scope import Group, Scope, Who
 from tracker.fight.verbs import rolling
 from tracker.language.params import Choice, Flag, Name, Number, Param
-from tracker.language.words import Word, quote
-from tracker.systems.heroic import dice, funds, notation, pools, sheet, simultaneous, turns
+from tracker.language.words import Word
+from tracker.systems.heroic import dice, funds, notation, pools, sheet, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
-from tracker.systems.heroic.referee import open_posts, roll_owed
-from tracker.systems.heroic.state import DOOM, HeroicFight
+from tracker.systems.heroic.referee import roll_owed
+from tracker.systems.heroic.state import DOOM, HeroicFight, is_hostile
 
 
 class Sizes(Param):
@@ -111,26 +109,25 @@ class PostPool(Decision, frozen=True, tag="post"):
         thread = self._make_room(play, reaction=reaction)
         targets = tuple(fight[target].id for target in self.target) if not reaction else ()
         intent = self._intent(fight, targets)
-        built, faces = self._build(
-            fight, fight.turn if reaction else targets, area=intent.aim in ("stress", "complication")
-        )
+        built, faces = self._build(fight, fight.turn if reaction else targets, area=is_hostile(intent))
         self._check_effects(targets, intent, reaction=reaction)
         order = "never" if self.no_pay else sheet.STANDING_ORDERS[fight.sheet(self.who).stats.get("pays", 0)]
-        pay, pay_tie = self.pay or order in ("react", "both"), self.pay_tie or order in ("tie", "both")
+        pay = self.pay or order in ("react", "both")
+        pay_tie = self.pay_tie or order in ("tie", "both")
         pool, traits, prefer = tuple(built.dice), tuple(built.traits), self.prefer == "effect"
         play.emit(
             Posted(
                 self.who,
                 targets,
                 intent,
-                pool,
-                traits,
-                self.effect,
-                prefer,
-                pay,
-                pay_tie,
-                reaction,
-                self.text,
+                pool=pool,
+                traits=traits,
+                effects=self.effect,
+                prefer_effect=prefer,
+                pay=pay,
+                pay_tie=pay_tie,
+                reaction=reaction,
+                text=self.text,
                 thread=thread,
             )
         )
@@ -209,75 +206,7 @@ class PostPool(Decision, frozen=True, tag="post"):
     def _check_effects(self, targets: tuple[Id, ...], intent: Intent, *, reaction: bool) -> None:
         if self.faces and (self.total is not None or self.effect):
             raise Refusal("Give faces=, or total= and effect=, but not both.")
-        if self.effect and not (targets or reaction or intent.aim in ("asset", "recovery")):
+        if self.effect and not (targets or reaction or not is_hostile(intent)):
             raise Refusal("An effect die needs a target. Name one, or leave effect= out for a defence.")
         if self.effect and len(self.effect) < len(targets):
             raise Refusal(f"An Area Attack has an effect die for each target: {len(targets)} here, like effect=d8,d6.")
-
-
-class Watcher(Decision, frozen=True, tag="watcher"):
-    """Post and roll for every NPC who has not yet: their usual pool, against their usual target.
-
-    That is whom they last attacked, or else the foe with the fewest attackers. A doom pool that has posted rolls too.
-    """
-
-    example = "watcher pay"
-    key = "w"
-    pay: Annotated[bool, Flag("they all pay to react if behind")] = False
-
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight, already = play.state, len(play.drafts)
-        for who in unposted_npcs(fight):
-            if not pools.usual(fight, who):
-                name = fight[who].name
-                raise Refusal(f'{name} has no usual pool. Give one, like this: set {quote(name)} pool="d8 d8 d6"')
-            last = fight.usual.get(who)
-            harm = last.intent.name if last and last.intent.aim in ("stress", "complication") else ""
-            PostPool(
-                who,
-                self._target(fight, who),
-                harm=harm,
-                pay=self.pay,
-                prefer="effect" if last and last.prefer_effect else "total",
-            ).decide(play)
-        for post in open_posts(fight):
-            pool = Pool(post.declared.pool)
-            if fight.pays_in_doom(post.who) and not post.chosen and not rolling.awaits_word(fight, post.who, pool):
-                rolling.roll_for(play, roll_owed(post), pool)
-        if len(play.drafts) == already:
-            raise Refusal("No NPC has a post to make now.")
-
-    def _target(self, fight: HeroicFight, who: Id) -> tuple[Id, ...]:
-        foes = [each.id for each in fight.standing if each.team.casefold() != fight[who].team.casefold()]
-        last = [target for target in fight.usual[who].targets if target in foes] if who in fight.usual else []
-        attackers = Counter(
-            target for post in fight.posts.values() if fight.pays_in_doom(post.who) for target in post.declared.targets
-        )
-        return tuple(last[:1] or sorted(foes, key=lambda foe: (fight[foe].hidden, attackers[foe]))[:1])
-
-
-def unposted_npcs(fight: HeroicFight) -> list[Id]:
-    if by_turns(fight):
-        due = [who for who in turns.reacting(fight) if who not in fight.reactions] or [
-            who for who in fight.turn if who not in fight.posts
-        ]
-    else:
-        due = [who for who in fight.combatants if who not in fight.posts]
-    ready = fight.round and not fight.resolved
-    return [who for who in due if ready and fight[who].npc and fight[who].standing and who not in fight.excused]
-
-
-class Resolve(Decision, frozen=True, tag="resolve"):
-    """Work out the round: rank the posts, charge the fees, step the dice back and apply them."""
-
-    example = "resolve"
-
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight = play.state
-        refuse_if_owed(fight)
-        if action := turns.action(fight):
-            turns.resolve(play, action)
-        elif fight.round and not (fight.resolved or by_turns(fight)):
-            simultaneous.resolve(play)
-        else:
-            raise Refusal("There is nothing to resolve. `next` moves play on.")

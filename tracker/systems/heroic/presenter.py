@@ -4,14 +4,16 @@ from events.base import Id
 from events.heroic import DoomChanged, Judged, PlotPointsChanged
 from tracker.fight.decider import Play
 from tracker.fight.dice import withheld
+from tracker.fight.display import Gauge, Panel
 from tracker.fight.state import Combatant
-from tracker.fight.system import Gauge, Panel, Presenter, system_of
+from tracker.fight.system import Presenter, system_of
 from tracker.systems.heroic import dice, pools, sheet, simultaneous
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.narration import To
-from tracker.systems.heroic.posting import unposted_npcs
 from tracker.systems.heroic.referee import unresolved
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
+from tracker.systems.heroic.watcher import unposted_npcs
+from tracker.text import when
 
 
 def _bill(fight: HeroicFight) -> tuple[HeroicFight, dict[int, list[str]]]:
@@ -33,7 +35,7 @@ def _verdict(judged: Judged | None) -> str:
     reasons = ", ".join(dict.fromkeys(step.reason for step in judged.steps if not step.paid_off))
     lands = " ".join(dice.name(size) if size else "lost" for size in judged.after)
     result = lands or {"unpaid": "unpaid", "broke": "cannot pay"}.get(judged.verdict, "fails")
-    return f" → {result}{f' ({reasons})' * bool(lands and reasons)}"
+    return f" → {result}{when(lands and reasons, f' ({reasons})')}"
 
 
 class HeroicPresenter(Presenter[HeroicFight]):
@@ -85,16 +87,16 @@ class HeroicPresenter(Presenter[HeroicFight]):
             f"{self._post(to, after.posts[post.who])}{''.join(f', pays {fee}' for fee in fees.get(post.thread, ()))}"
             for post in posts
         ]
-        left = f" → {dice.grouped(after.doom) or 'empty'}" * (after.doom != fight.doom)
+        left = when(after.doom != fight.doom, f" → {dice.grouped(after.doom) or 'empty'}")
         return [f"{doom}{left}; if resolved now:", *bill]
 
     def _post(self, to: To, post: Post) -> str:
         rolled = (
             f"{post.total} {dice.names(post.effects) or 'defence'}" if post.chosen else dice.names(post.declared.pool)
         )
-        aimed = f" at {to.names(post.declared.targets)}" * bool(post.declared.targets)
+        aimed = when(post.declared.targets, f" at {to.names(post.declared.targets)}")
         in_view = any(map(to.sees, (post.who, *post.declared.targets)))
-        return f"{to.name(post.who)} {rolled}{aimed}{_verdict(post.judged)}" * in_view
+        return when(in_view, f"{to.name(post.who)} {rolled}{aimed}{_verdict(post.judged)}")
 
     def next_step(self, fight: HeroicFight) -> str:
         npcs, owed = unposted_npcs(fight), list(system_of(fight).referee.owed(fight))

@@ -15,7 +15,7 @@ from tracker.language.words import quote
 from tracker.systems.heroic import dice, funds, harm, sheet, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
-from tracker.systems.heroic.state import DOOM, HeroicFight, Post
+from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_hostile
 
 
 def open_posts(fight: HeroicFight) -> list[Post]:
@@ -37,7 +37,7 @@ def open_posts(fight: HeroicFight) -> list[Post]:
 
 def effects_wanted(post: Post) -> int:
     declared = post.declared
-    return len(declared.targets) or int(declared.reaction or declared.intent.aim in ("asset", "recovery"))
+    return len(declared.targets) or int(declared.reaction or not is_hostile(declared.intent))
 
 
 def roll_owed(post: Post) -> Pending:
@@ -55,7 +55,7 @@ class HeroicReferee(Referee[HeroicFight]):
 
     def after_fight(self, tallies: Tallies) -> Tallies:
         """Between scenes all stress steps back once."""
-        return {key: value - (key in sheet.STRESSES) for key, value in tallies.items()}
+        return {key: value - 1 if key in sheet.STRESSES else value for key, value in tallies.items()}
 
     def owed(self, fight: HeroicFight, who: Id | None = None) -> Iterator[Pending]:
         if fight.resolved:
@@ -70,19 +70,20 @@ class HeroicReferee(Referee[HeroicFight]):
             ):
                 yield Pending("roll", DOOM, "opposition", dice=Pool(pool), thread=post.thread)
         if by_turns(fight):
-            missing, what = [one for one in turns.reacting(fight) if one not in fight.reactions], "reaction"
+            missing = [one for one in turns.reacting(fight) if one not in fight.reactions]
+            what = "reaction"
         else:
-            missing, what = (
-                [each.id for each in fight.standing if each.id not in fight.posts and each.id not in fight.excused],
-                "post",
-            )
+            missing = [
+                each.id for each in fight.standing if each.id not in fight.posts and each.id not in fight.excused
+            ]
+            what = "post"
         for one in missing if fight.round else ():
             yield Pending("post", one, what, command=f"post {quote(fight[one].name)} ")
 
     def _opposition(self, fight: HeroicFight, post: Post) -> tuple[int, ...]:
         patient = fight.sheet((*post.declared.targets, post.who)[0])
         stress = min(sheet.rated(patient, post.declared.intent.name), dice.SIZES[-1])
-        return (*fight.doom, *[stress] * bool(stress))
+        return (*fight.doom, stress) if stress else fight.doom
 
     def offers(self, fight: HeroicFight) -> list[Pending]:
         offers = []
@@ -97,7 +98,8 @@ class HeroicReferee(Referee[HeroicFight]):
         return offers
 
     def answer(self, play: Play[HeroicFight], owed: Pending, roll: Rolled) -> None:
-        rolled, post = list(zip(roll.sides, roll.faces, strict=True)), play.state.post_in(roll.thread)
+        rolled = list(zip(roll.sides, roll.faces, strict=True))
+        post = play.state.post_in(roll.thread)
         if post is None:
             raise Refusal("That post is no longer open.")
         wanted, declared = effects_wanted(post), post.declared

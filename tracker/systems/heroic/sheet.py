@@ -10,6 +10,7 @@ from tracker import text
 from tracker.fight.sheets import Stat, Text
 from tracker.systems.heroic import dice, notation
 from tracker.systems.heroic.dice import RATINGS
+from tracker.text import when
 
 STRESSES = ("physical", "mental", "emotional")
 STANDING_ORDERS = ("never", "react", "tie", "both")
@@ -35,7 +36,7 @@ def read_traits(written: str) -> dict[str, Trait]:
                     f"Traits read like Solo d10, Team d6; Distinction: Hothead d8. {text.shown(entry)} has no die."
                 )
             name = text.name(match[1])
-            group = text.name(heading[1]) if heading else "Affiliation" * (name.casefold() in _AFFILIATIONS)
+            group = text.name(heading[1]) if heading else when(name.casefold() in _AFFILIATIONS, "Affiliation")
             traits[name] = Trait(name, tuple(notation.pool(match[2])), group)
     return traits
 
@@ -44,7 +45,7 @@ def _write_traits(written: str) -> str:
     groups: dict[str, list[str]] = {}
     for trait in read_traits(written).values():
         groups.setdefault(trait.group, []).append(f"{trait.name} {dice.grouped(trait.dice)}")
-    return "; ".join(f"{group}{': ' * bool(group)}{', '.join(traits)}" for group, traits in groups.items())
+    return "; ".join(f"{group}{when(group, ': ')}{', '.join(traits)}" for group, traits in groups.items())
 
 
 def rated(sheet: Sheet, key: str) -> int:

@@ -19,20 +19,21 @@ def ranked(fight: HeroicFight) -> list[Post]:
 
 def sides(fight: HeroicFight) -> dict[Id, frozenset[str]]:
     """The doom pool is on every side that has no player's character."""
-    teams = {each.id: frozenset([each.team.casefold()]) for each in fight.combatants.values()}
-    players = {each.team.casefold() for each in fight.combatants.values() if not (each.npc or each.object)}
+    teams = {each.id: frozenset([each.camp]) for each in fight.combatants.values()}
+    players = {each.camp for each in fight.combatants.values() if not (each.npc or each.object)}
     return teams | {DOOM: frozenset().union(*teams.values()) - players | {""}}
 
 
 def resolve(play: Play[HeroicFight]) -> None:
     posts, side = ranked(play.state), sides(play.state)
+    opposing = {own: [other for other in posts if side[other.who].isdisjoint(own)] for own in set(side.values())}
     for post in posts:
         if post.judged:
             continue
         if post.declared.intent.aim == "recovery":
             contest.recover(play, post)
         else:
-            _judge(play, post, [other for other in posts if side[other.who].isdisjoint(side[post.who])])
+            _judge(play, post, opposing[side[post.who]])
     play.emit(Resolved())
 
 
@@ -42,7 +43,7 @@ def _judge(play: Play[HeroicFight], post: Post, opponents: list[Post]) -> None:
     if not shots:
         play.emit(judged)
         return
-    behind = [Step(-1, "behind", other.who, other.total) for other in opponents if other.total > post.total][:1]
+    behind = [Step(-1, "behind", other.who, other.total) for other in opponents[:1] if other.total > post.total]
     tied = [Step(-1, "tied", other.who, other.total) for other in opponents if _ties(fight, post, other)][:1]
     purse = funds.available(fight, post.who)
     if behind and not (post.pay and purse):
@@ -59,7 +60,8 @@ def _judge(play: Play[HeroicFight], post: Post, opponents: list[Post]) -> None:
     paid_off = [replace(step, paid_off=True) for step in tied]
     if post.pay_tie and purse > len(behind) and outcome(behind + paid_off) != outcome(behind + tied):
         tied = paid_off
-    effects, steps = outcome(behind + tied), (*behind, *tied, *(step for own in margins for step in own))
+    effects = outcome(behind + tied)
+    steps = (*behind, *tied, *(step for own in margins for step in own))
     play.emit(replace(judged, verdict="lands" if any(effects) else "lost", after=effects, steps=steps))
     if any(effects):
         for reason in ["reacting"] * len(behind) + ["breaking the tie" for step in tied if step.paid_off]:

@@ -11,7 +11,7 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.scope import Who
 from tracker.fight.verbs.rolling import Faces
 from tracker.fight.verbs.turns import End
-from tracker.language.params import Choice, Flag, Form, Name, Number, Rest
+from tracker.language.params import Choice, Flag, Form, Name, Number, RestOfLine
 from tracker.systems.heroic import dice, funds, harm, turns
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.posting import Harm, Sizes, intent_of
@@ -66,7 +66,9 @@ class Choose(Decision, frozen=True, tag="choose"):
 
     def decide(self, play: Play[HeroicFight]) -> None:
         post, chosen = _rolled_post(play.state, self.who)
-        summed, kept, usable = ([at - 1 for at in self.total], [at - 1 for at in self.effect], dice.usable(post.dice))
+        summed = [at - 1 for at in self.total]
+        kept = [at - 1 for at in self.effect]
+        usable = dice.usable(post.dice)
         if len({*summed, *kept} & set(usable)) != len(summed) + len(kept):
             places = ", ".join(str(at + 1) for at in usable) or "none"
             raise Refusal(f"Use each die once, and no 1s. The usable places are {places}.")
@@ -96,8 +98,10 @@ class Buy(Decision, frozen=True, tag="buy"):
         to_total = self.what == "total"
         best = (dice.highest_first if to_total else dice.largest_first)(post.dice, left)[:1]
         funds.charge(play, self.who, f"one more {self.what} die", post.thread, at_least=post.dice[best[0]][0])
-        choice = dice.Choice(chosen.summed + tuple(best) * to_total, chosen.kept + tuple(best) * (not to_total))
-        _choose(play, post, choice, len(chosen.effects) + (not to_total), "bought")
+        if to_total:
+            _choose(play, post, dice.Choice((*chosen.summed, *best), chosen.kept), len(chosen.effects), "bought")
+        else:
+            _choose(play, post, dice.Choice(chosen.summed, (*chosen.kept, *best)), len(chosen.effects) + 1, "bought")
 
 
 class Opportunity(Decision, frozen=True, tag="opportunity"):
@@ -139,7 +143,7 @@ class PlotPoints(Decision, frozen=True, tag="pp"):
     example = "pp Ada +1 a Limit"
     who: Annotated[Id, Who("whose")]
     change: Annotated[int, Number("how many; negative to spend", -limits.NUMBER, placed=True)]
-    reason: Annotated[str, Rest("what for")] = "the GM's ruling"
+    reason: Annotated[str, RestOfLine("what for")] = "the GM's ruling"
 
     def decide(self, play: Play[HeroicFight]) -> None:
         funds.change_points(play, self.who, self.change, self.reason)
@@ -183,7 +187,7 @@ class Inflict(Decision, frozen=True, tag="inflict"):
         if self.die != "none":
             harm.land(play, fight[self.who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
             return
-        ratings = (fight.assets if self.asset else fight.complications).get(self.who, {})
+        ratings = fight.ratings(intent.aim, self.who)
         if (name := harm.spelling(ratings, intent.name)) not in ratings:
             raise Refusal(f"{fight[self.who].name} has no such complication or asset. `set` changes stress.")
         play.emit(Rated(self.who, "asset" if self.asset else "complication", name, ratings[name], 0))

@@ -14,6 +14,10 @@ from tracker.systems.heroic.dice import Die, rating_of
 DOOM = GM
 
 
+def is_hostile(intent: events.Intent) -> bool:
+    return intent.aim in ("stress", "complication")
+
+
 class Post(Struct):
     """One pool, from its declaration until the round ends."""
 
@@ -69,6 +73,10 @@ class HeroicFight(Fight, kw_only=True):
     def post_by(self, who: Id) -> Post | None:
         return self.reactions.get(who) or self.posts.get(who)
 
+    def ratings(self, kind: str, who: Id) -> dict[str, int]:
+        """Their assets, or else their complications."""
+        return (self.assets if kind == "asset" else self.complications).get(who, {})
+
     def pays_in_doom(self, who: Id) -> bool:
         return who == DOOM or bool(self.sheet(who).npc)
 
@@ -112,7 +120,7 @@ def _waived(fight: HeroicFight, event: general.Waived) -> None:
 
 @evolve.on
 def _posted(fight: HeroicFight, event: events.Posted) -> None:
-    fight.threads = max(fight.threads, event.thread)
+    fight.note_thread(event.thread)
     (fight.reactions if event.reaction else fight.posts)[event.who] = Post(event, event.pay, event.pay_tie)
     if not event.reaction and event.intent.aim != "recovery":
         fight.usual[event.who] = event
@@ -122,11 +130,9 @@ def _posted(fight: HeroicFight, event: events.Posted) -> None:
 def _rolled(fight: HeroicFight, event: general.Rolled) -> None:
     if event.what != "opposition":
         post = _post(fight, event.who, event.thread)
-        post.dice, post.opportunities, post.paid = (
-            list(zip(event.sides, event.faces, strict=True)),
-            event.faces.count(1),
-            [],
-        )
+        post.dice = list(zip(event.sides, event.faces, strict=True))
+        post.opportunities = event.faces.count(1)
+        post.paid = []
 
 
 @evolve.on

@@ -3,13 +3,14 @@
 from tracker.fight import kept
 from tracker.fight.system import Reader, System
 from tracker.fight.verbs.general import GENERAL
-from tracker.systems.heroic import house_rules, odds, posts, sheet
+from tracker.systems.heroic import house_rules, odds, pasted, sheet
 from tracker.systems.heroic.narration import tell
-from tracker.systems.heroic.posting import PostPool, Resolve, Watcher
+from tracker.systems.heroic.posting import PostPool
 from tracker.systems.heroic.presenter import HeroicPresenter
 from tracker.systems.heroic.referee import HeroicReferee
 from tracker.systems.heroic.spending import Buy, Choose, Doom, Inflict, Interrupt, Opportunity, Pay, PlotPoints
 from tracker.systems.heroic.state import HeroicFight, evolve
+from tracker.systems.heroic.watcher import Resolve, Watcher
 
 SYSTEM = System(
     title="Marvel Heroic",
@@ -39,10 +40,9 @@ SYSTEM = System(
     presenter=HeroicPresenter(),
     odds=odds.odds,
     compare=odds.compare,
-    reader=Reader("post", posts.read),
+    reader=Reader("post", pasted.read),
     first_steps=(
         "add Ada side=heroes pp=2",
         'add Brute side=villains npc pool="d10 d8 d6"',
-        'post Ada Brute pool="d10 d8 d8" pay',
     ),
 )

@@ -10,7 +10,7 @@ from tracker.fight.decider import Play
 from tracker.fight.rounds import begin_round
 from tracker.systems.heroic import contest, funds
 from tracker.systems.heroic.house_rules import by_turns
-from tracker.systems.heroic.state import DOOM, HeroicFight, Post
+from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_hostile
 
 
 def action(fight: HeroicFight) -> Post | None:
@@ -21,7 +21,7 @@ def action(fight: HeroicFight) -> Post | None:
 
 def reacting(fight: HeroicFight) -> list[Id]:
     post = action(fight)
-    if not (post and post.chosen and post.effects and post.declared.intent.aim in ("stress", "complication")):
+    if not (post and post.chosen and post.effects and is_hostile(post.declared.intent)):
         return []
     return [
         who

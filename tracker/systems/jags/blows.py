@@ -1,22 +1,53 @@
 """Blows and wounds: to hit, the damage roll, and the CON roll that a wound calls for."""
 
-from bisect import bisect_right
+from typing import NamedTuple
 
 from events.fight import Sheet
 from events.jags import Attack, Target
 from tracker.systems.jags import sheet
 from tracker.systems.jags.dice import rounded
 
-# Each row is a multiple of the base in hundredths, and steps added to it. The first row is always 1 point.
-_LOW = ((0, 0), (10, 0), (25, 0), (33, 0), (50, 0), *((100, steps) for steps in range(-3, 4)))
-_IMPACT_ROWS = (*_LOW, (150, 0), (175, 0), (200, 0))
-_IMPACT_FROM = (1, 2, 4, 6, 8, 10, 12, 13, 15, 16, 18, 21, 26, 30)
-_PENETRATING_ROWS = (*_LOW, (200, 0), (250, 0), (300, 0), (400, 0), (800, 0))
-_PENETRATING_FROM = (1, 2, 4, 6, 7, 9, 11, 12, 14, 15, 17, 19, 26, 31, 36, 40)
 
-WOUND_EFFECTS = ("nothing", "stunned", "dazed", "unconscious", "internal damage", "dying", "dead")
-# The lowest margin that still gives each effect. Below the last comes the next effect.
-WOUND_MARGINS = {"Minor": (3, 0, -3, -5), "Major": (8, 5, 3, -1, -3, -5), "Critical": (10, 7, 5, 0, -3, -5)}
+class Row(NamedTuple):
+    """The lowest roll that reaches it in each column, and what it does to the base damage."""
+
+    impact: int | None
+    penetrating: int | None
+    percent: int
+    steps: int = 0
+
+
+# Below the first row, a hit does 1 point.
+_DAMAGE = (
+    Row(1, 1, 10),
+    Row(2, 2, 25),
+    Row(4, 4, 33),
+    Row(6, 6, 50),
+    Row(8, 7, 100, -3),
+    Row(10, 9, 100, -2),
+    Row(12, 11, 100, -1),
+    Row(13, 12, 100),
+    Row(15, 14, 100, +1),
+    Row(16, 15, 100, +2),
+    Row(18, 17, 100, +3),
+    Row(21, None, 150),
+    Row(26, None, 175),
+    Row(30, 19, 200),
+    Row(None, 26, 250),
+    Row(None, 31, 300),
+    Row(None, 36, 400),
+    Row(None, 40, 800),
+)
+
+# The lowest margin that gives each effect, and the effect below them all.
+_WOUNDS = {
+    "Minor": ({"nothing": 3, "stunned": 0, "dazed": -3, "unconscious": -5}, "internal damage"),
+    "Major": ({"nothing": 8, "stunned": 5, "dazed": 3, "unconscious": -1, "internal damage": -3, "dying": -5}, "dead"),
+    "Critical": (
+        {"nothing": 10, "stunned": 7, "dazed": 5, "unconscious": 0, "internal damage": -3, "dying": -5},
+        "dead",
+    ),
+}
 
 
 def to_hit(victim: Sheet, attack: Attack) -> Target:
@@ -26,9 +57,9 @@ def to_hit(victim: Sheet, attack: Attack) -> Target:
 
 def damage(base: int, roll: int, *, penetrating: bool) -> int:
     """Above a base of 10 a step is a tenth of it. A row never gives less than the one before."""
-    rows, starts = (_PENETRATING_ROWS, _PENETRATING_FROM) if penetrating else (_IMPACT_ROWS, _IMPACT_FROM)
-    reached = rows[: bisect_right(starts, roll) + 1]
-    return max(1, *(rounded(base * hundredths + steps * max(100, 10 * base), 100) for hundredths, steps in reached))
+    starts = ((row.penetrating if penetrating else row.impact, row) for row in _DAMAGE)
+    reached = (row for start, row in starts if start is not None and roll >= start)
+    return max([1, *(rounded(base * row.percent + row.steps * max(100, 10 * base), 100) for row in reached)])
 
 
 def wound(dp: int, taken: int, hit: int) -> str:
@@ -44,4 +75,5 @@ def wound(dp: int, taken: int, hit: int) -> str:
 
 
 def wound_effect(wound: str, margin: int) -> str:
-    return WOUND_EFFECTS[sum(margin < lowest for lowest in WOUND_MARGINS[wound])]
+    effects, worst = _WOUNDS[wound]
+    return next((effect for effect, lowest in effects.items() if margin >= lowest), worst)

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
-from events.fight import Setting
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.state import Fight
@@ -58,12 +56,6 @@ class Intensity(Struct, frozen=True, forbid_unknown_fields=True):
 class EffectList(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     effects: tuple[str | int, ...]
     grade: Literal["", "A+", "A", "B+", "B", "C+", "C", "D+", "D"] = msgspec.field(default="", name="class")
-
-
-class TablesFile(Struct, frozen=True, forbid_unknown_fields=True):
-    band: tuple[Band, ...] = ()
-    intensity: Intensity | None = None
-    lists: dict[str, EffectList] = {}
 
 
 OUR_BANDS = tuple(
@@ -131,62 +123,3 @@ def effects_of(fight: Fight, typed: Sequence[str]) -> tuple[tuple[str, ...], str
         return checked(typed), ""
     name = pick(word, {name: name for name in known.values()}, "effect list")
     return checked(lists(fight)[name].effects), name
-
-
-def _check_spans(rows: Sequence[Span], table: str, lowest: int | None) -> None:
-    ordered = sorted(enumerate(rows, 1), key=lambda pair: -limits.NUMBER - 1 if pair[1].low is None else pair[1].low)
-    for number, row in ordered:
-        if row.low is not None and row.high is not None and row.low > row.high:
-            raise Refusal(f"{table} row {number} runs backwards: `from` is the lower number.")
-    for (number, row), (following, above) in pairwise(ordered):
-        if row.high is None or above.low is None or above.low <= row.high:
-            raise Refusal(f"{table} rows {number} ({row}) and {following} ({above}) overlap.")
-        if above.low > row.high + 1:
-            raise Refusal(f"{table} rows {number} ({row}) and {following} ({above}) leave a gap at {row.high + 1}.")
-    if not ordered or ordered[-1][1].high is not None:
-        raise Refusal(f"{table} has a gap at the top. Leave `to` out of its highest row.")
-    number, first = ordered[0]
-    if first.low is not None and (lowest is None or first.low > lowest):
-        raise Refusal(f"{table} has a gap below row {number} ({first}). Leave `from` out of that row.")
-
-
-def _folded(value: object, depth: int = 0) -> object:
-    """Keys in any letter case, except that the names of lists stay as written."""
-    if isinstance(value, dict):
-        return {
-            key if depth == 1 and isinstance(each, dict) else key.casefold(): _folded(each, depth + 1)
-            for key, each in value.items()
-        }
-    return [_folded(each, depth + 1) for each in value] if isinstance(value, list) else value
-
-
-def _setting(section: str, key: str, table: object) -> Setting:
-    return Setting(section, key, msgspec.json.encode(table).decode())
-
-
-def list_setting(name: str, effects: EffectList) -> Setting:
-    return _setting(
-        LISTS, text.name(name), EffectList(checked(effects.effects, f"The list {text.shown(name)}"), effects.grade)
-    )
-
-
-def read(content: str) -> list[Setting]:
-    """A TOML file of tables, as the settings that go into the log."""
-    try:
-        file = msgspec.convert(_folded(text.toml(content)), TablesFile, strict=False)
-    except (msgspec.ValidationError, RecursionError) as error:
-        raise Refusal(f"The tables cannot be read: {text.shown(str(error), 200)[1:-1]}.") from error
-    settings = [list_setting(name, effects) for name, effects in file.lists.items()]
-    if file.band:
-        rows = [
-            Band(pick(row.level, dict(zip(LEVELS, LEVELS, strict=True)), "level"), low=row.low, high=row.high)
-            for row in file.band
-        ]
-        _check_spans(rows, "band", None)
-        settings.append(_setting(TABLES, "bands", rows))
-    if file.intensity:
-        _check_spans(file.intensity.scale, "intensity.scale", 1)
-        settings.append(_setting(TABLES, "intensity", file.intensity))
-    if not settings:
-        raise Refusal("The file holds no [[band]], [intensity] or [lists.NAME].")
-    return settings

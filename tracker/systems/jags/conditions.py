@@ -15,7 +15,9 @@ STUN_REA = 5
 def rea_left(fight: JagsFight, who: Id) -> int:
     held = fight.conditions.get(who)
     stunned = bool(held and held.condition == Condition.STUNNED and held.round == fight.round)
-    return max(0, fight[who].stats.get("rea", sheet.NORMAL) - fight.rea_spent.get(who, 0) - STUN_REA * stunned)
+    return max(
+        0, fight[who].stats.get("rea", sheet.NORMAL) - fight.rea_spent.get(who, 0) - (STUN_REA if stunned else 0)
+    )
 
 
 def round_lost(fight: JagsFight, who: Id, condition: int) -> int:
@@ -32,7 +34,12 @@ def impose(play: Play[JagsFight], who: Id, condition: int, reason: str, modifier
     passing = condition in (Condition.STUNNED, Condition.DAZED)
     play.emit(
         ConditionSet(
-            who, int(condition), reason, round_lost(play.state, who, condition) * passing, modifier, thread=thread
+            who,
+            int(condition),
+            reason,
+            round_lost(play.state, who, condition) if passing else 0,
+            modifier,
+            thread=thread,
         )
     )
     note_falls(play, who)

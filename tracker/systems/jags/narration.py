@@ -10,7 +10,7 @@ from tracker.fight.decider import Tellers
 from tracker.systems.jags import book, sheet
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import JagsFight
-from tracker.text import lines, listed, signed
+from tracker.text import lines, listed, signed, when
 
 To = Audience[JagsFight]
 tell = Tellers(core.tell)
@@ -24,7 +24,13 @@ def attack(to: To, who: Id, resisted: Resisted) -> str:
         else f"Intensity {resisted.intensity}, Power {resisted.power}"
     )
     notes = filter(
-        None, (strength, resisted.kind, "psionic" * resisted.psionic, f"{resisted.ap} AP" * (resisted.ap is not None))
+        None,
+        (
+            strength,
+            resisted.kind,
+            when(resisted.psionic, "psionic"),
+            when(resisted.ap is not None, f"{resisted.ap} AP"),
+        ),
     )
     return to.sheet(f"{resisted.name or ','.join(resisted.effects)} ({', '.join(notes)})", who) or "a Resisted Attack"
 
@@ -50,14 +56,14 @@ def _result(to: To, who: Id, said: str, target: Target, margin: int, *others: Id
     """With the roll, a margin gives away the number needed, and so the roller's sheet."""
     if not to.sees(who):
         return ""
-    rulings = f"Rests on our ruling, not the book: {listed(target.rulings)}" * bool(target.rulings)
+    rulings = when(target.rulings, f"Rests on our ruling, not the book: {listed(target.rulings)}")
     working = to.sheet(f"needs {target.needs}: {target.working}", who, *others)
     return lines(to.of(who, said + to.sheet(f" ({_margin(margin)})", who)), working, rulings)
 
 
 @tell.on
 def _rolled(to: To, event: general.Rolled) -> str:
-    return core.roll(to, event, f"{'+'.join(map(str, event.faces))} = {event.total}" * bool(event.faces))
+    return core.roll(to, event, when(event.faces, f"{'+'.join(map(str, event.faces))} = {event.total}"))
 
 
 @tell.on
@@ -70,8 +76,8 @@ def _declared(to: To, event: events.Declared) -> str:
         if blow.resisted
         else to.sheet(f" (skill {blow.skill}, damage {blow.damage})", event.who)
     )
-    when = ", at once" if event.now else "" if event.who in to.state.turn else ", held for their turn"
-    return f"{to.name(event.who)} attacks {to.names(event.targets)}{how}{when}"
+    timing = ", at once" if event.now else "" if event.who in to.state.turn else ", held for their turn"
+    return f"{to.name(event.who)} attacks {to.names(event.targets)}{how}{timing}"
 
 
 @tell.on
@@ -97,18 +103,18 @@ def _source_began(to: To, event: events.SourceBegan) -> str:
 @tell.on
 def _source_ended(to: To, event: events.SourceEnded) -> str:
     seen = [who for who in event.targets if to.sees(who)]
-    reason = f": {event.reason}" * to.sees(event.who)
-    return f"{to.name(event.who)}'s every-round attack stops for {to.names(seen)}{reason}" * bool(seen)
+    reason = when(to.sees(event.who), f": {event.reason}")
+    return when(seen, f"{to.name(event.who)}'s every-round attack stops for {to.names(seen)}{reason}")
 
 
 @tell.on
 def _stage_opened(to: To, event: events.StageOpened) -> str:
     seen = [who for who in (*event.recovering, *(who for _, who in event.saves)) if to.sees(who)]
-    return f"{'Recovery rolls' if event.recovering else 'Saves'} are owed by {to.names(seen)}" * bool(seen)
+    return when(seen, f"{'Recovery rolls' if event.recovering else 'Saves'} are owed by {to.names(seen)}")
 
 
 @tell.on
-def _immune(to: To, event: events.Immune) -> str:
+def _immune(to: To, event: events.Unaffected) -> str:
     return to.of(event.who, f"is unaffected{to.gm(f': immune to {event.kind}')}")
 
 
@@ -119,10 +125,10 @@ def _lapsed(to: To, event: events.Lapsed) -> str:
 
 @tell.on
 def _hit_resolved(to: To, event: events.HitResolved) -> str:
-    said = f"{'hits' if event.margin >= 0 else 'misses'} {to.name(event.victim)}"
+    said = f"{'hits' if event.hit else 'misses'} {to.name(event.victim)}"
     if to.knows(event.who, event.victim):
         return _result(to, event.who, said, event.target, event.margin)
-    return f"{to.name(event.who)} {said}" * (to.sees(event.who) or to.sees(event.victim))
+    return when(to.sees(event.who) or to.sees(event.victim), f"{to.name(event.who)} {said}")
 
 
 @tell.on
@@ -142,8 +148,8 @@ def _recovery_resolved(to: To, event: events.RecoveryResolved) -> str:
 
 @tell.on
 def _damaged(to: To, event: events.Damaged) -> str:
-    adp = to.sheet(f", {event.adp} of it on ADP" * bool(event.adp), event.who)
-    said = to.of(event.who, f"takes {event.amount} damage{adp}{f': a {event.wound} wound' * bool(event.wound)}")
+    adp = to.sheet(when(event.adp, f", {event.adp} of it on ADP"), event.who)
+    said = to.of(event.who, f"takes {event.amount} damage{adp}{when(event.wound, f': a {event.wound} wound')}")
     return said and lines(said, to.sheet(event.working, event.who, event.by))
 
 

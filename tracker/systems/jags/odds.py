@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from events.fight import Sheet
 from events.jags import Attack, Resisted
 from events.refusal import Refusal
+from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, bars, chart, mean, percent
 from tracker.fight.state import Combatant
-from tracker.fight.system import Panel
 from tracker.systems.jags import blows, book, conditions, recurring, saves, sheet
 from tracker.systems.jags.dice import DICE
 from tracker.systems.jags.sheet import Condition
@@ -92,7 +92,7 @@ def _blow(attack: Attack, target: Combatant) -> list[Panel]:
     damage: Spread[int] = defaultdict(float)
     for (to_hit, chance), (roll, likelihood) in product(rolls().items(), repeat=2):
         dealt = blows.damage(attack.damage, roll + needs - to_hit, penetrating=attack.penetrating) - armour
-        damage[max(0, dealt) * (to_hit <= needs)] += chance * likelihood
+        damage[max(0, dealt) if to_hit <= needs else 0] += chance * likelihood
     wounds: Spread[str] = defaultdict(float)
     for amount, chance in sorted(damage.items()):
         wounds[conditions.wound_from(target, amount) or "no wound"] += chance
@@ -108,10 +108,8 @@ def odds(fight: JagsFight, thread: int) -> list[Panel]:
         if attack.resisted and saves.is_immune(target, attack.resisted):
             panels.append(Panel(f"{target.name} is immune", []))
         elif attack.resisted:
-            spread, needs = (
-                levels(fight, target, attack.resisted),
-                saves.target_number(fight, target, attack.resisted).needs,
-            )
+            spread = levels(fight, target, attack.resisted)
+            needs = saves.target_number(fight, target, attack.resisted).needs
             title = f"{target.name} needs {needs}, affected {percent(mean(spread, lambda level: level[1] != '-'))}"
             panels.append(bars(title, {f"{level} {effect[:12]}": chance for (level, effect), chance in spread.items()}))
             if rounds:
@@ -132,7 +130,8 @@ def power_in_intensity(fight: JagsFight, target: Sheet, attack: Resisted) -> str
 
 
 def compare(first: JagsFight, thread: int, second: JagsFight, other_thread: int) -> list[Panel]:
-    one, other = _attack(first, thread)[0].resisted, _attack(second, other_thread)[0].resisted
+    one = _attack(first, thread)[0].resisted
+    other = _attack(second, other_thread)[0].resisted
     if not (one and other):
         raise Refusal("Only two Resisted Attacks can be set side by side.")
     rows = []

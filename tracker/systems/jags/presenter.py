@@ -1,14 +1,16 @@
 """What the views show of a JAGS fight."""
 
 from events.base import Id
+from tracker.fight.display import Gauge, Panel
 from tracker.fight.narration import until
 from tracker.fight.state import Combatant
-from tracker.fight.system import Gauge, Panel, Presenter
+from tracker.fight.system import Presenter
 from tracker.systems.jags import book, conditions, narration, sheet
 from tracker.systems.jags.narration import To
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.sheet import CONDITIONS
 from tracker.systems.jags.state import JagsFight
+from tracker.text import when
 
 
 class JagsPresenter(Presenter[JagsFight]):
@@ -35,7 +37,7 @@ class JagsPresenter(Presenter[JagsFight]):
                 lines.append(to.of(who, f"is {CONDITIONS[held.condition]} {narration.lasting(held)}"))
         for source in fight.sources.values():
             if seen := [who for who in source.targets if to.sees(who)]:
-                lasts = to.sheet(f", {until(source.last_round)}" * bool(source.last_round), source.who)
+                lasts = to.sheet(when(source.last_round, f", {until(source.last_round)}"), source.who)
                 attack = narration.attack(to, source.who, source.resisted)
                 lines.append(f"{to.name(source.who)}: {attack} on {to.names(seen)}{lasts}")
         lines += [to.of(held.who, f"holds an attack on {to.names(held.targets)}") for held in fight.held.values()]
@@ -55,7 +57,7 @@ class JagsPresenter(Presenter[JagsFight]):
     def tables(self, fight: JagsFight) -> list[Panel]:
         bands, intensity = book.bands(fight), book.intensity(fight)
         ours = " (our ruling; `tables FILE` replaces it)"
-        scale = [(str(row), f"{row.divisor}{f' for each {row.per}' * bool(row.per)}") for row in intensity.scale]
+        scale = [(str(row), f"{row.divisor}{when(row.per, f' for each {row.per}')}") for row in intensity.scale]
         lists = [(name, each.grade, ", ".join(map(str, each.effects))) for name, each in book.lists(fight).items()]
         return [
             Panel(

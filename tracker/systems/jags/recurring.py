@@ -1,7 +1,7 @@
 """Every-round attacks, and the stages in which a round opens: recovery rolls, saves, initiative."""
 
 from events.base import Id
-from events.jags import Immune, Resisted, SourceEnded, StageOpened
+from events.jags import Resisted, SourceEnded, StageOpened, Unaffected
 from tracker.fight.decider import Play
 from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant
@@ -57,5 +57,5 @@ def affected(play: Play[JagsFight], targets: tuple[Id, ...], attack: Resisted, t
     """Those whom it can affect. For the others, the record says why not."""
     immune = [who for who in targets if saves.is_immune(play.state[who], attack)]
     for who in immune:
-        play.emit(Immune(who, attack.kind, thread=thread))
+        play.emit(Unaffected(who, attack.kind, thread=thread))
     return tuple(who for who in targets if who not in immune)

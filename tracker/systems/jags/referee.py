@@ -10,10 +10,11 @@ from tracker.fight.decider import Play
 from tracker.fight.pending import Pending
 from tracker.fight.rounds import InitiativeReferee, Rank
 from tracker.fight.state import Combatant, Initiative
-from tracker.systems.jags import conditions, debts, recurring, sheet
+from tracker.systems.jags import conditions, recurring, rolls, sheet
 from tracker.systems.jags.dice import DICE
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import Debt, JagsFight
+from tracker.text import when
 
 
 class JagsReferee(InitiativeReferee[JagsFight]):
@@ -41,24 +42,37 @@ class JagsReferee(InitiativeReferee[JagsFight]):
 
     def _pending(self, fight: JagsFight, debt: Debt) -> Pending:
         try:
-            target = debts.target(fight, debt)
+            target = rolls.target(fight, debt)
             needs, working = (target.needs, target.working) if target else (None, "")
         except Refusal as missing:
             needs, working = None, str(missing)
         if debt.attack.resisted and debt.attack.resisted.name and needs is not None:
             working = f"{debt.attack.resisted.name}: {working}"
-        kind, against = (debt.what if debt.what in ("save", "recovery") else "roll", (debt.other,) * bool(debt.other))
-        return Pending(kind, debt.who, debt.what, True, DICE, needs, working, against, debt.thread, debt.cause)
+        own = debt.what in ("save", "recovery")
+        return Pending(
+            debt.what if own else "roll",
+            debt.who,
+            debt.what,
+            dice=DICE,
+            needs=needs,
+            working=working,
+            against=(debt.other,) if debt.other else (),
+            tells_needs=own,
+            thread=debt.thread,
+            cause=debt.cause,
+        )
 
     def answer(self, play: Play[JagsFight], owed: Pending, roll: Rolled) -> None:
         if owed.kind == "initiative":
             stats = play.state[owed.who].stats
             number = stats.get("init", stats.get("rea", sheet.NORMAL))
-            working = f"{number} − {roll.total}" + "; no REA on the sheet" * stats.keys().isdisjoint(("init", "rea"))
+            working = f"{number} − {roll.total}" + when(
+                stats.keys().isdisjoint(("init", "rea")), "; no REA on the sheet"
+            )
             self.set_initiative(play, owed.who, Initiative(number - roll.total, number), working, roll.thread)
         else:
-            debts.settle(play, play.state.debt(owed.thread), roll.total)
-            self._drop_debts(play)
+            rolls.settle(play, play.state.debt(owed.thread), roll.total)
+            self._drop_debts(play, owed.who)
 
     def waive(self, play: Play[JagsFight], owed: Pending) -> None:
         """Nothing follows: the roll is simply not made."""
@@ -85,8 +99,8 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         for declared in list(fight.held.values()):
             self._launch_if_due(play, declared)
 
-    def _drop_debts(self, play: Play[JagsFight]) -> None:
-        for debt in list(play.state.debts):
+    def _drop_debts(self, play: Play[JagsFight], who: Id | None = None) -> None:
+        for debt in [debt for debt in play.state.debts if who in (None, debt.who)]:
             if reason := self._lapsed(play.state, debt):
                 play.emit(Lapsed(debt.who, debt.what, reason, thread=debt.thread))
 
@@ -105,10 +119,8 @@ class JagsReferee(InitiativeReferee[JagsFight]):
 
     def _launch_if_due(self, play: Play[JagsFight], declared: Declared) -> None:
         fight, attack, thread = play.state, declared.attack, declared.thread
-        actor, targets = (
-            fight.combatants.get(declared.who),
-            tuple(who for who in declared.targets if who in fight.combatants),
-        )
+        actor = fight.combatants.get(declared.who)
+        targets = tuple(who for who in declared.targets if who in fight.combatants)
         if actor is None or actor.out or not targets:
             play.emit(Withdrawn(declared.who, "someone is out of the fight", thread=thread))
         elif declared.who in fight.turn and not declared.now and conditions.rea_left(fight, declared.who) < attack.rea:
@@ -117,5 +129,5 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             if attack.rea and not declared.now:
                 play.emit(ReaSpent(declared.who, attack.rea, "the attack", thread=thread))
             reached = recurring.affected(play, targets, attack.resisted, thread) if attack.resisted else targets
-            play.emit(Launched(declared.who, reached, thread=thread))
+            play.emit(Launched(declared.who, reached, to_hit=attack.skill is not None, thread=thread))
             self._drop_debts(play)

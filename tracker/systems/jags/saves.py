@@ -5,6 +5,7 @@ from events.jags import Resisted, Target
 from tracker.fight.state import Fight
 from tracker.systems.jags import book, sheet
 from tracker.systems.jags.dice import rounded
+from tracker.text import when
 
 EVEN = 10
 """The base when the score equals the Intensity."""
@@ -17,18 +18,21 @@ def is_immune(target: Sheet, attack: Resisted) -> bool:
 def target_number(fight: Fight, target: Sheet, attack: Resisted) -> Target:
     if attack.save is not None:
         return Target(attack.save, "stated outright")
-    table, intensity, key = book.intensity(fight), attack.intensity or 0, "wil" if attack.psionic else "con"
+    table = book.intensity(fight)
+    intensity = attack.intensity or 0
+    key = "wil" if attack.psionic else "con"
     dp, adp = sheet.stat(target, "dp", ", or state save=N"), sheet.adp_left(target)
     score = dp + adp
     smaller = min(score, intensity)
     row = next(row for row in table.scale if smaller in row)
     divisor = row.divisor * (-(-smaller // row.per) if row.per else 1)
     raw = EVEN + rounded(score, divisor) - rounded(intensity, divisor)
-    base, resistance = (raw if table.cap is None else min(raw, table.cap), sheet.stat(target, key, ", or state save=N"))
-    scaled = f"÷{divisor} " * (divisor > 1)
+    base = raw if table.cap is None else min(raw, table.cap)
+    resistance = sheet.stat(target, key, ", or state save=N")
+    scaled = when(divisor > 1, f"÷{divisor} ")
     working = (
-        f"full DP {dp}{f' + ADP {adp}' * bool(adp)} v Intensity "
-        f"{intensity} {scaled}gives {base}{' (capped)' * (base < raw)}"
+        f"full DP {dp}{when(adp, f' + ADP {adp}')} v Intensity "
+        f"{intensity} {scaled}gives {base}{when(base < raw, ' (capped)')}"
     )
     working += f", + {key.upper()} {resistance} − Power {attack.power}"
     rulings = ["the Intensity table"] + ["the cap on the base"] * (base < raw)

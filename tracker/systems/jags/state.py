@@ -94,7 +94,8 @@ def _lapsed(fight: JagsFight, event: events.Lapsed) -> None:
 
 @evolve.on
 def _declared(fight: JagsFight, event: events.Declared) -> None:
-    fight.threads, fight.held[event.thread] = event.thread, event
+    fight.note_thread(event.thread)
+    fight.held[event.thread] = event
 
 
 @evolve.on
@@ -106,7 +107,7 @@ def _withdrawn(fight: JagsFight, event: events.Withdrawn) -> None:
 def _launched(fight: JagsFight, event: events.Launched) -> None:
     attack = fight.held.pop(event.thread).attack
     for target in event.targets:
-        if attack.skill is None:
+        if not event.to_hit:
             fight.owe_save(target, event.who, attack, event.thread)
         else:
             debt = fight.owe("to-hit", event.who, event.thread)
@@ -116,9 +117,9 @@ def _launched(fight: JagsFight, event: events.Launched) -> None:
 @evolve.on
 def _hit_resolved(fight: JagsFight, event: events.HitResolved) -> None:
     debt = fight.pay(event.thread)
-    if event.margin >= 0 and debt.attack.resisted:
+    if event.hit and debt.attack.resisted:
         fight.owe_save(event.victim, event.who, debt.attack, debt.cause)
-    elif event.margin >= 0 and debt.attack.damage is not None:
+    elif event.hit:
         debt.what, debt.margin = "damage", event.margin
         fight.debts.append(debt)
 
@@ -129,7 +130,7 @@ def _damaged(fight: JagsFight, event: events.Damaged) -> None:
     for key, amount in (("adp-damage", event.adp), ("damage", event.amount - event.adp)):
         if amount:
             stats[key] = stats.get(key, 0) + amount
-    fight.threads = max(fight.threads, event.thread)
+    fight.note_thread(event.thread)
     if event.rolled:
         fight.pay(event.thread)
     if event.wound:
@@ -138,7 +139,7 @@ def _damaged(fight: JagsFight, event: events.Damaged) -> None:
 
 @evolve.on
 def _source_began(fight: JagsFight, event: events.SourceBegan) -> None:
-    fight.threads = max(fight.threads, event.thread)
+    fight.note_thread(event.thread)
     new = Source(event.who, {}, event.resisted, event.last_round, event.persists)
     fight.sources.setdefault(event.thread, new).targets |= dict.fromkeys(event.targets, fight.round)
 
@@ -179,7 +180,8 @@ def _wound_resolved(fight: JagsFight, event: events.WoundResolved) -> None:
 @evolve.on
 def _condition_set(fight: JagsFight, event: events.ConditionSet) -> None:
     if event.condition:
-        fight[event.who].stats["condition"], fight.conditions[event.who] = event.condition, event
+        fight[event.who].stats["condition"] = event.condition
+        fight.conditions[event.who] = event
     else:
         fight[event.who].stats.pop("condition", None)
         fight.conditions.pop(event.who, None)

@@ -27,6 +27,5 @@ SYSTEM = System(
     first_steps=(
         "add Ada side=party dp=30 con=12 rea=12 skill=13 base-damage=8",
         "add Brute side=foes npc dp=40 con=12 rea=10",
-        "afflict Brute Ada effects=stun-beam intensity=30 every-round",
     ),
 )

@@ -22,7 +22,7 @@ from tracker.fight.verbs.settings import Configure
 from tracker.language.matching import pick
 from tracker.language.params import Choice, Flag, Name, Number, Param
 from tracker.language.words import Word
-from tracker.systems.jags import book, conditions, recurring, saves, sheet
+from tracker.systems.jags import book, book_file, conditions, recurring, saves, sheet
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.state import JagsFight
 
@@ -52,7 +52,8 @@ def _entries(written: str) -> list[str]:
 
 def _declare(play: Play[JagsFight], who: Id, targets: tuple[Id, ...], attack: Attack, *, now: bool) -> None:
     fight = play.state
-    actor, targets = fight[who] if now else fight.able(who), tuple(fight[target].id for target in targets)
+    actor = fight[who] if now else fight.able(who)
+    targets = tuple(fight[target].id for target in targets)
     if actor.out or (not now and (who in fight.done or not JagsReferee().can_act(fight, actor))):
         raise Refusal(f"{actor.name} has no turn left this round. Add `now` to allow it anyway.")
     promised = sum(held.attack.rea for held in fight.held.values() if held.who == who)
@@ -250,7 +251,7 @@ class KeepList(Configure, frozen=True, tag="list"):
     grade: Annotated[str, Choice("its class", book.CLASSES, key="class")] = ""
 
     def settings(self, system: System[Any]) -> list[Setting]:
-        return [book.list_setting(self.name, book.EffectList(self.effects, self.grade))]  # type: ignore[arg-type]
+        return [book_file.list_setting(self.name, book.EffectList(self.effects, self.grade))]  # type: ignore[arg-type]
 
 
 class Tables(Configure, frozen=True, tag="tables"):
@@ -264,7 +265,7 @@ class Tables(Configure, frozen=True, tag="tables"):
         path = os.path.expanduser(self.file)  # noqa: PTH111 - Path's raises on an unknown user.
         if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long.
             raise Refusal(f"There is no file {text.shown(self.file)}.")
-        return replace(self, tables=tuple(book.read(text.read_file(Path(path), limits.TABLES_FILE))))
+        return replace(self, tables=tuple(book_file.read(text.read_file(Path(path), limits.TABLES_FILE))))
 
     def settings(self, system: System[Any]) -> list[Setting]:
         return list(self.tables)

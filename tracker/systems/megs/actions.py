@@ -27,7 +27,7 @@ def _return(play: Play[MegsFight], action: Action, bids: Iterable[Bid], reason: 
 
 def withdraw(play: Play[MegsFight], action: Action, who: Id, reason: str) -> None:
     """Points bid on dice that are never rolled go back."""
-    if not action.counted:
+    if not action.bidding_closed:
         last = action.members == (who,)
         _return(play, action, (bid for bid in action.bids if last or bid.who == who), "no dice were rolled")
     play.emit(Withdrawn(who, reason, thread=action.thread))
@@ -37,7 +37,9 @@ def check_can_give_up_turn(fight: MegsFight, who: Id) -> None:
     name = fight.able(who).name
     if who in fight.forfeits and not (fight.round and fight.has_turn(who)):
         raise Refusal(f"{name} has already given up the next round's turn, and nobody can owe two.")
-    if any(each.who == who for action in fight.actions.values() if not action.counted for each in action.defenders):
+    if any(
+        each.who == who for action in fight.actions.values() if not action.bidding_closed for each in action.defenders
+    ):
         raise Refusal(f"{name} is already in a Team Defense.")
 
 
@@ -58,8 +60,8 @@ def close_bidding(play: Play[MegsFight], action: Action) -> None:
         _return(
             play,
             action,
-            (bid for bid in defense.bids if bid.who not in defense.counting),
+            (bid for bid in defense.bids if bid.who not in defense.strong_enough),
             "the contribution does not count",
         )
-        for who in defense.counting:
+        for who in defense.strong_enough:
             give_up_turn(play, who, "Team Defense", action.thread)

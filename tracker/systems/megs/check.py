@@ -1,6 +1,7 @@
 """The Action Check: base value, Hero Points, column, shifts; then the roll, and the RAPs."""
 
 from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple
 
 from events.base import Id
@@ -10,7 +11,15 @@ from tracker.systems.megs.dice import FUMBLE
 from tracker.systems.megs.house_rules import SHIFTS
 from tracker.systems.megs.manoeuvres import MANOEUVRES, PLAIN, STANCES, UNSKILLED
 from tracker.systems.megs.state import Action, MegsFight
-from tracker.systems.megs.team_defense import TeamDefense
+from tracker.systems.megs.team_defense import TeamDefense, better, strength
+
+_OPPOSING: tuple[Value, ...] = ("ov", "rv")
+
+
+class Outcome(NamedTuple):
+    shifts: int = 0
+    result_column: int = 0
+    raps: int = 0
 
 
 class Check(NamedTuple):
@@ -25,26 +34,46 @@ class Check(NamedTuple):
     """Its column is before any shift: those are applied together with the roll's."""
     needs: int
 
-    def raps(self, roll: int, rule: str) -> tuple[int, int, int]:
-        """The column shifts earned, the RV column that they lead to, and the RAPs."""
+    def outcome(self, roll: int, rule: str) -> Outcome:
         if roll < self.needs:
-            return 0, 0, 0
+            return Outcome()
         shifts = tables.column_shifts(self.needs, roll, rule)
         column = self.rv.column - shifts + sum(shift.columns for shift in self.rv.shifts)
         raps = tables.raps(self.ev.base + self.ev.points, column)
-        return shifts, column, raps if self.effort.cap is None else min(raps, self.effort.cap)
+        return Outcome(shifts, column, raps if self.effort.cap is None else min(raps, self.effort.cap))
 
     def resolve(self, fight: MegsFight, action: Action, roll: int) -> Resolved:
-        shared = roll != action.rolls[self.effort.who]
-        outcome = self.raps(roll, SHIFTS(fight))
-        return Resolved(*self, 0 if roll == FUMBLE else roll, shared, *outcome, thread=action.thread)
+        return Resolved(
+            **self._asdict(),
+            **self.outcome(roll, SHIFTS(fight))._asdict(),
+            roll=0 if roll == FUMBLE else roll,
+            shared=roll != action.rolls[self.effort.who],
+            thread=action.thread,
+        )
 
 
-def work_out(fight: MegsFight, action: Action, effort: Effort) -> Check:
-    av = _rating(action, effort, effort.who, "av", effort.av)
-    ev = _rating(action, effort, effort.who, "ev", effort.ev)
-    ov, rv = (_opposition(fight, action, effort, value) for value in ("ov", "rv"))
-    return Check(effort, action.targets, av, ev, ov, rv, tables.success_number(av.column, ov.column))
+def work_out(fight: MegsFight, action: Action, efforts: Iterable[Effort] | None = None) -> list[Check]:
+    """By default, all of the action's. What the members share is worked out once."""
+    helped = {target: TeamDefense.of(action, target) for target in action.targets}
+    teams = {
+        (target, value, type): defense.rating(value, type)
+        for (target, defense), value, type in product(helped.items(), _OPPOSING, action.types)
+    }
+    numbers, checks = team_attack.ov_shift(action), []
+    for effort in action.efforts if efforts is None else efforts:
+        av = _rating(action, effort, effort.who, "av", effort.av)
+        ev = _rating(action, effort, effort.who, "ev", effort.ev)
+        ov, rv = (
+            _opposition(
+                [better(_own(fight, action, effort, who, value), teams[who, value, effort.type]) for who in helped],
+                [*_shifts(fight, action, effort, value), *([numbers] if value == "ov" else ())],
+                effort,
+                value,
+            )
+            for value in _OPPOSING
+        )
+        checks.append(Check(effort, action.targets, av, ev, ov, rv, tables.success_number(av.column, ov.column)))
+    return checks
 
 
 def own_points(action: Action, who: Id, value: Value, type: str) -> int:
@@ -62,7 +91,9 @@ def _rating(action: Action, effort: Effort, who: Id, value: Value, base: int, *s
 
 def own_base(fight: MegsFight, effort: Effort, target: Id, value: Value) -> int:
     """The target's OV or RV against this effort, before points and without help."""
-    stated, defender, keys = (effort.ov if value == "ov" else effort.rv, fight[target], sheet.TYPES[effort.type])
+    stated = effort.ov if value == "ov" else effort.rv
+    defender = fight[target]
+    keys = sheet.TYPES[effort.type]
     if value == "ov":
         base = stated if stated is not None else 0 if defender.object else sheet.attribute(defender, keys.acting, "ov")
         return base + (fight.stances[target].aps if target in fight.stances and effort.type == "physical" else 0)
@@ -73,26 +104,19 @@ def own_base(fight: MegsFight, effort: Effort, target: Id, value: Value) -> int:
     return sheet.attribute(defender, keys.track, "rv") + sheet.armour(defender, effort.type)
 
 
-def _defence(fight: MegsFight, action: Action, effort: Effort, target: Id, value: Value) -> Rating:
-    """The better of the target's own and its Team Defense's, so that help never hurts."""
+def _own(fight: MegsFight, action: Action, effort: Effort, target: Id, value: Value) -> Rating:
     stance = STANCES[fight.stances[target].stance] if value == "ov" and target in fight.stances else None
     shifts = [Shift(stance.own_ov, stance.title)] if stance and stance.own_ov else []
-    own = _rating(action, effort, target, value, own_base(fight, effort, target, value), *shifts)
-    team = TeamDefense.of(action, target).rating(value, effort.type) if action.defenders else None
-    return max(own, team or own, key=_strength)
+    return _rating(action, effort, target, value, own_base(fight, effort, target, value), *shifts)
 
 
-def _strength(rating: Rating) -> tuple[int, int]:
-    return rating.column, rating.base + rating.points
-
-
-def _opposition(fight: MegsFight, action: Action, effort: Effort, value: Value) -> Rating:
-    defences = [_defence(fight, action, effort, target, value) for target in action.targets]
+def _opposition(defences: list[Rating], shifts: list[Shift], effort: Effort, value: Value) -> Rating:
+    """The strongest target's value, or with no target the stated one."""
     stated = (effort.ov if value == "ov" else effort.rv) or 0
-    best = max(defences, key=_strength) if defences else Rating(stated, column=tables.column(stated))
-    shifts = tuple(shift for shift in _shifts(fight, action, effort, value) if shift.columns)
-    column = max(0, best.column + sum(shift.columns for shift in shifts)) if value == "ov" else best.column
-    return Rating(best.base, best.points, best.shifts + shifts, column, best.team)
+    best = max(defences, key=strength) if defences else Rating(stated, column=tables.column(stated))
+    moving = tuple(shift for shift in shifts if shift.columns)
+    column = max(0, best.column + sum(shift.columns for shift in moving)) if value == "ov" else best.column
+    return Rating(best.base, best.points, best.shifts + moving, column, best.team)
 
 
 def _shifts(fight: MegsFight, action: Action, effort: Effort, value: Value) -> Iterable[Shift]:
@@ -100,8 +124,6 @@ def _shifts(fight: MegsFight, action: Action, effort: Effort, value: Value) -> I
         yield Shift(getattr(manoeuvre, value), manoeuvre.title)
     yield Shift(tables.multi_attack_columns(len(action.targets)), "Multi-Attack")
     yield Shift(effort.ov_shift if value == "ov" else effort.rv_shift, "stated")
-    if value == "ov" and action.purpose == "attack":
-        yield team_attack.ov_shift(action)
-        if effort.who in fight.stances:
-            stance = STANCES[fight.stances[effort.who].stance]
-            yield Shift(stance.target_ov, f"attacker {stance.title}")
+    if value == "ov" and action.purpose == "attack" and effort.who in fight.stances:
+        stance = STANCES[fight.stances[effort.who].stance]
+        yield Shift(stance.target_ov, f"attacker {stance.title}")

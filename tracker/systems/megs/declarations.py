@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from events.base import Id
 from events.megs import Declared, Effort, PointsSpent, Purpose
 from events.refusal import Refusal
@@ -61,16 +63,7 @@ def declare(play: Play[MegsFight], declared: Declared) -> None:
             raise Refusal(f"{name} is defending against that attack.")
         if not declared.now and not fight.has_turn(who):
             raise Refusal(f"{name} has no Dice Action left this round. Add `now` to allow one anyway.")
-    play.emit(
-        Declared(
-            declared.purpose,
-            declared.efforts,
-            declared.targets,
-            declared.team,
-            declared.now,
-            thread=joined.thread if joined else fight.new_thread,
-        )
-    )
+    play.emit(replace(declared, thread=joined.thread if joined else fight.new_thread))
 
 
 class Attack(Decision, frozen=True, tag="attack"):
@@ -106,11 +99,8 @@ class Attack(Decision, frozen=True, tag="attack"):
         targets = tuple(fight[target].id for target in self.target)
         efforts = tuple(effort for who in self.who for effort in self._efforts(fight.able(who)))
         declare(play, Declared("attack", efforts, targets, self.team, self.now))
-        if (
-            self.team
-            and not self.now
-            and any(who in fight.turn for who in team_attack.acting_together(fight)[self.who[0]])
-        ):
+        team = team_attack.forming(fight, targets, now=False) if self.team and not self.now else None
+        if team and not set(fight.turn).isdisjoint(team.members):
             MegsReferee().reorder(play)
 
     def _check_shape(self) -> None:
@@ -140,16 +130,16 @@ class Attack(Decision, frozen=True, tag="attack"):
                 type,
                 value(self.av, TYPES[type].acting, "av"),
                 value(self.ev, TYPES[type].effect, "ev"),
-                self.ov,
-                self.rv,
-                power.name if power else self.power,
-                self.manoeuvre,
-                self.unskilled,
-                self.killing,
-                self.cap,
-                self.ov_shift,
-                self.rv_shift,
-                self.stop_at,
+                ov=self.ov,
+                rv=self.rv,
+                power=power.name if power else self.power,
+                manoeuvre=self.manoeuvre,
+                unskilled=self.unskilled,
+                killing=self.killing,
+                cap=self.cap,
+                ov_shift=self.ov_shift,
+                rv_shift=self.rv_shift,
+                stop_at=self.stop_at,
             )
             for type in self.type or [power.type if power else "physical"]
         ]
@@ -175,7 +165,8 @@ class PlainCheck(Decision, frozen=True, tag="check"):
     stop_at: StopAt = None
 
     def decide(self, play: Play[MegsFight]) -> None:
-        ev, rv = self.av if self.ev is None else self.ev, self.ov if self.rv is None else self.rv
+        ev = self.av if self.ev is None else self.ev
+        rv = self.ov if self.rv is None else self.rv
         effort = Effort(
             play.state.able(self.who).id, "physical", self.av, ev, self.ov, rv,
             unskilled=self.unskilled, ov_shift=self.ov_shift, rv_shift=self.rv_shift, stop_at=self.stop_at,
@@ -200,7 +191,8 @@ class Recover(Decision, frozen=True, tag="recover"):
         if len(hurt) > 1:
             raise Refusal(f"Say which damage: {' or '.join(f'type={name}' for name in hurt)}.")
         track = TYPES[hurt[0]].track
-        value, depth = (sheet.attribute(combatant, track, track), max(0, -(sheet.current(combatant, track) or 0)))
+        value = sheet.attribute(combatant, track, track)
+        depth = max(0, -(sheet.current(combatant, track) or 0))
         _alone(
             play, "recovery", Effort(self.who, hurt[0], value, value, depth, depth), now=self.now or bool(combatant.out)
         )

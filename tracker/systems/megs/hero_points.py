@@ -12,9 +12,9 @@ from tracker.systems.megs import outcomes, sheet
 from tracker.systems.megs.actions import left_after
 from tracker.systems.megs.check import own_base, own_points
 from tracker.systems.megs.house_rules import LAST_DITCH_COST
-from tracker.systems.megs.state import Action, MegsFight
+from tracker.systems.megs.state import INITIATIVE, Action, MegsFight
 from tracker.systems.megs.tables import column
-from tracker.systems.megs.team_defense import REACH, TeamDefense
+from tracker.systems.megs.team_defense import MOST_COLUMNS_BELOW_BEST, TeamDefense, type_served
 from tracker.text import counted
 
 Points = Annotated[int, Number("how many Hero Points", 1, placed=True)]
@@ -38,7 +38,7 @@ class Spend(Decision, frozen=True, tag="spend"):
             if self.who in fight.initiative or self.who in fight.done or not fight[self.who].standing:
                 raise Refusal(f"{fight[self.who].name} has no initiative roll to come. Spend before the die is rolled.")
             thread = fight.initiative_bids.get(self.who, (0, fight.new_thread))[1]
-            play.emit(PointsSpent(self.who, self.points, "initiative", left, thread=thread))
+            play.emit(PointsSpent(self.who, self.points, INITIATIVE, left, thread=thread))
             return
         action = self._action(fight)
         bid, room = self._bid(fight, action, cast(Value, self.value))
@@ -58,7 +58,7 @@ class Spend(Decision, frozen=True, tag="spend"):
         if not found:
             part = "has declared no action" if self.value in ("av", "ev") else "is not a target or a defender"
             raise Refusal(f"{fight[self.who].name} {part}. Points are bid after the declaration and before the dice.")
-        if found[0].counted:
+        if found[0].bidding_closed:
             raise Refusal("The dice are already rolling, and that closes the bidding. `undo` reopens it.")
         return found[0]
 
@@ -67,16 +67,14 @@ class Spend(Decision, frozen=True, tag="spend"):
         contribution = next((each for each in action.defenders if each.who == self.who), None)
         if contribution and value in ("ov", "rv"):
             defense = TeamDefense.of(action, contribution.target)
-            if self.who not in defense.counting:
+            if self.who not in defense.strong_enough:
                 raise Refusal(
-                    f"That contribution is over {REACH} columns below the best, so points would raise nothing."
+                    f"That contribution is over {MOST_COLUMNS_BELOW_BEST} "
+                    "columns below the best, so points would raise nothing."
                 )
-            heroic = not (fight[self.who].npc or fight[self.who].villain)
-            bid = Bid(
-                self.who, self.points, value, "" if heroic else self.type or contribution.type, contribution.target
-            )
-            rooms = {type: (defense.base(type) or 0) - defense.pooled(value, type) for type in action.types}
-            return bid, max([0, *(room for type, room in rooms.items() if bid.type in ("", type))])
+            served = type_served(fight[self.who], contribution, self.type)
+            bid = Bid(self.who, self.points, value, served, guarding=contribution.target)
+            return bid, defense.room(bid, action.types)
         efforts = [
             each
             for each in action.efforts

@@ -13,7 +13,7 @@ from tracker.systems.megs.dice import FUMBLE, pairs
 from tracker.systems.megs.manoeuvres import MANOEUVRES, STANCES
 from tracker.systems.megs.state import MegsFight
 from tracker.systems.megs.tables import heading
-from tracker.text import counted, lines, signed
+from tracker.text import counted, lines, signed, when
 
 To = Audience[MegsFight]
 tell = Tellers(core.tell)
@@ -22,7 +22,7 @@ tell = Tellers(core.tell)
 def rating(label: str, value: Rating) -> str:
     points = f"+{value.points} HP" if value.points else ""
     shifts = "".join(f", {signed(shift.columns)} for {shift.reason}" for shift in value.shifts)
-    return f"{'team ' * value.team}{label} {value.base}{points}{shifts}"
+    return f"{when(value.team, 'team ')}{label} {value.base}{points}{shifts}"
 
 
 def action_table(av: Rating, ov: Rating, needs: int) -> str:
@@ -58,7 +58,7 @@ def _left(to: To, who: Id, label: str, left: int | None) -> str:
 
 
 def _bid(bid: Bid) -> str:
-    where = " ".join(filter(None, ("the team's" * bool(bid.guarding), bid.type, bid.value.upper())))
+    where = " ".join(filter(None, (when(bid.guarding, "the team's"), bid.type, bid.value.upper())))
     return f"{counted(bid.points, 'Hero Point')} on {where}"
 
 
@@ -67,7 +67,7 @@ def _rolled(to: To, event: general.Rolled) -> str:
     if len(event.faces) < 2:
         return core.roll(to, event, " ".join(map(str, event.faces)))
     chain = " ".join(f"{first}+{second}" for first, second in pairs(event.faces))
-    stopped = ", stopping on doubles" * (event.faces[-1] == event.faces[-2])
+    stopped = when(event.faces[-1] == event.faces[-2], ", stopping on doubles")
     return core.roll(to, event, f"{chain}, a fumble" if event.total == FUMBLE else f"{chain} = {event.total}{stopped}")
 
 
@@ -76,7 +76,7 @@ def _declared(to: To, event: events.Declared) -> str:
     action = to.state.actions[event.thread]
     said = title(to, event.purpose, action.members, event.targets, team=event.team)
     held = "" if event.team or to.state.is_open(action) else ", held for their turn"
-    return said and f"{said}{_how(to, event.efforts)}{', at once' * event.now}{held}"
+    return said and f"{said}{_how(to, event.efforts)}{when(event.now, ', at once')}{held}"
 
 
 @tell.on
@@ -137,7 +137,7 @@ def _resolved(to: To, event: events.Resolved) -> str:
     )
     working = lines(
         f"{action_table(event.av, event.ov, event.needs)}; {roll}",
-        f"{result}, {counted(event.shifts, 'shift')} → [{heading(event.result_column)}] gives {event.raps}" * hit,
+        when(hit, f"{result}, {counted(event.shifts, 'shift')} → [{heading(event.result_column)}] gives {event.raps}"),
     )
     # A Team Defense's values, and a Team Attack's size, come from others who are not named here.
     open_to_all = to.knows(effort.who, *event.targets) and not (event.ov.team or event.rv.team)
@@ -184,7 +184,7 @@ def _freed(to: To, event: events.Freed) -> str:
 
 @tell.on
 def _stance_taken(to: To, event: events.StanceTaken) -> str:
-    bonus = to.sheet(f", OV +{event.aps}" * bool(event.aps), event.who)
+    bonus = to.sheet(when(event.aps, f", OV +{event.aps}"), event.who)
     return to.of(event.who, f"takes a stance: {STANCES[event.stance].title}{bonus}")
 
 

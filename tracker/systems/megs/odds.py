@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import accumulate, pairwise, product
+from operator import add
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,21 +12,30 @@ from msgspec.structs import replace
 from events.base import Id
 from events.megs import Bid
 from events.refusal import Refusal
+from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, chart, combine, mean, percent
-from tracker.fight.system import Panel
 from tracker.systems.megs import sheet, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.dice import CheckDice, rolls_on
 from tracker.systems.megs.house_rules import SHIFTS
 from tracker.systems.megs.manoeuvres import MANOEUVRES, PLAIN
 from tracker.systems.megs.state import Action, MegsFight
+from tracker.text import when
 
 DEEPEST = 12
 """The twelfth pair counts as the last. The chance that a real roll goes on is 0.09 ** 12, under 3e-13."""
 
-Raps = tuple[int, ...]
-"""The number of hits, then the RAPs of each damage type, then the RAPs that do no damage."""
-_NOTHING: Raps = (0,) * (len(sheet.TYPES) + 2)
+
+class Done(NamedTuple):
+    """What some rolls did in all."""
+
+    hit: bool = False
+    raps: int = 0
+    damage: tuple[int, ...] = (0,) * len(sheet.TRACKS)
+    """The RAPs that come off each track."""
+
+    def plus(self, other: "Done") -> "Done":
+        return Done(self.hit or other.hit, self.raps + other.raps, tuple(map(add, self.damage, other.damage)))
 
 
 @lru_cache(32)
@@ -50,27 +60,24 @@ def _best_of(spreads: Sequence[Spread[int]]) -> Spread[int]:
     return {total: upper - lower for total, (lower, upper) in zip(totals, pairwise([0.0, *at_most]), strict=True)}
 
 
-def _add(first: Raps, second: Raps) -> Raps:
-    return (max(first[0], second[0]), *(a + b for a, b in zip(first[1:], second[1:], strict=True)))
+def _done(check: Check, roll: int, rule: str) -> Done:
+    raps = check.outcome(roll, rule).raps
+    harmed = check.effort.type if MANOEUVRES.get(check.effort.manoeuvre, PLAIN).damages else None
+    return Done(roll >= check.needs, raps, tuple(raps if type == harmed else 0 for type in sheet.TYPES))
 
 
-def _outcomes(checks: Sequence[Check], spread: Spread[int], rule: str) -> Spread[Raps]:
-    outcomes: Spread[Raps] = defaultdict(float)
+def _outcomes(checks: Sequence[Check], spread: Spread[int], rule: str) -> Spread[Done]:
+    outcomes: Spread[Done] = defaultdict(float)
     for roll, chance in spread.items():
-        raps = list(_NOTHING)
-        for check in checks:
-            damages = MANOEUVRES.get(check.effort.manoeuvre, PLAIN).damages
-            raps[0] |= roll >= check.needs
-            raps[1 + list(sheet.TYPES).index(check.effort.type) if damages else -1] += check.raps(roll, rule)[2]
-        outcomes[tuple(raps)] += chance
+        outcomes[reduce(Done.plus, (_done(check, roll, rule) for check in checks))] += chance
     return outcomes
 
 
-def spread_of(fight: MegsFight, actions: Sequence[Action]) -> Spread[Raps]:
+def spread_of(fight: MegsFight, actions: Sequence[Action]) -> Spread[Done]:
     """What these actions do in all. Dice that are already on the table count as they fell."""
-    total: Spread[Raps] = {_NOTHING: 1.0}
+    total: Spread[Done] = {Done(): 1.0}
     for action in actions:
-        checks = [work_out(fight, action, effort) for effort in action.efforts]
+        checks = work_out(fight, action)
         dice = {
             each.who: {action.rolls[each.who]: 1.0} if each.who in action.rolls else rolls(each.stop_at)
             for each in action.efforts
@@ -80,7 +87,7 @@ def spread_of(fight: MegsFight, actions: Sequence[Action]) -> Spread[Raps]:
         else:
             parts = [([check for check in checks if check.effort.who == who], spread) for who, spread in dice.items()]
         for part in parts:
-            total = combine(total, _outcomes(*part, SHIFTS(fight)), _add)
+            total = combine(total, _outcomes(*part, SHIFTS(fight)), Done.plus)
     return total
 
 
@@ -90,14 +97,12 @@ class Summary(NamedTuple):
     knock_out: float
 
 
-def summary(fight: MegsFight, targets: Sequence[Id], spread: Spread[Raps]) -> Summary:
-    lefts = [
-        (at, sheet.current(fight[target], track)) for target in targets for at, track in enumerate(sheet.TRACKS, 1)
-    ]
+def summary(fight: MegsFight, targets: Sequence[Id], spread: Spread[Done]) -> Summary:
+    lefts = [(at, sheet.current(fight[target], track)) for target in targets for at, track in enumerate(sheet.TRACKS)]
     return Summary(
-        mean(spread, lambda raps: raps[0]),
-        mean(spread, lambda raps: sum(raps[1:])),
-        mean(spread, lambda raps: any(left is not None and raps[at] >= max(left, 1) for at, left in lefts)),
+        mean(spread, lambda done: done.hit),
+        mean(spread, lambda done: done.raps),
+        mean(spread, lambda done: any(left is not None and done.damage[at] >= max(left, 1) for at, left in lefts)),
     )
 
 
@@ -105,9 +110,9 @@ def _alternatives(fight: MegsFight, action: Action) -> Iterator[tuple[str, list[
     if len(action.members) > 1:
         alone = ([each for each in action.efforts if each.who == who] for who in action.members)
         yield "each alone", [replace(action, efforts=efforts, team=False, counted=0) for efforts in alone]
-    if action.counted:
+    if action.bidding_closed:
         return
-    each = " each" * (len(action.members) > 1)
+    each = when(len(action.members) > 1, " each")
     for value in ("av", "ev"):
         yield (
             f"+1 HP {value.upper()}{each}",
@@ -135,7 +140,7 @@ def odds(fight: MegsFight, thread: int) -> list[Panel]:
     rows = [(name, percent(each.hit), f"{each.raps:.1f}", percent(each.knock_out)) for name, each in sums]
     raps: Spread[int] = defaultdict(float)
     for outcome, chance in spread.items():
-        raps[sum(outcome[1:])] += chance
+        raps[outcome.raps] += chance
     return [
         Panel(f"hits {rows[0][1]}, {rows[0][2]} RAPs, KO {rows[0][3]}", rows, ("", "hit", "RAPs", "KO")),
         chart("RAPs", raps),

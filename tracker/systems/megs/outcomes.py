@@ -21,16 +21,14 @@ def loss(left: int | None, raps: int, killing: int) -> int:
 def resolve(play: Play[MegsFight], action: Action) -> None:
     fight = play.state
     rolls = team_attack.rolls_that_count(fight, action)
-    results = [work_out(fight, action, effort).resolve(fight, action, rolls[effort.who]) for effort in action.efforts]
+    results = [check.resolve(fight, action, rolls[check.effort.who]) for check in work_out(fight, action)]
     for result in results:
         play.emit(result)
     first = results[0]
     if action.purpose == "recovery":
         track = sheet.TYPES[first.effort.type].track
-        regained, left = (
-            min(first.raps, sheet.damage(fight[first.effort.who], track)),
-            sheet.current(fight[first.effort.who], track),
-        )
+        regained = min(first.raps, sheet.damage(fight[first.effort.who], track))
+        left = sheet.current(fight[first.effort.who], track)
         play.emit(
             Recovered(
                 first.effort.who, track, regained, None if left is None else left + regained, thread=action.thread
@@ -52,7 +50,8 @@ def _damage(play: Play[MegsFight], action: Action, target: Id, hits: Sequence[Re
     for type in action.types:
         blows = [hit for hit in hits if hit.effort.type == type and MANOEUVRES.get(hit.effort.manoeuvre, PLAIN).damages]
         if raps := sum(blow.raps for blow in blows):
-            track, killing = sheet.TYPES[type].track, sum(blow.raps for blow in blows if blow.effort.killing)
+            track = sheet.TYPES[type].track
+            killing = sum(blow.raps for blow in blows if blow.effort.killing)
             left = sheet.current(play.state[target], track)
             lost = loss(left, raps, killing)
             play.emit(

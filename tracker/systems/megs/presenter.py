@@ -2,8 +2,9 @@
 
 from events.base import Id
 from events.megs import Resolved
+from tracker.fight.display import Gauge, Panel
 from tracker.fight.state import Combatant
-from tracker.fight.system import Gauge, Panel, Presenter
+from tracker.fight.system import Presenter
 from tracker.systems.megs import narration, sheet, tables, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.manoeuvres import STANCES
@@ -12,7 +13,7 @@ from tracker.systems.megs.referee import MegsReferee
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.tables import heading
 from tracker.systems.megs.team_defense import TeamDefense
-from tracker.text import listed
+from tracker.text import listed, when
 
 
 class MegsPresenter(Presenter[MegsFight]):
@@ -40,7 +41,7 @@ class MegsPresenter(Presenter[MegsFight]):
             ("team" if waiting.team else "declared") if waiting else "",
             STANCES[fight.stances[who].stance].title if who in fight.stances else "",
             f"held {fight.holds[who].strength}" if who in fight.holds else "",
-            "loses next turn" * (who in fight.forfeits),
+            when(who in fight.forfeits, "loses next turn"),
         ]
         return list(filter(None, tags))
 
@@ -59,14 +60,13 @@ class MegsPresenter(Presenter[MegsFight]):
             defenders = [
                 to.name(each.who)
                 + to.sheet(f" {each.aps}", each.who)
-                + " (too weak)" * (each.who not in defense.counting)
+                + when(each.who not in defense.strong_enough, " (too weak)")
                 for each in defense.contributions
                 if to.sees(each.who)
             ]
-            lines.append(f"  Defended by {listed(defenders)}" * bool(defenders))
+            lines.append(when(defenders, f"  Defended by {listed(defenders)}"))
         if to.knows(*action.members, *action.targets, *(each.who for each in action.defenders)):
-            for effort in action.efforts[: 1 if action.team else None]:
-                check = work_out(fight, action, effort)
+            for check in work_out(fight, action, action.efforts[: 1 if action.team else None]):
                 acting = f"{rating('AV', check.av)}, {rating('EV', check.ev)}"
                 opposing = f"{rating('OV', check.ov)} [{heading(check.ov.column)}], {rating('RV', check.rv)}"
                 lines.append(f"  {opposing}" if action.team else f"  {acting} v {opposing}")
@@ -90,7 +90,7 @@ class MegsPresenter(Presenter[MegsFight]):
 
     def tables(self, fight: MegsFight) -> list[Panel]:
         action = next(filter(fight.is_open, fight.actions.values()), None)
-        check = work_out(fight, action, action.efforts[0]) if action else fight.last_check
+        check = work_out(fight, action)[0] if action else fight.last_check
         rows, columns = range(1, tables.LAST_COLUMN + 1), range(tables.LAST_COLUMN + 1)
         tops = [heading(column).rpartition("-")[2] for column in columns]
         action_rows = [[heading(av), *(str(tables.success_number(av, ov)) for ov in columns)] for av in rows]

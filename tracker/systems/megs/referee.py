@@ -1,6 +1,7 @@
 """The MEGS round: initiative, one Dice Action each, and what is owed or on offer."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from events.base import Id
 from events.fight import Rolled
@@ -15,7 +16,7 @@ from tracker.systems.megs.check import work_out
 from tracker.systems.megs.dice import INITIATIVE, CheckDice
 from tracker.systems.megs.hero_points import cancellable
 from tracker.systems.megs.state import Action, MegsFight
-from tracker.text import listed
+from tracker.text import listed, when
 
 
 class MegsReferee(InitiativeReferee[MegsFight]):
@@ -23,7 +24,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         """Ties go to player characters, then the higher base, then whoever was added first."""
         return -initiative.count, bool(combatant.npc), -initiative.base, combatant.id
 
-    def teams(self, fight: MegsFight) -> dict[Id, tuple[Id, ...]]:
+    def teams(self, fight: MegsFight) -> list[tuple[Id, ...]]:
         return team_attack.acting_together(fight)
 
     def out(self, fight: MegsFight, combatant: Combatant) -> str:
@@ -31,24 +32,24 @@ class MegsReferee(InitiativeReferee[MegsFight]):
 
     def owed(self, fight: MegsFight, who: Id | None = None) -> Iterator[Pending]:
         for action in filter(fight.is_open, fight.actions.values()):
-            for member in action.members:
-                if member not in action.rolls and who in (None, member):
-                    yield self._check_owed(fight, action, member)
+            unrolled = [each for each in action.efforts if each.who not in action.rolls and who in (None, each.who)]
+            against = (*action.targets, *(each.who for each in action.defenders))
+            for member, checks in groupby(
+                work_out(fight, action, unrolled) if unrolled else (), lambda check: check.effort.who
+            ):
+                first, *others = checks
+                yield Pending(
+                    "roll",
+                    member,
+                    action.purpose,
+                    dice=CheckDice(stop_at=first.effort.stop_at),
+                    needs=min(check.needs for check in (first, *others)),
+                    against=against,
+                    thread=action.thread,
+                )
         for each in self.unrolled(fight, who):
             thread = fight.initiative_bids.get(each.id, (0, 0))[1]
             yield Pending("initiative", each.id, "initiative", dice=INITIATIVE, thread=thread)
-
-    def _check_owed(self, fight: MegsFight, action: Action, who: Id) -> Pending:
-        checks = [work_out(fight, action, effort) for effort in action.efforts if effort.who == who]
-        return Pending(
-            "roll",
-            who,
-            action.purpose,
-            dice=CheckDice(stop_at=checks[0].effort.stop_at),
-            needs=min(check.needs for check in checks),
-            against=(*action.targets, *(each.who for each in action.defenders)),
-            thread=action.thread,
-        )
 
     def offers(self, fight: MegsFight) -> list[Pending]:
         offers = [
@@ -59,7 +60,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
             if (tracks := cancellable(fight, who))
         ]
         for action in fight.actions.values():
-            if fight.is_open(action) and not action.counted:
+            if fight.is_open(action) and not action.bidding_closed:
                 bidders = dict.fromkeys((*action.members, *action.targets, *(each.who for each in action.defenders)))
                 offers += [
                     offer("bid", who, "bid Hero Points", f"spend {quote(fight[who].name)} ")
@@ -74,7 +75,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
             self._initiative(play, play.state[owed.who], roll)
             return
         action = play.state.actions[owed.thread]
-        if not action.counted:
+        if not action.bidding_closed:
             actions.close_bidding(play, action)
         self._resolve_if_rolled(play, action)
 
@@ -86,7 +87,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         parts = ["init"] if "init" in combatant.stats else [type.acting for type in sheet.TYPES.values()]
         base = sum(combatant.stats.get(part, 0) for part in parts)
         points = play.state.initiative_bids.get(combatant.id, (0, 0))[0]
-        working = f"{roll.total} + {base}" + f" + {points} HP" * bool(points)
+        working = f"{roll.total} + {base}" + when(points, f" + {points} HP")
         if missing := [part.upper() for part in parts if part not in combatant.stats]:
             working += f"; no {listed(missing, 'or')} on the sheet"
         self.set_initiative(play, combatant.id, Initiative(roll.total + base + points, base), working, roll.thread)
@@ -115,8 +116,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                 if reason := self._cannot_go_on(fight, action, who):
                     actions.withdraw(play, action, who, reason)
             if action.efforts:
-                for effort in action.efforts:
-                    work_out(fight, action, effort)  # Refuses an edit that takes away a number that it needs.
+                work_out(fight, action)  # Refuses an edit that takes away a number that it needs.
                 self._resolve_if_rolled(play, action)
         for held, hold in list(fight.holds.items()):
             if held not in fight.combatants or not any(
@@ -129,7 +129,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
             return "no longer in the fight"
         if any(target not in fight.combatants for target in action.targets):
             return "a target left the fight"
-        if not action.now and not action.counted and who in fight.done:
+        if not action.now and not action.bidding_closed and who in fight.done:
             return "no turn to take it in"
         # Until its turn comes, Last Ditch Defense may yet put either side back on their feet.
         if (

@@ -10,6 +10,9 @@ from tracker.fight import evolve as core
 from tracker.fight.decider import Evolvers
 from tracker.fight.state import Fight
 
+INITIATIVE = "initiative"
+"""What `PointsSpent` is on, when the points wait for an initiative roll."""
+
 
 class Action(Struct):
     """An Action Check, from its declaration until it is resolved."""
@@ -24,7 +27,11 @@ class Action(Struct):
     defenders: list[Contribution] = []
     rolls: dict[Id, int] = {}
     counted: int = 0
-    """How many members it had when the first die was rolled. From then on the bidding is closed."""
+    """How many members it had when the first die was rolled."""
+
+    @property
+    def bidding_closed(self) -> bool:
+        return self.counted > 0
 
     @property
     def members(self) -> tuple[Id, ...]:
@@ -49,8 +56,8 @@ class MegsFight(Fight, kw_only=True):
     actions: dict[int, Action] = {}
     acted: set[Id] = set()
     """Those whose Dice Action for this round is spent."""
-    teams: dict[Id, tuple[Id, ...]] = {}
-    """The Team Attacks that have been rolled this round, by member."""
+    teams: list[tuple[Id, ...]] = []
+    """The Team Attacks that have been rolled this round."""
     forfeits: set[Id] = set()
     """Those who have given up the next round's turn."""
     initiative_bids: dict[Id, tuple[int, int]] = {}
@@ -63,11 +70,14 @@ class MegsFight(Fight, kw_only=True):
     last_check: Resolved | None = None
 
     def is_open(self, action: Action) -> bool:
-        return action.now or all(effort.who in self.turn for effort in action.efforts)
+        return action.now or set(self.turn).issuperset(effort.who for effort in action.efforts)
 
     def waiting_action(self, who: Id) -> Action | None:
         """What they have declared for their turn."""
-        return next((each for each in self.actions.values() if not each.now and who in each.members), None)
+        return next(
+            (each for each in self.actions.values() if not each.now and any(one.who == who for one in each.efforts)),
+            None,
+        )
 
     def has_turn(self, who: Id) -> bool:
         return who not in self.done and who not in self.acted
@@ -84,7 +94,7 @@ def _heal(fight: MegsFight, who: Id, track: str, raps: int) -> None:
 @evolve.on
 def _round_began(fight: MegsFight, event: general.RoundBegan) -> None:
     fight.done, fight.forfeits, fight.acted, fight.hits = fight.forfeits, set(), set(), {}
-    fight.stances, fight.teams = {}, {}
+    fight.stances, fight.teams = {}, []
 
 
 @evolve.on
@@ -100,7 +110,7 @@ def _initiative_set(fight: MegsFight, event: general.InitiativeSet) -> None:
 
 def _stop_defending(fight: MegsFight, who: Id) -> None:
     for action in fight.actions.values():
-        if not action.counted:
+        if not action.bidding_closed:
             action.defenders = [each for each in action.defenders if each.who != who]
 
 
@@ -117,7 +127,7 @@ def _went_out(fight: MegsFight, event: general.WentOut) -> None:
 @evolve.on
 def _declared(fight: MegsFight, event: events.Declared) -> None:
     if event.thread not in fight.actions:
-        fight.threads = event.thread
+        fight.note_thread(event.thread)
         fight.actions[event.thread] = Action(event.thread, event.purpose, event.targets, event.team, event.now)
     fight.actions[event.thread].efforts += event.efforts
 
@@ -152,8 +162,8 @@ def _points_returned(fight: MegsFight, event: events.PointsReturned) -> None:
 @evolve.on
 def _points_spent(fight: MegsFight, event: events.PointsSpent) -> None:
     fight[event.who].stats["hp"] = event.left
-    if event.on == "initiative":
-        fight.threads = max(fight.threads, event.thread)
+    if event.on == INITIATIVE:
+        fight.note_thread(event.thread)
         fight.initiative_bids[event.who] = (
             fight.initiative_bids.get(event.who, (0, 0))[0] + event.points,
             event.thread,
@@ -167,7 +177,7 @@ def _bidding_closed(fight: MegsFight, event: events.BiddingClosed) -> None:
     if not action.now:
         fight.acted.update(event.members)
         if action.team:
-            fight.teams |= dict.fromkeys(event.members, event.members)
+            fight.teams.append(event.members)
 
 
 @evolve.on
@@ -219,7 +229,7 @@ def _freed(fight: MegsFight, event: events.Freed) -> None:
 @evolve.on
 def _stance_taken(fight: MegsFight, event: events.StanceTaken) -> None:
     fight.stances[event.who] = event
-    if event.stance == "dodge":
+    if event.takes_action:
         fight.acted.add(event.who)
 
 

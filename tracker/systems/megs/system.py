@@ -5,10 +5,10 @@ from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
 from tracker.systems.megs import house_rules, odds, sheet
 from tracker.systems.megs.declarations import Attack, Escape, PlainCheck, Recover
+from tracker.systems.megs.diceless import Defend, Hold, Release, TakeStance, Withdraw
 from tracker.systems.megs.hero_points import LastDitch, Spend
 from tracker.systems.megs.narration import tell
 from tracker.systems.megs.presenter import MegsPresenter
-from tracker.systems.megs.reactions import Defend, Hold, Release, TakeStance, Withdraw
 from tracker.systems.megs.referee import MegsReferee
 from tracker.systems.megs.state import MegsFight, evolve
 
@@ -41,6 +41,5 @@ SYSTEM = System(
     first_steps=(
         "add Ada side=heroes dex=7 str=8 body=6 init=20 hp=15",
         "add Brute side=villains npc dex=5 str=9 body=8 init=12",
-        "attack Ada Brute",
     ),
 )

@@ -11,13 +11,12 @@ from tracker.systems.megs.tables import team_columns
 
 def forming(fight: MegsFight, targets: tuple[Id, ...], *, now: bool) -> Action | None:
     """The attacks marked `team` on one target are one Team Attack, until its first die."""
-    teams = (each for each in fight.actions.values() if each.team and not each.counted)
+    teams = (each for each in fight.actions.values() if each.team and not each.bidding_closed)
     return next((each for each in teams if each.targets == targets and each.now == now), None)
 
 
-def acting_together(fight: MegsFight) -> dict[Id, tuple[Id, ...]]:
-    teams = (each.members for each in fight.actions.values() if each.team and not each.now)
-    return fight.teams | {who: members for members in teams for who in members}
+def acting_together(fight: MegsFight) -> list[tuple[Id, ...]]:
+    return [*fight.teams, *(each.members for each in fight.actions.values() if each.team and not each.now)]
 
 
 def ov_shift(action: Action) -> Shift:

@@ -1,17 +1,17 @@
 """Team Defense: defenders give up a turn each, to stand between an attack and its target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 from events.base import Id
+from events.fight import Sheet
 from events.megs import Bid, Contribution, Rating, Shift, Value
 from tracker.systems.megs.state import Action
 from tracker.systems.megs.tables import column, team_columns
 
-REACH = 3
-"""A contribution counts only within this many columns of the highest."""
+MOST_COLUMNS_BELOW_BEST = 3
 
 
 @dataclass(frozen=True)
@@ -25,28 +25,43 @@ class TeamDefense:
         return cls(defenders, [bid for bid in action.bids if bid.guarding == target])
 
     @cached_property
-    def counting(self) -> dict[Id, Contribution]:
-        """The highest of all sets the bar, whatever its type."""
-        highest = max((column(each.aps) for each in self.contributions), default=0)
-        return {each.who: each for each in self.contributions if highest - column(each.aps) <= REACH}
+    def strong_enough(self) -> dict[Id, Contribution]:
+        """The best of all sets the bar, whatever its type. Only these defenders count, and only they pay."""
+        best = max((column(each.aps) for each in self.contributions), default=0)
+        return {each.who: each for each in self.contributions if best - column(each.aps) <= MOST_COLUMNS_BELOW_BEST}
 
-    def base(self, type: str) -> int | None:
-        """The highest contribution of that type. Without one, the target is on its own."""
-        return max((each.aps for each in self.counting.values() if each.type == type), default=None)
+    def best_aps(self, type: str) -> int:
+        """The highest contribution of that type. With none, the target is on its own."""
+        return max((each.aps for each in self.strong_enough.values() if each.type == type), default=0)
 
     def pooled(self, value: Value, type: str) -> int:
-        return sum(
-            bid.points
-            for bid in self.bids
-            if bid.who in self.counting and bid.value == value and bid.type in ("", type)
-        )
+        counting = (bid for bid in self.bids if bid.who in self.strong_enough)
+        return sum(bid.points for bid in counting if bid.value == value and bid.type in ("", type))
+
+    def room(self, bid: Bid, types: Iterable[str]) -> int:
+        """How many more points would raise something: for each type, they at most double the best contribution."""
+        rooms = (self.best_aps(type) - self.pooled(bid.value, type) for type in types if bid.type in ("", type))
+        return max([0, *rooms])
 
     def rating(self, value: Value, type: str) -> Rating | None:
-        """The base serves as OV and RV, and points at most double it. Numbers move OV alone."""
-        base = self.base(type)
-        if base is None:
+        """The best contribution serves as both OV and RV. More defenders shift OV, but not RV."""
+        if not (aps := self.best_aps(type)):
             return None
-        points = min(self.pooled(value, type), base)
-        columns = team_columns(len(self.counting)) if value == "ov" else 0
-        shifts = (Shift(columns, f"{len(self.counting)} defenders"),) if columns else ()
-        return Rating(base, points, shifts, column(base + points) + columns, team=True)
+        points = min(self.pooled(value, type), aps)
+        columns = team_columns(len(self.strong_enough)) if value == "ov" else 0
+        shifts = (Shift(columns, f"{len(self.strong_enough)} defenders"),) if columns else ()
+        return Rating(aps, points, shifts, column(aps + points) + columns, team=True)
+
+
+def type_served(defender: Sheet, contribution: Contribution, stated: str) -> str:
+    """A hero's points count for every type, which is written "". An NPC's or a villain's count for one."""
+    return (stated or contribution.type) if defender.npc or defender.villain else ""
+
+
+def strength(rating: Rating) -> tuple[int, int]:
+    return rating.column, rating.base + rating.points
+
+
+def better(own: Rating, team: Rating | None) -> Rating:
+    """Help never hurts: the target keeps its own value where that is as good."""
+    return max(own, team or own, key=strength)

@@ -9,7 +9,7 @@ from tracker.fight.system import Reading
 from tracker.systems.heroic import dice, notation, turns
 from tracker.systems.heroic.sheet import STRESSES
 from tracker.systems.heroic.state import HeroicFight
-from tracker.text import clean, listed
+from tracker.text import clean, listed, when
 
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _STRUCK = re.compile(r"(?is)\[(s|strike|del)\].{0,1000}?\[/\1\]|~~.{0,1000}?~~")
@@ -38,7 +38,7 @@ def _mentions(fight: HeroicFight, text: str) -> tuple[str, list[tuple[int, Comba
     surnames = Counter(each.name.rpartition(" ")[2] for each in fight.combatants.values())
     for each in sorted(fight.combatants.values(), key=lambda each: -len(each.name)):
         surname = each.name.rpartition(" ")[2]
-        alias = f"|{surname}" * (surnames[surname] == 1 and surname.isalpha())
+        alias = when(surnames[surname] == 1 and surname.isalpha(), f"|{surname}")
         pattern = re.compile(rf"(?<!\w)(?:(?i:{re.escape(each.name)}){alias})(?!\w)")
         if match := pattern.search(text):
             found.append((match.start(), each))
@@ -71,7 +71,7 @@ def read(fight: HeroicFight, post: str) -> Reading:
     written = notation.read(text)
     questions, options, shown = written.questions, [], []
     if written.pool:
-        earned = f" +{written.earned}PP" * bool(written.earned)
+        earned = when(written.earned, f" +{written.earned}PP")
         options.append(f'pool="{dice.names(written.pool)}{earned}"')
         shown.append(f"pool {dice.names(written.pool)}")
     if written.faces:
@@ -131,7 +131,7 @@ def _cast(fight: HeroicFight, text: str, mentions: list[tuple[int, Combatant]]) 
     posters = heading or players
     if len(posters) != 1:
         return "", [], ["Whose post is it, and who is the target?"]
-    foes = [each.name for _, each in mentions if each.team != posters[0].team and each.standing]
+    foes = [each.name for _, each in mentions if each.camp != posters[0].camp and each.standing]
     if posters[0].id in turns.reacting(fight):
         return posters[0].name, [], []
     if len(foes) == 1 and not _DEFENDS.search(text):

@@ -42,7 +42,7 @@ class Defend(Decision, frozen=True, tag="defend"):
                 raise Refusal(f"{fight[who].name} is making that attack.")
             contribution = self._contribution(fight, fight[who], target)
             defense = TeamDefense([*TeamDefense.of(action, target).contributions, contribution])
-            play.emit(Defended(contribution, who in defense.counting, thread=action.thread))
+            play.emit(Defended(contribution, who in defense.strong_enough, thread=action.thread))
 
     def _attack(self, fight: MegsFight) -> tuple[Action, Id]:
         attacks = [
@@ -51,7 +51,7 @@ class Defend(Decision, frozen=True, tag="defend"):
             for target in action.targets
             if self.target in (None, target)
         ]
-        unrolled = [pair for pair in attacks if not pair[0].counted]
+        unrolled = [pair for pair in attacks if not pair[0].bidding_closed]
         if not unrolled:
             cause = "The dice are already rolling" if attacks else "No such attack is open"
             raise Refusal(f"{cause}. A Team Defense is joined after an attack is announced and before its first die.")
@@ -90,7 +90,10 @@ class TakeStance(Decision, frozen=True, tag="stance"):
             raise Refusal("A stance lasts for a round. Start one with `next`.")
         if self.who in fight.stances:
             raise Refusal(f"{combatant.name} has already taken a stance this round.")
-        if any(action.counted and self.who in (*action.targets, *action.members) for action in fight.actions.values()):
+        if any(
+            action.bidding_closed and self.who in (*action.targets, *action.members)
+            for action in fight.actions.values()
+        ):
             raise Refusal("The dice are already rolling. Take the stance before them, or after the result.")
         if self.stance == "dodge" and (not fight.has_turn(self.who) or fight.waiting_action(self.who)):
             raise Refusal(f"A Dodge costs the Dice Action, and {combatant.name}'s is spent or declared.")
@@ -99,7 +102,7 @@ class TakeStance(Decision, frozen=True, tag="stance"):
             power = power_of(combatant, "Acrobatics", stated=self.aps is not None)
             aps = self.aps or (power.aps if power else 0)
             actions.give_up_turn(play, self.who, STANCES[self.stance].title)
-        play.emit(StanceTaken(self.who, self.stance, aps))
+        play.emit(StanceTaken(self.who, self.stance, aps, takes_action=self.stance == "dodge"))
 
 
 class Hold(Decision, frozen=True, tag="hold"):
@@ -130,7 +133,7 @@ class Withdraw(Decision, frozen=True, tag="withdraw"):
 
     def decide(self, play: Play[MegsFight]) -> None:
         fight = play.state
-        unrolled = [each for each in fight.actions.values() if self.who in each.members and not each.counted]
+        unrolled = [each for each in fight.actions.values() if self.who in each.members and not each.bidding_closed]
         if not unrolled:
             raise Refusal(f"{fight[self.who].name} has no declared action that is still waiting for its dice.")
         actions.withdraw(play, unrolled[-1], self.who, "withdrawn")

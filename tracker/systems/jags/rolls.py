@@ -8,7 +8,7 @@ from tracker.fight.decider import Play
 from tracker.systems.jags import blows, book, conditions, saves, sheet
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import Debt, JagsFight
-from tracker.text import signed
+from tracker.text import signed, when
 
 
 def target(fight: JagsFight, debt: Debt) -> Target | None:
@@ -24,7 +24,7 @@ def target(fight: JagsFight, debt: Debt) -> Target | None:
     if debt.what == "wound":
         return Target(con, f"CON {con}, {debt.wound} wound")
     modifier = fight.conditions[debt.who].modifier
-    return Target(con + modifier, f"CON {con}{f' {signed(modifier)}' * bool(modifier)}", ("how a daze ends",))
+    return Target(con + modifier, f"CON {con}{when(modifier, f' {signed(modifier)}')}", ("how a daze ends",))
 
 
 def settle(play: Play[JagsFight], debt: Debt, roll: int) -> None:
@@ -34,7 +34,7 @@ def settle(play: Play[JagsFight], debt: Debt, roll: int) -> None:
         return
     margin = number.needs - roll
     if debt.what == "to-hit":
-        play.emit(HitResolved(debt.who, debt.other, number, margin, thread=debt.thread))
+        play.emit(HitResolved(debt.who, debt.other, number, margin, hit=margin >= 0, thread=debt.thread))
     elif debt.what == "wound":
         _wound(play, debt, number, margin)
     elif debt.attack.resisted:

@@ -1,0 +1,32 @@
+"""Program dice that undo and amend void, kept to come up again."""
+
+from collections.abc import Iterable
+
+from events.chain import Record
+from events.fight import Discarded, Rolled
+from events.history import Spare
+from tracker.fight.dice import Recorded
+from tracker.fight.state import State
+
+
+def spares(state: State, front: Iterable[Spare] = (), taken: Iterable[Spare] = ()) -> tuple[Spare, ...]:
+    """The state's spare dice, with some put at the front of their queues or taken from there."""
+    queues = {(who, sides): tuple(faces) for who, dice in state.spare.items() for sides, faces in dice.items()}
+    for spare in taken:
+        queues[spare.who, spare.sides] = queues.get((spare.who, spare.sides), ())[len(spare.faces) :]
+    for spare in reversed(list(front)):
+        queues[spare.who, spare.sides] = spare.faces + queues.get((spare.who, spare.sides), ())
+    return tuple(Spare(*key, faces) for key, faces in sorted(queues.items()) if faces)
+
+
+def unused(dice: Recorded, state: State) -> list[Spare]:
+    return [Spare(state.roller(who), sides, tuple(faces)) for (who, sides), faces in dice.left.items() if faces]
+
+
+def first_dice(records: list[Record]) -> Recorded:
+    """Undoing a re-roll brings back the dice that it threw away, not those that it drew."""
+    events = [record.event for record in records]
+    for at, event in enumerate(events):
+        if isinstance(event, Discarded) and event.faces:
+            events[at + 1] = Rolled(event.who, "", "program", event.sides, event.faces)
+    return Recorded(events)

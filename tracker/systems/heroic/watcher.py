@@ -1,0 +1,86 @@
+"""The Watcher's two verbs: the whole side's posts, and resolving the round."""
+
+from collections import Counter
+from typing import Annotated
+
+from events.base import Id
+from events.refusal import Refusal
+from tracker.fight.decider import Decision, Play
+from tracker.fight.rounds import refuse_if_owed
+from tracker.fight.verbs import rolling
+from tracker.language.params import Flag
+from tracker.language.words import quote
+from tracker.systems.heroic import pools, simultaneous, turns
+from tracker.systems.heroic.dice import Pool
+from tracker.systems.heroic.house_rules import by_turns
+from tracker.systems.heroic.posting import PostPool
+from tracker.systems.heroic.referee import open_posts, roll_owed
+from tracker.systems.heroic.state import HeroicFight, is_hostile
+
+
+class Watcher(Decision, frozen=True, tag="watcher"):
+    """Post and roll for every NPC who has not yet: their usual pool, against their usual target.
+
+    That is whom they last attacked, or else the foe with the fewest attackers. A doom pool that has posted rolls too.
+    """
+
+    example = "watcher pay"
+    key = "w"
+    pay: Annotated[bool, Flag("they all pay to react if behind")] = False
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight, already = play.state, len(play.drafts)
+        for who in unposted_npcs(fight):
+            if not pools.usual(fight, who):
+                name = fight[who].name
+                raise Refusal(f'{name} has no usual pool. Give one, like this: set {quote(name)} pool="d8 d8 d6"')
+            last = fight.usual.get(who)
+            harm = last.intent.name if last and is_hostile(last.intent) else ""
+            PostPool(
+                who,
+                self._target(fight, who),
+                harm=harm,
+                pay=self.pay,
+                prefer="effect" if last and last.prefer_effect else "total",
+            ).decide(play)
+        for post in open_posts(fight):
+            pool = Pool(post.declared.pool)
+            if fight.pays_in_doom(post.who) and not post.chosen and not rolling.awaits_word(fight, post.who, pool):
+                rolling.roll_for(play, roll_owed(post), pool)
+        if len(play.drafts) == already:
+            raise Refusal("No NPC has a post to make now.")
+
+    def _target(self, fight: HeroicFight, who: Id) -> tuple[Id, ...]:
+        foes = [each.id for each in fight.standing if each.camp != fight[who].camp]
+        last = [target for target in fight.usual[who].targets if target in foes] if who in fight.usual else []
+        attackers = Counter(
+            target for post in fight.posts.values() if fight.pays_in_doom(post.who) for target in post.declared.targets
+        )
+        return tuple(last[:1] or sorted(foes, key=lambda foe: (fight[foe].hidden, attackers[foe]))[:1])
+
+
+def unposted_npcs(fight: HeroicFight) -> list[Id]:
+    if by_turns(fight):
+        due = [who for who in turns.reacting(fight) if who not in fight.reactions] or [
+            who for who in fight.turn if who not in fight.posts
+        ]
+    else:
+        due = [who for who in fight.combatants if who not in fight.posts]
+    ready = fight.round and not fight.resolved
+    return [who for who in due if ready and fight[who].npc and fight[who].standing and who not in fight.excused]
+
+
+class Resolve(Decision, frozen=True, tag="resolve"):
+    """Work out the round: rank the posts, charge the fees, step the dice back and apply them."""
+
+    example = "resolve"
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight = play.state
+        refuse_if_owed(fight)
+        if action := turns.action(fight):
+            turns.resolve(play, action)
+        elif fight.round and not (fight.resolved or by_turns(fight)):
+            simultaneous.resolve(play)
+        else:
+            raise Refusal("There is nothing to resolve. `next` moves play on.")
