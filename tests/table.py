@@ -55,7 +55,7 @@ class Table(Session):
 
     def seq(self, words):
         """The latest event with these words."""
-        return self.log.find(Filter(words=words), backwards=True).seq
+        return next(each.seq for each in self.log.records(Filter(), backwards=True) if words in each.text)
 
     def explain(self, seq, **options):
         return "\n".join(row.plain for row in rows.of_sections(account(self.timeline, seq, **options)))

@@ -58,6 +58,7 @@ class Log:
 
     def _prepare(self, mode: Mode) -> None:
         self._db.create_function("casefold", 1, str.casefold, deterministic=True)
+        self._db.create_function("has_words", 2, statements.has_words, deterministic=True)
         if mode == "salvage":
             self._ask("PRAGMA writable_schema = ON")  # Lets SQLite read a file that is shorter than it claims.
         self._ask("PRAGMA synchronous = FULL")

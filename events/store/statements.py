@@ -59,6 +59,11 @@ LAST_SNAPSHOT = _sql(
 )
 
 
+def has_words(text: str, words: str) -> bool:
+    """SQLite's own LIKE ignores the case of ASCII letters only."""
+    return all(map(text.casefold().__contains__, words.split()))
+
+
 def disposables() -> list[str]:
     """Statements that put back any index or cache table that was dropped."""
     indexes = (_sql(CreateIndex(index, if_not_exists=True)) for index in EVENTS.indexes)
@@ -74,7 +79,7 @@ class Filter:
     types: tuple[str, ...] | None = None
     name: str | None = None
     words: str | None = None
-    """Found in the GM's text, or with `players` only in theirs."""
+    """Each is found in the GM's text, or with `players` only in theirs."""
     since: str | None = None
     before: str | None = None
     threads: tuple[int, ...] | None = None
@@ -114,7 +119,7 @@ def search(given: frozenset[str], *, backwards: bool) -> str:
         "round": _event.round == bindparam("round"),
         "types": among(_event.type, "types"),
         "name": func.instr(newline.concat(func.casefold(_event.names)).concat(newline), bindparam("name")) > zero,
-        "words": func.instr(func.casefold(told), bindparam("words")) > zero,
+        "words": func.has_words(told, bindparam("words")) > zero,
         "since": _event.at >= bindparam("since"),
         "before": _event.at < bindparam("before"),
         "threads": or_(*(among(value, "threads") for value in in_body)),

@@ -45,6 +45,10 @@ def test_the_log_is_filtered_across_the_campaign(fight, shell, filters, types):
     assert [json.loads(line)["type"] for line in shell("log", "--json", *filters.split()).out.splitlines()] == types
 
 
+def test_words_are_found_in_any_order(fight, shell):
+    assert "Dan hits Daniela" in shell("log", "--text", "daniela HITS").out
+
+
 def test_void_events_are_marked_and_the_past_is_as_it_was_seen(fight, shell):
     assert "void: Dan rolls 2+3" in shell("log").out and "void: Dan rolls 9+6" not in shell("log").out
     states = [json.loads(shell("state", "--json", "--at", fight.seq(words)).out) for words in ("misses", "undoes")]

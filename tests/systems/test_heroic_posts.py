@@ -67,6 +67,8 @@ def fight(table):
             "Request: [d10 + d8 + d12] Roll: [4], [8], [11] Result: 23",
             "pool d10 d8 d12, faces 4 8 11, total 19, effect d10",
         ),
+        ("d8 d8 d6. Rolled 7, 5 and 4. Keeping 7+5 = 12", "pool d8 d8 d6, faces 7 5 4, total 12, effect d6"),
+        ("2d8+1d10: 15 [2d8=5, 3] [1d10=7]", "pool d8 d8 d10, faces 5 3 7, total 12, effect d8"),
         ("d10+d8+d12 = 7, 3, 10", "pool d10 d8 d12, faces 7 3 10, total 17, effect d8"),
         ("[s]Total 12, effect d6[/s] EDIT: total 17, effect d6", "total 17, effect d6"),
     ],
@@ -115,6 +117,7 @@ def test_the_poster_the_target_and_the_terms_are_read(fight):
         .line()
         .endswith('Dread" total=9 effect=d8 as=emotional')
     )
+    assert "Whose post" in read_post(fight, "Spidey saves Ember from Dread. d8 d8").cast_questions[0]
     assert read_post(fight, "Ember: just defending against Mr. Dread. d8 d8").cast_questions
     assert read_post(fight, "d8 d8. I won't spend a PP to react").options.endswith("no-pay")
 

@@ -73,9 +73,9 @@ def test_killing_damage_goes_on_to_dying_and_dead(fight):
 
 
 def test_knockback_is_the_shifts_less_weight_and_planned_knockback_the_raps(fight):
-    assert "knocked back 1 AP (20 feet)" in fight("attack Brute\nroll Ada total=18")
+    assert "knocked back 20 feet (1 AP)" in fight("attack Brute\nroll Ada total=18")
     assert "knocked" not in fight("set Brute body-damage=0\nattack Bo Brute now\nroll Bo total=13")
-    assert "knocked back 3 APs" in fight("set Brute body-damage=0\nattack Bo Brute knockback now\nroll Bo total=18")
+    assert "80 feet (3 APs)" in fight("set Brute body-damage=0\nattack Bo Brute knockback now\nroll Bo total=18")
     assert fight["Brute/current/body"] == 8
 
 
@@ -92,7 +92,7 @@ def test_a_team_keeps_the_longest_knockback_and_may_be_devastating(fight):
     told = fight(
         "attack Ada Brute team knockback with=Blast now\nattack Bo Brute team knockback now\nroll Ada 9+6\nroll Bo 1+1"
     )
-    assert told.count("knocked back") == 1 and "knocked back 6 APs" in told
+    assert told.count("knocked back") == 1 and "640 feet (6 APs)" in told
     fight("attack Ada,Bo Brute team devastating now")
     assert fight.needs == [18, 18]
     fight.refuses("attack Ada,Bo Brute,Cy team", "Multi-Attack")
@@ -208,6 +208,12 @@ def test_the_tables_mark_the_checks_path(fight):
 def test_a_defender_who_falls_before_the_dice_no_longer_defends(fight):
     fight("attack Brute Ada now\ndefend Bo aps=20\nset Bo body-damage=8")
     assert fight.needs == [11]
+
+
+def test_the_offer_of_last_ditch_says_what_it_takes_to_stay_up(fight):
+    fight("attack Brute ev=13\nroll Ada total=15")
+    assert fight["pending"][0]["what"] == "cancel up to 8 RAPs, and needs 4 to stay up"
+    assert "back in the fight" in fight("last-ditch 4")
 
 
 def test_points_are_not_lost_on_nothing(fight):

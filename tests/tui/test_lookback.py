@@ -51,7 +51,6 @@ async def test_a_dispute_from_a_past_fight_is_settled(sample, tui):
         assert sample.log.find(Filter(types=("amended",))) is None
         await gm.press("y")
         await gm.sees("Amended")
-        await gm.press("f5", "enter")
         await gm.press("r", *"fixed", "enter")
     assert sample.campaign.disputes == {} and sample.timeline.fight(sample.fight_named("The falling"))[5].stats == {
         "body": 6

@@ -233,3 +233,18 @@ async def test_watch_follows_the_gm_and_shows_nothing_private(sample, tui):
             assert "Sniper" not in players.screen and "HP 22" not in players.screen
             sample("reveal Sniper")
             await players.sees("Sniper is revealed")
+
+
+async def test_keys_that_come_in_a_burst_are_not_lost(sample, tui):
+    def burst(*keys):
+        for key in keys:
+            gm.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+    async with tui(sample) as gm:
+        await gm.press("tab", "f")
+        burst(*"Cursed")
+        await gm.sees("> effect Ada Cursed")
+        await gm.press("escape", "f4")
+        burst(*"hurler egg")
+        await gm.pilot.pause(0.5)
+        await gm.sees("Hurler hits Egg")

@@ -55,7 +55,7 @@ def log(
     kind: Annotated[str, typer.Option(help="Such as roll, spend, resolved or undo.")] = "",
     since: Annotated[str, typer.Option(metavar="DATE", help="From this day.")] = "",
     until: Annotated[str, typer.Option(metavar="DATE", help="Up to and including this day.")] = "",
-    text: Annotated[str, typer.Option(help="With this in its text.")] = "",
+    text: Annotated[str, typer.Option(help="With all of these words in its text.")] = "",
     players: Players = False,
     json: Json = False,
 ) -> None:

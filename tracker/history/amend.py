@@ -71,11 +71,13 @@ class Amend(Procedure, frozen=True, tag="amend"):
         amended = Amended(tuple(again.voided), tuple(again.freed), spares(before, again.freed))
         detail = f"{counted(len(later), 'later command')} decided again, {len(again.voided)} voided"
         scribe.mark(stream, tell_jump(scribe, stream, amended, "has amended", target.seq, detail), opened.seq)
-        again.changes += _sheet_changes(before, scribe.head(stream).state)
+        outcome = [detail, *_sheet_changes(before, scribe.head(stream).state)]
         scribe.carry(stream)
         if not self.yes:
             carried = [each.text for each in scribe.written[written:] if each.type == "character-saved"]
-            raise Unagreed([*again.changes, *carried], f"amend {self.seq} yes {self.how} {self.command}".strip())
+            raise Unagreed(
+                [*outcome, *carried, *again.changes], f"amend {self.seq} yes {self.how} {self.command}".strip()
+            )
         scribe.catch_up()
 
     def _later(self, scribe: Scribe) -> tuple[int, list[_Old]]:

@@ -85,7 +85,7 @@ class BaseApp(App[None]):
             nonlocal finished
             finished = True
             if busy:
-                busy.loading = False
+                busy.set_loading(False)
             then()
 
         def run() -> None:
@@ -97,11 +97,13 @@ class BaseApp(App[None]):
             if not get_current_worker().is_cancelled:
                 self.call_from_thread(finish, then)
 
+        def show_busy(widget: Widget) -> None:
+            if not (finished or worker.is_cancelled):
+                widget.set_loading(True)
+
         worker = (busy or self).run_worker(run, thread=True, exclusive=busy is not None, group="background")
         if busy:
-            busy.set_timer(
-                BUSY_AFTER, lambda: setattr(busy, "loading", busy.loading or (worker.is_running and not finished))
-            )
+            busy.set_timer(BUSY_AFTER, partial(show_busy, busy))
 
 
 def app_of(node: DOMNode) -> BaseApp:

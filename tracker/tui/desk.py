@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from textual.dom import DOMNode
+from textual.events import ScreenResume
 
 from events.chain import CAMPAIGN
 from events.fight import Sheet
@@ -88,11 +89,15 @@ class Desk(BaseApp):
                 return [row(f"✗ Not saved. {refusal}", "bad")]
             return [row("Amended.", "good")]
 
+        def amended(_: object) -> None:
+            self.notify("Amended.")
+            self.screen.post_message(ScreenResume())  # A page that is open reads the log again.
+
         def agree(_: object) -> None:
             if agreed:
                 self.background(
                     lambda session: session.run(agreed[0]),
-                    lambda _: self.notify("Amended."),
+                    amended,
                     self.screen_stack[-1].children[0],
                     write=True,
                 )
@@ -114,7 +119,7 @@ class Desk(BaseApp):
         self.push_screen(FormScreen(verb, self.submit, {**self._cast(verb, picked), **given}, pairs))
 
     def _cast(self, verb: Verb, picked: int | None) -> dict[str, str]:
-        """Whoever's turn it is acts, and whoever is picked is the target. With no target, the one picked acts."""
+        """Whoever's turn it is acts, and a foe who is picked is the target. Otherwise the one picked acts."""
         fight = self.session.fight
         slots = [slot for slot in verb.placed if isinstance(slot.param, Who)]
         if not (fight and slots):
@@ -125,7 +130,8 @@ class Desk(BaseApp):
                 implied = slots[0].param.imply(self.session.scope())
                 cast = [implied] if isinstance(implied, int) else cast
         if slots[0].param.implied and len(slots) > 1 and picked and fight.turn and picked not in fight.turn:
-            cast = [fight.turn[0], picked]
+            allied = fight[picked].camp == fight[fight.turn[0]].camp and bool(fight[picked].side)
+            cast = [picked] if allied else [fight.turn[0], picked]
         return {slot.field: quote(fight[who].name) for slot, who in zip(slots, cast, strict=False) if who}
 
     def take_paste(self, pasted: str, cast: str, used: Callable[[], None]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -77,6 +78,11 @@ class CommandDialog(ModalScreen[None]):
     def _say(self, *rows: Row) -> None:
         self.outcome.show([row(f"> {self.line()}", "strong"), *rows])
 
+    def on_key(self, event: events.Key) -> None:
+        """A key that was typed before the dialog had opened comes here, and not to its field."""
+        if event.is_printable and event.character and isinstance(self.focused, Input):
+            self.focused.insert_text_at_cursor(event.character)
+
     def on_input_changed(self) -> None:
         self.preview()
 
@@ -149,7 +155,7 @@ class FormScreen(CommandDialog):
         stats = [widget for key, widget in self.pair_inputs.items() if key != "name"]
         blank = [widget for _, widget in fields if isinstance(widget, Input) and not widget.value]
         for widget in [*needed, *free_text, *stats, *blank, *self.inputs.values()][:1]:
-            widget.focus()
+            self.set_focus(widget)
         self.preview()
 
     def check(self) -> None:

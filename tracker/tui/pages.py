@@ -61,7 +61,7 @@ class Pages:
             lambda session: rows.of_sections(account(session.timeline, seq)),
             Key("d", "dispute", dispute, closes=False),
             Key("r", "ruling", rule, closes=False),
-            Key("a", "amend this line", amend),
+            Key("a", "amend this line", amend, closes=False),
             Key("p", "replay", lambda _: self.app.replay(self.session.log.record(seq).fight, seq)),
             cursor=seq,
         )

@@ -32,7 +32,7 @@ _EFFECT_AFTER = _pattern(
 )
 # Total was 13; a 13 with a (an effect die, already read)
 _TOTAL = _pattern(rf"\btotal{_LINK}({_N})\b|\b({_N}) total\b|\b({_N}),? (?=with an? ?{_AN_EFFECT})")
-_NUMBERS = rf"(?:[(\[]?{_N}(?! ?d[0-9]|\w)[)\]]?[, +]{{0,3}})"
+_NUMBERS = rf"(?:[(\[]?{_N}(?! ?d[0-9]|\w)[)\]]?(?:,? and (?=[0-9])|[, +]{{0,3}}))"
 _SUM = rf"(?: ?= ?{_N}| ?result:? ?{_N})?"
 # Roll: 8, 5, 2; ⇒ (7) + (1, 5) = 13
 _ROLL = _pattern(rf"(?:⇒|=>|→|->|\b(?:rolls?|results?|faces) ?[:=]) ?({_NUMBERS}{{1,60}}){_SUM}")
@@ -47,6 +47,8 @@ _STEPPED = _pattern(r"\bstep\w* (?:\w+ ){0,3}(?:up|back|down)\b")
 # 7, 3, left over once all else is read
 _LOOSE_NUMBERS = _pattern(r"(?<![\w.])[0-9]{1,2}[\])]?(?:, ?| ?\+ ?)[\[(]?[0-9]{1,2}\b(?! ?d[0-9])")
 _SENTENCE_END = re.compile(r"(?<![+,])(?:[.!?]\s+(?=\D)|\n)(?!\s*\+)")
+# The ": 17" of 2d8+1d4: 17 [2d8=5, 3]
+_SUM_FIRST = _pattern(rf"[:=] ?{_N} (?=\[{_DIE} ?=)")
 # +1PP
 _EARNED = _pattern(r"\+ ?([0-9]) ?pp\b")
 # The k2 of {1d6 + 2d8}k2
@@ -81,7 +83,7 @@ def _many(count: int, size: int) -> list[int]:
 def read(text: str) -> Written:
     """Each part is blanked out once it is read, so that no die is counted twice."""
     limits.within(len(text), limits.LINE, "characters in a post")
-    written = Written(rest=_KEEP.sub("", _DOOM.sub(" ", re.sub(r"[^\S\n]+", " ", text))))
+    written = Written(rest=_SUM_FIRST.sub("\n", _KEEP.sub("", _DOOM.sub(" ", re.sub(r"[^\S\n]+", " ", text)))))
 
     def take(pattern: re.Pattern[str], blank: str = " ; ") -> list[re.Match[str]]:
         found = list(pattern.finditer(written.rest))
@@ -102,7 +104,10 @@ def read(text: str) -> Written:
     for unclear, question in (
         (len(totals) > 1 or len(rolls) + bool(faced) > 1, "There is more than one roll or total. Which one counts?"),
         (_STEPPED.search(written.rest), "It steps a die up or back. What are the dice after that?"),
-        (_has_words(text) and _LOOSE_NUMBERS.search(written.rest), "Some numbers were not read. Are they the faces?"),
+        (
+            _has_words(text) and not written.faces and _LOOSE_NUMBERS.search(written.rest),
+            "Some numbers were not read. Are they the faces?",
+        ),
     ):
         written.questions += [question] * bool(unclear)
     limits.within(max(len(written.pool), len(written.effects)), LARGEST_POOL, "dice in a pool")

@@ -61,7 +61,7 @@ def _payments(text: str, questions: list[str]) -> list[str]:
         elif terms == ["pay"] and not re.search(r"(?i)\b(?:if|unless|but)\b", sentence):
             flags.append("no-pay")
         elif re.search(f"(?i){_POINT}", sentence):
-            questions.append("It speaks of Plot Points. What are they for? Add pay, push or the like.")
+            questions.append("It speaks of Plot Points. What are they for? Add pay or push, or use `buy` afterwards.")
     return flags
 
 
@@ -125,10 +125,9 @@ def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> 
 
 
 def _cast(fight: HeroicFight, text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str], list[str]]:
-    """The poster is whoever heads the post, or the only player's character in it."""
-    players = [each for _, each in mentions if not each.npc]
-    heading = [each for at, each in mentions[:1] if not text[:at].strip() and re.match(r"X+[ \t]*[:\n]", text[at:])]
-    posters = heading or players
+    """The poster is whoever the post starts with. An NPC's name there has to be a heading."""
+    first = [(at, each) for at, each in mentions[:1] if not text[:at].strip()]
+    posters = [each for at, each in first if not each.npc or re.match(r"X+[ \t]*[:\n]", text[at:])]
     if len(posters) != 1:
         return "", [], ["Whose post is it, and who is the target?"]
     foes = [each.name for _, each in mentions if each.camp != posters[0].camp and each.standing]

@@ -168,8 +168,10 @@ def _recovered(to: To, event: events.Recovered) -> str:
 
 @tell.on
 def _knocked_back(to: To, event: events.KnockedBack) -> str:
-    feet = f" ({10 * 2**event.distance:,} feet)" if event.distance < 20 else ""
-    return to.of(event.who, f"is knocked back {counted(event.distance, 'AP')}{feet}")
+    aps = counted(event.distance, "AP")
+    return to.of(
+        event.who, f"is knocked back {f'{10 * 2**event.distance:,} feet ({aps})' if event.distance < 20 else aps}"
+    )
 
 
 @tell.on

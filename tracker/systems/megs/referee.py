@@ -19,6 +19,15 @@ from tracker.systems.megs.state import Action, MegsFight
 from tracker.text import listed, when
 
 
+def _to_stay_up(fight: MegsFight, who: Id) -> str:
+    short = [
+        hit.raps - hit.cancelled - (left + hit.lost) + 1
+        for track, hit in fight.hits[who].items()
+        if (left := sheet.current(fight[who], track)) is not None and left <= 0
+    ]
+    return when(short, f", and needs {sum(short)} to stay up")
+
+
 class MegsReferee(InitiativeReferee[MegsFight]):
     def rank(self, combatant: Combatant, initiative: Initiative) -> Rank:
         """Ties go to player characters, then the higher base, then whoever was added first."""
@@ -54,7 +63,10 @@ class MegsReferee(InitiativeReferee[MegsFight]):
     def offers(self, fight: MegsFight) -> list[Pending]:
         offers = [
             offer(
-                "last-ditch", who, f"cancel up to {max(tracks.values())} RAPs", f"last-ditch {quote(fight[who].name)} "
+                "last-ditch",
+                who,
+                f"cancel up to {max(tracks.values())} RAPs{_to_stay_up(fight, who)}",
+                f"last-ditch {quote(fight[who].name)} ",
             )
             for who in fight.hits
             if (tracks := cancellable(fight, who))
