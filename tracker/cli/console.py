@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from time import monotonic
+from threading import Timer
 from typing import BinaryIO
 
 import msgspec
@@ -77,7 +77,7 @@ def target(path: Path | None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on a terminal, once the work has taken half a second."""
+    """A bar on a terminal, once the work has taken half a second. Until it is told how far that is, it pulses."""
     if not sys.stderr.isatty():
         yield None
         return
@@ -85,17 +85,12 @@ def progress(label: str) -> Iterator[Callable[[int, int], None] | None]:
     from rich.progress import Progress
 
     bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, due = bar.add_task(label), monotonic() + 0.5
-
-    def update(done: int, total: int) -> None:
-        nonlocal due
-        if monotonic() > due:
-            due = monotonic() + 0.1
-            bar.start()
-            bar.update(task, completed=done, total=total)
-
+    task, delay = bar.add_task(label, total=None), Timer(0.5, bar.start)
+    delay.start()
     try:
-        yield update
+        yield lambda done, total: bar.update(task, completed=done, total=total)
     finally:
+        delay.cancel()
+        delay.join()
         if bar.live.is_started:
             bar.stop()

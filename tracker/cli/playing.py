@@ -32,8 +32,9 @@ def do(context: typer.Context, command: list[str]) -> None:
     """Run one command. `verbs` lists them."""
     from tracker.cli import console
 
-    with opened(context, "write") as session:
-        console.show_records(session.run(as_line(command)))
+    with opened(context, "write") as session, console.progress("Deciding"):
+        written = session.run(as_line(command))
+    console.show_records(written)
 
 
 @subcommand(app, "paste Ada Brute pay --yes < post.txt")

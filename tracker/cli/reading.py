@@ -168,7 +168,7 @@ def report(
     from tracker.cli import console
     from tracker.views.report import report
 
-    with opened(context) as session:
+    with opened(context) as session, console.progress("Writing"):
         post = report(session.timeline, session.fight_named(fight, players=True), round, format)
     with console.target(output) as file:
         file.write(f"{post}\n".encode())

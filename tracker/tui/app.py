@@ -30,7 +30,6 @@ class Roundbook(Desk):
         """With `replay`, it opens on that fight's replay, or for 0 on the list of fights."""
         super().__init__(session)
         self._replay = replay
-        _ = session.fight  # A damaged fight is refused before the screen opens.
 
     def get_default_screen(self) -> Screen[None]:
         self.play = PlayScreen()

@@ -36,6 +36,7 @@ class BaseApp(App[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        _ = session.fight  # A damaged fight is refused before the screen opens.
         self._stale = False
         self.animation_level = "none"
         session.log.set_patience(PATIENCE)

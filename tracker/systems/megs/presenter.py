@@ -38,7 +38,7 @@ class MegsPresenter(Presenter[MegsFight]):
         fight, who = to.state, combatant.id
         waiting = fight.waiting_action(who) if fight.actions and not fight.ended else None
         tags = [
-            ("team" if waiting.team else "declared") if waiting else "",
+            ("team" if waiting.team else when(who not in fight.turn, "declared")) if waiting else "",
             STANCES[fight.stances[who].stance].title if who in fight.stances else "",
             f"held {fight.holds[who].strength}" if who in fight.holds else "",
             when(who in fight.forfeits, "loses next turn"),
