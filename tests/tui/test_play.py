@@ -241,10 +241,15 @@ async def test_keys_that_come_in_a_burst_are_not_lost(sample, tui):
             gm.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
     async with tui(sample) as gm:
+        burst(*"2+3", "enter", *"say", "tab", *"Hush", "enter")
+        await gm.sees("Note: Hush")
+        assert "Echo rolls 2+3" in gm.screen
         await gm.press("tab", "f")
         burst(*"Cursed")
         await gm.sees("> effect Ada Cursed")
-        await gm.press("escape", "f4")
+        burst(*"!", "enter")
+        await gm.sees("Ada: Cursed!")
+        await gm.press("f4")
         burst(*"hurler egg")
         await gm.pilot.pause(0.5)
         await gm.sees("Hurler hits Egg")

@@ -48,6 +48,7 @@ def bars(title: str, chances: dict[str, float]) -> Panel:
 
 def chart(title: str, spread: Spread[int]) -> Panel:
     """At most a dozen bars. The last takes in the long, thin tail."""
+    spread = {outcome: chance for outcome, chance in spread.items() if chance > 0}
     likely = sorted(outcome for outcome, chance in spread.items() if chance >= 0.004) or sorted(spread)
     low, width = min(spread), (likely[-1] - min(spread)) // _BARS + 1
     last = (likely[-1] - low) // width

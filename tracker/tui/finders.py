@@ -73,6 +73,9 @@ class Finder(Screen[None]):
     def action_move(self, by: int) -> None:
         self.found.action_move(by)
 
+    def on_input_submitted(self) -> None:
+        self.action_choose()
+
     def action_choose(self) -> None:
         self.found.action_choose()
 
@@ -80,7 +83,7 @@ class Finder(Screen[None]):
 class AuditScreen(Finder):
     BINDINGS: ClassVar[list[BindingType]] = [
         _BACK,
-        Binding("enter", "choose", "account", priority=True),
+        Binding("enter", "choose", "account"),
         Binding("f5", "app.page('disputes')", "open disputes"),
         Binding("f6", "app.page('stats')", "dice"),
         Binding("f7", "app.page('verify')", "verify"),
@@ -112,7 +115,7 @@ class AuditScreen(Finder):
 class FightsScreen(Finder):
     BINDINGS: ClassVar[list[BindingType]] = [
         _BACK,
-        Binding("enter", "choose", "replay", priority=True),
+        Binding("enter", "choose", "replay"),
         Binding("f5", "resume", "resume this fight"),
     ]
 

@@ -39,7 +39,6 @@ class CommandDialog(ModalScreen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "Cancel"),
-        Binding("enter", "submit", "Run", priority=True),
         Binding("up", "app.focus_previous", show=False, priority=True),
         Binding("down", "app.focus_next", show=False, priority=True),
     ]
@@ -79,8 +78,11 @@ class CommandDialog(ModalScreen[None]):
         self.outcome.show([row(f"> {self.line()}", "strong"), *rows])
 
     def on_key(self, event: events.Key) -> None:
-        """A key that was typed before the dialog had opened comes here, and not to its field."""
-        if event.is_printable and event.character and isinstance(self.focused, Input):
+        """Enter comes here after the letters before it, and so does a key typed before the dialog opened."""
+        if event.key == "enter":
+            event.stop()
+            self.action_submit()
+        elif event.is_printable and event.character and isinstance(self.focused, Input):
             self.focused.insert_text_at_cursor(event.character)
 
     def on_input_changed(self) -> None:

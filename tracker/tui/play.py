@@ -60,7 +60,10 @@ class PlayScreen(Screen[None]):
         self.session = self.desk.session
         self.view = FightView(self.session.timeline)
         self.prompt = Prompt(
-            lambda typed: complete(typed, self.session.verbs, self.session.scope()), self._past, self._is_post
+            lambda typed: complete(typed, self.session.verbs, self.session.scope()),
+            self._past,
+            self._is_post,
+            self._submitted,
         )
         self.hint = Lines("hint", focusable=False)
         self._odds_timer: Timer | None = None
@@ -155,7 +158,6 @@ class PlayScreen(Screen[None]):
             rest = [(" · ", "dim"), *others[0].spans] if others else []
             self.hint.show([first._replace(hang=None), Row(((panels[0].title, "accent"), *rest), hang=None)])
 
-    @on(Input.Submitted)
     def _submitted(self) -> None:
         if self.prompt.value.strip():
             self.action_run(self.line, then=self.prompt.forget)

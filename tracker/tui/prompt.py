@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from os.path import commonprefix
-from typing import ClassVar
 
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.message import Message
 from textual.reactive import Reactive
@@ -21,7 +20,6 @@ from tracker.text import when
 class Completing(Input):
     """Tab completes the word, and then goes through the choices. With nothing to complete, it moves on."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete", show=False)]
     virtual_size = Reactive(Size())
     """Unlike Textual's own, it does not lay the whole screen out again for each letter."""
 
@@ -48,7 +46,17 @@ class Completing(Input):
         """Whatever is typed or pasted is drawn at once, so it must not hold anything that drives the terminal."""
         super().replace(text.UNSAFE.sub("\ufffd", text_).replace("\t", " "), start, end)
 
-    def action_complete(self) -> None:
+    def keys(self) -> dict[str, Callable[[], object]]:
+        return {"tab": self.complete_word}
+
+    def on_key(self, event: events.Key) -> None:
+        """Not bindings: those run after the letters that follow them, when keys come in a burst."""
+        if act := self.keys().get(event.key):
+            event.stop()
+            event.prevent_default()
+            act()
+
+    def complete_word(self) -> None:
         if self.value in self._cycle:
             self.put(self._cycle[(self._cycle.index(self.value) + 1) % len(self._cycle)])
             return
@@ -66,34 +74,34 @@ class Completing(Input):
 
 
 class Prompt(Completing):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "recall(-1)", show=False),
-        Binding("down", "recall(1)", show=False),
-        Binding("escape", "empty", show=False),
-    ]
-
     @dataclass
     class Pasted(Message):
         text: str
 
     def __init__(
-        self, complete: Callable[[str], Completions], past: Callable[[], list[str]], is_post: Callable[[str], bool]
+        self,
+        complete: Callable[[str], Completions],
+        past: Callable[[], list[str]],
+        is_post: Callable[[str], bool],
+        enter: Callable[[], None],
     ) -> None:
         super().__init__(complete, cycles=True)
         self._past = past
+        self._enter = enter
         self._is_post = is_post
         self._recalled: list[str] = []
         self._at = 0
 
-    def action_recall(self, by: int) -> None:
+    def keys(self) -> dict[str, Callable[[], object]]:
+        recall = {"up": partial(self._recall, -1), "down": partial(self._recall, 1)}
+        return super().keys() | recall | {"escape": self.forget, "enter": self._enter}
+
+    def _recall(self, by: int) -> None:
         if self.value not in self._recalled[self._at : self._at + 1]:
             self._recalled = [*self._past(), self.value]
             self._at = len(self._recalled) - 1
         self._at = max(0, min(self._at + by, len(self._recalled) - 1))
         self.put(self._recalled[self._at])
-
-    def action_empty(self) -> None:
-        self.put("")
 
     def forget(self) -> None:
         self._recalled, self._cycle = [], []

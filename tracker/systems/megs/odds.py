@@ -107,11 +107,11 @@ def summary(fight: MegsFight, targets: Sequence[Id], spread: Spread[Done]) -> Su
 
 
 def _alternatives(fight: MegsFight, action: Action) -> Iterator[tuple[str, list[Action]]]:
-    if len(action.members) > 1:
-        alone = ([each for each in action.efforts if each.who == who] for who in action.members)
-        yield "each alone", [replace(action, efforts=efforts, team=False, counted=0) for efforts in alone]
     if action.bidding_closed:
         return
+    if len(action.members) > 1:
+        alone = ([each for each in action.efforts if each.who == who] for who in action.members)
+        yield "each alone", [replace(action, efforts=efforts, team=False) for efforts in alone]
     each = when(len(action.members) > 1, " each")
     for value in ("av", "ev"):
         yield (
