@@ -64,7 +64,7 @@ class Decision(Command, frozen=True):
         raise NotImplementedError
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Decider(Generic[S]):
     version: int
     """Goes up whenever a rule changes what a stored command would decide."""

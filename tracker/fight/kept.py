@@ -16,7 +16,7 @@ SECTION = "attack"
 _ENTRY = re.compile(r'(?:"[^"]*"|[^;\n])+')
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Kept(Name):
     """The `use=` of a verb whose options can be kept."""
 

@@ -23,7 +23,7 @@ class Character(Sheet, kw_only=True):
     system: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scope:
     current: Fight | None
     roster: Mapping[Id, Character] = field(default_factory=dict)
@@ -69,7 +69,7 @@ def find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list
     return tuple(dict.fromkeys(found))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Who(Param):
     """A combatant."""
 

@@ -13,7 +13,7 @@ _YES = ("yes", "y", "true", "1", "x", "on")
 _NO = ("no", "n", "false", "0", "off")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Stat:
     """A number on a sheet."""
 
@@ -42,7 +42,7 @@ class Stat:
         return max(self.least, min(value, len(self.words) - 1 if self.words else self.most))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Text:
     """Words on a sheet. `tidy` refuses what cannot be read, and gives the form that is kept."""
 

@@ -24,7 +24,7 @@ F = TypeVar("F", bound=Fight)
 _PACKAGE = "tracker.systems"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Switch:
     """A house rule. The first choice is the default."""
 
@@ -129,7 +129,7 @@ class Reader(NamedTuple):
     read: Callable[[Any, str], Reading]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class System(Decider[F]):
     title: str
     fields: Fields

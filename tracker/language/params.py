@@ -24,7 +24,7 @@ class Form(Enum):
     """The rest of the line, as typed."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Param:
     """Annotates a field of a command. `scope` is whatever names are looked up in."""
 
@@ -58,7 +58,7 @@ class Name(Param):
         return text.name(word.text)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Number(Param):
     least: int = 0
     most: int = limits.NUMBER
@@ -68,7 +68,7 @@ class Number(Param):
         return text.number(word.text.removeprefix("#"), label, self.least, self.most)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Choice(Param):
     choices: Sequence[str] = ()
     many: bool = False
@@ -82,7 +82,7 @@ class Choice(Param):
         return self.choices
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Flag(Param):
     """A bare word. With `choices` it is any one of them, and the field holds that word."""
 

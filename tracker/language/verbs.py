@@ -25,7 +25,7 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb"):
         return self
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Slot:
     field: str
     param: Param
@@ -54,7 +54,7 @@ class Slot:
         return written if self.required and not param.implied else f"[{written}]"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Verb:
     command: type[Command]
     slots: tuple[Slot, ...]

@@ -42,6 +42,7 @@ class CommandDialog(ModalScreen[None]):
         Binding("up", "app.focus_previous", show=False, priority=True),
         Binding("down", "app.focus_next", show=False, priority=True),
     ]
+    CSS_PATH = "dialogs.tcss"
     AUTO_FOCUS = ""
     pasted = ""
 

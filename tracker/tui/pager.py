@@ -25,6 +25,7 @@ class Key(NamedTuple):
 
 
 class Pager(ModalScreen[None]):
+    CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close"), Binding("c", "copy", "Copy")]
 
     def __init__(

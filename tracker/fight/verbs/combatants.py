@@ -70,7 +70,7 @@ class Add(Decision, frozen=True, tag="add"):
         _enter(play, Added(0, system.welcome(sheet)), self.count, iter(self.ids))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class FromRoster(Param):
     """Characters of the roster, or whole sides of it. In a fight, only those of its system."""
 

@@ -48,7 +48,7 @@ class Traits(Param):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Harm(Name):
     key: str = "as"
 

@@ -36,7 +36,7 @@ Now = Annotated[bool, Flag("take it at once, and leave the turn order alone")]
 Unskilled = Annotated[bool, Flag("without the skill: OV and RV +2 columns")]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class PowerName(Name):
     key: str = "with"
 
