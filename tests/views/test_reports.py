@@ -83,6 +83,10 @@ def test_a_hidden_attacker_is_someone_until_revealed(table, shell):
 
 
 def test_a_fight_that_is_only_prepared_is_kept_from_the_players(sample, shell):
-    sample('fight "Bob betrays them" megs\nadd "Evil Bob" npc\nresume Six')
+    sample('fight "Bob betrays them" megs\nadd "Evil Bob" npc')
+    sample(
+        "fight Lair jags\nadd Bob immune=gas\n"
+        "afflict Bob Bob effects=S save=9 kind=gas every-round\nadd Bobbin\nresume Six"
+    )
     outputs = [shell(*each.split(), "--players").out for each in ("log", "export", "state --all")]
     assert "Bob" not in "".join(outputs) + shell("report", "--fight", "x", status=1).err

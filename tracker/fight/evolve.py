@@ -114,6 +114,7 @@ def _waived(fight: Fight, event: events.Waived) -> None:
 
 @evolve.on
 def _rolled(fight: Fight, event: events.Rolled) -> None:
+    fight.rolled = True
     fight.note_thread(event.thread)
     if fight.commitments:
         fight.commitments.pop(event.who, None)

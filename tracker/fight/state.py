@@ -89,6 +89,7 @@ class Fight(State, kw_only=True):
     initiative: dict[Id, Initiative] = {}
     threads: int = 0
     commitments: dict[Id, str] = {}
+    rolled: bool = False
     ended: bool = False
 
     def sheet(self, who: Id) -> Sheet:
@@ -101,11 +102,13 @@ class Fight(State, kw_only=True):
             raise Refusal("That combatant is not in the fight.") from None
 
     def is_public(self, event: Event) -> bool:
-        """A fight may be prepared weeks ahead, so its line-up is kept back until play begins."""
-        preparing = not (self.round or self.threads) and isinstance(
-            event, Added | Removed | Edited | EffectBegan | CaughtUp
-        )
-        return not (self.private or preparing)
+        line_up = isinstance(event, Added | Removed | Edited | EffectBegan | CaughtUp)
+        return not (self.private or (self.preparing and line_up))
+
+    @property
+    def preparing(self) -> bool:
+        """A fight may be set up weeks ahead, so its line-up is kept back until its first round or roll."""
+        return not (self.round or self.rolled)
 
     @property
     def size(self) -> int:

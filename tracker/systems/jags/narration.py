@@ -92,7 +92,8 @@ def _withdrawn(to: To, event: events.Withdrawn) -> str:
 
 @tell.on
 def _source_began(to: To, event: events.SourceBegan) -> str:
-    if not (seen := [who for who in event.targets if to.sees(who)]):
+    seen = [who for who in event.targets if to.sees(who)]
+    if not seen or (to.players and to.state.preparing):
         return ""
     until = to.sheet(f", {core.until(event.last_round)}", event.who)
     return (
@@ -115,6 +116,8 @@ def _stage_opened(to: To, event: events.StageOpened) -> str:
 
 @tell.on
 def _immune(to: To, event: events.Unaffected) -> str:
+    if to.players and to.state.preparing and event.thread in to.state.sources:
+        return ""
     return to.of(event.who, f"is unaffected{to.gm(f': immune to {event.kind}')}")
 
 
