@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, cast
 
@@ -169,6 +170,7 @@ class Log:
 
     def everything(self, page: int = _PAGE) -> Iterator[Record]:
         """Every row in order, assuming nothing about their numbers: for a file that may be damaged."""
+        self._db.text_factory = partial(bytes.decode, errors="replace")  # Its hash will then name the row.
         sql, first = statements.search(frozenset(), backwards=False), -END
         while rows := self._ask(sql, first=first, last=END, page=page):
             yield from map(Record._make, rows)

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Integer,
     Text,
     bindparam,
+    cast,
     func,
     insert,
     literal_column,
@@ -33,7 +34,10 @@ SNAPSHOTS = SQLModel.metadata.tables[str(SnapshotRow.__tablename__)]
 
 _DIALECT = sqlite.dialect(paramstyle="named")
 _event, _snapshot = EVENTS.c, SNAPSHOTS.c
-_records = select(*(_event[name] for name in Record._fields))
+# SQLite lets a column hold any type, so a damaged row could hand over bytes where text belongs.
+_records = select(
+    *(cast(_event[name], Text) if kind is str else _event[name] for name, kind in Record.__annotations__.items())
+)
 _of_fight = _event.fight == bindparam("fight")
 _span = _event.seq.between(bindparam("first"), bindparam("last"))
 

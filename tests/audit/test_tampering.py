@@ -142,3 +142,10 @@ def test_an_import_never_mixes_histories_or_takes_a_damaged_export(sample, shell
         in shell("import", "-", stdin=shell("export", "--players").out, campaign="new.db", status=1).err
     )
     assert not Path("new.db").exists()
+
+
+def test_a_row_that_is_no_longer_text_is_named(sample, path, shell):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("DROP TRIGGER event_no_update; UPDATE event SET text = x'ff00' WHERE seq = 30")
+    assert "Event #30 " in shell("verify", status=1).err
+    assert "damaged" in shell("log", status=1).err
