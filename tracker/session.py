@@ -11,6 +11,7 @@ from events.store.statements import Filter
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.fights import SetDefaults
 from tracker.campaign.roster import Enrol, Entry
+from tracker.campaign.state import Campaign
 from tracker.fight import dice
 from tracker.fight.decider import Decision, Play
 from tracker.fight.reading import read_command, tidy
@@ -74,7 +75,8 @@ class Session(Scribe):
         return written
 
     def _run(self, line: str, pasted: str = "") -> None:
-        command, line = self.read(line, pasted), tidy(line)
+        line = tidy(line)
+        command = read_command(line, self.verbs, self.scope(pasted))
         if isinstance(command, Procedure):
             command.run(self, line)
         elif isinstance(command, Decision):
@@ -101,9 +103,12 @@ class Session(Scribe):
         play.decide(command)
         return play
 
+    def _campaign_at(self, upto: int) -> Campaign:
+        return self.campaign if upto == END else self.timeline.campaign(upto)
+
     def fights(self, *, players: bool = False, upto: int = END) -> dict[str, int]:
         """Players know of no what-if, and of no fight that is only prepared."""
-        campaign = self.campaign if upto == END else self.timeline.campaign(upto)
+        campaign = self._campaign_at(upto)
 
         def known(fight: int) -> bool:
             begun = Filter(fight=fight, types=("round-began", "rolled", "ended"))
@@ -115,7 +120,7 @@ class Session(Scribe):
         """Without a name, the fight that event `upto` belongs to, or else the current one."""
         if name:
             return pick(name, self.fights(players=players, upto=upto), "fight")
-        campaign = self.campaign if upto == END else self.timeline.campaign(upto)
+        campaign = self._campaign_at(upto)
         fight = (upto != END and self.log.record(upto).fight) or campaign.current
         while players and fight in campaign.branches:
             fight = campaign.branches[fight]

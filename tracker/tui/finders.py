@@ -10,6 +10,7 @@ from textual.screen import Screen
 from textual.widgets import Label
 
 from events.refusal import Refusal
+from events.store.statements import has_words
 from tracker.audit.search import Search, entries
 from tracker.fight.reading import tidy
 from tracker.language import parser
@@ -125,8 +126,7 @@ class FightsScreen(Finder):
 
     def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
         self._all = self._all or list(fights.summaries(session.timeline))[::-1]
-        words = typed.casefold().split()
-        found = [each for each in self._all if all(word in " ".join(map(str, each[1:])).casefold() for word in words)]
+        found = [each for each in self._all if has_words(" ".join(map(str, each[1:])), typed.casefold())]
         page = list(rows.of_panel(fights.table(found), [each.id for each in found]))
         return page or [row("No fight matches.", "dim")], found[0].id if found else None
 
