@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.reactive import Reactive
 from textual.scroll_view import ScrollView
@@ -115,6 +115,12 @@ class Lines(ScrollView, can_focus=True):
         rest = text[len(text.plain) - len(text.plain[len(first) :].lstrip()) :].wrap(console, self._width - hang)
         indent = Segment(" " * hang, self.rich_style)
         return [Strip(first.render(console)), *(Strip([indent, *line.render(console)]) for line in rest if line)]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual draws a new screen once before it reports any size. That frame would be blank."""
+        if not self._lines and self.rows:
+            self.on_resize()
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         at, base = y + self.scroll_offset.y, self.rich_style
