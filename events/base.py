@@ -17,6 +17,9 @@ class Event(Fact, frozen=True, kw_only=True, tag_field="type"):
     """Ties one action's declaration, spends, rolls and results together, within a fight."""
 
 
+Kind = type[Event]
+
+
 class Spend(Event, frozen=True):
     """Points or dice that are spent, earned or returned, in any game."""
 

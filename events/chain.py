@@ -8,8 +8,8 @@ import re
 from hashlib import sha256
 from typing import NamedTuple, Self
 
-from events.base import Event
-from events.codec import decode
+from events.base import Event, Kind
+from events.codec import TYPES, decode
 from events.refusal import Corrupt, Refusal
 
 CAMPAIGN = 0
@@ -74,6 +74,14 @@ class Record(NamedTuple):
     @property
     def event(self) -> Event:
         return decode(self.body)
+
+    def is_a(self, *kinds: Kind) -> bool:
+        """From its tag, without decoding it."""
+        return issubclass(TYPES.get(self.type, Event), kinds)
+
+    @property
+    def headline(self) -> str:
+        return self.text.partition("\n")[0]
 
     def for_players(self) -> PublicRecord:
         sealed = seal(self.salt, self.type, self.names, self.text, self.body)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import BinaryIO, Literal
+from typing import Annotated, BinaryIO, Literal
 
 import msgspec
 
@@ -10,6 +10,8 @@ from events.chain import PublicRecord, Record, Tip
 from events.refusal import Corrupt
 
 LONGEST_LINE = 16_000_000
+_Stored = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
+"""A number that SQLite can hold."""
 
 
 class Header(msgspec.Struct, forbid_unknown_fields=True):
@@ -19,10 +21,14 @@ class Header(msgspec.Struct, forbid_unknown_fields=True):
     events: int
 
 
-def write(records: Iterable[Record], count: int, *, players: bool) -> Iterator[bytes]:
-    yield msgspec.json.encode(Header("roundbook", 1, players, count)) + b"\n"
+def lines(records: Iterable[Record], *, players: bool) -> Iterator[bytes]:
     for record in records:
         yield msgspec.json.encode((record.for_players() if players else record)._asdict()) + b"\n"
+
+
+def write(records: Iterable[Record], count: int, *, players: bool) -> Iterator[bytes]:
+    yield msgspec.json.encode(Header("roundbook", 1, players, count)) + b"\n"
+    yield from lines(records, players=players)
 
 
 class Reader:
@@ -42,7 +48,8 @@ class Reader:
 
     def __iter__(self) -> Iterator[Record | PublicRecord]:
         shape = PublicRecord if self.header.players else Record
-        row = msgspec.defstruct("Row", shape.__annotations__.items(), forbid_unknown_fields=True)
+        fields = ((name, _Stored if kind is int else kind) for name, kind in shape.__annotations__.items())
+        row = msgspec.defstruct("Row", fields, forbid_unknown_fields=True)
         decoder = msgspec.json.Decoder(row)
         tip = Tip()
         for self.line, text in self._lines:  # noqa: B020

@@ -54,6 +54,3 @@ class Amended(Event, frozen=True, tag="amended"):
     freed: tuple[Spare, ...] = ()
     """The program dice that the new history did not use."""
     spare: tuple[Spare, ...] = ()
-
-
-JUMPS = (Undone, Redone, Rewound)

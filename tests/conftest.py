@@ -85,7 +85,7 @@ class Result(NamedTuple):
 
 @pytest.fixture
 def shell(path, capsys, monkeypatch):
-    """Runs `roundbook` in this process. Anything but the expected status fails the test."""
+    """Runs `roundbook` in this process. Anything but the expected status, if one is, fails the test."""
 
     def run(*arguments, stdin=b"", status=0, campaign=path):
         monkeypatch.setattr(
@@ -99,7 +99,7 @@ def shell(path, capsys, monkeypatch):
         out, err = capsys.readouterr()
         code = ended.value.code or 0
         result = Result(1, out, err + code) if isinstance(code, str) else Result(code, out, err)
-        assert result.status == status, result
+        assert status in (None, result.status), result
         return result
 
     return run

@@ -12,6 +12,8 @@ SECRET = "zq"
 
 class Player:
     system = ""
+    fresh = ""
+    """What puts someone back on their feet."""
 
     def __init__(self, session, seed, *, wild=True):
         """A wild GM also edits, removes, amends and mistypes. A tame one plays as real tables do."""
@@ -42,7 +44,11 @@ class Player:
         return f"add {name} {side} {'npc' * npc} {'hidden' * hidden} {self.sheet(npc)}"
 
     def opening(self, name, size=6):
-        return [f"fight {quote(name)} {self.system}", *(self.add(npc=at % 2 == 1) for at in range(size))]
+        """Two of the heroes are on the roster, so that wounds and points are carried."""
+        party = [f"{hero}{self.system.title()}" for hero in ("Ada", "Bo")]
+        sheets = [f"character {hero} {self.system} side=heroes {self.sheet(False)} {self.fresh}" for hero in party]
+        others = [self.add(npc=at % 2 == 1 or at == 0) for at in range(size - len(party))]
+        return [*sheets, f"fight {quote(name)} {self.system}", f"join {','.join(party)}", *others]
 
     def line(self):
         fight, luck = self.session.fight, self.random.random()
@@ -101,6 +107,7 @@ class Player:
 
 class Megs(Player):
     system = "megs"
+    fresh = "body-damage=0 mind-damage=0"
 
     def sheet(self, npc):
         stats = " ".join(f"{key}={self.random.randint(3, 12)}" for key in ("dex", "str", "body", "int", "will", "mind"))
@@ -136,6 +143,7 @@ class Megs(Player):
 
 class Heroic(Player):
     system = "heroic"
+    fresh = "physical=none mental=none physical-trauma=none mental-trauma=none"
 
     def sheet(self, npc):
         return (
@@ -181,6 +189,7 @@ class Heroic(Player):
 
 class Jags(Player):
     system = "jags"
+    fresh = "condition=none damage=0 adp-damage=0"
 
     def sheet(self, npc):
         return (

@@ -6,8 +6,10 @@ from functools import reduce
 
 import pytest
 
+from events.codec import TYPES
+from events.history import Commanded
 from events.refusal import Refusal
-from events.store.statements import Filter
+from events.store.filter import Filter
 from tracker.audit.account import account
 from tracker.session import Session
 from tracker.views import rows
@@ -25,7 +27,7 @@ class Table(Session):
 
     def __call__(self, script):
         """Plays lines, and gives what the GM was told."""
-        return "\n".join(record.text for record in self.play(script) if record.type != "command")
+        return "\n".join(record.text for record in self.play(script) if not record.is_a(Commanded))
 
     def __getitem__(self, path):
         """`table["Ada/current/body"]` for a combatant, `table["doom"]` for the fight."""
@@ -50,8 +52,8 @@ class Table(Session):
     def character(self, name):
         return next(each for each in self.campaign.roster.values() if each.name == name).stats
 
-    def events(self, *types):
-        return [record.event for record in self.log.records(Filter(types=types))]
+    def events(self, *tags):
+        return [record.event for record in self.log.records(Filter(kinds=tuple(TYPES[tag] for tag in tags)))]
 
     def seq(self, words):
         """The latest event with these words."""

@@ -1,20 +1,22 @@
 """A campaign, open for play. The TUI, the shell and scripts all run their commands through here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 from events.chain import CAMPAIGN, Record
+from events.fight import Ended, Rolled, RoundBegan
 from events.refusal import Refusal
+from events.store.faults import Unusable
+from events.store.filter import Filter
 from events.store.log import END
-from events.store.statements import Filter
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.fights import SetDefaults
 from tracker.campaign.roster import Enrol, Entry
 from tracker.campaign.state import Campaign
 from tracker.fight import dice
 from tracker.fight.decider import Decision, Play
-from tracker.fight.reading import read_command, tidy
+from tracker.fight.reading import is_command, read_command, tidy
 from tracker.fight.system import load
 from tracker.fight.verbs.general import GENERAL
 from tracker.fight.verbs.settings import Configure
@@ -44,37 +46,33 @@ class Session(Scribe):
 
     def run(self, line: str, pasted: str = "") -> list[Record]:
         """Store one command whole, or refuse it."""
-        with self.writing() as written:
-            self._run(line, pasted)
-        return written
+        return self.store(lambda: self.carry_out(line, pasted))
 
-    def play(self, script: str, progress: Callable[[int, int], None] | None = None) -> list[Record]:
+    def play(self, script: str) -> list[Record]:
         """Store a whole script, or none of it."""
-        lines = script.split("\n")
-        with self.writing() as written:
-            for number, line in enumerate(lines, 1):
-                if line.strip() and not line.lstrip().startswith("#"):
-                    try:
-                        self._run(line)
-                    except Unagreed as unagreed:
-                        # Its changes could show dice that this script rolled and will not store.
-                        raise Refusal(
-                            f"Line {number}: in a script `amend` needs `yes`. `do` shows what it would change."
-                        ) from unagreed
-                    except Refusal as refusal:
-                        raise Refusal(f"Line {number}, {shown(line)}: {refusal}") from refusal
-                if progress:
-                    progress(number, len(lines))
-        return written
+        return self.store(lambda: self._play(script.split("\n")))
 
     def enrol(self, entries: tuple[Entry, ...]) -> list[Record]:
         """Store a roster file's characters, or none of them."""
-        with self.writing() as written:
-            self.perform(CAMPAIGN, Enrol(entries, self.tip.seq + 1), "(roster import)")
-            self.catch_up()
-        return written
+        return self.store(lambda: self._perform(Enrol(entries, self.tip.seq + 1), "(roster import)"))
 
-    def _run(self, line: str, pasted: str = "") -> None:
+    def _play(self, lines: list[str]) -> None:
+        for number, line in enumerate(lines, 1):
+            self.log.progress(number, len(lines))
+            try:
+                if is_command(line):
+                    self.carry_out(line)
+            except Unusable:
+                raise
+            except Unagreed as unagreed:
+                # Its changes could show dice that this script rolled and will not store.
+                advice = "in a script `amend` needs `yes`. `do` shows what it would change"
+                raise Refusal(f"Line {number}: {advice}.") from unagreed
+            except Refusal as refusal:
+                raise Refusal(f"Line {number}, {shown(line)}: {refusal}") from refusal
+
+    def carry_out(self, line: str, pasted: str = "") -> None:
+        """One command, within a transaction."""
         line = tidy(line)
         command = read_command(line, self.verbs, self.scope(pasted))
         if isinstance(command, Procedure):
@@ -111,7 +109,7 @@ class Session(Scribe):
         campaign = self._campaign_at(upto)
 
         def known(fight: int) -> bool:
-            begun = Filter(fight=fight, types=("round-began", "rolled", "ended"))
+            begun = Filter(fight=fight, kinds=(RoundBegan, Rolled, Ended))
             return fight not in campaign.branches and bool(fight == campaign.current or self.log.find(begun, last=upto))
 
         return {name: each for name, each in campaign.fights.items() if not players or known(each)}

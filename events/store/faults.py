@@ -1,9 +1,24 @@
 """SQLite's errors, in words that tell a GM what to do."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from events.refusal import Corrupt, Refusal
+
+
+class Unusable(Refusal):
+    """The fault is the file's, and not the command's."""
+
+
+class Damaged(Unusable, Corrupt):
+    """SQLite cannot make sense of a page."""
+
+
+class Mended(Unusable):
+    """A transaction met damage that has since been put right, so it can be run again."""
+
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Try again in a moment",
@@ -11,14 +26,23 @@ _CAUSES = {
     sqlite3.SQLITE_READONLY: "is read-only, or its folder is. Allow writing, or work on a copy",
     sqlite3.SQLITE_IOERR: "cannot be written or read: the disk is full or failing",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check the path and its permissions",
-    sqlite3.SQLITE_NOTADB: "is not a Roundbook campaign. Name another file with -c",
+    sqlite3.SQLITE_NOTADB: "is not a Roundbook campaign, or its start is damaged. Name another file with -c",
 }
 
 
-def explained(error: sqlite3.Error, path: Path) -> Refusal:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code in _CAUSES:
-        return Refusal(f"{path} {_CAUSES[code]}.")
-    return Corrupt(
-        f"{path} is damaged or cut off ({error}). It was left untouched; `export --salvage` saves what is readable."
+def damage_report(path: Path, how: str) -> str:
+    return (
+        f"{path} is damaged or cut off ({ascii(how[:80])[1:-1]}). "
+        "It was left untouched; `export --salvage -o FILE` saves what is readable."
     )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    # The driver cannot decode a message that quotes a damaged schema.
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+            raise Unusable(f"{path} {cause}.") from error
+        raise Damaged(damage_report(path, str(error))) from error

@@ -1,9 +1,12 @@
 """Recognises a campaign file and brings its schema up to date."""
 
 import sqlite3
+from itertools import count
 from pathlib import Path
 
+from events.new_file import new_file
 from events.refusal import Refusal
+from events.store.faults import Damaged, damage_report
 
 APPLICATION_ID = 0x52424F4B  # "RBOK"
 HEAD = "0001"
@@ -26,20 +29,24 @@ def revision(db: sqlite3.Connection, path: Path) -> str | None:
     return str(db.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])
 
 
+def bring_up_to_date(db: sqlite3.Connection, path: Path, *, create: bool) -> None:
+    current = revision(db, path)
+    # SQLite notices a lost page, but fills a page that is partly lost with zeros.
+    if path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
+        raise Damaged(damage_report(path, "its last page is incomplete"))
+    if current is None and not create:
+        raise Refusal(f"{path} is empty: no campaign has been started in it.")
+    if current != HEAD:
+        _upgrade(db, path, current)
+
+
 def back_up(db: sqlite3.Connection, target: Path) -> None:
     """Write a consistent copy, even while another terminal plays."""
-    try:
-        target.touch(exist_ok=False)
-    except FileExistsError:
-        raise Refusal(f"{target} already exists. Name a new file for the backup.") from None
-    try:
-        db.execute("VACUUM INTO ?", [str(target.resolve())])
-    except sqlite3.Error:
-        target.unlink()
-        raise
+    with new_file(target) as partial:
+        db.execute("VACUUM INTO ?", [str(partial.resolve())])
 
 
-def upgrade(db: sqlite3.Connection, path: Path, current: str | None) -> None:
+def _upgrade(db: sqlite3.Connection, path: Path, current: str | None) -> None:
     """Run the migrations in one transaction, after a backup of anything worth keeping."""
     from alembic import command
     from alembic.config import Config
@@ -50,9 +57,9 @@ def upgrade(db: sqlite3.Connection, path: Path, current: str | None) -> None:
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     if current is not None:
         if current not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
-            raise Refusal(f"{path} is from a newer Roundbook (format {current}). Upgrade Roundbook to open it.")
-        taken = len(list(path.parent.glob("*.bak")))
-        back_up(db, path.with_name(f"{path.name}.format-{current}.{taken + 1}.bak"))
+            raise Refusal(f"{path} is from a newer Roundbook (format {current!a}). Upgrade Roundbook to open it.")
+        names = (path.with_name(f"{path.name}.format-{current}.{number}.bak") for number in count(1))
+        back_up(db, next(name for name in names if not name.exists()))
     engine = create_engine("sqlite://", creator=lambda: db, poolclass=StaticPool)
     # The driver would commit before DDL, and leave a failed migration half done.
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))

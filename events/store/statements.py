@@ -3,7 +3,6 @@
 They run straight on the driver: a session and row objects would cost more than the commit itself.
 """
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -22,11 +21,9 @@ from sqlalchemy import (
     text,
 )
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.schema import CreateIndex, CreateTable
 from sqlmodel import SQLModel
 
 from events.chain import Record
-from events.codec import TYPES
 from events.store.tables import IS_JUMP, EventRow, SnapshotRow
 
 EVENTS = SQLModel.metadata.tables[str(EventRow.__tablename__)]
@@ -42,70 +39,30 @@ _of_fight = _event.fight == bindparam("fight")
 _span = _event.seq.between(bindparam("first"), bindparam("last"))
 
 
-def _sql(statement: ClauseElement, limit: str = "") -> str:
+def sql(statement: ClauseElement, limit: str = "") -> str:
     return f"{statement.compile(dialect=_DIALECT)}{limit and ' LIMIT ' + limit}"
 
 
-APPEND = _sql(insert(EVENTS))
-TIP = _sql(select(_event.seq, _event.hash).order_by(_event.seq.desc()), "1")
-RECORD = _sql(_records.where(_event.seq == bindparam("seq")))
-BODIES = _sql(select(_event.seq, _event.body).where(_of_fight, _span).order_by(_event.seq), ":page")
-LAST_JUMP = _sql(
-    select(_event.seq, _event.body).where(_of_fight, _span, text(IS_JUMP)).order_by(_event.seq.desc()), "1"
+APPEND = sql(insert(EVENTS))
+TIP = sql(select(_event.seq, _event.hash).order_by(_event.seq.desc()), "1")
+RECORD = sql(_records.where(_event.seq == bindparam("seq")))
+BODIES = sql(select(_event.seq, _event.body).where(_of_fight, _span).order_by(_event.seq), ":page")
+_before = EVENTS.alias("previous").c
+LINKS = sql(
+    _records.add_columns(select(_before.hash).where(_before.seq == _event.seq - literal_column("1")).scalar_subquery())
+    .where(_of_fight, _span)
+    .order_by(_event.seq),
+    ":page",
 )
-KEEP_SNAPSHOT = _sql(insert(SNAPSHOTS).prefix_with("OR REPLACE"))
-LAST_SNAPSHOT = _sql(
+LAST_JUMP = sql(select(_event.seq, _event.body).where(_of_fight, _span, text(IS_JUMP)).order_by(_event.seq.desc()), "1")
+KEEP_SNAPSHOT = sql(insert(SNAPSHOTS).prefix_with("OR REPLACE"))
+LAST_SNAPSHOT = sql(
     select(_snapshot.seq, _event.hash, _snapshot.checksum, _snapshot.state)
     .join_from(SNAPSHOTS, EVENTS, _snapshot.seq == _event.seq)
     .where(_snapshot.fight == bindparam("fight"), _snapshot.seq.between(bindparam("first"), bindparam("last")))
     .order_by(_snapshot.seq.desc()),
     "1",
 )
-
-
-def has_words(text: str, words: str) -> bool:
-    """SQLite's own LIKE ignores the case of ASCII letters only."""
-    return all(map(text.casefold().__contains__, words.split()))
-
-
-def disposables() -> list[str]:
-    """Statements that put back any index or cache table that was dropped."""
-    indexes = (_sql(CreateIndex(index, if_not_exists=True)) for index in EVENTS.indexes)
-    return [_sql(CreateTable(SNAPSHOTS, if_not_exists=True)), *indexes]
-
-
-@dataclass(frozen=True, slots=True)
-class Filter:
-    """Which records to read. A field left at None lets all through."""
-
-    fight: int | None = None
-    round: int | None = None
-    types: tuple[str, ...] | None = None
-    name: str | None = None
-    words: str | None = None
-    """Each is found in the GM's text, or with `players` only in theirs."""
-    since: str | None = None
-    before: str | None = None
-    threads: tuple[int, ...] | None = None
-    """Events of these threads, and rolls that they called for."""
-    players: bool = False
-
-    def __post_init__(self) -> None:
-        # A mistyped tag would match nothing, silently.
-        if self.types and not TYPES.keys() >= set(self.types):
-            raise ValueError(self.types)
-
-    def values(self) -> dict[str, Any]:
-        given = {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
-        if not self.players:
-            del given["players"]
-        for key in given.keys() & {"types", "threads"}:
-            given[key] = f" {' '.join(map(str, given[key]))} "
-        if self.name is not None:
-            given["name"] = f"\n{self.name.casefold()}\n"
-        if self.words is not None:
-            given["words"] = self.words.casefold()
-        return given
 
 
 @cache
@@ -121,7 +78,7 @@ def search(given: frozenset[str], *, backwards: bool) -> str:
     tests = {
         "fight": _of_fight,
         "round": _event.round == bindparam("round"),
-        "types": among(_event.type, "types"),
+        "kinds": among(_event.type, "kinds"),
         "name": func.instr(newline.concat(func.casefold(_event.names)).concat(newline), bindparam("name")) > zero,
         "words": func.has_words(told, bindparam("words")) > zero,
         "since": _event.at >= bindparam("since"),
@@ -130,4 +87,4 @@ def search(given: frozenset[str], *, backwards: bool) -> str:
         "players": _event.public != literal_column("''"),
     }
     chosen = _records.where(_span, *(test for name, test in tests.items() if name in given))
-    return _sql(chosen.order_by(_event.seq.desc() if backwards else _event.seq), ":page")
+    return sql(chosen.order_by(_event.seq.desc() if backwards else _event.seq), ":page")

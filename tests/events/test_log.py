@@ -12,11 +12,11 @@ from sqlalchemy import create_engine
 from sqlmodel import Session, SQLModel, select
 
 from events import codec
+from events.history import Jump
 from events.refusal import Refusal
 from events.store import schema
 from events.store.log import Log
 from events.store.tables import IS_JUMP, EventRow
-from tracker.history.voids import JUMP_TYPES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -126,7 +126,7 @@ def test_a_migration_that_fails_half_way_changes_nothing(sample, path, next_rele
 
 def test_a_backup_is_whole_during_play_and_overwrites_nothing(sample, shell):
     with sample.writing():
-        sample._run("roll")
+        sample.carry_out("roll")
         shell("backup", "copy.db")
     assert f"{sample.written[0].seq - 1} events" in shell("verify", campaign="copy.db").out
     assert "already exists" in shell("backup", "copy.db", status=1).err
@@ -148,7 +148,7 @@ def test_snapshots_and_indexes_are_disposable(table, path, shell, damage):
     assert json.loads(shell("state", "--json").out)["combatants"]["Ada"]["hp"] == 200
     shell("do", "set Ada hp+=1")
     with Log(path) as log:
-        assert log.last_snapshot(1, 300, 500) and not log._missing
+        assert log.last_snapshot(1, 300, 500) and not log.missing
     assert json.loads(shell("state", "--json", "--at", 270).out)["combatants"]["Ada"]["hp"] == 133
 
 
@@ -162,4 +162,4 @@ def test_a_campaign_of_format_0001_opens_with_the_same_state(path, shell):
 
 
 def test_the_index_of_jumps_covers_every_kind():
-    assert f"type IN {JUMP_TYPES}" == IS_JUMP
+    assert f"type IN {tuple(tag for tag, kind in codec.TYPES.items() if issubclass(kind, Jump))}" == IS_JUMP

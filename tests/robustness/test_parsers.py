@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from events import export
 from events.refusal import Refusal
-from events.store.statements import Filter
+from events.store.filter import Filter
 from tests.players import PLAYERS
 from tracker.audit.verify import check_chain
 from tracker.campaign import roster_files

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from events.refusal import Refusal
-from events.store.statements import Filter
+from events.store.filter import Filter
 from tests.players import PLAYERS, SECRET
 from tests.table import seeded
 from tracker.audit.verify import verify
@@ -25,7 +25,7 @@ class RolledBack(Exception):
 
 def fights(table, system, count, commands=150):
     """Gives each fight's player after its opening, then each thing that it stored."""
-    table.log._ask("PRAGMA synchronous = OFF")
+    table.log.ask("PRAGMA synchronous = OFF")
     for seed in range(count):
         table.draw = seeded(seed)
         player = PLAYERS[system](table, seed)
@@ -49,7 +49,7 @@ def test_some_command_always_lets_play_go_on(table, system, times):
             if not table.fight.ended:
                 before = table.fight.copy()
                 with pytest.raises(RolledBack), table.writing():
-                    table._run(player.go_on(Board(table.fight)))
+                    table.carry_out(player.go_on(Board(table.fight)))
                     assert table.fight != before
                     raise RolledBack
 

@@ -1,6 +1,7 @@
 from contextlib import asynccontextmanager
 
 import pytest
+from textual import events
 
 from tracker.tui.app import Roundbook
 
@@ -42,6 +43,11 @@ class Seat:
     @property
     def screen(self):
         return "\n".join(self.lines)
+
+
+async def paste(gm, text):
+    gm.app.post_message(events.Paste(text))
+    await gm.settle()
 
 
 @pytest.fixture

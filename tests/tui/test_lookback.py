@@ -1,7 +1,5 @@
 """Replay and audit, by the keyboard alone."""
 
-from events.store.statements import Filter
-
 
 async def test_a_replay_steps_both_ways_through_what_live_play_had(table, tui):
     table("fight F megs\nadd Ada init=20 dex=5 str=9\nadd Brute dex=5 body=9\nnext")
@@ -48,9 +46,9 @@ async def test_a_dispute_from_a_past_fight_is_settled(sample, tui):
         await gm.press("enter")
         await gm.press("a", "end", "backspace", "4", "enter")
         await gm.sees("now: Hurler misses Egg")
-        assert sample.log.find(Filter(types=("amended",))) is None
+        assert sample.events("amended") == []
         await gm.press("y")
-        await gm.sees("Amended")
+        await gm.sees("Saved")
         await gm.press("r", *"fixed", "enter")
     assert sample.campaign.disputes == {} and sample.timeline.fight(sample.fight_named("The falling"))[5].stats == {
         "body": 6

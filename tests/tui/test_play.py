@@ -1,20 +1,14 @@
-import sqlite3
 import threading
-from contextlib import closing
 
 import pytest
 from freezegun import freeze_time
 from rich.cells import cell_len
 from textual import events
 
+from tests.tui.conftest import paste
 from tracker.session import verbs
 from tracker.systems.heroic import odds
 from tracker.tui.watch import WatchApp
-
-
-async def paste(gm, text):
-    gm.app.post_message(events.Paste(text))
-    await gm.settle()
 
 
 async def test_a_first_launch_shows_how_to_begin_and_enter_leads_the_way(table, tui):
@@ -58,44 +52,6 @@ async def test_a_command_from_another_terminal_shows_up_without_disturbing_the_t
         shell("do", "roll Echo 2+3")
         await gm.sees("Echo rolls 2+3")
         assert gm.app.play.prompt.value == "note half"
-
-
-def locked(path, _):
-    db = sqlite3.connect(path, isolation_level=None)
-    db.execute("BEGIN EXCLUSIVE")
-    return db
-
-
-def replaced(path, _):
-    path.with_name("other").write_bytes(path.read_bytes())
-    path.with_name("other").replace(path)
-
-
-@pytest.mark.parametrize(
-    ("mishap", "because"),
-    [
-        (locked, "locked"),
-        (replaced, "replaced"),
-        (lambda path, _: path.unlink(), "deleted"),
-        # SQLite's own limits give the same errors as a full disk and a read-only file, and they hold for root too.
-        (lambda _, log: log._ask("PRAGMA max_page_count = 1"), "full"),
-        (lambda _, log: log._ask("PRAGMA query_only = ON"), "read-only"),
-    ],
-)
-async def test_a_command_that_cannot_be_saved_is_never_shown_as_saved(sample, tui, path, mishap, because):
-    line, tip = "add Thug count=99", sample.tip
-    async with tui(sample) as gm:
-        await gm.type(line)
-        held = mishap(path, sample.log)
-        await gm.press("enter")
-        await gm.sees(because)
-        assert "Not saved" in gm.screen and f"saved · #{tip.seq}" in gm.lines[0] and "Thug 1" not in gm.screen
-        assert gm.app.play.prompt.value == line
-        if isinstance(held, sqlite3.Connection):
-            with closing(held):
-                held.rollback()
-            await gm.press("enter")
-            assert "Thug 99 joins" in gm.screen
 
 
 async def test_any_name_stays_text_and_keeps_the_columns_straight(table, tui):

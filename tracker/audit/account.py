@@ -2,29 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, takewhile
-from typing import NamedTuple
 
 from events.campaign import Disputed, Ruled
 from events.chain import CAMPAIGN, Record
 from events.fight import Change, Rolled
+from events.history import Jump
 from events.refusal import Refusal
+from events.store.filter import Filter
 from events.store.log import END, Log
-from events.store.statements import Filter
-from tracker.audit.search import Entry, told
+from tracker.audit.entry import Entry, Section, told
 from tracker.fight import sheets
 from tracker.fight.audience import Audience
 from tracker.fight.system import system_of
 from tracker.history.timeline import Timeline
-from tracker.history.voids import JUMP_TYPES, voids
+from tracker.history.voids import voids
 
 _MOST_THREADS = 60
 """An aura can call for saves without end. Its account shows the latest."""
-
-
-class Section(NamedTuple):
-    title: str
-    entries: list[Entry] = []
-    lines: list[str] = []
 
 
 def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Section]:
@@ -55,7 +49,7 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
 
 def _history_of(timeline: Timeline, asked: Record) -> Callable[[Record], bool]:
     """A test for the events that stood together with this one. If it is void, that is as of just before it was."""
-    jump = timeline.log.find(Filter(fight=asked.fight, types=JUMP_TYPES), asked.seq) if voids(timeline)(asked) else None
+    jump = timeline.log.find(Filter(fight=asked.fight, kinds=(Jump,)), asked.seq) if voids(timeline)(asked) else None
     upto = jump.seq - 1 if jump else END
     was_void = voids(timeline, upto)
     # All the events of a fight whose start was undone are void together.
@@ -101,14 +95,14 @@ def _steps(log: Log, asked: Record, stands: Callable[[Record], bool]) -> list[Re
 
 def _tries(timeline: Timeline, steps: list[Record], is_void: Callable[[Record], bool]) -> Iterator[Record]:
     """Rolls by the same roller for the same purpose: in the same thread, or voided just before this one."""
-    rolls = Filter(fight=steps[0].fight, types=("rolled",))
+    rolls = Filter(fight=steps[0].fight, kinds=(Rolled,))
     ours = {each.seq: event for each in steps if isinstance(event := each.event, Rolled)}
     if not ours:
         return
     found = {}
     same = {(roll.who, roll.what, roll.thread) for roll in ours.values()}
     for record in timeline.log.records(
-        Filter(steps[0].fight, types=rolls.types, threads=tuple({key[2] for key in same}))
+        Filter(steps[0].fight, kinds=(Rolled,), threads=tuple({key[2] for key in same}))
     ):
         if isinstance(roll := record.event, Rolled) and (roll.who, roll.what, roll.thread) in same:
             found[record.seq] = record
@@ -141,6 +135,6 @@ def _changes(timeline: Timeline, steps: list[Record], *, players: bool) -> Itera
 
 def _disputes(timeline: Timeline, records: list[Record]) -> Iterator[Record]:
     seqs, is_void = {record.seq for record in records}, voids(timeline)
-    for record in timeline.log.records(Filter(fight=CAMPAIGN, types=("disputed", "ruled")), min(seqs)):
+    for record in timeline.log.records(Filter(fight=CAMPAIGN, kinds=(Disputed, Ruled)), min(seqs)):
         if isinstance(event := record.event, Disputed | Ruled) and event.about in seqs and not is_void(record):
             yield record

@@ -5,7 +5,6 @@ from statistics import NormalDist
 
 from events.fight import Rolled
 from tracker.audit.search import Search, entries
-from tracker.audit.verify import Progress
 from tracker.fight.display import Panel
 from tracker.fight.odds import percent
 from tracker.history.timeline import Timeline
@@ -35,15 +34,10 @@ def verdict(counts: list[int], tests: int) -> str:
     return f"Within ordinary luck: fair dice are this uneven {percent(chance)} of the time."
 
 
-def fairness(
-    timeline: Timeline, fight: int | None = None, who: str = "", progress: Progress | None = None
-) -> list[Panel]:
+def fairness(timeline: Timeline, fight: int | None = None, who: str = "") -> list[Panel]:
     """A chart for each roller, source and die size. Void rolls are left out, since their dice come up again."""
     faces: defaultdict[tuple[str, str, int], Counter[int]] = defaultdict(Counter)
-    last = timeline.log.tip().seq
     for record, *_ in entries(timeline, Search(fight=fight, who=who, kind="rolled", void=False)):
-        if progress:
-            progress(record.seq, last)
         if isinstance(roll := record.event, Rolled):
             for sides, face in zip(roll.sides, roll.faces, strict=True):
                 faces[record.names, "table" if roll.source == "table" else "program", sides][face] += 1

@@ -28,13 +28,8 @@ def _rows(
         for record, value in history:
             now = "-" if value is None else stat.show(value)
             if now != was:
-                yield [
-                    f"#{record.seq}",
-                    stat.key,
-                    was,
-                    now,
-                    "at the start" if record is history[0][0] else record.text.partition("\n")[0],
-                ]
+                why = "at the start" if record is history[0][0] else record.headline
+                yield [f"#{record.seq}", stat.key, was, now, why]
             was = now
 
 

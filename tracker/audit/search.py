@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from events import codec
-from events.base import Spend
-from events.chain import Record
+from events.base import Kind, Spend
 from events.history import Amended, Redone, Rewound, Undone
 from events.refusal import Refusal
-from events.store.log import END
-from events.store.statements import Filter
+from events.store.filter import Filter
+from events.store.log import END, PAGE
+from tracker.audit.entry import Entry, told
 from tracker.campaign.fights import FightName
 from tracker.history.timeline import Timeline
 from tracker.history.voids import voids
@@ -19,17 +19,6 @@ from tracker.language.verbs import Command
 from tracker.text import listed, shown
 
 _KINDS = {"spend": (Spend,), "undo": (Undone, Redone), "amend": (Rewound, Amended)}
-
-
-class Entry(NamedTuple):
-    record: Record
-    text: str
-    """All of the record that its audience may read."""
-    void: bool = False
-
-
-def told(record: Record, *, players: bool) -> str:
-    return record.public if players else record.text
 
 
 class Search(Command, frozen=True, tag="find"):
@@ -45,12 +34,12 @@ class Search(Command, frozen=True, tag="find"):
     void: Annotated[bool, Flag("with what was undone or amended away")] = True
 
 
-def _types(kind: str) -> tuple[str, ...]:
+def _kinds(kind: str) -> tuple[Kind, ...]:
     kind = kind.casefold()
-    endings = {tag: tag.rpartition(".")[2] for tag in codec.TYPES}
-    found = [tag for tag, each in codec.TYPES.items() if kind in tag or issubclass(each, _KINDS.get(kind, ()))]
+    found = [each for tag, each in codec.TYPES.items() if kind in tag or issubclass(each, _KINDS.get(kind, ()))]
     if not found:
-        raise Refusal(f"There is no kind {shown(kind)}. Try {listed(['roll', *_KINDS, *endings.values()], 'or')}.")
+        endings = (tag.rpartition(".")[2] for tag in codec.TYPES)
+        raise Refusal(f"There is no kind {shown(kind)}. Try {listed(['roll', *_KINDS, *endings], 'or')}.")
     return tuple(found)
 
 
@@ -69,12 +58,12 @@ def entries(
     players: bool = False,
     upto: int = END,
     backwards: bool = False,
-    page: int = 500,
+    page: int = PAGE,
 ) -> Iterator[Entry]:
     wanted = Filter(
         search.fight,
         search.round,
-        _types(search.kind) if search.kind else None,
+        _kinds(search.kind) if search.kind else None,
         search.who or None,
         search.words or None,
         _midnight(search.since) if search.since else None,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -11,8 +12,9 @@ from events.base import Event, tag_of
 from events.chain import PublicRecord, Receipt, Record, Tip
 from events.history import Amended, Commanded, Redone, Rewound, Undone
 from events.refusal import Corrupt, Refusal
+from events.store.faults import Unusable
+from events.store.filter import Filter
 from events.store.log import Log
-from events.store.statements import Filter
 from tracker import text
 from tracker.fight import dice
 from tracker.fight.decider import Play
@@ -20,8 +22,6 @@ from tracker.history.snapshots import InMemory
 from tracker.history.timeline import Head, Timeline
 from tracker.history.undo import redoing, undoing
 from tracker.text import when
-
-Progress = Callable[[int, int], None]
 
 _COMMITMENT = re.compile(r"next roll is witnessed\. Commitment: ([0-9a-f]{64})$")
 _WITNESSED = re.compile(r"Witnessed: secret ([0-9a-f]{64}) gives ((?:d(?:[1-9][0-9]?):[0-9]{1,2} )+)with the word (.+)")
@@ -86,24 +86,26 @@ def check_chain(records: Iterable[PublicRecord], receipt: Receipt | None = None)
     return found
 
 
-def verify(log: Log, receipt: Receipt | None = None, progress: Progress | None = None) -> Findings:
-    """Raises `Corrupt` for the first bad event. No stored snapshot is used."""
-    total, streams, done = 2 * log.tip().seq, dict[int, None](), 0
+def verify(log: Log, receipt: Receipt | None = None) -> Findings:
+    """Raises `Corrupt` for the first bad event. It uses no stored snapshot, and no index before checking it."""
+    streams, done, total = dict[int, None](), 0, 0
+    with suppress(Corrupt):  # Reading every row names the first that is damaged.
+        total = 2 * log.tip().seq
 
     def advance(events: int) -> None:
         nonlocal done
         done += events
-        if progress:
-            progress(done, total)
+        log.progress(done, total)
 
     def sound() -> Iterable[PublicRecord]:
-        for record in log.everything():
+        for record in log.until_damage():
             yield record.for_players()
             _check_form(record)
             streams[record.fight] = None
             advance(1)
 
     found = check_chain(sound(), receipt)
+    log.check_pages()
     timeline = Timeline(log, InMemory())
     faults = [fault for stream in streams if (fault := _decide_again(timeline, stream, found, advance))]
     if faults:
@@ -142,6 +144,8 @@ def _decide_again(timeline: Timeline, stream: int, found: Findings, advance: Cal
                 head = None  # What was played stands, so the state comes from the stored events again.
             else:
                 return fault
+        except Unusable:
+            raise
         except (Refusal, LookupError, AttributeError, TypeError, ValueError) as error:
             return Fault(records[0].seq, str(error) if isinstance(error, Refusal) else "it does not fit the fight.")
         found.commands += isinstance(first, Commanded)

@@ -14,10 +14,12 @@ from tracker.campaign.fights import SystemName
 from tracker.campaign.state import Campaign
 from tracker.fight import sheets
 from tracker.fight.decider import Decision, Play
-from tracker.fight.scope import Character, Scope, Stats
+from tracker.fight.names import FromRoster, Stats
+from tracker.fight.scope import Scope
 from tracker.fight.sheets import Stat
+from tracker.fight.state import Character
 from tracker.fight.system import load
-from tracker.fight.verbs.combatants import FromRoster, Hidden, Npc, Thing, Villain
+from tracker.fight.verbs.combatants import Hidden, Npc, Thing, Villain
 from tracker.language.params import Name, Number
 
 Characters = Annotated[tuple[Id, ...], FromRoster("characters or sides of the roster", any_system=True, placed=True)]

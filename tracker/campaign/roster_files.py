@@ -11,7 +11,7 @@ from events.refusal import Refusal
 from tracker import limits, text
 from tracker.campaign.roster import Entry
 from tracker.fight import sheets
-from tracker.fight.scope import Character
+from tracker.fight.state import Character
 from tracker.fight.system import load, system_names
 from tracker.language.matching import choose
 from tracker.text import when

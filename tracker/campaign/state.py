@@ -7,8 +7,7 @@ from events.base import Id
 from events.fight import Setting, Sheet
 from tracker.fight import sheets
 from tracker.fight.decider import Evolvers
-from tracker.fight.scope import Character
-from tracker.fight.state import State
+from tracker.fight.state import Character, State
 
 
 class Campaign(State, kw_only=True):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 if TYPE_CHECKING:
-    from events.store.log import Mode
+    from events.store.file import Mode
     from tracker.session import Session
 
 C = TypeVar("C", bound=Callable[..., None])
@@ -34,11 +34,14 @@ def campaign_path(context: typer.Context) -> Path:
 
 
 @contextmanager
-def opened(context: typer.Context, mode: "Mode" = "read") -> Iterator["Session"]:
+def opened(context: typer.Context, mode: "Mode" = "read", doing: str = "Working") -> Iterator["Session"]:
+    """Work that takes time shows a bar that says what it is `doing`. A screen passes "", and shows its own."""
+    from events.store.blame import blaming_damage
     from events.store.log import Log
+    from tracker.cli.progress import BAR
     from tracker.session import Session
 
-    with Log(campaign_path(context), mode) as log:
+    with BAR.shown(doing), Log(campaign_path(context), mode, BAR) as log, blaming_damage(log):
         yield Session(log)
 
 

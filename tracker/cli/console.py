@@ -1,18 +1,17 @@
 """The shell's input and output: plain in a pipe, styled on a terminal."""
 
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Timer
 from typing import BinaryIO
 
 import msgspec
 
 from events.chain import Record
-from events.refusal import Refusal
-from tracker.audit.search import Entry
+from events.new_file import new_file
+from tracker.audit.entry import Entry
+from tracker.cli.progress import BAR
 from tracker.views import rows
 from tracker.views.rows import Row
 
@@ -27,26 +26,36 @@ _STYLES = {
 }
 
 
+def say(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in BAR.giving_way(lines))
+
+
 def show(lines: Iterable[Row]) -> None:
     if not sys.stdout.isatty():
-        sys.stdout.writelines(f"{each.plain.rstrip()}\n" for each in lines)
+        say(each.plain.rstrip() for each in lines)
         return
     from rich.console import Console
-    from rich.text import Text
+    from rich.segment import Segment, Segments
 
     console = Console()
-    for each in lines:
-        console.print(Text.assemble(*((text, _STYLES.get(tone, tone)) for text, tone in each.spans)), soft_wrap=True)
+    styles = {tone: console.get_style(_STYLES.get(tone, tone or "none")) for tone in rows.TONES}
+    for each in BAR.giving_way(lines):
+        console.print(
+            Segments([*(Segment(text, styles[tone]) for text, tone in each.spans), Segment.line()]), crop=False
+        )
 
 
 def show_records(records: Iterable[Record]) -> None:
-    told = (Entry(record, record.text) for record in records if record.text and record.type != "command")
-    show(each for entry in told for each in rows.of_entry(entry))
+    entries = (Entry(record, record.text) for record in records)
+    show(each for entry in entries if entry.is_news for each in rows.of_entry(entry))
 
 
-def show_json(value: object, indent: int = 2) -> None:
-    encoded = msgspec.json.encode(value)
-    print((msgspec.json.format(encoded, indent=indent) if indent else encoded).decode())
+def show_json(value: object) -> None:
+    say([msgspec.json.format(msgspec.json.encode(value)).decode()])
+
+
+def show_json_lines(values: Iterable[object]) -> None:
+    say(msgspec.json.encode(value).decode() for value in values)
 
 
 @contextmanager
@@ -58,39 +67,10 @@ def source(path: Path) -> Iterator[BinaryIO]:
             yield file
 
 
-@contextmanager
-def target(path: Path | None) -> Iterator[BinaryIO]:
-    """A new file, which is there whole or not at all."""
+def write(path: Path | None, content: Iterable[bytes]) -> None:
+    """To a new file, or else to standard output."""
     if path is None or str(path) == "-":
-        yield sys.stdout.buffer
+        sys.stdout.buffer.writelines(BAR.giving_way(content))
         return
-    if path.exists():
-        raise Refusal(f"{path} already exists. Name a new file, or remove that one first.")
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("xb") as file:
-            yield file
-        partial.rename(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on a terminal, once the work has taken half a second. Until it is told how far that is, it pulses."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, delay = bar.add_task(label, total=None), Timer(0.5, bar.start)
-    delay.start()
-    try:
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-    finally:
-        delay.cancel()
-        delay.join()
-        if bar.live.is_started:
-            bar.stop()
+    with new_file(path) as partial, partial.open("wb") as file:
+        file.writelines(content)

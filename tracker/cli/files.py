@@ -1,6 +1,7 @@
 """The subcommands that prove the record, and move it between files."""
 
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from events.refusal import Corrupt
 from tracker.cli.common import Output, Players, campaign_path, opened, subcommand
+from tracker.cli.progress import BAR
 
 app = typer.Typer()
 
@@ -28,14 +30,14 @@ def verify(
     from tracker.cli import console
 
     kept = None if receipt is None else Receipt.read(receipt)
-    with console.progress("Verifying") as progress:
+    with BAR.shown("Verifying"):
         if export:
             with console.source(export) as file:
-                findings = transfer.verify_export(file, kept, progress)
+                findings = transfer.verify_export(file, kept, BAR)
         else:
-            with Log(campaign_path(context)) as log:
-                findings = verify(log, kept, progress)
-    print(*findings.lines(), sep="\n")
+            with Log(campaign_path(context), "read", BAR) as log:
+                findings = verify(log, kept)
+    console.say(findings.lines())
 
 
 @subcommand(app, "receipt")
@@ -44,8 +46,8 @@ def receipt(context: typer.Context) -> None:
     from events.chain import Receipt
 
     with opened(context) as session:
-        print("Keep this code. `verify --receipt` proves later that the log up to here has not changed.")
-        print(Receipt.of(session.tip))
+        code = Receipt.of(session.tip)
+    print("Keep this code. `verify --receipt` proves later that the log up to here has not changed.", code, sep="\n")
 
 
 @subcommand(app, "export --players -o table.jsonl")
@@ -53,21 +55,39 @@ def export(
     context: typer.Context,
     players: Players = False,
     output: Output = None,
-    salvage: Annotated[bool, typer.Option("--salvage", help="From a damaged file, all that is still sound.")] = False,
+    salvage: Annotated[bool, typer.Option("--salvage", help="From a damaged file, all that can be read.")] = False,
 ) -> None:
     """Write the log as JSON Lines."""
-    from events.store.log import Log
     from tracker.audit import transfer
     from tracker.cli import console
 
-    with Log(campaign_path(context), "salvage" if salvage else "read") as log:
-        count, damage = transfer.readable(log) if salvage else (None, "")
-        if damage and not count:
-            raise Corrupt(f"Nothing in {log.path} can be read any more. Restore a backup.")
-        with console.target(output) as file, console.progress("Exporting") as progress:
-            transfer.write(log, file, players=players, count=count, progress=progress)
-    if damage:
-        print(f"Saved events 1 to {count}. What follows is damaged.", file=sys.stderr)
+    if salvage:
+        print(_salvage(campaign_path(context), output, players=players), file=sys.stderr)
+        return
+    with opened(context, doing="Exporting") as session:
+        console.write(output, transfer.lines(session.log, players=players))
+
+
+def _salvage(campaign: Path, output: Path | None, *, players: bool) -> str:
+    """What is sound makes an export. What lies beyond the damage goes beside it, to be read but not imported."""
+    from events import export
+    from events.store.log import Log
+    from tracker.audit.salvage import survey, survivors
+    from tracker.cli import console
+
+    with BAR.shown("Salvaging"), Log(campaign, "salvage", BAR) as log:
+        sound, damaged = survey(log)
+        if damaged and not any(survivors(log)):
+            raise Corrupt(f"Nothing in {campaign} can be read any more. Restore a backup.")
+        console.write(output, export.write(islice(survivors(log), sound), sound, players=players))
+        if not damaged:
+            return f"Saved all {sound:,} events. None is damaged."
+        saved = f"Saved the first {sound:,} events, which `import` takes. What follows is damaged."
+        if output is None or str(output) == "-":
+            return f"{saved} With -o FILE, what can be read of it is saved too."
+        rest = output.with_name(f"{output.stem}.rest{output.suffix}")
+        console.write(rest, export.lines(islice(survivors(log), sound, None), players=players))
+        return f"{saved} What can be read of it is in {rest}."
 
 
 @subcommand(app, "import campaign.jsonl")
@@ -77,14 +97,14 @@ def import_(context: typer.Context, file: Path) -> None:
     from tracker.cli import console
     from tracker.text import counted
 
-    with console.source(file) as export, console.progress("Importing") as progress:
-        added = transfer.load(export, campaign_path(context), progress)
+    with console.source(file) as export, BAR.shown("Importing"):
+        added = transfer.load(export, campaign_path(context), BAR)
     print(f"Imported {counted(added, 'event')}." if added else "The campaign already has all of it.")
 
 
 @subcommand(app, "backup before-the-finale.db")
 def backup(context: typer.Context, file: Path) -> None:
     """Copy the campaign to a new file. It is safe during play."""
-    with opened(context) as session:
+    with opened(context, doing="Copying") as session:
         session.log.back_up(file)
     print(f"Backed up to {file}.")

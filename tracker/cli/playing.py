@@ -22,8 +22,8 @@ def play(
 
     with console.source(script) as file:
         commands = text.read(file)
-    with opened(context, "write") as session, console.progress("Playing") as progress:
-        written = session.play(commands, progress)
+    with opened(context, "write", "Playing") as session:
+        written = session.play(commands)
     console.show_records(written)
 
 
@@ -32,7 +32,7 @@ def do(context: typer.Context, command: list[str]) -> None:
     """Run one command. `verbs` lists them."""
     from tracker.cli import console
 
-    with opened(context, "write") as session, console.progress("Deciding"):
+    with opened(context, "write") as session:
         written = session.run(as_line(command))
     console.show_records(written)
 
@@ -50,20 +50,15 @@ def paste(
 
     post = text.read(sys.stdin.buffer, 4 * limits.LINE)
     with opened(context, "write" if yes else "read") as session:
-        pasted = foresight.read_post(session, post)
-        line = pasted.line(as_line(cast))
-        print(f"Read as: {pasted.shown or 'nothing'}\nCommand: {line}")
-        questions = pasted.questions + ([] if cast else pasted.cast_questions)
-        if questions:
-            raise Refusal(
-                "\n".join(
-                    [*questions, f"Nothing was stored. Name the poster and target here, or use `do {pasted.verb}`."]
-                )
-            )
+        reading = foresight.read_post(session, post).with_cast(as_line(cast))
+        console.say([f"Read as: {reading.shown or 'nothing'}", f"Command: {reading.line}"])
+        if questions := reading.all_questions:
+            advice = f"Nothing was stored. Name the poster and target here, or use `do {reading.verb}`."
+            raise Refusal(text.lines(*questions, advice))
         if yes:
-            console.show_records(session.run(line, post))
+            console.show_records(session.run(reading.line, post))
         else:
-            print(*foresight.foresee(session, line).said, "Nothing was stored. Add --yes to use it.", sep="\n")
+            console.say([*foresight.foresee(session, reading.line).said, "Nothing was stored. Add --yes to use it."])
 
 
 @subcommand(app, "odds attack Ada Brute critical")

@@ -60,8 +60,6 @@ def log(
     json: Json = False,
 ) -> None:
     """List events across the campaign, void ones marked."""
-    import msgspec
-
     from tracker.audit.search import Search, entries
     from tracker.cli import console
     from tracker.text import clean
@@ -72,14 +70,10 @@ def log(
         found = entries(
             session.timeline, Search(clean(text), number, round, clean(who), kind, since, until), players=players
         )
-        if not json:
+        if json:
+            console.show_json_lines(entry.as_json(players=players) for entry in found)
+        else:
             console.show(each for entry in found for each in rows.of_entry(entry, dated=True))
-            return
-        for record, said, void in found:
-            line = {key: getattr(record, key) for key in ("seq", "type", "at", "fight", "round", "command")}
-            console.show_json(
-                line | {"void": void, "text": said} | ({} if players else {"event": msgspec.Raw(record.body)}), 0
-            )
 
 
 @subcommand(app, "explain 42")
@@ -151,8 +145,8 @@ def stats(
     from tracker.text import clean
     from tracker.views import rows
 
-    with opened(context) as session, console.progress("Counting") as progress:
-        panels = fairness(session.timeline, session.fight_named(fight) if fight else None, clean(who), progress)
+    with opened(context, doing="Counting") as session:
+        panels = fairness(session.timeline, session.fight_named(fight) if fight else None, clean(who))
     console.show(rows.of_panels(panels))
 
 
@@ -168,7 +162,6 @@ def report(
     from tracker.cli import console
     from tracker.views.report import report
 
-    with opened(context) as session, console.progress("Writing"):
+    with opened(context, doing="Writing") as session:
         post = report(session.timeline, session.fight_named(fight, players=True), round, format)
-    with console.target(output) as file:
-        file.write(f"{post}\n".encode())
+    console.write(output, [f"{post}\n".encode()])

@@ -51,10 +51,10 @@ def export(context: typer.Context, output: Output = None) -> None:
     from tracker.campaign import roster_files
     from tracker.cli import console
 
-    with opened(context) as session, console.target(output) as file:
+    with opened(context) as session:
         characters = session.campaign.roster.values()
-        if output and output.suffix.lower() == ".toml":
-            file.write(roster_files.as_toml(characters).encode())
-        else:
-            # Without the mark, Excel takes UTF-8 for its local code page.
-            file.write(roster_files.as_csv(characters).encode("utf-8-sig" if output else "utf-8"))
+    if output and output.suffix.lower() == ".toml":
+        console.write(output, [roster_files.as_toml(characters).encode()])
+    else:
+        # Without the mark, Excel takes UTF-8 for its local code page.
+        console.write(output, [roster_files.as_csv(characters).encode("utf-8-sig" if output else "utf-8")])

@@ -23,11 +23,11 @@ def launch(context: typer.Context) -> None:
     gc.disable()  # Importing makes many objects and no garbage; looking for some takes a fifth of the launch.
     from tracker.tui.app import Roundbook
 
-    with opened(context, "write") as session:
+    with opened(context, "write", doing="") as session:
         tui = Roundbook(session)
         gc.freeze()
         gc.enable()
-        tui.run()
+        tui.show()
 
 
 @subcommand(app, "demo")
@@ -57,19 +57,19 @@ def replay(
     context: typer.Context, fight: Annotated[str, typer.Argument(help="Without it, choose from a list.")] = ""
 ) -> None:
     """Step through a past fight."""
-    with opened(context, "change") as session:
+    with opened(context, "change", doing="") as session:
         number = session.fight_named(fight)
         _need_terminal()
         from tracker.tui.app import Roundbook
 
-        Roundbook(session, replay=number if fight else 0).run()
+        Roundbook(session, replay=number if fight else 0).show()
 
 
 @subcommand(app, "watch")
 def watch(context: typer.Context) -> None:
     """Show the players' screen, which follows the GM live."""
-    with opened(context) as session:
+    with opened(context, doing="") as session:
         _need_terminal()
         from tracker.tui.watch import WatchApp
 
-        WatchApp(session).run()
+        WatchApp(session).show()

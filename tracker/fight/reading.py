@@ -11,6 +11,11 @@ from tracker.language.matching import pick
 from tracker.language.verbs import Command, describe
 
 
+def is_command(line: str) -> bool:
+    """A script's other lines are blank, or comments."""
+    return line.strip()[:1] not in ("", "#")
+
+
 def tidy(line: str) -> str:
     limits.within(len(line), limits.LINE, "characters in a line")
     if "\n" in line.strip():

@@ -68,6 +68,13 @@ class Combatant(Sheet, kw_only=True):
         return not (self.out or self.object)
 
 
+class Character(Sheet, kw_only=True):
+    """Someone on the campaign's roster, who can join a fight."""
+
+    id: Id
+    system: str
+
+
 class Initiative(Struct):
     count: int
     base: int

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -17,6 +17,7 @@ from tracker.fight.audience import Audience
 from tracker.fight.decider import Decider, Decision, Play
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.pending import Pending
+from tracker.fight.posts import Reader
 from tracker.fight.sheets import Fields
 from tracker.fight.state import Combatant, Fight
 
@@ -110,23 +111,6 @@ class Presenter(ABC, Generic[F]):
     def next_step(self, fight: F) -> str:
         """The command that moves play on, where that is neither `roll` nor `next`."""
         return ""
-
-
-class Reading(NamedTuple):
-    """What a player's pasted post seems to say."""
-
-    options: str
-    """As the options of `Reader.verb`."""
-    shown: str
-    who: str = ""
-    targets: Sequence[str] = ()
-    questions: Sequence[str] = ()
-    cast_questions: Sequence[str] = ()
-
-
-class Reader(NamedTuple):
-    verb: str
-    read: Callable[[Any, str], Reading]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
+from events.campaign import CharacterSaved
 from events.chain import CAMPAIGN, Record
 from events.fight import Added
 from events.history import Amended, Commanded, Rewound, Spare
-from events.refusal import Refusal
+from events.refusal import Corrupt, Refusal
+from events.store.faults import Unusable
 from tracker.fight import sheets
 from tracker.fight.decider import Decision
 from tracker.fight.dice import Recorded
@@ -27,8 +29,10 @@ from tracker.text import counted, when
 class Unagreed(Refusal):
     """What an amendment would change. Nothing is stored until the GM agrees."""
 
+    HEADING = "Nothing is stored yet. This would change:"
+
     def __init__(self, changes: list[str], agreed: str) -> None:
-        super().__init__("\n".join(["Nothing is stored yet. This would change:", *changes, f"To agree: {agreed}"]))
+        super().__init__("\n".join([self.HEADING, *changes, f"To agree: {agreed}"]))
         self.changes = changes
         self.agreed = agreed
 
@@ -66,7 +70,8 @@ class Amend(Procedure, frozen=True, tag="amend"):
             later = later[1:]
             again.changes.append(f"- #{target.seq} {target.commanded.line}")
         self._begin(again, target, before)
-        for old in later:
+        for done, old in enumerate(later):
+            scribe.log.progress(done, len(later))
             again.decide(old)
         amended = Amended(tuple(again.voided), tuple(again.freed), spares(before, again.freed))
         detail = f"{counted(len(later), 'later command')} decided again, {len(again.voided)} voided"
@@ -74,7 +79,7 @@ class Amend(Procedure, frozen=True, tag="amend"):
         outcome = [detail, *_sheet_changes(before, scribe.head(stream).state)]
         scribe.carry(stream)
         if not self.yes:
-            carried = [each.text for each in scribe.written[written:] if each.type == "character-saved"]
+            carried = [each.text for each in scribe.written[written:] if each.is_a(CharacterSaved)]
             raise Unagreed(
                 [*outcome, *carried, *again.changes], f"amend {self.seq} yes {self.how} {self.command}".strip()
             )
@@ -133,9 +138,9 @@ class _Again:
         dice, title = Recorded(events), f"#{old.seq} {old.commanded.line}"
         try:
             records = self.scribe.perform(self.stream, decider.recall(old.commanded), old.commanded.line, dice)
+        except (Unusable, Corrupt):
+            raise
         except Refusal as refusal:
-            if not self.scribe.log.is_writing:  # The store failed, not the command.
-                raise
             dice = Recorded(events)
             self.voided.append(old.seq)
             self.changes.append(f"{title} is voided: {refusal}")
@@ -147,7 +152,7 @@ class _Again:
 
 
 def _differences(old: list[Record], new: list[Record]) -> Iterator[str]:
-    was, now = ([each.text.partition("\n")[0] for each in records] for records in (old, new))
+    was, now = ([each.headline for each in records] for records in (old, new))
     yield from (f"    was: {text}" for text in was if text not in now)
     yield from (f"    now: {text}" for text in now if text not in was)
 

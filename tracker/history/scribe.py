@@ -1,6 +1,6 @@
 """Decides commands against the latest state, and appends what they cause."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
@@ -10,6 +10,7 @@ from events.campaign import Carried
 from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.history import Commanded
 from events.refusal import Refusal
+from events.store.faults import Mended
 from events.store.log import Log
 from tracker.campaign import carry
 from tracker.campaign.state import Campaign
@@ -28,6 +29,8 @@ class Scribe:
     def __init__(self, log: Log, draw: Draw = dice.fresh) -> None:
         self.log = log
         self.timeline = Timeline(log)
+        self._live = Timeline(log, checked=log.can_write)
+        """Nothing is decided on an event that has been damaged."""
         self.draw = draw
         self.tip = log.tip()
         self.written: list[Record] = []
@@ -36,7 +39,7 @@ class Scribe:
     def head(self, stream: int) -> Head[Any]:
         if stream not in self._heads:
             self._heads = {key: head for key, head in self._heads.items() if key == CAMPAIGN or stream == CAMPAIGN}
-            self._heads[stream] = self.timeline.head(stream, self.tip.seq)
+            self._heads[stream] = self._live.head(stream, self.tip.seq)
         return self._heads[stream]
 
     @property
@@ -74,8 +77,18 @@ class Scribe:
                 stored, self.written = self.tip, []
                 yield self.written
         except BaseException:
-            self._start_from(stored)
+            if self.tip != stored:
+                self._start_from(stored)
             raise
+
+    def store(self, work: Callable[[], None]) -> list[Record]:
+        """Run `work` as one transaction, and give what it wrote."""
+        try:
+            with self.writing() as written:
+                work()
+        except Mended:
+            return self.store(work)
+        return written
 
     def append(self, stream: int, drafts: list[Draft], command: int = 0) -> list[Record]:
         records = self.log.append(self.tip, stream, drafts, command)
@@ -94,10 +107,10 @@ class Scribe:
         heading = Draft(commanded, head.state.round, line)
         try:
             drafts = Play(head.decider, head.state, draw or self.draw).decide(command)
-        except Refusal:
+            records = self.append(stream, [heading, *drafts])
+        except BaseException:
             del self._heads[stream]
             raise
-        records = self.append(stream, [heading, *drafts])
         self.timeline.moved(head, self.tip.seq, len(records))
         return records
 

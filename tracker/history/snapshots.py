@@ -29,13 +29,13 @@ class Stored:
         self.log = log
 
     @staticmethod
-    def _checksum(event_hash: str, packed: bytes) -> int:
-        return zlib.crc32(packed, zlib.crc32(f"{__version__} {event_hash}".encode()))
+    def _checksum(stream: int, event_hash: str, packed: bytes) -> int:
+        return zlib.crc32(packed, zlib.crc32(f"{__version__} {stream} {event_hash}".encode()))
 
     def last(self, stream: int, first: int, last: int, kind: type[S]) -> tuple[int, S] | None:
         while found := self.log.last_snapshot(stream, first, last):
             try:
-                if found.checksum == self._checksum(found.hash, found.state):
+                if found.checksum == self._checksum(stream, found.hash, found.state):
                     return found.seq, msgspec.msgpack.decode(found.state, type=kind)
             except (msgspec.DecodeError, TypeError):
                 pass
@@ -45,7 +45,7 @@ class Stored:
     def keep(self, stream: int, seq: int, state: State) -> bool:
         if self.log.is_writing:
             packed = msgspec.msgpack.encode(state)
-            self.log.keep_snapshot(stream, seq, self._checksum(self.log.record(seq).hash, packed), packed)
+            self.log.keep_snapshot(stream, seq, self._checksum(stream, self.log.record(seq).hash, packed), packed)
         return self.log.is_writing
 
 

@@ -12,8 +12,8 @@ from typing import Any, Generic
 from events.campaign import FightStarted
 from events.chain import CAMPAIGN, Record
 from events.refusal import Corrupt
+from events.store.filter import Filter
 from events.store.log import END, Log
-from events.store.statements import Filter
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.state import Campaign
 from tracker.fight.decider import Decider, S
@@ -33,8 +33,9 @@ class Head(Generic[S]):
 
 
 class Timeline:
-    def __init__(self, log: Log, snapshots: Snapshots | None = None) -> None:
+    def __init__(self, log: Log, snapshots: Snapshots | None = None, *, checked: bool = False) -> None:
         self.log = log
+        self._events = log.checked_events if checked else log.events
         self.snapshots = snapshots or Stored(log)
 
     def campaign(self, upto: int = END) -> Campaign:
@@ -55,8 +56,6 @@ class Timeline:
         """The first and last event of each stretch that holds after event `upto`, latest first."""
         while found := self.log.last_jump(stream, upto):
             seq, jump = found
-            if jump.to >= seq:
-                raise Corrupt(f"Event #{seq} jumps forward. Run `verify`.")
             yield seq, upto
             upto = jump.to
         yield 0, upto
@@ -73,7 +72,7 @@ class Timeline:
         else:
             head = self.opening(stream)
         for first, last in reversed(spans):
-            for seq, events in self.log.events(stream, first, last, INTERVAL):
+            for seq, events in self._events(stream, first, last, INTERVAL):
                 try:
                     decider.evolve.fold(head.state, events)
                 except (LookupError, AttributeError, ValueError) as error:

@@ -9,8 +9,8 @@ from events.chain import CAMPAIGN, Draft, Record
 from events.fight import Rolled
 from events.history import Amended, Commanded, Redone, Undone
 from events.refusal import Refusal
-from events.store.statements import Filter
-from tracker.fight.scope import Who
+from events.store.filter import Filter
+from tracker.fight.names import Who
 from tracker.fight.state import State
 from tracker.fight.verbs.rolling import Roll, owed_rolls
 from tracker.history.scribe import Procedure, Scribe

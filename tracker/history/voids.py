@@ -4,13 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import lru_cache
 
-from events.base import tag_of
 from events.chain import CAMPAIGN, Record
-from events.history import JUMPS
+from events.history import Jump
 from events.store.log import END
 from tracker.history.timeline import Timeline
-
-JUMP_TYPES = tuple(tag_of(jump) for jump in JUMPS)
 
 
 class _Stream:
@@ -32,7 +29,7 @@ def voids(timeline: Timeline, upto: int = END) -> Callable[[Record], bool]:
     stream = lru_cache(64)(lambda fight: _Stream(timeline, fight, upto))
 
     def is_void(record: Record) -> bool:
-        if record.type in JUMP_TYPES:
+        if record.is_a(Jump):
             return False
         if record.fight == CAMPAIGN:
             return not campaign.holds(record.seq)

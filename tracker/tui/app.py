@@ -6,7 +6,6 @@ from functools import partial
 from textual.app import SystemCommand
 from textual.screen import Screen
 
-from events.refusal import Refusal
 from tracker.language.verbs import describe
 from tracker.session import Session
 from tracker.tui.desk import Desk
@@ -44,19 +43,8 @@ class Roundbook(Desk):
     def redraw(self) -> None:
         self.play.redraw()
 
-    def submit(self, line: str, pasted: str = "") -> str:
-        """A command that changes the current fight also goes back to it."""
-        before = self.session.campaign.current
-        refusal = super().submit(line, pasted)
-        while not refusal and self.session.campaign.current != before and len(self.screen_stack) > 1:
-            self.pop_screen()
-        return refusal
-
     def action_page(self, name: str, *arguments: str) -> None:
-        try:
-            getattr(self.pages, name)(*arguments)
-        except Refusal as refusal:
-            self.complain(refusal)
+        getattr(self.pages, name)(*arguments)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for verb in map(describe, self.session.verbs.values()):
@@ -64,9 +52,7 @@ class Roundbook(Desk):
         for name, help in _PAGES.items():
             yield SystemCommand(f"Show {name}", help, partial(self.action_page, name))
         for format in ("markdown", "bbcode", "discord"):
-            yield SystemCommand(
-                f"Copy post as {format}",
-                "The last round, for the players",
-                partial(self.action_page, "copy_post", format),
-            )
+            copy = partial(self.action_page, "copy_post", format)
+            yield SystemCommand(f"Copy post as {format}", "The last round, for the players", copy)
+        yield SystemCommand("Back up", "Copy the campaign to a file beside it", partial(self.action_page, "back_up"))
         yield from (each for each in super().get_system_commands(screen) if each.title in ("Theme", "Quit"))

@@ -1,26 +1,18 @@
 """What the GM's app and the players' share: the theme, the stylesheet, and following the file."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import cast
 
 from platformdirs import user_config_path
 from textual.app import App
 from textual.dom import DOMNode
-from textual.widget import Widget
-from textual.worker import get_current_worker
+from textual.message import Message
 
 from events.refusal import Refusal
-from events.store.log import Log
 from tracker.session import Session
 
-T = TypeVar("T")
-
 POLL = 0.25
-BUSY_AFTER = 0.2
-"""Quicker work shows no spinner, which would only flicker."""
 PATIENCE = 0.7
 """Seconds to wait for a locked file before saying so. The screen stands still for that long."""
 
@@ -29,7 +21,17 @@ def _theme_file() -> Path:
     return user_config_path("roundbook", appauthor=False) / "theme"
 
 
-class BaseApp(App[None]):
+class Complaining(DOMNode):
+    """The file can be locked under any key. A refusal that no handler expects is shown, and the screen goes on."""
+
+    async def _dispatch_message(self, message: Message) -> None:
+        try:
+            await super()._dispatch_message(message)
+        except Refusal as refusal:
+            app_of(self).complain(refusal)
+
+
+class BaseApp(App[None], Complaining):
     CSS_PATH = "roundbook.tcss"
     TITLE = "Roundbook"
 
@@ -38,27 +40,41 @@ class BaseApp(App[None]):
         self.session = session
         _ = session.fight  # A damaged fight is refused before the screen opens.
         self._stale = False
+        self.in_place = True
+        """Whether the file that is open is still the one at its path."""
         self.animation_level = "none"
         session.log.set_patience(PATIENCE)
         with suppress(OSError, ValueError):
             if (theme := _theme_file().read_text("utf-8").strip()) in self.available_themes:
                 self.theme = theme
 
+    def show(self) -> None:
+        """Run until it is quit. An error is left to the caller."""
+        self.run()
+        if self._exception:
+            raise self._exception
+
+    def _fatal_error(self) -> None:
+        """Textual would print each frame's variables, and so the GM's secrets, even on the players' screen."""
+        self.panic()
+
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
-        self.set_interval(POLL, self._poll)
+        self.set_interval(POLL, self.follow)
 
     def _remember_theme(self) -> None:
         with suppress(OSError):
             _theme_file().parent.mkdir(parents=True, exist_ok=True)
             _theme_file().write_text(self.theme, "utf-8")
 
-    def _poll(self) -> None:
-        """Never waits for another terminal's lock: the next poll will do."""
-        self.session.log.set_patience(0)
+    def follow(self) -> None:
+        """Show what other connections have done. It never waits for their locks: the next poll will do."""
+        log = self.session.log
+        was_in_place, self.in_place = self.in_place, log.is_in_place
+        log.set_patience(0)
         with suppress(Refusal):
-            self._stale |= self.session.refresh()
-        self.session.log.set_patience(PATIENCE)
+            self._stale |= was_in_place != self.in_place or self.session.refresh()
+        log.set_patience(PATIENCE)
         if self._stale:
             self.catch_up()
 
@@ -72,39 +88,8 @@ class BaseApp(App[None]):
     def redraw(self) -> None:
         raise NotImplementedError
 
-    def complain(self, refusal: Refusal) -> None:
+    def complain(self, refusal: Refusal | str) -> None:
         self.notify(str(refusal), severity="error", markup=False, timeout=8)
-
-    def background(
-        self, work: Callable[[Session], T], done: Callable[[T], Any], busy: Widget | None = None, *, write: bool = False
-    ) -> None:
-        """Run slow work on a connection of its own. A later call for the same widget supersedes it."""
-
-        finished = False
-
-        def finish(then: Callable[[], Any]) -> None:
-            nonlocal finished
-            finished = True
-            if busy:
-                busy.set_loading(False)
-            then()
-
-        def run() -> None:
-            try:
-                with Log(self.session.log.path, "change" if write else "read") as log:
-                    then = partial(done, work(Session(log)))
-            except Refusal as refusal:
-                then = partial(self.complain, refusal)
-            if not get_current_worker().is_cancelled:
-                self.call_from_thread(finish, then)
-
-        def show_busy(widget: Widget) -> None:
-            if not (finished or worker.is_cancelled):
-                widget.set_loading(True)
-
-        worker = (busy or self).run_worker(run, thread=True, exclusive=busy is not None, group="background")
-        if busy:
-            busy.set_timer(BUSY_AFTER, partial(show_busy, busy))
 
 
 def app_of(node: DOMNode) -> BaseApp:

@@ -13,6 +13,7 @@ from textual.geometry import Size
 from events.store.log import END
 from tracker.audit.search import Search, entries
 from tracker.history.timeline import Timeline
+from tracker.tui.base import Complaining
 from tracker.tui.lines import Lines
 from tracker.views import board_rows, fights, rows
 from tracker.views.board import Board
@@ -29,7 +30,7 @@ def _height(widths: Sequence[int], room: int) -> int:
     return sum(1 + max(0, math.ceil((width - room) / max(1, room - 8))) for width in widths)
 
 
-class FightView(Vertical):
+class FightView(Vertical, Complaining):
     def __init__(self, timeline: Timeline, *, players: bool = False, focusable: bool = True) -> None:
         super().__init__()
         self.timeline = timeline
@@ -75,7 +76,7 @@ class FightView(Vertical):
         found = entries(
             self.timeline, Search(fight=fight.id), players=self.players, upto=upto, backwards=True, page=2 * LOG_TAIL
         )
-        tail = list(islice((entry for entry in found if entry.text and entry.record.type != "command"), LOG_TAIL))
+        tail = list(islice((entry for entry in found if entry.is_news), LOG_TAIL))
         if not self.roomy:
             # Only the latest resolution keeps its working, so that a whole team's results fit.
             latest = next((entry for entry in tail if "\n" in entry.text), None)

@@ -1,5 +1,6 @@
 """Screens that search as you type: the audit of every event, and the list of fights."""
 
+from functools import partial
 from itertools import islice
 from typing import ClassVar, cast
 
@@ -9,8 +10,8 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Label
 
-from events.refusal import Refusal
-from events.store.statements import has_words
+from events.fight import Rolled
+from events.store.filter import has_words
 from tracker.audit.search import Search, entries
 from tracker.fight.reading import tidy
 from tracker.language import parser
@@ -18,6 +19,8 @@ from tracker.language.completion import Completions, complete
 from tracker.language.verbs import describe
 from tracker.language.words import quote
 from tracker.session import Session
+from tracker.tui import jobs
+from tracker.tui.base import Complaining
 from tracker.tui.desk import desk_of
 from tracker.tui.key_bar import KeyBar
 from tracker.tui.lines import Lines
@@ -29,7 +32,7 @@ MOST_FOUND = 300
 _BACK = Binding("escape", "dismiss", "back")
 
 
-class Finder(Screen[None]):
+class Finder(Screen[None], Complaining):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
@@ -57,15 +60,12 @@ class Finder(Screen[None]):
         raise NotImplementedError
 
     def on_input_changed(self) -> None:
-        typed = self.search.value
-
-        def work(session: Session) -> tuple[list[Row], object]:
-            try:
-                return self.find(session, typed)
-            except Refusal as refusal:
-                return [row(str(refusal), "warn")], None
-
-        self.desk.background(work, lambda found: self.found.show(found[0], cursor=found[1]), self.found)
+        jobs.start(
+            self.found,
+            partial(self.find, typed=self.search.value),
+            lambda found: self.found.show(found[0], cursor=found[1]),
+            lambda refusal: self.found.show([row(str(refusal), "warn")]),
+        )
 
     def on_screen_resume(self) -> None:
         if not self.found.rows:
@@ -106,7 +106,7 @@ class AuditScreen(Finder):
             len(found) == MOST_FOUND
         )
         page = [*more, *(each for entry in reversed(found) for each in rows.of_entry(entry, dated=True))]
-        start = sorted(found, key=lambda entry: entry.record.type != "rolled")
+        start = sorted(found, key=lambda entry: not entry.record.is_a(Rolled))
         return page or [row("Nothing matches.", "dim")], start[0].record.seq if start else None
 
     def on_lines_chosen(self, event: Lines.Chosen) -> None:
@@ -135,7 +135,4 @@ class FightsScreen(Finder):
 
     def action_resume(self) -> None:
         for fight in (each for each in self._all if each.id == self.found.value):
-            if refusal := self.desk.submit(f"resume {quote(fight.name)}"):
-                self.desk.complain(Refusal(refusal))
-            elif self.is_active:
-                self.dismiss()
+            self.desk.submit(f"resume {quote(fight.name)}", self.dismiss)

@@ -1,14 +1,10 @@
 """A form for any verb, made from its definition. It shows the command that it makes, and what that would do."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import ClassVar
+from collections.abc import Iterator, Mapping
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import ModalScreen
+from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Checkbox, Input, Label
 
 from events.refusal import Refusal
@@ -16,14 +12,10 @@ from tracker.language.completion import narrow
 from tracker.language.params import Choice, Form
 from tracker.language.verbs import Slot, Verb
 from tracker.language.words import quote, requote
-from tracker.tui.base import app_of
+from tracker.tui.dialog import CommandDialog
 from tracker.tui.lines import Lines
 from tracker.tui.prompt import Completing
-from tracker.views import foresight
-from tracker.views.rows import Row, row
-
-Submit = Callable[[str], str]
-"""Runs a command. Gives the reason if it was refused, and otherwise nothing."""
+from tracker.views.rows import row
 
 
 class Tick(Checkbox):
@@ -34,85 +26,10 @@ class Tick(Checkbox):
         return "X" if self.value else " "
 
 
-class CommandDialog(ModalScreen[None]):
-    """Builds one command. Enter runs it, and a refusal keeps the dialog open."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss", "Cancel"),
-        Binding("up", "app.focus_previous", show=False, priority=True),
-        Binding("down", "app.focus_next", show=False, priority=True),
-    ]
-    CSS_PATH = "dialogs.tcss"
-    AUTO_FOCUS = ""
-    pasted = ""
-
-    def __init__(self, submit: Submit) -> None:
-        super().__init__()
-        self.submit = submit
-        self.outcome = Lines("outcome", focusable=False)
-
-    def line(self) -> str:
-        raise NotImplementedError
-
-    def frame(self, title: str) -> Vertical:
-        dialog = Vertical(classes="dialog")
-        dialog.border_title = Text(title)
-        dialog.border_subtitle = Text("enter run · tab next · space tick · esc cancel")
-        return dialog
-
-    def check(self) -> None:
-        """Refuse what the dialog can tell is unfinished."""
-
-    def preview(self) -> None:
-        try:
-            self.check()
-            said = [
-                row(f"→ {line}", "good")
-                for line in foresight.foresee(app_of(self).session, self.line(), self.pasted).said
-            ]
-        except Refusal as refusal:
-            said = [row(str(refusal), "dim")]
-        choices = self.focused.completions().options if isinstance(self.focused, Completing) else []
-        self._say(*([row(f"choices: {'  '.join(choices)}", "dim", hang=None)] if len(choices) > 1 else []), *said)
-
-    def _say(self, *rows: Row) -> None:
-        self.outcome.show([row(f"> {self.line()}", "strong"), *rows])
-
-    def on_key(self, event: events.Key) -> None:
-        """Enter comes here after the letters before it, and so does a key typed before the dialog opened."""
-        if event.key == "enter":
-            event.stop()
-            self.action_submit()
-        elif event.is_printable and event.character and isinstance(self.focused, Input):
-            self.focused.insert_text_at_cursor(event.character)
-
-    def on_input_changed(self) -> None:
-        self.preview()
-
-    def on_checkbox_changed(self) -> None:
-        self.preview()
-
-    def on_descendant_focus(self) -> None:
-        self.preview()
-
-    def action_submit(self) -> None:
-        try:
-            self.check()
-            refusal = self.submit(self.line())
-        except Refusal as unfinished:
-            refusal = str(unfinished)
-        if refusal:
-            self._say(row(f"✗ {refusal}", "bad"))
-        elif self.is_active:
-            self.dismiss()
-
-
 class FormScreen(CommandDialog):
-    def __init__(
-        self, verb: Verb, submit: Submit, given: Mapping[str, str] = {}, pairs: Mapping[str, tuple[str, str]] = {}
-    ) -> None:
+    def __init__(self, verb: Verb, given: Mapping[str, str], pairs: Mapping[str, tuple[str, str]]) -> None:
         """`given` fills fields in. `pairs` gives each key=value its help and what it is now."""
-        super().__init__(submit)
+        super().__init__()
         self.verb, self.given, self.pairs = verb, given, pairs
         self.inputs: dict[str, Input | Checkbox] = {}
         self.pair_inputs: dict[str, Input] = {}
@@ -129,7 +46,7 @@ class FormScreen(CommandDialog):
             yield self.outcome
 
     def _widgets(self, slot: Slot) -> Iterator[tuple[str, Input | Checkbox]]:
-        scope, param = app_of(self).session.scope(), slot.param
+        scope, param = self.desk.session.scope(), slot.param
         if slot.word == "yes":
             return  # Agreeing comes after the preview, on its page.
         if slot.flags and slot.word in self.pairs and self.pairs["name"][1]:

@@ -1,20 +1,42 @@
 """The two lines under the prompt, and the words that greet a new GM."""
 
+from collections.abc import Mapping, Sequence
+
 from events.refusal import Refusal
 from tracker.fight.system import load, system_names
 from tracker.language.completion import Completions, verb_of
+from tracker.language.verbs import Command
 from tracker.session import Session
 from tracker.text import listed
 from tracker.tui.steps import Step
 from tracker.views import foresight
 from tracker.views.board import Board
-from tracker.views.rows import Row, row
+from tracker.views.rows import Row, Span, row
 
 
 def resting(step: Step, board: Board | None) -> list[Row]:
     verbs = list(board.system.verbs)[:4] if board and not board.fight.ended else []
     tip = f"Or type {listed(verbs, 'or')}… · Tab picks a combatant" if verbs else "Or type a command. Tab completes it."
     return [Row((("Enter ", "accent"), (step.label, "")), hang=None), row(tip, "dim", hang=None)]
+
+
+def enter(doing: str) -> list[Row]:
+    return [Row((("Enter ", "accent"), (f"{doing} · Esc goes back to the prompt", "")))]
+
+
+def verb_keys(verbs: Mapping[str, type[Command]]) -> list[Row]:
+    spans: list[Span] = []
+    for name, command in verbs.items():
+        if command.key:
+            spans += [(command.key[:3], "accent"), (f"\u00a0{name}  ", "dim")]
+    return [Row(tuple(spans), hang=0)]
+
+
+def with_odds(hint: Sequence[Row], odds: str) -> list[Row]:
+    """The odds take the start of the second line."""
+    preview, *choices = hint
+    rest: list[Span] = [(" · ", "dim"), *choices[0].spans] if choices else []
+    return [preview._replace(hang=None), Row(((odds, "accent"), *rest), hang=None)]
 
 
 def typing(session: Session, line: str, completions: Completions) -> list[Row]:
@@ -69,7 +91,7 @@ KEYS = [
     ("^Z, ^Y", "undo, redo"),
     ("^O", "the account of the last roll; in the log, Enter opens any other"),
     ("^R", "copy the last round's post for the players"),
-    ("^P", "every verb's form, the dice statistics, verify, themes"),
+    ("^P", "every verb's form, the dice statistics, verify, a backup, themes"),
     ("F1", "this page, or help on the verb being typed"),
     ("F2, F5", "the sheet and its ledger; the roster"),
     ("F3, F4", "past fights and replay; audit and disputes"),

@@ -10,10 +10,12 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
+from events.chain import Tip
 from tracker.session import Session
-from tracker.tui.base import app_of
+from tracker.tui import jobs
+from tracker.tui.base import Complaining, app_of
 from tracker.tui.lines import Lines
-from tracker.views.rows import Row
+from tracker.views.rows import Row, row
 
 
 class Key(NamedTuple):
@@ -24,26 +26,20 @@ class Key(NamedTuple):
     closes: bool = True
 
 
-class Pager(ModalScreen[None]):
+class Pager(ModalScreen[None], Complaining):
     CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close"), Binding("c", "copy", "Copy")]
 
     def __init__(
-        self,
-        title: str,
-        rows: Sequence[Row] | Callable[[Session], Sequence[Row]],
-        *keys: Key,
-        cursor: object = None,
-        write: bool = False,
+        self, title: str, rows: Sequence[Row] | Callable[[Session], Sequence[Row]], *keys: Key, cursor: object = None
     ) -> None:
         """Rows that take time to find come from a function, which runs in the background."""
         super().__init__()
-        self.heading = title
-        self.source = rows
-        self.keys = keys
-        self.cursor = cursor
-        self.write = write
+        self.heading, self.keys, self.cursor = title, keys, cursor
+        self.source = rows if callable(rows) else None
+        self.rows: Sequence[Row] = () if callable(rows) else rows
         self.lines = Lines("page")
+        self._read_at: Tip | None = None
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
@@ -55,16 +51,16 @@ class Pager(ModalScreen[None]):
 
     def on_screen_resume(self) -> None:
         """Also when a form above it closes, which may have changed what it shows."""
-        if callable(self.source):
-            app_of(self).background(self.source, self._show, self.lines, write=self.write)
-        else:
-            self._show(self.source)
+        tip = app_of(self).session.tip
+        if self.source and tip != self._read_at:
+            jobs.start(self.lines, self.source, self._show, lambda refusal: self._show([row(f"✗ {refusal}", "bad")]))
+        elif self._read_at is None:
+            self._show(self.rows)
+        self._read_at = tip
 
     def _show(self, rows: Sequence[Row]) -> None:
-        first = next((row.value for row in rows if row.value is not None), None)
-        self.lines.show(
-            rows, cursor=next((each for each in (self.lines.value, self.cursor, first) if each is not None), None)
-        )
+        cursors = (self.lines.value, self.cursor, *(each.value for each in rows))
+        self.lines.show(rows, cursor=next((each for each in cursors if each is not None), None))
         self.lines.focus()
 
     def _press(self, pressed: str) -> None:
@@ -82,5 +78,5 @@ class Pager(ModalScreen[None]):
         self._press("enter")
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard("\n".join(row.plain.rstrip() for row in self.lines.rows))
+        self.app.copy_to_clipboard("\n".join(each.plain.rstrip() for each in self.lines.rows))
         self.notify("Copied as text.")

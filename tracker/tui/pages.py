@@ -1,9 +1,11 @@
 """The pages that open over the fight."""
 
+from datetime import datetime
 from functools import partial
 
+from events.fight import Rolled
 from events.refusal import Refusal
-from events.store.statements import Filter
+from events.store.filter import Filter
 from tracker.audit.account import account
 from tracker.audit.fairness import fairness
 from tracker.audit.ledger import ledger
@@ -14,9 +16,10 @@ from tracker.language.completion import verb_of
 from tracker.language.words import quote
 from tracker.session import Session
 from tracker.text import when
-from tracker.tui import hints
-from tracker.tui.desk import Desk, sheet_pairs
+from tracker.tui import hints, jobs
+from tracker.tui.desk import Desk
 from tracker.tui.pager import Key, Pager
+from tracker.tui.prefill import sheet_pairs
 from tracker.views import campaign, foresight, reference, report, rows
 from tracker.views.board import Board
 from tracker.views.rows import Row, row
@@ -68,7 +71,7 @@ class Pages:
         self.app.push_screen(page)
 
     def last_roll(self) -> None:
-        roll = self.session.log.find(Filter(fight=self.session.scope().fight.id, types=("rolled",)), backwards=True)
+        roll = self.session.log.find(Filter(fight=self.session.scope().fight.id, kinds=(Rolled,)), backwards=True)
         if not roll:
             raise Refusal("Nothing has been rolled in this fight yet.")
         self.account(roll.seq)
@@ -94,13 +97,20 @@ class Pages:
         self.app.push_screen(Pager("Dice", lambda session: rows.of_panels(fairness(session.timeline))))
 
     def verify(self) -> None:
-        def page(session: Session) -> list[Row]:
-            try:
-                return [row(line, "good") for line in verify(session.log).lines()]
-            except Refusal as refusal:
-                return [row(f"✗ {refusal}", "bad")]
+        self.app.push_screen(
+            Pager("Verify", lambda session: [row(line, "good") for line in verify(session.log).lines()])
+        )
 
-        self.app.push_screen(Pager("Verify", page))
+    def back_up(self) -> None:
+        log = self.session.log
+        target = log.path.with_stem(f"{log.path.stem}-{datetime.now().astimezone():%Y-%m-%d-%H%M%S}")
+
+        def page(session: Session) -> list[Row]:
+            session.log.back_up(target)
+            return [row(f"Backed up to {target}.", "good")]
+
+        # A file that was deleted or replaced lives on only in this connection.
+        self.app.push_screen(Pager("Back up", page if log.is_in_place else page(self.session)))
 
     def copy_post(self, format: str = "markdown") -> None:
         def post(session: Session) -> str:
@@ -111,7 +121,7 @@ class Pages:
             self.app.copy_to_clipboard(text)
             self.app.notify(f"The last round's post is on the clipboard, as {format}.")
 
-        self.app.background(post, copy)
+        jobs.start(self.app.screen, post, copy, self.app.complain)
 
     def rules(self, cursor: object = None) -> None:
         fight, page = self.session.fight, []
@@ -135,8 +145,7 @@ class Pages:
             if fight and isinstance(key, str):
                 switch = load(fight.system).switch[key]
                 choice = switch.choices[(switch.choices.index(switch(fight)) + step) % len(switch.choices)]
-                if refusal := self.app.submit(f"rule {key}={choice} {flag}"):
-                    self.app.complain(Refusal(refusal))
+                self.app.submit(f"rule {key}={choice} {flag}")
             self.rules(key)
 
         keys = (

@@ -1,30 +1,29 @@
 """Shows how a player's pasted post was read, before it is used."""
 
+from collections.abc import Callable
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Label
 
+from tracker.fight.posts import Reading
 from tracker.language.completion import complete
-from tracker.tui.base import app_of
-from tracker.tui.form import CommandDialog, Submit
+from tracker.tui.dialog import CommandDialog
 from tracker.tui.lines import Lines
 from tracker.tui.prompt import Completing
-from tracker.views.foresight import Pasted
 from tracker.views.rows import Row, row
 
 
 class PasteScreen(CommandDialog):
-    def __init__(self, post: str, reading: Pasted, cast: str, submit: Submit) -> None:
-        super().__init__(submit)
-        self.pasted, self.reading = post, reading
-        self.questions = reading.questions + ([] if cast else reading.cast_questions)
-        self.proposed = reading.line(cast)
+    def __init__(self, post: str, reading: Reading, used: Callable[[], None]) -> None:
+        super().__init__()
+        self.pasted, self.reading, self.used = post, reading, used
+        self.questions, self.proposed = reading.all_questions, reading.line
         self.asked = False
+        session = self.desk.session
         self.command = Completing(
-            lambda typed: complete(typed, app_of(self).session.verbs, app_of(self).session.scope()),
-            self.proposed,
-            cycles=True,
+            lambda typed: complete(typed, session.verbs, session.scope()), self.proposed, cycles=True
         )
 
     def compose(self) -> ComposeResult:
@@ -58,3 +57,7 @@ class PasteScreen(CommandDialog):
             self._say(row("? Answer by correcting the command, or press Enter again to use it as it stands.", "warn"))
         else:
             super().action_submit()
+
+    def stored(self) -> None:
+        self.used()
+        super().stored()

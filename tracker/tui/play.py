@@ -15,12 +15,12 @@ from textual.worker import get_current_worker
 
 from events.history import Commanded
 from events.refusal import Refusal
-from events.store.statements import Filter
+from events.store.filter import Filter
 from tracker.fight.display import Panel
 from tracker.fight.pending import Pending
 from tracker.language.completion import complete
-from tracker.language.words import quote
 from tracker.tui import hints, steps
+from tracker.tui.base import Complaining
 from tracker.tui.desk import desk_of
 from tracker.tui.fight_view import WIDE, FightView
 from tracker.tui.key_bar import KeyBar
@@ -28,13 +28,14 @@ from tracker.tui.lines import Lines
 from tracker.tui.prompt import Prompt
 from tracker.views import foresight, rows
 from tracker.views.board import Board
-from tracker.views.rows import Row, row
+from tracker.views.rows import row
 
+FILE_GONE = "✗ the file is gone: ^P, Back up"
 ODDS_DELAY = 0.12
 """Odds wait for a pause in the typing."""
 
 
-class PlayScreen(Screen[None]):
+class PlayScreen(Screen[None], Complaining):
     AUTO_FOCUS = "Prompt"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", "help"),
@@ -66,6 +67,8 @@ class PlayScreen(Screen[None]):
             self._submitted,
         )
         self.hint = Lines("hint", focusable=False)
+        self._refused: str | None = None
+        """What the prompt held when a command was refused. The reason stays in view for as long as it does."""
         self._odds_timer: Timer | None = None
 
     def compose(self) -> ComposeResult:
@@ -78,13 +81,14 @@ class PlayScreen(Screen[None]):
         self.redraw()
 
     def redraw(self) -> None:
-        fight, status = self.session.fight, f"saved · #{self.session.tip.seq}"
+        fight = self.session.fight
+        status: rows.Span = (f"saved · #{self.session.tip.seq}", "dim") if self.desk.in_place else (FILE_GONE, "bad")
         if fight is None:
-            self.view.set_heading("Roundbook", status)
+            self.view.set_heading("Roundbook", *status)
             self.view.show_nothing(*hints.welcome())
         else:
             board = Board(fight)
-            self.view.set_heading(board.title, status)
+            self.view.set_heading(board.title, *status)
             self.view.show(board, self.session.tip.seq, more=hints.first_steps(board))
         self._update_hint()
 
@@ -101,28 +105,27 @@ class PlayScreen(Screen[None]):
 
     @on(Input.Changed)
     def _update_hint(self) -> None:
+        self._stop_odds()
+        if self.focused is self.prompt and self.prompt.value == self._refused:
+            return
+        self._refused = None
         self.hint.remove_class("long")
         if self.focused is self.view.order:
-            keys = [(command.key, name) for name, command in self.session.verbs.items() if command.key]
-            self.hint.show(
-                [
-                    Row(
-                        tuple(span for key, name in keys for span in ((key[:3], "accent"), (f"\u00a0{name}  ", "dim"))),
-                        hang=0,
-                    )
-                ]
-            )
-        elif self.focused in (self.view.history, self.view.waiting):
-            doing = "opens the account of that event" if self.focused is self.view.history else "starts the answer"
-            self.hint.show([Row((("Enter ", "accent"), (f"{doing} · Esc goes back to the prompt", "")))])
+            self.hint.show(hints.verb_keys(self.session.verbs))
+        elif self.focused is self.view.history:
+            self.hint.show(hints.enter("opens the account of that event"))
+        elif self.focused is self.view.waiting:
+            self.hint.show(hints.enter("starts the answer"))
         elif self.prompt.value.strip():
             self.hint.show(hints.typing(self.session, self.line, self.prompt.completions()))
         else:
             self.hint.show(hints.resting(self.step, self.view.board))
+        self._odds_timer = self.set_timer(ODDS_DELAY, self._start_odds)
+
+    def _stop_odds(self) -> None:
         if self._odds_timer:
             self._odds_timer.stop()
         self.workers.cancel_group(self, "odds")
-        self._odds_timer = self.set_timer(ODDS_DELAY, self._start_odds)
 
     def on_descendant_focus(self) -> None:
         self.view.show_order()
@@ -147,20 +150,13 @@ class PlayScreen(Screen[None]):
 
     def _show_odds(self, panels: list[Panel], typing: bool) -> None:
         self.view.odds.show(rows.of_panels(panels) or [row("Type an action to see its odds.", "dim", hang=0)])
-        if (
-            panels
-            and typing
-            and self.focused is self.prompt
-            and self.hint.rows
-            and self.hint.rows[0].plain.startswith("→")
-        ):
-            first, *others = self.hint.rows
-            rest = [(" · ", "dim"), *others[0].spans] if others else []
-            self.hint.show([first._replace(hang=None), Row(((panels[0].title, "accent"), *rest), hang=None)])
+        # There are odds only of a command that would be taken, so the hint is its preview.
+        if panels and typing and self.focused is self.prompt and self._refused is None:
+            self.hint.show(hints.with_odds(self.hint.rows, panels[0].title))
 
     def _submitted(self) -> None:
         if self.prompt.value.strip():
-            self.action_run(self.line, then=self.prompt.forget)
+            self.action_run(self.line, self.prompt.forget)
         elif (step := self.step).run:
             self.action_run(step.run)
         elif step.form:
@@ -168,26 +164,25 @@ class PlayScreen(Screen[None]):
         else:
             self.prompt.put(step.start)
 
-    def action_run(self, line: str, then: Callable[[], None] | None = None) -> None:
+    def action_run(self, line: str, stored: Callable[[], None] = lambda: None) -> None:
         if line.split()[:1] in (["help"], ["?"]):
             self.prompt.forget()
             self.desk.pages.help(line.partition(" ")[2])
-        elif refusal := self.desk.submit(line):
-            self.workers.cancel_group(self, "odds")
-            if self._odds_timer:
-                self._odds_timer.stop()
-            self._refused(f"✗ Not saved. {refusal}")
-        elif then:
-            then()
-
-    def _refused(self, message: str) -> None:
-        self.hint.show([row(message, "bad")])
-        self.hint.set_class(len(message) > 2 * self.hint.size.width - 14, "long")
+            return
+        self._refused = None
+        try:
+            self.desk.submit(line, stored)
+        except Refusal as refusal:
+            self._refused = self.prompt.value
+            self._stop_odds()
+            message = f"✗ Not saved. {refusal}"
+            self.hint.show([row(message, "bad")])
+            self.hint.set_class(len(message) > 2 * self.hint.size.width - 14, "long")
 
     def _past(self) -> list[str]:
         """History is read from the log, so it outlasts the program."""
         try:
-            typed = islice(self.session.log.records(Filter(types=("command",)), backwards=True, page=200), 200)
+            typed = islice(self.session.log.records(Filter(kinds=(Commanded,)), backwards=True, page=200), 200)
             return list(dict.fromkeys(each.text for each in typed if not cast(Commanded, each.event).automatic))[::-1]
         except Refusal:
             return []
@@ -228,11 +223,7 @@ class PlayScreen(Screen[None]):
         elif isinstance(event.value, int):
             self.desk.pages.account(event.value)
         elif isinstance(value := event.value, Pending | str) and self.view.board:
-            self.prompt.put(
-                value
-                if isinstance(value, str)
-                else value.command or f"roll {quote(self.view.board.to.name(value.who))} "
-            )
+            self.prompt.put(value if isinstance(value, str) else steps.answer(self.view.board, value))
             self.prompt.focus()
 
     def action_to_prompt(self) -> None:

@@ -15,9 +15,10 @@ from events.refusal import Refusal
 from tracker import limits, text
 from tracker.language.completion import Completions
 from tracker.text import when
+from tracker.tui.base import Complaining
 
 
-class Completing(Input):
+class Completing(Input, Complaining):
     """Tab completes the word, and then goes through the choices. With nothing to complete, it moves on."""
 
     virtual_size = Reactive(Size())

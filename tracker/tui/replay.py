@@ -9,11 +9,14 @@ from textual.screen import Screen
 from textual.widgets import Input, Label
 
 from events.chain import Record
+from events.fight import RoundBegan, TurnBegan
 from events.refusal import Refusal
+from events.store.filter import Filter
 from events.store.log import END
-from events.store.statements import Filter
+from tracker.audit.entry import Entry
 from tracker.language.completion import Completions
 from tracker.text import number
+from tracker.tui.base import Complaining
 from tracker.tui.desk import desk_of
 from tracker.tui.fight_view import FightView
 from tracker.tui.key_bar import KeyBar
@@ -23,10 +26,10 @@ from tracker.views import fights, rows
 from tracker.views.board import Board
 
 AUTOPLAY = 0.8
-_STOPS = {"event": None, "turn": ("turn-began", "round-began"), "round": ("round-began",)}
+_STOPS = {"event": None, "turn": (TurnBegan, RoundBegan), "round": (RoundBegan,)}
 
 
-class ReplayScreen(Screen[None]):
+class ReplayScreen(Screen[None], Complaining):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "back"),
@@ -65,7 +68,7 @@ class ReplayScreen(Screen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.timer = self.set_interval(AUTOPLAY, self._tick, pause=True)
+        self.timer = self.set_interval(AUTOPLAY, lambda: self.call_later(self._tick), pause=True)
         first = self._find("round", backwards=False) if self.seq == self.fight + 1 else None
         self._go(self.timeline.end_of_command(self.fight, first.seq) if first else self.seq)
 
@@ -74,8 +77,8 @@ class ReplayScreen(Screen[None]):
         if backwards and unit != "event":
             at = self.timeline.log.record(at).command
         span = (0, at - 1) if backwards else (at + 1, END)
-        records = self.timeline.log.records(Filter(self.fight, types=_STOPS[unit]), *span, backwards=backwards, page=4)
-        return next((each for each in records if each.text and each.type != "command"), None)
+        records = self.timeline.log.records(Filter(self.fight, kinds=_STOPS[unit]), *span, backwards=backwards, page=4)
+        return next((each for each in records if Entry(each, each.text).is_news), None)
 
     def _go(self, seq: int) -> None:
         before = {seat.who: (seat.gauges, seat.tags) for seat in self.view.board.seats} if self.view.board else None
@@ -95,12 +98,8 @@ class ReplayScreen(Screen[None]):
             )
 
     def _move(self, unit: str, *, backwards: bool, start: int | None = None) -> bool:
-        try:
-            if record := self._find(unit, backwards=backwards, start=start):
-                self._go(record.seq if unit == "event" else self.timeline.end_of_command(self.fight, record.seq))
-        except Refusal as refusal:
-            self.desk.complain(refusal)
-            return False
+        if record := self._find(unit, backwards=backwards, start=start):
+            self._go(record.seq if unit == "event" else self.timeline.end_of_command(self.fight, record.seq))
         return record is not None
 
     def action_step(self, unit: str, backwards: bool) -> None:
@@ -125,16 +124,13 @@ class ReplayScreen(Screen[None]):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         typed = event.value.strip().casefold().removeprefix("#")
-        try:
-            if not typed.startswith("r"):
-                self._move("event", backwards=False, start=number(typed, "The event") - 1)
-            elif first := self.timeline.log.find(Filter(self.fight, number(typed.lstrip("round"), "The round"))):
-                self._go(first.seq)
-            else:
-                raise Refusal("This fight has no such round.")
-        except Refusal as refusal:
-            self.desk.complain(refusal)
         self.action_back()
+        if not typed.startswith("r"):
+            self._move("event", backwards=False, start=number(typed, "The event") - 1)
+        elif first := self.timeline.log.find(Filter(self.fight, number(typed.lstrip("round"), "The round"))):
+            self._go(first.seq)
+        else:
+            raise Refusal("This fight has no such round.")
 
     def action_back(self) -> None:
         if self.asking.display:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from tracker.fight.pending import Pending
 from tracker.fight.verbs.rolling import awaits_word
 from tracker.language.verbs import describe
 from tracker.language.words import quote
@@ -18,6 +19,11 @@ class Step(NamedTuple):
     start: str = ""
     """To put in the prompt, for the GM to finish."""
     form: str = ""
+
+
+def answer(board: Board, pending: Pending) -> str:
+    """The start of the command that answers it."""
+    return pending.command or f"roll {quote(board.to.name(pending.who))} "
 
 
 def next_step(board: Board | None, *, roster: bool) -> Step:
@@ -36,7 +42,9 @@ def next_step(board: Board | None, *, roster: bool) -> Step:
     if owed:
         name = board.to.name(owed[0].who)
         pasting = when(board.system.reader and owed[0].command, " · or paste it")
-        return Step(f"type {name}'s {owed[0].what}{pasting}", start=owed[0].command or f"roll {quote(name)} word=")
+        return Step(
+            f"type {name}'s {owed[0].what}{pasting}", start=answer(board, owed[0]) + when(owed[0].dice, "word=")
+        )
     if fight.round and len(fight.sides(standing=True)) < min(2, len(fight.sides())):
         return Step("one side is left: `end` the fight, or go on with `next`", start="end")
     return Step(f"end {board.to.names(fight.turn)}'s turn" if fight.turn else f"start round {fight.round + 1}", "next")

@@ -5,11 +5,20 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from tracker.fight.state import Fight
 from tracker.session import Session
 from tracker.tui.base import BaseApp
 from tracker.tui.fight_view import FightView
 from tracker.views.board import Board
 from tracker.views.rows import row
+
+
+def _veiled(fight: Fight) -> Fight:
+    """This screen may be on while the GM prepares an ambush. The players know only that they are in it."""
+    fight.name = "The next fight"
+    for each in fight.combatants.values():
+        each.hidden |= each.npc is not False or each.object or each.villain
+    return fight
 
 
 class WatchApp(BaseApp):
@@ -32,6 +41,7 @@ class WatchApp(BaseApp):
             self.view.set_heading("Roundbook", status)
             self.view.show_nothing(row("Waiting for the GM to start a fight.", "dim"))
             return
-        board = Board(session.timeline.fight(session.fight_named(players=True), session.tip.seq), players=True)
+        fight = session.timeline.fight(session.fight_named(players=True), session.tip.seq)
+        board = Board(_veiled(fight) if fight.preparing else fight, players=True)
         self.view.set_heading(board.title, status)
         self.view.show(board, session.tip.seq)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tracker.campaign.state import Campaign
 from tracker.fight import sheets
 from tracker.fight.display import Panel
-from tracker.fight.scope import Character
+from tracker.fight.state import Character
 from tracker.fight.system import load
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from events.fight import Ended
+from events.fight import Ended, RoundBegan
+from events.store.filter import Filter
 from events.store.log import END
-from events.store.statements import Filter
 from tracker.fight.display import Panel
 from tracker.fight.narration import outcome
 from tracker.fight.system import load
@@ -34,14 +34,15 @@ def local(at: str, form: str) -> str:
 
 
 def round_began(timeline: Timeline, fight: int, upto: int = END) -> str:
-    began = timeline.log.find(Filter(fight=fight, types=("round-began",)), last=upto, backwards=True)
+    began = timeline.log.find(Filter(fight=fight, kinds=(RoundBegan,)), last=upto, backwards=True)
     return local(began.at, "%a %d %b %H:%M") if began else ""
 
 
 def summaries(timeline: Timeline) -> Iterator[Summary]:
     """Oldest first. A fight that has ended says so in its last event, and needs no rebuilding."""
     campaign = timeline.campaign()
-    for name, number in campaign.fights.items():
+    for done, (name, number) in enumerate(campaign.fights.items()):
+        timeline.log.progress(done, len(campaign.fights))
         started, last = timeline.start_of(number), timeline.last(number)
         if last and isinstance(ended := last.event, Ended):
             sides, rounds, result = ended.sides, last.round, outcome(ended)
@@ -72,7 +73,7 @@ def table(fights: list[Summary]) -> Panel:
 
 def course(timeline: Timeline, fight: int) -> Panel:
     """Everyone's damage and points from the first round on, sampled evenly through the fight's events."""
-    first = timeline.log.find(Filter(fight=fight, types=("round-began",)))
+    first = timeline.log.find(Filter(fight=fight, kinds=(RoundBegan,)))
     seqs = [record.seq for record in timeline.live(fight, since=first.seq if first else 0)] or [END]
     samples = [seqs[round(at * (len(seqs) - 1) / (_CHART_WIDTH - 1))] for at in range(_CHART_WIDTH)]
     series: dict[tuple[int, str], dict[int, int]] = {}

@@ -7,10 +7,10 @@ from events.refusal import Refusal
 from tracker.fight.decider import Decision
 from tracker.fight.dice import NoDice
 from tracker.fight.display import Panel
+from tracker.fight.posts import Reading
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.language.verbs import describe
-from tracker.language.words import quote_all
 from tracker.session import Session
 
 
@@ -57,28 +57,8 @@ def odds(session: Session, line: str = "", versus: str = "") -> Callable[[], lis
     return lambda: compare(fight, thread, other, other_thread)
 
 
-class Pasted(NamedTuple):
-    """A player's post, as read."""
-
-    verb: str
-    cast: str
-    """Who posts and at whom, as far as it says."""
-    options: str
-    shown: str
-    questions: list[str]
-    cast_questions: list[str]
-    """Those that naming the poster and the target would answer."""
-
-    def line(self, cast: str = "") -> str:
-        return " ".join(filter(None, (self.verb, cast or self.cast, self.options)))
-
-
-def read_post(session: Session, post: str) -> Pasted:
+def read_post(session: Session, post: str) -> Reading:
     scope = session.scope()
     if not (reader := scope.system.reader):
         raise Refusal(f"A {scope.system.title} fight takes no pasted posts. Use `play` for a script.")
-    reading = reader.read(scope.fight, post)
-    cast = " ".join(quote_all(names) for names in ([reading.who], reading.targets) if any(names))
-    return Pasted(
-        reader.verb, cast, reading.options, reading.shown, list(reading.questions), list(reading.cast_questions)
-    )
+    return reader.read(scope.fight, post)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from tracker.audit.account import Section
+from tracker.audit.entry import Section
 from tracker.text import when
 
 DISCORD_LIMIT = 2000

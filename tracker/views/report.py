@@ -5,11 +5,12 @@ from importlib.resources import files
 from itertools import groupby
 
 from events.chain import Receipt, Record
+from events.fight import Rolled, RoundBegan, TurnBegan
+from events.history import Jump
 from events.refusal import Refusal
-from tracker.audit.account import Section
-from tracker.audit.search import Entry
+from events.store.filter import Filter
+from tracker.audit.entry import Entry, Section
 from tracker.history.timeline import Timeline
-from tracker.history.voids import JUMP_TYPES
 from tracker.text import when
 from tracker.views import formats
 from tracker.views.board import Board, Seat
@@ -17,7 +18,7 @@ from tracker.views.board import Board, Seat
 
 def _records(timeline: Timeline, fight: int, round: int | None, upto: int) -> list[Record]:
     """The story as it now stands. Undos are in the log, for whoever wants them."""
-    live = (each for each in timeline.live(fight, upto) if each.type not in JUMP_TYPES)
+    live = (each for each in timeline.live(fight, upto) if not each.is_a(Jump))
     records = [each for each in live if round in (None, each.round)]
     if round is not None and not records:
         raise Refusal(f"That fight has no round {round}.")
@@ -41,7 +42,7 @@ def _steps(timeline: Timeline, records: list[Record]) -> Iterator[dict[str, obje
     """One for each turn, with the table as the players saw it when that turn was over."""
     turns: list[list[Record]] = []
     for record in records:
-        if not turns or (record.public and record.type in ("round-began", "turn-began")):
+        if not turns or (record.public and record.is_a(RoundBegan, TurnBegan)):
             turns.append([])
         turns[-1].append(record)
     for turn in turns:
@@ -65,7 +66,7 @@ def report(timeline: Timeline, fight: int, round: int | None = None, format: str
     rounds = [
         Section(f"{now.fight.name}, {f'round {number}' if number else 'the line-up'}", entries)
         for number, group in groupby(records, lambda each: each.round)
-        if (entries := [Entry(each, each.public) for each in group if each.public and each.type != "round-began"])
+        if (entries := [Entry(each, each.public) for each in group if each.public and not each.is_a(RoundBegan)])
     ]
     then = now if round is None else Board(timeline.fight(fight, records[-1].seq), players=True)
     return formats.render(
@@ -77,9 +78,7 @@ def report(timeline: Timeline, fight: int, round: int | None = None, format: str
 def last_round(timeline: Timeline, fight: int) -> int:
     """The current one, unless nothing has happened in it yet."""
     current = timeline.fight(fight).round
-    happened = any(
-        each.type == "rolled"
-        for each in _records(timeline, fight, None, timeline.log.tip().seq)
-        if each.round == current
-    )
+    began = timeline.log.find(Filter(fight, current, (RoundBegan,)))
+    since = timeline.live(fight, since=began.seq if began else 0)
+    happened = any(each.is_a(Rolled) and each.round == current for each in since)
     return current if happened or current < 2 else current - 1

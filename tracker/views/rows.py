@@ -1,16 +1,18 @@
 """Rows of styled text, for the terminal. Users' text only ever goes in as plain spans, never as markup."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from rich.cells import cell_len, set_cell_size
 
-from tracker.audit.account import Section
-from tracker.audit.search import Entry
+from events.fight import RoundBegan
+from events.history import Commanded
+from tracker.audit.entry import Entry, Section
 from tracker.fight.display import Panel
 from tracker.text import when
 
 Tone = Literal["", "dim", "strong", "accent", "good", "bad", "warn", "void", "mark"]
+TONES: tuple[Tone, ...] = get_args(Tone)
 Span = tuple[str, Tone]
 _BAR = 16
 
@@ -45,8 +47,8 @@ def of_entry(entry: Entry, *, dated: bool = False) -> Iterator[Row]:
     record = entry.record
     first, *working = (entry.text or f"({record.type})").split("\n")
     lead = f"{f'#{record.seq}':>5} " + when(dated, f"{record.at[:10]} ")
-    tone: Tone = "void" if entry.void else "accent" if record.type == "round-began" else "strong" if working else ""
-    if record.type == "command":
+    tone: Tone = "void" if entry.void else "accent" if record.is_a(RoundBegan) else "strong" if working else ""
+    if record.is_a(Commanded):
         first, tone = f"> {first}", "void" if entry.void else "dim"
     yield Row(((lead, "dim"), (when(entry.void, "void: "), "warn"), (first, tone)), record.seq, len(lead) + 2)
     for line in working:

@@ -1,7 +1,6 @@
 """Who is in the fight."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -12,11 +11,11 @@ from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight import sheets
 from tracker.fight.decider import Decision, Play
-from tracker.fight.scope import Character, Group, Scope, Stats, find
+from tracker.fight.names import FromRoster, Group, Stats
+from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
-from tracker.language.params import Flag, Name, Number, Param
-from tracker.language.words import Word
+from tracker.language.params import Flag, Name, Number
 
 Count = Annotated[int, Number("how many copies, numbered", 1, limits.COMBATANTS)]
 Npc = Annotated[bool, Flag("the GM plays them, and their sheet is private")]
@@ -68,28 +67,6 @@ class Add(Decision, frozen=True, tag="add"):
         blank = Sheet(self.name, "", self.npc, self.villain, self.hidden, self.object)
         sheet = sheets.edited(blank, self.stats, system.fields)
         _enter(play, Added(0, system.welcome(sheet)), self.count, iter(self.ids))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class FromRoster(Param):
-    """Characters of the roster, or whole sides of it. In a fight, only those of its system."""
-
-    any_system: bool = False
-    shape = "NAME,…"
-
-    def characters(self, scope: Scope) -> list[Character]:
-        return [each for each in scope.roster.values() if self.any_system or each.system == scope.fight.system]
-
-    def read(self, word: Word, label: str, scope: Scope) -> object:
-        sides: dict[str, list[Id]] = {}
-        for each in self.characters(scope):
-            sides.setdefault(each.side.casefold(), []).append(each.id)
-        sides.pop("", None)
-        return find(word.items, {each.name: each.id for each in self.characters(scope)}, sides, "roster character")
-
-    def options(self, scope: Scope) -> Sequence[str]:
-        characters = self.characters(scope)
-        return [*(each.name for each in characters), *(each.side for each in characters if each.side)]
 
 
 class Join(Decision, frozen=True, tag="join"):

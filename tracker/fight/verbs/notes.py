@@ -6,7 +6,7 @@ from events.base import Id
 from events.fight import EffectBegan, EffectEnded, Noted
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
-from tracker.fight.scope import Group, Who
+from tracker.fight.names import Group, Who
 from tracker.fight.sheets import Stat
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of

@@ -15,8 +15,9 @@ from tracker import limits, text
 from tracker.fight import dice
 from tracker.fight.decider import Decision, Play
 from tracker.fight.dice import Dice
+from tracker.fight.names import Who
 from tracker.fight.pending import Pending
-from tracker.fight.scope import Scope, Who
+from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
 from tracker.language.params import Form, Name, Number, Param

@@ -10,7 +10,8 @@ from events.fight import Setting, SettingChanged
 from events.refusal import Refusal
 from tracker.fight import kept
 from tracker.fight.decider import Decision, Play
-from tracker.fight.scope import Scope, Who
+from tracker.fight.names import Who
+from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import System, system_of
 from tracker.fight.verbs.combatants import Set

@@ -7,8 +7,9 @@ from events.base import Id
 from events.fight import Waived
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
+from tracker.fight.names import Who
 from tracker.fight.rounds import refuse_if_owed
-from tracker.fight.scope import Scope, Who
+from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
 from tracker.language.matching import matching

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from tracker import limits
+from tracker.fight.posts import Reader, Reading
 from tracker.fight.state import Combatant
-from tracker.fight.system import Reading
+from tracker.language.words import quote
 from tracker.systems.heroic import dice, notation, turns
 from tracker.systems.heroic.sheet import STRESSES
 from tracker.systems.heroic.state import HeroicFight
@@ -89,8 +90,11 @@ def read(fight: HeroicFight, post: str) -> Reading:
     if written.earned:
         shown.append(f"{written.earned} PP earned")
     options += [*_harm(written.rest, questions), *_payments(written.rest, questions)]
-    who, targets, unclear = _cast(fight, text, mentions)
-    return Reading(" ".join(options), ", ".join(shown), who, targets, questions, unclear)
+    cast, unclear = _cast(fight, text, mentions)
+    return Reading(READER.verb, cast, " ".join(options), ", ".join(shown), questions, unclear)
+
+
+READER = Reader("post", read)
 
 
 def _harm(text: str, questions: list[str]) -> list[str]:
@@ -124,19 +128,16 @@ def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> 
     ]
 
 
-def _cast(fight: HeroicFight, text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str], list[str]]:
+def _cast(fight: HeroicFight, text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str]]:
     """The poster is whoever the post starts with. An NPC's name there has to be a heading."""
     first = [(at, each) for at, each in mentions[:1] if not text[:at].strip()]
     posters = [each for at, each in first if not each.npc or re.match(r"X+[ \t]*[:\n]", text[at:])]
     if len(posters) != 1:
-        return "", [], ["Whose post is it, and who is the target?"]
+        return "", ["Whose post is it, and who is the target?"]
     foes = [each.name for _, each in mentions if each.camp != posters[0].camp and each.standing]
+    poster = quote(posters[0].name)
     if posters[0].id in turns.reacting(fight):
-        return posters[0].name, [], []
+        return poster, []
     if len(foes) == 1 and not _DEFENDS.search(text):
-        return posters[0].name, foes, []
-    return (
-        posters[0].name,
-        [],
-        [f"Who is the target? It names {listed(foes) or 'no foe'}. Without one, it is a defence."],
-    )
+        return f"{poster} {quote(foes[0])}", []
+    return poster, [f"Who is the target? It names {listed(foes) or 'no foe'}. Without one, it is a defence."]

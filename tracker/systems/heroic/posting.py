@@ -14,7 +14,8 @@ from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.decider import Decision, Play
 from tracker.fight.kept import Kept
-from tracker.fight.scope import Group, Scope, Who
+from tracker.fight.names import Group, Who
+from tracker.fight.scope import Scope
 from tracker.fight.verbs import rolling
 from tracker.language.params import Choice, Flag, Name, Number, Param
 from tracker.language.words import Word

@@ -8,7 +8,7 @@ from events.heroic import Chose, OpportunitiesBought, PayChanged, Rated
 from events.refusal import Refusal
 from tracker import limits
 from tracker.fight.decider import Decision, Play
-from tracker.fight.scope import Who
+from tracker.fight.names import Who
 from tracker.fight.verbs.rolling import Faces
 from tracker.fight.verbs.turns import End
 from tracker.language.params import Choice, Flag, Form, Name, Number, RestOfLine

@@ -1,7 +1,7 @@
 """Marvel Heroic Roleplaying, with simultaneous combat for play by post."""
 
 from tracker.fight import kept
-from tracker.fight.system import Reader, System
+from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
 from tracker.systems.heroic import house_rules, odds, pasted, sheet
 from tracker.systems.heroic.narration import tell
@@ -40,7 +40,7 @@ SYSTEM = System(
     presenter=HeroicPresenter(),
     odds=odds.odds,
     compare=odds.compare,
-    reader=Reader("post", pasted.read),
+    reader=pasted.READER,
     first_steps=(
         "add Ada side=heroes pp=2",
         'add Brute side=villains npc pool="d10 d8 d6"',

@@ -14,7 +14,8 @@ from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.decider import Decision, Play
 from tracker.fight.kept import Kept
-from tracker.fight.scope import Actor, Group, Scope, Who
+from tracker.fight.names import Actor, Group, Who
+from tracker.fight.scope import Scope
 from tracker.fight.system import System
 from tracker.fight.verbs.combatants import Set
 from tracker.fight.verbs.notes import Rounds

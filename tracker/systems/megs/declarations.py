@@ -12,7 +12,8 @@ from events.refusal import Refusal
 from tracker import limits
 from tracker.fight.decider import Decision, Play
 from tracker.fight.kept import Kept
-from tracker.fight.scope import Actor, Actors, Group, Scope
+from tracker.fight.names import Actor, Actors, Group
+from tracker.fight.scope import Scope
 from tracker.fight.state import Combatant
 from tracker.language.matching import matching, pick
 from tracker.language.params import Choice, Flag, Name, Number

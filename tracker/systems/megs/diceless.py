@@ -6,7 +6,7 @@ from events.base import Id
 from events.megs import Contribution, Defended, Freed, Held, StanceTaken
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
-from tracker.fight.scope import Actor, Group, Who
+from tracker.fight.names import Actor, Group, Who
 from tracker.fight.state import Combatant
 from tracker.language.params import Choice, Number
 from tracker.systems.megs import actions, sheet

@@ -6,7 +6,8 @@ from events.base import Id
 from events.megs import Bid, LastDitched, PointsBid, PointsSpent, Value
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
-from tracker.fight.scope import Scope, Who
+from tracker.fight.names import Who
+from tracker.fight.scope import Scope
 from tracker.language.params import Choice, Number
 from tracker.systems.megs import outcomes, sheet
 from tracker.systems.megs.actions import left_after

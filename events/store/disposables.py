@@ -1,0 +1,46 @@
+"""The indexes and the table of snapshots, which can all be made again from the log."""
+
+import sqlite3
+
+from sqlalchemy.schema import CreateIndex, CreateTable
+
+from events.store import schema
+from events.store.statements import EVENTS, SNAPSHOTS, sql
+
+
+def missing(db: sqlite3.Connection) -> set[str]:
+    return {SNAPSHOTS.name, *(str(index.name) for index in EVENTS.indexes)} - schema.contents(db)
+
+
+def create(db: sqlite3.Connection) -> None:
+    db.execute(sql(CreateTable(SNAPSHOTS, if_not_exists=True)))
+    for index in EVENTS.indexes:
+        db.execute(sql(CreateIndex(index, if_not_exists=True)))
+
+
+def rebuild(db: sqlite3.Connection) -> bool:
+    """Replace them all. Where the log's own pages are damaged too, it fails and changes nothing."""
+    try:
+        db.execute("BEGIN IMMEDIATE")
+        _forget(db)
+        if db.execute("PRAGMA integrity_check(event)").fetchall() != [("ok",)]:
+            return False
+        db.commit()
+        db.execute("VACUUM")  # Takes back the forgotten pages.
+        create(db)
+    except (sqlite3.Error, UnicodeDecodeError):
+        return False
+    finally:
+        db.rollback()
+    return True
+
+
+def _forget(db: sqlite3.Connection) -> None:
+    """DROP would have to read the pages that are damaged."""
+    (version,) = db.execute("PRAGMA schema_version").fetchone()
+    db.execute("PRAGMA writable_schema = ON")
+    try:
+        db.execute("DELETE FROM sqlite_master WHERE tbl_name = 'snapshot' OR (tbl_name = 'event' AND type = 'index')")
+        db.execute(f"PRAGMA schema_version = {version + 1}")
+    finally:
+        db.execute("PRAGMA writable_schema = RESET")

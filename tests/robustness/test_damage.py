@@ -1,0 +1,111 @@
+"""A damaged file is named and left alone. A damaged index or snapshot is rebuilt."""
+
+import json
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from events.store.log import Log
+from tests.table import Table
+
+PAGE = 4096
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory, demo_file):
+    path = shutil.copy(demo_file, tmp_path_factory.mktemp("sound"))
+    with Log(Path(path), "write") as log:
+        Table(log)("set Ada hp+=1\nundo\nredo\n" * 80)
+    return Path(path)
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute(sql).fetchall()
+
+
+def overwrite(path, at, junk):
+    with path.open("r+b") as file:
+        file.seek(at)
+        file.write(junk)
+
+
+@pytest.mark.parametrize("arguments", [("state", "--json"), ("do", "roll Echo 2+3"), ("verify",)])
+@pytest.mark.parametrize("name", ["event_by_fight", "event_jumps", "snapshot", "sqlite_autoindex_snapshot_1"])
+def test_a_disposable_with_a_damaged_page_is_rebuilt(path, sound, shell, name, arguments):
+    expected = shell(*arguments, campaign=shutil.copy(sound, "sound.db"))
+    shutil.copy(sound, path)
+    ((root,),) = query(path, f"SELECT rootpage FROM sqlite_master WHERE name = '{name}'")
+    overwrite(path, (root - 1) * PAGE, b"\xff" * PAGE)
+    assert shell(*arguments) == expected
+    assert "whole" in shell("verify").out and query(path, "PRAGMA integrity_check") == [("ok",)]
+    assert len(query(path, "SELECT 1 FROM sqlite_master")) == len(query(sound, "SELECT 1 FROM sqlite_master"))
+
+
+def test_verify_does_not_trust_an_index_that_hides_events(path, sound, shell):
+    shutil.copy(sound, path)
+    expected = shell("verify"), shell("state", "--json")
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(
+            "DROP INDEX event_by_fight; CREATE INDEX event_by_fight ON event (fight) WHERE seq < 600;"
+            "PRAGMA writable_schema = ON;"
+            "UPDATE sqlite_master SET sql = replace(sql, ' WHERE seq < 600', '')"
+        )
+    assert shell("state", "--json") != expected[1]
+    assert (shell("verify"), shell("state", "--json")) == expected
+
+
+def test_nothing_is_decided_on_an_event_that_is_damaged_but_still_reads(sample, path, shell):
+    overwrite(path, path.read_bytes().rindex(b'"left":22'), b'"left":92')
+    before, seq = path.read_bytes(), sample.seq("HP now 22")
+    assert f"event #{seq} is not as it was written" in shell("do", "roll", status=1).err
+    assert path.read_bytes() == before
+
+
+def test_a_lost_page_is_named_and_all_around_it_is_salvaged(path, sound, shell):
+    rows = shell("export", campaign=sound).out.splitlines()[1:]
+    shutil.copy(sound, path)
+    page = sound.read_bytes().index(json.loads(rows[200])["hash"].encode()) // PAGE
+    on_it = sound.read_bytes()[page * PAGE :][:PAGE]
+    lost = [row for row in rows if json.loads(row)["hash"].encode() in on_it]
+    overwrite(path, page * PAGE, bytes(PAGE))
+    before = path.read_bytes()
+    assert f"Event #{json.loads(lost[0])['seq']} cannot be read" in shell("verify", status=1).err
+    assert "saved.rest.jsonl" in shell("export", "--salvage", "-o", "saved.jsonl").err
+    saved = Path("saved.jsonl").read_text().splitlines()[1:] + Path("saved.rest.jsonl").read_text().splitlines()
+    assert saved == [row for row in rows if row not in lost] and path.read_bytes() == before
+    assert "Imported" in shell("import", "saved.jsonl", campaign="new.db").out
+
+
+@pytest.mark.parametrize("cut", [1, 100, PAGE, 10 * PAGE])
+def test_a_file_that_is_cut_off_by_any_amount_is_refused(path, sound, shell, cut):
+    path.write_bytes(before := sound.read_bytes()[:-cut])
+    assert "cut off" in shell("do", "note more", status=1).err and path.read_bytes() == before
+
+
+@pytest.mark.soak
+def test_random_damage_is_named_or_harmless(path, sound, shell, times):
+    """Never a traceback, and `verify` passes only if every event is as it was."""
+    whole, luck, verdicts = shell("export", campaign=sound).out, random.Random(1), set()
+    for attempt in range(times(25, 1000)):
+        shutil.copy(sound, path)
+        junk = luck.choice([luck.randbytes(1), b"7", luck.randbytes(40), bytes(512)])
+        overwrite(path, luck.randrange(luck.choice([PAGE, *[sound.stat().st_size] * 9]) - len(junk)), junk)
+        for arguments in (
+            "state --all",
+            "log",
+            "fights",
+            "report",
+            "stats",
+            "explain 342",
+            "export --salvage",
+            "do undo",
+        ):
+            shell(*arguments.split(), status=None, campaign=shutil.copy(path, "copy.db"))
+        verdicts.add(status := shell("verify", status=None).status)
+        assert status == 1 or shell("export").out == whole, attempt
+    assert verdicts == {0, 1}

@@ -1,0 +1,169 @@
+"""Whatever befalls the file, the TUI says that nothing was saved, keeps what was typed, and goes on."""
+
+import os
+import resource
+import shutil
+import sqlite3
+import threading
+from contextlib import closing, contextmanager
+
+import pytest
+
+from events.store.log import Log
+from tests import terminal
+from tests.tui.conftest import paste
+from tracker.audit.verify import verify
+from tracker.tui import base, pages
+from tracker.tui.watch import WatchApp
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(base, "PATIENCE", 0.01)
+    monkeypatch.setattr("events.store.file._PATIENCE", 0.01)
+
+
+@contextmanager
+def locked(path):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+@contextmanager
+def deleted(path):
+    moved = path.rename(path.with_name("moved"))
+    yield
+    moved.replace(path)
+
+
+@contextmanager
+def replaced(path):
+    with deleted(path):
+        shutil.copy(path.with_name("moved"), path)
+        before = path.read_bytes()
+        yield
+        assert path.read_bytes() == before
+
+
+async def at_the_prompt(gm):
+    await gm.type("note zzz")
+    return "enter"
+
+
+async def in_a_form(gm):
+    gm.app.open_form("note")
+    await gm.settle()
+    await gm.type("zzz")
+    return "enter"
+
+
+async def as_a_script(gm):
+    await paste(gm, "note zzz\nnote and more")
+    return "y"
+
+
+async def as_an_amendment(gm):
+    await gm.type(f"amend {gm.app.session.tip.seq} insert note zzz⏎")
+    return "y"
+
+
+@pytest.mark.parametrize("given", [at_the_prompt, in_a_form, as_a_script, as_an_amendment])
+@pytest.mark.parametrize("mishap", [locked, replaced, deleted])
+async def test_a_command_that_cannot_be_saved_is_kept_until_it_can(sample, tui, path, mishap, given):
+    tip = sample.tip
+    async with tui(sample) as gm:
+        key = await given(gm)
+        with mishap(path):
+            await gm.press(key)
+            await gm.sees("Not saved")
+            assert mishap.__name__ in gm.screen and "note zzz" in gm.screen and sample.tip == tip
+            assert "note: zzz" not in [each.plain for each in gm.app.play.view.history.rows][-1]
+        await gm.press(key)
+        await gm.sees("GM's note: zzz")
+        await gm.sees(f"saved · #{sample.log.tip().seq}")
+        assert gm.app.play.prompt.value == ""
+
+
+async def test_no_key_is_fatal_while_the_file_is_locked(sample, tui, path):
+    async with tui(sample) as gm:
+        await gm.type("spend Warlord 999 rv⏎")  # A refusal, after which the fight has to be read again.
+        with locked(path):
+            for key in ("x", "tab", "enter", "escape", "tab", "a", "f1", "f2", "f3", "f4", "f6", "f7", "ctrl+o", "up"):
+                await gm.press(key, "escape")
+        await gm.press("escape", "escape", *"2+3", "enter")
+        await gm.sees("Echo rolls 2+3")
+
+
+async def test_a_campaign_that_was_deleted_while_open_can_still_be_backed_up(sample, tui, path):
+    async with tui(sample) as gm:
+        path.unlink()
+        await gm.sees("the file is gone")
+        assert "saved" not in gm.lines[0]
+        gm.app.action_page("back_up")
+        await gm.sees("Backed up")
+    with Log(next(path.parent.glob("campaign-*.db"))) as log:
+        assert verify(log).tip == sample.tip
+
+
+async def test_slow_work_shows_how_far_it_is_and_stops_when_its_page_is_closed(sample, tui, monkeypatch):
+    stopped = threading.Event()
+
+    def endless(log):
+        try:
+            while not stopped.wait(0.01):
+                log.progress(1, 4)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(pages, "verify", endless)
+    async with tui(sample) as gm:
+        gm.app.action_page("verify")
+        await gm.sees("25%")
+        await gm.pilot.press("escape", *"note alive")
+        await gm.sees("> note alive")
+        assert stopped.wait(10)
+
+
+async def test_an_amendment_is_stored_once_whatever_opens_over_it(sample, tui):
+    async with tui(sample) as gm:
+        await gm.type(f"amend {sample.tip.seq} yes insert note once⏎")
+        await gm.press("ctrl+p", "escape")
+    assert len(sample.events("amended")) == 1
+
+
+async def test_watch_keeps_back_a_fight_that_is_being_prepared(sample, tui):
+    with Log(sample.log.path) as log:
+        async with tui(type(sample)(log), app=WatchApp) as players:
+            sample('fight "The traitor" megs\njoin Ada\nadd Assassin side=cult npc')
+            await players.sees("The next fight")
+            assert "Ada" in players.screen and not {"traitor", "Assassin", "cult:"} & set(players.screen.split())
+            sample("next")
+            await players.sees("Assassin")
+
+
+def in_a_terminal(path):
+    """Root ignores permissions, unless it gives that up."""
+    humbly = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    return terminal.launched(*humbly, terminal.ROUNDBOOK, "-c", path)
+
+
+def test_a_full_disk_in_a_real_terminal(sample, path):
+    before = path.read_bytes()
+    with in_a_terminal(path) as gm:
+        _, unlimited = resource.prlimit(gm.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(gm.process.pid, resource.RLIMIT_FSIZE, (len(before), unlimited))
+        gm.send(b"add Thug count=99\r", until=b"Not saved")
+        assert path.read_bytes() == before
+        resource.prlimit(gm.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        gm.send(b"\r", until=b"Thug 99 joins")
+    assert verify(sample.log).tip.seq == sample.tip.seq + 100
+
+
+@pytest.mark.parametrize("what", ["campaign.db", "."])
+def test_a_read_only_file_or_folder_in_a_real_terminal(sample, path, what):
+    (path.parent / what).chmod(0o555)
+    with in_a_terminal(path) as gm:
+        gm.send(b"note zzz\r", until=b"read-only")
+    (path.parent / what).chmod(0o755)
+    assert sample.log.tip() == sample.tip

@@ -1,0 +1,34 @@
+"""Records as one audience may read them."""
+
+from typing import NamedTuple
+
+from msgspec import Raw
+
+from events.chain import Record
+from events.history import Commanded
+
+
+class Entry(NamedTuple):
+    record: Record
+    text: str
+    """All of the record that its audience may read."""
+    void: bool = False
+
+    @property
+    def is_news(self) -> bool:
+        """It says what happened, rather than what was typed."""
+        return bool(self.text) and not self.record.is_a(Commanded)
+
+    def as_json(self, *, players: bool) -> dict[str, object]:
+        shown = {key: getattr(self.record, key) for key in ("seq", "type", "at", "fight", "round", "command")}
+        return shown | {"void": self.void, "text": self.text} | ({} if players else {"event": Raw(self.record.body)})
+
+
+class Section(NamedTuple):
+    title: str
+    entries: list[Entry] = []
+    lines: list[str] = []
+
+
+def told(record: Record, *, players: bool) -> str:
+    return record.public if players else record.text

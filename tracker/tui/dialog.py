@@ -1,0 +1,98 @@
+"""What the forms and the pasted post share."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from events.refusal import Refusal
+from tracker.tui.base import Complaining
+from tracker.tui.desk import desk_of
+from tracker.tui.lines import Lines
+from tracker.tui.prompt import Completing
+from tracker.views import foresight
+from tracker.views.rows import Row, row
+
+
+class CommandDialog(ModalScreen[None], Complaining):
+    """Builds one command. Enter runs it, and a refusal keeps the dialog open."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss", "Cancel"),
+        Binding("f8", "odds", "Odds"),
+        Binding("up", "app.focus_previous", show=False, priority=True),
+        Binding("down", "app.focus_next", show=False, priority=True),
+    ]
+    CSS_PATH = "dialogs.tcss"
+    AUTO_FOCUS = ""
+    pasted = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.desk = desk_of(self)
+        self.outcome = Lines("outcome", focusable=False)
+        self._refused: str | None = None
+
+    def line(self) -> str:
+        raise NotImplementedError
+
+    def frame(self, title: str) -> Vertical:
+        dialog = Vertical(classes="dialog")
+        dialog.border_title = Text(title)
+        dialog.border_subtitle = Text("enter run · tab next · space tick · F8 odds · esc cancel")
+        return dialog
+
+    def check(self) -> None:
+        """Refuse what the dialog can tell is unfinished."""
+
+    def preview(self) -> None:
+        if self.line() == self._refused:  # Keys that came in a burst report their changes late.
+            return
+        self._refused = None
+        try:
+            self.check()
+            seen = foresight.foresee(self.desk.session, self.line(), self.pasted)
+            said = [row(f"→ {line}", "good") for line in seen.said]
+        except Refusal as refusal:
+            said = [row(str(refusal), "dim")]
+        choices = self.focused.completions().options if isinstance(self.focused, Completing) else []
+        self._say(*([row(f"choices: {'  '.join(choices)}", "dim", hang=None)] if len(choices) > 1 else []), *said)
+
+    def _say(self, *rows: Row) -> None:
+        self.outcome.show([row(f"> {self.line()}", "strong"), *rows])
+
+    def on_key(self, event: events.Key) -> None:
+        """Enter comes here after the letters before it, and so does a key typed before the dialog opened."""
+        if event.key == "enter":
+            event.stop()
+            self.action_submit()
+        elif event.is_printable and event.character and isinstance(self.focused, Input):
+            self.focused.insert_text_at_cursor(event.character)
+
+    def on_input_changed(self) -> None:
+        self.preview()
+
+    def on_checkbox_changed(self) -> None:
+        self.preview()
+
+    def on_descendant_focus(self) -> None:
+        self.preview()
+
+    def action_odds(self) -> None:
+        self.desk.pages.odds(self.line())
+
+    def action_submit(self) -> None:
+        try:
+            self.check()
+            self.desk.submit(self.line(), self.stored, self.pasted)
+        except Refusal as refusal:
+            self._refused = self.line()
+            self._say(row(f"✗ Not saved. {refusal}", "bad"))
+
+    def stored(self) -> None:
+        if self.is_active:
+            self.dismiss()

@@ -1,0 +1,48 @@
+"""What a form starts out holding."""
+
+from contextlib import suppress
+
+from events.base import Id
+from events.fight import Sheet
+from events.refusal import Refusal
+from tracker.fight import sheets
+from tracker.fight.names import Who
+from tracker.fight.scope import Scope
+from tracker.fight.system import load
+from tracker.fight.verbs.combatants import Add, Set
+from tracker.language.verbs import Verb
+from tracker.language.words import quote
+
+Pairs = dict[str, tuple[str, str]]
+"""For each key=value, its help and what it is now."""
+
+
+def sheet_pairs(system: str, sheet: Sheet | None = None) -> Pairs:
+    fields = load(system).fields
+    now = sheets.written(sheet, fields) if sheet else {}
+    helps = {"name": "what they are called", "side": "such as heroes"} | dict.fromkeys(sheets.FLAGS, "yes or no")
+    helps |= {key: field.help for key, field in fields.items()}
+    return {key: (help, now.get(key, "")) for key, help in helps.items()}
+
+
+def pairs(scope: Scope, verb: Verb, picked: Id | None) -> Pairs:
+    if not (fight := scope.current) or verb.command not in (Add, Set):
+        return {}
+    return sheet_pairs(fight.system, fight.combatants.get(picked or 0) if verb.command is Set else None)
+
+
+def cast(scope: Scope, verb: Verb, picked: Id | None) -> dict[str, str]:
+    """Whoever's turn it is acts, and a foe who is picked is the target. Otherwise the one picked acts."""
+    fight = scope.current
+    slots = [slot for slot in verb.placed if isinstance(slot.param, Who)]
+    if not (fight and slots):
+        return {}
+    cast: list[Id | None] = [picked or next(iter(fight.turn), None)]
+    if slots[0].param.implied and picked in (None, *fight.turn):
+        with suppress(Refusal):
+            implied = slots[0].param.imply(scope)
+            cast = [implied] if isinstance(implied, int) else cast
+    if slots[0].param.implied and len(slots) > 1 and picked and fight.turn and picked not in fight.turn:
+        allied = fight[picked].camp == fight[fight.turn[0]].camp and bool(fight[picked].side)
+        cast = [picked] if allied else [fight.turn[0], picked]
+    return {slot.field: quote(fight[who].name) for slot, who in zip(slots, cast, strict=False) if who}
