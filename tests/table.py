@@ -21,6 +21,14 @@ def seeded(seed):
     return lambda _who, sides: generator.randint(1, sides)
 
 
+class NoSnapshots:
+    def last(self, *_):
+        return None
+
+    def keep(self, *_):
+        return False
+
+
 class Table(Session):
     def __init__(self, log, seed=0):
         super().__init__(log, seeded(seed))

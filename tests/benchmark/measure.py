@@ -59,9 +59,8 @@ def print_header(*cells):
 def report(work, goal, top, bottom, unit="ms"):
     ratio, scale, bound = top / bottom, 1000 if unit == "ms" else 1, float(goal.split()[-1])
     met = ratio >= bound if "≥" in goal else ratio <= bound
-    print_row(
-        work, goal, f"{ratio:.2f}{'' if met else ' (missed)'}", f"{top * scale:,.1f} / {bottom * scale:,.1f} {unit}"
-    )
+    measured = f"{top * scale:,.1f} / {bottom * scale:,.1f} {unit}"
+    print_row(work, goal, f"{ratio:.2f}{'' if met else ' (missed)'}", measured)
 
 
 def report_with_memory(work, goal, memory_goal, large, small):

@@ -11,16 +11,8 @@ from events.store.log import END, Log
 from tests.benchmark import campaigns, peer
 from tests.benchmark.measure import in_turn, report, timed
 from tests.players import PLAYERS
-from tests.table import Table
+from tests.table import NoSnapshots, Table
 from tracker.history.timeline import Timeline
-
-
-class NoSnapshots:
-    def last(self, *_):
-        return None
-
-    def keep(self, *_):
-        return False
 
 
 def against_eventsourcing(files, scratch):
