@@ -119,10 +119,10 @@ class Fight(RuleBasedStateMachine):
 
     @invariant()
     def some_command_lets_play_go_on(self):
-        before = self.table.fight.copy()
-        with pytest.raises(RolledBack), self.table.writing():
-            self.table.carry_out(self.player.go_on(Board(before)))
-            assert self.table.fight != before
+        other = Table(self.log)  # Rolling back would make the table under test rebuild its state.
+        with pytest.raises(RolledBack), other.writing():
+            other.carry_out(self.player.go_on(Board(other.fight)))
+            assert other.fight != self.table.fight
             raise RolledBack
 
     def teardown(self):

@@ -1,20 +1,15 @@
-"""The verbs for what comes after the roll, and for the GM's own adjustments."""
+"""The verbs for what comes after the roll: paying, choosing dice, and buying more."""
 
 from typing import Annotated
 
 from events.base import Id
-from events.fight import TurnBegan
-from events.heroic import Chose, OpportunitiesBought, PayChanged, Rated
+from events.heroic import Chose, OpportunitiesBought, PayChanged
 from events.refusal import Refusal
-from tracker import limits
 from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.verbs.rolling import Faces
-from tracker.fight.verbs.turns import End
-from tracker.language.params import Choice, Flag, Form, Name, Number, RestOfLine
-from tracker.systems.heroic import dice, funds, harm, turns
-from tracker.systems.heroic.house_rules import by_turns
-from tracker.systems.heroic.posting import Harm, Sizes, intent_of
+from tracker.language.params import Choice, Flag, Number
+from tracker.systems.heroic import dice, funds
 from tracker.systems.heroic.state import HeroicFight, Post
 from tracker.text import counted
 
@@ -135,74 +130,3 @@ class Opportunity(Decision, frozen=True, tag="opportunity"):
             raise Refusal("`step` buys a single 1, and needs a doom die below d12.")
         spent, gained = ([smallest], [dice.stepped(smallest, 1)]) if self.step else ([], [dice.SIZES[self.count]])
         funds.change_doom(play, "an opportunity", spent=spent, gained=gained, thread=post.thread)
-
-
-class PlotPoints(Decision, frozen=True, tag="pp"):
-    """Give or take Plot Points, and say what for."""
-
-    example = "pp Ada +1 a Limit"
-    who: Annotated[Id, Who("whose")]
-    change: Annotated[int, Number("how many; negative to spend", -limits.NUMBER, placed=True)]
-    reason: Annotated[str, RestOfLine("what for")] = "the GM's ruling"
-
-    def decide(self, play: Play[HeroicFight]) -> None:
-        funds.change_points(play, self.who, self.change, self.reason)
-
-
-class AllSizes(Sizes):
-    form = Form.WORDS
-
-
-class Doom(Decision, frozen=True, tag="doom"):
-    """Set the doom pool, add dice to it or spend them. `doom end-scene` spends 2d12 and ends the fight."""
-
-    example = "doom d6 d8"
-    sizes: Annotated[tuple[int, ...], AllSizes("the dice", key="dice")] = ()
-    how: Annotated[str, Flag("what to do with them", ("add", "spend", "empty", "end-scene"))] = ""
-    reason: Annotated[str, Name("what for", key="for")] = "the Watcher's ruling"
-
-    def decide(self, play: Play[HeroicFight]) -> None:
-        if bool(self.sizes) == (self.how in ("empty", "end-scene")):
-            raise Refusal("Give dice, like this: doom d6 d8, or doom add d8. `empty` and `end-scene` take none.")
-        if self.how == "end-scene":
-            funds.change_doom(play, "ending the scene", spent=[12, 12])
-            End().decide(play)
-            return
-        spent = {"add": (), "spend": self.sizes}.get(self.how, play.state.doom)
-        funds.change_doom(play, self.reason, spent=spent, gained=() if self.how == "spend" else self.sizes)
-
-
-class Inflict(Decision, frozen=True, tag="inflict"):
-    """Land an effect die outright, as stress, a complication or an asset. `none` removes a complication or asset."""
-
-    example = "inflict Ada d8 as=Webbed"
-    key = "i"
-    who: Annotated[Id, Who("on whom")]
-    die: Annotated[str, Choice("the effect die", dice.RATINGS[:-1], placed=True)]
-    harm: Annotated[str, Harm("the kind of stress, or a complication's or asset's name")] = ""
-    asset: Annotated[bool, Flag("it is an asset")] = False
-
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight, intent = play.state, intent_of(self.harm, asset=self.asset)
-        if self.die != "none":
-            harm.land(play, fight[self.who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
-            return
-        ratings = fight.ratings(intent.aim, self.who)
-        if (name := harm.spelling(ratings, intent.name)) not in ratings:
-            raise Refusal(f"{fight[self.who].name} has no such complication or asset. `set` changes stress.")
-        play.emit(Rated(self.who, "asset" if self.asset else "complication", name, ratings[name], 0))
-
-
-class Interrupt(Decision, frozen=True, tag="interrupt"):
-    """Turn by turn, spend a doom die to have an NPC act before whoever was named."""
-
-    example = "interrupt Brute"
-    who: Annotated[Id, Who("which NPC")]
-
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight = play.state
-        begun = any(fight.posts[who].chosen for who in fight.turn if who in fight.posts)
-        if not (by_turns(fight) and fight.turn and fight[self.who].npc and self.who in turns.waiting(fight)) or begun:
-            raise Refusal("With `rule order=turns`, an NPC who has not acted can interrupt before the actor rolls.")
-        funds.charge(play, self.who, "an interruption")
-        play.emit(TurnBegan((self.who,)))

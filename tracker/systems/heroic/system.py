@@ -4,13 +4,14 @@ from tracker.fight import kept
 from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
 from tracker.systems.heroic import house_rules, odds, pasted, sheet
+from tracker.systems.heroic.adjustments import Doom, Inflict, PlotPoints
 from tracker.systems.heroic.narration import tell
 from tracker.systems.heroic.posting import PostPool
 from tracker.systems.heroic.presenter import HeroicPresenter
 from tracker.systems.heroic.referee import HeroicReferee
-from tracker.systems.heroic.spending import Buy, Choose, Doom, Inflict, Interrupt, Opportunity, Pay, PlotPoints
+from tracker.systems.heroic.spending import Buy, Choose, Opportunity, Pay
 from tracker.systems.heroic.state import HeroicFight, evolve
-from tracker.systems.heroic.watcher import Resolve, Watcher
+from tracker.systems.heroic.watcher import Interrupt, Resolve, Watcher
 
 SYSTEM = System(
     title="Marvel Heroic",

@@ -1,16 +1,18 @@
-"""The Watcher's two verbs: the whole side's posts, and resolving the round."""
+"""The Watcher's part in a round: the whole side's posts, interrupting, and resolving."""
 
 from collections import Counter
 from typing import Annotated
 
 from events.base import Id
+from events.fight import TurnBegan
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
+from tracker.fight.names import Who
 from tracker.fight.rounds import refuse_if_owed
 from tracker.fight.verbs import rolling
 from tracker.language.params import Flag
 from tracker.language.words import quote
-from tracker.systems.heroic import pools, simultaneous, turns
+from tracker.systems.heroic import funds, pools, simultaneous, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.posting import PostPool
@@ -84,3 +86,18 @@ class Resolve(Decision, frozen=True, tag="resolve"):
             simultaneous.resolve(play)
         else:
             raise Refusal("There is nothing to resolve. `next` moves play on.")
+
+
+class Interrupt(Decision, frozen=True, tag="interrupt"):
+    """Turn by turn, spend a doom die to have an NPC act before whoever was named."""
+
+    example = "interrupt Brute"
+    who: Annotated[Id, Who("which NPC")]
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight = play.state
+        begun = any(fight.posts[who].chosen for who in fight.turn if who in fight.posts)
+        if not (by_turns(fight) and fight.turn and fight[self.who].npc and self.who in turns.waiting(fight)) or begun:
+            raise Refusal("With `rule order=turns`, an NPC who has not acted can interrupt before the actor rolls.")
+        funds.charge(play, self.who, "an interruption")
+        play.emit(TurnBegan((self.who,)))

@@ -13,18 +13,24 @@ from tracker.systems.jags.state import JagsFight
 from tracker.text import when
 
 
+def _left(to: To, combatant: Combatant) -> dict[str, int]:
+    """What remains of each of these stats that the sheet has."""
+    stats = combatant.stats
+    left = {
+        "dp": stats.get("dp", 0) - stats.get("damage", 0),
+        "rea": conditions.rea_left(to.state, combatant.id) if JagsReferee().can_act(to.state, combatant) else 0,
+        "adp": sheet.adp_left(combatant),
+    }
+    return {key: value for key, value in left.items() if stats.get(key) and to.knows(combatant.id)}
+
+
 class JagsPresenter(Presenter[JagsFight]):
     def order(self, fight: JagsFight) -> list[tuple[Id, int | None]]:
         return JagsReferee().order(fight)
 
     def gauges(self, to: To, combatant: Combatant) -> list[Gauge]:
-        stats = combatant.stats
-        gauges = [
-            Gauge("DP", stats.get("dp", 0) - stats.get("damage", 0), stats.get("dp", 0)),
-            Gauge("REA", conditions.rea_left(to.state, combatant.id) * JagsReferee().can_act(to.state, combatant)),
-            Gauge("ADP", sheet.adp_left(combatant)),
-        ]
-        return [gauge for gauge in gauges if stats.get(gauge.label.lower()) and to.knows(combatant.id)]
+        left = _left(to, combatant)
+        return [Gauge(key.upper(), value, combatant.stats[key] if key == "dp" else 0) for key, value in left.items()]
 
     def tags(self, to: To, combatant: Combatant) -> list[str]:
         held = to.state.conditions.get(combatant.id)
@@ -45,7 +51,7 @@ class JagsPresenter(Presenter[JagsFight]):
 
     def combatant_json(self, to: To, combatant: Combatant) -> dict[str, object]:
         condition = sheet.condition(combatant)
-        left = {gauge.label.lower(): gauge.value for gauge in self.gauges(to, combatant)}
+        left = _left(to, combatant)
         return {"condition": CONDITIONS[condition] if condition else None, **({"current": left} if left else {})}
 
     def fight_json(self, to: To) -> dict[str, object]:

@@ -4,11 +4,14 @@ from tracker.fight import kept
 from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
 from tracker.systems.jags import odds, sheet
+from tracker.systems.jags.adjustments import Damage, Heal
+from tracker.systems.jags.declarations import Act, Strike
 from tracker.systems.jags.narration import tell
+from tracker.systems.jags.own_book import KeepList, Tables
 from tracker.systems.jags.presenter import JagsPresenter
 from tracker.systems.jags.referee import JagsReferee
+from tracker.systems.jags.resisted import Afflict, Lift
 from tracker.systems.jags.state import JagsFight, evolve
-from tracker.systems.jags.verbs import Act, Afflict, Damage, Heal, KeepList, Lift, Strike, Tables
 
 SYSTEM = System(
     title="JAGS",

@@ -1,0 +1,71 @@
+"""The verbs with which the Watcher sets points, doom and harm outright."""
+
+from typing import Annotated
+
+from events.base import Id
+from events.heroic import Rated
+from events.refusal import Refusal
+from tracker import limits
+from tracker.fight.decider import Decision, Play
+from tracker.fight.names import Who
+from tracker.fight.verbs.turns import End
+from tracker.language.params import Choice, Flag, Form, Name, Number, RestOfLine
+from tracker.systems.heroic import dice, funds, harm
+from tracker.systems.heroic.posting import Harm, Sizes, intent_of
+from tracker.systems.heroic.state import HeroicFight
+
+
+class PlotPoints(Decision, frozen=True, tag="pp"):
+    """Give or take Plot Points, and say what for."""
+
+    example = "pp Ada +1 a Limit"
+    who: Annotated[Id, Who("whose")]
+    change: Annotated[int, Number("how many; negative to spend", -limits.NUMBER, placed=True)]
+    reason: Annotated[str, RestOfLine("what for")] = "the GM's ruling"
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        funds.change_points(play, self.who, self.change, self.reason)
+
+
+class AllSizes(Sizes):
+    form = Form.WORDS
+
+
+class Doom(Decision, frozen=True, tag="doom"):
+    """Set the doom pool, add dice to it or spend them. `doom end-scene` spends 2d12 and ends the fight."""
+
+    example = "doom d6 d8"
+    sizes: Annotated[tuple[int, ...], AllSizes("the dice", key="dice")] = ()
+    how: Annotated[str, Flag("what to do with them", ("add", "spend", "empty", "end-scene"))] = ""
+    reason: Annotated[str, Name("what for", key="for")] = "the Watcher's ruling"
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        if bool(self.sizes) == (self.how in ("empty", "end-scene")):
+            raise Refusal("Give dice, like this: doom d6 d8, or doom add d8. `empty` and `end-scene` take none.")
+        if self.how == "end-scene":
+            funds.change_doom(play, "ending the scene", spent=[12, 12])
+            End().decide(play)
+            return
+        spent = {"add": (), "spend": self.sizes}.get(self.how, play.state.doom)
+        funds.change_doom(play, self.reason, spent=spent, gained=() if self.how == "spend" else self.sizes)
+
+
+class Inflict(Decision, frozen=True, tag="inflict"):
+    """Land an effect die outright, as stress, a complication or an asset. `none` removes a complication or asset."""
+
+    example = "inflict Ada d8 as=Webbed"
+    key = "i"
+    who: Annotated[Id, Who("on whom")]
+    die: Annotated[str, Choice("the effect die", dice.RATINGS[:-1], placed=True)]
+    harm: Annotated[str, Harm("the kind of stress, or a complication's or asset's name")] = ""
+    asset: Annotated[bool, Flag("it is an asset")] = False
+
+    def decide(self, play: Play[HeroicFight]) -> None:
+        fight, intent = play.state, intent_of(self.harm, asset=self.asset)
+        if self.die != "none":
+            harm.land(play, fight[self.who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
+            return
+        ratings = fight.ratings(intent.aim, self.who)
+        if (name := harm.spelling(ratings, intent.name)) not in ratings:
+            raise Refusal(f"{fight[self.who].name} has no such complication or asset. `set` changes stress.")
+        play.emit(Rated(self.who, "asset" if self.asset else "complication", name, ratings[name], 0))

@@ -1,0 +1,37 @@
+"""The verbs with which the GM states damage and healing outright."""
+
+from typing import Annotated
+
+from events.base import Id
+from tracker.fight.decider import Decision, Play
+from tracker.fight.names import Group, Who
+from tracker.fight.verbs.combatants import Set
+from tracker.language.params import Number
+from tracker.systems.jags import conditions
+from tracker.systems.jags.state import JagsFight
+
+
+class Damage(Decision, frozen=True, tag="damage"):
+    """State damage outright, after armour. Any wound is still owed its CON roll."""
+
+    example = "damage Ada 7"
+    key = "d"
+    who: Annotated[tuple[Id, ...], Group("who takes it")]
+    amount: Annotated[int, Number("how much", 1, placed=True)]
+
+    def decide(self, play: Play[JagsFight]) -> None:
+        for who in self.who:
+            conditions.hurt(play, who, self.amount, play.state.new_thread)
+
+
+class Heal(Decision, frozen=True, tag="heal"):
+    """Give back lost DP. A condition stays until it is `set`."""
+
+    example = "heal Ada 5"
+    key = "h"
+    who: Annotated[Id, Who("who is healed")]
+    amount: Annotated[int, Number("how much, at most", 1, placed=True)]
+
+    def decide(self, play: Play[JagsFight]) -> None:
+        left = max(0, play.state[self.who].stats.get("damage", 0) - self.amount)
+        Set((self.who,), {"damage": str(left)}).decide(play)

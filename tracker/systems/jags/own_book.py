@@ -1,0 +1,63 @@
+"""The verbs with which a GM gives their own effect lists and tables."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from msgspec.structs import replace
+
+from events.fight import Setting
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.fight.scope import Scope
+from tracker.fight.system import System
+from tracker.fight.verbs.settings import Configure
+from tracker.language.params import Choice, Name, Param
+from tracker.language.words import Word
+from tracker.systems.jags import book, book_file
+
+
+class Effects(Param):
+    shape = "LIST"
+
+    def read(self, word: Word, label: str, scope: Scope) -> object:
+        """In effects="-,S,…" commas divide the entries. In effects=-,"slow, but awake",… quotes hold them."""
+        items = word.items
+        return tuple(items if len(items) > 1 else map(str.strip, _entries(items[0])))
+
+    def options(self, scope: Scope) -> Sequence[str]:
+        return list(book.lists(scope.fight))
+
+
+def _entries(written: str) -> list[str]:
+    return written.split(";" if ";" in written else ",")
+
+
+class KeepList(Configure, frozen=True, tag="list"):
+    """Name and keep an effect list."""
+
+    example = "list sleep-ray effects=-,-,S,D,U,U class=B"
+    name: Annotated[str, Name("what to call it", placed=True)]
+    effects: Annotated[tuple[str, ...], Effects("its six entries, or one")]
+    grade: Annotated[str, Choice("its class", book.CLASSES, key="class")] = ""
+
+    def settings(self, system: System[Any]) -> list[Setting]:
+        return [book_file.list_setting(self.name, book.EffectList(self.effects, self.grade))]  # type: ignore[arg-type]
+
+
+class Tables(Configure, frozen=True, tag="tables"):
+    """Replace the margin bands, the Intensity table or effect lists from a TOML file. They go into the log."""
+
+    example = "tables my-book.toml default"
+    file: Annotated[str, Param("the file", placed=True)]
+    tables: tuple[Setting, ...] = ()
+
+    def bind(self, scope: Scope) -> Self:
+        path = os.path.expanduser(self.file)  # noqa: PTH111 - Path's raises on an unknown user.
+        if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long.
+            raise Refusal(f"There is no file {text.shown(self.file)}.")
+        return replace(self, tables=tuple(book_file.read(text.read_file(Path(path), limits.TABLES_FILE))))
+
+    def settings(self, system: System[Any]) -> list[Setting]:
+        return list(self.tables)
