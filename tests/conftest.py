@@ -1,3 +1,4 @@
+import gc
 import io
 import shutil
 import sys
@@ -96,6 +97,7 @@ def shell(path, capsys, monkeypatch):
         )
         with pytest.raises(SystemExit) as ended:
             main()
+        gc.enable()
         out, err = capsys.readouterr()
         code = ended.value.code or 0
         result = Result(1, out, err + code) if isinstance(code, str) else Result(code, out, err)

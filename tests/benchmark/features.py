@@ -19,11 +19,12 @@ CAMPAIGNS = {
     "990 fighting, 9,900 on the roster": (0, {"size": 990, "roster": 9900}),
 }
 ATTACK = "attack AdaMegs Dummy now"
+REFUSED = "spend AdaMegs 999 initiative"
 
 SCRIPTS = {
     "An attack and its roll": f"{ATTACK}\nroll AdaMegs",
     "A round's initiative": "next round\nroll",
-    "A refused command": "spend AdaMegs 999 initiative",
+    "A refused command": REFUSED,
     "Amend the last roll": "amend {roll} yes insert note x",
     "Amend the fight's start": "amend {start} yes insert note x",
     "Dispute, ruling": "dispute {roll} Sam why\nruling {roll} so",
@@ -60,12 +61,12 @@ KEYS = {
     "A preview": (ATTACK.encode(), b"attacks Dummy", 1),
     "Earlier commands": (b"\x1b[A", b"note zzz", 1),
     "The last roll's account": (b"\x0f", b"UTC", 1),
-    "A sheet and its ledger": (_F2, b"why", 1),
+    "A sheet and its ledger": (_F2, b"at the start", 1),
     "The roster": (_F5, b"role", 1),
     "Copy the post": (b"\x12", b"clipboard", 0),
-    "Audit": (_F4, b"20", 0),
+    "Audit": (_F4, b"rolls", 0),
     "Audit, for what is not there": (b"qqq", b"Nothing matches", 1),
-    "The fights": (_F3, b"outcome", 0),
+    "The fights": (_F3, b"current", 0),
     "A replay": (b"\r", b"REPLAY", 0),
     "Its chart": (b"c", b"over the fight", 3),
 }
@@ -77,14 +78,15 @@ def _prepared(source, path):
         table = Table(log)
         while table.owed:
             table("roll")
-        table(f"set AdaMegs body=900 body-damage=0 mind-damage=0\nadd Dummy object body=9000\n{ATTACK}\nroll")
+        table("set AdaMegs body=900 body-damage=0 mind-damage=0 init=999\nnext round\nroll")
+        table(f"add Dummy object body=9000\n{ATTACK}\nroll")
         fight = table.fight.id
         roll = log.find(Filter(fight, kinds=(Rolled,)), backwards=True).seq
         return {"start": next(table.timeline.live(fight)).seq, "roll": roll, "scratch": path}
 
 
 def _script(table, script):
-    with suppress(Refusal) if "999" in script else ExitStack():
+    with suppress(*[Refusal] * (script == REFUSED)):
         table.play(script)
 
 

@@ -1,11 +1,14 @@
 """What the subcommands share. They import the rest inside their bodies, so that `--help` stays quick."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
+
+from tracker.cli.progress import BAR
 
 if TYPE_CHECKING:
     from events.store.file import Mode
@@ -34,14 +37,21 @@ def campaign_path(context: typer.Context) -> Path:
 
 
 @contextmanager
+def working(doing: str) -> Iterator[None]:
+    """Follows a subcommand's imports. If the work takes time, a bar says what it is `doing`; a screen passes ""."""
+    gc.freeze()  # What the imports made is there for good, so the collector need never look at it: see `main`.
+    gc.enable()
+    with BAR.shown(doing):
+        yield
+
+
+@contextmanager
 def opened(context: typer.Context, mode: "Mode" = "read", doing: str = "Working") -> Iterator["Session"]:
-    """Work that takes time shows a bar that says what it is `doing`. A screen passes "", and shows its own."""
     from events.store.blame import blaming_damage
     from events.store.log import Log
-    from tracker.cli.progress import BAR
     from tracker.session import Session
 
-    with BAR.shown(doing), Log(campaign_path(context), mode, BAR) as log, blaming_damage(log):
+    with working(doing), Log(campaign_path(context), mode, BAR) as log, blaming_damage(log):
         yield Session(log)
 
 

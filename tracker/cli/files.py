@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from events.refusal import Corrupt
-from tracker.cli.common import Output, Players, campaign_path, opened, subcommand
+from tracker.cli.common import Output, Players, campaign_path, opened, subcommand, working
 from tracker.cli.progress import BAR
 
 app = typer.Typer()
@@ -30,7 +30,7 @@ def verify(
     from tracker.cli import console
 
     kept = None if receipt is None else Receipt.read(receipt)
-    with BAR.shown("Verifying"):
+    with working("Verifying"):
         if export:
             with console.source(export) as file:
                 findings = transfer.verify_export(file, kept, BAR)
@@ -75,7 +75,7 @@ def _salvage(campaign: Path, output: Path | None, *, players: bool) -> str:
     from tracker.audit.salvage import survey, survivors
     from tracker.cli import console
 
-    with BAR.shown("Salvaging"), Log(campaign, "salvage", BAR) as log:
+    with working("Salvaging"), Log(campaign, "salvage", BAR) as log:
         sound, damaged = survey(log)
         if damaged and not any(survivors(log)):
             raise Corrupt(f"Nothing in {campaign} can be read any more. Restore a backup.")
@@ -97,7 +97,7 @@ def import_(context: typer.Context, file: Path) -> None:
     from tracker.cli import console
     from tracker.text import counted
 
-    with console.source(file) as export, BAR.shown("Importing"):
+    with console.source(file) as export, working("Importing"):
         added = transfer.load(export, campaign_path(context), BAR)
     print(f"Imported {counted(added, 'event')}." if added else "The campaign already has all of it.")
 

@@ -1,5 +1,6 @@
 """The `roundbook` command."""
 
+import gc
 import io
 import os
 import sys
@@ -39,6 +40,7 @@ def roundbook(
 
 
 def main() -> None:
+    gc.disable()  # Importing makes many objects and no garbage. Looking for some would take a quarter of a short run.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,6 +1,5 @@
 """The subcommands that open the TUI."""
 
-import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -20,14 +19,10 @@ def _need_terminal() -> None:
 
 def launch(context: typer.Context) -> None:
     _need_terminal()
-    gc.disable()  # Importing makes many objects and no garbage; looking for some takes a fifth of the launch.
     from tracker.tui.app import Roundbook
 
     with opened(context, "write", doing="") as session:
-        tui = Roundbook(session)
-        gc.freeze()
-        gc.enable()
-        tui.show()
+        Roundbook(session).show()
 
 
 @subcommand(app, "demo")
