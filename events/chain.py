@@ -14,6 +14,8 @@ from events.refusal import Corrupt, Refusal
 
 CAMPAIGN = 0
 """The `fight` of an event that belongs to no fight."""
+LARGEST_EVENT = 15_000_000
+"""Characters, with its sentences. Whatever is stored has to fit a line of an export."""
 
 
 def _digest(*fields: object) -> str:

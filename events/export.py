@@ -6,10 +6,11 @@ from typing import Annotated, BinaryIO, Literal
 
 import msgspec
 
-from events.chain import PublicRecord, Record, Tip
+from events.chain import LARGEST_EVENT, PublicRecord, Record, Tip
 from events.refusal import Corrupt
 
-LONGEST_LINE = 16_000_000
+LONGEST_LINE = 4 * LARGEST_EVENT + 1000
+"""Bytes: a character takes at most four, escaped or not."""
 _Stored = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 """A number that SQLite can hold."""
 

@@ -120,10 +120,8 @@ class Session(Scribe):
             return pick(name, self.fights(players=players, upto=upto), "fight")
         campaign = self._campaign_at(upto)
         fight = (upto != END and self.log.record(upto).fight) or campaign.current
-        while players and fight in campaign.branches:
-            fight = campaign.branches[fight]
         if not fight:
             raise Refusal(
                 "No fight has been started yet." if upto == END else f"No fight had started by event #{upto}."
             )
-        return fight
+        return campaign.lineage(fight)[-1] if players else fight

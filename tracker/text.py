@@ -1,11 +1,8 @@
 """Where users' text enters, and small helpers for the text that leaves."""
 
-import logging
 import re
 import unicodedata
 from collections.abc import Iterable
-from pathlib import Path
-from typing import BinaryIO
 
 from events.refusal import Refusal
 from tracker import limits
@@ -35,36 +32,6 @@ def number(text: str, what: str, least: int = 0, most: int = limits.NUMBER) -> i
     if not least <= (value := int(text)) <= most:
         raise Refusal(f"{what} runs from {least:,} to {most:,}, so it cannot be {value:,}.")
     return value
-
-
-def read(file: BinaryIO, limit: int = limits.FILE) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    logging.getLogger("bs4.dammit").disabled = True  # The refusal below says it better.
-    data = file.read(limit + 1)
-    limits.within(len(data), limit, "bytes in the file")
-    # A byte-order mark decides, then these in order. A statistical guess takes short UTF-8 for something else.
-    decoded = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"])
-    if decoded.unicode_markup is None or decoded.contains_replacement_characters:
-        raise Refusal("The file is not text. Save it as UTF-8.")
-    return re.sub(r"\r\n?", "\n", decoded.unicode_markup)
-
-
-def read_file(path: Path, limit: int = limits.FILE) -> str:
-    try:
-        with path.open("rb") as file:
-            return read(file, limit)
-    except OSError as error:
-        raise Refusal(f"Cannot read {shown(str(path), 200)}: {error.strerror}.") from error
-
-
-def toml(content: str) -> dict[str, object]:
-    import tomllib
-
-    try:
-        return tomllib.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"The file is not valid TOML: {shown(str(error), 200)[1:-1]}.") from error
 
 
 def shown(text: str, longest: int = 70) -> str:

@@ -46,6 +46,8 @@ class Log(CampaignFile):
         for seq, (event, round, text, public, names) in enumerate(drafts, tip.seq + 1):
             shown = (seq, at, fight, round, command or tip.seq + 1, public)
             sealed = (secrets.token_hex(16), tag_of(type(event)), names, text, codec.encode(event))
+            if sum(map(len, sealed)) + len(public) > chain.LARGEST_EVENT:
+                raise Refusal(f"That is too much for one command: the limit is {chain.LARGEST_EVENT:,} characters.")
             previous = chain.link(previous, *shown, chain.seal(*sealed))
             records.append(Record(*shown, *sealed, previous))
         self.insert(records)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from events import chain
-from events.chain import Record, Tip
+from events.chain import Record
 from events.store.log import Log
+from tests.forging import exported, rechained
 from tracker.fight.system import load
 from tracker.systems.megs import tables
 
@@ -43,19 +43,6 @@ def rewrite(path, rows):
             "DROP TRIGGER IF EXISTS event_no_delete; DROP TRIGGER IF EXISTS event_only_next; DELETE FROM event"
         )
         db.executemany(f"INSERT INTO event ({','.join(Record._fields)}) VALUES (:{',:'.join(Record._fields)})", rows)
-
-
-def exported(shell, *options):
-    header, *rows = map(json.loads, shell("export", *options).out.splitlines())
-    return header, rows
-
-
-def rechained(rows):
-    tip = Tip()
-    for row in rows:
-        row["hash"] = chain.link(tip.hash, *Record(**row).for_players()[:7])
-        tip = Tip(row["seq"], row["hash"])
-    return rows
 
 
 @pytest.mark.parametrize("where", ["database", "export", "players"])

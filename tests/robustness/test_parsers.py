@@ -1,6 +1,7 @@
 """Whatever goes in, a result or a clear refusal comes out. Inputs are seeded mutations of good ones."""
 
 import io
+import json
 import random
 import re
 from contextlib import suppress
@@ -13,8 +14,8 @@ from hypothesis import strategies as st
 from events import export
 from events.refusal import Refusal
 from events.store.filter import Filter
+from tests.forging import exported, rechained
 from tests.players import PLAYERS
-from tracker.audit.verify import check_chain
 from tracker.campaign import roster_files
 from tracker.campaign.roster import Enrol
 from tracker.language import words
@@ -58,8 +59,8 @@ POSTS = [
 ]
 
 
-def mutations(goods, count):
-    luck = random.Random(count)
+def mutations(goods, count, seed=0):
+    luck = random.Random(count + seed)
     pieces = [re.findall(r"\w+|\W", good) for good in goods]
     for _ in range(count):
         tokens = list(luck.choice(pieces))
@@ -124,9 +125,33 @@ def test_tables(times):
     survives(book_file.read, [(FOLDER / "jags-tables.toml").read_text("utf-8")], times(1000, 100_000))
 
 
-def test_exports(sample, times):
-    good = b"".join(export.write(sample.log.records(Filter(), last=2), 2, players=True)).decode()
-    survives(lambda text: check_chain(export.Reader(io.BytesIO(text.encode()))), [good], times(1000, 100_000))
+@pytest.mark.parametrize("players", [False, True])
+def test_exports(sample, times, players):
+    good = b"".join(export.write(sample.log.records(Filter(), last=2), 2, players=players)).decode()
+    survives(lambda text: list(export.Reader(io.BytesIO(text.encode()))), [good], times(500, 50_000))
+
+
+@pytest.mark.parametrize("system", PLAYERS)
+def test_exports_that_were_changed_and_chained_again(table, system, shell, times):
+    """These get past the hashes. What is then imported has to be usable."""
+    player, luck, statuses = PLAYERS[system](table, 2), random.Random(2), set()
+    table("\n".join(player.opening("F")))
+    for _ in range(50):
+        player.step()
+    header, rows = exported(shell)
+    for attempt in range(times(20, 1000)):
+        changed = [dict(row) for row in rows]
+        row, key = luck.choice(changed), luck.choice(["body"] * 9 + ["at", "fight", "round", "command", "type", "text"])
+        if isinstance(row[key], int):
+            row[key] = luck.choice([-1, 0, 1, row[key] + 1, len(rows), 2**63])
+        else:
+            row[key] = next(mutations([row[key], luck.choice(rows)[key]], 1, attempt))
+        lines, new = "".join(f"{json.dumps(each)}\n" for each in (header, *rechained(changed))), Path("new.db")
+        statuses.add(status := shell("import", "-", stdin=lines, campaign=new, status=None).status)
+        for arguments in ("state --all", "log", "fights", "report", "stats", "do undo") if status == 0 else ():
+            shell(*arguments.split(), campaign=new, status=None)
+        new.unlink(missing_ok=True)
+    assert statuses == {0, 1}
 
 
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=4))

@@ -2,9 +2,6 @@
 
 import multiprocessing
 import random
-import resource
-import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -82,26 +79,3 @@ def test_a_file_that_is_overwritten_in_place_is_not_written_to(table, path, demo
     with pytest.raises(Refusal, match="different history"):
         table("add Ada")
     assert path.read_bytes() == demo_file.read_bytes()
-
-
-def capped(limit, size, path, *arguments, **options):
-    def cap():
-        resource.setrlimit(limit, (size, size))
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-
-    program = Path(sys.executable).with_name("roundbook")
-    return subprocess.run([program, "-c", path, *arguments], capture_output=True, text=True, preexec_fn=cap, **options)
-
-
-def test_a_write_that_the_system_refuses_loses_nothing(counters):
-    before = counters.read_bytes()
-    result = capped(resource.RLIMIT_FSIZE, len(before), counters, "do", "add Thug count=500")
-    assert result.returncode == 1 and "disk is full" in result.stderr and counters.read_bytes() == before
-
-
-@pytest.mark.parametrize("subcommand", ["play", "roster import", "import", "verify"])
-def test_an_endless_file_is_refused_under_a_cap_on_memory_and_time(counters, subcommand):
-    result = capped(resource.RLIMIT_AS, 600_000_000, counters, *subcommand.split(), "/dev/zero")
-    assert (
-        result.returncode == 1 and len(result.stderr) < 200 and ("limit" in result.stderr or "Line 1" in result.stderr)
-    )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -115,8 +116,8 @@ def verify(log: Log, receipt: Receipt | None = None) -> Findings:
 
 def _check_form(record: Record) -> None:
     try:
-        fits = tag_of(type(record.event)) == record.type
-    except Corrupt:
+        fits = tag_of(type(record.event)) == record.type and datetime.fromisoformat(record.at).year > 1
+    except (Corrupt, ValueError):
         fits = False
     if not fits:
         raise Corrupt(f"Event #{record.seq} cannot be read. It is damaged, or from a newer Roundbook.")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from events.campaign import Branch, DefaultSet, Disputed, FightResumed, FightStarted, Ruled
 from events.fight import Setting
 from events.refusal import Refusal
+from tracker import limits
 from tracker.campaign.state import Campaign
 from tracker.fight.decider import Decision, Play
 from tracker.fight.scope import Scope
@@ -34,6 +35,8 @@ class StartFight(Decision, frozen=True, tag="fight"):
     def decide(self, play: Play[Campaign]) -> None:
         if self.name.casefold() in map(str.casefold, play.state.fights):
             raise Refusal(f"There is already a fight called {self.name}. Choose another name, or `resume` it.")
+        if self.branch:
+            limits.within(len(play.state.lineage(self.branch.fight)), limits.NESTING, "what-ifs of what-ifs")
         defaults = () if self.branch else tuple(play.state.defaults.get(self.system, ()))
         play.emit(FightStarted(self.id, self.name, self.system, defaults, self.branch))
 

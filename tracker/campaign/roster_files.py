@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from events.refusal import Refusal
-from tracker import limits, text
+from tracker import files, limits, text
 from tracker.campaign.roster import Entry
 from tracker.fight import sheets
 from tracker.fight.state import Character
@@ -25,7 +25,7 @@ _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)(?:[.,]0{1,2})?")
 
 
 def read(path: Path) -> tuple[Entry, ...]:
-    content = text.read_file(path)
+    content = files.read_file(path)
     entries: dict[tuple[str, str], Entry] = {}
     for place, row in _toml_rows(content) if path.suffix.lower() == ".toml" else _csv_rows(content):
         entry = _entry(place, {key: value for key, value in row.items() if value and key not in _REMARKS})
@@ -108,7 +108,7 @@ def _cell(key: str, cell: str) -> str:
 
 
 def _toml_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
-    document = {_key(key): value for key, value in text.toml(content).items()}
+    document = {_key(key): value for key, value in files.toml(content).items()}
     characters = document.pop("character", None)
     if document or not isinstance(characters, list) or not all(isinstance(each, dict) for each in characters):
         raise Refusal("A roster holds [[character]] tables and nothing else, each with a name and a system.")

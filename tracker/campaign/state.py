@@ -33,6 +33,10 @@ class Campaign(State, kw_only=True):
     def size(self) -> int:
         return len(self.roster) + len(self.fights) // 10
 
+    def lineage(self, fight: int) -> list[int]:
+        """A fight, then the one that it branched from if it is a what-if, and so on to a real one."""
+        return [fight, *self.lineage(self.branches[fight])] if fight in self.branches else [fight]
+
     def name_of(self, fight: int) -> str:
         return next(name for name, number in reversed(self.fights.items()) if number == fight)
 

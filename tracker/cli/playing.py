@@ -17,11 +17,11 @@ def play(
     context: typer.Context, script: Annotated[Path, typer.Argument(help="One command a line; - is standard input.")]
 ) -> None:
     """Run a file of commands, all or nothing."""
-    from tracker import text
+    from tracker import files
     from tracker.cli import console
 
     with console.source(script) as file:
-        commands = text.read(file)
+        commands = files.read(file)
     with opened(context, "write", "Playing") as session:
         written = session.play(commands)
     console.show_records(written)
@@ -44,11 +44,11 @@ def paste(
     yes: Annotated[bool, typer.Option("--yes", help="Use the reading. Without this it is only shown.")] = False,
 ) -> None:
     """Read a player's post from standard input."""
-    from tracker import limits, text
+    from tracker import files, limits, text
     from tracker.cli import console
     from tracker.views import foresight
 
-    post = text.read(sys.stdin.buffer, 4 * limits.LINE)
+    post = files.read(sys.stdin.buffer, 4 * limits.LINE)
     with opened(context, "write" if yes else "read") as session:
         reading = foresight.read_post(session, post).with_cast(as_line(cast))
         console.say([f"Read as: {reading.shown or 'nothing'}", f"Command: {reading.line}"])

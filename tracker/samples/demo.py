@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tracker import text
+from tracker import files
 from tracker.campaign import roster_files
 from tracker.session import Session
 
@@ -12,4 +12,4 @@ FOLDER = Path(__file__).parent
 def build(session: Session) -> None:
     for name in ("roster.csv", "roster.toml"):
         session.enrol(roster_files.read(FOLDER / name))
-    session.play(text.read_file(FOLDER / "demo.txt"))
+    session.play(files.read_file(FOLDER / "demo.txt"))

@@ -1,6 +1,6 @@
 """The Marvel Heroic round, either way of playing it: what is owed, and what is on offer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from events.base import Id
 from events.fight import Rolled, Tallies, TurnBegan
@@ -18,16 +18,13 @@ from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_hostile
 
 
-def open_posts(fight: HeroicFight) -> list[Post]:
-    """Those being played now, in the order of the fight rather than of posting."""
+def open_posts(fight: HeroicFight, among: Iterable[Id] | None = None) -> list[Post]:
+    """Those being played now, in the order of the fight rather than of posting. `among` only saves time."""
     if by_turns(fight):
         action = turns.action(fight)
-        return (
-            [action, *(fight.reactions[who] for who in turns.reacting(fight) if who in fight.reactions)]
-            if action
-            else []
-        )
-    posts = (fight.posts.get(who) for who in (*fight.combatants, DOOM))
+        reactions = (fight.reactions[who] for who in turns.reacting(fight) if who in fight.reactions)
+        return [action, *reactions] if action else []
+    posts = (fight.posts.get(who) for who in among or (*fight.combatants, DOOM))
     return [
         post
         for post in posts
@@ -60,7 +57,7 @@ class HeroicReferee(Referee[HeroicFight]):
     def owed(self, fight: HeroicFight, who: Id | None = None) -> Iterator[Pending]:
         if fight.resolved:
             return
-        for post in open_posts(fight):
+        for post in open_posts(fight, [who] if who else None):
             if not post.chosen:
                 yield roll_owed(post)
             elif (

@@ -1,5 +1,7 @@
 """The simultaneous round: rank every post, charge those who are behind, step back, and apply."""
 
+from itertools import groupby, islice
+
 from msgspec.structs import replace
 
 from events.base import Id
@@ -26,30 +28,33 @@ def sides(fight: HeroicFight) -> dict[Id, frozenset[str]]:
 
 def resolve(play: Play[HeroicFight]) -> None:
     posts, side = ranked(play.state), sides(play.state)
-    opposing = {own: [other for other in posts if side[other.who].isdisjoint(own)] for own in set(side.values())}
+    opposing = {own: {each.who: each for each in posts if side[each.who].isdisjoint(own)} for own in set(side.values())}
+    level = {total: list(equals) for total, equals in groupby(posts, lambda post: post.total)}
     for post in posts:
         if post.judged:
             continue
         if post.declared.intent.aim == "recovery":
             contest.recover(play, post)
         else:
-            _judge(play, post, opposing[side[post.who]])
+            _judge(play, post, opposing[side[post.who]], level[post.total])
     play.emit(Resolved())
 
 
-def _judge(play: Play[HeroicFight], post: Post, opponents: list[Post]) -> None:
+def _judge(play: Play[HeroicFight], post: Post, rivals: dict[Id, Post], level: list[Post]) -> None:
+    """`rivals` are the opposing posts, best first. `level` are all those with the same total."""
     fight, shots = play.state, contest.aimed(play.state, post)
     judged = Judged(post.who, post.total, "defence", post.effects, thread=post.thread)
     if not shots:
         play.emit(judged)
         return
-    behind = [Step(-1, "behind", other.who, other.total) for other in opponents[:1] if other.total > post.total]
-    tied = [Step(-1, "tied", other.who, other.total) for other in opponents if _ties(fight, post, other)][:1]
+    ahead = (best for best in islice(rivals.values(), 1) if best.total > post.total)
+    ties = (other for other in level if other.who in rivals and _ties(fight, post, other))
+    behind = [Step(-1, "behind", other.who, other.total) for other in ahead]
+    tied = [Step(-1, "tied", other.who, other.total) for other in islice(ties, 1)]
     purse = funds.available(fight, post.who)
     if behind and not (post.pay and purse):
         play.emit(replace(judged, verdict="broke" if post.pay else "unpaid", steps=tuple(behind)))
         return
-    rivals = {other.who: other for other in opponents}
     house = {"extraordinary": EXTRAORDINARY(fight) == "on", "compare": COMPARE(fight) == "on"}
     margins = [contest.margin_steps(post, effect, rivals.get(target), **house) for target, effect in shots]
 
@@ -71,4 +76,4 @@ def _judge(play: Play[HeroicFight], post: Post, opponents: list[Post]) -> None:
 
 def _ties(fight: HeroicFight, post: Post, other: Post) -> bool:
     face_to_face = other.who in post.declared.targets and post.who in other.declared.targets
-    return other.total == post.total and (TIES(fight) == "all" or face_to_face)
+    return TIES(fight) == "all" or face_to_face

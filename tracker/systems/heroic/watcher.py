@@ -1,11 +1,13 @@
 """The Watcher's part in a round: the whole side's posts, interrupting, and resolving."""
 
 from collections import Counter
+from functools import cache
 from typing import Annotated
 
 from events.base import Id
 from events.fight import TurnBegan
 from events.refusal import Refusal
+from tracker import limits
 from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.rounds import refuse_if_owed
@@ -20,6 +22,27 @@ from tracker.systems.heroic.referee import open_posts, roll_owed
 from tracker.systems.heroic.state import HeroicFight, is_hostile
 
 
+class _Targets:
+    """Hands the NPCs their targets in turn."""
+
+    def __init__(self, fight: HeroicFight) -> None:
+        self.fight = fight
+        self.foes = cache(lambda camp: [each.id for each in fight.standing if each.camp != camp])
+        posts = (post for post in fight.posts.values() if fight.pays_in_doom(post.who))
+        attackers = Counter(target for post in posts for target in post.declared.targets)
+        # Someone hidden comes last, as if the whole fight were already attacking them.
+        self.load = {each.id: attackers[each.id] + each.hidden * limits.COMBATANTS for each in fight.standing}
+
+    def take(self, who: Id) -> tuple[Id, ...]:
+        foes, last = self.foes(self.fight[who].camp), self.fight.usual.get(who)
+        if not foes:
+            return ()
+        again = [target for target in last.targets if target in foes] if last else []
+        target = again[0] if again else min(foes, key=self.load.__getitem__)
+        self.load[target] += 1
+        return (target,)
+
+
 class Watcher(Decision, frozen=True, tag="watcher"):
     """Post and roll for every NPC who has not yet: their usual pool, against their usual target.
 
@@ -32,33 +55,21 @@ class Watcher(Decision, frozen=True, tag="watcher"):
 
     def decide(self, play: Play[HeroicFight]) -> None:
         fight, already = play.state, len(play.drafts)
+        targets = _Targets(fight)
         for who in unposted_npcs(fight):
             if not pools.usual(fight, who):
                 name = fight[who].name
                 raise Refusal(f'{name} has no usual pool. Give one, like this: set {quote(name)} pool="d8 d8 d6"')
             last = fight.usual.get(who)
             harm = last.intent.name if last and is_hostile(last.intent) else ""
-            PostPool(
-                who,
-                self._target(fight, who),
-                harm=harm,
-                pay=self.pay,
-                prefer="effect" if last and last.prefer_effect else "total",
-            ).decide(play)
+            prefer = "effect" if last and last.prefer_effect else "total"
+            PostPool(who, targets.take(who), harm=harm, pay=self.pay, prefer=prefer).decide(play)
         for post in open_posts(fight):
             pool = Pool(post.declared.pool)
             if fight.pays_in_doom(post.who) and not post.chosen and not rolling.awaits_word(fight, post.who, pool):
                 rolling.roll_for(play, roll_owed(post), pool)
         if len(play.drafts) == already:
             raise Refusal("No NPC has a post to make now.")
-
-    def _target(self, fight: HeroicFight, who: Id) -> tuple[Id, ...]:
-        foes = [each.id for each in fight.standing if each.camp != fight[who].camp]
-        last = [target for target in fight.usual[who].targets if target in foes] if who in fight.usual else []
-        attackers = Counter(
-            target for post in fight.posts.values() if fight.pays_in_doom(post.who) for target in post.declared.targets
-        )
-        return tuple(last[:1] or sorted(foes, key=lambda foe: (fight[foe].hidden, attackers[foe]))[:1])
 
 
 def unposted_npcs(fight: HeroicFight) -> list[Id]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from events.fight import Setting
 from events.refusal import Refusal
-from tracker import limits, text
+from tracker import files, limits, text
 from tracker.language.matching import pick
 from tracker.systems.jags.book import LEVELS, LISTS, TABLES, Band, EffectList, Intensity, Span, checked
 
@@ -59,7 +59,7 @@ def list_setting(name: str, effects: EffectList) -> Setting:
 def read(content: str) -> list[Setting]:
     """A TOML file of tables, as the settings that go into the log."""
     try:
-        file = msgspec.convert(_folded(text.toml(content)), TablesFile, strict=False)
+        file = msgspec.convert(_folded(files.toml(content)), TablesFile, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
         raise Refusal(f"The tables cannot be read: {text.shown(str(error), 200)[1:-1]}.") from error
     settings = [list_setting(name, effects) for name, effects in file.lists.items()]

@@ -140,8 +140,8 @@ def _resolved(to: To, event: events.Resolved) -> str:
         when(hit, f"{result}, {counted(event.shifts, 'shift')} → [{heading(event.result_column)}] gives {event.raps}"),
     )
     # A Team Defense's values, and a Team Attack's size, come from others who are not named here.
-    open_to_all = to.knows(effort.who, *event.targets) and not (event.ov.team or event.rv.team)
-    open_to_all &= not event.ov.shifts or to.sees(*to.state.combatants)
+    own_values = to.knows(effort.who, *event.targets) and not (event.ov.team or event.rv.team)
+    open_to_all = own_values and (not event.ov.shifts or to.sees(*to.state.combatants))
     return lines(said, working if open_to_all else to.gm(working))
 
 
