@@ -185,3 +185,10 @@ def test_a_reroll_replaces_one_roll_and_can_be_undone(fight):
     fight("attack Ada Brute now\nattack Ada Thug now\nroll Ada\nundo\nreroll Ada cocked\nundo\nroll Ada")
     first, second, new, *others = (roll.faces for roll in fight.events("rolled"))
     assert others == [second, first, second] and new != first
+
+
+def test_an_amendment_does_not_list_dice_that_came_up_again_as_a_change(fight):
+    fight("attack Ada Brute now\nroll\nundo\nroll")
+    with pytest.raises(Unagreed) as preview:
+        fight.run(f"amend {fight.seq('attack Ada')} insert note x")
+    assert preview.value.changes == ["2 later commands decided again, 0 voided", "+ note x", "    now: GM's note: x"]

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from events.campaign import CharacterSaved
 from events.chain import CAMPAIGN, Record
-from events.fight import Added
+from events.fight import Added, Rolled
 from events.history import Amended, Commanded, Rewound, Spare
 from events.refusal import Corrupt, Refusal
 from events.store.faults import Unusable
@@ -151,10 +151,17 @@ class _Again:
         self.freed += unused(dice, self.before)
 
 
+def _gist(record: Record) -> object:
+    """A roll that came up again after an undo is told differently, but is the same roll."""
+    return (
+        (roll.who, roll.what, roll.faces, roll.total) if isinstance(roll := record.event, Rolled) else record.headline
+    )
+
+
 def _differences(old: list[Record], new: list[Record]) -> Iterator[str]:
-    was, now = ([each.headline for each in records] for records in (old, new))
-    yield from (f"    was: {text}" for text in was if text not in now)
-    yield from (f"    now: {text}" for text in now if text not in was)
+    was, now = ({_gist(each): each.headline for each in records if each.text} for records in (old, new))
+    yield from (f"    was: {text}" for gist, text in was.items() if gist not in now)
+    yield from (f"    now: {text}" for gist, text in now.items() if gist not in was)
 
 
 def _sheet_changes(before: Fight, after: Fight) -> Iterator[str]:
