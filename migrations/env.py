@@ -1,4 +1,4 @@
-"""Runs on the connection that `events.store.schema.upgrade` hands over, inside its transaction."""
+"""Runs on the connection that `events.store.schema` hands over, inside its transaction."""
 
 from alembic import context
 

@@ -12,11 +12,11 @@ from events.store.filter import Filter
 from events.store.log import END
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.fights import SetDefaults
-from tracker.campaign.roster import Enrol, Entry
+from tracker.campaign.roster import Enrol, Enrolment
 from tracker.campaign.state import Campaign
 from tracker.fight import dice
 from tracker.fight.decider import Decision, Play
-from tracker.fight.reading import is_command, read_command, tidy
+from tracker.fight.parsing import is_command, read_command, tidy
 from tracker.fight.system import load
 from tracker.fight.verbs.general import GENERAL
 from tracker.fight.verbs.settings import Configure
@@ -52,9 +52,14 @@ class Session(Scribe):
         """Store a whole script, or none of it."""
         return self.store(lambda: self._play(script.split("\n")))
 
-    def enrol(self, entries: tuple[Entry, ...]) -> list[Record]:
-        """Store a roster file's characters, or none of them."""
-        return self.store(lambda: self._perform(Enrol(entries, self.tip.seq + 1), "(roster import)"))
+    def enrol(self, entries: tuple[Enrolment, ...]) -> list[Record]:
+        """Store a roster file's characters, or none of them. A file that changes nothing leaves nothing to undo."""
+
+        def work() -> None:
+            if self.rehearse(enrol := Enrol(entries, self.tip.seq + 1)).drafts:
+                self._perform(enrol, "(roster import)")
+
+        return self.store(work)
 
     def _play(self, lines: list[str]) -> None:
         for number, line in enumerate(lines, 1):
@@ -73,15 +78,17 @@ class Session(Scribe):
 
     def carry_out(self, line: str, pasted: str = "") -> None:
         """One command, within a transaction."""
-        line = tidy(line)
-        command = read_command(line, self.verbs, self.scope(pasted))
+        command, line = self.read(line, pasted), tidy(line)
         if isinstance(command, Procedure):
             command.run(self, line)
         elif isinstance(command, Decision):
             self._perform(command, line)
 
+    def _stream_of(self, command: Decision) -> int:
+        return CAMPAIGN if type(command) in CAMPAIGN_DECIDER.commands else self.scope().fight.id
+
     def _perform(self, command: Decision, line: str) -> None:
-        if type(command) in CAMPAIGN_DECIDER.commands:
+        if self._stream_of(command) == CAMPAIGN:
             self.perform(CAMPAIGN, command, line)
             self.catch_up()
             return
@@ -96,7 +103,7 @@ class Session(Scribe):
 
     def rehearse(self, command: Decision) -> Play[Any]:
         """Decide a command on a copy of the state. It stores nothing, and stops short of any program die."""
-        head = self.head(CAMPAIGN if type(command) in CAMPAIGN_DECIDER.commands else self.scope().fight.id)
+        head = self.head(self._stream_of(command))
         play = Play(head.decider, head.state.copy(), dice.withheld)
         play.decide(command)
         return play

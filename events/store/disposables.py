@@ -1,6 +1,7 @@
 """The indexes and the table of snapshots, which can all be made again from the log."""
 
 import sqlite3
+from contextlib import suppress
 
 from sqlalchemy.schema import CreateIndex, CreateTable
 
@@ -19,19 +20,22 @@ def create(db: sqlite3.Connection) -> None:
 
 
 def rebuild(db: sqlite3.Connection) -> bool:
-    """Replace them all. Where the log's own pages are damaged too, it fails and changes nothing."""
+    """Replace them all in one transaction. Where the log's own pages are damaged too, it changes nothing."""
     try:
         db.execute("BEGIN IMMEDIATE")
         _forget(db)
         if db.execute("PRAGMA integrity_check(event)").fetchall() != [("ok",)]:
             return False
-        db.commit()
-        db.execute("VACUUM")  # Takes back the forgotten pages.
         create(db)
-    except (sqlite3.Error, UnicodeDecodeError):
+        db.commit()
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL):
+            raise  # It may work later.
         return False
     finally:
         db.rollback()
+    with suppress(sqlite3.Error):
+        db.execute("VACUUM")  # Only takes back the forgotten pages.
     return True
 
 

@@ -12,8 +12,16 @@ class Unusable(Refusal):
     """The fault is the file's, and not the command's."""
 
 
+class Locked(Unusable):
+    """Another program has it for now."""
+
+
 class Damaged(Unusable, Corrupt):
-    """SQLite cannot make sense of a page."""
+    """SQLite cannot read what should be there."""
+
+
+class BadPage(Damaged):
+    """The damage is to a page, which may be only an index's."""
 
 
 class Mended(Unusable):
@@ -43,6 +51,7 @@ def explained(path: Path) -> Iterator[None]:
         yield
     # The driver cannot decode a message that quotes a damaged schema.
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-            raise Unusable(f"{path} {cause}.") from error
-        raise Damaged(damage_report(path, str(error))) from error
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _CAUSES:
+            raise (Locked if code == sqlite3.SQLITE_BUSY else Unusable)(f"{path} {_CAUSES[code]}.") from error
+        raise (BadPage if code == sqlite3.SQLITE_CORRUPT else Damaged)(damage_report(path, str(error))) from error

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from events.refusal import Refusal
 from events.store import disposables, schema
-from events.store.faults import Damaged, Mended, Unusable, damage_report, explained
+from events.store.faults import BadPage, Damaged, Locked, Mended, Unusable, damage_report, explained
 from events.store.filter import has_words
 
 Mode = Literal["read", "change", "write", "salvage"]
@@ -27,7 +27,9 @@ def unwatched(done: int, total: int) -> None:
 
 
 class CampaignFile:
-    def __init__(self, path: Path, mode: Mode = "read", progress: Progress = unwatched) -> None:
+    def __init__(
+        self, path: Path, mode: Mode = "read", progress: Progress = unwatched, patience: float = _PATIENCE
+    ) -> None:
         self.path, self.mode, self.progress = path, mode, progress
         if mode == "write":
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -36,14 +38,14 @@ class CampaignFile:
         # A reader also opens for writing where it may: it could have a journal to roll back, or an index to mend.
         uri = f"{path.resolve().as_uri()}?mode={'rwc' if mode == 'write' else 'rw'}"
         with explained(path):
-            self._db = sqlite3.connect(uri, timeout=_PATIENCE, isolation_level=None, uri=True)
+            self._db = sqlite3.connect(uri, timeout=patience, isolation_level=None, uri=True)
             try:
                 self._prepare()
             except BaseException:
                 self.close()
                 raise
         self._inode = path.stat().st_ino
-        self._may_mend = mode != "salvage"
+        self._may_rebuild = mode != "salvage"
 
     def _prepare(self) -> None:
         db = self._db
@@ -54,7 +56,8 @@ class CampaignFile:
         else:
             db.executescript(DURABLE)
             schema.bring_up_to_date(db, self.path, create=self.mode == "write")
-        self.missing = disposables.missing(db)
+        self.absent = disposables.missing(db)
+        """The disposables that the next write has to put back."""
 
     def __enter__(self) -> Self:
         return self
@@ -65,10 +68,10 @@ class CampaignFile:
     def close(self) -> None:
         self._db.close()
 
-    def again(self, mode: Mode, progress: Progress) -> Self:
+    def again(self, mode: Mode, progress: Progress, patience: float) -> Self:
         """The same file, on a connection for another thread."""
         self.check_in_place()
-        return type(self)(self.path, mode, progress)
+        return type(self)(self.path, mode, progress, patience)
 
     @property
     def is_in_place(self) -> bool:
@@ -82,18 +85,18 @@ class CampaignFile:
             raise Unusable(f"{self.path} was deleted or replaced while open. Put it back, or start Roundbook again.")
 
     def set_patience(self, seconds: float) -> None:
-        self.ask(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+        self.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
-    def ask(self, sql: str, **values: object) -> list[Any]:
+    def execute(self, sql: str, **values: object) -> list[Any]:
         try:
             with explained(self.path):
                 return self._db.execute(sql, values).fetchall()
-        except Damaged:
-            if self.is_writing or not self._mend():
+        except Damaged as damage:
+            if self.is_writing or not self._mend(damage):
                 raise
-        return self.ask(sql, **values)
+        return self.execute(sql, **values)
 
-    def tell(self, sql: str, rows: Iterable[dict[str, Any]]) -> None:
+    def execute_many(self, sql: str, rows: Iterable[dict[str, Any]]) -> None:
         with explained(self.path):
             self._db.executemany(sql, rows)
 
@@ -111,35 +114,44 @@ class CampaignFile:
         if not self.can_write:
             raise Unusable(f"{self.path} is open only for reading.")
         self.check_in_place()
-        self.ask("BEGIN IMMEDIATE")
+        self.execute("BEGIN IMMEDIATE")
         try:
-            if self.missing:
+            if self.absent:
                 with explained(self.path):
                     disposables.create(self._db)
             yield
+            self.progress(1, 1)  # The last chance to give up.
             self.check_in_place()
             with explained(self.path):
                 self._db.commit()
-            self.missing = set()
+            self.absent = set()
         except BaseException as error:
             self._db.rollback()
-            if isinstance(error, Damaged) and self._mend():
+            if isinstance(error, Damaged) and self._mend(error):
                 raise Mended(f"An index of {self.path} was damaged, and has been rebuilt. Try again.") from error
             raise
 
     def check_pages(self) -> None:
         """Have SQLite compare each index with the log, and rebuild them if any differs."""
-        (verdict,), *_ = self.ask("PRAGMA integrity_check(1)")
-        if verdict != "ok" and not self._mend():
-            raise Damaged(damage_report(self.path, verdict.rpartition("\n")[2]))
+        (verdict,), *_ = self.execute("PRAGMA integrity_check(1)")
+        damage = BadPage(damage_report(self.path, verdict.rpartition("\n")[2]))
+        if verdict != "ok" and not self._mend(damage):
+            raise damage
 
-    def _mend(self) -> bool:
-        """Tried once: where it fails, it has read the whole file to find that out."""
-        may, self._may_mend = self._may_mend, False
-        if mended := may and disposables.rebuild(self._db):
-            self.missing = disposables.missing(self._db)
-        return mended
+    def _mend(self, damage: Damaged) -> bool:
+        """Says whether what failed is worth trying again. A rebuild reads the whole file, so it is tried once."""
+        mended, was_absent = False, self.absent
+        with explained(self.path):
+            if isinstance(damage, BadPage) and self._may_rebuild:
+                mended, self._may_rebuild = disposables.rebuild(self._db), False
+            self.absent = disposables.missing(self._db)
+        return mended or self.absent > was_absent
 
     def back_up(self, target: Path) -> None:
-        with explained(self.path):
-            schema.back_up(self._db, target)
+        try:
+            with explained(self.path):
+                schema.back_up(self._db, target)
+        except Unusable as fault:
+            if isinstance(fault, Damaged | Locked):
+                raise
+            raise Unusable(f"{target} cannot be written: its disk is full or failing.") from fault

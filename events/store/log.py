@@ -54,17 +54,17 @@ class Log(CampaignFile):
         return records
 
     def insert(self, records: Iterable[Record]) -> None:
-        self.tell(statements.APPEND, map(Record._asdict, records))
+        self.execute_many(statements.APPEND, map(Record._asdict, records))
 
     def tip(self) -> Tip:
-        return Tip(*next(iter(self.ask(statements.TIP)), ()))
+        return Tip(*next(iter(self.execute(statements.TIP)), ()))
 
     def holds(self, tip: Tip) -> bool:
         """Whether the history that ends at `tip` is the start of this log."""
         return tip == Tip() or (tip.seq <= self.tip().seq and self.record(tip.seq).hash == tip.hash)
 
     def record(self, seq: int) -> Record:
-        for row in self.ask(statements.RECORD, seq=max(0, min(seq, END))):
+        for row in self.execute(statements.RECORD, seq=max(0, min(seq, END))):
             return Record._make(row)
         raise Refusal(f"There is no event #{seq}. The log has {self.tip().seq}.")
 
@@ -82,7 +82,7 @@ class Log(CampaignFile):
             if wanted.fight is None:
                 self.progress(span - (last - first), span)
             low, high = (max(first, last - window), last) if backwards else (first, min(last, first + window))
-            rows = self.ask(sql, first=low, last=high, page=page, **values)
+            rows = self.execute(sql, first=low, last=high, page=page, **values)
             yield from map(Record._make, rows)
             if backwards:
                 last = min(last, rows[-1][0] if len(rows) == page else low) - 1
@@ -94,11 +94,10 @@ class Log(CampaignFile):
 
     def everything(self) -> Iterator[Record | Unreadable]:
         """Every row in order, assuming nothing about their numbers: for a file that may be damaged."""
-        self._db.text_factory = partial(bytes.decode, errors="replace")  # Its hash will then name the row.
-        sql, first, page = statements.search(frozenset(), backwards=False), -END, PAGE
+        first, page = -END, PAGE
         while first < END:
             try:
-                rows = self.ask(sql, first=first, last=END, page=page)
+                rows = self._leniently(first, page)
             except Damaged as damage:
                 if page == 1:
                     yield Unreadable(first := max(first, 1), damage)
@@ -110,14 +109,25 @@ class Log(CampaignFile):
             yield from map(Record._make, rows)
             first, page = max(first, rows[-1][0]) + 1, min(2 * page, PAGE)
 
-    def until_damage(self) -> Iterator[Record]:
+    def _leniently(self, first: int, page: int) -> list[Any]:
+        """Bytes that are no longer text are read all the same, so that its hash can name the row."""
+        self._db.text_factory = partial(bytes.decode, errors="replace")
+        try:
+            return self.execute(statements.search(frozenset(), backwards=False), first=first, last=END, page=page)
+        finally:
+            self._db.text_factory = str
+
+    def chained(self) -> Iterator[Record]:
+        """Every record from the first. Raises `Corrupt` at the first that is not as it was written."""
+        tip = Tip()
         for row in self.everything():
             if isinstance(row, Unreadable):
                 raise Corrupt(f"Event #{row.seq} cannot be read: {row.damage}")
+            tip = tip.extended(row.for_players())
             yield row
 
     def _pages(self, sql: str, fight: int, first: int, last: int, page: int) -> Iterator[list[Any]]:
-        while first <= last and (rows := self.ask(sql, fight=fight, first=first, last=last, page=page)):
+        while first <= last and (rows := self.execute(sql, fight=fight, first=first, last=last, page=page)):
             yield rows
             first = max(first, rows[-1][0]) + 1 if len(rows) == page else END + 1
 
@@ -139,17 +149,17 @@ class Log(CampaignFile):
             yield records[-1].seq, codec.decode_all(record.body for record in records)
 
     def last_jump(self, fight: int, last: int) -> tuple[int, Jump] | None:
-        for seq, body in self.ask(statements.LAST_JUMP, fight=fight, first=0, last=last):
+        for seq, body in self.execute(statements.LAST_JUMP, fight=fight, first=0, last=last):
             if not isinstance(jump := codec.decode(body), Jump) or jump.to >= seq:
                 raise Corrupt(f"Event #{seq} should jump back, and does not. Run `verify`.")
             return seq, jump
         return None
 
     def last_snapshot(self, fight: int, first: int, last: int) -> Snapshot | None:
-        if statements.SNAPSHOTS.name in self.missing:
+        if statements.SNAPSHOTS.name in self.absent:
             return None
-        rows = self.ask(statements.LAST_SNAPSHOT, fight=fight, first=first, last=last)
+        rows = self.execute(statements.LAST_SNAPSHOT, fight=fight, first=first, last=last)
         return Snapshot._make(rows[0]) if rows else None
 
     def keep_snapshot(self, fight: int, seq: int, checksum: int, state: bytes) -> None:
-        self.ask(statements.KEEP_SNAPSHOT, fight=fight, seq=seq, checksum=checksum, state=state)
+        self.execute(statements.KEEP_SNAPSHOT, fight=fight, seq=seq, checksum=checksum, state=state)

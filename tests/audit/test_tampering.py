@@ -136,3 +136,12 @@ def test_a_row_that_is_no_longer_text_is_named(sample, path, shell):
         db.executescript("DROP TRIGGER event_no_update; UPDATE event SET text = x'ff00' WHERE seq = 30")
     assert "Event #30 " in shell("verify", status=1).err
     assert "damaged" in shell("log", status=1).err
+
+
+def test_an_amendment_cannot_void_more_than_it_says(sample, path, shell):
+    sample(f"amend {sample.tip.seq} yes drop")
+    _, rows = exported(shell)
+    rewound = next(row for row in reversed(rows) if row["type"] == "rewound")
+    rewound["body"] = json.dumps(json.loads(rewound["body"]) | {"to": sample.seq("Ada rolls 3+4") - 2})
+    rewrite(path, rechained(rows))
+    assert f"Event #{rewound['seq']} does not follow" in shell("verify", status=1).err

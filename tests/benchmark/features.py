@@ -6,7 +6,6 @@ from functools import partial
 
 from events.fight import Rolled
 from events.refusal import Refusal
-from events.store.filter import Filter
 from events.store.log import Log
 from tests import terminal
 from tests.benchmark.measure import print_header, print_row, subcommand, timed
@@ -81,7 +80,7 @@ def _prepared(source, path):
         table("set AdaMegs body=900 body-damage=0 mind-damage=0 init=999\nnext round\nroll")
         table(f"add Dummy object body=9000\n{ATTACK}\nroll")
         fight = table.fight.id
-        roll = log.find(Filter(fight, kinds=(Rolled,)), backwards=True).seq
+        roll = table.timeline.latest(fight, Rolled).seq
         return {"start": next(table.timeline.live(fight)).seq, "roll": roll, "scratch": path}
 
 

@@ -53,6 +53,8 @@ def test_do_takes_words_that_the_shell_has_unquoted(shell):
     shell("do", "fight", "Bank job", "heroic")
     shell("do", "add", "Mr. Dread", "pool=d8 d6", "pp=2")
     assert "spends 1 PP" in shell("do", "pp", "Mr. Dread", "-1").out
+    for prose in ("Well, that went badly", "1,000 thugs, at=least"):
+        assert shell("do", "note", prose).out.endswith(f"GM's note: {prose}\n")
 
 
 @pytest.mark.parametrize(

@@ -177,3 +177,8 @@ def test_stress_steps_back_between_scenes_and_trauma_outlasts_rest(table):
     assert (table["Ada/stress/physical"], table["Ada/trauma/physical"], table["Ada/pp"]) == ("d12", "d6", 1)
     table("rest Ada")
     assert (table["Ada/stress/physical"], table["Ada/trauma/physical"]) == (None, "d6")
+
+
+def test_an_import_that_changes_nothing_stores_nothing(sample, shell):
+    shell("roster", "export", "-o", "party.csv")
+    assert "already has" in shell("roster", "import", "party.csv").out and sample.log.tip() == sample.tip

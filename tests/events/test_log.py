@@ -148,7 +148,7 @@ def test_snapshots_and_indexes_are_disposable(table, path, shell, damage):
     assert json.loads(shell("state", "--json").out)["combatants"]["Ada"]["hp"] == 200
     shell("do", "set Ada hp+=1")
     with Log(path) as log:
-        assert log.last_snapshot(1, 300, 500) and not log.missing
+        assert log.last_snapshot(1, 300, 500) and not log.absent
     assert json.loads(shell("state", "--json", "--at", 270).out)["combatants"]["Ada"]["hp"] == 133
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from events.store.faults import Locked
 from events.store.log import Log
 from tests.table import Table
 
@@ -109,3 +110,19 @@ def test_random_damage_is_named_or_harmless(path, sound, shell, times):
         verdicts.add(status := shell("verify", status=None).status)
         assert status == 1 or shell("export").out == whole, attempt
     assert verdicts == {0, 1}
+
+
+def test_a_lock_only_puts_off_the_mending(path, sound):
+    shutil.copy(sound, path)
+    ((root,),) = query(path, "SELECT rootpage FROM sqlite_master WHERE name = 'event_jumps'")
+    overwrite(path, (root - 1) * PAGE, b"\xff" * PAGE)
+    with Log(path, patience=0) as log:
+        with closing(sqlite3.connect(path, isolation_level=None)) as other, pytest.raises(Locked):
+            other.execute("BEGIN IMMEDIATE")
+            Table(log)["round"]
+        assert Table(log)["round"] == 1
+
+
+def test_snapshots_may_be_dropped_during_play(sample, path):
+    query(path, "DROP TABLE snapshot")
+    assert "undoes" in sample("undo") and query(path, "SELECT count(*) FROM snapshot")

@@ -23,7 +23,7 @@ def play(table, system, seed, commands=100):
 
 def test_no_secret_reaches_the_players(table, shell, system, times):
     leak = re.compile(rf"{SECRET}|(?<![\w#.:-])7[0-9][0-9](?![\w-])", re.IGNORECASE)
-    table.log.ask("PRAGMA synchronous = OFF")
+    table.log.execute("PRAGMA synchronous = OFF")
     for seed in range(times(3, 100)):
         play(table, system, seed)
         number, outputs = table.fight.id, []

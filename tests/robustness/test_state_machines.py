@@ -30,7 +30,7 @@ class Fight(RuleBasedStateMachine):
     def __init__(self, path, system, reached):
         super().__init__()
         self.log, self.system, self.reached = Log(path, "write"), system, reached
-        self.log.ask("PRAGMA synchronous = OFF")
+        self.log.execute("PRAGMA synchronous = OFF")
         self.table = Table(self.log)
         self.seen = {}
         self.undoable, self.redoable = [], []

@@ -27,7 +27,7 @@ def trials(table, step):
 
 
 def read(table, play, line):
-    from tracker.fight.reading import read_command
+    from tracker.fight.parsing import read_command
     from tracker.fight.scope import Scope
 
     return read_command(line, table.verbs, Scope(play.state))

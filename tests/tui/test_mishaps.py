@@ -1,5 +1,6 @@
 """Whatever befalls the file, the TUI says that nothing was saved, keeps what was typed, and goes on."""
 
+import asyncio
 import os
 import resource
 import shutil
@@ -13,14 +14,14 @@ from events.store.log import Log
 from tests import terminal
 from tests.tui.conftest import paste
 from tracker.audit.verify import verify
-from tracker.tui import base, pages
+from tracker.tui import base, jobs, pages
 from tracker.tui.watch import WatchApp
 
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     monkeypatch.setattr(base, "PATIENCE", 0.01)
-    monkeypatch.setattr("events.store.file._PATIENCE", 0.01)
+    monkeypatch.setattr(jobs, "PATIENCE", 0.01)
 
 
 @contextmanager
@@ -130,6 +131,55 @@ async def test_an_amendment_is_stored_once_whatever_opens_over_it(sample, tui):
         await gm.type(f"amend {sample.tip.seq} yes insert note once⏎")
         await gm.press("ctrl+p", "escape")
     assert len(sample.events("amended")) == 1
+
+
+async def test_an_amendment_is_shown_again_if_play_has_gone_on(sample, tui, shell):
+    async with tui(sample) as gm:
+        await gm.type(f"amend {sample.tip.seq} drop⏎")
+        shell("do", "roll Echo 2+3")
+        await gm.press("y")
+        assert "gone on meanwhile" in gm.screen and "1 later command" in gm.screen and sample.events("amended") == []
+        await gm.press("y")
+    assert len(sample.events("amended")) == 1
+
+
+async def test_a_write_that_is_given_up_is_not_stored(sample, tui, path, monkeypatch):
+    monkeypatch.setattr(jobs, "PATIENCE", 10)
+    async with tui(sample) as gm:
+        await gm.type(f"amend {sample.tip.seq} drop⏎")
+        with closing(sqlite3.connect(path, isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            await gm.pilot.press("y", "escape")
+        await asyncio.get_running_loop().shutdown_default_executor()
+    assert sample.events("amended") == []
+
+
+async def test_a_file_that_is_overwritten_with_an_older_copy_is_not_shown_as_saved(sample, tui, path):
+    older = path.read_bytes()
+    async with tui(sample) as gm:
+        await gm.type("note newer⏎")
+        path.write_bytes(older)
+        await gm.sees("overwritten")
+        assert "saved" not in gm.lines[0]
+
+
+async def test_a_refusal_leaves_the_screen_true(sample, tui, shell):
+    async with tui(sample) as gm:
+        await gm.type("set Echo,Flint name=Zed⏎")
+        await gm.press("escape", *"2+3", "enter")
+        assert "Echo rolls 2+3" in gm.screen
+        shell("do", "roll Flint 2+4")
+        gm.app.play.action_run("nonsense")  # Its transaction, and no poll, is the first to see the other's roll.
+        await gm.sees("Warlord takes")
+
+
+async def test_faces_never_become_a_roll_of_the_programs(sample, tui, shell):
+    sample("roll")
+    async with tui(sample) as gm:
+        shell("do", "attack Sniper Ada now")
+        rolls = sample.events("rolled")
+        gm.app.play.action_run("7+6")
+    assert sample.events("rolled") == rolls
 
 
 async def test_watch_keeps_back_a_fight_that_is_being_prepared(sample, tui):

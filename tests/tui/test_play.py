@@ -209,3 +209,39 @@ async def test_keys_that_come_in_a_burst_are_not_lost(sample, tui):
         burst(*"hurler egg")
         await gm.pilot.pause(0.5)
         await gm.sees("Hurler hits Egg")
+
+
+async def test_a_paste_joins_what_is_being_typed(table, tui):
+    table("fight F heroic\nadd Ember")
+    async with tui(table) as gm:
+        await gm.type("note ")
+        await paste(gm, "the vault door is trapped")
+        await gm.press("enter")
+        gm.app.open_form("note")
+        await gm.settle()
+        await paste(gm, "two\nlines")
+        await gm.press("enter")
+    assert [each.text for each in table.events("noted")] == ["the vault door is trapped", "two lines"]
+
+
+async def test_enter_waits_for_the_search_that_it_follows(sample, tui):
+    async with tui(sample) as gm:
+        await gm.press("f4")
+        for key in (*"hurler", "enter"):
+            gm.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await gm.sees("in The falling piano")
+
+
+async def test_the_last_roll_is_one_that_holds(sample, tui):
+    sample("undo")
+    async with tui(sample) as gm:
+        await gm.press("ctrl+o")
+        assert f"#{sample.seq('Cinder rolls 5+6')} in" in gm.screen
+
+
+async def test_a_form_shows_its_odds(sample, tui):
+    async with tui(sample) as gm:
+        gm.app.open_form("attack", given={"who": "Sniper", "target": "Ada"})
+        await gm.settle()
+        await gm.press("f8")
+        await gm.sees("as declared")

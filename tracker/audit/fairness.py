@@ -8,7 +8,7 @@ from tracker.audit.search import Search, entries
 from tracker.fight.display import Panel
 from tracker.fight.odds import percent
 from tracker.history.timeline import Timeline
-from tracker.text import counted
+from tracker.text import counted, shown, when
 
 FEWEST_A_FACE = 5
 """Below this many expected of each face, the chi-squared test does not hold."""
@@ -47,4 +47,6 @@ def fairness(timeline: Timeline, fight: int | None = None, who: str = "") -> lis
         title = f"{name}, {source} d{sides}: {counted(sum(counts), 'face')}. {verdict(counts, len(faces))}"
         rows = [(str(face), str(count), f"{sum(counts) / sides:.1f}") for face, count in enumerate(counts, 1)]
         panels.append(Panel(title, rows, ("face", "seen", "expected"), [count / max(counts) for count in counts]))
-    return panels or [Panel("No dice have been rolled yet.", [])]
+    return panels or [
+        Panel(f"No dice have been rolled{when(who, f' by {shown(who)}')}{when(fight, ' in that fight')}.", [])
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from events.chain import Record, Tip
+from events.chain import Record
 from events.refusal import Corrupt
 from events.store.log import Log
 
@@ -18,13 +18,13 @@ class Survey(NamedTuple):
 
 
 def survey(log: Log) -> Survey:
-    tip, command = Tip(), 1
+    seq, command = 0, 1
     try:
-        for record in log.until_damage():
-            tip, command = tip.extended(record.for_players()), record.command
+        for record in log.chained():
+            seq, command = record.seq, record.command
     except Corrupt:
         return Survey(command - 1, damaged=True)
-    return Survey(tip.seq, damaged=False)
+    return Survey(seq, damaged=False)
 
 
 def survivors(log: Log) -> Iterator[Record]:

@@ -74,5 +74,8 @@ def entries(
     for record in timeline.log.records(wanted, last=upto, backwards=backwards, page=page):
         text = told(record, players=players)
         # Asking by name must not show players which "someone" that was.
-        if (not players or search.who.casefold() in text.casefold()) and (not (void := is_void(record)) or search.void):
-            yield Entry(record, text, void)
+        if players and search.who.casefold() not in text.casefold():
+            continue
+        entry = Entry(record, text, is_void(record))
+        if search.void or not entry.void:
+            yield entry

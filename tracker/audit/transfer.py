@@ -9,10 +9,11 @@ from typing import BinaryIO, cast
 from events import export
 from events.chain import CAMPAIGN, PublicRecord, Receipt, Record
 from events.refusal import Refusal
-from events.store.file import Progress, unwatched
+from events.store.file import Progress
 from events.store.filter import Filter
 from events.store.log import Log
-from tracker.audit.verify import Findings, check_chain, verify
+from tracker.audit.findings import Findings
+from tracker.audit.verify import check_proofs, verify
 from tracker.history.timeline import Timeline
 
 
@@ -36,15 +37,15 @@ def _staged(reader: export.Reader, receipt: Receipt | None, progress: Progress) 
         yield log, verify(log, receipt)
 
 
-def verify_export(file: BinaryIO, receipt: Receipt | None, progress: Progress = unwatched) -> Findings:
+def verify_export(file: BinaryIO, receipt: Receipt | None, progress: Progress) -> Findings:
     reader = export.Reader(file)
     if reader.header.players:
-        return check_chain(cast(Iterator[PublicRecord], _records(reader, progress)), receipt)
+        return check_proofs(_records(reader, progress), receipt)
     with _staged(reader, receipt, progress) as (_, findings):
         return findings
 
 
-def load(file: BinaryIO, path: Path, progress: Progress = unwatched) -> int:
+def load(file: BinaryIO, path: Path, progress: Progress) -> int:
     """Add what the campaign lacks, if its history is the start of the export's. Gives how many events that was."""
     reader = export.Reader(file)
     if reader.header.players:

@@ -30,7 +30,7 @@ def save(play: Play[Campaign], character: Character, sheet: Sheet, reason: Reaso
         play.emit(CharacterSaved(character.id, character.system, sheet, changes, reason))
 
 
-class Entry(Struct, frozen=True):
+class Enrolment(Struct, frozen=True):
     """A character as a command or a file gives it. What it leaves out stays as it is."""
 
     name: str
@@ -43,7 +43,7 @@ class Entry(Struct, frozen=True):
 class Enrol(Decision, frozen=True, tag="enrol"):
     """Adds or updates characters. A name and a system make one character, so importing twice makes no twins."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[Enrolment, ...]
     first_id: Id
     """The command's own number, so that no id is used again after an undo."""
     npc_unless_said: bool | None = None
@@ -89,7 +89,7 @@ class SaveCharacter(Decision, frozen=True, tag="character"):
 
     def decide(self, play: Play[Campaign]) -> None:
         flags = {flag: "yes" for flag in sheets.FLAGS if getattr(self, flag)}
-        Enrol((Entry(self.name, self.system, flags | self.stats),), self.id, npc_unless_said=False).decide(play)
+        Enrol((Enrolment(self.name, self.system, flags | self.stats),), self.id, npc_unless_said=False).decide(play)
 
 
 class Retire(Decision, frozen=True, tag="retire"):

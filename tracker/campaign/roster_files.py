@@ -9,7 +9,7 @@ from pathlib import Path
 
 from events.refusal import Refusal
 from tracker import files, limits, text
-from tracker.campaign.roster import Entry
+from tracker.campaign.roster import Enrolment
 from tracker.fight import sheets
 from tracker.fight.state import Character
 from tracker.fight.system import load, system_names
@@ -24,9 +24,9 @@ _FORMULA = re.compile(r"'*[=+\-@\t]")
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)(?:[.,]0{1,2})?")
 
 
-def read(path: Path) -> tuple[Entry, ...]:
+def read(path: Path) -> tuple[Enrolment, ...]:
     content = files.read_file(path)
-    entries: dict[tuple[str, str], Entry] = {}
+    entries: dict[tuple[str, str], Enrolment] = {}
     for place, row in _toml_rows(content) if path.suffix.lower() == ".toml" else _csv_rows(content):
         entry = _entry(place, {key: value for key, value in row.items() if value and key not in _REMARKS})
         first = entries.setdefault((entry.system, entry.name.casefold()), entry)
@@ -38,7 +38,7 @@ def read(path: Path) -> tuple[Entry, ...]:
     return tuple(entries.values())
 
 
-def _entry(place: str, row: dict[str, str]) -> Entry:
+def _entry(place: str, row: dict[str, str]) -> Enrolment:
     key = "name"
     try:
         name = text.name(row.pop(key, ""))
@@ -54,7 +54,7 @@ def _entry(place: str, row: dict[str, str]) -> Entry:
             )
     except Refusal as refusal:
         raise Refusal(f"{place} {text.shown(key)[1:-1]}: {refusal}") from refusal
-    return Entry(name, system, row, place)
+    return Enrolment(name, system, row, place)
 
 
 def _key(heading: str) -> str:

@@ -1,7 +1,7 @@
 """What the subcommands share. They import the rest inside their bodies, so that `--help` stays quick."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -12,6 +12,7 @@ from tracker.cli.progress import BAR
 
 if TYPE_CHECKING:
     from events.store.file import Mode
+    from tracker.language.verbs import Command
     from tracker.session import Session
 
 C = TypeVar("C", bound=Callable[..., None])
@@ -55,8 +56,13 @@ def opened(context: typer.Context, mode: "Mode" = "read", doing: str = "Working"
         yield Session(log)
 
 
-def as_line(words: list[str] | None) -> str:
+def as_line(words: list[str] | None, verbs: Mapping[str, type["Command"]] = {}) -> str:
     """One argument is the line itself. Of several, the shell has taken the quotes off, so they go back on."""
-    from tracker.language.words import requote
+    from tracker.language.completion import verb_of
+    from tracker.language.words import quote, requote
 
-    return words[0] if words and len(words) == 1 else " ".join(map(requote, words or ()))
+    if not words or len(words) == 1:
+        return "".join(words or ())
+    if (verb := verb_of(words[0], verbs)) and verb.takes_prose:  # Where a comma makes no list.
+        return " ".join(quote(word) if " " in word else word for word in words)
+    return " ".join(map(requote, words))

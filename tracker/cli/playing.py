@@ -33,7 +33,7 @@ def do(context: typer.Context, command: list[str]) -> None:
     from tracker.cli import console
 
     with opened(context, "write") as session:
-        written = session.run(as_line(command))
+        written = session.run(as_line(command, session.verbs))
     console.show_records(written)
 
 
@@ -72,7 +72,7 @@ def odds(
     from tracker.views import foresight, rows
 
     with opened(context) as session:
-        console.show(rows.of_panels(foresight.odds(session, as_line(command), versus)()))
+        console.show(rows.of_panels(foresight.odds(session, as_line(command, session.verbs), versus)()))
 
 
 @subcommand(app, "verbs attack")

@@ -41,7 +41,7 @@ def import_(
     with opened(context, "write") as session:
         written = session.enrol(entries)
     console.show_records(written)
-    if len(written) == 1:
+    if not written:
         print("The roster already has all of it.")
 
 

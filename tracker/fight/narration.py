@@ -7,7 +7,7 @@ from tracker.fight.decider import Tellers
 from tracker.fight.dice import commitment
 from tracker.fight.sheets import tell_changes, written
 from tracker.fight.state import Fight
-from tracker.fight.system import system_of
+from tracker.fight.system import Switch, system_of
 from tracker.text import listed, when
 
 To = Audience[Fight]
@@ -77,7 +77,7 @@ def _noted(to: To, event: events.Noted) -> str:
 
 
 def setting(changed: events.Setting) -> str:
-    if changed.section == "rule":
+    if changed.section == Switch.SECTION:
         return f"house rule {changed.key}={changed.value}"
     return (
         f"the {changed.section} {changed.key} is "
@@ -88,7 +88,7 @@ def setting(changed: events.Setting) -> str:
 @tell.on
 def _setting_changed(to: To, event: events.SettingChanged) -> str:
     said = f"From here on, {setting(event.setting)}"
-    return said if event.setting.section == "rule" else to.gm(said)
+    return said if event.setting.section == Switch.SECTION else to.gm(said)
 
 
 @tell.on

@@ -72,7 +72,8 @@ def edited(sheet: Sheet, values: Mapping[str, str], fields: Fields) -> Sheet:
         if typed[-1] in "+-":
             if not isinstance(field, Stat) or field.words:
                 raise Refusal(f"{key} is no number, so it takes = alone.")
-            value = str(sheet.stats.get(key, 0) + text.number(value, key) * int(f"{typed[-1]}1"))
+            step = text.number(value, key)
+            value = str(sheet.stats.get(key, 0) + (step if typed[-1] == "+" else -step))
         if key == "name":
             sheet.name = text.name(value)
         elif key == "side":

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -29,12 +29,13 @@ _PACKAGE = "tracker.systems"
 class Switch:
     """A house rule. The first choice is the default."""
 
+    SECTION: ClassVar = "rule"
     key: str
     choices: Sequence[str]
     help: str
 
     def __call__(self, fight: Fight) -> str:
-        return fight.settings.get("rule", {}).get(self.key, self.choices[0])
+        return fight.settings.get(self.SECTION, {}).get(self.key, self.choices[0])
 
 
 class Referee(ABC, Generic[F]):

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Annotated, NamedTuple
 
 from events.campaign import CharacterSaved
-from events.chain import CAMPAIGN, Record
+from events.chain import Record
 from events.fight import Added, Rolled
 from events.history import Amended, Commanded, Rewound, Spare
 from events.refusal import Corrupt, Refusal
@@ -13,7 +13,7 @@ from events.store.faults import Unusable
 from tracker.fight import sheets
 from tracker.fight.decider import Decision
 from tracker.fight.dice import Recorded
-from tracker.fight.reading import read_command
+from tracker.fight.parsing import read_command
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
@@ -22,7 +22,7 @@ from tracker.fight.verbs.settings import Configure
 from tracker.history.scribe import Procedure, Scribe
 from tracker.history.spare_dice import spares, unused
 from tracker.history.undo import tell_jump
-from tracker.language.params import Choice, Flag, Number, RestOfLine
+from tracker.language.params import Choice, Flag, Number, Syntax
 from tracker.text import counted, when
 
 
@@ -53,7 +53,7 @@ class Amend(Procedure, frozen=True, tag="amend"):
     example = "amend 42 replace roll Ada total=12"
     seq: Annotated[int, Number("any event of the old command", 1, placed=True)]
     how: Annotated[str, Choice("what to do", ("replace", "insert", "drop"), placed=True)]
-    command: Annotated[str, RestOfLine("the new command")] = ""
+    command: Annotated[str, Syntax("the new command")] = ""
     yes: Annotated[bool, Flag("agree to the changes")] = False
 
     def run(self, scribe: Scribe, line: str) -> None:
@@ -86,9 +86,7 @@ class Amend(Procedure, frozen=True, tag="amend"):
         scribe.catch_up()
 
     def _later(self, scribe: Scribe) -> tuple[int, list[_Old]]:
-        record = scribe.log.record(self.seq)
-        if record.fight == CAMPAIGN or record.fight not in scribe.campaign.fights.values():
-            raise Refusal(f"#{self.seq} belongs to no fight. `undo campaign` takes such commands back.")
+        record = scribe.of_a_fight(self.seq)
         live = scribe.timeline.live(record.fight, since=record.command)
         groups = (list(group) for _, group in groupby(live, lambda each: each.command))
         later = [_Old(head.seq, event, rest) for head, *rest in groups if isinstance(event := head.event, Commanded)]
@@ -153,9 +151,8 @@ class _Again:
 
 def _gist(record: Record) -> object:
     """A roll that came up again after an undo is told differently, but is the same roll."""
-    return (
-        (roll.who, roll.what, roll.faces, roll.total) if isinstance(roll := record.event, Rolled) else record.headline
-    )
+    roll = record.event
+    return (roll.who, roll.what, roll.faces, roll.total) if isinstance(roll, Rolled) else record.headline
 
 
 def _differences(old: list[Record], new: list[Record]) -> Iterator[str]:

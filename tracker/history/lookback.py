@@ -3,20 +3,12 @@
 from typing import Annotated
 
 from events.campaign import Branch, Disputed, Ruled
-from events.chain import CAMPAIGN, Record
-from events.refusal import Refusal
+from events.chain import CAMPAIGN
 from tracker.campaign.fights import Minute, StartFight
 from tracker.history.scribe import Procedure, Scribe
 from tracker.language.params import Name, Number, RestOfLine
 
 Seq = Annotated[int, Number("the event's number in the log", 1, placed=True)]
-
-
-def _of_a_fight(scribe: Scribe, seq: int) -> Record:
-    record = scribe.log.record(seq)
-    if record.fight not in scribe.campaign.fights.values():
-        raise Refusal(f"#{seq} belongs to no fight. `log` shows each event's number.")
-    return record
 
 
 class Dispute(Procedure, frozen=True, tag="dispute"):
@@ -28,7 +20,7 @@ class Dispute(Procedure, frozen=True, tag="dispute"):
     why: Annotated[str, RestOfLine("why")]
 
     def run(self, scribe: Scribe, line: str) -> None:
-        _of_a_fight(scribe, self.seq)
+        scribe.of_a_fight(self.seq)
         scribe.perform(CAMPAIGN, Minute(Disputed(self.seq, self.by, self.why)), line)
 
 
@@ -40,7 +32,7 @@ class Ruling(Procedure, frozen=True, tag="ruling"):
     decision: Annotated[str, RestOfLine("what was decided")]
 
     def run(self, scribe: Scribe, line: str) -> None:
-        _of_a_fight(scribe, self.seq)
+        scribe.of_a_fight(self.seq)
         scribe.perform(CAMPAIGN, Minute(Ruled(self.seq, self.decision)), line)
 
 
@@ -53,7 +45,7 @@ class WhatIf(Procedure, frozen=True, tag="what-if"):
 
     def run(self, scribe: Scribe, line: str) -> None:
         fight, seq = (
-            (_of_a_fight(scribe, self.at).fight, self.at) if self.at else (scribe.scope().fight.id, scribe.tip.seq)
+            (scribe.of_a_fight(self.at).fight, self.at) if self.at else (scribe.scope().fight.id, scribe.tip.seq)
         )
         seq = scribe.timeline.end_of_command(fight, seq)  # Half a command is no state to play on from.
         system = scribe.timeline.start_of(fight).system

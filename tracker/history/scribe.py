@@ -10,7 +10,7 @@ from events.campaign import Carried
 from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.history import Commanded
 from events.refusal import Refusal
-from events.store.faults import Mended
+from events.store.faults import Mended, Unusable
 from events.store.log import Log
 from tracker.campaign import carry
 from tracker.campaign.state import Campaign
@@ -54,13 +54,19 @@ class Scribe:
     def scope(self, pasted: str = "") -> Scope:
         return Scope(self.fight, self.campaign.roster, self.campaign.fights, self.tip.seq + 1, pasted)
 
+    def of_a_fight(self, seq: int) -> Record:
+        record = self.log.record(seq)
+        if record.fight not in self.campaign.fights.values():
+            raise Refusal(f"#{seq} belongs to no fight. `undo campaign` takes such commands back.")
+        return record
+
     def refresh(self) -> bool:
         """Catch up with other terminals. Says whether there was anything new."""
         tip = self.log.tip()
         if tip == self.tip:
             return False
         if not self.log.holds(self.tip):
-            raise Refusal(f"{self.log.path} now holds a different history. Start Roundbook again.")
+            raise Unusable(f"{self.log.path} now holds a different history. Start Roundbook again.")
         self._start_from(tip)
         return True
 

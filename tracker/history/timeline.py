@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Generic
 
+from events.base import Kind
 from events.campaign import FightStarted
 from events.chain import CAMPAIGN, Record
 from events.refusal import Corrupt
@@ -123,6 +124,12 @@ class Timeline:
 
     def last(self, stream: int, upto: int = END) -> Record | None:
         return self.log.find(Filter(fight=stream), last=upto, backwards=True)
+
+    def latest(self, stream: int, kind: Kind, upto: int = END) -> Record | None:
+        """The latest event of a kind that has not been undone or amended away."""
+        wanted = Filter(stream, kinds=(kind,))
+        found = (self.log.find(wanted, first, last, backwards=True) for first, last in self.stretches(stream, upto))
+        return next(filter(None, found), None)
 
     def end_of_command(self, stream: int, seq: int) -> int:
         for record in self.log.records(Filter(fight=stream), seq + 1, page=20):

@@ -18,8 +18,6 @@ from tracker.history.spare_dice import first_dice, spares, unused
 from tracker.history.timeline import Timeline
 from tracker.language.params import Flag, RestOfLine
 
-OfCampaign = Annotated[bool, Flag("what belongs to no fight: the roster, defaults, starting a fight")]
-
 
 def _through(timeline: Timeline, stream: int, upto: int, *jumps: type[Undone | Redone]) -> Record | None:
     """The stream's last record, following these kinds of jump."""
@@ -87,21 +85,24 @@ def _jump(scribe: Scribe, stream: int, event: Undone | Redone, verb: str) -> Non
     scribe.catch_up()
 
 
-class Undo(Procedure, frozen=True, tag="undo"):
-    """Void the current fight's last command. Program dice that it rolled will come up again."""
-
-    example = "undo"
-    campaign: OfCampaign = False
+class _InHistory(Procedure, frozen=True):
+    campaign: Annotated[bool, Flag("what belongs to no fight: the roster, defaults, starting a fight")] = False
 
     def stream(self, scribe: Scribe) -> int:
         return CAMPAIGN if self.campaign else scribe.campaign.current
+
+
+class Undo(_InHistory, frozen=True, tag="undo"):
+    """Void the current fight's last command. Program dice that it rolled will come up again."""
+
+    example = "undo"
 
     def run(self, scribe: Scribe, line: str) -> None:
         stream = self.stream(scribe)
         _jump(scribe, stream, undoing(scribe.timeline, stream, scribe.tip.seq, scribe.head(stream).state), "undoes")
 
 
-class Redo(Undo, frozen=True, tag="redo"):
+class Redo(_InHistory, frozen=True, tag="redo"):
     """Restore what was last undone."""
 
     example = "redo"

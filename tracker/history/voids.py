@@ -1,6 +1,6 @@
 """Which events have been undone or amended away."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -20,7 +20,9 @@ class _Stream:
     def holds(self, seq: int) -> bool:
         while not self._read or self._read[-1][0] > seq:
             self._read.append(next(self._stretches))
-        return seq <= self._read[bisect_right(self._read, -seq - 1, key=lambda span: -span[0])][1]
+        # They run from the latest down, so the first that starts early enough is the only one that could hold it.
+        _, last = self._read[bisect_left(self._read, True, key=lambda span: span[0] <= seq)]
+        return seq <= last
 
 
 def voids(timeline: Timeline, upto: int = END) -> Callable[[Record], bool]:

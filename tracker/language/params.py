@@ -103,3 +103,7 @@ class Words(Param):
 
 class RestOfLine(Param):
     form = Form.REST
+
+
+class Syntax(RestOfLine):
+    """The rest of the line, where that is more of the command language rather than prose."""

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, get_type_hints
 from msgspec import Struct, structs
 
 from events.base import tag_of
-from tracker.language.params import Choice, Flag, Form, Param
+from tracker.language.params import Choice, Flag, Form, Param, Syntax
 
 
 class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb"):
@@ -87,6 +87,10 @@ class Verb:
     @cached_property
     def flags(self) -> dict[str, Slot]:
         return {word: slot for slot in self.slots for word in slot.flags}
+
+    @property
+    def takes_prose(self) -> bool:
+        return any(not isinstance(slot.param, Syntax) for slot in self.of_form(Form.REST))
 
     def of_form(self, *forms: Form) -> list[Slot]:
         return [slot for slot in self.slots if slot.param.form in forms]

@@ -63,4 +63,4 @@ def requote(word: str) -> str:
     if '"' in word or not re.search(r"\s", word):
         return word
     key = _KEY.match(word)
-    return (key[0] if key else "") + quote_all(word[key.end() if key else 0 :].split(","))
+    return (key[0] if key else "") + quote_all(map(str.strip, word[key.end() if key else 0 :].split(",")))

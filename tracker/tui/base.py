@@ -10,6 +10,7 @@ from textual.dom import DOMNode
 from textual.message import Message
 
 from events.refusal import Refusal
+from events.store.faults import Locked
 from tracker.session import Session
 
 POLL = 0.25
@@ -39,9 +40,9 @@ class BaseApp(App[None], Complaining):
         super().__init__()
         self.session = session
         _ = session.fight  # A damaged fight is refused before the screen opens.
-        self._stale = False
-        self.in_place = True
-        """Whether the file that is open is still the one at its path."""
+        self.trouble = ""
+        """Why what is shown may no longer be what is saved."""
+        self._drawn = (session.tip, self.trouble)
         self.animation_level = "none"
         session.log.set_patience(PATIENCE)
         with suppress(OSError, ValueError):
@@ -68,22 +69,29 @@ class BaseApp(App[None], Complaining):
             _theme_file().write_text(self.theme, "utf-8")
 
     def follow(self) -> None:
-        """Show what other connections have done. It never waits for their locks: the next poll will do."""
+        """Show the file as it now is. It never waits for another connection's lock: the next poll will do."""
         log = self.session.log
-        was_in_place, self.in_place = self.in_place, log.is_in_place
         log.set_patience(0)
-        with suppress(Refusal):
-            self._stale |= was_in_place != self.in_place or self.session.refresh()
-        log.set_patience(PATIENCE)
-        if self._stale:
+        with suppress(Locked):
+            self.trouble = self._look()
             self.catch_up()
+        log.set_patience(PATIENCE)
+
+    def _look(self) -> str:
+        try:
+            self.session.refresh()
+        except Locked:
+            raise
+        except Refusal:
+            return "✗ the file is damaged, or overwritten"
+        return "" if self.session.log.is_in_place else "✗ the file is gone: ^P, Back up"
 
     def catch_up(self) -> None:
-        """Show the file as it now is. If it cannot be read just now, the next poll tries again."""
-        self._stale = True
-        with suppress(Refusal):
-            self.redraw()
-            self._stale = False
+        """Draw what the session now holds, if that is new. If it cannot be read, the next poll tries again."""
+        if self._drawn != (now := (self.session.tip, self.trouble)):
+            with suppress(Refusal):
+                self.redraw()
+                self._drawn = now
 
     def redraw(self) -> None:
         raise NotImplementedError

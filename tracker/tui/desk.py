@@ -11,13 +11,12 @@ from events.chain import CAMPAIGN
 from events.history import Commanded
 from events.refusal import Refusal
 from tracker import text
+from tracker.fight.parsing import is_command
 from tracker.fight.posts import Reading
-from tracker.fight.reading import is_command
 from tracker.history.amend import Amend
 from tracker.language.completion import verb_of
 from tracker.language.verbs import describe
 from tracker.tui.base import BaseApp
-from tracker.views.rows import row
 
 if TYPE_CHECKING:
     from tracker.tui.pages import Pages
@@ -74,14 +73,13 @@ class Desk(BaseApp):
 
     def take_paste(self, pasted: str, cast: str, used: Callable[[], None]) -> None:
         """A player's post, or else a script of commands. Either is shown before it is used."""
-        from tracker.tui.agreement import Agreement
+        from tracker.tui.agreement import Script
         from tracker.tui.paste import PasteScreen
 
         lines, scope = list(filter(is_command, text.clean(pasted).split("\n"))), self.session.scope()
         reader = scope.system.reader if scope.current else None
         if not reader or all(line.split()[0].casefold() in self.session.verbs for line in lines):
-            rows = [row(line.expandtabs(4)) for line in lines]
-            self.push_screen(Agreement("Pasted commands", rows, lambda session: session.play(pasted), lambda: None))
+            self.push_screen(Script(lines, pasted))
             return
         try:
             reading = reader.read(scope.fight, pasted)

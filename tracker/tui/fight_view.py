@@ -89,16 +89,23 @@ class FightView(Vertical, Complaining):
     def roomy(self) -> bool:
         return self.app.size.height >= TALL
 
+    @property
+    def wide(self) -> bool:
+        """There is room for the sheet and the odds, which are the GM's."""
+        return self.app.size.width >= WIDE and not self.players
+
     def _share_out(self) -> None:
         """The panels grow to fit what they hold, and leave the log a few lines."""
         width, height = self.app.size
-        room = width - SIDE * (width >= WIDE and not self.players)
+        room = width - SIDE if self.wide else width
         left, right = ([cell_len(each.plain) for each in panel.rows] for panel in (self.order, self.waiting))
-        needed, _, order = min(
-            (max(_height(left, at - 3), _height(right, room - at - 3)) + 2, _height(left, at - 3), at)
-            for at in range(32, max(33, room * 3 // 5), 4)
-        )
-        self.order.styles.width = order
+
+        def heights(at: int) -> tuple[int, int]:
+            """If the order is that wide: of the taller panel, and then of the order, which should wrap least."""
+            return max(_height(left, at - 3), _height(right, room - at - 3)) + 2, _height(left, at - 3)
+
+        self.order.styles.width = best = min(range(32, max(33, room * 3 // 5), 4), key=heights)
+        needed, _ = heights(best)
         self.top.styles.height = min(max(needed, 9), max(height - 10, 6) if not self.roomy else height // 2)
 
     def show_nothing(self, *lines: Row) -> None:
@@ -122,7 +129,7 @@ class FightView(Vertical, Complaining):
         return who if self.board and isinstance(who, int) and who in self.board.fight.combatants else None
 
     def show_sheet(self) -> None:
-        if self.board and self.app.size.width >= WIDE:
+        if self.board and self.wide:
             self.sheet.show(list(rows.of_panel(self.board.sheet(self.picked))) if self.picked else [])
 
     def on_lines_moved(self) -> None:
@@ -134,7 +141,7 @@ class FightView(Vertical, Complaining):
 
     def on_resize(self) -> None:
         self.set_heading(*self._titles)
-        self.side.display = self.app.size.width >= WIDE and not self.players
+        self.side.display = self.wide
         if self.side.display and not self.side.children:
             self.side.mount(self.sheet, self.odds)
         if self.board and self._shown_at != self.app.size:

@@ -13,7 +13,7 @@ from textual.widgets import Label
 from events.fight import Rolled
 from events.store.filter import has_words
 from tracker.audit.search import Search, entries
-from tracker.fight.reading import tidy
+from tracker.fight.parsing import tidy
 from tracker.language import parser
 from tracker.language.completion import Completions, complete
 from tracker.language.verbs import describe
@@ -46,6 +46,9 @@ class Finder(Screen[None], Complaining):
         self.search = Completing(self.complete, placeholder=placeholder, cycles=True)
         self.found = Lines("found", title, focusable=False)
         self.found.marks_cursor = True
+        self._shown_for: str | None = None
+        self._chosen: str | None = None
+        """The search on which Enter was pressed before its rows were in."""
 
     def compose(self) -> ComposeResult:
         yield self.found
@@ -60,12 +63,16 @@ class Finder(Screen[None], Complaining):
         raise NotImplementedError
 
     def on_input_changed(self) -> None:
-        jobs.start(
-            self.found,
-            partial(self.find, typed=self.search.value),
-            lambda found: self.found.show(found[0], cursor=found[1]),
-            lambda refusal: self.found.show([row(str(refusal), "warn")]),
-        )
+        typed = self.search.value
+
+        def show(rows: list[Row], cursor: object = None) -> None:
+            self.found.show(rows, cursor=cursor)
+            self._shown_for, chosen, self._chosen = typed, self._chosen, None
+            if chosen == typed:
+                self.found.action_choose()
+
+        work = partial(self.find, typed=typed)
+        jobs.start(self.found, work, lambda found: show(*found), lambda refusal: show([row(str(refusal), "warn")]))
 
     def on_screen_resume(self) -> None:
         if not self.found.rows:
@@ -78,7 +85,10 @@ class Finder(Screen[None], Complaining):
         self.action_choose()
 
     def action_choose(self) -> None:
-        self.found.action_choose()
+        if self._shown_for == self.search.value:
+            self.found.action_choose()
+        else:
+            self._chosen = self.search.value
 
 
 class AuditScreen(Finder):
@@ -102,10 +112,9 @@ class AuditScreen(Finder):
         found = list(
             islice((entry for entry in entries(session.timeline, search, backwards=True) if entry.text), MOST_FOUND)
         )
-        more = [row(f"These are the latest {MOST_FOUND}. Narrow the search for earlier ones.", "dim")] * (
-            len(found) == MOST_FOUND
-        )
-        page = [*more, *(each for entry in reversed(found) for each in rows.of_entry(entry, dated=True))]
+        page = [each for entry in reversed(found) for each in rows.of_entry(entry, dated=True)]
+        if len(found) == MOST_FOUND:
+            page.insert(0, row(f"These are the latest {MOST_FOUND}. Narrow the search for earlier ones.", "dim"))
         start = sorted(found, key=lambda entry: not entry.record.is_a(Rolled))
         return page or [row("Nothing matches.", "dim")], start[0].record.seq if start else None
 

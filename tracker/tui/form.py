@@ -12,6 +12,7 @@ from tracker.language.completion import narrow
 from tracker.language.params import Choice, Form
 from tracker.language.verbs import Slot, Verb
 from tracker.language.words import quote, requote
+from tracker.text import when
 from tracker.tui.dialog import CommandDialog
 from tracker.tui.lines import Lines
 from tracker.tui.prompt import Completing
@@ -66,7 +67,7 @@ class FormScreen(CommandDialog):
                 self.given.get(slot.field, ""),
                 ", ".join(choices) or param.help,
             )
-        yield slot.word + "*" * slot.required, self.inputs[slot.field]
+        yield slot.word + when(slot.required, "*"), self.inputs[slot.field]
 
     def on_mount(self) -> None:
         fields = [(slot, self.inputs[slot.field]) for slot in self.verb.slots if slot.field in self.inputs]

@@ -43,10 +43,6 @@ class Lines(ScrollView, can_focus=True):
         lines: "Lines"
         value: object
 
-        @property
-        def control(self) -> "Lines":
-            return self.lines
-
     class Moved(Message):
         pass
 

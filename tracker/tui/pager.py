@@ -50,9 +50,9 @@ class Pager(ModalScreen[None], Complaining):
             yield self.lines
 
     def on_screen_resume(self) -> None:
-        """Also when a form above it closes, which may have changed what it shows."""
+        """Also when a form that one of its keys opened closes, which may have changed what it shows."""
         tip = app_of(self).session.tip
-        if self.source and tip != self._read_at:
+        if self.source and (self._read_at is None or (self.keys and tip != self._read_at)):
             jobs.start(self.lines, self.source, self._show, lambda refusal: self._show([row(f"✗ {refusal}", "bad")]))
         elif self._read_at is None:
             self._show(self.rows)

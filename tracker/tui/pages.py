@@ -5,19 +5,19 @@ from functools import partial
 
 from events.fight import Rolled
 from events.refusal import Refusal
-from events.store.filter import Filter
 from tracker.audit.account import account
 from tracker.audit.fairness import fairness
 from tracker.audit.ledger import ledger
 from tracker.audit.verify import verify
 from tracker.fight.display import Panel
+from tracker.fight.state import Character
 from tracker.fight.system import load, system_names
 from tracker.language.completion import verb_of
 from tracker.language.words import quote
 from tracker.session import Session
-from tracker.text import when
-from tracker.tui import hints, jobs
+from tracker.tui import jobs
 from tracker.tui.desk import Desk
+from tracker.tui.keys import KEYS
 from tracker.tui.pager import Key, Pager
 from tracker.tui.prefill import sheet_pairs
 from tracker.views import campaign, foresight, reference, report, rows
@@ -43,7 +43,7 @@ class Pages:
         stats = [reference.of_stats(load(fight.system))] if fight else []
         self._open(
             "Help",
-            [Panel("Keys", hints.KEYS), reference.of_verbs("Verbs: any unique start will do", verbs.values()), *stats],
+            [Panel("Keys", KEYS), reference.of_verbs("Verbs: any unique start will do", verbs.values()), *stats],
         )
 
     def account(self, seq: int) -> None:
@@ -71,7 +71,7 @@ class Pages:
         self.app.push_screen(page)
 
     def last_roll(self) -> None:
-        roll = self.session.log.find(Filter(fight=self.session.scope().fight.id, kinds=(Rolled,)), backwards=True)
+        roll = self.session.timeline.latest(self.session.scope().fight.id, Rolled)
         if not roll:
             raise Refusal("Nothing has been rolled in this fight yet.")
         self.account(roll.seq)
@@ -124,22 +124,8 @@ class Pages:
         jobs.start(self.app.screen, post, copy, self.app.complain)
 
     def rules(self, cursor: object = None) -> None:
-        fight, page = self.session.fight, []
-        for name in sorted(system_names(), key=lambda name: not fight or name != fight.system):
-            system, playing = load(name), fight if fight and fight.system == name else None
-            defaults = {
-                each.key: each.value for each in self.session.campaign.defaults.get(name, ()) if each.section == "rule"
-            }
-            page.append(row(system.title + when(not system.switches, ": no switches"), "accent"))
-            for switch in system.switches:
-                default = defaults.get(switch.key, switch.choices[0])
-                value = switch.key if playing else None
-                now = switch(playing) if playing else default
-                choices = " ".join(f"[{each}]" if each == now else each for each in switch.choices)
-                page += [
-                    Row(((f"  {switch.key}: ", "strong"), (choices, ""), (f"  default {default}", "dim")), value),
-                    row(f"    {switch.help}", "dim", value, 4),
-                ]
+        fight = self.session.fight
+        page = list(campaign.house_rules(self.session.campaign, fight))
 
         def change(key: object, step: int, flag: str) -> None:
             if fight and isinstance(key, str):
@@ -155,8 +141,11 @@ class Pages:
         self.app.push_screen(Pager("House rules", page, *keys, cursor=cursor))
 
     def roster(self) -> None:
+        def picked(who: object) -> Character | None:
+            return self.session.campaign.roster.get(who) if isinstance(who, int) else None
+
         def edit(who: object) -> None:
-            if character := self.session.campaign.roster.get(who if isinstance(who, int) else 0):
+            if character := picked(who):
                 given = {"name": quote(character.name), "system": character.system}
                 self.app.open_form("character", given=given, pairs=sheet_pairs(character.system, character))
 
@@ -168,7 +157,7 @@ class Pages:
             self.app.push_screen(Pager("Which game?", games, Key("enter", "choose", new)))
 
         def ask(verb: str, who: object) -> None:
-            character = self.session.campaign.roster.get(who if isinstance(who, int) else 0)
+            character = picked(who)
             self.app.open_form(verb, given={"who": quote(character.name)} if character else {})
 
         def page(session: Session) -> list[Row]:

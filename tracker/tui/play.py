@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -18,11 +18,11 @@ from events.refusal import Refusal
 from events.store.filter import Filter
 from tracker.fight.display import Panel
 from tracker.fight.pending import Pending
-from tracker.language.completion import complete
-from tracker.tui import hints, steps
+from tracker.language.completion import complete, verb_of
+from tracker.tui import hints, steps, welcome
 from tracker.tui.base import Complaining
 from tracker.tui.desk import desk_of
-from tracker.tui.fight_view import WIDE, FightView
+from tracker.tui.fight_view import FightView
 from tracker.tui.key_bar import KeyBar
 from tracker.tui.lines import Lines
 from tracker.tui.prompt import Prompt
@@ -30,7 +30,7 @@ from tracker.views import foresight, rows
 from tracker.views.board import Board
 from tracker.views.rows import row
 
-FILE_GONE = "✗ the file is gone: ^P, Back up"
+RECALLED = 200
 ODDS_DELAY = 0.12
 """Odds wait for a pause in the typing."""
 
@@ -81,15 +81,15 @@ class PlayScreen(Screen[None], Complaining):
         self.redraw()
 
     def redraw(self) -> None:
-        fight = self.session.fight
-        status: rows.Span = (f"saved · #{self.session.tip.seq}", "dim") if self.desk.in_place else (FILE_GONE, "bad")
+        fight, trouble = self.session.fight, self.desk.trouble
+        status: rows.Span = (trouble, "bad") if trouble else (f"saved · #{self.session.tip.seq}", "dim")
         if fight is None:
             self.view.set_heading("Roundbook", *status)
-            self.view.show_nothing(*hints.welcome())
+            self.view.show_nothing(*welcome.greeting())
         else:
-            board = Board(fight)
+            board = Board(fight.copy())  # A command that is refused half way leaves its state spoilt.
             self.view.set_heading(board.title, *status)
-            self.view.show(board, self.session.tip.seq, more=hints.first_steps(board))
+            self.view.show(board, self.session.tip.seq, more=welcome.first_steps(board))
         self._update_hint()
 
     @property
@@ -117,7 +117,7 @@ class PlayScreen(Screen[None], Complaining):
         elif self.focused is self.view.waiting:
             self.hint.show(hints.enter("starts the answer"))
         elif self.prompt.value.strip():
-            self.hint.show(hints.typing(self.session, self.line, self.prompt.completions()))
+            self.hint.show(hints.typing(self.session, self.view.board, self.prompt.value, self.prompt.completions()))
         else:
             self.hint.show(hints.resting(self.step, self.view.board))
         self._odds_timer = self.set_timer(ODDS_DELAY, self._start_odds)
@@ -132,7 +132,7 @@ class PlayScreen(Screen[None], Complaining):
         self._update_hint()
 
     def _start_odds(self) -> None:
-        wide, typing = self.app.size.width >= WIDE, bool(self.prompt.value.strip())
+        wide, typing = self.view.wide, bool(self.prompt.value.strip())
         try:
             work = foresight.odds(self.session, self.line) if wide or typing else list
         except Refusal:
@@ -156,7 +156,7 @@ class PlayScreen(Screen[None], Complaining):
 
     def _submitted(self) -> None:
         if self.prompt.value.strip():
-            self.action_run(self.line, self.prompt.forget)
+            self.action_run(self.prompt.value, self.prompt.forget)
         elif (step := self.step).run:
             self.action_run(step.run)
         elif step.form:
@@ -171,7 +171,7 @@ class PlayScreen(Screen[None], Complaining):
             return
         self._refused = None
         try:
-            self.desk.submit(line, stored)
+            self.desk.submit(steps.expand(self.view.board, line), stored)
         except Refusal as refusal:
             self._refused = self.prompt.value
             self._stop_odds()
@@ -181,29 +181,24 @@ class PlayScreen(Screen[None], Complaining):
 
     def _past(self) -> list[str]:
         """History is read from the log, so it outlasts the program."""
-        try:
-            typed = islice(self.session.log.records(Filter(kinds=(Commanded,)), backwards=True, page=200), 200)
-            return list(dict.fromkeys(each.text for each in typed if not cast(Commanded, each.event).automatic))[::-1]
-        except Refusal:
-            return []
+        typed = islice(self.session.log.records(Filter(kinds=(Commanded,)), backwards=True, page=RECALLED), RECALLED)
+        return list(dict.fromkeys(each.text for each in typed if verb_of(each.text, self.session.verbs)))[::-1]
+
+    def _cast_of_post(self) -> str | None:
+        """Who posts at whom, if the prompt is empty or holds the start of a post. Otherwise None."""
+        reader = self.view.board.system.reader if self.view.board else None
+        verb, _, cast = self.prompt.value.strip().partition(" ")
+        return cast if reader and reader.verb.startswith(verb.casefold()) else None
 
     def _is_post(self, pasted: str) -> bool:
         """One pasted line is a post, unless it is a command or goes into one."""
-        board, typed = self.view.board, self.prompt.value.split()
-        if not (board and board.system.reader) or pasted.partition(" ")[0].casefold() in self.session.verbs:
+        if self._cast_of_post() is None or pasted.partition(" ")[0].casefold() in self.session.verbs:
             return False
-        return (
-            not typed
-            or len(pasted.split()) > 3
-            or (board.system.reader.verb.startswith(typed[0].casefold()) and self.prompt.value.endswith(" "))
-        )
+        return self.prompt.value[-1:] in ("", " ") or len(pasted.split()) > 3
 
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
-        verb, _, cast = self.prompt.value.strip().partition(" ")
-        reader = self.view.board.system.reader if self.view.board else None
-        self.desk.take_paste(
-            event.text, cast if reader and reader.verb.startswith(verb.casefold()) else "", self.prompt.forget
-        )
+        cast = self._cast_of_post()
+        self.desk.take_paste(event.text, cast or "", (lambda: None) if cast is None else self.prompt.forget)
 
     def on_key(self, event: events.Key) -> None:
         if self.focused is self.view.order and event.key == "z":
@@ -233,8 +228,9 @@ class PlayScreen(Screen[None], Complaining):
         self.desk.pages.help(self.prompt.value)
 
     def action_sheet(self) -> None:
-        if board := self.view.board:
-            self.desk.pages.sheet(board, self.view.picked or next(iter(board.fight.combatants), 0))
+        if not (board := self.view.board) or not board.fight.combatants:
+            raise Refusal("Nobody is in a fight yet. F5 shows the roster.")
+        self.desk.pages.sheet(board, self.view.picked or next(iter(board.fight.combatants)))
 
     def action_odds(self) -> None:
         self.desk.pages.odds(self.line)

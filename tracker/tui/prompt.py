@@ -47,6 +47,10 @@ class Completing(Input, Complaining):
         """Whatever is typed or pasted is drawn at once, so it must not hold anything that drives the terminal."""
         super().replace(text.UNSAFE.sub("\ufffd", text_).replace("\t", " "), start, end)
 
+    def _on_paste(self, event: events.Paste) -> None:
+        """Textual's own would keep only the first line."""
+        event.text = " ".join(event.text.splitlines())
+
     def keys(self) -> dict[str, Callable[[], object]]:
         return {"tab": self.complete_word}
 

@@ -126,7 +126,8 @@ class ReplayScreen(Screen[None], Complaining):
         typed = event.value.strip().casefold().removeprefix("#")
         self.action_back()
         if not typed.startswith("r"):
-            self._move("event", backwards=False, start=number(typed, "The event") - 1)
+            if not self._move("event", backwards=False, start=number(typed, "The event") - 1):
+                raise Refusal("This fight ends before that event.")
         elif first := self.timeline.log.find(Filter(self.fight, number(typed.lstrip("round"), "The round"))):
             self._go(first.seq)
         else:

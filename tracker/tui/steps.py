@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from events.refusal import Refusal
 from tracker.fight.pending import Pending
 from tracker.fight.verbs.rolling import awaits_word
 from tracker.language.verbs import describe
@@ -53,11 +54,11 @@ def next_step(board: Board | None, *, roster: bool) -> Step:
 def expand(board: Board | None, typed: str) -> str:
     """Faces alone answer the first roll that is owed. So does a total: one number for several dice, or =N."""
     faces = _FACES.fullmatch(typed.strip())
-    owed = next((each for each in board.owed if each.dice), None) if board and faces else None
     if not (board and faces):
         return typed
+    owed = next((each for each in board.owed if each.dice), None)
     if not (owed and owed.dice):
-        return "roll"  # Which is refused, with what is owed instead.
+        raise Refusal("Nobody owes a roll. Declare an action, use `next`, or `undo` to give the last roll again.")
     roll = f"roll {quote(board.to.name(owed.who))}"
     numbers = faces[2].strip()
     dice = len(owed.dice.sides)

@@ -33,7 +33,7 @@ class WatchApp(BaseApp):
         yield self.view
 
     def on_mount(self) -> None:
-        self.catch_up()
+        self.redraw()
 
     def redraw(self) -> None:
         session, status = self.session, "players' screen · q quits"

@@ -42,7 +42,7 @@ class Board:
     def title(self) -> str:
         fight = self.fight
         stage = "Ended" if fight.ended else f"Round {fight.round}" if fight.round else "Setting up"
-        return " · ".join([*["What if"] * fight.private, fight.name, self.system.title, stage])
+        return f"{when(fight.private, 'What if · ')}{fight.name} · {self.system.title} · {stage}"
 
     @cached_property
     def pending(self) -> list[Pending]:

@@ -79,7 +79,7 @@ def _owed(board: Board, debts: list[Pending], since: str, *, roomy: bool) -> Ite
     if first.needs is None and not first.working:
         names = listed((board.to.name(each.who) for each in debts), most=6)
         phrase = first.phrase.replace("owes", "owe") if len(debts) > 1 else first.phrase
-        yield Row((("! ", "warn"), (names, "strong"), (f" {phrase}", ""), (since * bool(first.command), "dim")), first)
+        yield Row((("! ", "warn"), (names, "strong"), (f" {phrase}", ""), (when(first.command, since), "dim")), first)
         return
     for each in debts:
         needs = when(each.needs is not None, f", needs {each.needs}")

@@ -1,12 +1,14 @@
 """Lists of what belongs to the campaign."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tracker.campaign.state import Campaign
 from tracker.fight import sheets
 from tracker.fight.display import Panel
-from tracker.fight.state import Character
-from tracker.fight.system import load
+from tracker.fight.state import Character, Fight
+from tracker.fight.system import Switch, load, system_names
+from tracker.text import when
+from tracker.views.rows import Row, row
 
 
 def open_disputes(campaign: Campaign) -> Panel:
@@ -26,3 +28,17 @@ def roster(characters: Iterable[Character]) -> Panel:
         )
         rows.append((each.name, system.title, each.side, role, stats))
     return Panel("" if rows else "The roster is empty.", rows, ("name", "game", "side", "role", "sheet"))
+
+
+def house_rules(campaign: Campaign, fight: Fight | None) -> Iterator[Row]:
+    """Every game's switches. The current fight's come first, and only they can be chosen."""
+    for name in sorted(system_names(), key=lambda name: not fight or name != fight.system):
+        system, playing = load(name), fight if fight and fight.system == name else None
+        defaults = {each.key: each.value for each in campaign.defaults.get(name, ()) if each.section == Switch.SECTION}
+        yield row(system.title + when(not system.switches, ": no switches"), "accent")
+        for switch in system.switches:
+            default, value = defaults.get(switch.key, switch.choices[0]), switch.key if playing else None
+            now = switch(playing) if playing else default
+            choices = " ".join(f"[{each}]" if each == now else each for each in switch.choices)
+            yield Row(((f"  {switch.key}: ", "strong"), (choices, ""), (f"  default {default}", "dim")), value)
+            yield row(f"    {switch.help}", "dim", value, 4)

@@ -34,7 +34,7 @@ def local(at: str, form: str) -> str:
 
 
 def round_began(timeline: Timeline, fight: int, upto: int = END) -> str:
-    began = timeline.log.find(Filter(fight=fight, kinds=(RoundBegan,)), last=upto, backwards=True)
+    began = timeline.latest(fight, RoundBegan, upto)
     return local(began.at, "%a %d %b %H:%M") if began else ""
 
 

@@ -8,7 +8,6 @@ from events.chain import Receipt, Record
 from events.fight import Rolled, RoundBegan, TurnBegan
 from events.history import Jump
 from events.refusal import Refusal
-from events.store.filter import Filter
 from tracker.audit.entry import Entry, Section
 from tracker.history.timeline import Timeline
 from tracker.text import when
@@ -78,7 +77,7 @@ def report(timeline: Timeline, fight: int, round: int | None = None, format: str
 def last_round(timeline: Timeline, fight: int) -> int:
     """The current one, unless nothing has happened in it yet."""
     current = timeline.fight(fight).round
-    began = timeline.log.find(Filter(fight, current, (RoundBegan,)))
+    began = timeline.latest(fight, RoundBegan)
     since = timeline.live(fight, since=began.seq if began else 0)
-    happened = any(each.is_a(Rolled) and each.round == current for each in since)
+    happened = any(each.is_a(Rolled) for each in since)
     return current if happened or current < 2 else current - 1

@@ -82,9 +82,9 @@ def of_panel(panel: Panel, values: Sequence[object] = ()) -> Iterator[Row]:
         spans: list[Span] = []
         for index, (cell, width) in enumerate(zip(cells, widths, strict=True)):
             padding, marked = " " * (width - cell_len(cell)), (at, index) in panel.marks
-            text = padding + cell if numeric[index] else cell + padding * (index < len(widths) - 1)
+            text = padding + cell if numeric[index] else cell + when(index < len(widths) - 1, padding)
             spans += [
-                (("›" if marked else gap) * bool(index), "accent"),
+                (when(index, "›" if marked else gap), "accent"),
                 (text, "mark" if marked else "dim" if at < 0 else ""),
             ]
         if panel.bars and at >= 0:

@@ -27,10 +27,12 @@ class Note(Decision, frozen=True, tag="note"):
         play.emit(Noted(self.text))
 
 
-class Say(Note, frozen=True, tag="say"):
+class Say(Decision, frozen=True, tag="say"):
     """Write a line of narration that the players see too."""
 
     example = "say The lights go out."
+    after_the_end = True
+    text: Annotated[str, RestOfLine("the words")]
 
     def decide(self, play: Play[Fight]) -> None:
         play.emit(Noted(self.text, public=True))

@@ -13,10 +13,10 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
-from tracker.fight.system import System, system_of
+from tracker.fight.system import Switch, System, system_of
 from tracker.fight.verbs.combatants import Set
 from tracker.language.matching import choose, pick
-from tracker.language.params import Flag, Name, Pairs, RestOfLine
+from tracker.language.params import Flag, Name, Pairs, Syntax
 
 
 class Configure(Decision, frozen=True, kw_only=True):
@@ -48,7 +48,9 @@ class Rule(Configure, frozen=True, tag="rule"):
 
     def settings(self, system: System[Any]) -> list[Setting]:
         chosen = ((pick(key, system.switch, "house rule"), value) for key, value in self.switches.items())
-        return [Setting("rule", each.key, choose(value, each.choices, f"{each.key} rule")) for each, value in chosen]
+        return [
+            Setting(Switch.SECTION, each.key, choose(value, each.choices, f"{each.key} rule")) for each, value in chosen
+        ]
 
 
 class Keep(Configure, frozen=True, tag="keep"):
@@ -56,7 +58,7 @@ class Keep(Configure, frozen=True, tag="keep"):
 
     example = "keep Ambush now"
     name: Annotated[str, Name("what to call it", placed=True)]
-    options: Annotated[str, RestOfLine("the options, as on the attack's own command")]
+    options: Annotated[str, Syntax("the options, as on the attack's own command")]
     on: Annotated[Id | None, Who("keep it on this sheet; otherwise anyone may use it", placed=False)] = None
 
     def bind(self, scope: Scope) -> Self:

@@ -19,7 +19,7 @@ tell = Tellers(core.tell)
 
 
 def terms(pay: bool, pay_tie: bool) -> str:
-    return listed(["to react"] * pay + ["to break a tie"] * pay_tie)
+    return listed(filter(None, [when(pay, "to react"), when(pay_tie, "to break a tie")]))
 
 
 def _aim(intent: Intent) -> str:
@@ -132,7 +132,7 @@ def _judged(to: To, event: events.Judged) -> str:
         cause = "there is nothing to pay the fee with" if event.verdict == "broke" else "the fee is not paid"
         said = f"is behind {ahead} and {cause}, so the {before} does not land"
     elif event.verdict in ("lands", "lost"):
-        reasons = [f"meets {rival}"] * bool(rival) + [f"is {_step(to, step)}" for step in event.steps]
+        reasons = filter(None, [when(rival, f"meets {rival}"), *(f"is {_step(to, step)}" for step in event.steps)])
         result = (
             f"land{when(len(event.before) < 2, 's')}{when(before != after, f' as {after}')}"
             if event.verdict == "lands"
@@ -163,7 +163,7 @@ def _rated(to: To, event: events.Rated) -> str:
     if event.new < event.old or not event.new:
         return to.of(event.who, f"'s {what} goes from {_size(event.old)} to {_size(event.new)}")
     if not event.old:
-        return to.of(event.who, f"takes {_size(event.new)} {what}{source * (event.kind != 'trauma')}")
+        return to.of(event.who, f"takes {_size(event.new)} {what}{when(event.kind != 'trauma', source)}")
     how = "is larger, so it replaces" if event.new == event.effect > event.old else "is no larger, so it steps up"
     blow = f"the {_size(event.effect)}{source} {how}" if event.kind != "trauma" else "it climbs from"
     return to.of(event.who, f"'s {what} is now {_size(event.new)}: {blow} the {_size(event.old)}")

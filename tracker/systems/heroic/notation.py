@@ -109,7 +109,8 @@ def read(text: str) -> Written:
             "Some numbers were not read. Are they the faces?",
         ),
     ):
-        written.questions += [question] * bool(unclear)
+        if unclear:
+            written.questions.append(question)
     limits.within(max(len(written.pool), len(written.effects)), LARGEST_POOL, "dice in a pool")
     return written
 

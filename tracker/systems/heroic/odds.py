@@ -78,7 +78,7 @@ def odds(fight: HeroicFight, thread: int) -> list[Panel]:
             rows.append(_against(fight.name_of(rival), totals, _part(theirs, 0)))
     title = f"total {mean(totals, float):.1f} on average" + (f", ahead of {rows[0][0]} {rows[0][1]}" if rows else "")
     effect_chart = bars("Effect die", {dice.name(size): chance for size, chance in effects.items()})
-    return [Panel(title, rows, _HEADER * bool(rows)), chart("Total", totals), effect_chart]
+    return [Panel(title, rows, _HEADER if rows else ()), chart("Total", totals), effect_chart]
 
 
 def compare(first: HeroicFight, thread: int, second: HeroicFight, other_thread: int) -> list[Panel]:

@@ -78,10 +78,9 @@ def read(fight: HeroicFight, post: str) -> Reading:
     if written.faces:
         _rolled(written, options, shown)
     elif written.total is not None:
-        options += [
-            f"total={written.total}",
-            *([f"effect={','.join(map(dice.name, written.effects))}"] * bool(written.effects)),
-        ]
+        options.append(f"total={written.total}")
+        if written.effects:
+            options.append(f"effect={','.join(map(dice.name, written.effects))}")
         shown += [f"total {written.total}", f"effect {dice.names(written.effects) or 'none'}"]
     elif written.effects or not written.pool:
         questions.append(
@@ -120,7 +119,7 @@ def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> 
         written.questions.append(
             "The stated total or effect is not the best that the faces give. Which dice do they choose?"
         )
-    options += [f"faces={','.join(map(str, written.faces))}", *(["prefer=effect"] * (choice is not choices[0]))]
+    options.append(f"faces={','.join(map(str, written.faces))}{when(choice is not choices[0], ' prefer=effect')}")
     shown += [
         f"faces {' '.join(map(str, written.faces))}",
         f"total {choice.total(rolled)}",

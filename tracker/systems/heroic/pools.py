@@ -24,6 +24,12 @@ class Built:
         self.dice += sizes
         self.traits.append(f"{name} {dice.grouped(sizes)}")
 
+    def buy(self, cost: str, name: str, sizes: Sequence[int]) -> None:
+        """With a total that was rolled elsewhere there is no pool to add to, but it still costs."""
+        self.costs.append(cost)
+        if self.dice:
+            self.add(name, sizes)
+
 
 def offered(fight: HeroicFight, who: Id, foes: Sequence[Id]) -> dict[str, Trait]:
     """Their traits and assets, and their foes' stress and complications as the round began."""
@@ -53,7 +59,8 @@ def from_traits(
         raise Refusal("A pool takes one Affiliation. Choose Solo, Buddy or Team.")
     for trait in chosen:
         built.add(trait.name, (4,) if trait is hindered else trait.dice)
-    built.earnings += ["a Distinction at d4"] * bool(hindered)
+    if hindered:
+        built.earnings.append("a Distinction at d4")
     for count in Counter(trait.group for trait in chosen if trait.group).values():
         built.costs += ["a second trait of one group"] * (count - 1)
 

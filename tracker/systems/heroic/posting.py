@@ -197,10 +197,12 @@ class PostPool(Decision, frozen=True, tag="post"):
             built.dice = pools.usual(fight, self.who)
         if built.dice and not written.pool and area and len(foes) > 1:
             built.add("Area Attack", [6] * (len(foes) - 1))
-        for bought, name, sizes in ((self.push, "a push", [6]), (self.stunt, "a stunt", [8]), (self.sfx, "an SFX", [])):
-            built.costs += [name] * bool(bought)
-            if bought and built.dice:
-                built.add(self.sfx if not sizes else name.split()[1], sizes)
+        if self.push:
+            built.buy("a push", "push", [6])
+        if self.stunt:
+            built.buy("a stunt", "stunt", [8])
+        if self.sfx:
+            built.buy("an SFX", self.sfx, [])
         limits.within(len(built.dice), dice.LARGEST_POOL, "dice in a pool")
         return built, self.faces or written.faces
 

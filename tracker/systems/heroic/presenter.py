@@ -54,7 +54,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
             Gauge(kind[:4], stats[kind], text=dice.RATINGS[stats[kind]]) for kind in sheet.STRESSES if stats.get(kind)
         ]
         private = [Gauge(label, stats[key]) for key, label in (("pp", "PP"), ("mob", "mob")) if key in stats]
-        return private * to.knows(combatant.id) + stress
+        return private + stress if to.knows(combatant.id) else stress
 
     def tags(self, to: To, combatant: Combatant) -> list[str]:
         fight = to.state

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,11 +11,12 @@ from msgspec import Meta, Struct
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.state import Fight
-from tracker.language.matching import pick
+from tracker.language.matching import choose
 from tracker.systems.jags.sheet import Condition
 
 LEVELS = ("No Effect", "Minor", "Standard", "Major", "Critical", "Catastrophic")
-CLASSES = ("A+", "A", "B+", "B", "C+", "C", "D+", "D")
+Grade = Literal["A+", "A", "B+", "B", "C+", "C", "D+", "D"]
+CLASSES = get_args(Grade)
 TABLES, LISTS = "table", "effect list"
 _CONDITIONS = {"S": Condition.STUNNED, "D": Condition.DAZED, "U": Condition.UNCONSCIOUS, "X": Condition.DYING}
 
@@ -55,7 +56,7 @@ class Intensity(Struct, frozen=True, forbid_unknown_fields=True):
 
 class EffectList(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     effects: tuple[str | int, ...]
-    grade: Literal["", "A+", "A", "B+", "B", "C+", "C", "D+", "D"] = msgspec.field(default="", name="class")
+    grade: Literal["", Grade] = msgspec.field(default="", name="class")
 
 
 OUR_BANDS = tuple(
@@ -121,5 +122,5 @@ def effects_of(fight: Fight, typed: Sequence[str]) -> tuple[tuple[str, ...], str
     known = {name.casefold(): name for name in lists(fight)}
     if len(typed) > 1 or (word.casefold() not in known and (condition_of(word) or damage_of(word) or " " in word)):
         return checked(typed), ""
-    name = pick(word, {name: name for name in known.values()}, "effect list")
+    name = choose(word, known.values(), "effect list")
     return checked(lists(fight)[name].effects), name

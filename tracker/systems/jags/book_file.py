@@ -9,7 +9,7 @@ from msgspec import Struct
 from events.fight import Setting
 from events.refusal import Refusal
 from tracker import files, limits, text
-from tracker.language.matching import pick
+from tracker.language.matching import choose
 from tracker.systems.jags.book import LEVELS, LISTS, TABLES, Band, EffectList, Intensity, Span, checked
 
 
@@ -64,10 +64,7 @@ def read(content: str) -> list[Setting]:
         raise Refusal(f"The tables cannot be read: {text.shown(str(error), 200)[1:-1]}.") from error
     settings = [list_setting(name, effects) for name, effects in file.lists.items()]
     if file.band:
-        rows = [
-            Band(pick(row.level, dict(zip(LEVELS, LEVELS, strict=True)), "level"), low=row.low, high=row.high)
-            for row in file.band
-        ]
+        rows = [Band(choose(row.level, LEVELS, "level"), low=row.low, high=row.high) for row in file.band]
         _check_spans(rows, "band", None)
         settings.append(_setting(TABLES, "bands", rows))
     if file.intensity:

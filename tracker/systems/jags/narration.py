@@ -39,7 +39,7 @@ def lasting(event: events.ConditionSet) -> str:
     if event.condition == Condition.STUNNED:
         return f"through round {event.round}"
     if event.condition == Condition.DAZED:
-        return f"until a CON{signed(event.modifier) * bool(event.modifier)} roll is made, from round {event.round + 1}"
+        return f"until a CON{when(event.modifier, signed(event.modifier))} roll is made, from round {event.round + 1}"
     return ""
 
 
@@ -115,7 +115,7 @@ def _stage_opened(to: To, event: events.StageOpened) -> str:
 
 
 @tell.on
-def _immune(to: To, event: events.Unaffected) -> str:
+def _unaffected(to: To, event: events.Unaffected) -> str:
     if to.players and to.state.preparing and event.thread in to.state.sources:
         return ""
     return to.of(event.who, f"is unaffected{to.gm(f': immune to {event.kind}')}")

@@ -67,12 +67,12 @@ class JagsPresenter(Presenter[JagsFight]):
         lists = [(name, each.grade, ", ".join(map(str, each.effects))) for name, each in book.lists(fight).items()]
         return [
             Panel(
-                f"Levels{ours * (bands is book.OUR_BANDS)}",
+                f"Levels{when(bands is book.OUR_BANDS, ours)}",
                 [(band.level, str(band)) for band in bands],
                 ("level", "margin"),
             ),
             Panel(
-                f"Intensity{ours * (intensity is book.OUR_INTENSITY)}",
+                f"Intensity{when(intensity is book.OUR_INTENSITY, ours)}",
                 [*scale, ("cap on the base", str(intensity.cap or "none"))],
                 ("smaller of score and Intensity", "divisor"),
             ),

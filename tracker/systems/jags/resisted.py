@@ -10,7 +10,7 @@ from tracker.fight.kept import Kept
 from tracker.fight.names import Actor, Who
 from tracker.fight.scope import Scope
 from tracker.fight.verbs.notes import Rounds
-from tracker.language.matching import pick
+from tracker.language.matching import choose
 from tracker.language.params import Flag, Name, Number
 from tracker.systems.jags import book, recurring, saves
 from tracker.systems.jags.declarations import ACTIONS, Now, Ranged, Rea, Targets, declare
@@ -109,9 +109,7 @@ class Lift(Decision, frozen=True, tag="lift"):
 
     def decide(self, play: Play[JagsFight]) -> None:
         sources = {thread: source for thread, source in play.state.sources.items() if source.who == self.who}
-        only = self.attack and pick(
-            self.attack, {each.resisted.name: each.resisted.name for each in sources.values()}, "attack"
-        )
+        only = self.attack and choose(self.attack, (each.resisted.name for each in sources.values()), "attack")
         lifted = [
             SourceEnded(self.who, targets, "lifted", thread=thread)
             for thread, source in sources.items()

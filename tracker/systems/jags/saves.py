@@ -35,8 +35,8 @@ def target_number(fight: Fight, target: Sheet, attack: Resisted) -> Target:
         f"{intensity} {scaled}gives {base}{when(base < raw, ' (capped)')}"
     )
     working += f", + {key.upper()} {resistance} − Power {attack.power}"
-    rulings = ["the Intensity table"] + ["the cap on the base"] * (base < raw)
-    return Target(base + resistance - attack.power, working, tuple(rulings) if table is book.OUR_INTENSITY else ())
+    rulings = ("the Intensity table", "the cap on the base") if base < raw else ("the Intensity table",)
+    return Target(base + resistance - attack.power, working, rulings if table is book.OUR_INTENSITY else ())
 
 
 def level(fight: Fight, attack: Resisted, margin: int) -> tuple[str, str]:

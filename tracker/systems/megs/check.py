@@ -9,7 +9,7 @@ from events.megs import Effort, Rating, Resolved, Shift, Value
 from tracker.systems.megs import sheet, tables, team_attack
 from tracker.systems.megs.dice import FUMBLE
 from tracker.systems.megs.house_rules import SHIFTS
-from tracker.systems.megs.manoeuvres import MANOEUVRES, PLAIN, STANCES, UNSKILLED
+from tracker.systems.megs.manoeuvres import PLAIN, STANCES, UNSKILLED, manoeuvre_of
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.team_defense import TeamDefense, better, strength
 
@@ -120,7 +120,7 @@ def _opposition(defences: list[Rating], shifts: list[Shift], effort: Effort, val
 
 
 def _shifts(fight: MegsFight, action: Action, effort: Effort, value: Value) -> Iterable[Shift]:
-    for manoeuvre in (MANOEUVRES.get(effort.manoeuvre, PLAIN), UNSKILLED if effort.unskilled else PLAIN):
+    for manoeuvre in (manoeuvre_of(effort), UNSKILLED if effort.unskilled else PLAIN):
         yield Shift(getattr(manoeuvre, value), manoeuvre.title)
     yield Shift(tables.multi_attack_columns(len(action.targets)), "Multi-Attack")
     yield Shift(effort.ov_shift if value == "ov" else effort.rv_shift, "stated")

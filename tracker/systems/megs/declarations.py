@@ -192,7 +192,7 @@ class Recover(Decision, frozen=True, tag="recover"):
         if len(hurt) > 1:
             raise Refusal(f"Say which damage: {' or '.join(f'type={name}' for name in hurt)}.")
         track = TYPES[hurt[0]].track
-        value = sheet.attribute(combatant, track, track)
+        value = sheet.attribute(combatant, track)
         depth = max(0, -(sheet.current(combatant, track) or 0))
         _alone(
             play, "recovery", Effort(self.who, hurt[0], value, value, depth, depth), now=self.now or bool(combatant.out)

@@ -38,7 +38,7 @@ class Spend(Decision, frozen=True, tag="spend"):
         if self.value == "initiative":
             if self.who in fight.initiative or self.who in fight.done or not fight[self.who].standing:
                 raise Refusal(f"{fight[self.who].name} has no initiative roll to come. Spend before the die is rolled.")
-            thread = fight.initiative_bids.get(self.who, (0, fight.new_thread))[1]
+            thread = fight.initiative_bid(self.who).thread or fight.new_thread
             play.emit(PointsSpent(self.who, self.points, INITIATIVE, left, thread=thread))
             return
         action = self._action(fight)
@@ -52,8 +52,7 @@ class Spend(Decision, frozen=True, tag="spend"):
 
     def _action(self, fight: MegsFight) -> Action:
         def takes_part(action: Action) -> bool:
-            opposing = (*action.targets, *(each.who for each in action.defenders))
-            return self.who in (action.members if self.value in ("av", "ev") else opposing)
+            return self.who in (action.members if self.value in ("av", "ev") else action.opposing)
 
         found = sorted(filter(takes_part, fight.actions.values()), key=lambda action: not fight.is_open(action))
         if not found:

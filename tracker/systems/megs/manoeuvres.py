@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from events.megs import Effort
+
 
 class Manoeuvre(NamedTuple):
     title: str
@@ -24,6 +26,10 @@ MANOEUVRES = {
 }
 PLAIN = Manoeuvre("", 0, 0)
 UNSKILLED = Manoeuvre("unskilled", +2, +2)
+
+
+def manoeuvre_of(effort: Effort) -> Manoeuvre:
+    return MANOEUVRES.get(effort.manoeuvre, PLAIN)
 
 
 class Stance(NamedTuple):

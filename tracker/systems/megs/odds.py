@@ -18,7 +18,7 @@ from tracker.systems.megs import sheet, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.dice import CheckDice, rolls_on
 from tracker.systems.megs.house_rules import SHIFTS
-from tracker.systems.megs.manoeuvres import MANOEUVRES, PLAIN
+from tracker.systems.megs.manoeuvres import manoeuvre_of
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.text import when
 
@@ -62,7 +62,7 @@ def _best_of(spreads: Sequence[Spread[int]]) -> Spread[int]:
 
 def _done(check: Check, roll: int, rule: str) -> Done:
     raps = check.outcome(roll, rule).raps
-    harmed = check.effort.type if MANOEUVRES.get(check.effort.manoeuvre, PLAIN).damages else None
+    harmed = check.effort.type if manoeuvre_of(check.effort).damages else None
     return Done(roll >= check.needs, raps, tuple(raps if type == harmed else 0 for type in sheet.TYPES))
 
 

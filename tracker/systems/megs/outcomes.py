@@ -8,7 +8,7 @@ from tracker.fight.decider import Play
 from tracker.fight.system import note_falls
 from tracker.systems.megs import sheet, team_attack
 from tracker.systems.megs.check import work_out
-from tracker.systems.megs.manoeuvres import MANOEUVRES, PLAIN
+from tracker.systems.megs.manoeuvres import manoeuvre_of
 from tracker.systems.megs.state import Action, MegsFight
 
 
@@ -48,7 +48,7 @@ def resolve(play: Play[MegsFight], action: Action) -> None:
 
 def _damage(play: Play[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:
     for type in action.types:
-        blows = [hit for hit in hits if hit.effort.type == type and MANOEUVRES.get(hit.effort.manoeuvre, PLAIN).damages]
+        blows = [hit for hit in hits if hit.effort.type == type and manoeuvre_of(hit.effort).damages]
         if raps := sum(blow.raps for blow in blows):
             track = sheet.TYPES[type].track
             killing = sum(blow.raps for blow in blows if blow.effort.killing)

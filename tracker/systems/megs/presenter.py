@@ -65,7 +65,7 @@ class MegsPresenter(Presenter[MegsFight]):
                 if to.sees(each.who)
             ]
             lines.append(when(defenders, f"  Defended by {listed(defenders)}"))
-        if to.knows(*action.members, *action.targets, *(each.who for each in action.defenders)):
+        if to.knows(*action.members, *action.opposing):
             for check in work_out(fight, action, action.efforts[: 1 if action.team else None]):
                 acting = f"{rating('AV', check.av)}, {rating('EV', check.ev)}"
                 opposing = f"{rating('OV', check.ov)} [{heading(check.ov.column)}], {rating('RV', check.rv)}"

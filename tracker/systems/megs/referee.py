@@ -42,7 +42,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
     def owed(self, fight: MegsFight, who: Id | None = None) -> Iterator[Pending]:
         for action in filter(fight.is_open, fight.actions.values()):
             unrolled = [each for each in action.efforts if each.who not in action.rolls and who in (None, each.who)]
-            against = (*action.targets, *(each.who for each in action.defenders))
+            against = action.opposing
             for member, checks in groupby(
                 work_out(fight, action, unrolled) if unrolled else (), lambda check: check.effort.who
             ):
@@ -57,7 +57,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                     thread=action.thread,
                 )
         for each in self.unrolled(fight, who):
-            thread = fight.initiative_bids.get(each.id, (0, 0))[1]
+            thread = fight.initiative_bid(each.id).thread
             yield Pending("initiative", each.id, "initiative", dice=INITIATIVE, thread=thread)
 
     def offers(self, fight: MegsFight) -> list[Pending]:
@@ -73,7 +73,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         ]
         for action in fight.actions.values():
             if fight.is_open(action) and not action.bidding_closed:
-                bidders = dict.fromkeys((*action.members, *action.targets, *(each.who for each in action.defenders)))
+                bidders = dict.fromkeys((*action.members, *action.opposing))
                 offers += [
                     offer("bid", who, "bid Hero Points", f"spend {quote(fight[who].name)} ")
                     for who in bidders
@@ -98,7 +98,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
     def _initiative(self, play: Play[MegsFight], combatant: Combatant, roll: Rolled) -> None:
         parts = ["init"] if "init" in combatant.stats else [type.acting for type in sheet.TYPES.values()]
         base = sum(combatant.stats.get(part, 0) for part in parts)
-        points = play.state.initiative_bids.get(combatant.id, (0, 0))[0]
+        points = play.state.initiative_bid(combatant.id).points
         working = f"{roll.total} + {base}" + when(points, f" + {points} HP")
         if missing := [part.upper() for part in parts if part not in combatant.stats]:
             working += f"; no {listed(missing, 'or')} on the sheet"

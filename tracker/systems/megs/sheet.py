@@ -68,11 +68,10 @@ def armour(sheet: Sheet, type: str) -> int:
     return sum(each.aps for each in powers(sheet).values() if each.role == "armour" and each.type == type)
 
 
-def attribute(sheet: Sheet, key: str, instead: str) -> int:
+def attribute(sheet: Sheet, key: str, instead: str = "") -> int:
     if key not in sheet.stats:
-        raise Refusal(
-            f"{sheet.name} has no {key.upper()}. Use `set {quote(sheet.name)} {key}=N`, or state {instead}=N."
-        )
+        otherwise = text.when(instead, f", or state {instead}=N")
+        raise Refusal(f"{sheet.name} has no {key.upper()}. Use `set {quote(sheet.name)} {key}=N`{otherwise}.")
     return sheet.stats[key]
 
 

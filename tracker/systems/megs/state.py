@@ -38,6 +38,10 @@ class Action(Struct):
         return tuple(dict.fromkeys(effort.who for effort in self.efforts))
 
     @property
+    def opposing(self) -> tuple[Id, ...]:
+        return (*self.targets, *(each.who for each in self.defenders))
+
+    @property
     def types(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(effort.type for effort in self.efforts))
 
@@ -52,6 +56,13 @@ class Hit(Struct):
     cancelled: int = 0
 
 
+class InitiativeBid(Struct, frozen=True):
+    """Points that wait for an initiative roll."""
+
+    points: int = 0
+    thread: int = 0
+
+
 class MegsFight(Fight, kw_only=True):
     actions: dict[int, Action] = {}
     acted: set[Id] = set()
@@ -60,8 +71,7 @@ class MegsFight(Fight, kw_only=True):
     """The Team Attacks that have been rolled this round."""
     forfeits: set[Id] = set()
     """Those who have given up the next round's turn."""
-    initiative_bids: dict[Id, tuple[int, int]] = {}
-    """Points and thread."""
+    initiative_bids: dict[Id, InitiativeBid] = {}
     stances: dict[Id, events.StanceTaken] = {}
     holds: dict[Id, events.Grappled] = {}
     hits: dict[Id, dict[str, Hit]] = {}
@@ -79,6 +89,9 @@ class MegsFight(Fight, kw_only=True):
             None,
         )
 
+    def initiative_bid(self, who: Id) -> InitiativeBid:
+        return self.initiative_bids.get(who, InitiativeBid())
+
     def has_turn(self, who: Id) -> bool:
         return who not in self.done and who not in self.acted
 
@@ -86,9 +99,9 @@ class MegsFight(Fight, kw_only=True):
 evolve = Evolvers(core.evolve)
 
 
-def _heal(fight: MegsFight, who: Id, track: str, raps: int) -> None:
+def _add_damage(fight: MegsFight, who: Id, track: str, raps: int) -> None:
     stats, key = fight[who].stats, f"{track}-damage"
-    stats[key] = stats.get(key, 0) - raps
+    stats[key] = stats.get(key, 0) + raps
 
 
 @evolve.on
@@ -164,10 +177,8 @@ def _points_spent(fight: MegsFight, event: events.PointsSpent) -> None:
     fight[event.who].stats["hp"] = event.left
     if event.on == INITIATIVE:
         fight.note_thread(event.thread)
-        fight.initiative_bids[event.who] = (
-            fight.initiative_bids.get(event.who, (0, 0))[0] + event.points,
-            event.thread,
-        )
+        points = fight.initiative_bid(event.who).points + event.points
+        fight.initiative_bids[event.who] = InitiativeBid(points, event.thread)
 
 
 @evolve.on
@@ -199,13 +210,13 @@ def _resolved(fight: MegsFight, event: events.Resolved) -> None:
 
 @evolve.on
 def _damaged(fight: MegsFight, event: events.Damaged) -> None:
-    _heal(fight, event.who, event.track, -event.lost)
+    _add_damage(fight, event.who, event.track, event.lost)
     fight.hits.setdefault(event.who, {})[event.track] = Hit(event.thread, event.raps, event.killing, event.lost)
 
 
 @evolve.on
 def _last_ditched(fight: MegsFight, event: events.LastDitched) -> None:
-    _heal(fight, event.who, event.track, event.regained)
+    _add_damage(fight, event.who, event.track, -event.regained)
     hit = fight.hits[event.who][event.track]
     hit.cancelled += event.cancelled
     hit.lost -= event.regained
@@ -213,7 +224,7 @@ def _last_ditched(fight: MegsFight, event: events.LastDitched) -> None:
 
 @evolve.on
 def _recovered(fight: MegsFight, event: events.Recovered) -> None:
-    _heal(fight, event.who, event.track, event.regained)
+    _add_damage(fight, event.who, event.track, -event.regained)
 
 
 @evolve.on

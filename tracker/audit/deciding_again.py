@@ -1,0 +1,84 @@
+"""Decides a stream's stored commands again, and compares the results with what was stored."""
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from events import codec
+from events.base import Event
+from events.chain import Record
+from events.history import Amended, Commanded, Redone, Rewound, Undone
+from events.refusal import Refusal
+from events.store.faults import Unusable
+from events.store.filter import Filter
+from tracker.audit.findings import Findings
+from tracker.fight import dice
+from tracker.fight.decider import Play
+from tracker.history.timeline import Head, Timeline
+from tracker.history.undo import redoing, undoing
+from tracker.text import when
+
+
+class Fault(NamedTuple):
+    seq: int
+    why: str
+
+
+def first_fault(timeline: Timeline, stream: int, found: Findings, advance: Callable[[int], None]) -> Fault | None:
+    """The stream's first fault, if it has one."""
+    head = None
+    for _, group in groupby(timeline.log.records(Filter(fight=stream), last=found.tip.seq), lambda each: each.command):
+        records = list(group)
+        first, *events = codec.decode_all(each.body for each in records)
+        try:
+            head = head or timeline.head(stream, records[0].seq - 1)
+            if not isinstance(first, Commanded):
+                if not _is_sound_jump(timeline, head, records[0], first, events):
+                    return Fault(records[0].seq, "no command caused it.")
+                head = None
+            elif not (fault := _difference(head, first, events, records)):
+                timeline.moved(head, records[-1].seq, len(records))
+            elif 0 < first.rules < head.decider.version:
+                found.corrected.append(fault.seq)
+                head = None  # What was played stands, so the state comes from the stored events again.
+            else:
+                return fault
+        except Unusable:
+            raise
+        except (Refusal, LookupError, AttributeError, TypeError, ValueError) as error:
+            return Fault(records[0].seq, str(error) if isinstance(error, Refusal) else "it does not fit the fight.")
+        found.commands += isinstance(first, Commanded)
+        advance(len(records))
+    return None
+
+
+def _is_sound_jump(timeline: Timeline, head: Head[Any], record: Record, jump: Event, rest: list[Event]) -> bool:
+    seq = record.seq
+    match jump, rest:
+        case Undone(), []:
+            return jump == undoing(timeline, head.stream, seq - 1, head.state)
+        case Redone(), []:
+            return jump == redoing(timeline, head.stream, seq - 1)
+        # The commands between these two are checked like any others.
+        case Rewound(), [] | [Amended()]:
+            amended = timeline.log.record(jump.command)
+            heads_a_command = amended.is_a(Commanded) and amended.fight == head.stream and jump.to == amended.seq - 1
+            holds = any(first <= amended.seq <= last for first, last in timeline.stretches(head.stream, seq - 1))
+            return heads_a_command and holds
+        case Amended(), []:
+            return timeline.log.record(record.command).is_a(Rewound)
+    return False
+
+
+def _difference(head: Head[Any], commanded: Commanded, stored: list[Event], records: list[Record]) -> Fault | None:
+    """Decide a command again, which moves `head` on."""
+    play = Play(head.decider, head.state, dice.Recorded(stored), silent=True)
+    newer = when(commanded.rules > head.decider.version, " It claims the rules of a newer Roundbook.")
+    try:
+        decided = [draft.event for draft in play.decide(head.decider.recall(commanded))]
+    except Refusal as refusal:
+        return Fault(records[0].seq, f"its command is refused. {refusal}{newer}")
+    if decided == stored:
+        return None
+    differing = (record for record, old, new in zip(records[1:], stored, decided, strict=False) if old != new)
+    return Fault(next(differing, records[0]).seq, f"the rules give another result.{newer}")

@@ -1,0 +1,33 @@
+"""What `verify` has to say of a record that is not damaged."""
+
+from dataclasses import dataclass, field
+
+from events.chain import Receipt, Tip
+from tracker import text
+
+
+@dataclass
+class Findings:
+    tip: Tip = field(default_factory=Tip)
+    commands: int = 0
+    witnessed: int = 0
+    receipt: Receipt | None = None
+    corrected: list[int] = field(default_factory=list)
+    """Events that other rules decided, and that today's would decide differently."""
+
+    def lines(self) -> list[str]:
+        said = [f"The record is whole: {text.counted(self.tip.seq, 'event')}, each chained to the last."]
+        if self.commands:
+            said.append(f"{text.counted(self.commands, 'command')} decided again from the stored inputs.")
+        if self.witnessed:
+            said.append(
+                f"{text.counted(self.witnessed, 'witnessed roll')} checked against the commitment and the word."
+            )
+        if self.receipt:
+            said.append(f"The receipt holds: its {self.receipt.seq:,} events are still the start of this log.")
+        if self.corrected:
+            said.append(
+                f"A rule has been corrected since: {text.counted(len(self.corrected), 'command')} would come out "
+                f"differently today, first at event #{min(self.corrected)}. What was played stands."
+            )
+        return said
