@@ -44,7 +44,7 @@ class Reader:
         except (ValueError, RecursionError) as error:
             raise Corrupt(
                 f"Line {self.line} is not the header of a UTF-8 export "
-                f"that this Roundbook reads ({str(error)[:120]!a})."
+                f"that this Roundbook reads ({str(error)[:120]!a}). A salvage's .rest file has none."
             ) from error
 
     def __iter__(self) -> Iterator[Record | PublicRecord]:

@@ -41,7 +41,7 @@ _CAUSES = {
 def damage_report(path: Path, how: str) -> str:
     return (
         f"{path} is damaged or cut off ({ascii(how[:80])[1:-1]}). "
-        "It was left untouched; `export --salvage -o FILE` saves what is readable."
+        "It was left untouched. `verify` says where, and `export --salvage -o FILE` saves what is readable."
     )
 
 

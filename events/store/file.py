@@ -82,7 +82,7 @@ class CampaignFile:
 
     def check_in_place(self) -> None:
         if not self.is_in_place:
-            raise Unusable(f"{self.path} was deleted or replaced while open. Put it back, or start Roundbook again.")
+            raise Unusable(f"{self.path} was deleted or replaced while open. Move it back, or start Roundbook again.")
 
     def set_patience(self, seconds: float) -> None:
         self.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")

@@ -12,7 +12,7 @@ from events.chain import Draft, Record, Tip
 from events.history import Jump
 from events.refusal import Corrupt, Refusal
 from events.store import statements
-from events.store.faults import Damaged, damage_report
+from events.store.faults import Damaged, Unusable, damage_report
 from events.store.file import CampaignFile
 from events.store.filter import Filter
 
@@ -62,6 +62,10 @@ class Log(CampaignFile):
     def holds(self, tip: Tip) -> bool:
         """Whether the history that ends at `tip` is the start of this log."""
         return tip == Tip() or (tip.seq <= self.tip().seq and self.record(tip.seq).hash == tip.hash)
+
+    def check_holds(self, tip: Tip) -> None:
+        if not self.holds(tip):
+            raise Unusable(f"{self.path} now holds a different history. Start Roundbook again.")
 
     def record(self, seq: int) -> Record:
         for row in self.execute(statements.RECORD, seq=max(0, min(seq, END))):
@@ -122,7 +126,7 @@ class Log(CampaignFile):
         tip = Tip()
         for row in self.everything():
             if isinstance(row, Unreadable):
-                raise Corrupt(f"Event #{row.seq} cannot be read: {row.damage}")
+                raise Corrupt(f"Event #{row.seq} cannot be read: its page of {self.path} is damaged.") from row.damage
             tip = tip.extended(row.for_players())
             yield row
 

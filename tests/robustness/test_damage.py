@@ -67,6 +67,20 @@ def test_nothing_is_decided_on_an_event_that_is_damaged_but_still_reads(sample, 
     assert path.read_bytes() == before
 
 
+def test_no_copy_of_a_damaged_record_passes_for_sound(sample, path, shell):
+    overwrite(path, path.read_bytes().index(b"knocked"), b"KNOCKED")
+    before = path.read_bytes()
+    assert "not as it was written" in shell("export", "-o", "out.jsonl", status=1).err
+    assert "keep your older backups" in shell("backup", "copy.db", status=1).err
+    assert not Path("out.jsonl").exists() and path.read_bytes() == before
+
+
+def test_bytes_that_are_no_text_cause_no_mending(sample, path, shell):
+    overwrite(path, path.read_bytes().rindex(b"HP now 22"), b"\xff\xfe")
+    before = path.read_bytes()
+    assert "left untouched" in shell("do", "roll", status=1).err and path.read_bytes() == before
+
+
 def test_a_lost_page_is_named_and_all_around_it_is_salvaged(path, sound, shell):
     rows = shell("export", campaign=sound).out.splitlines()[1:]
     shutil.copy(sound, path)

@@ -61,7 +61,7 @@ POSTS = [
 
 def mutations(goods, count, seed=0):
     luck = random.Random(count + seed)
-    pieces = [re.findall(r"\w+|\W", good) for good in goods]
+    pieces = [re.findall(r"\w+|\W", good) for good in goods if good]
     for _ in range(count):
         tokens = list(luck.choice(pieces))
         for _ in range(luck.randint(1, 3)):
@@ -145,7 +145,7 @@ def test_exports_that_were_changed_and_chained_again(table, system, shell, times
         if isinstance(row[key], int):
             row[key] = luck.choice([-1, 0, 1, row[key] + 1, len(rows), 2**63])
         else:
-            row[key] = next(mutations([row[key], luck.choice(rows)[key]], 1, attempt))
+            row[key] = next(mutations([row[key], rows[0][key]], 1, attempt))
         lines, new = "".join(f"{json.dumps(each)}\n" for each in (header, *rechained(changed))), Path("new.db")
         statuses.add(status := shell("import", "-", stdin=lines, campaign=new, status=None).status)
         for arguments in ("state --all", "log", "fights", "report", "stats", "do undo") if status == 0 else ():

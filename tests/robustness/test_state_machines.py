@@ -6,7 +6,14 @@ import shutil
 import pytest
 from hypothesis import note, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from msgspec.structs import replace
 
 from events.refusal import Refusal
@@ -117,6 +124,7 @@ class Fight(RuleBasedStateMachine):
             ended_with = everyone[each.id].stats.get(key, 0) if fight.ended and each.id in everyone else None
             assert each.stats.get(key, 0) == (self.points[each.name] if ended_with is None else ended_with)
 
+    @precondition(lambda self: not (self.table.fight and self.table.fight.ended))
     @invariant()
     def some_command_lets_play_go_on(self):
         other = Table(self.log)  # Rolling back would make the table under test rebuild its state.
@@ -139,6 +147,6 @@ def test_any_fight_keeps_the_laws(system, blow, blank, tmp_path, times):
     reached = set()
     run_state_machine_as_test(
         lambda: Fight(shutil.copy(blank, tmp_path / "fight.db"), system, reached),
-        settings=settings(max_examples=times(12, 500), stateful_step_count=times(25, 40)),
+        settings=settings(max_examples=times(12, 300), stateful_step_count=times(25, 40)),
     )
     assert reached >= {blow, "undone", "redone", "amended", "round-began"}

@@ -161,6 +161,10 @@ async def test_a_file_that_is_overwritten_with_an_older_copy_is_not_shown_as_sav
         path.write_bytes(older)
         await gm.sees("overwritten")
         assert "saved" not in gm.lines[0]
+        gm.app.action_page("back_up")
+        await gm.settle()
+        assert "different history" in gm.app.screen.lines.rows[0].plain
+    assert list(path.parent.glob("campaign-*")) == []
 
 
 async def test_a_refusal_leaves_the_screen_true(sample, tui, shell):
@@ -190,6 +194,8 @@ async def test_watch_keeps_back_a_fight_that_is_being_prepared(sample, tui):
             assert "Ada" in players.screen and not {"traitor", "Assassin", "cult:"} & set(players.screen.split())
             sample("next")
             await players.sees("Assassin")
+            log.path.unlink()
+            await players.sees("out of date")
 
 
 def in_a_terminal(path):

@@ -1,25 +1,48 @@
-"""The log out to JSON Lines, and in again."""
+"""The log out to an export or a backup, and in again."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, cast
 
 from events import export
 from events.chain import CAMPAIGN, PublicRecord, Receipt, Record
-from events.refusal import Refusal
+from events.refusal import Corrupt, Refusal
 from events.store.file import Progress
 from events.store.filter import Filter
 from events.store.log import Log
 from tracker.audit.findings import Findings
 from tracker.audit.verify import check_proofs, verify
 from tracker.history.timeline import Timeline
+from tracker.text import counted
+
+
+def _sound(log: Log, count: int) -> Iterator[Record]:
+    for record in islice(log.chained(), count):
+        log.progress(record.seq, count)
+        yield record
 
 
 def lines(log: Log, *, players: bool) -> Iterator[bytes]:
+    """An export that `import` would refuse is no copy, so the chain is checked on the way."""
     count = log.tip().seq
-    return export.write(log.records(Filter(), last=count), count, players=players)
+    try:
+        yield from export.write(_sound(log, count), count, players=players)
+    except Corrupt as damage:
+        raise Corrupt(f"{damage} `export --salvage -o FILE` saves what is readable.") from damage
+
+
+def back_up(log: Log, target: Path) -> str:
+    """The copy is read back, so that damage is found while an older backup may still be at hand."""
+    log.back_up(target)
+    with Log(target, "read", log.progress) as copy:
+        try:
+            count = sum(1 for _ in _sound(copy, copy.tip().seq))
+        except Corrupt as damage:
+            raise Corrupt(f"Copied to {target}, but keep your older backups. {damage}") from damage
+    return f"Backed up {counted(count, 'event')} to {target}."
 
 
 def _records(reader: export.Reader, progress: Progress) -> Iterator[Record | PublicRecord]:

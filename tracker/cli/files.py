@@ -71,14 +71,20 @@ def export(
 def _salvage(campaign: Path, output: Path | None, *, players: bool) -> str:
     """What is sound makes an export. What lies beyond the damage goes beside it, to be read but not imported."""
     from events import export
+    from events.store.faults import Damaged
     from events.store.log import Log
     from tracker.audit.salvage import survey, survivors
     from tracker.cli import console
 
-    with working("Salvaging"), Log(campaign, "salvage", BAR) as log:
+    hopeless = Corrupt(f"Nothing in {campaign} can be read as a campaign. Restore a backup.")
+    try:
+        log = Log(campaign, "salvage", BAR)
+    except Damaged as damage:
+        raise hopeless from damage
+    with working("Salvaging"), log:
         sound, damaged = survey(log)
         if damaged and not any(survivors(log)):
-            raise Corrupt(f"Nothing in {campaign} can be read any more. Restore a backup.")
+            raise hopeless
         console.write(output, export.write(islice(survivors(log), sound), sound, players=players))
         if not damaged:
             return f"Saved all {sound:,} events. None is damaged."
@@ -105,6 +111,8 @@ def import_(context: typer.Context, file: Path) -> None:
 @subcommand(app, "backup before-the-finale.db")
 def backup(context: typer.Context, file: Path) -> None:
     """Copy the campaign to a new file. It is safe during play."""
+    from tracker.audit import transfer
+
     with opened(context, doing="Copying") as session:
-        session.log.back_up(file)
-    print(f"Backed up to {file}.")
+        said = transfer.back_up(session.log, file)
+    print(said)

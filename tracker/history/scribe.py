@@ -10,7 +10,7 @@ from events.campaign import Carried
 from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.history import Commanded
 from events.refusal import Refusal
-from events.store.faults import Mended, Unusable
+from events.store.faults import Mended
 from events.store.log import Log
 from tracker.campaign import carry
 from tracker.campaign.state import Campaign
@@ -65,8 +65,7 @@ class Scribe:
         tip = self.log.tip()
         if tip == self.tip:
             return False
-        if not self.log.holds(self.tip):
-            raise Unusable(f"{self.log.path} now holds a different history. Start Roundbook again.")
+        self.log.check_holds(self.tip)
         self._start_from(tip)
         return True
 

@@ -33,12 +33,13 @@ class Agreement(Pager):
         while not self.is_active:  # The palette was opened over it meanwhile.
             app.pop_screen()
         app.follow()
-        self.notify("Saved.")
+        self.notify("Saved.", timeout=2)
         self.dismiss()
         self.stored()
 
     def refused(self, refusal: Refusal) -> None:
         self.storing = False
+        self.app.clear_notifications()
         self.lines.show([row(f"✗ Not saved. {refusal}", "bad"), *self.rows])
 
 

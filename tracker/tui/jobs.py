@@ -43,6 +43,7 @@ def start(
 ) -> None:
     """An owner that is `Lines` shows the progress. The work is given up when its owner closes, or starts another."""
     app, began, share = app_of(owner), monotonic(), None
+    tip = app.session.tip
 
     def note(done: int, total: int) -> None:
         nonlocal share
@@ -64,6 +65,7 @@ def start(
     def run() -> None:
         try:
             with app.session.log.again("change" if write else "read", note, PATIENCE) as log, blaming_damage(log):
+                log.check_holds(tip)
                 then = partial(done, work(Session(log)))
         except Refusal as refusal:
             then = partial(refused, refusal)

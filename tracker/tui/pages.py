@@ -5,6 +5,7 @@ from functools import partial
 
 from events.fight import Rolled
 from events.refusal import Refusal
+from tracker.audit import transfer
 from tracker.audit.account import account
 from tracker.audit.fairness import fairness
 from tracker.audit.ledger import ledger
@@ -106,8 +107,7 @@ class Pages:
         target = log.path.with_stem(f"{log.path.stem}-{datetime.now().astimezone():%Y-%m-%d-%H%M%S}")
 
         def page(session: Session) -> list[Row]:
-            session.log.back_up(target)
-            return [row(f"Backed up to {target}.", "good")]
+            return [row(transfer.back_up(session.log, target), "good")]
 
         # A file that was deleted or replaced lives on only in this connection.
         self.app.push_screen(Pager("Back up", page if log.is_in_place else page(self.session)))

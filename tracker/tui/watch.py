@@ -36,7 +36,7 @@ class WatchApp(BaseApp):
         self.redraw()
 
     def redraw(self) -> None:
-        session, status = self.session, "players' screen · q quits"
+        session, status = self.session, "✗ out of date: start it again" if self.trouble else "players' screen · q quits"
         if not session.campaign.current:
             self.view.set_heading("Roundbook", status)
             self.view.show_nothing(row("Waiting for the GM to start a fight.", "dim"))
