@@ -1,7 +1,8 @@
 """Which records to read."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct, structs
 
 from events.base import Kind
 from events.codec import TYPES
@@ -12,8 +13,7 @@ def has_words(text: str, words: str) -> bool:
     return all(map(text.casefold().__contains__, words.split()))
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Filter:
+class Filter(Struct, frozen=True):
     """A field left at None lets all through."""
 
     fight: int | None = None
@@ -30,7 +30,7 @@ class Filter:
 
     def values(self) -> dict[str, Any]:
         """The parameters of `statements.search`."""
-        given = {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
+        given = {name: value for name, value in structs.asdict(self).items() if value is not None}
         if not self.players:
             del given["players"]
         if self.kinds is not None:

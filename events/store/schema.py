@@ -17,7 +17,8 @@ MIGRATIONS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "m
 
 
 def contents(db: sqlite3.Connection) -> set[str]:
-    return {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    # Fetched whole: a cursor that fails half way would keep its lock for as long as the error is around.
+    return {name for (name,) in db.execute("SELECT name FROM sqlite_master").fetchall()}
 
 
 def revision(db: sqlite3.Connection, path: Path) -> str | None:

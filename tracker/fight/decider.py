@@ -1,12 +1,12 @@
 """decide(state, command, dice) -> events, and evolve(state, event): the two pure halves."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from events.base import Event, Id
 from events.chain import Draft
@@ -64,8 +64,7 @@ class Decision(Command, frozen=True):
         raise NotImplementedError
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Decider(Generic[S]):
+class Decider(Struct, Generic[S], kw_only=True, dict=True):
     version: int
     """Goes up whenever a rule changes what a stored command would decide."""
     state: type[S]

@@ -4,9 +4,10 @@ import hmac
 import secrets
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
+
+from msgspec import Struct
 
 from events.base import Event, Id
 from events.fight import Rolled
@@ -15,8 +16,7 @@ from tracker.fight.decider import Draw
 from tracker.text import counted, when
 
 
-@dataclass(frozen=True)
-class Dice:
+class Dice(Struct, frozen=True):
     """Some dice, summed. A system overrides what its own dice do differently."""
 
     sides: tuple[int, ...]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from events.refusal import Refusal
 from tracker import text
@@ -16,7 +15,6 @@ SECTION = "attack"
 _ENTRY = re.compile(r'(?:"[^"]*"|[^;\n])+')
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Kept(Name):
     """The `use=` of a verb whose options can be kept."""
 

@@ -1,7 +1,6 @@
 """The parameters that name someone or something in the scope: combatants, roster characters and stats."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 from events.base import Id
 from events.refusal import Refusal
@@ -27,11 +26,10 @@ def _find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, lis
     return tuple(dict.fromkeys(found))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Who(Param):
+class Who(Param, kw_only=True):
     """A combatant."""
 
-    placed: bool = field(default=True, kw_only=True)
+    placed: bool = True
     or_gm: bool = False
     shape = "NAME"
 
@@ -82,7 +80,6 @@ class Actors(Group):
         return _turn(scope)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class FromRoster(Param):
     """Characters of the roster, or whole sides of it. In a fight, only those of its system."""
 

@@ -1,9 +1,10 @@
 """Where a command's names are looked up."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
+
+from msgspec import Struct
 
 from events.base import Id
 from events.refusal import Refusal
@@ -11,16 +12,15 @@ from tracker.fight.state import Character, Fight
 from tracker.fight.system import System, system_names, system_of
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Scope:
+class Scope(Struct, frozen=True, eq=False):
     current: Fight | None
-    roster: Mapping[Id, Character] = field(default_factory=dict)
-    fights: Mapping[str, int] = field(default_factory=dict)
+    roster: Mapping[Id, Character] = {}
+    fights: Mapping[str, int] = {}
     next_seq: int = 0
     pasted: str = ""
     """A player's post that came with the command."""
     first_id: Id = 0
-    replaced: Mapping[str, Id] = field(default_factory=dict)
+    replaced: Mapping[str, Id] = {}
     """For an amendment: the first id that no later command uses, and whom the old command added."""
 
     @property

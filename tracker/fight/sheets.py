@@ -1,7 +1,8 @@
 """Reads and edits a sheet. Commands, roster files and forms all come through here."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from events.fight import Change, Sheet, Tallies
 from events.refusal import Refusal
@@ -13,8 +14,7 @@ _YES = ("yes", "y", "true", "1", "x", "on")
 _NO = ("no", "n", "false", "0", "off")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Stat:
+class Stat(Struct, frozen=True, eq=False):
     """A number on a sheet."""
 
     key: str
@@ -42,8 +42,7 @@ class Stat:
         return max(self.least, min(value, len(self.words) - 1 if self.words else self.most))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Text:
+class Text(Struct, frozen=True, eq=False):
     """Words on a sheet. `tidy` refuses what cannot be read, and gives the form that is kept."""
 
     key: str

@@ -3,11 +3,11 @@
 import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from events.base import Id
@@ -25,8 +25,7 @@ F = TypeVar("F", bound=Fight)
 _PACKAGE = "tracker.systems"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Switch:
+class Switch(Struct, frozen=True, eq=False):
     """A house rule. The first choice is the default."""
 
     SECTION: ClassVar = "rule"
@@ -114,8 +113,7 @@ class Presenter(ABC, Generic[F]):
         return ""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class System(Decider[F]):
+class System(Decider[F], kw_only=True):
     title: str
     fields: Fields
     points: str
@@ -127,7 +125,7 @@ class System(Decider[F]):
     """For the action with this thread."""
     compare: Callable[[F, int, F, int], list[Panel]] | None = None
     reader: Reader | None = None
-    newcomer: Mapping[str, int] = field(default_factory=dict)
+    newcomer: Mapping[str, int] = {}
     """What a player's character starts with."""
     first_steps: Sequence[str]
     """Commands that show a new GM how to add combatants."""

@@ -6,8 +6,9 @@ event never changes, which is why a snapshot cannot go stale.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, Generic
+
+from msgspec import Struct
 
 from events.base import Kind
 from events.campaign import FightStarted
@@ -23,8 +24,7 @@ from tracker.fight.system import load
 from tracker.history.snapshots import INTERVAL, Snapshots, Stored
 
 
-@dataclass(slots=True)
-class Head(Generic[S]):
+class Head(Struct, Generic[S]):
     """A stream's state, and how many events have been folded into it since its last snapshot."""
 
     stream: int

@@ -1,9 +1,10 @@
 """The kinds of value that a verb can take. Each reads its own text and offers its own completions."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar
+
+from msgspec import Struct
 
 from tracker import limits, text
 from tracker.language.matching import choose
@@ -24,15 +25,16 @@ class Form(Enum):
     """The rest of the line, as typed."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Param:
-    """Annotates a field of a command. `scope` is whatever names are looked up in."""
-
-    help: str
-    _: KW_ONLY
+class _Placing(Struct, kw_only=True, eq=False):
     placed: bool = False
     key: str = ""
     """The word on the line, if it is not the field's name."""
+
+
+class Param(_Placing):
+    """Annotates a field of a command. `scope` is whatever names are looked up in."""
+
+    help: str
     shape: ClassVar[str] = "TEXT"
     implied: ClassVar[bool] = False
     """It may be left out even though later words are placed; `imply` then gives its value."""
@@ -58,7 +60,6 @@ class Name(Param):
         return text.name(word.text)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Number(Param):
     least: int = 0
     most: int = limits.NUMBER
@@ -68,7 +69,6 @@ class Number(Param):
         return text.number(word.text.removeprefix("#"), label, self.least, self.most)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Choice(Param):
     choices: Sequence[str] = ()
     many: bool = False
@@ -82,7 +82,6 @@ class Choice(Param):
         return self.choices
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Flag(Param):
     """A bare word. With `choices` it is any one of them, and the field holds that word."""
 

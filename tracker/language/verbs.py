@@ -1,7 +1,6 @@
 """A verb is defined once, as a command class. Its parsing, completion, help and form come from that."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from inspect import cleandoc
 from typing import Any, ClassVar, Self, get_type_hints
@@ -25,8 +24,7 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb"):
         return self
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Slot:
+class Slot(Struct, eq=False, dict=True):
     field: str
     param: Param
     required: bool
@@ -54,8 +52,7 @@ class Slot:
         return written if self.required and not param.implied else f"[{written}]"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Verb:
+class Verb(Struct, eq=False, dict=True):
     command: type[Command]
     slots: tuple[Slot, ...]
 

@@ -55,7 +55,7 @@ def climbed(rating: int, effect: int) -> int:
     return effect if effect > rating else stepped(rating, 1)
 
 
-class Pool(Dice):
+class Pool(Dice, frozen=True):
     def total(self, faces: Sequence[int]) -> int:
         return 0  # Not a sum: the dice that make it are chosen next.
 

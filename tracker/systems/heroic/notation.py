@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from events.refusal import Refusal
 from tracker import limits
@@ -168,11 +169,12 @@ def _match_faces(written: Written, faced: list[dice.Die], faces: list[int]) -> N
     written.faces = faces
 
 
-def pool(text: str) -> list[int]:
+@lru_cache(256)
+def pool(text: str) -> tuple[int, ...]:
     """Dice and nothing else."""
     written = read(text)
     if written.questions or not written.pool:
         raise Refusal(
             written.questions[0] if written.questions else f"{shown(text)} holds no dice. Write them like d8 2d6."
         )
-    return written.pool
+    return tuple(written.pool)

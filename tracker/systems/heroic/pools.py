@@ -72,5 +72,5 @@ def usual(fight: HeroicFight, who: Id) -> list[int]:
     combatant = fight[who]
     mob = [sheet.mob_die(combatant)] * combatant.stats.get("mob", 0)
     if "pool" in combatant.texts:
-        return mob + notation.pool(combatant.texts["pool"])
+        return [*mob, *notation.pool(combatant.texts["pool"])]
     return mob or (list(fight.usual[who].pool) if who in fight.usual else [])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -30,7 +29,7 @@ class Sizes(Param):
     shape = "d8,…"
 
     def read(self, word: Word, label: str, scope: Scope) -> object:
-        return tuple(notation.pool(word.text))
+        return notation.pool(word.text)
 
 
 class Traits(Param):
@@ -49,8 +48,7 @@ class Traits(Param):
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Harm(Name):
+class Harm(Name, kw_only=True):
     key: str = "as"
 
     def options(self, scope: Scope) -> Sequence[str]:

@@ -37,7 +37,7 @@ def read_traits(written: str) -> dict[str, Trait]:
                 )
             name = text.name(match[1])
             group = text.name(heading[1]) if heading else when(name.casefold() in _AFFILIATIONS, "Affiliation")
-            traits[name] = Trait(name, tuple(notation.pool(match[2])), group)
+            traits[name] = Trait(name, notation.pool(match[2]), group)
     return traits
 
 

@@ -1,13 +1,11 @@
 """The JAGS roll: 4d6, with each 6 counting as 0."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from tracker.fight.dice import Dice
 
 
-@dataclass(frozen=True)
-class JagsDice(Dice):
+class JagsDice(Dice, frozen=True):
     sides: tuple[int, ...] = (6, 6, 6, 6)
 
     def __str__(self) -> str:

@@ -1,7 +1,6 @@
 """The verbs that declare an Action Check."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -37,8 +36,7 @@ Now = Annotated[bool, Flag("take it at once, and leave the turn order alone")]
 Unskilled = Annotated[bool, Flag("without the skill: OV and RV +2 columns")]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class PowerName(Name):
+class PowerName(Name, kw_only=True):
     key: str = "with"
 
     def options(self, scope: Scope) -> Sequence[str]:

@@ -1,7 +1,6 @@
 """The MEGS roll: 2d10, which doubles let the roller add to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from events.refusal import Refusal
 from tracker import limits
@@ -20,8 +19,7 @@ def pairs(faces: Sequence[int]) -> list[tuple[int, int]]:
     return list(zip(faces[::2], faces[1::2], strict=True))
 
 
-@dataclass(frozen=True)
-class CheckDice(Dice):
+class CheckDice(Dice, frozen=True):
     sides: tuple[int, ...] = (10, 10)
     stop_at: int | None = None
 

@@ -1,9 +1,10 @@
 """Team Defense: defenders give up a turn each, to stand between an attack and its target."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
+
+from msgspec import Struct
 
 from events.base import Id
 from events.fight import Sheet
@@ -14,8 +15,7 @@ from tracker.systems.megs.tables import column, team_columns
 MOST_COLUMNS_BELOW_BEST = 3
 
 
-@dataclass(frozen=True)
-class TeamDefense:
+class TeamDefense(Struct, dict=True):
     contributions: Sequence[Contribution]
     bids: Sequence[Bid] = ()
 
