@@ -52,7 +52,9 @@ class Carried(Event, frozen=True, tag="carried"):
     """This event's own number, so that the projection need keep only that."""
     gains: dict[Id, Tallies]
     applied: dict[Id, Tallies]
-    """Less than the gains where a number met its bound, or a rest had already healed the wound."""
+    """Less than the gains where a number met its bound."""
+    healed: dict[Id, Tallies] = {}
+    """The wounds that a rest has healed since. No correction takes these off the roster a second time."""
 
 
 class Disputed(Event, frozen=True, tag="disputed"):

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from events.refusal import Refusal
 from tracker import limits
-from tracker.text import shown
+from tracker.text import brief, shown
 
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
 _DEEP_KEY = rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}){{{limits.NESTING}}}"
@@ -46,4 +46,4 @@ def toml(content: str) -> dict[str, object]:
     except RecursionError as error:
         raise Refusal(_TOO_DEEP) from error
     except ValueError as error:
-        raise Refusal(f"The file is not valid TOML: {shown(str(error), 200)[1:-1]}.") from error
+        raise Refusal(f"The file is not valid TOML: {brief(str(error), 200)}.") from error

@@ -34,10 +34,14 @@ def number(text: str, what: str, least: int = 0, most: int = limits.NUMBER) -> i
     return value
 
 
-def shown(text: str, longest: int = 70) -> str:
-    """Bad input, quoted safely and briefly for a message."""
+def brief(text: str, longest: int = 70) -> str:
+    """Bad input, made safe and short for a message."""
     safe = " ".join(UNSAFE.sub("?", text[: longest + 1]).split())
-    return f'"{safe[:longest]}{when(len(safe) > longest, "…")}"'
+    return safe[:longest] + when(len(safe) > longest, "…")
+
+
+def shown(text: str, longest: int = 70) -> str:
+    return f'"{brief(text, longest)}"'
 
 
 def listed(items: Iterable[str], last: str = "and", most: int = 12) -> str:

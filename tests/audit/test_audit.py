@@ -1,11 +1,14 @@
 """Finding a roll, explaining it, and judging the dice."""
 
 import json
+import os
 import random
+import subprocess
 
 import pytest
 from freezegun import freeze_time
 
+from tests.terminal import ROUNDBOOK
 from tracker.audit.fairness import chance_of_spread, verdict
 
 
@@ -91,7 +94,8 @@ def test_a_wounds_account_goes_back_to_the_blow(sample):
 
 
 def test_every_event_can_be_explained(sample):
-    assert all(f"#{seq}" in sample.explain(seq) for seq in range(1, sample.tip.seq + 1) if sample.log.record(seq).text)
+    for record in sample.log.chained():
+        assert not record.text or record.headline in sample.explain(record.seq)
 
 
 def test_a_ledger_lists_each_change_of_a_number(fight, shell):
@@ -113,3 +117,10 @@ def test_loaded_dice_are_called_out_and_fair_ones_rarely():
     luck = random.Random(1)
     fair = [[rolls.count(face) for face in range(6)] for rolls in (luck.choices(range(6), k=120) for _ in range(1000))]
     assert 2 <= sum("Hard" in verdict(counts, 1) for counts in fair) <= 20
+
+
+def test_dates_are_shown_as_they_are_searched_for(table, path):
+    with freeze_time("2026-03-15 02:00"):
+        table("fight F megs")
+    command = [ROUNDBOOK, "-c", path, "log", "--since", "2026-03-14", "--until", "2026-03-14"]
+    assert "2026-03-14 F starts" in subprocess.check_output(command, env=os.environ | {"TZ": "PST8"}, text=True)

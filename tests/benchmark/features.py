@@ -59,7 +59,7 @@ KEYS = {
     "Undo": (b"\x1a", b"undoes", 0),
     "A preview": (ATTACK.encode(), b"attacks Dummy", 1),
     "Earlier commands": (b"\x1b[A", b"note zzz", 1),
-    "The last roll's account": (b"\x0f", b"UTC", 1),
+    "The last roll's account": (b"\x0f", b", round ", 1),
     "A sheet and its ledger": (_F2, b"at the start", 1),
     "The roster": (_F5, b"role", 1),
     "Copy the post": (b"\x12", b"clipboard", 0),

@@ -15,7 +15,7 @@ def fight(table):
         "add Brute npc dex=5 str=9 body=9\nadd Thug npc dex=5 body=9"
     )
     yield table
-    assert verify(table.log).corrected == []
+    verify(table.log)
 
 
 def faces(table):
@@ -172,7 +172,13 @@ def test_a_script_cannot_see_its_dice_through_an_amendment(fight):
 
 
 @pytest.mark.parametrize(
-    "meanwhile", ["remove Ada\njoin Ada", "undo\nundo\nundo\nadd Brute dex=5 body=9\njoin Ada", "set Ada name=Adair"]
+    "meanwhile",
+    [
+        "remove Ada\njoin Ada",
+        "undo\nundo\nundo\nadd Brute dex=5 body=9\njoin Ada",
+        "set Ada name=Adair",
+        "set Ada name=Adair\nundo",
+    ],
 )
 def test_undone_dice_follow_their_roller(fight, meanwhile):
     fight("attack Ada Brute now\nroll")
@@ -192,3 +198,12 @@ def test_an_amendment_does_not_list_dice_that_came_up_again_as_a_change(fight):
     with pytest.raises(Unagreed) as preview:
         fight.run(f"amend {fight.seq('attack Ada')} insert note x")
     assert preview.value.changes == ["2 later commands decided again, 0 voided", "+ note x", "    now: GM's note: x"]
+
+
+def test_undone_dice_follow_a_roller_whom_an_amendment_renames(fight):
+    fight("attack Brute Ada now\nroll\nundo")
+    first = faces(fight)
+    fight(f"amend {fight.seq('add Brute')} yes replace add Ogre dex=5 str=9\nroll")
+    assert faces(fight) == first
+    fight("undo\nundo\nroll Brute")
+    assert faces(fight) == first

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from events.history import Commanded
 from tracker.samples.demo import FOLDER
 
 CSV = 'name,system,side,npc,dex,powers\nZoë,megs,heroes,no,7,"Blast 9, Shield 4 defence"\nBrute,megs,,yes,5,\n'
@@ -182,3 +183,31 @@ def test_stress_steps_back_between_scenes_and_trauma_outlasts_rest(table):
 def test_an_import_that_changes_nothing_stores_nothing(sample, shell):
     shell("roster", "export", "-o", "party.csv")
     assert "already has" in shell("roster", "import", "party.csv").out and sample.log.tip() == sample.tip
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        "resume A\nundo\nundo\nundo\nset Ada hp-=1\nend",
+        "amend {hit} yes insert set Ada hp-=1\namend {later} yes insert set Ada body-damage=0",
+    ],
+)
+def test_correcting_a_fight_twice_does_not_heal_what_came_after_a_rest(party, correction):
+    party(f"fight A megs\njoin Ada\n{HIT}\nend\nrest Ada\nfight B megs\njoin Ada\nset Ada body-damage=5\nend")
+    hit = party.seq("Ada takes")
+    for line in correction.split("\n"):
+        party(line.format(hit=hit, later=party.timeline.latest(party.fight_named("A"), Commanded).seq))
+    assert carried(party) == (5, 8)
+
+
+def test_whoever_an_amendment_brings_in_instead_keeps_their_own_sheet(table):
+    table("character Ada megs body=9 body-damage=6 hp=4\ncharacter Bo megs body=3 hp=40\nfight F megs\njoin Ada")
+    table(f"award Ada 5\namend {table.tip.seq} yes replace join Bo")
+    assert (table["Bo/current/body"], table["Bo/hp"]) == (3, 40)
+
+
+def test_a_name_in_two_games_is_never_guessed(table):
+    table("character Ada megs hp=0\ncharacter Ada heroic pp=0")
+    table.refuses("award Ada 1", "Ada (megs) or Ada (heroic)")
+    table('fight F megs\naward Ada 5\naward "Ada (heroic)" 2')
+    assert [each.stats for each in table.campaign.roster.values()] == [{"hp": 5}, {"pp": 2}]

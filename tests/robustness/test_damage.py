@@ -81,6 +81,17 @@ def test_bytes_that_are_no_text_cause_no_mending(sample, path, shell):
     assert "left untouched" in shell("do", "roll", status=1).err and path.read_bytes() == before
 
 
+def test_half_an_amendment_is_neither_salvaged_nor_taken_for_whole(table, path, shell):
+    table("fight F megs\nadd Ada hp=0\n" + "set Ada hp+=1\n" * 9)
+    before = shell("export").out.splitlines()
+    table("amend 5 yes insert note early")
+    header, *rows = shell("export").out.splitlines()[:-3]
+    half = "\n".join([json.dumps(json.loads(header) | {"events": len(rows)}), *rows])
+    assert f"#{len(before)} does not follow" in shell("verify", "-", stdin=half, status=1).err
+    overwrite(path, path.read_bytes().index(json.loads(rows[-1])["salt"].encode()), b"x")
+    assert shell("export", "--salvage").out.splitlines() == before
+
+
 def test_a_lost_page_is_named_and_all_around_it_is_salvaged(path, sound, shell):
     rows = shell("export", campaign=sound).out.splitlines()[1:]
     shutil.copy(sound, path)

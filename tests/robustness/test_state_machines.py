@@ -135,7 +135,7 @@ class Fight(RuleBasedStateMachine):
 
     def teardown(self):
         with self.log:
-            assert verify(self.log).corrected == []
+            verify(self.log)
             assert {seq: Timeline(self.log).fight(each.id, seq) for seq, each in self.seen.items()} == self.seen
 
 

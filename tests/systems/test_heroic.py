@@ -205,3 +205,8 @@ def test_nothing_is_paid_for_a_target_who_has_left(fight):
 def test_stress_that_the_gm_inflicts_also_waits_for_the_next_round(fight):
     fight("inflict Brute d10")
     fight.refuses("post Ada Brute traits=physical", "no trait")
+
+
+def test_a_total_is_not_dropped_for_faces_written_in_the_pool(table):
+    table("fight F heroic\nadd Ada\nadd Bo")
+    table.refuses('post Bo Ada pool="d8: 3, d6: 2" total=14 effect=d8', "not both")

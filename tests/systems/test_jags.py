@@ -242,3 +242,10 @@ def test_healing_and_conditions_have_their_own_commands(fight):
     fight("damage Tam 9\nheal Tam 5")
     assert fight["Tam/current/dp"] == 56
     fight.refuses("effect Tam Stunned", "condition=stunned")
+
+
+def test_every_moment_of_a_daze_that_is_cleared_by_hand_can_be_shown(table, shell):
+    table("fight F jags\nadd Ada con=12 condition=dazed\nnext\nnext")
+    assert table.owed == ["recovery Ada"]
+    for record in table.run("set Ada condition=none"):
+        assert "Ada" in shell("state", "--at", record.seq).out

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import resource
 import shutil
 import sqlite3
@@ -191,7 +192,7 @@ async def test_watch_keeps_back_a_fight_that_is_being_prepared(sample, tui):
         async with tui(type(sample)(log), app=WatchApp) as players:
             sample('fight "The traitor" megs\njoin Ada\nadd Assassin side=cult npc')
             await players.sees("The next fight")
-            assert "Ada" in players.screen and not {"traitor", "Assassin", "cult:"} & set(players.screen.split())
+            assert "Ada" in players.screen and not re.search("traitor|Assassin|cult", players.screen)
             sample("next")
             await players.sees("Assassin")
             log.path.unlink()

@@ -5,6 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tracker.views import formats
+from tracker.views.board import Board
 
 NAMES = [
     "<img src=x>",
@@ -90,3 +91,18 @@ def test_a_fight_that_is_only_prepared_is_kept_from_the_players(sample, shell):
     )
     outputs = [shell(*each.split(), "--players").out for each in ("log", "export", "state --all")]
     assert "Bob" not in "".join(outputs) + shell("report", "--fight", "x", status=1).err
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "megs\nadd Bob npc body=3 body-damage=9\neffect Bob Disguised\nclear Bob\nundo",
+        "heroic\nadd Bob npc\ninflict Bob d8 as=Bobbin asset\nundo",
+        "jags\nadd Ada\nadd Bob npc condition=stunned\nafflict Bob Ada effects=S save=9 every-round\nlift Bob\nundo",
+    ],
+)
+def test_nothing_done_in_preparing_is_told(table, shell, script):
+    table(f'fight "Bob strikes" {script}')
+    assert [each.type for each in table.log.chained() if each.public] == ["undone"]
+    assert "Bob" not in shell("explain", table.tip.seq, "--players").out
+    assert not any("Attack" in line for line in Board(table.fight, players=True).situation)

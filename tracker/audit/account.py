@@ -10,7 +10,7 @@ from events.history import Jump
 from events.refusal import Refusal
 from events.store.filter import Filter
 from events.store.log import END, Log
-from tracker.audit.entry import Entry, Section, told
+from tracker.audit.entry import Entry, Section, local, told
 from tracker.fight import sheets
 from tracker.fight.audience import Audience
 from tracker.fight.system import system_of
@@ -31,10 +31,11 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
     if not entries(steps) or (players and not asked.public):
         raise Refusal(f"The players were told nothing of #{seq}." if players else f"#{seq} has nothing to explain.")
     if asked.fight == CAMPAIGN:
-        return [Section(f"#{seq}, {asked.at[:10]}", entries(steps))]
+        return [Section(f"#{seq}, {local(asked.at)}", entries(steps))]
     fight = timeline.fight(asked.fight, steps[-1].seq)
     tries = list(_tries(timeline, steps, is_void))
-    title = f"#{seq} in {fight.name}, round {asked.round}, {asked.at[:10]} {asked.at[11:16]} UTC"
+    name = "a fight to come" if players and fight.preparing else fight.name
+    title = f"#{seq} in {name}, round {asked.round}, {local(asked.at, '%Y-%m-%d %H:%M %Z')}"
     sections = [
         Section(title, entries(steps)),
         Section("Other tries at the same roll", entries(tries)),

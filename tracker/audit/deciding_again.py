@@ -26,7 +26,7 @@ class Fault(NamedTuple):
 
 def first_fault(timeline: Timeline, stream: int, found: Findings, advance: Callable[[int], None]) -> Fault | None:
     """The stream's first fault, if it has one."""
-    head = None
+    head, amending = None, 0
     for _, group in groupby(timeline.log.records(Filter(fight=stream), last=found.tip.seq), lambda each: each.command):
         records = list(group)
         first, *events = codec.decode_all(each.body for each in records)
@@ -47,9 +47,11 @@ def first_fault(timeline: Timeline, stream: int, found: Findings, advance: Calla
             raise
         except (Refusal, LookupError, AttributeError, TypeError, ValueError) as error:
             return Fault(records[0].seq, str(error) if isinstance(error, Refusal) else "it does not fit the fight.")
+        if not isinstance(first, Commanded):
+            amending = records[0].seq if records[-1].is_a(Rewound) else 0
         found.commands += isinstance(first, Commanded)
         advance(len(records))
-    return None
+    return Fault(amending, "its amendment is never finished.") if amending else None
 
 
 def _is_sound_jump(timeline: Timeline, head: Head[Any], record: Record, jump: Event, rest: list[Event]) -> bool:

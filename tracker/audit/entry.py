@@ -1,5 +1,7 @@
 """Records as one audience may read them."""
 
+from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Raw
@@ -32,3 +34,9 @@ class Section(NamedTuple):
 
 def told(record: Record, *, players: bool) -> str:
     return record.public if players else record.text
+
+
+@lru_cache(16)  # A command's events share their time.
+def local(at: str, form: str = "%Y-%m-%d") -> str:
+    """The log keeps UTC. What is shown, and searched by, is the GM's own time."""
+    return datetime.fromisoformat(at).astimezone().strftime(form)

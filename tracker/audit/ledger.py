@@ -6,6 +6,7 @@ from typing import Any
 from events.chain import CAMPAIGN, Record
 from events.fight import Sheet
 from tracker.fight.display import Panel
+from tracker.fight.names import by_name
 from tracker.fight.sheets import Fields, Stat
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
@@ -45,7 +46,7 @@ def ledger(timeline: Timeline, fight_id: int, name: str, stat: str = "") -> list
     fight = timeline.fight(fight_id) if fight_id else None
     roster = timeline.campaign().roster
     combatants = {each.name: each for each in (fight.removed | fight.combatants).values()} if fight else {}
-    characters = {each.name: each for each in roster.values()}
+    characters = by_name(roster.values(), fight)
     name = choose(name, combatants | characters, "character")
     combatant = combatants.get(name)
     character = roster.get(combatant.character) if combatant else characters[name]

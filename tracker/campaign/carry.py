@@ -10,7 +10,7 @@ from tracker.campaign.roster import save
 from tracker.campaign.state import Campaign
 from tracker.fight import sheets
 from tracker.fight.decider import Decision, Play
-from tracker.fight.sheets import Stat, difference
+from tracker.fight.sheets import difference
 from tracker.fight.state import Fight
 from tracker.fight.system import load, system_of
 
@@ -25,17 +25,19 @@ class Carry(Decision, frozen=True, tag="carry"):
     earlier: Carried
 
     def decide(self, play: Play[Campaign]) -> None:
-        campaign, applied, saves = play.state, {}, []
+        campaign, applied, healed, saves = play.state, {}, dict(self.earlier.healed), []
         for character in filter(None, map(campaign.roster.get, self.gains | self.earlier.applied)):
             who, fields = character.id, load(character.system).fields
-            finals, so_far = self.finals.get(who, {}), self.earlier.applied.get(who, {})
-            rested = 0 < self.earlier.seq <= campaign.rested.get(who, 0)
-            healed = {key for key, field in fields.items() if rested and isinstance(field, Stat) and field.wound}
-            due = {key: gain for key, gain in difference(self.gains.get(who, {}), so_far).items() if key not in healed}
+            finals, gains, so_far = (each.get(who, {}) for each in (self.finals, self.gains, self.earlier.applied))
+            if self.earlier.gains and self.earlier.seq <= campaign.rested.get(who, 0):
+                healed[who] = {key: max(so_far.get(key, 0), gains.get(key, 0)) for key in sheets.wounds(fields)}
+                so_far = so_far | healed[who]
+            gains = gains | {key: max(gains.get(key, 0), least) for key, least in healed.get(who, {}).items()}
+            due = difference(gains, so_far)
             sheet = sheets.merged(character, due, finals, fields)
             applied[who] = difference(so_far, difference(character.stats, sheet.stats))
             saves.append((character, sheet, any(sheet.stats[key] != finals.get(key, 0) for key in due)))
-        play.emit(Carried(self.earlier.fight, self.seq, self.gains, applied))
+        play.emit(Carried(self.earlier.fight, self.seq, self.gains, applied, healed))
         for character, sheet, added_up in saves:
             save(play, character, sheet, "added to what changed meanwhile" if added_up else "after the fight")
 
@@ -52,11 +54,11 @@ def outcome(fight: Fight) -> tuple[dict[Id, Tallies], dict[Id, Tallies]]:
 
 
 def behind(fight: Fight, campaign: Campaign, carried: Carried) -> dict[Id, Tallies]:
-    """The roster's tallies, less this fight's own part in them, for each combatant who has not taken them in."""
+    """The roster's tallies, less this fight's own part in them, for each character who has not taken them in."""
     fields, tallies = system_of(fight).fields, {}
     for each in fight.combatants.values():
         if character := campaign.roster.get(each.character):
             elsewhere = difference(sheets.tallies(character, fields), carried.applied.get(character.id, {}))
             if elsewhere != each.baseline:
-                tallies[each.id] = elsewhere
+                tallies[character.id] = elsewhere
     return tallies

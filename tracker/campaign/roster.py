@@ -16,7 +16,6 @@ from tracker.fight import sheets
 from tracker.fight.decider import Decision, Play
 from tracker.fight.names import FromRoster, Stats
 from tracker.fight.scope import Scope
-from tracker.fight.sheets import Stat
 from tracker.fight.state import Character
 from tracker.fight.system import load
 from tracker.fight.verbs.combatants import Hidden, Npc, Thing, Villain
@@ -112,7 +111,7 @@ class Rest(Decision, frozen=True, tag="rest"):
     def decide(self, play: Play[Campaign]) -> None:
         for character in map(play.state.roster.__getitem__, self.who):
             fields = load(character.system).fields
-            healed = {key: "" for key, field in fields.items() if isinstance(field, Stat) and field.wound}
+            healed = dict.fromkeys(sheets.wounds(fields), "")
             save(play, character, sheets.edited(character, healed, fields), "rested")
 
 

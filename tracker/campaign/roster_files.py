@@ -53,7 +53,7 @@ def _entry(place: str, row: dict[str, str]) -> Enrolment:
                 f"it{f' to {close[0]}' if close else ''}, or remove it."
             )
     except Refusal as refusal:
-        raise Refusal(f"{place} {text.shown(key)[1:-1]}: {refusal}") from refusal
+        raise Refusal(f"{place} {text.brief(key)}: {refusal}") from refusal
     return Enrolment(name, system, row, place)
 
 

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from events.refusal import Corrupt
 from tracker.cli.common import Output, Players, campaign_path, opened, subcommand, working
 from tracker.cli.progress import BAR
 
@@ -71,20 +70,10 @@ def export(
 def _salvage(campaign: Path, output: Path | None, *, players: bool) -> str:
     """What is sound makes an export. What lies beyond the damage goes beside it, to be read but not imported."""
     from events import export
-    from events.store.faults import Damaged
-    from events.store.log import Log
-    from tracker.audit.salvage import survey, survivors
+    from tracker.audit.salvage import salvaging, survivors
     from tracker.cli import console
 
-    hopeless = Corrupt(f"Nothing in {campaign} can be read as a campaign. Restore a backup.")
-    try:
-        log = Log(campaign, "salvage", BAR)
-    except Damaged as damage:
-        raise hopeless from damage
-    with working("Salvaging"), log:
-        sound, damaged = survey(log)
-        if damaged and not any(survivors(log)):
-            raise hopeless
+    with working("Salvaging"), salvaging(campaign, BAR) as (log, (sound, damaged)):
         console.write(output, export.write(islice(survivors(log), sound), sound, players=players))
         if not damaged:
             return f"Saved all {sound:,} events. None is damaged."

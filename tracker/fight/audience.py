@@ -23,6 +23,9 @@ class Audience(Generic[S_co]):
     def sees(self, *who: Id) -> bool:
         return not self.players or not (self.state.private or any(self.state.sheet(one).hidden for one in who))
 
+    def seen(self, who: Iterable[Id]) -> list[Id]:
+        return [one for one in who if self.sees(one)]
+
     def knows(self, *who: Id) -> bool:
         """Whether their sheets and remaining points are open."""
         return not self.players or (self.sees(*who) and all(self.state.sheet(one).npc is False for one in who))

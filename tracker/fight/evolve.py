@@ -85,7 +85,7 @@ def _came_back(fight: Fight, event: events.CameBack) -> None:
 
 @evolve.on
 def _setting_changed(fight: Fight, event: events.SettingChanged) -> None:
-    fight.settings.setdefault(event.setting.section, {})[event.setting.key] = event.setting.value
+    fight.configure(event.setting)
 
 
 @evolve.on
@@ -114,7 +114,7 @@ def _waived(fight: Fight, event: events.Waived) -> None:
 
 @evolve.on
 def _rolled(fight: Fight, event: events.Rolled) -> None:
-    fight.rolled = True
+    fight.begun = True
     fight.note_thread(event.thread)
     if fight.commitments:
         fight.commitments.pop(event.who, None)

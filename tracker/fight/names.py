@@ -1,15 +1,17 @@
 """The parameters that name someone or something in the scope: combatants, roster characters and stats."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 
 from events.base import Id
 from events.refusal import Refusal
 from tracker.fight import sheets
 from tracker.fight.scope import Scope
-from tracker.fight.state import GM, Character
+from tracker.fight.state import GM, Character, Fight
 from tracker.language.matching import matching, pick, starting
 from tracker.language.params import Pairs, Param
 from tracker.language.words import Word
+from tracker.text import when
 
 
 def _find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list[Id]], what: str) -> tuple[Id, ...]:
@@ -80,25 +82,35 @@ class Actors(Group):
         return _turn(scope)
 
 
+def by_name(characters: Collection[Character], fight: Fight | None) -> dict[str, Character]:
+    """A name that is used in two games has its game added, except in the one that is being played."""
+    uses, playing = Counter(each.name.casefold() for each in characters), fight and fight.system
+    return {
+        each.name + when(uses[each.name.casefold()] > 1 and each.system != playing, f" ({each.system})"): each
+        for each in characters
+    }
+
+
 class FromRoster(Param):
     """Characters of the roster, or whole sides of it. In a fight, only those of its system."""
 
     any_system: bool = False
     shape = "NAME,…"
 
-    def characters(self, scope: Scope) -> list[Character]:
-        return [each for each in scope.roster.values() if self.any_system or each.system == scope.fight.system]
+    def characters(self, scope: Scope) -> dict[str, Character]:
+        fitting = [each for each in scope.roster.values() if self.any_system or each.system == scope.fight.system]
+        return by_name(fitting, scope.current)
 
     def read(self, word: Word, label: str, scope: Scope) -> object:
-        sides: dict[str, list[Id]] = {}
-        for each in self.characters(scope):
+        characters, sides = self.characters(scope), dict[str, list[Id]]()
+        for each in characters.values():
             sides.setdefault(each.side.casefold(), []).append(each.id)
         sides.pop("", None)
-        return _find(word.items, {each.name: each.id for each in self.characters(scope)}, sides, "roster character")
+        return _find(word.items, {name: each.id for name, each in characters.items()}, sides, "roster character")
 
     def options(self, scope: Scope) -> Sequence[str]:
         characters = self.characters(scope)
-        return [*(each.name for each in characters), *(each.side for each in characters if each.side)]
+        return [*characters, *(each.side for each in characters.values() if each.side)]
 
 
 class Stats(Pairs):

@@ -7,7 +7,8 @@ from tracker.fight.decider import Tellers
 from tracker.fight.dice import commitment
 from tracker.fight.sheets import tell_changes, written
 from tracker.fight.state import Fight
-from tracker.fight.system import Switch, system_of
+from tracker.fight.switch import Switch
+from tracker.fight.system import system_of
 from tracker.text import listed, when
 
 To = Audience[Fight]
@@ -93,13 +94,13 @@ def _setting_changed(to: To, event: events.SettingChanged) -> str:
 
 @tell.on
 def _round_began(to: To, event: events.RoundBegan) -> str:
-    seen = [who for who in to.state.combatants if to.sees(who)] if to.players and event.round == 1 else []
+    seen = to.seen(to.state.combatants) if to.players and event.round == 1 else []
     return f"Round {event.round} begins{when(seen, f': {to.state.name}, with {to.names(seen)}')}"
 
 
 @tell.on
 def _turn_began(to: To, event: events.TurnBegan) -> str:
-    return f"Turn: {to.names(seen)}" if (seen := [who for who in event.who if to.sees(who)]) else ""
+    return f"Turn: {to.names(seen)}" if (seen := to.seen(event.who)) else ""
 
 
 @tell.on

@@ -8,6 +8,7 @@ from events.fight import Change, Sheet, Tallies
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.language.matching import choose
+from tracker.language.words import quote
 
 FLAGS = ("npc", "villain", "hidden", "object")
 _YES = ("yes", "y", "true", "1", "x", "on")
@@ -120,6 +121,18 @@ def tell_changes(changes: Sequence[Change]) -> str:
 def tallies(sheet: Sheet, fields: Fields) -> Tallies:
     carried = (key for key, field in fields.items() if isinstance(field, Stat) and field.carried)
     return {key: sheet.stats[key] for key in carried if sheet.stats.get(key)}
+
+
+def wounds(fields: Fields) -> list[str]:
+    return [key for key, field in fields.items() if isinstance(field, Stat) and field.wound]
+
+
+def needed(sheet: Sheet, key: str, otherwise: str = "") -> int:
+    """A number that a roll cannot do without. `otherwise` is what else the GM could do."""
+    if key not in sheet.stats:
+        advice = f"`set {quote(sheet.name)} {key}=N`{text.when(otherwise, f', or {otherwise}')}"
+        raise Refusal(f"{sheet.name} has no {key.upper()}. Use {advice}.")
+    return sheet.stats[key]
 
 
 def difference(new: Tallies, old: Tallies) -> Tallies:

@@ -6,7 +6,16 @@ import msgspec
 from msgspec import Struct
 
 from events.base import Event, Id
-from events.fight import Added, CaughtUp, Edited, EffectBegan, Ended, Removed, Sheet, Tallies
+from events.fight import (
+    Committed,
+    Ended,
+    Noted,
+    Setting,
+    SettingChanged,
+    Sheet,
+    Tallies,
+    Witnessed,
+)
 from events.refusal import Refusal
 
 GM: Id = 0
@@ -96,7 +105,7 @@ class Fight(State, kw_only=True):
     initiative: dict[Id, Initiative] = {}
     threads: int = 0
     commitments: dict[Id, str] = {}
-    rolled: bool = False
+    begun: bool = False
     ended: bool = False
 
     def sheet(self, who: Id) -> Sheet:
@@ -109,13 +118,16 @@ class Fight(State, kw_only=True):
             raise Refusal("That combatant is not in the fight.") from None
 
     def is_public(self, event: Event) -> bool:
-        line_up = isinstance(event, Added | Removed | Edited | EffectBegan | CaughtUp)
-        return not (self.private or (self.preparing and line_up))
+        for_the_table = isinstance(event, Noted | SettingChanged | Committed | Witnessed)
+        return not self.private and (for_the_table or not self.preparing)
 
     @property
     def preparing(self) -> bool:
-        """A fight may be set up weeks ahead, so its line-up is kept back until its first round or roll."""
-        return not (self.round or self.rolled)
+        """A fight may be set up weeks ahead, so it is kept back until its first round, roll or declared action."""
+        return not (self.round or self.begun)
+
+    def configure(self, setting: Setting) -> None:
+        self.settings.setdefault(setting.section, {})[setting.key] = setting.value
 
     @property
     def size(self) -> int:

@@ -5,9 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from events.base import Id
@@ -20,21 +19,10 @@ from tracker.fight.pending import Pending
 from tracker.fight.posts import Reader
 from tracker.fight.sheets import Fields
 from tracker.fight.state import Combatant, Fight
+from tracker.fight.switch import Switch
 
 F = TypeVar("F", bound=Fight)
 _PACKAGE = "tracker.systems"
-
-
-class Switch(Struct, frozen=True, eq=False):
-    """A house rule. The first choice is the default."""
-
-    SECTION: ClassVar = "rule"
-    key: str
-    choices: Sequence[str]
-    help: str
-
-    def __call__(self, fight: Fight) -> str:
-        return fight.settings.get(self.SECTION, {}).get(self.key, self.choices[0])
 
 
 class Referee(ABC, Generic[F]):

@@ -20,7 +20,7 @@ from tracker.fight.system import system_of
 from tracker.fight.verbs.rolling import Commit, Roll
 from tracker.fight.verbs.settings import Configure
 from tracker.history.scribe import Procedure, Scribe
-from tracker.history.spare_dice import spares, unused
+from tracker.history.spare_dice import following, spares, unused
 from tracker.history.undo import tell_jump
 from tracker.language.params import Choice, Flag, Number, Syntax
 from tracker.text import counted, when
@@ -73,10 +73,12 @@ class Amend(Procedure, frozen=True, tag="amend"):
         for done, old in enumerate(later):
             scribe.log.progress(done, len(later))
             again.decide(old)
-        amended = Amended(tuple(again.voided), tuple(again.freed), spares(before, again.freed))
+        after = scribe.head(stream).state
+        freed, spare = (following(dice, before, after) for dice in (again.freed, spares(before, again.freed)))
+        amended = Amended(tuple(again.voided), freed, spare)
         detail = f"{counted(len(later), 'later command')} decided again, {len(again.voided)} voided"
         scribe.mark(stream, tell_jump(scribe, stream, amended, "has amended", target.seq, detail), opened.seq)
-        outcome = [detail, *_sheet_changes(before, scribe.head(stream).state)]
+        outcome = [detail, *_sheet_changes(before, after)]
         scribe.carry(stream)
         if not self.yes:
             carried = [each.text for each in scribe.written[written:] if each.is_a(CharacterSaved)]

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from events.chain import Record
 from events.fight import Discarded, Rolled
 from events.history import Spare
 from tracker.fight.dice import Recorded
-from tracker.fight.state import State
+from tracker.fight.state import Fight, State
 
 
 def spares(state: State, front: Iterable[Spare] = (), taken: Iterable[Spare] = ()) -> tuple[Spare, ...]:
@@ -30,3 +32,10 @@ def first_dice(records: list[Record]) -> Recorded:
         if isinstance(event, Discarded) and event.faces:
             events[at + 1] = Rolled(event.who, "", "program", event.sides, event.faces)
     return Recorded(events)
+
+
+def following(dice: Iterable[Spare], old: Fight, new: Fight) -> tuple[Spare, ...]:
+    """The same dice, under the names that their rollers have in another history."""
+    everyone = (old.combatants | old.removed).keys() & (new.combatants | new.removed).keys()
+    names = {old.roller(who): new.roller(who) for who in everyone if old.roller(who) != new.roller(who)}
+    return tuple(replace(spare, who=names.get(spare.who, spare.who)) for spare in dice)

@@ -102,7 +102,7 @@ class Timeline:
         else:
             fight = system.state(id=stream, name=started.name, system=started.system)
             for setting in started.defaults:
-                fight.settings.setdefault(setting.section, {})[setting.key] = setting.value
+                fight.configure(setting)
         return Head(stream, system, fight)
 
     def live(self, stream: int, upto: int = END, since: int = 0) -> Iterator[Record]:

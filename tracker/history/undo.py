@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from events.base import Event, Id
 from events.chain import CAMPAIGN, Draft, Record
-from events.fight import Rolled
+from events.fight import Edited, Rolled
 from events.history import Amended, Commanded, Redone, Undone
 from events.refusal import Refusal
 from events.store.filter import Filter
 from tracker.fight.names import Who
-from tracker.fight.state import State
+from tracker.fight.state import Fight, State
 from tracker.fight.verbs.rolling import Roll, owed_rolls
 from tracker.history.scribe import Procedure, Scribe
-from tracker.history.spare_dice import first_dice, spares, unused
+from tracker.history.spare_dice import first_dice, following, spares, unused
 from tracker.history.timeline import Timeline
 from tracker.language.params import Flag, RestOfLine
 
@@ -53,7 +53,10 @@ def undoing(timeline: Timeline, stream: int, upto: int, state: State) -> Undone:
     else:
         spare = spares(state, unused(first_dice(records), state))
     before = _through(timeline, stream, records[0].seq - 1, Undone, Redone)
-    return Undone(before.seq if before else 0, records[0].seq, spare)
+    to = before.seq if before else 0
+    if spare and isinstance(state, Fight) and any(each.is_a(Amended, Edited) for each in records):
+        spare = following(spare, state, timeline.fight(stream, to))
+    return Undone(to, records[0].seq, spare)
 
 
 def redoing(timeline: Timeline, stream: int, upto: int) -> Redone:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from tracker.language.matching import matching
-from tracker.language.params import Form, Pairs
+from tracker.language.params import Pairs
 from tracker.language.verbs import Command, Verb, describe
 from tracker.language.words import quote, split
 
@@ -58,5 +58,4 @@ def _options(verb: Verb, stem: str, scope: Any) -> list[str]:
     names = [name for slot in slots for name in slot.param.options(scope)]
     if stem.rstrip().endswith(",") or filled < sum(slot.required and not slot.param.implied for slot in verb.placed):
         return names
-    keys = [*verb.keyed, *(key for slot in verb.of_form(Form.PAIRS) for key in slot.param.options(scope))]
-    return [*names, *verb.flags, *(f"{key}=" for key in keys)]
+    return [*names, *verb.flags, *(f"{key}=" for key in verb.keys(scope))]

@@ -40,8 +40,7 @@ def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> di
         else:
             placed.append(check_quotes(word))
     for word in _place(slots, placed, values, scope):
-        keys = [*verb.keyed, *(key for slot in verb.of_form(Form.PAIRS) for key in slot.param.options(scope))]
-        if word.text.casefold() in keys:
+        if word.text.casefold() in verb.keys(scope):
             raise Refusal(f"{word.text} needs its value joined on, like this: {word.text}=…")
         if not get_close_matches(word.text.casefold(), verb.flags) and not matching(word.text, verb.flags):
             raise Refusal(

@@ -89,6 +89,9 @@ class Verb(Struct, eq=False, dict=True):
     def takes_prose(self) -> bool:
         return any(not isinstance(slot.param, Syntax) for slot in self.of_form(Form.REST))
 
+    def keys(self, scope: Any) -> list[str]:
+        return [*self.keyed, *(key for slot in self.of_form(Form.PAIRS) for key in slot.param.options(scope))]
+
     def of_form(self, *forms: Form) -> list[Slot]:
         return [slot for slot in self.slots if slot.param.form in forms]
 

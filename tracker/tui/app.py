@@ -10,6 +10,7 @@ from tracker.language.verbs import describe
 from tracker.session import Session
 from tracker.tui.desk import Desk
 from tracker.tui.play import PlayScreen
+from tracker.views.formats import FORMATS
 
 _PAGES = {
     "fights": "Past fights: search, replay, resume",
@@ -51,7 +52,7 @@ class Roundbook(Desk):
             yield SystemCommand(verb.name, verb.summary, partial(self.open_form, verb.name))
         for name, help in _PAGES.items():
             yield SystemCommand(f"Show {name}", help, partial(self.action_page, name))
-        for format in ("markdown", "bbcode", "discord"):
+        for format in FORMATS:
             copy = partial(self.action_page, "copy_post", format)
             yield SystemCommand(f"Copy post as {format}", "The last round, for the players", copy)
         yield SystemCommand("Back up", "Copy the campaign to a file beside it", partial(self.action_page, "back_up"))

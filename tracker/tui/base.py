@@ -74,7 +74,7 @@ class BaseApp(App[None], Complaining):
         log.set_patience(0)
         with suppress(Locked):
             self.trouble = self._look()
-            self.catch_up()
+            self.redraw_if_new()
         log.set_patience(PATIENCE)
 
     def _look(self) -> str:
@@ -86,7 +86,7 @@ class BaseApp(App[None], Complaining):
             return "✗ the file is damaged, or overwritten"
         return "" if self.session.log.is_in_place else "✗ the file is gone: ^P, Back up"
 
-    def catch_up(self) -> None:
+    def redraw_if_new(self) -> None:
         """Draw what the session now holds, if that is new. If it cannot be read, the next poll tries again."""
         if self._drawn != (now := (self.session.tip, self.trouble)):
             with suppress(Refusal):

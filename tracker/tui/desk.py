@@ -49,7 +49,7 @@ class Desk(BaseApp):
             return
         before = self.session.campaign.current
         written = self.session.run(line, pasted)
-        self.catch_up()
+        self.redraw_if_new()
         stored()
         # The log panel is the fight's own, so the campaign's news has to be told apart.
         if news := [each.text for each in written if each.fight == CAMPAIGN and not each.is_a(*_UNREMARKABLE)]:

@@ -1,7 +1,6 @@
 """The one widget that shows rows of text. It draws only the lines in view, however many there are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -38,10 +37,10 @@ class Lines(ScrollView, can_focus=True):
     virtual_size = Reactive(Size())
     """Unlike Textual's own, it does not lay the whole screen out again when the rows change."""
 
-    @dataclass
     class Chosen(Message):
-        lines: "Lines"
-        value: object
+        def __init__(self, lines: "Lines", value: object) -> None:
+            super().__init__()
+            self.lines, self.value = lines, value
 
     class Moved(Message):
         pass

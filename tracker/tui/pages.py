@@ -11,10 +11,10 @@ from tracker.audit.fairness import fairness
 from tracker.audit.ledger import ledger
 from tracker.audit.verify import verify
 from tracker.fight.display import Panel
-from tracker.fight.state import Character
+from tracker.fight.names import by_name
 from tracker.fight.system import load, system_names
 from tracker.language.completion import verb_of
-from tracker.language.words import quote
+from tracker.language.words import quote, quote_all
 from tracker.session import Session
 from tracker.tui import jobs
 from tracker.tui.desk import Desk
@@ -141,11 +141,8 @@ class Pages:
         self.app.push_screen(Pager("House rules", page, *keys, cursor=cursor))
 
     def roster(self) -> None:
-        def picked(who: object) -> Character | None:
-            return self.session.campaign.roster.get(who) if isinstance(who, int) else None
-
         def edit(who: object) -> None:
-            if character := picked(who):
+            if isinstance(who, int) and (character := self.session.campaign.roster.get(who)):
                 given = {"name": quote(character.name), "system": character.system}
                 self.app.open_form("character", given=given, pairs=sheet_pairs(character.system, character))
 
@@ -157,8 +154,8 @@ class Pages:
             self.app.push_screen(Pager("Which game?", games, Key("enter", "choose", new)))
 
         def ask(verb: str, who: object) -> None:
-            character = picked(who)
-            self.app.open_form(verb, given={"who": quote(character.name)} if character else {})
+            named = by_name(self.session.campaign.roster.values(), self.session.fight)
+            self.app.open_form(verb, given={"who": quote_all(name for name, each in named.items() if each.id == who)})
 
         def page(session: Session) -> list[Row]:
             roster = session.campaign.roster

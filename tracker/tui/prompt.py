@@ -1,7 +1,6 @@
 """An input that completes, and the prompt that also remembers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from os.path import commonprefix
 
@@ -79,9 +78,10 @@ class Completing(Input, Complaining):
 
 
 class Prompt(Completing):
-    @dataclass
     class Pasted(Message):
-        text: str
+        def __init__(self, text: str) -> None:
+            super().__init__()
+            self.text = text
 
     def __init__(
         self,

@@ -22,8 +22,9 @@ from tracker.tui.fight_view import FightView
 from tracker.tui.key_bar import KeyBar
 from tracker.tui.pager import Pager
 from tracker.tui.prompt import Completing
-from tracker.views import fights, rows
+from tracker.views import rows
 from tracker.views.board import Board
+from tracker.views.course import course
 
 AUTOPLAY = 0.8
 _STOPS = {"event": None, "turn": (TurnBegan, RoundBegan), "round": (RoundBegan,)}
@@ -144,9 +145,7 @@ class ReplayScreen(Screen[None], Complaining):
         self.desk.pages.account(self.seq)
 
     def action_chart(self) -> None:
-        self.app.push_screen(
-            Pager("Chart", lambda session: list(rows.of_panel(fights.course(session.timeline, self.fight))))
-        )
+        self.app.push_screen(Pager("Chart", lambda session: list(rows.of_panel(course(session.timeline, self.fight)))))
 
     def action_what_if(self) -> None:
         self.desk.open_form("what-if", given={"at": str(self.seq)})

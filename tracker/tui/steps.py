@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from events.refusal import Refusal
 from tracker.fight.pending import Pending
-from tracker.fight.verbs.rolling import awaits_word
+from tracker.fight.verbs.rolling import TO_OWE_A_ROLL, awaits_word
 from tracker.language.verbs import describe
 from tracker.language.words import quote
 from tracker.text import when
@@ -58,7 +58,7 @@ def expand(board: Board | None, typed: str) -> str:
         return typed
     owed = next((each for each in board.owed if each.dice), None)
     if not (owed and owed.dice):
-        raise Refusal("Nobody owes a roll. Declare an action, use `next`, or `undo` to give the last roll again.")
+        raise Refusal(f"Nobody owes a roll. {TO_OWE_A_ROLL}")
     roll = f"roll {quote(board.to.name(owed.who))}"
     numbers = faces[2].strip()
     dice = len(owed.dice.sides)

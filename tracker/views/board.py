@@ -68,7 +68,8 @@ class Board:
     @property
     def situation(self) -> list[str]:
         try:
-            lines = [] if self.fight.ended else self.system.presenter.situation(self.to)
+            kept_back = self.fight.ended or (self.to.players and self.fight.preparing)
+            lines = [] if kept_back else self.system.presenter.situation(self.to)
         except Refusal:
             lines = []
         if not (self.fight.round or self.fight.ended):
@@ -129,7 +130,7 @@ class Board:
             "system": fight.system,
             "round": fight.round,
             "ended": fight.ended,
-            "turn": [to.name(who) for who in fight.turn if to.sees(who)],
+            "turn": [to.name(who) for who in to.seen(fight.turn)],
             "order": [seat.name for seat in self.seats],
             "pending": pending,
             "combatants": combatants,

@@ -109,7 +109,7 @@ def waiting(board: Board, since: str = "", *, roomy: bool = True) -> list[Row]:
         for _, debts in groupby(board.owed, lambda debt: debt.phrase)
         for each in _owed(board, list(debts), waited, roomy=roomy)
     ]
-    turn = [who for who in board.fight.turn if board.to.sees(who)]
+    turn = board.to.seen(board.fight.turn)
     acting = [Row((("▶ ", "accent"), (board.to.names(turn), "strong"), ("'s turn", "")))] if turn and not owed else []
     situation = [row(line, "dim" if line.startswith(" ") else "", hang=4) for line in board.situation]
     return [*acting, *owed, *situation, *_offers(board)]

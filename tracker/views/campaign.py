@@ -6,7 +6,8 @@ from tracker.campaign.state import Campaign
 from tracker.fight import sheets
 from tracker.fight.display import Panel
 from tracker.fight.state import Character, Fight
-from tracker.fight.system import Switch, load, system_names
+from tracker.fight.switch import Switch
+from tracker.fight.system import load, system_names
 from tracker.text import when
 from tracker.views.rows import Row, row
 

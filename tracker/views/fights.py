@@ -1,22 +1,16 @@
-"""The campaign's fights: a list of them, and the course of one."""
+"""The campaign's fights, as a list."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import NamedTuple
 
 from events.fight import Ended, RoundBegan
-from events.store.filter import Filter
 from events.store.log import END
+from tracker.audit.entry import local
 from tracker.fight.display import Panel
 from tracker.fight.narration import outcome
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
 from tracker.text import when
-from tracker.views.board import Board
-
-_LEVELS = "_▁▂▃▄▅▆"
-"""Short of a full block, so that one row stands clear of the next."""
-_CHART_WIDTH = 40
 
 
 class Summary(NamedTuple):
@@ -27,10 +21,6 @@ class Summary(NamedTuple):
     sides: str
     rounds: int
     outcome: str
-
-
-def local(at: str, form: str) -> str:
-    return datetime.fromisoformat(at).astimezone().strftime(form)
 
 
 def round_began(timeline: Timeline, fight: int, upto: int = END) -> str:
@@ -51,7 +41,7 @@ def summaries(timeline: Timeline) -> Iterator[Summary]:
             sides, rounds = tuple(fight.sides()), fight.round
             unfinished = "current" if number == campaign.current else "paused" if rounds else "prepared"
             result = outcome(fight.outcome()) if fight.ended else unfinished
-        date = local(timeline.log.record(number).at, "%Y-%m-%d")
+        date = local(timeline.log.record(number).at)
         yield Summary(
             number,
             date,
@@ -69,26 +59,3 @@ def table(fights: list[Summary]) -> Panel:
         for each in fights
     ]
     return Panel("", rows, ("date", "fight", "game", "rounds", "outcome; sides"))
-
-
-def course(timeline: Timeline, fight: int) -> Panel:
-    """Everyone's damage and points from the first round on, sampled evenly through the fight's events."""
-    first = timeline.log.find(Filter(fight=fight, kinds=(RoundBegan,)))
-    seqs = [record.seq for record in timeline.live(fight, since=first.seq if first else 0)] or [END]
-    samples = [seqs[round(at * (len(seqs) - 1) / (_CHART_WIDTH - 1))] for at in range(_CHART_WIDTH)]
-    series: dict[tuple[int, str], dict[int, int]] = {}
-    names = {}
-    for at, seq in enumerate(samples):
-        for seat in Board(timeline.fight(fight, seq)).seats:
-            names[seat.who] = seat.name
-            for gauge in seat.gauges:
-                series.setdefault((seat.who, gauge.label), {})[at] = gauge.value
-    rows = []
-    for (who, label), values in sorted(series.items(), key=lambda pair: pair[0][0]):
-        top = max(1, *values.values())
-        line = "".join(
-            _LEVELS[-(-max(0, values[at]) * (len(_LEVELS) - 1) // top)] if at in values else " "
-            for at in range(_CHART_WIDTH)
-        )
-        rows.append((names[who], label, str(values[min(values)]), line, str(values[max(values)])))
-    return Panel("Damage and points over the fight", rows, ("", "", "from", "", "to"))

@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 
 from events.fight import RoundBegan
 from events.history import Commanded
-from tracker.audit.entry import Entry, Section
+from tracker.audit.entry import Entry, Section, local
 from tracker.fight.display import Panel
 from tracker.text import when
 
@@ -46,7 +46,7 @@ def bar(share: float, width: int) -> str:
 def of_entry(entry: Entry, *, dated: bool = False) -> Iterator[Row]:
     record = entry.record
     first, *working = (entry.text or f"({record.type})").split("\n")
-    lead = f"{f'#{record.seq}':>5} " + when(dated, f"{record.at[:10]} ")
+    lead = f"{f'#{record.seq}':>5} " + (f"{local(record.at)} " if dated else "")
     tone: Tone = "void" if entry.void else "accent" if record.is_a(RoundBegan) else "strong" if working else ""
     if record.is_a(Commanded):
         first, tone = f"> {first}", "void" if entry.void else "dim"

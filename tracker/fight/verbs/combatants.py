@@ -115,11 +115,12 @@ class CatchUp(Decision, frozen=True, tag="catch-up"):
 
     automatic = True
     roster: dict[Id, Tallies]
+    """By character, since an amendment may give a combatant's place to someone else."""
 
     def decide(self, play: Play[Fight]) -> None:
         fields = system_of(play.state).fields
-        for who, tallies in self.roster.items():
-            combatant = play.state[who]
+        for combatant in [each for each in play.state.combatants.values() if each.character in self.roster]:
+            who, tallies = combatant.id, self.roster[combatant.character]
             gains = sheets.difference(tallies, combatant.baseline)
             sheet = sheets.merged(combatant, gains, tallies, fields)
             play.emit(CaughtUp(who, tallies, sheet, sheets.changes(combatant, sheet, fields)))

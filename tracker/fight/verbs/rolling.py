@@ -23,6 +23,8 @@ from tracker.fight.system import F, system_of
 from tracker.language.params import Form, Name, Number, Param
 from tracker.language.words import Word
 
+TO_OWE_A_ROLL = "Declare an action, use `next`, or `undo` to give the last roll again."
+
 
 class Faces(Param):
     shape = "N,…"
@@ -115,8 +117,7 @@ class Roll(Decision, frozen=True, tag="roll"):
         if not owed:
             debtors = text.listed(dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5)
             who = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
-            advice = "Declare an action, use `next`, or `undo` to give the last roll again."
-            raise Refusal(f"{who}. {f'Waiting on {debtors}.' if debtors else advice}")
+            raise Refusal(f"{who}. {f'Waiting on {debtors}.' if debtors else TO_OWE_A_ROLL}")
         free = owed[:1] if stated else [pair for pair in owed if not awaits_word(fight, pair[0].who, pair[1])]
         if not free:
             raise Refusal(f"{fight.name_of(owed[0][0].who)}'s roll is witnessed. Add the player's word=WORD.")

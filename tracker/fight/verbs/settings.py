@@ -13,7 +13,8 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
-from tracker.fight.system import Switch, System, system_of
+from tracker.fight.switch import Switch
+from tracker.fight.system import System, system_of
 from tracker.fight.verbs.combatants import Set
 from tracker.language.matching import choose, pick
 from tracker.language.params import Flag, Name, Pairs, Syntax

@@ -1,7 +1,7 @@
 """The rules on which Marvel Heroic tables differ."""
 
 from tracker.fight.state import Fight
-from tracker.fight.system import Switch
+from tracker.fight.switch import Switch
 
 ORDER = Switch(
     "order", ("simultaneous", "turns"), "Everyone posts at once, or each acts in turn and the target reacts."

@@ -47,7 +47,7 @@ def _rolled(to: To, event: general.Rolled) -> str:
 
 @tell.on
 def _posted(to: To, event: events.Posted) -> str:
-    if not any(map(to.sees, (event.who, *event.targets))):
+    if not to.seen((event.who, *event.targets)):
         return ""
     if event.reaction:
         doing = "reacts"
@@ -71,7 +71,7 @@ def _posted(to: To, event: events.Posted) -> str:
 def _chose(to: To, event: events.Chose) -> str:
     effects = f", effect {dice.names(event.effects)}" if event.effects else ", no effect die"
     post = to.state.post_in(event.thread)
-    in_view = any(map(to.sees, (event.who, *(post.declared.targets if post else ()))))
+    in_view = to.seen((event.who, *(post.declared.targets if post else ())))
     return when(
         in_view, f"{to.name(event.who)} has a total of {event.total}{effects}{when(event.how, f' ({event.how})')}"
     )

@@ -109,6 +109,8 @@ class PostPool(Decision, frozen=True, tag="post"):
         targets = tuple(fight[target].id for target in self.target) if not reaction else ()
         intent = self._intent(fight, targets)
         built, faces = self._build(fight, fight.turn if reaction else targets, area=is_hostile(intent))
+        if faces and (self.total is not None or self.effect):
+            raise Refusal("Give the faces, or total= and effect=, but not both.")
         self._check_effects(targets, intent, reaction=reaction)
         order = "never" if self.no_pay else sheet.STANDING_ORDERS[fight.sheet(self.who).stats.get("pays", 0)]
         pay = self.pay or order in ("react", "both")
@@ -205,8 +207,6 @@ class PostPool(Decision, frozen=True, tag="post"):
         return built, self.faces or written.faces
 
     def _check_effects(self, targets: tuple[Id, ...], intent: Intent, *, reaction: bool) -> None:
-        if self.faces and (self.total is not None or self.effect):
-            raise Refusal("Give faces=, or total= and effect=, but not both.")
         if self.effect and not (targets or reaction or not is_hostile(intent)):
             raise Refusal("An effect die needs a target. Name one, or leave effect= out for a defence.")
         if self.effect and len(self.effect) < len(targets):

@@ -95,7 +95,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
             f"{post.total} {dice.names(post.effects) or 'defence'}" if post.chosen else dice.names(post.declared.pool)
         )
         aimed = when(post.declared.targets, f" at {to.names(post.declared.targets)}")
-        in_view = any(map(to.sees, (post.who, *post.declared.targets)))
+        in_view = to.seen((post.who, *post.declared.targets))
         return when(in_view, f"{to.name(post.who)} {rolled}{aimed}{_verdict(post.judged)}")
 
     def next_step(self, fight: HeroicFight) -> str:
@@ -124,7 +124,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
             to.name(post.who): {
                 "total": post.total if post.chosen else None,
                 "effects": [*map(dice.name, post.effects)],
-                "targets": [to.name(who) for who in post.declared.targets if to.sees(who)],
+                "targets": [to.name(who) for who in to.seen(post.declared.targets)],
             }
             for post in to.state.posts.values()
             if to.sees(post.who)

@@ -32,6 +32,15 @@ def open_posts(fight: HeroicFight, among: Iterable[Id] | None = None) -> list[Po
     ]
 
 
+def unposted(fight: HeroicFight) -> list[Id]:
+    """Those who owe a post, or turn by turn a reaction."""
+    if not fight.round or fight.resolved:
+        return []
+    if by_turns(fight):
+        return [who for who in turns.reacting(fight) if who not in fight.reactions]
+    return [each.id for each in fight.standing if each.id not in fight.posts and each.id not in fight.excused]
+
+
 def effects_wanted(post: Post) -> int:
     declared = post.declared
     return len(declared.targets) or int(declared.reaction or not is_hostile(declared.intent))
@@ -66,15 +75,8 @@ class HeroicReferee(Referee[HeroicFight]):
                 and (pool := self._opposition(fight, post))
             ):
                 yield Pending("roll", DOOM, "opposition", dice=Pool(pool), thread=post.thread)
-        if by_turns(fight):
-            missing = [one for one in turns.reacting(fight) if one not in fight.reactions]
-            what = "reaction"
-        else:
-            missing = [
-                each.id for each in fight.standing if each.id not in fight.posts and each.id not in fight.excused
-            ]
-            what = "post"
-        for one in missing if fight.round else ():
+        what = "reaction" if by_turns(fight) else "post"
+        for one in unposted(fight):
             yield Pending("post", one, what, command=f"post {quote(fight[one].name)} ")
 
     def _opposition(self, fight: HeroicFight, post: Post) -> tuple[int, ...]:

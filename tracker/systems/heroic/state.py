@@ -120,6 +120,7 @@ def _waived(fight: HeroicFight, event: general.Waived) -> None:
 
 @evolve.on
 def _posted(fight: HeroicFight, event: events.Posted) -> None:
+    fight.begun = True
     fight.note_thread(event.thread)
     (fight.reactions if event.reaction else fight.posts)[event.who] = Post(event, event.pay, event.pay_tie)
     if not event.reaction and event.intent.aim != "recovery":

@@ -61,7 +61,7 @@ def read(content: str) -> list[Setting]:
     try:
         file = msgspec.convert(_folded(files.toml(content)), TablesFile, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
-        raise Refusal(f"The tables cannot be read: {text.shown(str(error), 200)[1:-1]}.") from error
+        raise Refusal(f"The tables cannot be read: {text.brief(str(error), 200)}.") from error
     settings = [list_setting(name, effects) for name, effects in file.lists.items()]
     if file.band:
         rows = [Band(choose(row.level, LEVELS, "level"), low=row.low, high=row.high) for row in file.band]

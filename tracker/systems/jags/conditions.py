@@ -4,6 +4,7 @@ from events.base import Id
 from events.fight import Sheet
 from events.jags import ConditionSet, Damaged
 from tracker.fight.decider import Play
+from tracker.fight.sheets import needed
 from tracker.fight.system import note_falls
 from tracker.systems.jags import blows, sheet
 from tracker.systems.jags.sheet import Condition
@@ -76,4 +77,4 @@ def wound_from(victim: Sheet, amount: int) -> str:
     through = amount - sheet.adp_left(victim)
     if through <= 0 or victim.object or sheet.condition(victim) == Condition.DEAD:
         return ""
-    return blows.wound(sheet.stat(victim, "dp"), victim.stats.get("damage", 0), through)
+    return blows.wound(needed(victim, "dp"), victim.stats.get("damage", 0), through)

@@ -8,8 +8,9 @@ from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
 from tracker.fight.kept import Kept
 from tracker.fight.names import Actor, Group
+from tracker.fight.sheets import needed
 from tracker.language.params import Choice, Flag, Number
-from tracker.systems.jags import conditions, sheet
+from tracker.systems.jags import conditions
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.state import JagsFight
 
@@ -53,9 +54,9 @@ class Strike(Decision, frozen=True, tag="attack"):
         fight = play.state
         for target in map(fight.__getitem__, self.target):
             if not target.object:
-                sheet.stat(target, "dp")
-        skill = sheet.stat(fight[self.who], "skill", ", or state skill=N") if self.skill is None else self.skill
-        damage = self.damage or sheet.stat(fight[self.who], "base-damage", ", or state damage=N")
+                needed(target, "dp")
+        skill = needed(fight[self.who], "skill", "state skill=N") if self.skill is None else self.skill
+        damage = self.damage or needed(fight[self.who], "base-damage", "state damage=N")
         declare(
             play,
             self.who,

@@ -68,7 +68,7 @@ def _rolled(to: To, event: general.Rolled) -> str:
 
 @tell.on
 def _declared(to: To, event: events.Declared) -> str:
-    if not any(map(to.sees, (event.who, *event.targets))):
+    if not to.seen((event.who, *event.targets)):
         return ""
     blow = event.attack
     how = (
@@ -92,8 +92,8 @@ def _withdrawn(to: To, event: events.Withdrawn) -> str:
 
 @tell.on
 def _source_began(to: To, event: events.SourceBegan) -> str:
-    seen = [who for who in event.targets if to.sees(who)]
-    if not seen or (to.players and to.state.preparing):
+    seen = to.seen(event.targets)
+    if not seen:
         return ""
     until = to.sheet(f", {core.until(event.last_round)}", event.who)
     return (
@@ -103,21 +103,19 @@ def _source_began(to: To, event: events.SourceBegan) -> str:
 
 @tell.on
 def _source_ended(to: To, event: events.SourceEnded) -> str:
-    seen = [who for who in event.targets if to.sees(who)]
+    seen = to.seen(event.targets)
     reason = when(to.sees(event.who), f": {event.reason}")
     return when(seen, f"{to.name(event.who)}'s every-round attack stops for {to.names(seen)}{reason}")
 
 
 @tell.on
 def _stage_opened(to: To, event: events.StageOpened) -> str:
-    seen = [who for who in (*event.recovering, *(who for _, who in event.saves)) if to.sees(who)]
+    seen = to.seen((*event.recovering, *(who for _, who in event.saves)))
     return when(seen, f"{'Recovery rolls' if event.recovering else 'Saves'} are owed by {to.names(seen)}")
 
 
 @tell.on
 def _unaffected(to: To, event: events.Unaffected) -> str:
-    if to.players and to.state.preparing and event.thread in to.state.sources:
-        return ""
     return to.of(event.who, f"is unaffected{to.gm(f': immune to {event.kind}')}")
 
 

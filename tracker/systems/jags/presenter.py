@@ -42,7 +42,7 @@ class JagsPresenter(Presenter[JagsFight]):
             if who in fight.combatants and narration.lasting(held):
                 lines.append(to.of(who, f"is {CONDITIONS[held.condition]} {narration.lasting(held)}"))
         for source in fight.sources.values():
-            if seen := [who for who in source.targets if to.sees(who)]:
+            if seen := to.seen(source.targets):
                 lasts = to.sheet(when(source.last_round, f", {until(source.last_round)}"), source.who)
                 attack = narration.attack(to, source.who, source.resisted)
                 lines.append(f"{to.name(source.who)}: {attack} on {to.names(seen)}{lasts}")
@@ -55,9 +55,7 @@ class JagsPresenter(Presenter[JagsFight]):
         return {"condition": CONDITIONS[condition] if condition else None, **({"current": left} if left else {})}
 
     def fight_json(self, to: To) -> dict[str, object]:
-        sources = (
-            (each.who, [to.name(who) for who in each.targets if to.sees(who)]) for each in to.state.sources.values()
-        )
+        sources = ((each.who, [to.name(who) for who in to.seen(each.targets)]) for each in to.state.sources.values())
         return {"sources": [{"source": to.name(who), "targets": targets} for who, targets in sources if targets]}
 
     def tables(self, fight: JagsFight) -> list[Panel]:

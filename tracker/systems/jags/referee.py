@@ -72,7 +72,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             self.set_initiative(play, owed.who, Initiative(number - roll.total, number), working, roll.thread)
         else:
             was = sheet.condition(play.state[owed.who])
-            rolls.settle(play, play.state.debt(owed.thread), roll.total)
+            rolls.answer(play, play.state.debt(owed.thread), roll.total)
             if sheet.condition(play.state[owed.who]) != was:  # Their other rolls of this command may have lapsed.
                 self._drop_debts(play, owed.who)
 

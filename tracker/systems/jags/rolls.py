@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from events.fight import EffectBegan
 from events.jags import HitResolved, RecoveryResolved, Resisted, SaveResolved, Target, WoundResolved
 from tracker.fight.decider import Play
-from tracker.systems.jags import blows, book, conditions, saves, sheet
+from tracker.fight.sheets import needed
+from tracker.systems.jags import blows, book, conditions, saves
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import Debt, JagsFight
 from tracker.text import signed, when
@@ -20,14 +21,15 @@ def target(fight: JagsFight, debt: Debt) -> Target | None:
         return blows.to_hit(fight[debt.other], debt.attack)
     if debt.what == "damage":
         return None
-    con = sheet.stat(roller, "con", f", or `skip` the {debt.what} roll")
+    con = needed(roller, "con", f"`skip` the {debt.what} roll")
     if debt.what == "wound":
         return Target(con, f"CON {con}, {debt.wound} wound")
-    modifier = fight.conditions[debt.who].modifier
+    daze = fight.conditions.get(debt.who)  # Gone, in a replay, an event before the debt lapses.
+    modifier = daze.modifier if daze else 0
     return Target(con + modifier, f"CON {con}{when(modifier, f' {signed(modifier)}')}", ("how a daze ends",))
 
 
-def settle(play: Play[JagsFight], debt: Debt, roll: int) -> None:
+def answer(play: Play[JagsFight], debt: Debt, roll: int) -> None:
     number = target(play.state, debt)
     if number is None:
         _damage(play, debt, roll)

@@ -2,6 +2,7 @@
 
 from events.fight import Sheet
 from events.jags import Resisted, Target
+from tracker.fight.sheets import needed
 from tracker.fight.state import Fight
 from tracker.systems.jags import book, sheet
 from tracker.systems.jags.dice import rounded
@@ -21,14 +22,14 @@ def target_number(fight: Fight, target: Sheet, attack: Resisted) -> Target:
     table = book.intensity(fight)
     intensity = attack.intensity or 0
     key = "wil" if attack.psionic else "con"
-    dp, adp = sheet.stat(target, "dp", ", or state save=N"), sheet.adp_left(target)
+    dp, adp = needed(target, "dp", "state save=N"), sheet.adp_left(target)
     score = dp + adp
     smaller = min(score, intensity)
     row = next(row for row in table.scale if smaller in row)
     divisor = row.divisor * (-(-smaller // row.per) if row.per else 1)
     raw = EVEN + rounded(score, divisor) - rounded(intensity, divisor)
     base = raw if table.cap is None else min(raw, table.cap)
-    resistance = sheet.stat(target, key, ", or state save=N")
+    resistance = needed(target, key, "state save=N")
     scaled = when(divisor > 1, f"÷{divisor} ")
     working = (
         f"full DP {dp}{when(adp, f' + ADP {adp}')} v Intensity "

@@ -4,9 +4,7 @@ import re
 from enum import IntEnum
 
 from events.fight import Sheet
-from events.refusal import Refusal
 from tracker.fight.sheets import Stat, Text
-from tracker.language.words import quote
 
 NORMAL = 10
 """A normal person's REA and AGI, used where the sheet has none."""
@@ -28,12 +26,6 @@ CONDITIONS = tuple(condition.name.lower() for condition in Condition)
 
 def condition(sheet: Sheet) -> int:
     return sheet.stats.get("condition", 0)
-
-
-def stat(sheet: Sheet, key: str, otherwise: str = "") -> int:
-    if key not in sheet.stats:
-        raise Refusal(f"{sheet.name} has no {key.upper()}. Use `set {quote(sheet.name)} {key}=N`{otherwise}.")
-    return sheet.stats[key]
 
 
 def adp_left(sheet: Sheet) -> int:

@@ -94,6 +94,7 @@ def _lapsed(fight: JagsFight, event: events.Lapsed) -> None:
 
 @evolve.on
 def _declared(fight: JagsFight, event: events.Declared) -> None:
+    fight.begun = True
     fight.note_thread(event.thread)
     fight.held[event.thread] = event
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from events.base import Id
 from events.megs import Effort, Rating, Resolved, Shift, Value
+from tracker.fight.sheets import needed
 from tracker.systems.megs import sheet, tables, team_attack
 from tracker.systems.megs.dice import FUMBLE
 from tracker.systems.megs.house_rules import SHIFTS
@@ -95,13 +96,13 @@ def own_base(fight: MegsFight, effort: Effort, target: Id, value: Value) -> int:
     defender = fight[target]
     keys = sheet.TYPES[effort.type]
     if value == "ov":
-        base = stated if stated is not None else 0 if defender.object else sheet.attribute(defender, keys.acting, "ov")
+        base = stated if stated is not None else 0 if defender.object else needed(defender, keys.acting, "state ov=N")
         return base + (fight.stances[target].aps if target in fight.stances and effort.type == "physical" else 0)
     if stated is not None:
         return stated
     if effort.manoeuvre == "grapple":
-        return sheet.attribute(defender, "str", "rv")
-    return sheet.attribute(defender, keys.track, "rv") + sheet.armour(defender, effort.type)
+        return needed(defender, "str", "state rv=N")
+    return needed(defender, keys.track, "state rv=N") + sheet.armour(defender, effort.type)
 
 
 def _own(fight: MegsFight, action: Action, effort: Effort, target: Id, value: Value) -> Rating:

@@ -13,6 +13,7 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.kept import Kept
 from tracker.fight.names import Actor, Actors, Group
 from tracker.fight.scope import Scope
+from tracker.fight.sheets import needed
 from tracker.fight.state import Combatant
 from tracker.language.matching import matching, pick
 from tracker.language.params import Choice, Flag, Name, Number
@@ -121,7 +122,7 @@ class Attack(Decision, frozen=True, tag="attack"):
         power = power_of(attacker, self.power, stated=self.av is not None or self.ev is not None)
 
         def value(stated: int | None, key: str, label: str) -> int:
-            return stated if stated is not None else power.aps if power else sheet.attribute(attacker, key, label)
+            return stated if stated is not None else power.aps if power else needed(attacker, key, f"state {label}=N")
 
         return [
             Effort(
@@ -190,7 +191,7 @@ class Recover(Decision, frozen=True, tag="recover"):
         if len(hurt) > 1:
             raise Refusal(f"Say which damage: {' or '.join(f'type={name}' for name in hurt)}.")
         track = TYPES[hurt[0]].track
-        value = sheet.attribute(combatant, track)
+        value = needed(combatant, track)
         depth = max(0, -(sheet.current(combatant, track) or 0))
         _alone(
             play, "recovery", Effort(self.who, hurt[0], value, value, depth, depth), now=self.now or bool(combatant.out)
@@ -210,11 +211,11 @@ class Escape(Decision, frozen=True, tag="escape"):
     now: Now = False
 
     def decide(self, play: Play[MegsFight]) -> None:
-        combatant, hold = play.state.able(self.who), play.state.holds.get(self.who)
+        combatant, hold = play.state.able(self.who), play.state.grapples.get(self.who)
         if not hold:
             raise Refusal(f"Nobody is holding {combatant.name}.")
         av, ev = (
-            sheet.attribute(combatant, "str", key) if stated is None else stated
+            needed(combatant, "str", f"state {key}=N") if stated is None else stated
             for key, stated in (("av", self.av), ("ev", self.ev))
         )
         _alone(play, "escape", Effort(self.who, "physical", av, ev, hold.strength, hold.strength), now=self.now)

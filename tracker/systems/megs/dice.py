@@ -8,7 +8,7 @@ from tracker.fight.dice import Dice
 
 FUMBLE = 2
 """Only double ones come to this, so it is also the total of a chain that ends in them."""
-INITIATIVE = Dice((10,))
+INITIATIVE_DIE = Dice((10,))
 
 
 def rolls_on(pair: Sequence[int], total: int, stop_at: int | None) -> bool:

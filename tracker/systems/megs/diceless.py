@@ -146,6 +146,6 @@ class Release(Decision, frozen=True, tag="release"):
     who: Annotated[Id, Who("who is held")]
 
     def decide(self, play: Play[MegsFight]) -> None:
-        if self.who not in play.state.holds:
+        if self.who not in play.state.grapples:
             raise Refusal(f"Nobody is holding {play.state[self.who].name}.")
         play.emit(Freed(self.who, "let go"))

@@ -1,6 +1,6 @@
 """The rules on which MEGS tables differ."""
 
-from tracker.fight.system import Switch
+from tracker.fight.switch import Switch
 
 SHIFTS = Switch(
     "shifts",

@@ -33,7 +33,7 @@ def title(to: To, purpose: str, members: Sequence[Id], targets: Sequence[Id], *,
     if purpose != "attack":
         doing = {"check": "makes an Action Check", "recovery": "tries to recover", "escape": "tries to break free"}
         return to.of(members[0], doing[purpose])
-    if not any(map(to.sees, (*members, *targets))):
+    if not to.seen((*members, *targets)):
         return ""
     return (
         f"Team Attack on {to.names(targets)}: {to.names(members)}"
@@ -123,7 +123,7 @@ def _turn_given_up(to: To, event: events.TurnGivenUp) -> str:
 @tell.on
 def _resolved(to: To, event: events.Resolved) -> str:
     effort, hit = event.effort, event.roll >= event.needs
-    if not any(map(to.sees, (effort.who, *event.targets))):
+    if not to.seen((effort.who, *event.targets)):
         return ""
     if event.targets:
         verdict = f"{'hits' if hit else 'misses'} {to.names(event.targets)}"

@@ -106,7 +106,7 @@ def summary(fight: MegsFight, targets: Sequence[Id], spread: Spread[Done]) -> Su
     )
 
 
-def _alternatives(fight: MegsFight, action: Action) -> Iterator[tuple[str, list[Action]]]:
+def _alternatives(action: Action) -> Iterator[tuple[str, list[Action]]]:
     if action.bidding_closed:
         return
     if len(action.members) > 1:
@@ -134,7 +134,7 @@ def odds(fight: MegsFight, thread: int) -> list[Panel]:
     spread = spread_of(fight, [action])
     cases = [
         ("as declared", spread),
-        *((name, spread_of(fight, other)) for name, other in _alternatives(fight, action)),
+        *((name, spread_of(fight, other)) for name, other in _alternatives(action)),
     ]
     sums = [(name, summary(fight, action.targets, each)) for name, each in cases]
     rows = [(name, percent(each.hit), f"{each.raps:.1f}", percent(each.knock_out)) for name, each in sums]

@@ -34,7 +34,7 @@ def resolve(play: Play[MegsFight], action: Action) -> None:
                 first.effort.who, track, regained, None if left is None else left + regained, thread=action.thread
             )
         )
-    elif action.purpose == "escape" and first.raps and first.effort.who in fight.holds:
+    elif action.purpose == "escape" and first.raps and first.effort.who in fight.grapples:
         play.emit(Freed(first.effort.who, "broke the hold", thread=action.thread))
     hits = [result for result in results if result.roll >= result.needs]
     for target in action.targets:

@@ -40,7 +40,7 @@ class MegsPresenter(Presenter[MegsFight]):
         tags = [
             ("team" if waiting.team else when(who not in fight.turn, "declared")) if waiting else "",
             STANCES[fight.stances[who].stance].title if who in fight.stances else "",
-            f"held {fight.holds[who].strength}" if who in fight.holds else "",
+            f"held {fight.grapples[who].strength}" if who in fight.grapples else "",
             when(who in fight.forfeits, "loses next turn"),
         ]
         return list(filter(None, tags))

@@ -13,7 +13,7 @@ from tracker.fight.state import Combatant, Initiative
 from tracker.language.words import quote
 from tracker.systems.megs import actions, outcomes, sheet, team_attack
 from tracker.systems.megs.check import work_out
-from tracker.systems.megs.dice import INITIATIVE, CheckDice
+from tracker.systems.megs.dice import INITIATIVE_DIE, CheckDice
 from tracker.systems.megs.hero_points import cancellable
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.text import listed, when
@@ -58,7 +58,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                 )
         for each in self.unrolled(fight, who):
             thread = fight.initiative_bid(each.id).thread
-            yield Pending("initiative", each.id, "initiative", dice=INITIATIVE, thread=thread)
+            yield Pending("initiative", each.id, "initiative", dice=INITIATIVE_DIE, thread=thread)
 
     def offers(self, fight: MegsFight) -> list[Pending]:
         offers = [
@@ -130,7 +130,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
             if action.efforts:
                 work_out(fight, action)  # Refuses an edit that takes away a number that it needs.
                 self._resolve_if_rolled(play, action)
-        for held, hold in list(fight.holds.items()):
+        for held, hold in list(fight.grapples.items()):
             if held not in fight.combatants or not any(
                 who in fight.combatants and fight[who].standing for who in hold.by
             ):

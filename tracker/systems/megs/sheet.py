@@ -8,7 +8,6 @@ from events.fight import Sheet
 from events.refusal import Refusal
 from tracker import text
 from tracker.fight.sheets import Stat, Text
-from tracker.language.words import quote
 
 MOST_APS = 10_000
 PERSON_WEIGHT = 2
@@ -66,13 +65,6 @@ def powers(sheet: Sheet) -> dict[str, Power]:
 
 def armour(sheet: Sheet, type: str) -> int:
     return sum(each.aps for each in powers(sheet).values() if each.role == "armour" and each.type == type)
-
-
-def attribute(sheet: Sheet, key: str, instead: str = "") -> int:
-    if key not in sheet.stats:
-        otherwise = text.when(instead, f", or state {instead}=N")
-        raise Refusal(f"{sheet.name} has no {key.upper()}. Use `set {quote(sheet.name)} {key}=N`{otherwise}.")
-    return sheet.stats[key]
 
 
 def damage(sheet: Sheet, track: str) -> int:

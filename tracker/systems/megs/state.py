@@ -73,7 +73,7 @@ class MegsFight(Fight, kw_only=True):
     """Those who have given up the next round's turn."""
     initiative_bids: dict[Id, InitiativeBid] = {}
     stances: dict[Id, events.StanceTaken] = {}
-    holds: dict[Id, events.Grappled] = {}
+    grapples: dict[Id, events.Grappled] = {}
     hits: dict[Id, dict[str, Hit]] = {}
     usual: dict[Id, Contribution] = {}
     """What each last brought to a Team Defense."""
@@ -139,6 +139,7 @@ def _went_out(fight: MegsFight, event: general.WentOut) -> None:
 
 @evolve.on
 def _declared(fight: MegsFight, event: events.Declared) -> None:
+    fight.begun = True
     if event.thread not in fight.actions:
         fight.note_thread(event.thread)
         fight.actions[event.thread] = Action(event.thread, event.purpose, event.targets, event.team, event.now)
@@ -229,12 +230,12 @@ def _recovered(fight: MegsFight, event: events.Recovered) -> None:
 
 @evolve.on
 def _grappled(fight: MegsFight, event: events.Grappled) -> None:
-    fight.holds[event.who] = event
+    fight.grapples[event.who] = event
 
 
 @evolve.on
 def _freed(fight: MegsFight, event: events.Freed) -> None:
-    del fight.holds[event.who]
+    del fight.grapples[event.who]
 
 
 @evolve.on

@@ -1,0 +1,20 @@
+"""A rule on which tables differ."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from msgspec import Struct
+
+from tracker.fight.state import Fight
+
+
+class Switch(Struct, frozen=True, eq=False):
+    """A house rule. The first choice is the default."""
+
+    SECTION: ClassVar = "rule"
+    key: str
+    choices: Sequence[str]
+    help: str
+
+    def __call__(self, fight: Fight) -> str:
+        return fight.settings.get(self.SECTION, {}).get(self.key, self.choices[0])
