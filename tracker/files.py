@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from events.refusal import Refusal
 from tracker import limits
-from tracker.text import brief, shown
+from tracker.prose import brief, shown
 
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
 _DEEP_KEY = rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}){{{limits.NESTING}}}"

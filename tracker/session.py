@@ -26,7 +26,7 @@ from tracker.history.scribe import Procedure, Scribe
 from tracker.history.undo import Redo, Reroll, Undo
 from tracker.language.matching import pick
 from tracker.language.verbs import Command, typeable
-from tracker.text import shown
+from tracker.prose import shown
 
 PROCEDURES = (Undo, Redo, Reroll, Amend, Dispute, Ruling, WhatIf)
 

@@ -20,10 +20,10 @@ from tracker.campaign import roster_files
 from tracker.campaign.roster import Enrol
 from tracker.language import words
 from tracker.language.completion import complete
+from tracker.prose import UNSAFE
 from tracker.samples.demo import FOLDER
 from tracker.systems.heroic import notation
 from tracker.systems.jags import book_file
-from tracker.text import UNSAFE
 from tracker.views import foresight
 
 pytestmark = pytest.mark.soak

@@ -8,6 +8,7 @@ import shutil
 import sqlite3
 import threading
 from contextlib import closing, contextmanager
+from functools import partialmethod
 
 import pytest
 
@@ -197,6 +198,18 @@ async def test_watch_keeps_back_a_fight_that_is_being_prepared(sample, tui):
             await players.sees("Assassin")
             log.path.unlink()
             await players.sees("out of date")
+
+
+def test_a_crash_shows_no_variables(sample, capsys, monkeypatch):
+    def crash(_):
+        secret = "the butler".upper()
+        raise ValueError(len(secret))
+
+    monkeypatch.setattr(WatchApp, "redraw", crash)
+    monkeypatch.setattr(WatchApp, "run", partialmethod(WatchApp.run, headless=True))
+    with pytest.raises(ValueError, match="10"):
+        WatchApp(sample).show()
+    assert "BUTLER" not in "".join(capsys.readouterr())
 
 
 def in_a_terminal(path):

@@ -16,7 +16,7 @@ from tracker.fight import dice
 from tracker.fight.decider import Play
 from tracker.history.timeline import Head, Timeline
 from tracker.history.undo import redoing, undoing
-from tracker.text import when
+from tracker.prose import when
 
 
 class Fault(NamedTuple):

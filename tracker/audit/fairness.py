@@ -8,7 +8,7 @@ from tracker.audit.search import Search, entries
 from tracker.fight.display import Panel
 from tracker.fight.odds import percent
 from tracker.history.timeline import Timeline
-from tracker.text import counted, shown, when
+from tracker.prose import counted, shown, when
 
 FEWEST_A_FACE = 5
 """Below this many expected of each face, the chi-squared test does not hold."""

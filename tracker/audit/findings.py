@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from events.chain import Receipt, Tip
-from tracker import text
+from tracker import prose
 
 
 @dataclass
@@ -16,18 +16,18 @@ class Findings:
     """Events that other rules decided, and that today's would decide differently."""
 
     def lines(self) -> list[str]:
-        said = [f"The record is whole: {text.counted(self.tip.seq, 'event')}, each chained to the last."]
+        said = [f"The record is whole: {prose.counted(self.tip.seq, 'event')}, each chained to the last."]
         if self.commands:
-            said.append(f"{text.counted(self.commands, 'command')} decided again from the stored inputs.")
+            said.append(f"{prose.counted(self.commands, 'command')} decided again from the stored inputs.")
         if self.witnessed:
             said.append(
-                f"{text.counted(self.witnessed, 'witnessed roll')} checked against the commitment and the word."
+                f"{prose.counted(self.witnessed, 'witnessed roll')} checked against the commitment and the word."
             )
         if self.receipt:
             said.append(f"The receipt holds: its {self.receipt.seq:,} events are still the start of this log.")
         if self.corrected:
             said.append(
-                f"A rule has been corrected since: {text.counted(len(self.corrected), 'command')} would come out "
+                f"A rule has been corrected since: {prose.counted(len(self.corrected), 'command')} would come out "
                 f"differently today, first at event #{min(self.corrected)}. What was played stands."
             )
         return said

@@ -16,7 +16,7 @@ from tracker.history.timeline import Timeline
 from tracker.history.voids import voids
 from tracker.language.params import Flag, Name, Number, Words
 from tracker.language.verbs import Command
-from tracker.text import listed, shown
+from tracker.prose import listed, shown
 
 _KINDS = {"spend": (Spend,), "undo": (Undone, Redone), "amend": (Rewound, Amended)}
 

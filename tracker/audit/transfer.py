@@ -16,7 +16,7 @@ from events.store.log import Log
 from tracker.audit.findings import Findings
 from tracker.audit.verify import check_proofs, verify
 from tracker.history.timeline import Timeline
-from tracker.text import counted
+from tracker.prose import counted
 
 
 def _sound(log: Log, count: int) -> Iterator[Record]:

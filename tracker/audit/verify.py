@@ -9,7 +9,7 @@ from events.base import tag_of
 from events.chain import PublicRecord, Receipt, Record, Tip
 from events.refusal import Corrupt
 from events.store.log import Log
-from tracker import text
+from tracker import prose
 from tracker.audit.deciding_again import first_fault
 from tracker.audit.findings import Findings
 from tracker.fight import dice
@@ -80,5 +80,5 @@ def _check_form(record: Record) -> None:
     if not fits:
         raise Corrupt(f"Event #{record.seq} cannot be read. It is damaged, or from a newer Roundbook.")
     said = f"{record.at}{record.public}{record.names}{record.text}{record.body}"
-    if text.UNSAFE.search(said) or _ESCAPED_CONTROL.search(record.body.replace("\\\\", "")):
+    if prose.UNSAFE.search(said) or _ESCAPED_CONTROL.search(record.body.replace("\\\\", "")):
         raise Corrupt(f"Event #{record.seq} holds a control character, which Roundbook never writes.")

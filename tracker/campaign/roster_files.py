@@ -8,13 +8,13 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from events.refusal import Refusal
-from tracker import files, limits, text
+from tracker import files, limits, prose, text
 from tracker.campaign.roster import Enrolment
 from tracker.fight import sheets
 from tracker.fight.state import Character
 from tracker.fight.system import load, system_names
 from tracker.language.matching import choose
-from tracker.text import when
+from tracker.prose import when
 
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments", "description", "player")
 """Columns to pass over. Any other unknown one is refused, since it may be a stat under another name."""
@@ -47,13 +47,13 @@ def _entry(place: str, row: dict[str, str]) -> Enrolment:
         known = sheets.keys(load(system).fields)
         if unknown := [each for each in row if each not in known]:
             key, close = unknown[0], get_close_matches(unknown[0][:100], known, 1)
-            others = when(unknown[1:], f" Nor has it {text.listed(map(text.shown, unknown[1:]), 'or', 4)}.")
+            others = when(unknown[1:], f" Nor has it {prose.listed(map(prose.shown, unknown[1:]), 'or', 4)}.")
             raise Refusal(
                 f"{load(system).title} has no such stat.{others} Rename "
                 f"it{f' to {close[0]}' if close else ''}, or remove it."
             )
     except Refusal as refusal:
-        raise Refusal(f"{place} {text.brief(key)}: {refusal}") from refusal
+        raise Refusal(f"{place} {prose.brief(key)}: {refusal}") from refusal
     return Enrolment(name, system, row, place)
 
 
@@ -69,7 +69,7 @@ def _csv_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
             if _is_header(cells):
                 header = [_key(cell) for cell in cells]
                 if twice := [key for key in header if key and header.count(key) > 1]:
-                    raise Refusal(f"Row {number}: there are two columns called {text.shown(twice[0])}. Keep one.")
+                    raise Refusal(f"Row {number}: there are two columns called {prose.shown(twice[0])}. Keep one.")
             elif header and any(cell.strip() for cell in cells):
                 if any(cell.strip() and not "".join(header[at : at + 1]) for at, cell in enumerate(cells)):
                     raise Refusal(f"Row {number} has a cell under no heading. Name its column, or quote the cell.")
@@ -114,7 +114,10 @@ def _toml_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
         raise Refusal("A roster holds [[character]] tables and nothing else, each with a name and a system.")
     for number, character in enumerate(characters, 1):
         place = f"Character {number}, key"
-        yield (place, {_key(key): _toml_value(value, f"{place} {text.shown(key)}") for key, value in character.items()})
+        yield (
+            place,
+            {_key(key): _toml_value(value, f"{place} {prose.shown(key)}") for key, value in character.items()},
+        )
 
 
 def _toml_value(value: object, place: str) -> str:

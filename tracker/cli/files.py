@@ -90,7 +90,7 @@ def import_(context: typer.Context, file: Path) -> None:
     """Read an export into a new campaign, or one that it continues."""
     from tracker.audit import transfer
     from tracker.cli import console
-    from tracker.text import counted
+    from tracker.prose import counted
 
     with console.source(file) as export, working("Importing"):
         added = transfer.load(export, campaign_path(context), BAR)

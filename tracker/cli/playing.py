@@ -44,7 +44,7 @@ def paste(
     yes: Annotated[bool, typer.Option("--yes", help="Use the reading. Without this it is only shown.")] = False,
 ) -> None:
     """Read a player's post from standard input."""
-    from tracker import files, limits, text
+    from tracker import files, limits, prose
     from tracker.cli import console
     from tracker.views import foresight
 
@@ -54,7 +54,7 @@ def paste(
         console.say([f"Read as: {reading.shown or 'nothing'}", f"Command: {reading.line}"])
         if questions := reading.all_questions:
             advice = f"Nothing was stored. Name the poster and target here, or use `do {reading.verb}`."
-            raise Refusal(text.lines(*questions, advice))
+            raise Refusal(prose.lines(*questions, advice))
         if yes:
             console.show_records(session.run(reading.line, post))
         else:

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from events.base import Id
 from tracker.fight.state import State
-from tracker.text import listed
+from tracker.prose import listed
 
 S_co = TypeVar("S_co", bound=State, covariant=True)
 

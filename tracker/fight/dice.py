@@ -13,7 +13,7 @@ from events.base import Event, Id
 from events.fight import Rolled
 from events.refusal import Refusal
 from tracker.fight.decider import Draw
-from tracker.text import counted, when
+from tracker.prose import counted, when
 
 
 class Dice(Struct, frozen=True):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from events.refusal import Refusal
-from tracker import text
+from tracker import prose, text
 from tracker.fight.scope import Scope
 from tracker.fight.sheets import Text
 from tracker.language import parser
@@ -29,7 +29,7 @@ def entries(written: str) -> dict[str, str]:
     for entry in filter(str.strip, _ENTRY.findall(written)):
         name, colon, options = entry.partition(":")
         if not colon:
-            raise Refusal(f"A kept attack reads NAME: OPTIONS, with ; between two, not {text.shown(entry)}.")
+            raise Refusal(f"A kept attack reads NAME: OPTIONS, with ; between two, not {prose.shown(entry)}.")
         kept[text.name(name)] = options.strip()
     return kept
 

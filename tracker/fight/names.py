@@ -11,7 +11,7 @@ from tracker.fight.state import GM, Character, Fight
 from tracker.language.matching import matching, pick, starting
 from tracker.language.params import Pairs, Param
 from tracker.language.words import Word
-from tracker.text import when
+from tracker.prose import when
 
 
 def _find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list[Id]], what: str) -> tuple[Id, ...]:

@@ -9,7 +9,7 @@ from tracker.fight.sheets import tell_changes, written
 from tracker.fight.state import Fight
 from tracker.fight.switch import Switch
 from tracker.fight.system import system_of
-from tracker.text import listed, when
+from tracker.prose import listed, when
 
 To = Audience[Fight]
 tell = Tellers()

@@ -8,7 +8,7 @@ from events.refusal import Refusal
 from tracker.fight.decider import Play
 from tracker.fight.state import Combatant, Fight, Initiative
 from tracker.fight.system import F, Referee, system_of
-from tracker.text import listed
+from tracker.prose import listed
 
 Rank = tuple[int, ...]
 """Sorts first to act first."""

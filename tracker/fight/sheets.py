@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from events.fight import Change, Sheet, Tallies
 from events.refusal import Refusal
-from tracker import limits, text
+from tracker import limits, prose, text
 from tracker.language.matching import choose
 from tracker.language.words import quote
 
@@ -93,7 +93,7 @@ def edited(sheet: Sheet, values: Mapping[str, str], fields: Fields) -> Sheet:
 
 def _yes(key: str, value: str) -> bool:
     if value.casefold() not in (*_YES, *_NO, key, ""):
-        raise Refusal(f"{key} is yes or no, not {text.shown(value)}.")
+        raise Refusal(f"{key} is yes or no, not {prose.shown(value)}.")
     return value.casefold() in (*_YES, key)
 
 
@@ -130,7 +130,7 @@ def wounds(fields: Fields) -> list[str]:
 def needed(sheet: Sheet, key: str, otherwise: str = "") -> int:
     """A number that a roll cannot do without. `otherwise` is what else the GM could do."""
     if key not in sheet.stats:
-        advice = f"`set {quote(sheet.name)} {key}=N`{text.when(otherwise, f', or {otherwise}')}"
+        advice = f"`set {quote(sheet.name)} {key}=N`{prose.when(otherwise, f', or {otherwise}')}"
         raise Refusal(f"{sheet.name} has no {key.upper()}. Use {advice}.")
     return sheet.stats[key]
 

@@ -23,7 +23,7 @@ from tracker.history.scribe import Procedure, Scribe
 from tracker.history.spare_dice import following, spares, unused
 from tracker.history.undo import tell_jump
 from tracker.language.params import Choice, Flag, Number, Syntax
-from tracker.text import counted, when
+from tracker.prose import counted, when
 
 
 class Unagreed(Refusal):

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import TypeVar
 
 from events.refusal import Refusal
-from tracker.text import listed, shown
+from tracker.prose import listed, shown
 
 T = TypeVar("T")
 

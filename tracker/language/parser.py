@@ -9,7 +9,7 @@ from tracker.language.matching import choose, matching
 from tracker.language.params import Choice, Form, Number
 from tracker.language.verbs import Command, Slot, Verb
 from tracker.language.words import Word, check_quotes, split, unquote
-from tracker.text import shown, when
+from tracker.prose import shown, when
 
 
 def parse(verb: Verb, line: str, scope: Any, defaults: Mapping[str, object] = {}) -> Command:

@@ -12,7 +12,7 @@ from tracker.language.completion import narrow
 from tracker.language.params import Choice, Form
 from tracker.language.verbs import Slot, Verb
 from tracker.language.words import quote, requote
-from tracker.text import when
+from tracker.prose import when
 from tracker.tui.dialog import CommandDialog
 from tracker.tui.lines import Lines
 from tracker.tui.prompt import Completing

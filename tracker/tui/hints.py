@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from events.refusal import Refusal
 from tracker.language.completion import Completions, verb_of
 from tracker.language.verbs import Command
+from tracker.prose import listed
 from tracker.session import Session
-from tracker.text import listed
 from tracker.tui.steps import Step, expand
 from tracker.views import foresight
 from tracker.views.board import Board

@@ -11,9 +11,9 @@ from textual.reactive import Reactive
 from textual.widgets import Input
 
 from events.refusal import Refusal
-from tracker import limits, text
+from tracker import limits, prose
 from tracker.language.completion import Completions
-from tracker.text import when
+from tracker.prose import when
 from tracker.tui.base import Complaining
 
 
@@ -44,7 +44,7 @@ class Completing(Input, Complaining):
 
     def replace(self, text_: str, start: int, end: int) -> None:
         """Whatever is typed or pasted is drawn at once, so it must not hold anything that drives the terminal."""
-        super().replace(text.UNSAFE.sub("\ufffd", text_).replace("\t", " "), start, end)
+        super().replace(prose.UNSAFE.sub("\ufffd", text_).replace("\t", " "), start, end)
 
     def _on_paste(self, event: events.Paste) -> None:
         """Textual's own would keep only the first line."""

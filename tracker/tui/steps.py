@@ -8,7 +8,7 @@ from tracker.fight.pending import Pending
 from tracker.fight.verbs.rolling import TO_OWE_A_ROLL, awaits_word
 from tracker.language.verbs import describe
 from tracker.language.words import quote
-from tracker.text import when
+from tracker.prose import when
 from tracker.views.board import Board
 
 _FACES = re.compile(r"(=?)\s*([0-9][0-9+, ]*)")

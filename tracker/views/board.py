@@ -13,7 +13,7 @@ from tracker.fight.narration import until
 from tracker.fight.pending import Pending
 from tracker.fight.state import Combatant, Fight
 from tracker.fight.system import system_of
-from tracker.text import listed, when
+from tracker.prose import listed, when
 
 
 class Seat(NamedTuple):

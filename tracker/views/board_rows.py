@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from tracker.fight.display import Gauge
 from tracker.fight.pending import Pending
-from tracker.text import listed, when
+from tracker.prose import listed, when
 from tracker.views.board import Board, Seat
 from tracker.views.rows import Row, Span, Tone, fit, row
 

@@ -8,7 +8,7 @@ from tracker.fight.display import Panel
 from tracker.fight.state import Character, Fight
 from tracker.fight.switch import Switch
 from tracker.fight.system import load, system_names
-from tracker.text import when
+from tracker.prose import when
 from tracker.views.rows import Row, row
 
 

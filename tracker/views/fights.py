@@ -10,7 +10,7 @@ from tracker.fight.display import Panel
 from tracker.fight.narration import outcome
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
-from tracker.text import when
+from tracker.prose import when
 
 
 class Summary(NamedTuple):

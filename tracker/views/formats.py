@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tracker.audit.entry import Section
-from tracker.text import when
+from tracker.prose import when
 
 DISCORD_LIMIT = 2000
 CUT = "--- next message ---"

@@ -10,8 +10,8 @@ from tracker.fight.system import System, load, system_names
 from tracker.fight.verbs.general import GENERAL
 from tracker.language.params import Form
 from tracker.language.verbs import Command, Slot, Verb, describe, typeable
+from tracker.prose import when
 from tracker.session import PROCEDURES
-from tracker.text import when
 
 
 def word_of(slot: Slot) -> str:

@@ -10,7 +10,7 @@ from events.history import Jump
 from events.refusal import Refusal
 from tracker.audit.entry import Entry, Section
 from tracker.history.timeline import Timeline
-from tracker.text import when
+from tracker.prose import when
 from tracker.views import formats
 from tracker.views.board import Board, Seat
 

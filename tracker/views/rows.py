@@ -9,7 +9,7 @@ from events.fight import RoundBegan
 from events.history import Commanded
 from tracker.audit.entry import Entry, Section, local
 from tracker.fight.display import Panel
-from tracker.text import when
+from tracker.prose import when
 
 Tone = Literal["", "dim", "strong", "accent", "good", "bad", "warn", "void", "mark"]
 TONES: tuple[Tone, ...] = get_args(Tone)

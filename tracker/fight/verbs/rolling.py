@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from events.base import Id
 from events.fight import Committed, Discarded, Rolled, Source, Witnessed
 from events.refusal import Refusal
-from tracker import limits, text
+from tracker import limits, prose, text
 from tracker.fight import dice
 from tracker.fight.decider import Decision, Play
 from tracker.fight.dice import Dice
@@ -115,7 +115,7 @@ class Roll(Decision, frozen=True, tag="roll"):
             raise Refusal("Say who rolls, like this: roll Ada total=11")
         owed = owed_rolls(fight, self.who)
         if not owed:
-            debtors = text.listed(dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5)
+            debtors = prose.listed(dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5)
             who = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
             raise Refusal(f"{who}. {f'Waiting on {debtors}.' if debtors else TO_OWE_A_ROLL}")
         free = owed[:1] if stated else [pair for pair in owed if not awaits_word(fight, pair[0].who, pair[1])]

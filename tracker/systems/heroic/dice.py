@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from events.refusal import Refusal
 from tracker.fight.dice import Dice
-from tracker.text import shown
+from tracker.prose import shown
 
 SIZES = (4, 6, 8, 10, 12)
 OUT = 14

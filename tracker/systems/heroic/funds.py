@@ -7,9 +7,9 @@ from events.heroic import DoomChanged, PlotPointsChanged
 from events.refusal import Refusal
 from tracker import limits
 from tracker.fight.decider import Play
+from tracker.prose import counted
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.state import DOOM, HeroicFight
-from tracker.text import counted
 
 
 def available(fight: HeroicFight, who: Id) -> int:

@@ -9,10 +9,10 @@ from events.heroic import Intent, Step
 from tracker.fight import narration as core
 from tracker.fight.audience import Audience
 from tracker.fight.decider import Tellers
+from tracker.prose import counted, lines, listed, when
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight, is_hostile
-from tracker.text import counted, lines, listed, when
 
 To = Audience[HeroicFight]
 tell = Tellers(core.tell)

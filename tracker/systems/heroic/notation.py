@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from events.refusal import Refusal
 from tracker import limits
+from tracker.prose import shown
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.dice import LARGEST_POOL
-from tracker.text import shown
 
 _AN_EFFECT = "\0"
 """Stands where an effect die has been read. No post can hold it."""

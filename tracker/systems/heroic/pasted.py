@@ -7,10 +7,11 @@ from tracker import limits
 from tracker.fight.posts import Reader, Reading
 from tracker.fight.state import Combatant
 from tracker.language.words import quote
+from tracker.prose import listed, when
 from tracker.systems.heroic import dice, notation, turns
 from tracker.systems.heroic.sheet import STRESSES
 from tracker.systems.heroic.state import HeroicFight
-from tracker.text import clean, listed, when
+from tracker.text import clean
 
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _STRUCK = re.compile(r"(?is)\[(s|strike|del)\].{0,1000}?\[/\1\]|~~.{0,1000}?~~")

@@ -7,13 +7,13 @@ from tracker.fight.dice import withheld
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter, system_of
+from tracker.prose import when
 from tracker.systems.heroic import dice, pools, sheet, simultaneous
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.narration import To
 from tracker.systems.heroic.referee import unresolved
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
 from tracker.systems.heroic.watcher import unposted_npcs
-from tracker.text import when
 
 
 def _bill(fight: HeroicFight) -> tuple[HeroicFight, dict[int, list[str]]]:

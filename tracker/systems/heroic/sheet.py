@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from events.fight import Sheet
 from events.refusal import Refusal
-from tracker import text
+from tracker import prose, text
 from tracker.fight.sheets import Stat, Text
+from tracker.prose import when
 from tracker.systems.heroic import dice, notation
 from tracker.systems.heroic.dice import RATINGS
-from tracker.text import when
 
 STRESSES = ("physical", "mental", "emotional")
 STANDING_ORDERS = ("never", "react", "tie", "both")
@@ -33,7 +33,7 @@ def read_traits(written: str) -> dict[str, Trait]:
         for entry in filter(None, map(str.strip, part[heading.end() if heading else 0 :].split(","))):
             if not (match := _TRAIT.fullmatch(entry)):
                 raise Refusal(
-                    f"Traits read like Solo d10, Team d6; Distinction: Hothead d8. {text.shown(entry)} has no die."
+                    f"Traits read like Solo d10, Team d6; Distinction: Hothead d8. {prose.shown(entry)} has no die."
                 )
             name = text.name(match[1])
             group = text.name(heading[1]) if heading else when(name.casefold() in _AFFILIATIONS, "Affiliation")

@@ -9,9 +9,9 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.verbs.rolling import Faces
 from tracker.language.params import Choice, Flag, Number
+from tracker.prose import counted
 from tracker.systems.heroic import dice, funds
 from tracker.systems.heroic.state import HeroicFight, Post
-from tracker.text import counted
 
 Poster = Annotated[Id, Who("whose post", or_gm=True)]
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from events.fight import Setting
 from events.refusal import Refusal
-from tracker import files, limits, text
+from tracker import files, limits, prose, text
 from tracker.language.matching import choose
 from tracker.systems.jags.book import LEVELS, LISTS, TABLES, Band, EffectList, Intensity, Span, checked
 
@@ -52,7 +52,7 @@ def _setting(section: str, key: str, table: object) -> Setting:
 
 def list_setting(name: str, effects: EffectList) -> Setting:
     return _setting(
-        LISTS, text.name(name), EffectList(checked(effects.effects, f"The list {text.shown(name)}"), effects.grade)
+        LISTS, text.name(name), EffectList(checked(effects.effects, f"The list {prose.shown(name)}"), effects.grade)
     )
 
 
@@ -61,7 +61,7 @@ def read(content: str) -> list[Setting]:
     try:
         file = msgspec.convert(_folded(files.toml(content)), TablesFile, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
-        raise Refusal(f"The tables cannot be read: {text.brief(str(error), 200)}.") from error
+        raise Refusal(f"The tables cannot be read: {prose.brief(str(error), 200)}.") from error
     settings = [list_setting(name, effects) for name, effects in file.lists.items()]
     if file.band:
         rows = [Band(choose(row.level, LEVELS, "level"), low=row.low, high=row.high) for row in file.band]

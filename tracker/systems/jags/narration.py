@@ -7,10 +7,10 @@ from events.jags import Resisted, Target
 from tracker.fight import narration as core
 from tracker.fight.audience import Audience
 from tracker.fight.decider import Tellers
+from tracker.prose import lines, listed, signed, when
 from tracker.systems.jags import book, sheet
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import JagsFight
-from tracker.text import lines, listed, signed, when
 
 To = Audience[JagsFight]
 tell = Tellers(core.tell)

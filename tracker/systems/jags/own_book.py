@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from events.fight import Setting
 from events.refusal import Refusal
-from tracker import files, limits, text
+from tracker import files, limits, prose
 from tracker.fight.scope import Scope
 from tracker.fight.system import System
 from tracker.fight.verbs.settings import Configure
@@ -56,7 +56,7 @@ class Tables(Configure, frozen=True, tag="tables"):
     def bind(self, scope: Scope) -> Self:
         path = os.path.expanduser(self.file)  # noqa: PTH111 - Path's raises on an unknown user.
         if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long.
-            raise Refusal(f"There is no file {text.shown(self.file)}.")
+            raise Refusal(f"There is no file {prose.shown(self.file)}.")
         return replace(self, tables=tuple(book_file.read(files.read_file(Path(path), limits.TABLES_FILE))))
 
     def settings(self, system: System[Any]) -> list[Setting]:

@@ -5,12 +5,12 @@ from tracker.fight.display import Gauge, Panel
 from tracker.fight.narration import until
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter
+from tracker.prose import when
 from tracker.systems.jags import book, conditions, narration, sheet
 from tracker.systems.jags.narration import To
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.sheet import CONDITIONS
 from tracker.systems.jags.state import JagsFight
-from tracker.text import when
 
 
 def _left(to: To, combatant: Combatant) -> dict[str, int]:

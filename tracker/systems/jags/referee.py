@@ -10,11 +10,11 @@ from tracker.fight.decider import Play
 from tracker.fight.pending import Pending
 from tracker.fight.rounds import InitiativeReferee, Rank
 from tracker.fight.state import Combatant, Initiative
+from tracker.prose import when
 from tracker.systems.jags import conditions, recurring, rolls, sheet
 from tracker.systems.jags.dice import DICE
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import Debt, JagsFight
-from tracker.text import when
 
 
 class JagsReferee(InitiativeReferee[JagsFight]):

@@ -6,10 +6,10 @@ from events.fight import EffectBegan
 from events.jags import HitResolved, RecoveryResolved, Resisted, SaveResolved, Target, WoundResolved
 from tracker.fight.decider import Play
 from tracker.fight.sheets import needed
+from tracker.prose import signed, when
 from tracker.systems.jags import blows, book, conditions, saves
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import Debt, JagsFight
-from tracker.text import signed, when
 
 
 def target(fight: JagsFight, debt: Debt) -> Target | None:

@@ -4,9 +4,9 @@ from events.fight import Sheet
 from events.jags import Resisted, Target
 from tracker.fight.sheets import needed
 from tracker.fight.state import Fight
+from tracker.prose import when
 from tracker.systems.jags import book, sheet
 from tracker.systems.jags.dice import rounded
-from tracker.text import when
 
 EVEN = 10
 """The base when the score equals the Intensity."""

@@ -7,9 +7,9 @@ from events.megs import Bid, BiddingClosed, PointsReturned, TurnGivenUp, Withdra
 from events.refusal import Refusal
 from tracker.fight.decider import Play
 from tracker.fight.state import Combatant
+from tracker.prose import counted
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.team_defense import TeamDefense
-from tracker.text import counted
 
 
 def left_after(combatant: Combatant, points: int) -> int:

@@ -9,6 +9,7 @@ from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.scope import Scope
 from tracker.language.params import Choice, Number
+from tracker.prose import counted
 from tracker.systems.megs import outcomes, sheet
 from tracker.systems.megs.actions import left_after
 from tracker.systems.megs.check import own_base, own_points
@@ -16,7 +17,6 @@ from tracker.systems.megs.house_rules import LAST_DITCH_COST
 from tracker.systems.megs.state import INITIATIVE, Action, MegsFight
 from tracker.systems.megs.tables import column
 from tracker.systems.megs.team_defense import MOST_COLUMNS_BELOW_BEST, TeamDefense, type_served
-from tracker.text import counted
 
 Points = Annotated[int, Number("how many Hero Points", 1, placed=True)]
 OneType = Annotated[str, Choice("the damage type", tuple(sheet.TYPES))]

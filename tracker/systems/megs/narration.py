@@ -9,11 +9,11 @@ from events.megs import Bid, Effort, Rating
 from tracker.fight import narration as core
 from tracker.fight.audience import Audience
 from tracker.fight.decider import Tellers
+from tracker.prose import counted, lines, signed, when
 from tracker.systems.megs.dice import FUMBLE, pairs
 from tracker.systems.megs.manoeuvres import MANOEUVRES, STANCES
 from tracker.systems.megs.state import MegsFight
 from tracker.systems.megs.tables import heading
-from tracker.text import counted, lines, signed, when
 
 To = Audience[MegsFight]
 tell = Tellers(core.tell)

@@ -14,13 +14,13 @@ from events.megs import Bid
 from events.refusal import Refusal
 from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, chart, combine, mean, percent
+from tracker.prose import when
 from tracker.systems.megs import sheet, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.dice import CheckDice, rolls_on
 from tracker.systems.megs.house_rules import SHIFTS
 from tracker.systems.megs.manoeuvres import manoeuvre_of
 from tracker.systems.megs.state import Action, MegsFight
-from tracker.text import when
 
 DEEPEST = 12
 """The twelfth pair counts as the last. The chance that a real roll goes on is 0.09 ** 12, under 3e-13."""

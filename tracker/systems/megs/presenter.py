@@ -5,6 +5,7 @@ from events.megs import Resolved
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter
+from tracker.prose import listed, when
 from tracker.systems.megs import narration, sheet, tables, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.manoeuvres import STANCES
@@ -13,7 +14,6 @@ from tracker.systems.megs.referee import MegsReferee
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.tables import heading
 from tracker.systems.megs.team_defense import TeamDefense
-from tracker.text import listed, when
 
 
 class MegsPresenter(Presenter[MegsFight]):

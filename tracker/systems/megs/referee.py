@@ -11,12 +11,12 @@ from tracker.fight.pending import Pending, offer
 from tracker.fight.rounds import InitiativeReferee, Rank
 from tracker.fight.state import Combatant, Initiative
 from tracker.language.words import quote
+from tracker.prose import listed, when
 from tracker.systems.megs import actions, outcomes, sheet, team_attack
 from tracker.systems.megs.check import work_out
 from tracker.systems.megs.dice import INITIATIVE_DIE, CheckDice
 from tracker.systems.megs.hero_points import cancellable
 from tracker.systems.megs.state import Action, MegsFight
-from tracker.text import listed, when
 
 
 def _to_stay_up(fight: MegsFight, who: Id) -> str:

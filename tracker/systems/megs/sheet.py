@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from events.fight import Sheet
 from events.refusal import Refusal
-from tracker import text
+from tracker import prose, text
 from tracker.fight.sheets import Stat, Text
 
 MOST_APS = 10_000
@@ -51,7 +51,7 @@ def read_powers(written: str) -> dict[str, Power]:
         match = _POWER.fullmatch(entry)
         words = re.findall("[a-z]+", match[3].lower()) if match else []
         if not match or not all(word in TYPES or word in _ROLES for word in words):
-            raise Refusal(f"A power reads like Mind Shield 5 mental defence, or Blast 9, not {text.shown(entry)}.")
+            raise Refusal(f"A power reads like Mind Shield 5 mental defence, or Blast 9, not {prose.shown(entry)}.")
         type = next((word for word in words if word in TYPES), "physical")
         role = next((_ROLES[word] for word in words if word in _ROLES), "attack")
         power = Power(text.name(match[1]), text.number(match[2], match[1], 0, MOST_APS), type, role)
