@@ -97,6 +97,7 @@ def shell(path, capsys, monkeypatch):
         )
         with pytest.raises(SystemExit) as ended:
             main()
+        gc.unfreeze()  # The program leaves the collector as suits a process that is about to end.
         gc.enable()
         out, err = capsys.readouterr()
         code = ended.value.code or 0

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -46,6 +46,9 @@ class CampaignFile:
                 raise
         self._inode = path.stat().st_ino
         self._may_rebuild = mode != "salvage"
+        if mode != "salvage":
+            with suppress(Unusable):  # A file that cannot be written can still be read, if slowly.
+                self._put_back()
 
     def _prepare(self) -> None:
         db = self._db
@@ -57,7 +60,7 @@ class CampaignFile:
             db.executescript(DURABLE)
             schema.bring_up_to_date(db, self.path, create=self.mode == "write")
         self.absent = disposables.missing(db)
-        """The disposables that the next write has to put back."""
+        """The disposables that someone has dropped."""
 
     def __enter__(self) -> Self:
         return self
@@ -114,22 +117,25 @@ class CampaignFile:
         if not self.can_write:
             raise Unusable(f"{self.path} is open only for reading.")
         self.check_in_place()
+        self._put_back()
         self.execute("BEGIN IMMEDIATE")
         try:
-            if self.absent:
-                with explained(self.path):
-                    disposables.create(self._db)
             yield
             self.progress(1, 1)  # The last chance to give up.
             self.check_in_place()
             with explained(self.path):
                 self._db.commit()
-            self.absent = set()
         except BaseException as error:
             self._db.rollback()
             if isinstance(error, Damaged) and self._mend(error):
                 raise Mended(f"An index of {self.path} was damaged, and has been rebuilt. Try again.") from error
             raise
+
+    def _put_back(self) -> None:
+        if self.absent:
+            with explained(self.path):
+                disposables.create(self._db)
+            self.absent = set()
 
     def check_pages(self) -> None:
         """Have SQLite compare each index with the log, and rebuild them if any differs."""

@@ -151,3 +151,9 @@ def test_a_lock_only_puts_off_the_mending(path, sound):
 def test_snapshots_may_be_dropped_during_play(sample, path):
     query(path, "DROP TABLE snapshot")
     assert "undoes" in sample("undo") and query(path, "SELECT count(*) FROM snapshot")
+
+
+def test_even_a_reader_puts_back_a_missing_index(sample, path, shell):
+    query(path, "DROP INDEX event_by_fight")
+    shell("state")
+    assert query(path, "SELECT tbl_name FROM sqlite_master WHERE name = 'event_by_fight'") == [("event",)]

@@ -32,7 +32,7 @@ async def test_past_fights_are_searched_and_branched_from(sample, tui):
         await gm.press("f3", *"jags")
         assert "The pain ray" in gm.screen and "piano" not in gm.screen
         await gm.press("enter", "down", "w", *"Maybe", "enter")
-        assert "What if · Maybe · JAGS · Round 1" in gm.lines[0]
+        assert "What if · Maybe · JAGS · Round 1" in gm.lines[0] and "Turn: " in gm.screen
 
 
 async def test_a_dispute_from_a_past_fight_is_settled(sample, tui):

@@ -114,10 +114,8 @@ def _toml_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
         raise Refusal("A roster holds [[character]] tables and nothing else, each with a name and a system.")
     for number, character in enumerate(characters, 1):
         place = f"Character {number}, key"
-        yield (
-            place,
-            {_key(key): _toml_value(value, f"{place} {prose.shown(key)}") for key, value in character.items()},
-        )
+        row = {_key(key): _toml_value(value, f"{place} {prose.shown(key)}") for key, value in character.items()}
+        yield place, row
 
 
 def _toml_value(value: object, place: str) -> str:

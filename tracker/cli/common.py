@@ -39,7 +39,7 @@ def campaign_path(context: typer.Context) -> Path:
 
 @contextmanager
 def working(doing: str) -> Iterator[None]:
-    """Follows a subcommand's imports. If the work takes time, a bar says what it is `doing`; a screen passes ""."""
+    """Follows a subcommand's imports. If the work takes time, a bar says what it is `doing`."""
     gc.freeze()  # What the imports made is there for good, so the collector need never look at it: see `main`.
     gc.enable()
     with BAR.shown(doing):

@@ -28,7 +28,7 @@ class Bar:
     @contextmanager
     def shown(self, doing: str) -> Iterator[None]:
         self._finished.clear()
-        if doing and sys.stderr.isatty():
+        if sys.stderr.isatty():
             self._drawing = Thread(target=self._draw, args=(doing,))
             self._drawing.start()
         try:

@@ -2,12 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from events.refusal import Refusal
 from tracker.cli.common import opened, subcommand
+from tracker.cli.progress import BAR
+
+if TYPE_CHECKING:
+    from tracker.tui.base import BaseApp
 
 app = typer.Typer()
 
@@ -17,12 +21,17 @@ def _need_terminal() -> None:
         raise Refusal("This opens a screen, which needs a terminal. In a pipe, use `state`, `log`, `do` or `play`.")
 
 
+def _show(tui: "BaseApp") -> None:
+    BAR.finish()
+    tui.show()
+
+
 def launch(context: typer.Context) -> None:
     _need_terminal()
     from tracker.tui.app import Roundbook
 
-    with opened(context, "write", doing="") as session:
-        Roundbook(session).show()
+    with opened(context, "write", doing="Opening") as session:
+        _show(Roundbook(session))
 
 
 @subcommand(app, "demo")
@@ -52,19 +61,19 @@ def replay(
     context: typer.Context, fight: Annotated[str, typer.Argument(help="Without it, choose from a list.")] = ""
 ) -> None:
     """Step through a past fight."""
-    with opened(context, "change", doing="") as session:
+    with opened(context, "change", doing="Opening") as session:
         number = session.fight_named(fight)
         _need_terminal()
         from tracker.tui.app import Roundbook
 
-        Roundbook(session, replay=number if fight else 0).show()
+        _show(Roundbook(session, replay=number if fight else 0))
 
 
 @subcommand(app, "watch")
 def watch(context: typer.Context) -> None:
     """Show the players' screen, which follows the GM live."""
-    with opened(context, doing="") as session:
+    with opened(context, doing="Opening") as session:
         _need_terminal()
         from tracker.tui.watch import WatchApp
 
-        WatchApp(session).show()
+        _show(WatchApp(session))

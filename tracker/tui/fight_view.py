@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container as Holds
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from rich.cells import cell_len
@@ -11,6 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 
 from events.store.log import END
+from tracker.audit.entry import Entry
 from tracker.audit.search import Search, entries
 from tracker.history.timeline import Timeline
 from tracker.tui.base import Complaining
@@ -73,10 +74,7 @@ class FightView(Vertical, Complaining):
         self.show_order()
         since = fights.round_began(self.timeline, fight.id, upto) if any(each.command for each in board.owed) else ""
         self.waiting.show([*board_rows.waiting(board, since, roomy=self.roomy or len(board.owed) < 3), *(more or ())])
-        found = entries(
-            self.timeline, Search(fight=fight.id), players=self.players, upto=upto, backwards=True, page=2 * LOG_TAIL
-        )
-        tail = list(islice((entry for entry in found if entry.is_news), LOG_TAIL))
+        tail = list(islice((entry for entry in self._latest(fight.id, upto) if entry.is_news), LOG_TAIL))
         if not self.roomy:
             # Only the latest resolution keeps its working, so that a whole team's results fit.
             latest = next((entry for entry in tail if "\n" in entry.text), None)
@@ -84,6 +82,13 @@ class FightView(Vertical, Complaining):
         self.history.show([each for entry in reversed(tail) for each in rows.of_entry(entry)], follow=True)
         self.show_sheet()
         self._share_out()
+
+    def _latest(self, fight: int, upto: int) -> Iterator[Entry]:
+        """Newest first. A what-if goes on into the fight that it branched from."""
+        search = Search(fight=fight)
+        yield from entries(self.timeline, search, players=self.players, upto=upto, backwards=True, page=2 * LOG_TAIL)
+        if branch := self.timeline.start_of(fight).branch:
+            yield from self._latest(branch.fight, branch.seq)
 
     @property
     def roomy(self) -> bool:
