@@ -53,3 +53,20 @@ async def test_a_dispute_from_a_past_fight_is_settled(sample, tui):
     assert sample.campaign.disputes == {} and sample.timeline.fight(sample.fight_named("The falling"))[5].stats == {
         "body": 6
     }
+
+
+async def test_a_sheet_shows_the_end_of_a_long_ledger(table, tui):
+    table("character Ada megs hp=0\n" + "award Ada 1\n" * 300 + "undo campaign\naward Ada 7\nfight F megs\njoin Ada")
+    async with tui(table) as gm:
+        await gm.press("f2")
+        rows = [each.plain.split() for each in gm.app.screen.lines.rows]
+    changes = [row[2:4] for row in rows if "awarded:" in row]
+    assert "Ada on the roster, since #" in " ".join(map(" ".join, rows))
+    assert changes == [*([str(n), str(n + 1)] for n in range(200, 299)), ["299", "306"]]
+
+
+async def test_a_fight_is_resumed_from_the_list(sample, tui):
+    async with tui(sample) as gm:
+        await gm.press("f3", *"rooftops")
+        await gm.press("f5")
+        assert "Rooftops" in gm.lines[0] and "saved" in gm.lines[0]

@@ -1,23 +1,26 @@
 """How each number on a sheet came to be what it is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from events.chain import CAMPAIGN, Record
 from events.fight import Sheet
+from tracker.audit.search import Search, entries
 from tracker.fight.display import Panel
 from tracker.fight.names import by_name
 from tracker.fight.sheets import Fields, Stat
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
 from tracker.language.matching import choose
+from tracker.prose import when
 
 
 def _rows(
-    timeline: Timeline, stream: int, sheet_in: Callable[[Any], Sheet | None], stats: list[Stat]
+    walk: Iterable[tuple[Record, Any]], sheet_in: Callable[[Any], Sheet | None], stats: list[Stat]
 ) -> Iterator[list[str]]:
     histories: dict[Stat, list[tuple[Record, int | None]]] = {stat: [] for stat in stats}
-    for record, state in timeline.walk(stream):
+    for record, state in walk:
         if sheet := sheet_in(state):
             for stat, history in histories.items():
                 if not history or history[-1][1] != sheet.stats.get(stat.key):
@@ -41,8 +44,14 @@ def _stats(fields: Fields, typed: str) -> list[Stat]:
     return [stat for stat in stats.values() if not key or key in (stat.key, stat.key.partition("-")[0])]
 
 
-def ledger(timeline: Timeline, fight_id: int, name: str, stat: str = "") -> list[Panel]:
-    """On the roster, and then within the fight."""
+def _start_of_latest(timeline: Timeline, stream: int, name: str, latest: int) -> int:
+    """Where the latest so many events about someone start, or 0 if there are no more than that."""
+    about = entries(timeline, Search(fight=stream, who=name, void=False), backwards=True)
+    return next((entry.record.seq for entry in islice(about, latest, None)), 0)
+
+
+def ledger(timeline: Timeline, fight_id: int, name: str, stat: str = "", latest: int = 0) -> list[Panel]:
+    """Within the fight, and then on the roster. With `latest`, each goes back only that many of their events."""
     fight = timeline.fight(fight_id) if fight_id else None
     roster = timeline.campaign().roster
     combatants = {each.name: each for each in (fight.removed | fight.combatants).values()} if fight else {}
@@ -50,21 +59,18 @@ def ledger(timeline: Timeline, fight_id: int, name: str, stat: str = "") -> list
     name = choose(name, combatants | characters, "character")
     combatant = combatants.get(name)
     character = roster.get(combatant.character) if combatant else characters[name]
-    header, panels = ("event", "stat", "was", "now", "why"), []
-    if character:
-        rows = _rows(
-            timeline,
-            CAMPAIGN,
-            lambda state: state.roster.get(character.id),
-            _stats(load(character.system).fields, stat),
-        )
-        panels.append(Panel(f"{name} on the roster", list(rows), header))
+
+    def panel(where: str, stream: int, system: str, sheet: Sheet, sheet_in: Callable[[Any], Sheet | None]) -> Panel:
+        since = latest and _start_of_latest(timeline, stream, sheet.name, latest)
+        rows = _rows(timeline.walk(stream, since), sheet_in, _stats(load(system).fields, stat))
+        title = f"{name} {where}{when(since, f', since #{since}. `roundbook ledger` has all of it')}"
+        return Panel(title, list(rows), ("event", "stat", "was", "now", "why"))
+
+    panels = []
     if fight and combatant:
-        rows = _rows(
-            timeline,
-            fight.id,
-            lambda state: state.combatants.get(combatant.id),
-            _stats(load(fight.system).fields, stat),
-        )
-        panels.append(Panel(f"{name} in {fight.name}", list(rows), header))
+        where, who = f"in {fight.name}", combatant.id
+        panels.append(panel(where, fight.id, fight.system, combatant, lambda state: state.combatants.get(who)))
+    if character:
+        where = "on the roster"
+        panels.append(panel(where, CAMPAIGN, character.system, character, lambda state: state.roster.get(character.id)))
     return panels

@@ -126,7 +126,7 @@ def fights(context: typer.Context, json: Json = False) -> None:
     from tracker.views import fights, rows
 
     with opened(context) as session:
-        found = list(fights.summaries(session.timeline))
+        found = list(fights.summaries(session.timeline))[::-1]
     if json:
         console.show_json([each._asdict() for each in found])
     else:

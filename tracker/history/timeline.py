@@ -115,10 +115,10 @@ class Timeline:
         for first, last in reversed(spans):
             yield from self.log.records(Filter(fight=stream), first, last)
 
-    def walk(self, stream: int) -> Iterator[tuple[Record, Any]]:
+    def walk(self, stream: int, since: int = 0) -> Iterator[tuple[Record, Any]]:
         """Each record that holds, with the state just after it. That is one object, which the next step changes."""
-        head = self.opening(stream)
-        for record in self.live(stream):
+        head = self.head(stream, since - 1) if since else self.opening(stream)
+        for record in self.live(stream, since=since):
             head.decider.evolve.fold(head.state, (record.event,))
             yield record, head.state
 

@@ -29,6 +29,7 @@ from tracker.views import fights, rows
 from tracker.views.rows import Row, row
 
 MOST_FOUND = 300
+_MORE = row(f"These are the latest {MOST_FOUND}. Narrow the search for earlier ones.", "dim")
 _BACK = Binding("escape", "dismiss", "back")
 
 
@@ -114,7 +115,7 @@ class AuditScreen(Finder):
         )
         page = [each for entry in reversed(found) for each in rows.of_entry(entry, dated=True)]
         if len(found) == MOST_FOUND:
-            page.insert(0, row(f"These are the latest {MOST_FOUND}. Narrow the search for earlier ones.", "dim"))
+            page.insert(0, _MORE)
         start = sorted(found, key=lambda entry: not entry.record.is_a(Rolled))
         return page or [row("Nothing matches.", "dim")], start[0].record.seq if start else None
 
@@ -131,17 +132,19 @@ class FightsScreen(Finder):
 
     def __init__(self) -> None:
         super().__init__("Fights", "any words of its date, name, game, sides or outcome")
-        self._all: list[fights.Summary] = []
 
     def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
-        self._all = self._all or list(fights.summaries(session.timeline))[::-1]
-        found = [each for each in self._all if has_words(" ".join(map(str, each[1:])), typed.casefold())]
+        every = fights.summaries(session.timeline)
+        fitting = (each for each in every if has_words(" ".join(map(str, each[1:])), typed.casefold()))
+        found = list(islice(fitting, MOST_FOUND))
         page = list(rows.of_panel(fights.table(found), [each.id for each in found]))
+        if len(found) == MOST_FOUND:
+            page.append(_MORE)
         return page or [row("No fight matches.", "dim")], found[0].id if found else None
 
     def on_lines_chosen(self, event: Lines.Chosen) -> None:
         self.desk.replay(int(str(event.value)))
 
     def action_resume(self) -> None:
-        for fight in (each for each in self._all if each.id == self.found.value):
-            self.desk.submit(f"resume {quote(fight.name)}", self.dismiss)
+        if isinstance(fight := self.found.value, int) and fight in self.found.values:
+            self.desk.submit(f"resume {quote(self.desk.session.campaign.name_of(fight))}", self.dismiss)

@@ -25,6 +25,9 @@ from tracker.views import campaign, foresight, reference, report, rows
 from tracker.views.board import Board
 from tracker.views.rows import Row, row
 
+LEDGER = 100
+"""How many of a character's events their ledger goes back. Years of them would take seconds."""
+
 
 class Pages:
     def __init__(self, app: Desk) -> None:
@@ -81,7 +84,7 @@ class Pages:
         fight, name = board.fight.id, board.fight[who].name
 
         def page(session: Session) -> list[Row]:
-            return rows.of_panels([board.sheet(who), *ledger(session.timeline, fight, name)])
+            return rows.of_panels([board.sheet(who), *ledger(session.timeline, fight, name, latest=LEDGER)])
 
         self.app.push_screen(
             Pager("Sheet and ledger", page, Key("e", "edit", lambda _: self.app.open_form("set", who)))

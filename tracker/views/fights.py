@@ -29,9 +29,9 @@ def round_began(timeline: Timeline, fight: int, upto: int = END) -> str:
 
 
 def summaries(timeline: Timeline) -> Iterator[Summary]:
-    """Oldest first. A fight that has ended says so in its last event, and needs no rebuilding."""
+    """Newest first. A fight that has ended says so in its last event, and needs no rebuilding."""
     campaign = timeline.campaign()
-    for done, (name, number) in enumerate(campaign.fights.items()):
+    for done, (name, number) in enumerate(reversed(campaign.fights.items())):
         timeline.log.progress(done, len(campaign.fights))
         started, last = timeline.start_of(number), timeline.last(number)
         if last and isinstance(ended := last.event, Ended):
@@ -41,16 +41,8 @@ def summaries(timeline: Timeline) -> Iterator[Summary]:
             sides, rounds = tuple(fight.sides()), fight.round
             unfinished = "current" if number == campaign.current else "paused" if rounds else "prepared"
             result = outcome(fight.outcome()) if fight.ended else unfinished
-        date = local(timeline.log.record(number).at)
-        yield Summary(
-            number,
-            date,
-            name,
-            load(started.system).title,
-            " v ".join(sides),
-            rounds,
-            f"{when(started.branch, 'what if: ')}{result}",
-        )
+        date, game = local(timeline.log.record(number).at), load(started.system).title
+        yield Summary(number, date, name, game, " v ".join(sides), rounds, when(started.branch, "what if: ") + result)
 
 
 def table(fights: list[Summary]) -> Panel:
