@@ -133,7 +133,8 @@ class CampaignFile:
 
     def _put_back(self) -> None:
         if self.absent:
-            with explained(self.path):
+            with explained(self.path), self._db:  # All or none, so that a damaged file stays untouched.
+                self._db.execute("BEGIN IMMEDIATE")
                 disposables.create(self._db)
             self.absent = set()
 

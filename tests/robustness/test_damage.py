@@ -157,3 +157,12 @@ def test_even_a_reader_puts_back_a_missing_index(sample, path, shell):
     query(path, "DROP INDEX event_by_fight")
     shell("state")
     assert query(path, "SELECT tbl_name FROM sqlite_master WHERE name = 'event_by_fight'") == [("event",)]
+
+
+def test_nothing_is_put_back_into_a_damaged_file(path, sound, shell):
+    shutil.copy(sound, path)
+    query(path, "DROP TABLE snapshot")
+    query(path, "DROP INDEX event_by_fight")
+    overwrite(path, path.read_bytes().index(b"knocked") // PAGE * PAGE, bytes(PAGE))
+    before = path.read_bytes()
+    assert "cannot be read" in shell("verify", status=1).err and path.read_bytes() == before
