@@ -8,7 +8,7 @@ from pathlib import Path
 from events.refusal import Refusal
 
 
-def refuse_if_taken(path: Path) -> None:
+def _refuse_if_taken(path: Path) -> None:
     if os.path.lexists(path):
         raise Refusal(f"{path} already exists. Name a new file, or remove that one first.")
 
@@ -16,13 +16,13 @@ def refuse_if_taken(path: Path) -> None:
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """Gives an empty file to fill, which takes the name once it is on the disk."""
-    refuse_if_taken(path)
+    _refuse_if_taken(path)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("xb") as file:
             yield partial
             os.fsync(file.fileno())
-        refuse_if_taken(path)
+        _refuse_if_taken(path)
         partial.rename(path)
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from error

@@ -16,6 +16,7 @@ from tracker.fight import dice
 from tracker.fight.decider import Play
 from tracker.history.timeline import Head, Timeline
 from tracker.history.undo import redoing, undoing
+from tracker.history.voids import voids
 from tracker.prose import when
 
 
@@ -65,8 +66,7 @@ def _is_sound_jump(timeline: Timeline, head: Head[Any], record: Record, jump: Ev
         case Rewound(), [] | [Amended()]:
             amended = timeline.log.record(jump.command)
             heads_a_command = amended.is_a(Commanded) and amended.fight == head.stream and jump.to == amended.seq - 1
-            holds = any(first <= amended.seq <= last for first, last in timeline.stretches(head.stream, seq - 1))
-            return heads_a_command and holds
+            return heads_a_command and not voids(timeline, seq - 1)(amended)
         case Amended(), []:
             return timeline.log.record(record.command).is_a(Rewound)
     return False

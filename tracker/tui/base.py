@@ -96,7 +96,7 @@ class BaseApp(App[None], Complaining):
     def redraw(self) -> None:
         raise NotImplementedError
 
-    def complain(self, refusal: Refusal | str) -> None:
+    def complain(self, refusal: Refusal) -> None:
         self.notify(str(refusal), severity="error", markup=False, timeout=8)
 
 
