@@ -22,14 +22,14 @@ class Terminal:
         self.process, self.screen = process, screen
 
     def send(self, keys, until, patience=20):
-        """Gives how long it took for the screen to show that."""
-        started, seen = perf_counter(), b""
+        """Waits for the screen to show that, and gives what was drawn just before it."""
+        seen = b""
         os.write(self.screen, keys)
         while until not in seen:
             if not select.select([self.screen], [], [], patience)[0]:
                 raise TimeoutError(seen[-500:])
             seen = seen[-500:] + os.read(self.screen, 65536)
-        return perf_counter() - started
+        return seen.partition(until)[0]
 
     def settle(self, patience=QUIET):
         """When the last byte of this repaint came."""

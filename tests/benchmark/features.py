@@ -91,7 +91,7 @@ def _script(table, script):
 
 def _keys(screen, keys, until, back):
     screen.settle(0.3)
-    seconds = screen.send(keys, until, patience=120)
+    seconds = timed(lambda: screen.send(keys, until, patience=120))
     for _ in range(back):
         screen.press(_ESCAPE)
     return seconds

@@ -5,6 +5,7 @@ from freezegun import freeze_time
 from rich.cells import cell_len
 from textual import events
 
+from tests.terminal import ROUNDBOOK, launched
 from tests.tui.conftest import paste
 from tracker.session import verbs
 from tracker.systems.heroic import odds
@@ -28,6 +29,14 @@ async def test_table_dice_are_typed_as_faces_alone_and_previewed(sample, tui):
         await gm.type("⏎12⏎")
         assert "Warlord takes" in gm.screen and "needs 21; team roll 29" in gm.screen
     assert [roll.total for roll in sample.events("rolled")[-2:]] == [11, 12]
+
+
+def test_a_letter_and_its_preview_are_drawn_in_one_frame(sample, path):
+    with launched(ROUNDBOOK, "-c", path) as gm:
+        gm.send(b"note a", until=b"note: a")
+        gm.settle(0.3)
+        # Each frame ends by putting the cursor back in the prompt.
+        assert b"note: ab" in gm.send(b"b", until=b"\x1b[21;12H")
 
 
 async def test_a_refusal_keeps_what_was_typed(sample, tui):

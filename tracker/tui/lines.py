@@ -68,6 +68,10 @@ class Lines(ScrollView, can_focus=True):
             self._lay_out()
         self._reveal()
 
+    def catch_this_frame(self) -> None:
+        """Textual asks for a repaint only once the widget is idle, which is after the one that took the key."""
+        self._check_refresh()
+
     def watch_show_vertical_scrollbar(self) -> None:
         self.vertical_scrollbar.position = self.scroll_y
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from itertools import islice
 from typing import ClassVar
 
-from textual import events, on
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Input, Label
+from textual.widgets import Label
 from textual.worker import get_current_worker
 
 from events.history import Commanded
@@ -65,6 +65,7 @@ class PlayScreen(Screen[None], Complaining):
             self._past,
             self._is_post,
             self._submitted,
+            self._preview,
         )
         self.hint = Lines("hint", focusable=False)
         self._refused: str | None = None
@@ -103,7 +104,10 @@ class PlayScreen(Screen[None], Complaining):
     def line(self) -> str:
         return steps.expand(self.view.board, self.prompt.value)
 
-    @on(Input.Changed)
+    def _preview(self) -> None:
+        self._update_hint()
+        self.hint.catch_this_frame()
+
     def _update_hint(self) -> None:
         self._stop_odds()
         if self.focused is self.prompt and self.prompt.value == self._refused:

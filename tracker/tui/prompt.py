@@ -89,10 +89,12 @@ class Prompt(Completing):
         past: Callable[[], list[str]],
         is_post: Callable[[str], bool],
         enter: Callable[[], None],
+        preview: Callable[[], None],
     ) -> None:
         super().__init__(complete, cycles=True)
         self._past = past
         self._enter = enter
+        self._preview = preview
         self._is_post = is_post
         self._recalled: list[str] = []
         self._at = 0
@@ -100,6 +102,10 @@ class Prompt(Completing):
     def keys(self) -> dict[str, Callable[[], object]]:
         recall = {"up": partial(self._recall, -1), "down": partial(self._recall, 1)}
         return super().keys() | recall | {"escape": self.forget, "enter": self._enter}
+
+    def on_input_changed(self) -> None:
+        """By the time that this had bubbled up to the screen, the preview would have missed the letter's frame."""
+        self._preview()
 
     def _recall(self, by: int) -> None:
         if self.value not in self._recalled[self._at : self._at + 1]:
