@@ -1,14 +1,17 @@
 """The log as JSON Lines: a header, then one record a line."""
 
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Annotated, BinaryIO, Literal
+from typing import Annotated, BinaryIO, Final, Literal
 
 import msgspec
 
 from events.chain import LARGEST_EVENT, PublicRecord, Record, Tip
 from events.refusal import Corrupt
 
+VERSION: Final = 2
+"""Goes up with the schema's revision, so that an older release refuses events that it would misread."""
 LONGEST_LINE = 4 * LARGEST_EVENT + 1000
 """Bytes: a character takes at most four, escaped or not."""
 _Stored = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
@@ -17,7 +20,7 @@ _Stored = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 
 class Header(msgspec.Struct, forbid_unknown_fields=True):
     format: Literal["roundbook"]
-    version: Literal[1]
+    version: Literal[1, 2]
     players: bool
     events: int
 
@@ -28,8 +31,14 @@ def lines(records: Iterable[Record], *, players: bool) -> Iterator[bytes]:
 
 
 def write(records: Iterable[Record], count: int, *, players: bool) -> Iterator[bytes]:
-    yield msgspec.json.encode(Header("roundbook", 1, players, count)) + b"\n"
+    yield msgspec.json.encode(Header("roundbook", VERSION, players, count)) + b"\n"
     yield from lines(records, players=players)
+
+
+_SAVED_AGAIN = (
+    " Another program has saved this file again. Older PowerShell re-encodes whatever is redirected with >, "
+    "so export it again with -o FILE."
+)
 
 
 class Reader:
@@ -39,13 +48,19 @@ class Reader:
         lines = enumerate(iter(partial(file.readline, LONGEST_LINE), b""), 1)
         self._lines = ((number, line) for number, line in lines if line.strip())
         self.line, first = next(self._lines, (1, b""))
+        # Roundbook writes neither a byte-order mark nor a carriage return.
+        self._saved_again = first.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)) or first.endswith(b"\r\n")
         try:
             self.header = msgspec.json.decode(first.decode("utf-8-sig"), type=Header)
         except (ValueError, RecursionError) as error:
+            cause = _SAVED_AGAIN if self._saved_again else " A salvage's .rest file has none."
             raise Corrupt(
                 f"Line {self.line} is not the header of a UTF-8 export "
-                f"that this Roundbook reads ({str(error)[:120]!a}). A salvage's .rest file has none."
+                f"that this Roundbook reads ({str(error)[:120]!a}).{cause}"
             ) from error
+
+    def _fault(self, why: str) -> Corrupt:
+        return Corrupt(f"Line {self.line}: {why}{_SAVED_AGAIN if self._saved_again else ''}")
 
     def __iter__(self) -> Iterator[Record | PublicRecord]:
         shape = PublicRecord if self.header.players else Record
@@ -58,11 +73,9 @@ class Reader:
                 record = shape._make(msgspec.structs.astuple(decoder.decode(text)))
                 tip = tip.extended(record.for_players() if isinstance(record, Record) else record)
             except (ValueError, RecursionError) as error:
-                raise Corrupt(
-                    f"Line {self.line}: event #{tip.seq + 1} cannot be read ({str(error)[:120]!a})."
-                ) from error
+                raise self._fault(f"event #{tip.seq + 1} cannot be read ({str(error)[:120]!a}).") from error
             except Corrupt as error:
-                raise Corrupt(f"Line {self.line}: {error}") from error
+                raise self._fault(str(error)) from error
             yield record
         if tip.seq != self.header.events:
             raise Corrupt(

@@ -20,14 +20,6 @@ class Damaged(Unusable, Corrupt):
     """SQLite cannot read what should be there."""
 
 
-class BadPage(Damaged):
-    """The damage is to a page, which may be only an index's."""
-
-
-class Mended(Unusable):
-    """A transaction met damage that has since been put right, so it can be run again."""
-
-
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Try again in a moment",
     sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space and try again",
@@ -38,20 +30,33 @@ _CAUSES = {
 }
 
 
+def _quoted(message: str) -> str:
+    """SQLite's message may quote the file's own bytes."""
+    return ascii(message[:80])[1:-1]
+
+
 def damage_report(path: Path, how: str) -> str:
     return (
-        f"{path} is damaged or cut off ({ascii(how[:80])[1:-1]}). "
-        "It was left untouched. `verify` says where, and `export --salvage -o FILE` saves what is readable."
+        f"{path} is damaged or cut off ({_quoted(how)}). It was left untouched. "
+        "`verify` repairs it or says where, and `export --salvage -o FILE` saves what is readable."
     )
+
+
+def _refusal(path: Path, error: Exception) -> Unusable:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # The low byte is the primary code.
+    if code == sqlite3.SQLITE_BUSY:
+        return Locked(f"{path} {_CAUSES[code]}.")
+    if code in _CAUSES:
+        return Unusable(f"{path} {_CAUSES[code]}.")
+    holds_bytes_for_text = isinstance(error, UnicodeDecodeError) or str(error).startswith("Could not decode")
+    if code == sqlite3.SQLITE_CORRUPT or holds_bytes_for_text:
+        return Damaged(damage_report(path, str(error)))
+    return Unusable(f"SQLite could not use {path} ({_quoted(str(error))}). The file is unchanged.")
 
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     try:
         yield
-    # The driver cannot decode a message that quotes a damaged schema.
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in _CAUSES:
-            raise (Locked if code == sqlite3.SQLITE_BUSY else Unusable)(f"{path} {_CAUSES[code]}.") from error
-        raise (BadPage if code == sqlite3.SQLITE_CORRUPT else Damaged)(damage_report(path, str(error))) from error
+        raise _refusal(path, error) from error

@@ -1,14 +1,16 @@
-"""A campaign's file: opened safely, written in whole transactions, and mended where that loses nothing."""
+"""A campaign's file: opened safely, and written in whole transactions."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, Self
+from urllib.parse import quote
 
 from events.refusal import Refusal
-from events.store import disposables, schema
-from events.store.faults import BadPage, Damaged, Locked, Mended, Unusable, damage_report, explained
+from events.store import indexes, schema
+from events.store.faults import Damaged, Locked, Unusable, explained
 from events.store.filter import has_words
 
 Mode = Literal["read", "change", "write", "salvage"]
@@ -18,7 +20,7 @@ Progress = Callable[[int, int], None]
 
 DURABLE = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON"
 """A commit is the removal of the journal, which only EXTRA waits for. A Mac's plain sync stops at the drive's cache."""
-_PATIENCE = 15
+_BUSY_TIMEOUT = 15
 """Seconds to wait for a lock."""
 
 
@@ -26,41 +28,49 @@ def unwatched(done: int, total: int) -> None:
     """The progress of work that nobody is waiting for."""
 
 
+def _uri(path: Path, *, create: bool) -> str:
+    """The whole path is escaped, since SQLite refuses a network share's server in the place of a URI's host."""
+    # A reader also opens for writing where it may: SQLite could have the journal of a crash to roll back.
+    return f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode={'rwc' if create else 'rw'}"
+
+
+def check_exists(path: Path) -> None:
+    if not path.exists():
+        raise Refusal(f"There is no campaign at {path}. Run `roundbook` to start one, or name one with -c.")
+
+
 class CampaignFile:
     def __init__(
-        self, path: Path, mode: Mode = "read", progress: Progress = unwatched, patience: float = _PATIENCE
+        self, path: Path, mode: Mode = "read", progress: Progress = unwatched, busy_timeout: float = _BUSY_TIMEOUT
     ) -> None:
         self.path, self.mode, self.progress = path, mode, progress
         if mode == "write":
             path.parent.mkdir(parents=True, exist_ok=True)
-        elif not path.exists():
-            raise Refusal(f"There is no campaign at {path}. Run `roundbook` to start one, or name one with -c.")
-        # A reader also opens for writing where it may: it could have a journal to roll back, or an index to mend.
-        uri = f"{path.resolve().as_uri()}?mode={'rwc' if mode == 'write' else 'rw'}"
+        else:
+            check_exists(path)
         with explained(path):
-            self._db = sqlite3.connect(uri, timeout=patience, isolation_level=None, uri=True)
+            uri = _uri(path, create=mode == "write")
+            self._db = sqlite3.connect(uri, timeout=busy_timeout, isolation_level=None, uri=True)
             try:
                 self._prepare()
             except BaseException:
                 self.close()
                 raise
         self._inode = path.stat().st_ino
-        self._may_rebuild = mode != "salvage"
-        if mode != "salvage":
-            with suppress(Unusable):  # A file that cannot be written can still be read, if slowly.
-                self._put_back()
 
     def _prepare(self) -> None:
         db = self._db
         db.create_function("casefold", 1, str.casefold, deterministic=True)
         db.create_function("has_words", 2, has_words, deterministic=True)
         if self.mode == "salvage":
-            db.executescript("PRAGMA writable_schema = ON; PRAGMA query_only = ON")  # Reads a file that is cut off.
-        else:
-            db.executescript(DURABLE)
-            schema.bring_up_to_date(db, self.path, create=self.mode == "write")
-        self.absent = disposables.missing(db)
-        """The disposables that someone has dropped."""
+            db.execute("PRAGMA writable_schema = ON")  # Where SQLite allows it, this reads past a damaged schema.
+            return
+        db.executescript(DURABLE)
+        if schema.check_readable(db, self.path) is not None:
+            return
+        if self.mode != "write":
+            raise Refusal(f"{self.path} is empty: no campaign has been started in it.")
+        schema.upgrade(db, self.path, None)
 
     def __enter__(self) -> Self:
         return self
@@ -71,10 +81,10 @@ class CampaignFile:
     def close(self) -> None:
         self._db.close()
 
-    def again(self, mode: Mode, progress: Progress, patience: float) -> Self:
+    def again(self, mode: Mode, progress: Progress, busy_timeout: float) -> Self:
         """The same file, on a connection for another thread."""
         self.check_in_place()
-        return type(self)(self.path, mode, progress, patience)
+        return type(self)(self.path, mode, progress, busy_timeout)
 
     @property
     def is_in_place(self) -> bool:
@@ -87,21 +97,24 @@ class CampaignFile:
         if not self.is_in_place:
             raise Unusable(f"{self.path} was deleted or replaced while open. Move it back, or start Roundbook again.")
 
-    def set_patience(self, seconds: float) -> None:
+    def set_busy_timeout(self, seconds: float) -> None:
         self.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
+    def forget_cached_pages(self) -> None:
+        """SQLite trusts its cache while the file's count of commits is the same, as it can be in a copy put over it."""
+        self.execute("PRAGMA shrink_memory")
+
     def execute(self, sql: str, **values: object) -> list[Any]:
-        try:
-            with explained(self.path):
-                return self._db.execute(sql, values).fetchall()
-        except Damaged as damage:
-            if self.is_writing or not self._mend(damage):
-                raise
-        return self.execute(sql, **values)
+        with explained(self.path):
+            return self._db.execute(sql, values).fetchall()
 
     def execute_many(self, sql: str, rows: Iterable[dict[str, Any]]) -> None:
         with explained(self.path):
             self._db.executemany(sql, rows)
+
+    def has_table(self, name: str) -> bool:
+        with explained(self.path):
+            return name in schema.contents(self._db)
 
     @property
     def can_write(self) -> bool:
@@ -117,42 +130,42 @@ class CampaignFile:
         if not self.can_write:
             raise Unusable(f"{self.path} is open only for reading.")
         self.check_in_place()
-        self._put_back()
+        self.forget_cached_pages()
         self.execute("BEGIN IMMEDIATE")
         try:
+            with explained(self.path):
+                self._bring_up_to_date()
             yield
             self.progress(1, 1)  # The last chance to give up.
             self.check_in_place()
             with explained(self.path):
                 self._db.commit()
-        except BaseException as error:
+        except BaseException:
             self._db.rollback()
-            if isinstance(error, Damaged) and self._mend(error):
-                raise Mended(f"An index of {self.path} was damaged, and has been rebuilt. Try again.") from error
             raise
 
-    def _put_back(self) -> None:
-        if self.absent:
-            with explained(self.path), self._db:  # All or none, so that a damaged file stays untouched.
-                self._db.execute("BEGIN IMMEDIATE")
-                disposables.create(self._db)
-            self.absent = set()
+    def _bring_up_to_date(self) -> None:
+        """This waits for the first write, so that looking at an old campaign leaves it as it is."""
+        current = schema.check_readable(self._db, self.path)
+        if current is None:
+            raise Unusable(f"{self.path} was emptied while open. Restore a backup, and start Roundbook again.")
+        if current != schema.REVISIONS[-1]:
+            self._db.rollback()
+            schema.upgrade(self._db, self.path, current)
+            self._db.execute("BEGIN IMMEDIATE")
+        indexes.create_missing(self._db)
 
-    def check_pages(self) -> None:
-        """Have SQLite compare each index with the log, and rebuild them if any differs."""
-        (verdict,), *_ = self.execute("PRAGMA integrity_check(1)")
-        damage = BadPage(damage_report(self.path, verdict.rpartition("\n")[2]))
-        if verdict != "ok" and not self._mend(damage):
-            raise damage
-
-    def _mend(self, damage: Damaged) -> bool:
-        """Says whether what failed is worth trying again. A rebuild reads the whole file, so it is tried once."""
-        mended, was_absent = False, self.absent
+    def repair_indexes(self) -> Path | None:
+        """If SQLite finds fault with the file, rebuild all but the log. Gives the copy that was made first."""
+        try:
+            if self.execute("PRAGMA integrity_check(1)") == [("ok",)]:
+                return None
+        except Damaged:
+            pass
+        backup = schema.backup_name(self.path, "damaged")
         with explained(self.path):
-            if isinstance(damage, BadPage) and self._may_rebuild:
-                mended, self._may_rebuild = disposables.rebuild(self._db), False
-            self.absent = disposables.missing(self._db)
-        return mended or self.absent > was_absent
+            indexes.rebuild(self._db, backup)
+        return backup
 
     def back_up(self, target: Path) -> None:
         try:

@@ -160,9 +160,12 @@ class Log(CampaignFile):
         return None
 
     def last_snapshot(self, fight: int, first: int, last: int) -> Snapshot | None:
-        if statements.SNAPSHOTS.name in self.absent:
-            return None
-        rows = self.execute(statements.LAST_SNAPSHOT, fight=fight, first=first, last=last)
+        try:
+            rows = self.execute(statements.LAST_SNAPSHOT, fight=fight, first=first, last=last)
+        except Unusable:
+            if self.has_table(statements.SNAPSHOTS.name):
+                raise
+            return None  # The next write makes the table again.
         return Snapshot._make(rows[0]) if rows else None
 
     def keep_snapshot(self, fight: int, seq: int, checksum: int, state: bytes) -> None:

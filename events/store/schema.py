@@ -6,11 +6,11 @@ from pathlib import Path
 
 from events.new_file import new_file
 from events.refusal import Refusal
-from events.store.faults import Damaged, damage_report
+from events.store.faults import Damaged, Unusable, damage_report
 
 APPLICATION_ID = 0x52424F4B  # "RBOK"
-HEAD = "0001"
-"""The newest revision, stated here so that a current campaign opens without importing Alembic."""
+REVISIONS = ("0001", "0002")
+"""Oldest first. They are listed here so that a campaign opens without importing Alembic."""
 
 _PACKAGED = Path(__file__).parent / "migrations"
 MIGRATIONS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "migrations"
@@ -30,15 +30,20 @@ def revision(db: sqlite3.Connection, path: Path) -> str | None:
     return str(db.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])
 
 
-def bring_up_to_date(db: sqlite3.Connection, path: Path, *, create: bool) -> None:
+def check_readable(db: sqlite3.Connection, path: Path) -> str | None:
+    """Gives the file's revision. Every revision so far can be read as it is."""
     current = revision(db, path)
     # SQLite notices a lost page, but fills a page that is partly lost with zeros.
     if path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
         raise Damaged(damage_report(path, "its last page is incomplete"))
-    if current is None and not create:
-        raise Refusal(f"{path} is empty: no campaign has been started in it.")
-    if current != HEAD:
-        _upgrade(db, path, current)
+    if current not in (None, *REVISIONS):
+        raise Unusable(f"{path} is from a newer Roundbook (format {current!a}). Upgrade Roundbook to open it.")
+    return current
+
+
+def backup_name(path: Path, why: str) -> Path:
+    names = (path.with_name(f"{path.name}.{why}.{number}.bak") for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def back_up(db: sqlite3.Connection, target: Path) -> None:
@@ -47,20 +52,22 @@ def back_up(db: sqlite3.Connection, target: Path) -> None:
         db.execute("VACUUM INTO ?", [str(partial.resolve())])
 
 
-def _upgrade(db: sqlite3.Connection, path: Path, current: str | None) -> None:
+def upgrade(db: sqlite3.Connection, path: Path, current: str | None) -> None:
     """Run the migrations in one transaction, after a backup of anything worth keeping."""
     from alembic import command
     from alembic.config import Config
-    from alembic.script import ScriptDirectory
     from sqlalchemy import StaticPool, create_engine, event, exc
 
+    if current is not None:
+        # Fail on a locked or read-only file first, so that each try does not leave another backup.
+        db.execute("BEGIN IMMEDIATE")
+        try:
+            db.execute("DELETE FROM alembic_version")
+        finally:
+            db.rollback()
+        back_up(db, backup_name(path, f"format-{current}"))
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    if current is not None:
-        if current not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
-            raise Refusal(f"{path} is from a newer Roundbook (format {current!a}). Upgrade Roundbook to open it.")
-        names = (path.with_name(f"{path.name}.format-{current}.{number}.bak") for number in count(1))
-        back_up(db, next(name for name in names if not name.exists()))
     engine = create_engine("sqlite://", creator=lambda: db, poolclass=StaticPool)
     # The driver would commit before DDL, and leave a failed migration half done.
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
@@ -69,4 +76,4 @@ def _upgrade(db: sqlite3.Connection, path: Path, current: str | None) -> None:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
     except exc.DBAPIError as error:
-        raise Refusal(f"{path} could not be brought up to date, and is unchanged: {error.orig}.") from error
+        raise Unusable(f"{path} could not be brought up to date, and is unchanged: {error.orig}.") from error

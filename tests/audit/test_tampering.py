@@ -145,3 +145,12 @@ def test_an_amendment_cannot_void_more_than_it_says(sample, path, shell):
     rewound["body"] = json.dumps(json.loads(rewound["body"]) | {"to": sample.seq("Ada rolls 3+4") - 2})
     rewrite(path, rechained(rows))
     assert f"Event #{rewound['seq']} does not follow" in shell("verify", status=1).err
+
+
+@pytest.mark.parametrize("subcommand", ["verify", "import"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "ascii"])
+def test_an_export_that_powershell_has_encoded_again_is_named_as_such(sample, shell, subcommand, encoding):
+    as_the_console_read_it = shell("export").out.encode().decode("cp437").replace("\n", "\r\n")
+    saved = as_the_console_read_it.encode(encoding, "replace")
+    said = shell(subcommand, "-", stdin=saved, campaign="new.db", status=1).err
+    assert "PowerShell" in said and "-o FILE" in said

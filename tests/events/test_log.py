@@ -1,8 +1,10 @@
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -13,7 +15,6 @@ from sqlmodel import Session, SQLModel, select
 
 from events import codec
 from events.history import Jump
-from events.refusal import Refusal
 from events.store import schema
 from events.store.log import Log
 from events.store.tables import IS_JUMP, EventRow
@@ -54,9 +55,13 @@ def test_the_database_itself_refuses_changes(sample, path, statement):
 
 
 def test_the_migrations_make_the_tables_that_the_models_describe(table, path):
+    table("fight F megs")
     with create_engine(f"sqlite:///{path}").connect() as connection:
         context = MigrationContext.configure(connection)
-        assert (compare_metadata(context, SQLModel.metadata), context.get_current_revision()) == ([], schema.HEAD)
+        assert (compare_metadata(context, SQLModel.metadata), context.get_current_revision()) == (
+            [],
+            schema.REVISIONS[-1],
+        )
 
 
 @pytest.mark.parametrize("arguments", [("state",), ("do", "fight G megs")])
@@ -77,50 +82,32 @@ def test_a_file_that_cannot_be_used_is_refused_and_left_untouched(path, demo_fil
     assert path.read_bytes() == before and [each.name for each in path.parent.iterdir()] == [path.name]
 
 
-def test_what_is_readable_of_a_cut_off_file_can_be_exported(path, demo_file, shell):
-    path.write_bytes(demo_file.read_bytes()[: demo_file.stat().st_size * 2 // 3])
-    assert "What follows is damaged" in shell("export", "--salvage", "-o", "saved.jsonl").err
-    shell("import", "saved.jsonl", campaign="new.db")
-    assert shell("state", "--fight", "The falling", campaign="new.db") == shell(
-        "state", "--fight", "The falling", campaign=demo_file
-    )
-
-
 def test_a_path_may_hold_anything(shell, tmp_path):
-    odd = tmp_path / "100% new? #1" / "李 a%20b?.db"
+    odd = tmp_path / "100% new #1" / ("李 a%20b.db" if os.name == "nt" else "李 a%20b?.db")
     shell("do", "fight F megs", campaign=odd)
-    assert "whole" in shell("verify", campaign=odd).out
+    assert "whole" in shell("verify", campaign=odd).out and odd.exists()
 
 
-@pytest.fixture
-def next_release(tmp_path, monkeypatch):
-    def with_revision(body):
-        folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "next")
-        (folder / "versions" / "0002.py").write_text(
-            f"from alembic import op\nrevision, down_revision = '0002', '0001'\ndef upgrade():\n    {body}"
-        )
-        monkeypatch.setattr(schema, "MIGRATIONS", folder)
-        monkeypatch.setattr(schema, "HEAD", "0002")
-
-    return with_revision
-
-
-def test_a_migration_takes_a_backup_first(sample, path, next_release, shell):
-    next_release("op.execute('CREATE TABLE extra (x)')")
+def test_a_network_share_is_not_taken_for_a_host(sample, path, shell, monkeypatch):
+    """A path that starts with two separators is how Windows names a share."""
+    share = Path(rf"\\.\{path}" if os.name == "nt" else f"/{path}")
+    monkeypatch.setattr(Path, "resolve", lambda _: share)
+    real, opened = sqlite3.connect, []
+    monkeypatch.setattr(sqlite3, "connect", lambda to, **options: opened.append(to) or real(to, **options))
     assert "whole" in shell("verify").out
-    for file, revision in ((path, "0002"), (next(path.parent.glob("*.bak")), "0001")):
-        with closing(sqlite3.connect(file)) as db:
-            assert (schema.revision(db, file), *db.execute("SELECT count(*) FROM event").fetchone()) == (
-                revision,
-                sample.tip.seq,
-            )
+    assert [(urlsplit(uri).netloc, unquote(urlsplit(uri).path)) for uri in opened] == [("", str(share))]
 
 
-def test_a_migration_that_fails_half_way_changes_nothing(sample, path, next_release):
-    next_release("op.execute('CREATE TABLE extra (x)'); op.execute('DROP TABLE no_such')")
+def test_a_migration_that_fails_half_way_changes_nothing(sample, path, tmp_path, monkeypatch):
+    folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "next")
+    (folder / "versions" / "next.py").write_text(
+        f"from alembic import op\nrevision, down_revision = 'next', '{schema.REVISIONS[-1]}'\n"
+        "def upgrade():\n    op.execute('CREATE TABLE extra (x)'); op.execute('DROP TABLE no_such')"
+    )
+    monkeypatch.setattr(schema, "MIGRATIONS", folder)
+    monkeypatch.setattr(schema, "REVISIONS", (*schema.REVISIONS, "next"))
     before = path.read_bytes()
-    with pytest.raises(Refusal, match="unchanged"):
-        Log(path)
+    sample.refuses("note x", "unchanged")
     assert path.read_bytes() == before
 
 
@@ -148,7 +135,7 @@ def test_snapshots_and_indexes_are_disposable(table, path, shell, damage):
     assert json.loads(shell("state", "--json").out)["combatants"]["Ada"]["hp"] == 200
     shell("do", "set Ada hp+=1")
     with Log(path) as log:
-        assert log.last_snapshot(1, 300, 500) and not log.absent
+        assert log.last_snapshot(1, 300, 500)
     assert json.loads(shell("state", "--json", "--at", 270).out)["combatants"]["Ada"]["hp"] == 133
 
 

@@ -12,6 +12,7 @@ import pytest
 from events.store.faults import Locked
 from events.store.log import Log
 from tests.table import Table
+from tracker.audit.verify import verify
 
 PAGE = 4096
 
@@ -35,21 +36,57 @@ def overwrite(path, at, junk):
         file.write(junk)
 
 
-@pytest.mark.parametrize("arguments", [("state", "--json"), ("do", "roll Echo 2+3"), ("verify",)])
+@pytest.fixture(params=["usual", "defensive"])
+def any_sqlite(request, monkeypatch):
+    """Apple's SQLite is in defensive mode, which ignores `writable_schema`."""
+    real = sqlite3.connect
+
+    def defensive(*arguments, **options):
+        db = real(*arguments, **options)
+        db.set_authorizer(
+            lambda _, name, *__: sqlite3.SQLITE_IGNORE if name == "writable_schema" else sqlite3.SQLITE_OK
+        )
+        return db
+
+    if request.param == "defensive":
+        monkeypatch.setattr(sqlite3, "connect", defensive)
+
+
 @pytest.mark.parametrize("name", ["event_by_fight", "event_jumps", "snapshot", "sqlite_autoindex_snapshot_1"])
-def test_a_disposable_with_a_damaged_page_is_rebuilt(path, sound, shell, name, arguments):
-    expected = shell(*arguments, campaign=shutil.copy(sound, "sound.db"))
+def test_verify_rebuilds_a_damaged_index_after_a_copy(path, sound, shell, name, any_sqlite):
     shutil.copy(sound, path)
     ((root,),) = query(path, f"SELECT rootpage FROM sqlite_master WHERE name = '{name}'")
     overwrite(path, (root - 1) * PAGE, b"\xff" * PAGE)
-    assert shell(*arguments) == expected
-    assert "whole" in shell("verify").out and query(path, "PRAGMA integrity_check") == [("ok",)]
-    assert len(query(path, "SELECT 1 FROM sqlite_master")) == len(query(sound, "SELECT 1 FROM sqlite_master"))
+    before = path.read_bytes()
+    for arguments in (["state"], ["do", "roll"]):
+        assert "`verify` repairs it" in shell(*arguments, status=1).err and path.read_bytes() == before
+    assert "has been rebuilt" in shell("verify").out and query(path, "PRAGMA integrity_check") == [("ok",)]
+    assert Path(f"{path}.damaged.1.bak").read_bytes()[100:] == before[100:]
+    everything = "SELECT name, sql FROM sqlite_master ORDER BY name"
+    assert query(path, everything) == query(sound, everything)
+    for arguments in (["export"], ["state", "--json"], ["verify"]):
+        assert shell(*arguments) == shell(*arguments, campaign=sound)
+
+
+@pytest.mark.parametrize("cut", [100, 10 * PAGE])
+def test_what_is_readable_of_a_cut_off_file_is_salvaged(path, sound, shell, cut, any_sqlite):
+    path.write_bytes(before := sound.read_bytes()[:-cut])
+    shell("export", "--salvage", "-o", "saved.jsonl")
+    shell("import", "saved.jsonl", campaign="new.db")
+    first_fight = ("state", "--fight", "The falling")
+    assert shell(*first_fight, campaign="new.db") == shell(*first_fight, campaign=sound) and path.read_bytes() == before
+
+
+def test_an_unknown_error_of_sqlites_is_not_called_damage(sample, shell, monkeypatch):
+    real = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda _, **options: real("file://server/share/a.db", **options))
+    said = shell("state", status=1).err
+    assert "invalid uri authority" in said and "damaged" not in said.replace(str(sample.log.path), "")
 
 
 def test_verify_does_not_trust_an_index_that_hides_events(path, sound, shell):
     shutil.copy(sound, path)
-    expected = shell("verify"), shell("state", "--json")
+    expected = shell("verify").out, shell("state", "--json")
     with closing(sqlite3.connect(path)) as db:
         db.executescript(
             "DROP INDEX event_by_fight; CREATE INDEX event_by_fight ON event (fight) WHERE seq < 600;"
@@ -57,7 +94,7 @@ def test_verify_does_not_trust_an_index_that_hides_events(path, sound, shell):
             "UPDATE sqlite_master SET sql = replace(sql, ' WHERE seq < 600', '')"
         )
     assert shell("state", "--json") != expected[1]
-    assert (shell("verify"), shell("state", "--json")) == expected
+    assert shell("verify").out.startswith(expected[0]) and shell("state", "--json") == expected[1]
 
 
 def test_nothing_is_decided_on_an_event_that_is_damaged_but_still_reads(sample, path, shell):
@@ -141,11 +178,12 @@ def test_a_lock_only_puts_off_the_mending(path, sound):
     shutil.copy(sound, path)
     ((root,),) = query(path, "SELECT rootpage FROM sqlite_master WHERE name = 'event_jumps'")
     overwrite(path, (root - 1) * PAGE, b"\xff" * PAGE)
-    with Log(path, patience=0) as log:
+    with Log(path, busy_timeout=0) as log:
         with closing(sqlite3.connect(path, isolation_level=None)) as other, pytest.raises(Locked):
             other.execute("BEGIN IMMEDIATE")
-            Table(log)["round"]
-        assert Table(log)["round"] == 1
+            verify(log)
+        assert verify(log).repaired and Table(log)["round"] == 1
+        assert query(path, "SELECT count(*) FROM snapshot") == [(0,)]  # Others can use the file again.
 
 
 def test_snapshots_may_be_dropped_during_play(sample, path):
@@ -153,9 +191,12 @@ def test_snapshots_may_be_dropped_during_play(sample, path):
     assert "undoes" in sample("undo") and query(path, "SELECT count(*) FROM snapshot")
 
 
-def test_even_a_reader_puts_back_a_missing_index(sample, path, shell):
+def test_a_missing_index_is_put_back_by_a_write_and_not_by_a_read(sample, path, shell):
     query(path, "DROP INDEX event_by_fight")
+    before = path.read_bytes()
     shell("state")
+    assert path.read_bytes() == before
+    shell("do", "note x")
     assert query(path, "SELECT tbl_name FROM sqlite_master WHERE name = 'event_by_fight'") == [("event",)]
 
 

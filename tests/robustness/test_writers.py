@@ -2,6 +2,7 @@
 
 import multiprocessing
 import random
+import shutil
 import time
 from pathlib import Path
 
@@ -79,3 +80,14 @@ def test_a_file_that_is_overwritten_in_place_is_not_written_to(table, path, demo
     with pytest.raises(Refusal, match="different history"):
         table("add Ada")
     assert path.read_bytes() == demo_file.read_bytes()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_copy_with_as_many_commits_is_noticed_when_it_is_put_over_the_file(sample, path, shell, seed):
+    luck, other = random.Random(seed), shutil.copy(path, "other.db")
+    sample.run(f"note {'a' * luck.randint(1, 6000)}")
+    shell("do", f"note {'b' * luck.randint(1, 6000)}", campaign=other)
+    path.write_bytes(copy := Path(other).read_bytes())
+    with pytest.raises(Refusal, match="different history"):
+        sample.refresh() if seed % 3 == 0 else sample.run("note lost")
+    assert path.read_bytes() == copy and "whole" in shell("verify").out

@@ -22,8 +22,8 @@ from tracker.tui.watch import WatchApp
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(base, "PATIENCE", 0.01)
-    monkeypatch.setattr(jobs, "PATIENCE", 0.01)
+    monkeypatch.setattr(base, "BUSY_TIMEOUT", 0.01)
+    monkeypatch.setattr(jobs, "BUSY_TIMEOUT", 0.01)
 
 
 @contextmanager
@@ -146,7 +146,7 @@ async def test_an_amendment_is_shown_again_if_play_has_gone_on(sample, tui, shel
 
 
 async def test_a_write_that_is_given_up_is_not_stored(sample, tui, path, monkeypatch):
-    monkeypatch.setattr(jobs, "PATIENCE", 10)
+    monkeypatch.setattr(jobs, "BUSY_TIMEOUT", 10)
     async with tui(sample) as gm:
         await gm.type(f"amend {sample.tip.seq} drop⏎")
         with closing(sqlite3.connect(path, isolation_level=None)) as other:

@@ -1,17 +1,21 @@
 """Finds what can still be read of a damaged campaign."""
 
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from events.chain import Record
 from events.history import Amended, Rewound
 from events.refusal import Corrupt
-from events.store.faults import Damaged
-from events.store.file import Progress
+from events.store.faults import Unusable
+from events.store.file import Progress, check_exists
 from events.store.log import Log
 
+_PAGE_COUNT_AT = 28
+"""Where in an SQLite file's header its length is."""
 _SMALLEST_ROW = 120
 """The bytes of its time, salt and hash. That bounds how many events a file of some size can hold."""
 
@@ -44,15 +48,28 @@ def survivors(log: Log) -> Iterator[Record]:
             return
 
 
+def _readable_copy(campaign: Path, folder: Path) -> Path:
+    """SQLite refuses a file that is shorter than its header says, so this copy's header gives no length."""
+    check_exists(campaign)
+    copy = folder / campaign.name
+    shutil.copyfile(campaign, copy)
+    with suppress(FileNotFoundError):  # After a crash, it holds what the file should be rolled back to.
+        shutil.copyfile(f"{campaign}-journal", f"{copy}-journal")
+    with copy.open("r+b") as file:
+        file.seek(_PAGE_COUNT_AT)
+        file.write(bytes(4))  # With a count of 0, SQLite goes by the file's size.
+    return copy
+
+
 @contextmanager
 def salvaging(campaign: Path, progress: Progress) -> Iterator[tuple[Log, Survey]]:
     hopeless = Corrupt(f"Nothing in {campaign} can be read as a campaign. Restore a backup.")
-    try:
-        log = Log(campaign, "salvage", progress)
-    except Damaged as damage:
-        raise hopeless from damage
-    with log:
-        found = survey(log)
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        try:
+            log = stack.enter_context(Log(_readable_copy(campaign, Path(folder)), "salvage", progress))
+            found = survey(log)
+        except Unusable as fault:
+            raise hopeless from fault
         if found.damaged and not any(survivors(log)):
             raise hopeless
         yield log, found

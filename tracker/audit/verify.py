@@ -64,7 +64,7 @@ def verify(log: Log, receipt: Receipt | None = None) -> Findings:
             advance(1)
 
     found = check_proofs(sound(), receipt)
-    log.check_pages()
+    found.repaired = log.repair_indexes()
     timeline = Timeline(log, InMemory())
     faults = [fault for stream in streams if (fault := first_fault(timeline, stream, found, advance))]
     if faults:

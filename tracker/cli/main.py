@@ -45,7 +45,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="roundbook")
+        # On Windows, Typer would turn the * of `say 2 * 3` into the folder's file names, and $HOME into its value.
+        app(prog_name="roundbook", windows_expand_args=False)
     except Refusal as refusal:
         sys.exit(str(refusal))
     except OSError as error:

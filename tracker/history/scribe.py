@@ -10,7 +10,6 @@ from events.campaign import Carried
 from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.history import Commanded
 from events.refusal import Refusal
-from events.store.faults import Mended
 from events.store.log import Log
 from tracker.campaign import carry
 from tracker.campaign.state import Campaign
@@ -62,6 +61,7 @@ class Scribe:
 
     def refresh(self) -> bool:
         """Catch up with other terminals. Says whether there was anything new."""
+        self.log.forget_cached_pages()
         tip = self.log.tip()
         if tip == self.tip:
             return False
@@ -88,11 +88,8 @@ class Scribe:
 
     def store(self, work: Callable[[], None]) -> list[Record]:
         """Run `work` as one transaction, and give what it wrote."""
-        try:
-            with self.writing() as written:
-                work()
-        except Mended:
-            return self.store(work)
+        with self.writing() as written:
+            work()
         return written
 
     def append(self, stream: int, drafts: list[Draft], command: int = 0) -> list[Record]:

@@ -2,6 +2,7 @@
 
 import zlib
 from bisect import bisect_right
+from functools import cache
 from typing import Protocol
 
 import msgspec
@@ -22,20 +23,27 @@ class Snapshots(Protocol):
     def keep(self, stream: int, seq: int, state: State) -> bool: ...
 
 
+@cache
+def _shape(kind: type[State]) -> int:
+    """Changes with the name, type or default of any field, however deep in the state it is."""
+    return zlib.crc32(repr(msgspec.inspect.type_info(kind)).encode())
+
+
+def _checksum(kind: type[State], stream: int, event_hash: str, packed: bytes) -> int:
+    made_for = f"{__version__} {_shape(kind)} {stream} {event_hash}"
+    return zlib.crc32(packed, zlib.crc32(made_for.encode()))
+
+
 class Stored:
-    """In the campaign file. One from another release, another history or a damaged page is passed over."""
+    """In the campaign file. One of another release, shape of state or history is passed over, as is a damaged one."""
 
     def __init__(self, log: Log) -> None:
         self.log = log
 
-    @staticmethod
-    def _checksum(stream: int, event_hash: str, packed: bytes) -> int:
-        return zlib.crc32(packed, zlib.crc32(f"{__version__} {stream} {event_hash}".encode()))
-
     def last(self, stream: int, first: int, last: int, kind: type[S]) -> tuple[int, S] | None:
         while found := self.log.last_snapshot(stream, first, last):
             try:
-                if found.checksum == self._checksum(stream, found.hash, found.state):
+                if found.checksum == _checksum(kind, stream, found.hash, found.state):
                     return found.seq, msgspec.msgpack.decode(found.state, type=kind)
             except (msgspec.DecodeError, TypeError):
                 pass
@@ -45,7 +53,8 @@ class Stored:
     def keep(self, stream: int, seq: int, state: State) -> bool:
         if self.log.is_writing:
             packed = msgspec.msgpack.encode(state)
-            self.log.keep_snapshot(stream, seq, self._checksum(stream, self.log.record(seq).hash, packed), packed)
+            checksum = _checksum(type(state), stream, self.log.record(seq).hash, packed)
+            self.log.keep_snapshot(stream, seq, checksum, packed)
         return self.log.is_writing
 
 

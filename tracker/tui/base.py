@@ -14,7 +14,7 @@ from events.store.faults import Locked
 from tracker.session import Session
 
 POLL = 0.25
-PATIENCE = 0.7
+BUSY_TIMEOUT = 0.7
 """Seconds to wait for a locked file before saying so. The screen stands still for that long."""
 
 
@@ -44,7 +44,7 @@ class BaseApp(App[None], Complaining):
         """Why what is shown may no longer be what is saved."""
         self._drawn = (session.tip, self.trouble)
         self.animation_level = "none"
-        session.log.set_patience(PATIENCE)
+        session.log.set_busy_timeout(BUSY_TIMEOUT)
         with suppress(OSError, ValueError):
             if (theme := _theme_file().read_text("utf-8").strip()) in self.available_themes:
                 self.theme = theme
@@ -71,11 +71,11 @@ class BaseApp(App[None], Complaining):
     def follow(self) -> None:
         """Show the file as it now is. It never waits for another connection's lock: the next poll will do."""
         log = self.session.log
-        log.set_patience(0)
+        log.set_busy_timeout(0)
         with suppress(Locked):
             self.trouble = self._look()
             self.redraw_if_new()
-        log.set_patience(PATIENCE)
+        log.set_busy_timeout(BUSY_TIMEOUT)
 
     def _look(self) -> str:
         try:

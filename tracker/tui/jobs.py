@@ -12,7 +12,7 @@ from events.refusal import Refusal
 from events.store.blame import blaming_damage
 from events.store.faults import Unusable
 from tracker.session import Session
-from tracker.tui.base import PATIENCE, app_of
+from tracker.tui.base import BUSY_TIMEOUT, app_of
 from tracker.tui.lines import Lines
 from tracker.views.rows import Row, bar
 
@@ -64,7 +64,7 @@ def start(
 
     def run() -> None:
         try:
-            with app.session.log.again("change" if write else "read", note, PATIENCE) as log, blaming_damage(log):
+            with app.session.log.again("change" if write else "read", note, BUSY_TIMEOUT) as log, blaming_damage(log):
                 log.check_holds(tip)
                 then = partial(done, work(Session(log)))
         except Refusal as refusal:
