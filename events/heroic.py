@@ -27,6 +27,8 @@ class Posted(Event, frozen=True, tag="heroic.posted"):
     reaction: bool = False
     text: str = ""
     """The player's own words, if they were pasted."""
+    passed_over: str = ""
+    """The words of `pool=` that were no dice."""
 
 
 class Chose(Event, frozen=True, tag="heroic.chose"):

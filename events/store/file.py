@@ -11,7 +11,7 @@ from urllib.parse import quote
 from events.refusal import Refusal
 from events.store import indexes, schema
 from events.store.faults import Damaged, Locked, Unusable, explained
-from events.store.filter import has_words
+from events.store.filter import has_name, has_words
 
 Mode = Literal["read", "change", "write", "salvage"]
 """Only "write" creates a campaign that is not there."""
@@ -60,7 +60,7 @@ class CampaignFile:
 
     def _prepare(self) -> None:
         db = self._db
-        db.create_function("casefold", 1, str.casefold, deterministic=True)
+        db.create_function("has_name", 2, has_name, deterministic=True)
         db.create_function("has_words", 2, has_words, deterministic=True)
         if self.mode == "salvage":
             db.execute("PRAGMA writable_schema = ON")  # Where SQLite allows it, this reads past a damaged schema.

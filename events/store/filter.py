@@ -6,11 +6,18 @@ from msgspec import Struct, structs
 
 from events.base import Kind
 from events.codec import TYPES
+from events.names import folded, name_key
 
 
 def has_words(text: str, words: str) -> bool:
     """SQLite's own LIKE ignores the case of ASCII letters only."""
-    return all(map(text.casefold().__contains__, words.split()))
+    text = folded(text)
+    return all(word in text for word in name_key(words).split())
+
+
+def has_name(names: str, name: str) -> bool:
+    """`names` are one a line."""
+    return name_key(name) in map(name_key, names.split("\n"))
 
 
 class Filter(Struct, frozen=True):
@@ -37,8 +44,4 @@ class Filter(Struct, frozen=True):
             given["kinds"] = [tag for tag, kind in TYPES.items() if issubclass(kind, self.kinds)]
         for key in given.keys() & {"kinds", "threads"}:
             given[key] = f" {' '.join(map(str, given[key]))} "
-        if self.name is not None:
-            given["name"] = f"\n{self.name.casefold()}\n"
-        if self.words is not None:
-            given["words"] = self.words.casefold()
         return given

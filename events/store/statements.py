@@ -67,7 +67,7 @@ LAST_SNAPSHOT = sql(
 
 @cache
 def search(given: frozenset[str], *, backwards: bool) -> str:
-    space, newline, zero = literal_column("' '", Text), func.char(literal_column("10")), literal_column("0", Integer)
+    space, zero = literal_column("' '", Text), literal_column("0", Integer)
     told = _event.public if "players" in given else _event.text
 
     def among(value: ColumnElement[Any], key: str) -> ColumnElement[bool]:
@@ -79,7 +79,7 @@ def search(given: frozenset[str], *, backwards: bool) -> str:
         "fight": _of_fight,
         "round": _event.round == bindparam("round"),
         "kinds": among(_event.type, "kinds"),
-        "name": func.instr(newline.concat(func.casefold(_event.names)).concat(newline), bindparam("name")) > zero,
+        "name": func.has_name(_event.names, bindparam("name")) > zero,
         "words": func.has_words(told, bindparam("words")) > zero,
         "since": _event.at >= bindparam("since"),
         "before": _event.at < bindparam("before"),

@@ -86,7 +86,7 @@ def test_a_corrected_rule_is_told_from_damage_and_changes_no_past_fight(sample, 
     before, first = shell("state", "--all", "--json").out, sample.seq("Hurler hits Egg")
     monkeypatch.setattr(tables, "raps", lambda *_: 1)
     assert f"Event #{first} does not follow" in shell("verify", status=1).err
-    monkeypatch.setattr(load("megs"), "version", 2)
+    monkeypatch.setattr(load("megs"), "version", load("megs").version + 1)
     assert f"first at event #{first}" in shell("verify").out
     assert shell("state", "--all", "--json").out == before
     assert "under this release's rules" in shell("do", f"amend {sample.seq('spend Ada 3')} insert note x", status=1).err

@@ -1,7 +1,9 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -46,7 +48,7 @@ def test_a_script_as_editors_save_it(shell, saved):
 
 def test_an_empty_script_does_nothing_and_a_binary_one_is_refused(shell):
     assert shell("play", "-", stdin=b"") == (0, "", "")
-    assert shell("play", "-", stdin=b"\x81\x8d\xff", status=1).err == "The file is not text. Save it as UTF-8."
+    assert "The file is not text" in shell("play", "-", stdin=b"\x81\x8d\xff", status=1).err
 
 
 def test_do_takes_words_that_the_shell_has_unquoted(shell):
@@ -110,4 +112,39 @@ def test_help_and_version_load_neither_the_database_nor_the_tui():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
     assert subprocess.check_output([Path(sys.executable).with_name("roundbook"), "--version"], text=True).startswith(
         "roundbook 0."
+    )
+
+
+@pytest.mark.parametrize(
+    ("subcommand", "content"),
+    [
+        ("play file", "add Łucja"),
+        ("roster import file", "name,system\nŁucja,megs"),
+        ("paste Ada --yes", "For Łucja! d8 d8"),
+    ],
+)
+def test_an_encoding_that_is_assumed_is_named_and_can_be_given(table, shell, subcommand, content):
+    def run(*options, **expected):
+        return shell(*subcommand.split(), *options, stdin=saved, **expected)
+
+    table("fight F heroic\nadd Ada")
+    Path("file").write_bytes(saved := content.encode("cp1250"))
+    assert "read as Windows-1252" in run().err
+    given = run("--encoding", "Windows-1250")
+    assert "Łucja" in given.out and given.err == ""
+    assert "not text in ascii" in run("--encoding", "ascii", status=1).err
+    assert "no encoding" in run("--encoding", "base64", status=1).err
+
+
+def test_a_tables_file_says_its_encoding_too(table):
+    Path("own.toml").write_bytes('[lists.gas]\neffects = ["słaby"]'.encode("cp1250"))
+    assert "read as Windows-1252" in table("fight F jags\ntables own.toml")
+    assert "Windows" not in table("tables own.toml encoding=cp1250") and "słaby" in str(table.fight.settings)
+
+
+def test_windows_does_not_expand_what_is_typed(table, shell, monkeypatch):
+    table("fight F megs")
+    monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    assert shell("do", *["say", "It", "hits", "for", "2", "*", "3", "~", "$PATH"]).out.endswith(
+        "It hits for 2 * 3 ~ $PATH\n"
     )

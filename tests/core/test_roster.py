@@ -211,3 +211,20 @@ def test_a_name_in_two_games_is_never_guessed(table):
     table.refuses("award Ada 1", "Ada (megs) or Ada (heroic)")
     table('fight F megs\naward Ada 5\naward "Ada (heroic)" 2')
     assert [each.stats for each in table.campaign.roster.values()] == [{"hp": 5}, {"pp": 2}]
+
+
+def test_what_a_file_has_beside_its_characters_is_shown_as_passed_over(shell):
+    said = imported(shell, "Our party\nname,system,Notes\nAda,megs,tall\n").err
+    assert said == 'Passed over: row 1 ("Our party") and the column notes.\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("roster.csv", "name,system,armor,Armour\nAda,jags,1,2\n"),
+        ("roster.toml", '[[character]]\nname = "Ada"\nsystem = "megs"\ndex = 1\nDEX = 2\n'),
+        ("roster.toml", '[[character]]\nname = "Ada"\nsystem = "megs"\n[[Character]]\nname = "Bo"\nsystem = "megs"\n'),
+    ],
+)
+def test_a_key_in_two_spellings_is_refused(shell, name, content):
+    assert "here are two" in imported(shell, content, name, status=1).err

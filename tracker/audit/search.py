@@ -7,6 +7,7 @@ from typing import Annotated
 from events import codec
 from events.base import Kind, Spend
 from events.history import Amended, Redone, Rewound, Undone
+from events.names import folded, name_key
 from events.refusal import Refusal
 from events.store.filter import Filter
 from events.store.log import END, PAGE
@@ -35,7 +36,7 @@ class Search(Command, frozen=True, tag="find"):
 
 
 def _kinds(kind: str) -> tuple[Kind, ...]:
-    kind = kind.casefold()
+    kind = name_key(kind)
     found = [each for tag, each in codec.TYPES.items() if kind in tag or issubclass(each, _KINDS.get(kind, ()))]
     if not found:
         endings = (tag.rpartition(".")[2] for tag in codec.TYPES)
@@ -74,7 +75,7 @@ def entries(
     for record in timeline.log.records(wanted, last=upto, backwards=backwards, page=page):
         text = told(record, players=players)
         # Asking by name must not show players which "someone" that was.
-        if players and search.who.casefold() not in text.casefold():
+        if players and name_key(search.who) not in folded(text):
             continue
         entry = Entry(record, text, is_void(record))
         if search.void or not entry.void:

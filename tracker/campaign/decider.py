@@ -8,7 +8,7 @@ from tracker.campaign.state import Campaign, evolve
 from tracker.fight.decider import Decider
 
 CAMPAIGN_DECIDER = Decider(
-    version=1,
+    version=2,
     state=Campaign,
     commands=(StartFight, Resume, SaveCharacter, Rest, Award, Retire, Enrol, Carry, SetDefaults, Minute),
     evolve=evolve,

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from events.campaign import Branch, DefaultSet, Disputed, FightResumed, FightStarted, Ruled
 from events.fight import Setting
+from events.names import same_name
 from events.refusal import Refusal
 from tracker import limits
 from tracker.campaign.state import Campaign
@@ -33,8 +34,8 @@ class StartFight(Decision, frozen=True, tag="fight"):
         return replace(self, id=scope.next_seq)
 
     def decide(self, play: Play[Campaign]) -> None:
-        if self.name.casefold() in map(str.casefold, play.state.fights):
-            raise Refusal(f"There is already a fight called {self.name}. Choose another name, or `resume` it.")
+        if taken := same_name(self.name, play.state.fights):
+            raise Refusal(f"There is already a fight called {taken}. Choose another name, or `resume` it.")
         if self.branch:
             limits.within(len(play.state.lineage(self.branch.fight)), limits.NESTING, "what-ifs of what-ifs")
         defaults = () if self.branch else tuple(play.state.defaults.get(self.system, ()))
@@ -65,7 +66,8 @@ class SetDefaults(Decision, frozen=True, tag="default"):
 
     def decide(self, play: Play[Campaign]) -> None:
         for setting in self.settings:
-            play.emit(DefaultSet(self.system, setting))
+            earlier = (each.key for each in play.state.defaults.get(self.system, ()) if each.section == setting.section)
+            play.emit(DefaultSet(self.system, replace(setting, key=same_name(setting.key, earlier) or setting.key)))
 
 
 class Minute(Decision, frozen=True, tag="minute"):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from events.base import Id
 from events.campaign import CharacterRetired, CharacterSaved, Reason
 from events.fight import Sheet
+from events.names import name_key
 from events.refusal import Refusal
 from tracker import limits
 from tracker.campaign.fights import SystemName
@@ -38,6 +39,18 @@ class Enrolment(Struct, frozen=True):
     place: str = ""
     """Where in its file it stands, for an error."""
 
+    def applied_to(self, sheet: Sheet) -> Sheet:
+        fields = load(self.system).fields
+        if not self.place:
+            return sheets.edited(sheet, self.values, fields)
+        sheet = sheets.copy(sheet)
+        for key, value in self.values.items():  # One at a time, so that an error can name its column.
+            try:
+                sheet = sheets.edited(sheet, {key: value}, fields)
+            except Refusal as refusal:
+                raise Refusal(f"{self.place} {key}: {refusal}") from refusal
+        return sheet
+
 
 class Enrol(Decision, frozen=True, tag="enrol"):
     """Adds or updates characters. A name and a system make one character, so importing twice makes no twins."""
@@ -48,26 +61,29 @@ class Enrol(Decision, frozen=True, tag="enrol"):
     npc_unless_said: bool | None = None
 
     def decide(self, play: Play[Campaign]) -> None:
-        campaign = play.state
-        known = {(each.system, each.name.casefold()): each.id for each in campaign.roster.values()}
+        roster = play.state.roster
+        exactly = {(each.system, each.name): each.id for each in roster.values()}
+        known = {(each.system, name_key(each.name)): each.id for each in roster.values()}
         for entry in self.entries:
-            system, old = load(entry.system), known.get((entry.system, entry.name.casefold()))
-            sheet = campaign.roster[old] if old else Sheet(entry.name, npc=self.npc_unless_said)
-            for key, value in entry.values.items():
-                try:
-                    sheet = sheets.edited(sheet, {key: value}, system.fields)
-                except Refusal as refusal:
-                    raise Refusal(f"{entry.place} {key}: {refusal}" if entry.place else str(refusal)) from refusal
-            who = old or self.first_id + len(play.drafts)
-            if known.setdefault((entry.system, sheet.name.casefold()), who) != who:
-                raise Refusal(f"{sheet.name} is already on the roster. Choose another name.")
-            if old:
-                save(play, campaign.roster[old], sheets.copy(sheet), "edited")
+            who = exactly.get((entry.system, entry.name)) or known.get((entry.system, name_key(entry.name)))
+            old = roster[who] if who else Sheet(entry.name, npc=self.npc_unless_said)
+            sheet, new_id = entry.applied_to(old), self.first_id + len(play.drafts)
+            if not who or name_key(sheet.name) != name_key(old.name):
+                if (entry.system, name_key(sheet.name)) in known:
+                    raise Refusal(f"{sheet.name} is already on the roster. Choose another name.")
+                known[entry.system, name_key(sheet.name)] = who or new_id
+            if who:
+                save(play, roster[who], sheet, "edited")
             else:
-                limits.within(len(campaign.roster) + 1, limits.CHARACTERS, "characters")
-                sheet = system.welcome(sheet)
-                changes = sheets.changes(Sheet(sheet.name, npc=None), sheet, system.fields)
-                play.emit(CharacterSaved(who, entry.system, sheet, changes, "new"))
+                _save_new(play, new_id, entry.system, sheet)
+
+
+def _save_new(play: Play[Campaign], who: Id, system_name: str, sheet: Sheet) -> None:
+    limits.within(len(play.state.roster) + 1, limits.CHARACTERS, "characters")
+    system = load(system_name)
+    sheet = system.welcome(sheet)
+    changes = sheets.changes(Sheet(sheet.name, npc=None), sheet, system.fields)
+    play.emit(CharacterSaved(who, system_name, sheet, changes, "new"))
 
 
 class SaveCharacter(Decision, frozen=True, tag="character"):

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
+from typing import NamedTuple
 
+from events.names import name_key
 from events.refusal import Refusal
 from tracker import files, limits, prose, text
 from tracker.campaign.roster import Enrolment
@@ -24,18 +26,29 @@ _FORMULA = re.compile(r"'*[=+\-@\t]")
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)(?:[.,]0{1,2})?")
 
 
-def read(path: Path) -> tuple[Enrolment, ...]:
-    content = files.read_file(path)
+class RosterFile(NamedTuple):
+    entries: tuple[Enrolment, ...]
+    notes: list[str]
+    """What was assumed or passed over, for the user to be told."""
+
+
+def read(path: Path, encoding: str = "") -> RosterFile:
+    content = files.read_file(path, encoding=encoding)
     entries: dict[tuple[str, str], Enrolment] = {}
-    for place, row in _toml_rows(content) if path.suffix.lower() == ".toml" else _csv_rows(content):
-        entry = _entry(place, {key: value for key, value in row.items() if value and key not in _REMARKS})
-        first = entries.setdefault((entry.system, entry.name.casefold()), entry)
+    passed_over: dict[str, None] = {}
+    is_toml = path.suffix.lower() == ".toml"
+    for place, row in _toml_rows(content.text) if is_toml else _csv_rows(content.text, passed_over):
+        filled = {key: value for key, value in row.items() if value}
+        passed_over |= {f"the column {key}": None for key in filled if key in _REMARKS}
+        entry = _entry(place, {key: value for key, value in filled.items() if key not in _REMARKS})
+        first = entries.setdefault((entry.system, name_key(entry.name)), entry)
         if first.values != entry.values:
             raise Refusal(f"{place} name: {entry.name} is in the file twice, with different sheets. Keep one.")
         limits.within(len(entries), limits.CHARACTERS, "characters")
     if not entries:
         raise Refusal("The file holds no characters.")
-    return tuple(entries.values())
+    notes = [f"Passed over: {prose.listed(passed_over)}."] if passed_over else []
+    return RosterFile(tuple(entries.values()), [*content.notes(), *notes])
 
 
 def _entry(place: str, row: dict[str, str]) -> Enrolment:
@@ -58,10 +71,11 @@ def _entry(place: str, row: dict[str, str]) -> Enrolment:
 
 
 def _key(heading: str) -> str:
-    return re.sub(r"[\s_]+", "-", heading.strip().casefold())
+    return re.sub(r"[\s_]+", "-", name_key(heading))
 
 
-def _csv_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
+def _csv_rows(content: str, passed_over: dict[str, None]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Any row above the header goes into `passed_over`."""
     header: list[str] = []
     number = 0
     try:
@@ -70,7 +84,9 @@ def _csv_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
                 header = [_key(cell) for cell in cells]
                 if twice := [key for key in header if key and header.count(key) > 1]:
                     raise Refusal(f"Row {number}: there are two columns called {prose.shown(twice[0])}. Keep one.")
-            elif header and any(cell.strip() for cell in cells):
+            elif not header and "".join(cells).strip():
+                passed_over[f"row {number} ({prose.shown(' '.join(cells), 30)})"] = None
+            elif "".join(cells).strip():
                 if any(cell.strip() and not "".join(header[at : at + 1]) for at, cell in enumerate(cells)):
                     raise Refusal(f"Row {number} has a cell under no heading. Name its column, or quote the cell.")
                 yield (
@@ -108,12 +124,15 @@ def _cell(key: str, cell: str) -> str:
 
 
 def _toml_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
-    document = {_key(key): value for key, value in files.toml(content).items()}
+    tables = files.toml(content)
+    text.refuse_repeats(tables, "kinds of table")
+    document = {_key(key): value for key, value in tables.items()}
     characters = document.pop("character", None)
     if document or not isinstance(characters, list) or not all(isinstance(each, dict) for each in characters):
         raise Refusal("A roster holds [[character]] tables and nothing else, each with a name and a system.")
     for number, character in enumerate(characters, 1):
         place = f"Character {number}, key"
+        text.refuse_repeats(map(_key, character), f"keys in character {number}")
         row = {_key(key): _toml_value(value, f"{place} {prose.shown(key)}") for key, value in character.items()}
         yield place, row
 

@@ -20,6 +20,9 @@ C = TypeVar("C", bound=Callable[..., None])
 Fight = Annotated[str, typer.Option("--fight", metavar="NAME", help="Which fight; by default the current one.")]
 Players = Annotated[bool, typer.Option("--players", help="Only what the players may see.")]
 Json = Annotated[bool, typer.Option("--json", help="As JSON.")]
+Encoding = Annotated[
+    str, typer.Option(metavar="NAME", help="Such as cp1250. Without this, what is not Unicode is read as Windows-1252.")
+]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file to write.")]
 
 

@@ -30,6 +30,11 @@ def say(lines: Iterable[str]) -> None:
     sys.stdout.writelines(f"{line}\n" for line in BAR.giving_way(lines))
 
 
+def remark(lines: Iterable[str]) -> None:
+    """On standard error, so that what a script reads from the output stays the same."""
+    sys.stderr.writelines(f"{line}\n" for line in lines)
+
+
 def show(lines: Iterable[Row]) -> None:
     if not sys.stdout.isatty():
         say(each.plain.rstrip() for each in lines)

@@ -7,23 +7,26 @@ from typing import Annotated
 import typer
 
 from events.refusal import Refusal
-from tracker.cli.common import as_line, opened, subcommand
+from tracker.cli.common import Encoding, as_line, opened, subcommand
 
 app = typer.Typer()
 
 
 @subcommand(app, "play fight.txt")
 def play(
-    context: typer.Context, script: Annotated[Path, typer.Argument(help="One command a line; - is standard input.")]
+    context: typer.Context,
+    script: Annotated[Path, typer.Argument(help="One command a line; - is standard input.")],
+    encoding: Encoding = "",
 ) -> None:
     """Run a file of commands, all or nothing."""
     from tracker import files
     from tracker.cli import console
 
     with console.source(script) as file:
-        commands = files.read(file)
+        commands = files.read(file, encoding=encoding)
+    console.remark(commands.notes())
     with opened(context, "write", "Playing") as session:
-        written = session.play(commands)
+        written = session.play(commands.text)
     console.show_records(written)
 
 
@@ -42,13 +45,16 @@ def paste(
     context: typer.Context,
     cast: Annotated[list[str] | None, typer.Argument(help="Who posts, at whom, and any more options.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Use the reading. Without this it is only shown.")] = False,
+    encoding: Encoding = "",
 ) -> None:
     """Read a player's post from standard input."""
     from tracker import files, limits, prose
     from tracker.cli import console
     from tracker.views import foresight
 
-    post = files.read(sys.stdin.buffer, 4 * limits.LINE)
+    decoded = files.read(sys.stdin.buffer, 4 * limits.LINE, encoding)
+    console.remark(decoded.notes())
+    post = decoded.text
     with opened(context, "write" if yes else "read") as session:
         reading = foresight.read_post(session, post).with_cast(as_line(cast))
         console.say([f"Read as: {reading.shown or 'nothing'}", f"Command: {reading.line}"])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.common import Json, Output, opened, subcommand
+from tracker.cli.common import Encoding, Json, Output, opened, subcommand
 
 app = typer.Typer(
     help="List, import and export the campaign's characters.",
@@ -31,13 +31,16 @@ def list_(context: typer.Context, json: Json = False) -> None:
 
 @subcommand(app, "roster import party.csv")
 def import_(
-    context: typer.Context, file: Annotated[Path, typer.Argument(help="CSV, or TOML if its name ends so.")]
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="CSV, or TOML if its name ends so.")],
+    encoding: Encoding = "",
 ) -> None:
     """Add or update characters from a file, all or nothing."""
     from tracker.campaign import roster_files
     from tracker.cli import console
 
-    entries = roster_files.read(file)
+    entries, notes = roster_files.read(file, encoding)
+    console.remark(notes)
     with opened(context, "write") as session:
         written = session.enrol(entries)
     console.show_records(written)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from events import fight as events
 from events import history
 from events.base import Id
+from events.names import name_key
 from tracker.fight.decider import Evolvers
 from tracker.fight.state import Combatant, Effect, Fight, Initiative
 
@@ -21,7 +22,7 @@ def _write(fight: Fight, combatant: Combatant, sheet: events.Sheet) -> None:
     for field in events.Sheet.__struct_fields__:
         setattr(combatant, field, getattr(sheet, field))
     combatant.stats, combatant.texts = dict(sheet.stats), dict(sheet.texts)
-    stem, _, number = sheet.name.casefold().rpartition(" ")
+    stem, _, number = name_key(sheet.name).rpartition(" ")
     if number.isdecimal():
         fight.numbered[stem] = max(int(number), fight.numbered.get(stem, 0))
 

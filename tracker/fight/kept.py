@@ -1,8 +1,9 @@
 """Attacks kept by name, on a sheet or for the whole fight: a verb's options, written once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from events.names import same_name
 from events.refusal import Refusal
 from tracker import prose, text
 from tracker.fight.scope import Scope
@@ -25,13 +26,15 @@ class Kept(Name):
 
 
 def entries(written: str) -> dict[str, str]:
-    kept = {}
+    return dict(_pairs(written))
+
+
+def _pairs(written: str) -> Iterator[tuple[str, str]]:
     for entry in filter(str.strip, _ENTRY.findall(written)):
         name, colon, options = entry.partition(":")
         if not colon:
             raise Refusal(f"A kept attack reads NAME: OPTIONS, with ; between two, not {prose.shown(entry)}.")
-        kept[text.name(name)] = options.strip()
-    return kept
+        yield text.name(name), options.strip()
 
 
 def write(kept: dict[str, str]) -> str:
@@ -54,6 +57,7 @@ def check(options: str, commands: Iterable[type[Command]]) -> None:
 
 def field(*commands: type[Command]) -> Text:
     def tidy(written: str) -> str:
+        text.refuse_repeats((name for name, _ in _pairs(written)), "kept attacks")
         kept = entries(written)
         for options in kept.values():
             check(options, commands)
@@ -65,5 +69,6 @@ def field(*commands: type[Command]) -> Text:
 def available(scope: Scope, who: Iterable[int]) -> dict[str, str]:
     kept = dict(scope.fight.settings.get(SECTION, {}))
     for one in who:
-        kept |= entries(scope.fight.sheet(one).texts.get("attacks", ""))
+        for name, options in entries(scope.fight.sheet(one).texts.get("attacks", "")).items():
+            kept[same_name(name, kept) or name] = options
     return kept

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from events.base import Id
+from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker.fight import sheets
 from tracker.fight.scope import Scope
@@ -18,10 +19,9 @@ def _find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, lis
     """Ids for typed names. A side stands for its members, unless someone's own name fits as well."""
     found: list[Id] = []
     for item in items:
-        exact_side = any(side.casefold() == item.casefold() for side in sides)
-        if item in named or any(name.casefold() == item.casefold() for name in named):
+        if item in named or same_name(item, named):
             found.append(pick(item, named, what))
-        elif exact_side or (starting(item, sides) and not starting(item, named)):
+        elif same_name(item, sides) or (starting(item, sides) and not starting(item, named)):
             found += pick(item, sides, "side")
         else:
             found.append(pick(item, named, what))
@@ -84,9 +84,9 @@ class Actors(Group):
 
 def by_name(characters: Collection[Character], fight: Fight | None) -> dict[str, Character]:
     """A name that is used in two games has its game added, except in the one that is being played."""
-    uses, playing = Counter(each.name.casefold() for each in characters), fight and fight.system
+    uses, playing = Counter(name_key(each.name) for each in characters), fight and fight.system
     return {
-        each.name + when(uses[each.name.casefold()] > 1 and each.system != playing, f" ({each.system})"): each
+        each.name + when(uses[name_key(each.name)] > 1 and each.system != playing, f" ({each.system})"): each
         for each in characters
     }
 
@@ -104,7 +104,7 @@ class FromRoster(Param):
     def read(self, word: Word, label: str, scope: Scope) -> object:
         characters, sides = self.characters(scope), dict[str, list[Id]]()
         for each in characters.values():
-            sides.setdefault(each.side.casefold(), []).append(each.id)
+            sides.setdefault(name_key(each.side), []).append(each.id)
         sides.pop("", None)
         return _find(word.items, {name: each.id for name, each in characters.items()}, sides, "roster character")
 

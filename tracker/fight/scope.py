@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from events.base import Id
+from events.names import same_name
 from events.refusal import Refusal
 from tracker.fight.state import Character, Fight
 from tracker.fight.system import System, system_names, system_of
@@ -35,7 +36,7 @@ class Scope(Struct, frozen=True, eq=False):
 
     def ids_for(self, names: Sequence[str]) -> tuple[Id, ...]:
         """Whoever an amended command added keeps their id, and so their history. So does a single one renamed."""
-        kept = dict(self.replaced)
+        kept = {same_name(name, names) or name: who for name, who in self.replaced.items()}
         gone, new = kept.keys() - set(names), set(names) - kept.keys()
         if len(gone) == len(new) == 1:
             kept[new.pop()] = kept[gone.pop()]

@@ -65,9 +65,12 @@ def copy(sheet: Sheet) -> Sheet:
 
 def edited(sheet: Sheet, values: Mapping[str, str], fields: Fields) -> Sheet:
     """A copy with the values set. An empty one clears its key, and `key+` or `key-` adjusts a number."""
-    sheet = copy(sheet)
+    sheet, given = copy(sheet), set()
     for typed, value in values.items():
         key, value = choose(typed.rstrip("+-"), keys(fields), "stat"), text.clean(value).strip()
+        if key in given and typed[-1] not in "+-":
+            raise Refusal(f"{key}= is given twice. Keep one.")
+        given.add(key)
         field = fields.get(key)
         if typed[-1] in "+-":
             if not isinstance(field, Stat) or field.words:

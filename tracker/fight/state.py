@@ -16,6 +16,7 @@ from events.fight import (
     Tallies,
     Witnessed,
 )
+from events.names import name_key, same_name
 from events.refusal import Refusal
 
 GM: Id = 0
@@ -70,7 +71,15 @@ class Combatant(Sheet, kw_only=True):
     @property
     def camp(self) -> str:
         """Their side, in the form in which sides are compared."""
+        return name_key(self.side_name)
+
+    @property
+    def side_name(self) -> str:
         return self.side.casefold() or ("npcs" if self.npc else "players")
+
+    def effect_called(self, name: str) -> str:
+        """The spelling that they already have it under, so that giving it again renews it."""
+        return same_name(name, (effect.name for effect in self.effects)) or name
 
     @property
     def standing(self) -> bool:
@@ -163,9 +172,11 @@ class Fight(State, kw_only=True):
     def sides(self, *, standing: bool = False) -> dict[str, list[Id]]:
         """Each side's members, or only those on their feet."""
         sides: dict[str, list[Id]] = {}
+        spellings: dict[str, str] = {}
         for each in self.combatants.values():
+            side = spellings.setdefault(each.camp, each.side_name)
             if each.standing if standing else not each.object:
-                sides.setdefault(each.camp, []).append(each.id)
+                sides.setdefault(side, []).append(each.id)
         return sides
 
     def outcome(self) -> Ended:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from events.names import folded
 from tracker.language.matching import matching
 from tracker.language.params import Pairs
 from tracker.language.verbs import Command, Verb, describe
@@ -23,10 +24,15 @@ def verb_of(line: str, verbs: Mapping[str, type[Command]]) -> Verb | None:
     return describe(verbs[found[0]]) if len(found) == 1 else None
 
 
+def _starts(option: str, typed: str) -> bool:
+    """Half a word has no other spelling yet, so it is also tried as it stands."""
+    return folded(option).startswith(folded(typed)) or option.casefold().startswith(typed)
+
+
 def narrow(line: str, options: Iterable[str]) -> Completions:
     """Those of the options that the line's last word, or last list item, is the start of."""
     stem, typed = _cut(line)
-    fitting = [option for option in dict.fromkeys(options) if option.casefold().startswith(typed)]
+    fitting = [option for option in dict.fromkeys(options) if _starts(option, typed)]
     return Completions(stem, [option if option.endswith("=") else quote(option) for option in fitting])
 
 

@@ -1,33 +1,42 @@
-"""Finds what a typed word means: an exact name wins, then a unique prefix, in any letter case."""
+"""Finds what a typed word means: an exact name wins, then a unique prefix."""
 
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import TypeVar
 
+from events.names import name_key, plain_characters
 from events.refusal import Refusal
 from tracker.prose import listed, shown
 
 T = TypeVar("T")
 
 
-def _plain(text: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(each))
+def _bare(text: str) -> str:
+    """Without accents, and as it is spelt: "defens" is not yet a whole word to respell."""
+    letters = unicodedata.normalize("NFKD", plain_characters(text)).casefold()
+    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def starting(typed: str, names: Iterable[str]) -> list[str]:
-    folded = typed.casefold()
-    found = [name for name in names if name.casefold().startswith(folded)] if typed else []
-    return [name for name in found if name.casefold() == folded][:1] or found
+    """The names that are the one typed, or else those that start with it."""
+    key = name_key(typed)
+    found = [name for name in names if name_key(name).startswith(key)] if key else []
+    if typed in found:
+        return [typed]
+    return [name for name in found if name_key(name) == key] or found
 
 
 def matching(typed: str, names: Collection[str]) -> list[str]:
     """Where no name starts so, a later word of one will do, or a name without its accents or spaces."""
     if found := starting(typed, names):
         return found
-    plain = _plain(typed)
-    squeezed = [name for name in names if _plain(name).replace(" ", "") == plain]
-    return squeezed or [name for name in names if plain and f" {plain}" in f" {_plain(name)}"]
+    for form in (_bare, name_key):
+        wanted = form(typed)
+        squeezed = [name for name in names if form(name).replace(" ", "") == wanted]
+        if found := squeezed or [name for name in names if wanted and f" {wanted}" in f" {form(name)}"]:
+            return found
+    return []
 
 
 def pick(typed: str, options: Mapping[str, T], what: str) -> T:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from events.names import name_key
 from events.refusal import Refusal
 from tracker.language.matching import choose, matching
 from tracker.language.params import Choice, Form, Number
@@ -40,7 +41,7 @@ def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> di
         else:
             placed.append(check_quotes(word))
     for word in _place(slots, placed, values, scope):
-        if word.text.casefold() in verb.keys(scope):
+        if name_key(word.text) in verb.keys(scope):
             raise Refusal(f"{word.text} needs its value joined on, like this: {word.text}=…")
         if not get_close_matches(word.text.casefold(), verb.flags) and not matching(word.text, verb.flags):
             raise Refusal(
@@ -53,7 +54,7 @@ def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> di
 
 def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, scope: Any) -> bool:
     """A flag's word is a name instead where a name is still needed, or where someone is called that."""
-    flag = word.raw.casefold()
+    flag = name_key(word.raw)
     if flag not in verb.flags:
         # A flag's start will do in place of a name that may be left out, if no name fits.
         spare = any(slot.param.implied for slot in slots) and filled == len(slots) - 1 > 0
@@ -61,7 +62,7 @@ def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, scope: Any)
     needed = sum(slot.required and not slot.param.implied and slot.param.form is Form.PLACED for slot in slots)
     for slot in slots[filled : filled + 1]:
         if not isinstance(slot.param, Choice | Number):
-            return filled >= needed and flag not in map(str.casefold, slot.param.options(scope))
+            return filled >= needed and flag not in map(name_key, slot.param.options(scope))
     return True
 
 

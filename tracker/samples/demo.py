@@ -11,5 +11,5 @@ FOLDER = Path(__file__).parent
 
 def build(session: Session) -> None:
     for name in ("roster.csv", "roster.toml"):
-        session.enrol(roster_files.read(FOLDER / name))
-    session.play(files.read_file(FOLDER / "demo.txt"))
+        session.enrol(roster_files.read(FOLDER / name).entries)
+    session.play(files.read_file(FOLDER / "demo.txt").text)

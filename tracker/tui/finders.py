@@ -135,7 +135,7 @@ class FightsScreen(Finder):
 
     def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
         every = fights.summaries(session.timeline)
-        fitting = (each for each in every if has_words(" ".join(map(str, each[1:])), typed.casefold()))
+        fitting = (each for each in every if has_words(" ".join(map(str, each[1:])), typed))
         found = list(islice(fitting, MOST_FOUND))
         page = list(rows.of_panel(fights.table(found), [each.id for each in found]))
         if len(found) == MOST_FOUND:

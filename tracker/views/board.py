@@ -74,7 +74,9 @@ class Board:
             lines = []
         if not (self.fight.round or self.fight.ended):
             sides = groupby(sorted(self.visible, key=lambda each: each.camp), lambda each: each.camp)
-            lines += [f"{side}: {listed((each.name for each in members), most=6)}" for side, members in sides]
+            for _, group in sides:
+                members = list(group)
+                lines.append(f"{members[0].side_name}: {listed((each.name for each in members), most=6)}")
         for each in self.visible:
             lines += [
                 f"Reminder for {each.name}: {effect.name}"

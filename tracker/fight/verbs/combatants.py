@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from events.base import Id
 from events.fight import Added, CaughtUp, Edited, Removed, Revealed, Sheet, Tallies
+from events.names import name_key
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight import sheets
@@ -26,13 +27,13 @@ Thing = Annotated[bool, Flag("a thing, with no turn")]
 
 def _check_free(fight: Fight, name: str, but: Id = 0) -> None:
     for each in fight.combatants.values():
-        if each.name.casefold() == name.casefold() and each.id != but:
+        if name_key(each.name) == name_key(name) and each.id != but:
             raise Refusal(f"{each.name} is already in the fight. Choose another name, or add copies with count=N.")
 
 
 def _names(fight: Fight, name: str, count: int) -> list[str]:
     limits.within(len(fight.combatants) + (count or 1), limits.COMBATANTS, "combatants")
-    used = fight.numbered.get(name.casefold(), 0)
+    used = fight.numbered.get(name_key(name), 0)
     return [text.name(f"{name} {used + n}") for n in range(1, count + 1)] or [name]
 
 

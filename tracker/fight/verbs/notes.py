@@ -4,6 +4,7 @@ from typing import Annotated
 
 from events.base import Id
 from events.fight import EffectBegan, EffectEnded, Noted
+from events.names import name_key
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Group, Who
@@ -41,9 +42,9 @@ class Say(Decision, frozen=True, tag="say"):
 def _refuse_a_rating(fight: Fight, name: str) -> None:
     """An effect only looks like the condition that it is named after."""
     for key, field in system_of(fight).fields.items():
-        if isinstance(field, Stat) and name.casefold() in field.words:
+        if isinstance(field, Stat) and name_key(name) in field.words:
             raise Refusal(
-                f"That is a {key} of the game's own. Use `set NAME {key}={name.casefold()}`, or {key}={field.words[0]}."
+                f"That is a {key} of the game's own. Use `set NAME {key}={name_key(name)}`, or {key}={field.words[0]}."
             )
 
 
@@ -61,7 +62,7 @@ class PutEffect(Decision, frozen=True, tag="effect"):
         _refuse_a_rating(play.state, self.name)
         last_round = self.rounds and max(play.state.round, 1) + self.rounds - 1
         for who in self.who:
-            play.emit(EffectBegan(play.state[who].id, self.name, last_round, self.reminder))
+            play.emit(EffectBegan(who, play.state[who].effect_called(self.name), last_round, self.reminder))
 
 
 class Clear(Decision, frozen=True, tag="clear"):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from events.base import Id
 from events.fight import Setting, SettingChanged
+from events.names import same_name
 from events.refusal import Refusal
 from tracker.fight import kept
 from tracker.fight.decider import Decision, Play
@@ -30,7 +31,8 @@ class Configure(Decision, frozen=True, kw_only=True):
 
     def decide(self, play: Play[Fight]) -> None:
         for setting in self.settings(system_of(play.state)):
-            play.emit(SettingChanged(setting))
+            known = same_name(setting.key, play.state.settings.get(setting.section, ()))
+            play.emit(SettingChanged(replace(setting, key=known or setting.key)))
 
 
 class Switches(Pairs):
@@ -79,5 +81,6 @@ class Keep(Configure, frozen=True, tag="keep"):
         if self.on is None:
             return super().decide(play)
         self.settings(system_of(play.state))
-        attacks = kept.entries(play.state[self.on].texts.get("attacks", "")) | {self.name: self.options}
+        attacks = kept.entries(play.state[self.on].texts.get("attacks", ""))
+        attacks[same_name(self.name, attacks) or self.name] = self.options
         return Set((self.on,), {"attacks": kept.write(attacks)}).decide(play)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from events.base import Id
 from events.fight import Waived
+from events.names import name_key
 from events.refusal import Refusal
 from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Who
@@ -18,7 +19,7 @@ from tracker.language.words import Word
 
 class RoundOrWho(Who):
     def read(self, word: Word, label: str, scope: Scope) -> object:
-        typed = word.raw.casefold()
+        typed = name_key(word.raw)
         is_round = typed == "round" or (matching(typed, ["round"]) and not matching(typed, self.named(scope)))
         return "round" if is_round else super().read(word, label, scope)
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from events.base import Id
 from events.heroic import Rated
+from events.names import same_name
 from events.refusal import Refusal
 from tracker import limits
 from tracker.fight.decider import Decision, Play
@@ -66,6 +67,6 @@ class Inflict(Decision, frozen=True, tag="inflict"):
             harm.land(play, fight[self.who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
             return
         ratings = fight.ratings(intent.aim, self.who)
-        if (name := harm.spelling(ratings, intent.name)) not in ratings:
+        if not (name := same_name(intent.name, ratings)):
             raise Refusal(f"{fight[self.who].name} has no such complication or asset. `set` changes stress.")
         play.emit(Rated(self.who, "asset" if self.asset else "complication", name, ratings[name], 0))

@@ -2,6 +2,7 @@
 
 from events.base import Id
 from events.heroic import Intent, Rated, Rating, Shrugged
+from events.names import same_name
 from tracker.fight.decider import Play
 from tracker.fight.state import Combatant
 from tracker.fight.system import note_falls
@@ -23,11 +24,6 @@ def out(fight: HeroicFight, combatant: Combatant) -> str:
     return "taken out" if OUT in fight.complications.get(combatant.id, {}).values() else ""
 
 
-def spelling(ratings: dict[str, int], name: str) -> str:
-    """Webbed and webbed are one complication."""
-    return next((known for known in ratings if known.casefold() == name.casefold()), name)
-
-
 def land(play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: Id | None, thread: int = 0) -> None:
     fight = play.state
     victim = fight[target]
@@ -42,7 +38,8 @@ def land(play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: I
         play.emit(Shrugged(target, by or 0, effect, "already out", thread=thread))
     elif intent.aim != "stress":
         ratings = fight.ratings(intent.aim, target)
-        old = ratings.get(name := spelling(ratings, intent.name), 0)
+        name = same_name(intent.name, ratings) or intent.name
+        old = ratings.get(name, 0)
         rate(intent.aim, name, old, min(dice.climbed(old, effect), dice.SIZES[-1] if intent.aim == "asset" else OUT))
     elif "mob" not in victim.stats:
         stress = sheet.rated(victim, intent.name)

@@ -63,6 +63,7 @@ def _posted(to: To, event: events.Posted) -> str:
     return lines(
         f"{to.name(event.who)} {doing}{pool}{paying}",
         traits,
+        to.gm(event.passed_over and f"Passed over in the pool: {event.passed_over}"),
         to.gm(event.text and f"Posted: {' '.join(event.text.split())}"),
     )
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from events.names import plain_characters
 from events.refusal import Refusal
 from tracker import limits
 from tracker.prose import shown
@@ -60,6 +61,23 @@ _POOLED = _pattern(rf"(?<!\w)(?:({_N})( ?))?d({_N})(?!\w|-[a-z]{{2}})|(?<!\w)({_
 _BEFORE_A_COUNT = _pattern(r"(?:^|[^\w\s.-]|\s-|\n|[0-9]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding))\s*$")
 
 
+# 2xd8, 2 × d8
+_TIMES_DIE = _pattern(rf"(?<!\w)({_N}) ?[x×*] ?(d{_N})")
+# d8x2, d8 (x2)
+_DIE_TIMES = _pattern(rf"(?<!\w)({_N})?d({_N})(?: ?[x×*] ?({_N})(?!\w)| ?\([x×] ?({_N})\))")
+# The gap that d8d6 lacks
+_BETWEEN_DICE = _pattern(r"(?:(?<=d[468])|(?<=d1[02]))(?=d[0-9])")
+# What may hold a die once all the dice have been read: dd8, d8s, d 8, 8d, d1O
+_LIKE_A_DIE = _pattern(r"d(?:[468]|1[02])(?![0-9])|(?<![\w'])(?:d[ -](?:[468]|1[02])\b|[0-9]++d\b|d[0-9]++[a-z])")
+# What may say how many dice there are: two d8, d8 twice, d8 + 6
+_LIKE_A_COUNT = _pattern(
+    rf"\b(?:two|three|four|five|six|both|double|pair of) {_DIE}|{_DIE} (?:twice|doubled)\b"
+    rf"|{_DIE} ?\+ ?{_N}(?! ?d[0-9]|\w)|(?<!\w){_N} ?\+ ?{_DIE}"
+)
+# What may stand between dice, and names nothing
+_FILLER = _pattern(r"[\s,+&;:.(){}\[\]-]|\b(?:and|plus)\b")
+
+
 @dataclass
 class Written:
     pool: list[int] = field(default_factory=list)
@@ -81,9 +99,21 @@ def _many(count: int, size: int) -> list[int]:
     return [dice.check_size(size)] * count
 
 
+def spelled_out(text: str) -> str:
+    """With each count in front of its die, as in 2d8, and a gap between two dice."""
+
+    def multiplied(match: re.Match[str]) -> str:
+        count, size, *times = match.groups()
+        return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
+
+    text = _BETWEEN_DICE.sub(" ", plain_characters(text))
+    return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
+
+
 def read(text: str) -> Written:
     """Each part is blanked out once it is read, so that no die is counted twice."""
     limits.within(len(text), limits.LINE, "characters in a post")
+    text = spelled_out(text)
     written = Written(rest=_SUM_FIRST.sub("\n", _KEEP.sub("", _DOOM.sub(" ", re.sub(r"[^\S\n]+", " ", text)))))
 
     def take(pattern: re.Pattern[str], blank: str = " ; ") -> list[re.Match[str]]:
@@ -99,6 +129,7 @@ def read(text: str) -> Written:
     written.earned = sum(int(match[1]) for match in take(_EARNED))
     written.effects = [size for match in effects for size in _pool(match[1], written)]
     written.pool = _one_pool(written)
+    _ask_about_unread_dice(written)
     _match_faces(written, faced, rolls[0] if rolls else [])
     # A dice bot's total is the sum of all its dice, which is no total in this game.
     written.total = min(totals - {sum(written.faces)} if len(written.faces) > 2 else totals, default=None)
@@ -114,6 +145,22 @@ def read(text: str) -> Written:
             written.questions.append(question)
     limits.within(max(len(written.pool), len(written.effects)), LARGEST_POOL, "dice in a pool")
     return written
+
+
+def _ask_about_unread_dice(written: Written) -> None:
+    unread = _POOLED.sub(lambda match: match[0] if match[4] else " ", written.rest)
+    if die := _LIKE_A_DIE.search(unread):
+        word = re.split(r"\W", unread[: die.start()])[-1] + die[0] + re.split(r"\W", unread[die.end() :])[0]
+        written.questions.append(f"Is {shown(word)} a die? Write dice like d8 or 2d8.")
+    if _has_words(written.rest) and (count := _LIKE_A_COUNT.search(written.rest)):
+        written.questions.append(f"Which dice are {shown(count[0])}? Write them like d8 or 2d8.")
+
+
+def other_words(written: Written) -> list[str]:
+    """Those that are neither dice nor what stands between them."""
+    has_words = _has_words(written.rest)  # Only without words is a bare number a die.
+    unread = _POOLED.sub(lambda match: match[0] if match[4] and has_words else " ", written.rest)
+    return _FILLER.sub(" ", unread).split()
 
 
 def _has_words(text: str) -> bool:
@@ -177,4 +224,8 @@ def pool(text: str) -> tuple[int, ...]:
         raise Refusal(
             written.questions[0] if written.questions else f"{shown(text)} holds no dice. Write them like d8 2d6."
         )
+    if others := other_words(written):
+        raise Refusal(f"{shown(others[0])} is no die. Write dice alone, like d8 2d6.")
+    if written.faces or written.effects or written.earned or written.total is not None or _DOOM.search(text):
+        raise Refusal(f"{shown(text)} holds more than dice. Write dice alone, like d8 2d6.")
     return tuple(written.pool)

@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
+from events.base import Id
+from events.names import name_key, plain_characters
 from tracker import limits
 from tracker.fight.posts import Reader, Reading
 from tracker.fight.state import Combatant
@@ -16,6 +19,9 @@ from tracker.text import clean
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _STRUCK = re.compile(r"(?is)\[(s|strike|del)\].{0,1000}?\[/\1\]|~~.{0,1000}?~~")
 _MARKUP = re.compile(r"(?m)^ {0,3}>.*$|\[/?(?![dD][0-9])[A-Za-z]{1,12}(?:=[^\]]{0,200})?\]|https?://\S+|[*_`~|]")
+# d8*2 and 2*d8, whose star is no emphasis
+_STAR_FOR_TIMES = re.compile(r"(?i)(?<=[0-9])(?:\*(?=d?[0-9])| \* (?=d?[0-9]))")
+_WORD = re.compile(r"\w+|\S")
 _HARM = r"(?:(?:physical|mental|emotional)(?: stress)?|complication|asset)"
 _BESIDE_A_DIE = re.compile(rf"(?i)d[0-9]{{1,2}} \(?{_HARM}|{_HARM}\)?[ (:-]{{0,3}}[0-9]?d[0-9]")
 _DEFENDS = re.compile(r"(?i)\b(?:defend|defen[cs]e|dodg|shields? X|protect|block)")
@@ -31,21 +37,38 @@ def own_words(post: str) -> str:
             depth = max(0, depth + (-1 if piece[1] == "/" else 1))
         elif not depth:
             kept.append(piece)
-    return _MARKUP.sub(" ", _STRUCK.sub(" ", "\n".join(kept)))
+    return _MARKUP.sub(" ", _STRUCK.sub(" ", _STAR_FOR_TIMES.sub("x", "\n".join(kept))))
+
+
+def _keys(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(name_key, words))
 
 
 def _mentions(fight: HeroicFight, text: str) -> tuple[str, list[tuple[int, Combatant]]]:
     """Blanks out names, whose digits are no dice, and says where each first stood."""
-    found = []
-    surnames = Counter(each.name.rpartition(" ")[2] for each in fight.combatants.values())
-    for each in sorted(fight.combatants.values(), key=lambda each: -len(each.name)):
-        surname = each.name.rpartition(" ")[2]
-        alias = when(surnames[surname] == 1 and surname.isalpha(), f"|{surname}")
-        pattern = re.compile(rf"(?<!\w)(?:(?i:{re.escape(each.name)}){alias})(?!\w)")
-        if match := pattern.search(text):
-            found.append((match.start(), each))
-            text = pattern.sub(lambda name: "X" * len(name[0]), text)
-    return text, sorted(found, key=lambda pair: pair[0])
+    names = {_keys(_WORD.findall(plain_characters(each.name))): each for each in fight.combatants.values()}
+    surnames = _unique_surnames(fight)
+    lengths = sorted(set(map(len, names)), reverse=True)
+    words = list(_WORD.finditer(text))
+    keys = _keys(word[0] for word in words)
+    found: dict[Id, tuple[int, Combatant]] = {}
+    at = 0
+    while at < len(words):
+        name = next((keys[at : at + length] for length in lengths if keys[at : at + length] in names), ())
+        following = at + (len(name) or 1)
+        if named := names.get(name) or surnames.get(words[at][0]):
+            start, end = words[at].start(), words[following - 1].end()
+            found.setdefault(named.id, (start, named))
+            text = text[:start] + "X" * (end - start) + text[end:]
+        at = following
+    return text, list(found.values())
+
+
+def _unique_surnames(fight: HeroicFight) -> dict[str, Combatant]:
+    """These count only as they are capitalised: "dread" is not Mr. Dread."""
+    surnames = [(each.name.rpartition(" ")[2], each) for each in fight.combatants.values()]
+    uses = Counter(surname for surname, _ in surnames)
+    return {surname: each for surname, each in surnames if uses[surname] == 1 and surname.isalpha()}
 
 
 def _payments(text: str, questions: list[str]) -> list[str]:
@@ -69,7 +92,7 @@ def _payments(text: str, questions: list[str]) -> list[str]:
 
 def read(fight: HeroicFight, post: str) -> Reading:
     limits.within(len(post), limits.LINE, "characters in a post")
-    text, mentions = _mentions(fight, own_words(clean(post)))
+    text, mentions = _mentions(fight, own_words(plain_characters(clean(post))))
     written = notation.read(text)
     questions, options, shown = written.questions, [], []
     if written.pool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from events.base import Id
+from events.names import name_key
 from events.refusal import Refusal
 from tracker.language.matching import pick
 from tracker.systems.heroic import dice, notation, sheet
@@ -53,15 +54,15 @@ def from_traits(
     on_offer, what = offered(fight, who, foes), f"trait for {fight.name_of(who)} called"
     hindered = pick(hinder, on_offer, what) if hinder else None
     chosen = list(dict.fromkeys([*(pick(name, on_offer, what) for name in names), *filter(None, [hindered])]))
-    if hindered and hindered.group.casefold().rstrip("s") not in ("distinction", ""):
+    if hindered and name_key(hindered.group).rstrip("s") not in ("distinction", ""):
         raise Refusal(f"Only a Distinction can hinder, and {hindered.name} is none.")
-    if sum(trait.group == "Affiliation" for trait in chosen) > 1:
+    if sum(name_key(trait.group) == "affiliation" for trait in chosen) > 1:
         raise Refusal("A pool takes one Affiliation. Choose Solo, Buddy or Team.")
     for trait in chosen:
         built.add(trait.name, (4,) if trait is hindered else trait.dice)
     if hindered:
         built.earnings.append("a Distinction at d4")
-    for count in Counter(trait.group for trait in chosen if trait.group).values():
+    for count in Counter(name_key(trait.group) for trait in chosen if trait.group).values():
         built.costs += ["a second trait of one group"] * (count - 1)
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from events.base import Id
 from events.fight import Rolled
 from events.heroic import DoomChanged, Intent, Posted
+from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.decider import Decision, Play
@@ -18,6 +19,7 @@ from tracker.fight.scope import Scope
 from tracker.fight.verbs import rolling
 from tracker.language.params import Choice, Flag, Name, Number, Param
 from tracker.language.words import Word
+from tracker.prose import shown
 from tracker.systems.heroic import dice, funds, notation, pools, sheet, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
@@ -60,11 +62,15 @@ def intent_of(name: str, *, asset: bool = False) -> Intent:
         raise Refusal('An asset needs a name, like this: as="High ground"')
     if asset:
         return Intent("asset", name)
-    return (
-        Intent("stress", name.casefold() or "physical")
-        if name.casefold() in ("", *sheet.STRESSES)
-        else Intent("complication", name)
-    )
+    stress = same_name(name or "physical", sheet.STRESSES)
+    return Intent("stress", stress) if stress else Intent("complication", name)
+
+
+def _check_labels(pool: str) -> None:
+    """Words may label a die. Between two signs and without a die, they stand for one that would be lost."""
+    for term in filter(str.strip, re.split("[+,]", pool)):
+        if not re.search("[0-9]", term):
+            raise Refusal(f"{shown(term)} has no die. Give its size, or name it in traits= beside pool=.")
 
 
 class PostPool(Decision, frozen=True, tag="post"):
@@ -96,9 +102,14 @@ class PostPool(Decision, frozen=True, tag="post"):
     sfx: Annotated[str, Name("1 PP for this SFX")] = ""
     use: Annotated[str, Kept()] = ""
     text: str = ""
+    passed_over: str = ""
 
     def bind(self, scope: Scope) -> Self:
-        return replace(self, text=text.clean(scope.pasted))
+        written = notation.read(self.pool)
+        labels = notation.other_words(written) if written.pool else []
+        if labels:
+            _check_labels(self.pool)
+        return replace(self, text=text.clean(scope.pasted), passed_over=" ".join(labels))
 
     def decide(self, play: Play[HeroicFight]) -> None:
         fight = play.state
@@ -129,6 +140,7 @@ class PostPool(Decision, frozen=True, tag="post"):
                 pay_tie=pay_tie,
                 reaction=reaction,
                 text=self.text,
+                passed_over=self.passed_over,
                 thread=thread,
             )
         )
@@ -174,7 +186,7 @@ class PostPool(Decision, frozen=True, tag="post"):
                 raise Refusal("Nobody attacks themselves. Name another target, or none for a defence.")
             return intent_of(self.harm, asset=self.purpose == "asset")
         patient = fight.sheet((*targets, self.who)[0])
-        hurt = [kind for kind in sheet.STRESSES if sheet.rated(patient, kind) and kind.startswith(self.harm.casefold())]
+        hurt = [kind for kind in sheet.STRESSES if sheet.rated(patient, kind) and kind.startswith(name_key(self.harm))]
         if len(hurt) != 1 or len(targets) > 1:
             raise Refusal(f"A recovery is for one stress of one character. Name one that {patient.name} has, with as=.")
         return Intent("recovery", hurt[0])

@@ -1,10 +1,12 @@
 """A Marvel Heroic sheet: Plot Points, stress, trauma and traits."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from events.fight import Sheet
+from events.names import name_key
 from events.refusal import Refusal
 from tracker import prose, text
 from tracker.fight.sheets import Stat, Text
@@ -27,7 +29,10 @@ class Trait(NamedTuple):
 
 @lru_cache(256)
 def read_traits(written: str) -> dict[str, Trait]:
-    traits = {}
+    return {trait.name: trait for trait in _each_trait(written)}
+
+
+def _each_trait(written: str) -> Iterator[Trait]:
     for part in filter(str.strip, re.split(r"[;\n]", written)):
         heading = re.match(r"(?i)([^:,]{1,60}):(?! *[0-9]?d[0-9])", part)
         for entry in filter(None, map(str.strip, part[heading.end() if heading else 0 :].split(","))):
@@ -36,12 +41,12 @@ def read_traits(written: str) -> dict[str, Trait]:
                     f"Traits read like Solo d10, Team d6; Distinction: Hothead d8. {prose.shown(entry)} has no die."
                 )
             name = text.name(match[1])
-            group = text.name(heading[1]) if heading else when(name.casefold() in _AFFILIATIONS, "Affiliation")
-            traits[name] = Trait(name, notation.pool(match[2]), group)
-    return traits
+            group = text.name(heading[1]) if heading else when(name_key(name) in _AFFILIATIONS, "Affiliation")
+            yield Trait(name, notation.pool(match[2]), group)
 
 
 def _write_traits(written: str) -> str:
+    text.refuse_repeats((trait.name for trait in _each_trait(written)), "traits")
     groups: dict[str, list[str]] = {}
     for trait in read_traits(written).values():
         groups.setdefault(trait.group, []).append(f"{trait.name} {dice.grouped(trait.dice)}")

@@ -15,7 +15,7 @@ from tracker.systems.heroic.watcher import Interrupt, Resolve, Watcher
 
 SYSTEM = System(
     title="Marvel Heroic",
-    version=1,
+    version=2,
     state=HeroicFight,
     commands=(
         PostPool,

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, TypeVar, get_args
 import msgspec
 from msgspec import Meta, Struct
 
+from events.names import same_name
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.state import Fight
@@ -90,9 +91,11 @@ def intensity(fight: Fight) -> Intensity:
 
 
 def lists(fight: Fight) -> dict[str, EffectList]:
-    return PUBLISHED_LISTS | {
-        name: _decoded(stored, EffectList) for name, stored in fight.settings.get(LISTS, {}).items()
-    }
+    known = dict(PUBLISHED_LISTS)
+    for name, stored in fight.settings.get(LISTS, {}).items():
+        known.pop(same_name(name, known) or name, None)
+        known[name] = _decoded(stored, EffectList)
+    return known
 
 
 def condition_of(effect: str) -> tuple[Condition, int] | None:
@@ -119,8 +122,8 @@ def checked(entries: Sequence[str | int], what: str = "An effect list") -> tuple
 def effects_of(fight: Fight, typed: Sequence[str]) -> tuple[tuple[str, ...], str]:
     """The entries that `effects=` stands for, and the list's name if it has one."""
     word = typed[0]
-    known = {name.casefold(): name for name in lists(fight)}
-    if len(typed) > 1 or (word.casefold() not in known and (condition_of(word) or damage_of(word) or " " in word)):
+    known = lists(fight)
+    if len(typed) > 1 or (not same_name(word, known) and (condition_of(word) or damage_of(word) or " " in word)):
         return checked(typed), ""
-    name = choose(word, known.values(), "effect list")
-    return checked(lists(fight)[name].effects), name
+    name = choose(word, known, "effect list")
+    return checked(known[name].effects), name

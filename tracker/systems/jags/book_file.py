@@ -39,6 +39,7 @@ def _check_spans(rows: Sequence[Span], table: str, lowest: int | None) -> None:
 def _folded(value: object, depth: int = 0) -> object:
     """Keys in any letter case, except that the names of lists stay as written."""
     if isinstance(value, dict):
+        text.refuse_repeats(value, "keys")
         return {
             key if depth == 1 and isinstance(each, dict) else key.casefold(): _folded(each, depth + 1)
             for key, each in value.items()

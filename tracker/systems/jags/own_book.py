@@ -7,10 +7,12 @@ from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
-from events.fight import Setting
+from events.fight import Noted, Setting
 from events.refusal import Refusal
 from tracker import files, limits, prose
+from tracker.fight.decider import Play
 from tracker.fight.scope import Scope
+from tracker.fight.state import Fight
 from tracker.fight.system import System
 from tracker.fight.verbs.settings import Configure
 from tracker.language.params import Choice, Name, Param
@@ -51,13 +53,21 @@ class Tables(Configure, frozen=True, tag="tables"):
 
     example = "tables my-book.toml default"
     file: Annotated[str, Param("the file", placed=True)]
+    encoding: Annotated[str, Param("such as cp1250; without this, what is not Unicode is read as Windows-1252")] = ""
     tables: tuple[Setting, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def bind(self, scope: Scope) -> Self:
         path = os.path.expanduser(self.file)  # noqa: PTH111 - Path's raises on an unknown user.
         if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long.
             raise Refusal(f"There is no file {prose.shown(self.file)}.")
-        return replace(self, tables=tuple(book_file.read(files.read_file(Path(path), limits.TABLES_FILE))))
+        content = files.read_file(Path(path), limits.TABLES_FILE, self.encoding)
+        return replace(self, tables=tuple(book_file.read(content.text)), notes=tuple(content.notes("encoding=")))
+
+    def decide(self, play: Play[Fight]) -> None:
+        super().decide(play)
+        for note in self.notes:
+            play.emit(Noted(note))
 
     def settings(self, system: System[Any]) -> list[Setting]:
         return list(self.tables)

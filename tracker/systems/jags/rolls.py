@@ -57,7 +57,11 @@ def _save(play: Play[JagsFight], debt: Debt, attack: Resisted, number: Target, m
     elif amount := book.damage_of(effect):
         conditions.hurt(play, debt.who, amount, debt.thread, debt.other)
     elif effect not in ("-", "0"):
-        play.emit(EffectBegan(debt.who, effect, thread=debt.thread))
+        _begin_effect(play, debt, effect)
+
+
+def _begin_effect(play: Play[JagsFight], debt: Debt, name: str) -> None:
+    play.emit(EffectBegan(debt.who, play.state[debt.who].effect_called(name), thread=debt.thread))
 
 
 def _damage(play: Play[JagsFight], debt: Debt, roll: int) -> None:
@@ -72,7 +76,7 @@ def _wound(play: Play[JagsFight], debt: Debt, number: Target, margin: int) -> No
     effect = blows.wound_effect(debt.wound, margin)
     play.emit(WoundResolved(debt.who, debt.wound, number, margin, effect, thread=debt.thread))
     if effect == "internal damage":
-        play.emit(EffectBegan(debt.who, effect, thread=debt.thread))
+        _begin_effect(play, debt, effect)
     if effect != "nothing":
         condition = Condition(CONDITIONS.index(effect)) if effect in CONDITIONS else Condition.UNCONSCIOUS
         conditions.suffer(play, debt.who, condition, "from the wound", 0, debt.thread)

@@ -2,6 +2,7 @@
 
 from events.fight import Sheet
 from events.jags import Resisted, Target
+from events.names import same_name
 from tracker.fight.sheets import needed
 from tracker.fight.state import Fight
 from tracker.prose import when
@@ -13,7 +14,7 @@ EVEN = 10
 
 
 def is_immune(target: Sheet, attack: Resisted) -> bool:
-    return attack.kind.casefold() in sheet.immunities(target.texts.get("immune", ""))
+    return same_name(attack.kind, sheet.immunities(target.texts.get("immune", ""))) is not None
 
 
 def target_number(fight: Fight, target: Sheet, attack: Resisted) -> Target:

@@ -15,7 +15,7 @@ from tracker.systems.jags.state import JagsFight, evolve
 
 SYSTEM = System(
     title="JAGS",
-    version=1,
+    version=2,
     state=JagsFight,
     commands=(Afflict, Lift, Strike, Damage, Heal, Act, KeepList, Tables, *GENERAL),
     evolve=evolve,

@@ -1,6 +1,7 @@
 """A MEGS sheet: nine attributes in three damage types, Hero Points and powers."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,7 +47,15 @@ _POWER = re.compile(r"(.{0,80}?[^\s:=])[\s:=]{1,9}([0-9]{1,9})((?:[\s:]{1,9}[a-z
 
 @lru_cache(256)
 def read_powers(written: str) -> dict[str, Power]:
-    powers = {}
+    return {power.name: power for power in _each_power(written)}
+
+
+def _write_powers(written: str) -> str:
+    text.refuse_repeats((power.name for power in _each_power(written)), "powers")
+    return ", ".join(map(str, _each_power(written)))
+
+
+def _each_power(written: str) -> Iterator[Power]:
     for entry in filter(None, map(str.strip, re.split(r"[,;\n]", written))):
         match = _POWER.fullmatch(entry)
         words = re.findall("[a-z]+", match[3].lower()) if match else []
@@ -54,9 +63,9 @@ def read_powers(written: str) -> dict[str, Power]:
             raise Refusal(f"A power reads like Mind Shield 5 mental defence, or Blast 9, not {prose.shown(entry)}.")
         type = next((word for word in words if word in TYPES), "physical")
         role = next((_ROLES[word] for word in words if word in _ROLES), "attack")
-        power = Power(text.name(match[1]), text.number(match[2], match[1], 0, MOST_APS), type, role)
-        powers[power.name] = power
-    return powers
+        if any(_ROLES.get(word, word) not in (type, role) for word in words):
+            raise Refusal(f"A power has one damage type and one role, but {prose.shown(entry)} has two.")
+        yield Power(text.name(match[1]), text.number(match[2], match[1], 0, MOST_APS), type, role)
 
 
 def powers(sheet: Sheet) -> dict[str, Power]:
@@ -103,6 +112,6 @@ FIELDS: list[Stat | Text] = [
     Text(
         "powers",
         "such as Blast 9, Skin Armour 4 armour, Mind Shield 5 mental defence",
-        lambda written: ", ".join(map(str, read_powers(written).values())),
+        _write_powers,
     ),
 ]

@@ -14,7 +14,7 @@ from tracker.systems.megs.state import MegsFight, evolve
 
 SYSTEM = System(
     title="MEGS",
-    version=1,
+    version=2,
     state=MegsFight,
     commands=(
         Attack,
