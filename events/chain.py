@@ -30,6 +30,11 @@ def link(previous: str, seq: int, at: str, fight: int, round: int, command: int,
     return _digest(previous, seq, at, fight, round, command, public, seal)
 
 
+def first_event_of(command: int) -> int:
+    """The number of a command's first event, from the number of the row that heads it."""
+    return command + 1
+
+
 class Draft(NamedTuple):
     """An event and how it was told, before it has a place in the chain."""
 
@@ -38,6 +43,10 @@ class Draft(NamedTuple):
     text: str
     public: str = ""
     names: str = ""
+
+    @property
+    def headline(self) -> str:
+        return self.text.partition("\n")[0]
 
 
 class PublicRecord(NamedTuple):

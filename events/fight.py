@@ -43,6 +43,8 @@ class Added(Event, frozen=True, tag="added"):
     character: Id = 0
     """The roster character to whom wounds and points are carried back, if any."""
     baseline: Tallies = {}
+    copy_of: Id = 0
+    """For a copy, the roster character whose edits it follows."""
 
 
 class Removed(Event, frozen=True, tag="removed"):
@@ -66,6 +68,18 @@ class CaughtUp(Event, frozen=True, tag="caught-up"):
     roster: Tallies
     sheet: Sheet
     changes: tuple[Change, ...]
+
+
+class RosterEdited(Event, frozen=True, tag="roster-edited"):
+    """Their character has been edited on the roster."""
+
+    who: Id
+    roster: Sheet
+    sheet: Sheet
+    """Their sheet in this fight, with the edits that it has taken."""
+    taken: tuple[Change, ...] = ()
+    not_taken: tuple[Change, ...] = ()
+    """From this fight's value to the roster's."""
 
 
 class WentOut(Event, frozen=True, tag="went-out"):

@@ -37,6 +37,14 @@ class Table(Session):
         """Plays lines, and gives what the GM was told."""
         return "\n".join(record.text for record in self.play(script) if not record.is_a(Commanded))
 
+    def carry_out(self, line):
+        """Within a transaction that is already open."""
+        self.execute(self.read(line), line)
+
+    def preview(self, line):
+        """What an amendment would change."""
+        return self.read(line).work_out(self.writer, line).changes
+
     def __getitem__(self, path):
         """`table["Ada/current/body"]` for a combatant, `table["doom"]` for the fight."""
         state = Board(self.fight).as_json()

@@ -4,109 +4,154 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from events.chain import CAMPAIGN, Record
+from events.chain import CAMPAIGN, Record, Tip
 from events.fight import Ended, Rolled, RoundBegan
 from events.refusal import Refusal
 from events.store.faults import Unusable
 from events.store.filter import Filter
-from events.store.log import END
+from events.store.log import END, Log
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.fights import SetDefaults
 from tracker.campaign.roster import Enrol, Enrolment
 from tracker.campaign.state import Campaign
 from tracker.fight import dice
-from tracker.fight.decider import Decision, Play
+from tracker.fight.decider import Decision, Draw, Play
 from tracker.fight.parsing import is_command, read_command, tidy
+from tracker.fight.scope import Scope
+from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.fight.verbs.general import GENERAL
 from tracker.fight.verbs.settings import Configure
-from tracker.history.amend import Amend, Unagreed
-from tracker.history.lookback import Dispute, Ruling, WhatIf
-from tracker.history.scribe import Procedure, Scribe
+from tracker.history import roster_sync
+from tracker.history.amend import Amend
+from tracker.history.disputes import Dispute, Ruling
 from tracker.history.undo import Redo, Reroll, Undo
+from tracker.history.what_if import WhatIf
+from tracker.history.writer import HistoryCommand, Writer
+from tracker.language.completion import verb_of
 from tracker.language.matching import pick
 from tracker.language.verbs import Command, typeable
 from tracker.prose import shown
 
-PROCEDURES = (Undo, Redo, Reroll, Amend, Dispute, Ruling, WhatIf)
+HISTORY_COMMANDS = (Undo, Redo, Reroll, Amend, Dispute, Ruling, WhatIf)
 
 
 @cache
 def verbs(system: str | None) -> dict[str, type[Command]]:
-    return (load(system).verbs if system else typeable(GENERAL)) | typeable(PROCEDURES) | CAMPAIGN_DECIDER.verbs
+    return (load(system).verbs if system else typeable(GENERAL)) | typeable(HISTORY_COMMANDS) | CAMPAIGN_DECIDER.verbs
 
 
-class Session(Scribe):
-    @property
-    def verbs(self) -> Mapping[str, type[Command]]:
-        return verbs(self.fight.system if self.fight else None)
+class FightChanged(Refusal):
+    """Another terminal has made a different fight current."""
+
+
+class Session:
+    def __init__(self, log: Log, draw: Draw = dice.fresh) -> None:
+        self.log = log
+        self.writer = Writer(log, draw)
+        self.timeline = self.writer.timeline
+
+    # A command's path, from top to bottom.
+
+    def run(self, line: str, pasted: str = "", meant_for: int | None = None) -> list[Record]:
+        """Store one command whole, or refuse it. `meant_for` is the fight that was current as it was written."""
+        with self.writer.transaction() as written:
+            self._check_current(line, meant_for)
+            self.execute(self.read(line, pasted), tidy(line))
+        return written
 
     def read(self, line: str, pasted: str = "") -> Command:
         return read_command(tidy(line), self.verbs, self.scope(pasted))
 
-    def run(self, line: str, pasted: str = "") -> list[Record]:
-        """Store one command whole, or refuse it."""
-        return self.store(lambda: self.carry_out(line, pasted))
+    def execute(self, command: Command, line: str) -> None:
+        """Within a transaction: append all that the command causes, then bring the roster in step."""
+        writer = self.writer
+        already_written, carried_before = len(writer.written), self.campaign.carried
+        if isinstance(command, HistoryCommand):
+            command.run(writer, line)
+        elif isinstance(command, Decision):
+            for stream, decision in self._decisions(command):
+                writer.decide_and_append(stream, decision, line)
+        roster_sync.after_command(writer, writer.written[already_written:], carried_before)
 
-    def play(self, script: str) -> list[Record]:
+    def _decisions(self, command: Decision) -> list[tuple[int, Decision]]:
+        """The command, with the stream that decides it. A setting with `default` goes to the campaign as well."""
+        if type(command) in CAMPAIGN_DECIDER.commands:
+            return [(CAMPAIGN, command)]
+        fight = self.scope().fight
+        if not (isinstance(command, Configure) and command.default):
+            return [(fight.id, command)]
+        defaults = SetDefaults(fight.system, tuple(command.settings(load(fight.system))))
+        return [(CAMPAIGN, defaults)] if fight.ended else [(CAMPAIGN, defaults), (fight.id, command)]
+
+    def _check_current(self, line: str, meant_for: int | None) -> None:
+        if meant_for in (None, self.campaign.current):
+            return
+        verb = verb_of(line, self.verbs)
+        if not (verb and verb.command.in_any_fight):
+            now = f"is now {self.fight.name}" if self.fight else "has been undone"
+            raise FightChanged(f"The current fight {now}, by another terminal. This was written before that.")
+
+    # Other ways in.
+
+    def play(self, script: str, meant_for: int | None = None) -> list[Record]:
         """Store a whole script, or none of it."""
-        return self.store(lambda: self._play(script.split("\n")))
+        lines = [(number, line) for number, line in enumerate(script.split("\n"), 1) if is_command(line)]
+        with self.writer.transaction() as written:
+            self._check_current("", meant_for)
+            for done, (number, line) in enumerate(lines):
+                self.log.progress(done, len(lines))
+                try:
+                    self._play_line(line)
+                except Unusable:
+                    raise
+                except Refusal as refusal:
+                    raise Refusal(f"Line {number}, {shown(line)}: {refusal}") from refusal
+        return written
+
+    def _play_line(self, line: str) -> None:
+        command = self.read(line)
+        if isinstance(command, Amend) and not command.yes:
+            # Its preview could show dice that this script has rolled and will not store.
+            raise Refusal("In a script `amend` needs `yes`. `do` shows what it would change.")
+        self.execute(command, tidy(line))
 
     def enrol(self, entries: tuple[Enrolment, ...]) -> list[Record]:
         """Store a roster file's characters, or none of them. A file that changes nothing leaves nothing to undo."""
+        with self.writer.transaction() as written:
+            command = Enrol(entries, self.writer.next_seq)
+            if self.dry_run(command).drafts:
+                self.execute(command, "(roster import)")
+        return written
 
-        def work() -> None:
-            if self.rehearse(enrol := Enrol(entries, self.tip.seq + 1)).drafts:
-                self._perform(enrol, "(roster import)")
-
-        return self.store(work)
-
-    def _play(self, lines: list[str]) -> None:
-        for number, line in enumerate(lines, 1):
-            self.log.progress(number, len(lines))
-            try:
-                if is_command(line):
-                    self.carry_out(line)
-            except Unusable:
-                raise
-            except Unagreed as unagreed:
-                # Its changes could show dice that this script rolled and will not store.
-                advice = "in a script `amend` needs `yes`. `do` shows what it would change"
-                raise Refusal(f"Line {number}: {advice}.") from unagreed
-            except Refusal as refusal:
-                raise Refusal(f"Line {number}, {shown(line)}: {refusal}") from refusal
-
-    def carry_out(self, line: str, pasted: str = "") -> None:
-        """One command, within a transaction."""
-        command, line = self.read(line, pasted), tidy(line)
-        if isinstance(command, Procedure):
-            command.run(self, line)
-        elif isinstance(command, Decision):
-            self._perform(command, line)
-
-    def _stream_of(self, command: Decision) -> int:
-        return CAMPAIGN if type(command) in CAMPAIGN_DECIDER.commands else self.scope().fight.id
-
-    def _perform(self, command: Decision, line: str) -> None:
-        if self._stream_of(command) == CAMPAIGN:
-            self.perform(CAMPAIGN, command, line)
-            self.catch_up()
-            return
-        fight = self.scope().fight
-        if isinstance(command, Configure) and command.default:
-            self.perform(CAMPAIGN, SetDefaults(fight.system, tuple(command.settings(load(fight.system)))), line)
-            if fight.ended:
-                return
-        self.perform(fight.id, command, line)
-        if fight.ended:
-            self.carry(fight.id)
-
-    def rehearse(self, command: Decision) -> Play[Any]:
+    def dry_run(self, command: Decision) -> Play[Any]:
         """Decide a command on a copy of the state. It stores nothing, and stops short of any program die."""
-        head = self.head(self._stream_of(command))
-        play = Play(head.decider, head.state.copy(), dice.withheld)
+        in_campaign = type(command) in CAMPAIGN_DECIDER.commands
+        projection = self.writer.projection(CAMPAIGN if in_campaign else self.scope().fight.id)
+        play = Play(projection.decider, projection.state.copy(), dice.withheld)
         play.decide(command)
         return play
+
+    # How things stand.
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.writer.campaign
+
+    @property
+    def fight(self) -> Fight | None:
+        return self.writer.fight
+
+    @property
+    def tip(self) -> Tip:
+        return self.writer.tip
+
+    @property
+    def verbs(self) -> Mapping[str, type[Command]]:
+        return verbs(self.fight.system if self.fight else None)
+
+    def scope(self, pasted: str = "") -> Scope:
+        return self.writer.scope(pasted)
 
     def _campaign_at(self, upto: int) -> Campaign:
         return self.campaign if upto == END else self.timeline.campaign(upto)

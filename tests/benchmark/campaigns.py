@@ -54,7 +54,7 @@ def build(path, events=0, *, last_fight=FIGHT, size=6, roster=0):
             extra = Megs(table, 0)
             table("".join(f'character "Extra {n}" megs npc side=extras {extra.sheet(True)}\n' for n in range(roster)))
             for seed, kind in zip(count(1), cycle(PLAYERS.values())):
-                with table.writing():
+                with table.writer.transaction():
                     if table.tip.seq >= events:
                         fight(table, Megs, 0, last_fight, size)
                         break

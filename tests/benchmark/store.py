@@ -46,7 +46,7 @@ def against_eventsourcing(files, scratch):
 
 
 def one_command(files, scratch):
-    with Log(scratch / "script.db", "write") as log, (table := Table(log)).writing():
+    with Log(scratch / "script.db", "write") as log, (table := Table(log)).writer.transaction():
         kinds = enumerate([*PLAYERS.values()] * 2, 5000)
         lines = [line for seed, kind in kinds for line in campaigns.finished_fight(table, kind, seed)]
     ours = bare = 0
@@ -61,5 +61,5 @@ def one_command(files, scratch):
 
         for line in lines:
             ours += timed(partial(table.run, line))
-            bare += timed(partial(commit, [record._asdict() for record in table.written]))
+            bare += timed(partial(commit, [record._asdict() for record in table.writer.written]))
     report("One command / a bare commit of its rows", "≤ 2", ours / len(lines), bare / len(lines))

@@ -1,11 +1,14 @@
 """Undo, redo, re-roll, amend and what if."""
 
+import re
+
 import pytest
 
+from events.history import Amended
 from events.refusal import Refusal
 from tracker.audit.verify import verify
-from tracker.history.amend import Unagreed
 from tracker.views import foresight
+from tracker.views.board import Board
 
 
 @pytest.fixture
@@ -38,9 +41,10 @@ def test_each_fight_and_the_campaign_have_their_own_history(fight):
     assert list(fight["combatants"]) == ["Ada", "Brute"]
     fight("undo campaign")
     assert list(fight["combatants"]) == ["Vera"]
-    fight("undo campaign")
+    fight.refuses("undo campaign", "would void all of G")
+    fight("undo\nundo campaign")
     assert list(fight.campaign.fights) == ["F"]
-    fight("redo campaign")
+    fight("redo campaign\nredo")
     assert list(fight["combatants"]) == ["Vera"]
 
 
@@ -59,9 +63,9 @@ def test_undone_dice_keep_their_order_through_redo(fight):
 
 
 def test_a_reroll_draws_new_dice_for_that_roller_alone_and_gives_its_reason(fight):
-    fight.draw = lambda who, _: who
+    fight.writer.draw = lambda who, _: who
     fight("next\nroll")
-    fight.draw = lambda *_: 9
+    fight.writer.draw = lambda *_: 9
     assert "re-roll: it was cocked" in fight("reroll Brute it was cocked")
     assert [roll.faces for roll in fight.events("rolled")[3:]] == [(1,), (9,), (3,)]
 
@@ -94,12 +98,12 @@ def test_an_amendment_shows_all_that_would_change_before_it_is_agreed(fight):
         "attack Ada Thug now\nroll\nend\nfight Later megs\njoin Ada"
     )
     seq, tip, dice, later = fight.seq("rolls 9+4"), fight.tip, faces(fight), fight.tip.seq
-    with pytest.raises(Unagreed) as preview:
+    with pytest.raises(Refusal, match="Nothing is stored yet") as preview:
         fight.run(f"amend {seq} replace roll Brute 6+4")
-    shown = "\n".join(preview.value.changes)
+    shown, _, agreed = str(preview.value).partition("To agree: ")
     assert "now: Brute misses Ada" in shown and "last-ditch Ada 2 is voided" in shown
     assert "Ada on the roster, after the fight: hp 7 → 9" in shown and fight.log.tip() == tip
-    fight(preview.value.agreed)
+    fight(agreed)
     assert faces(fight) == dice and fight.timeline.fight(fight.fight.id, later)[1].stats["hp"] == 7
     fight("resume F")
     assert (fight["Ada/current/body"], fight["ended"]) == (9, True)
@@ -167,7 +171,7 @@ def test_an_amendment_leaves_a_witnessed_roll_as_it_fell(fight):
 
 def test_a_script_cannot_see_its_dice_through_an_amendment(fight):
     fight("attack Ada Brute now")
-    with pytest.raises(Refusal, match=r"^Line 2: in a script `amend` needs `yes`[^0-9]*$"):
+    with pytest.raises(Refusal, match=r'^Line 2, "amend [0-9]+ drop": In a script `amend` needs `yes`[^0-9]*$'):
         fight(f"roll\namend {fight.tip.seq + 1} drop")
 
 
@@ -195,9 +199,8 @@ def test_a_reroll_replaces_one_roll_and_can_be_undone(fight):
 
 def test_an_amendment_does_not_list_dice_that_came_up_again_as_a_change(fight):
     fight("attack Ada Brute now\nroll\nundo\nroll")
-    with pytest.raises(Unagreed) as preview:
-        fight.run(f"amend {fight.seq('attack Ada')} insert note x")
-    assert preview.value.changes == ["2 later commands decided again, 0 voided", "+ note x", "    now: GM's note: x"]
+    changes = fight.preview(f"amend {fight.seq('attack Ada')} insert note x")
+    assert changes == ["2 later commands decided again, 0 voided", "+ note x", "    now: GM's note: x"]
 
 
 def test_undone_dice_follow_a_roller_whom_an_amendment_renames(fight):
@@ -207,3 +210,54 @@ def test_undone_dice_follow_a_roller_whom_an_amendment_renames(fight):
     assert faces(fight) == first
     fight("undo\nundo\nroll Brute")
     assert faces(fight) == first
+
+
+@pytest.mark.parametrize("start", ["fight G megs\nadd Bo", "what-if G\nnote x", "fight G megs\njoin Ada\nend"])
+def test_the_start_of_a_fight_with_commands_cannot_be_undone(fight, start):
+    fight(start)
+    fight.refuses("undo campaign", "would void all of G")
+
+
+def test_undo_takes_back_what_the_gm_last_did_wherever_it_belongs(fight):
+    fight("note old\nfight G megs")
+    old = fight.seq("note old")
+    lines = [
+        "join Ada",
+        "award Ada 1",
+        "rule shifts=exceed default",
+        f"dispute {old} Sam why",
+        f"amend {old} yes drop",
+        "set Ada hp-=3",
+        "end",
+        "award Ada 5",
+        "rule team-roll=own default",
+    ]
+
+    def now():
+        campaign = fight.campaign.copy()
+        amended = fight.timeline.latest(fight.fight_named("F"), Amended)
+        return campaign.roster, campaign.defaults, campaign.disputes, Board(fight.fight.copy()).as_json(), amended
+
+    states = [now()]
+    for line in lines:
+        fight(line)
+        states.append(now())
+    for line, before in zip(reversed(lines), states[-2::-1], strict=True):
+        assert foresight.foresee(fight, "undo").said[0].endswith(f": {line}")
+        assert re.match(rf"The GM undoes #[0-9]+: {line}", fight("undo")) and now() == before
+    fight.refuses("undo", "nothing to undo in this fight")
+    for line, after in zip(lines, states[1:], strict=True):
+        assert re.match(rf"The GM restores #[0-9]+: {line}", fight("redo")) and now() == after
+    fight.refuses("redo", "nothing to redo")
+
+
+def test_undo_leaves_what_came_before_the_fight_was_resumed(fight):
+    assert "add Thug" in fight("fight G megs\naward Ada 5\nresume F\nundo") and fight.character("Ada")["hp"] == 14
+
+
+def test_undo_takes_back_a_redo_and_an_old_undo_is_not_redone(fight):
+    fight("undo\naward Ada 5\nredo")
+    assert "add Thug" in fight("undo")
+    fight("undo\nnote since")
+    fight.refuses("redo", "nothing to redo")
+    assert fight.character("Ada")["hp"] == 9

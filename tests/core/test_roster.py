@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 from events.history import Commanded
+from tracker.audit.verify import verify
 from tracker.samples.demo import FOLDER
+from tracker.views.board import Board
 
 CSV = 'name,system,side,npc,dex,powers\nZoë,megs,heroes,no,7,"Blast 9, Shield 4 defence"\nBrute,megs,,yes,5,\n'
 HIT = "add Brute npc dex=5 str=9\nattack Brute Ada now\nroll Brute 5+6"
@@ -131,9 +133,9 @@ def test_undoing_the_end_takes_back_what_it_carried(party):
 def test_undo_and_redo_look_past_what_the_program_carried(party):
     party(f"fight A megs\njoin Ada\n{HIT}\naward Ada 5\nend\nundo campaign")
     assert (carried(party), party["ended"]) == ((4, 9), True)
-    party("redo campaign\nundo\nundo")
+    party("undo\naward Ada 5\nend\nundo\nundo campaign\nundo\nredo campaign")
     assert (carried(party), party["Ada/hp"], party.owed) == ((0, 14), 14, ["attack Brute"])
-    party("redo\nredo")
+    party("redo\nend")
     assert carried(party) == (4, 14)
 
 
@@ -228,3 +230,29 @@ def test_what_a_file_has_beside_its_characters_is_shown_as_passed_over(shell):
 )
 def test_a_key_in_two_spellings_is_refused(shell, name, content):
     assert "here are two" in imported(shell, content, name, status=1).err
+
+
+def test_a_fight_that_has_not_begun_follows_the_roster(party):
+    party("fight A megs\njoin Ada hidden\njoin Thug count=2\nset Ada body=7 body-damage=1\nfight B megs")
+    told = party('character Ada megs name=Adair dex=8 body=9 powers="Blast 3"\ncharacter Thug megs body=4\nresume A')
+    assert "Adair follows the roster: name Ada → Adair, dex 5 → 8, powers Blast 3, but" in told
+    assert party["Adair/stats"] == {"dex": 8, "body": 7, "hp": 9, "body-damage": 1} and party["Adair/hidden"]
+    assert (party["Thug 1/current/body"], party["Thug 2/current/body"]) == (4, 4)
+    assert "Adair differs from the roster: body 7 here, 9 there" in Board(party.fight).situation
+    party('character Adair megs dex=2\nundo\ncharacter Adair megs name="Thug 1"')
+    assert party["Adair/stats/dex"] == 8 and verify(party.log)
+
+
+def test_a_fight_that_has_begun_says_that_the_roster_differs(party, shell):
+    differs = "Ada differs from the roster: dex 5 here, 8 there"
+    assert differs in party("fight A megs\njoin Ada\nnext\ncharacter Ada megs dex=8")
+    assert party["Ada/stats/dex"] == 5 and differs in shell("state").out
+    assert "roster" not in shell("state", "--players").out + shell("log", "--players").out
+    party("set Ada dex=8")
+    assert "differs" not in shell("state").out
+
+
+def test_following_the_roster_never_opens_a_private_sheet(table, shell):
+    imported(shell, "name,system\nAda,megs\n")
+    table("fight A megs\njoin Ada\ncharacter Ada megs npc\nundo")
+    assert table["Ada/npc"] is None

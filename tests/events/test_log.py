@@ -112,10 +112,10 @@ def test_a_migration_that_fails_half_way_changes_nothing(sample, path, tmp_path,
 
 
 def test_a_backup_is_whole_during_play_and_overwrites_nothing(sample, shell):
-    with sample.writing():
+    with sample.writer.transaction():
         sample.carry_out("roll")
         shell("backup", "copy.db")
-    assert f"{sample.written[0].seq - 1} events" in shell("verify", campaign="copy.db").out
+    assert f"{sample.writer.written[0].seq - 1} events" in shell("verify", campaign="copy.db").out
     assert "already exists" in shell("backup", "copy.db", status=1).err
 
 

@@ -116,7 +116,7 @@ def test_posts(sample, times):
 def test_rosters(table, name, times):
     def read(content):
         Path(name).write_text(content, "utf-8")
-        table.rehearse(Enrol(roster_files.read(Path(name)).entries, 1))
+        table.dry_run(Enrol(roster_files.read(Path(name)).entries, 1))
 
     survives(read, [(FOLDER / name).read_text("utf-8")], times(300, 50_000))
 

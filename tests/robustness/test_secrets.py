@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.soak, pytest.mark.parametrize("system", PLAYERS)]
 
 
 def play(table, system, seed, commands=100):
-    table.draw, player = seeded(seed), PLAYERS[system](table, seed)
+    table.writer.draw, player = seeded(seed), PLAYERS[system](table, seed)
     table.play("\n".join(player.opening(f"Fight {seed}")))
     assert sum(bool(player.step()) for _ in range(commands)) > commands // 4, "hardly a command was accepted"
 

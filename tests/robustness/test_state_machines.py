@@ -62,14 +62,14 @@ class Fight(RuleBasedStateMachine):
             back, forth = (self.undoable, self.redoable) if verb == "undo" else (self.redoable, self.undoable)
             assert self.state() == back.pop()
             forth.append(before)
-        elif verb != "dispute":
+        else:
             if not any(record.type == "undone" for record in written):  # A re-roll takes its command's place.
                 self.undoable.append(before)
             self.redoable.clear()
 
     @initialize(seed=seeds)
     def begin(self, seed):
-        self.table.draw = seeded(seed)
+        self.table.writer.draw = seeded(seed)
         self.player = PLAYERS[self.system](self.table, seed, wild=False)
         for line in self.player.opening("F"):
             if self.table.fight:
@@ -128,7 +128,7 @@ class Fight(RuleBasedStateMachine):
     @invariant()
     def some_command_lets_play_go_on(self):
         other = Table(self.log)  # Rolling back would make the table under test rebuild its state.
-        with pytest.raises(RolledBack), other.writing():
+        with pytest.raises(RolledBack), other.writer.transaction():
             other.carry_out(self.player.go_on(Board(other.fight)))
             assert other.fight != self.table.fight
             raise RolledBack

@@ -89,5 +89,5 @@ def test_a_copy_with_as_many_commits_is_noticed_when_it_is_put_over_the_file(sam
     shell("do", f"note {'b' * luck.randint(1, 6000)}", campaign=other)
     path.write_bytes(copy := Path(other).read_bytes())
     with pytest.raises(Refusal, match="different history"):
-        sample.refresh() if seed % 3 == 0 else sample.run("note lost")
+        sample.writer.refresh() if seed % 3 == 0 else sample.run("note lost")
     assert path.read_bytes() == copy and "whole" in shell("verify").out

@@ -124,6 +124,6 @@ def test_the_shell_shows_the_reading_before_it_is_used(fight, shell):
     post = "Ember: Total of 17 with a D8 Effect Die"
     assert "Who is the target" in shell("paste", "--yes", stdin=post, status=1).err
     assert "Read as: total 17, effect d8" in shell("paste", "Ember", "Mr. Dread", stdin=post).out
-    assert not fight.refresh()
+    assert not fight.writer.refresh()
     shell("paste", "Ember", "Mr. Dread", "--yes", stdin=post)
-    assert fight.refresh() and fight["posts/Ember/total"] == 17
+    assert fight.writer.refresh() and fight["posts/Ember/total"] == 17

@@ -185,7 +185,7 @@ def test_initiative_takes_points_and_ties_go_to_players(table):
 
 def test_program_dice_roll_on_doubles_until_told_to_stop(fight):
     faces = iter([4, 4, 7, 7, 5, 5, 2, 2, 3, 1])
-    fight.draw = lambda *_: next(faces)
+    fight.writer.draw = lambda *_: next(faces)
     assert "4+4 7+7 = 22" in fight("check av=5 ov=5\nroll Ada stop-at=20")
     assert "5+5 2+2 3+1 = 18" in fight("check Bo av=5 ov=5 now\nroll")
 

@@ -72,7 +72,7 @@ def test_megs_odds_show_what_a_point_and_a_team_are_worth(table, shell):
     table("fight F megs\nadd Ada dex=8 str=8\nadd Bo dex=8 str=8\nadd Brute dex=8 body=8")
     rows = {row[0]: float(row[1].rstrip("%")) for row in foresight.odds(table, "attack Ada,Bo Brute team")()[0].rows}
     assert rows["each alone"] == rows["+1 HP OV"] < rows["as declared"] == rows["+1 HP RV"] < rows["+1 HP AV each"]
-    assert "█" in shell("odds", "attack Ada Brute").out and not table.refresh()
+    assert "█" in shell("odds", "attack Ada Brute").out and not table.writer.refresh()
 
 
 @pytest.mark.parametrize("prefer_effect", [False, True])

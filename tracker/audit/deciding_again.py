@@ -14,8 +14,8 @@ from events.store.filter import Filter
 from tracker.audit.findings import Findings
 from tracker.fight import dice
 from tracker.fight.decider import Play
+from tracker.history.jumps import redo_jump, undo_jump
 from tracker.history.timeline import Head, Timeline
-from tracker.history.undo import redoing, undoing
 from tracker.history.voids import voids
 from tracker.prose import when
 
@@ -59,9 +59,9 @@ def _is_sound_jump(timeline: Timeline, head: Head[Any], record: Record, jump: Ev
     seq = record.seq
     match jump, rest:
         case Undone(), []:
-            return jump == undoing(timeline, head.stream, seq - 1, head.state)
+            return jump == undo_jump(timeline, head.stream, seq - 1, head.state)
         case Redone(), []:
-            return jump == redoing(timeline, head.stream, seq - 1)
+            return jump == redo_jump(timeline, head.stream, seq - 1)
         # The commands between these two are checked like any others.
         case Rewound(), [] | [Amended()]:
             amended = timeline.log.record(jump.command)

@@ -25,6 +25,7 @@ class StartFight(Decision, frozen=True, tag="fight"):
     """Start a fight and make it current. The one before stays paused."""
 
     example = 'fight "Bank job" SYSTEM'
+    in_any_fight = True
     name: Annotated[str, Name("what to call it", placed=True)]
     system: SystemName
     id: int = 0
@@ -54,6 +55,7 @@ class Resume(Decision, frozen=True, tag="resume"):
     """Make another fight current."""
 
     example = 'resume "Bank job"'
+    in_any_fight = True
     fight: Annotated[int, FightName("which fight", placed=True, key="name")]
 
     def decide(self, play: Play[Campaign]) -> None:
@@ -70,7 +72,7 @@ class SetDefaults(Decision, frozen=True, tag="default"):
             play.emit(DefaultSet(self.system, replace(setting, key=same_name(setting.key, earlier) or setting.key)))
 
 
-class Minute(Decision, frozen=True, tag="minute"):
+class RecordDispute(Decision, frozen=True, tag="minute"):
     """Records a dispute or its ruling."""
 
     entry: Disputed | Ruled

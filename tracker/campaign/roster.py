@@ -90,6 +90,7 @@ class SaveCharacter(Decision, frozen=True, tag="character"):
     """Put a character on the roster, or edit one."""
 
     example = "character Ada SYSTEM side=heroes"
+    in_any_fight = True
     name: Annotated[str, Name("what they are called", placed=True)]
     system: SystemName
     npc: Npc = False

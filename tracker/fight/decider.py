@@ -117,3 +117,9 @@ class Play(Generic[S]):
     def decide(self, command: Decision) -> list[Draft]:
         self.decider.decide(self, command)
         return self.drafts
+
+    def record(self, command: Decision, line: str) -> list[Draft]:
+        """All that the log keeps of a command: the command itself, then its events."""
+        inputs = msgspec.Raw(msgspec.json.encode(command))
+        heading = Draft(Commanded(line, inputs, self.decider.version, command.automatic), self.state.round, line)
+        return [heading, *self.decide(command)]

@@ -45,6 +45,8 @@ def _amended(fight: Fight, event: history.Amended) -> None:
 @evolve.on
 def _added(fight: Fight, event: events.Added) -> None:
     combatant = Combatant("", id=event.who, character=event.character, baseline=event.baseline)
+    if event.character or event.copy_of:
+        combatant.copy_of, combatant.roster_sheet = event.copy_of, event.sheet
     _write(fight, combatant, event.sheet)
     fight.combatants[event.who] = combatant
 
@@ -57,10 +59,25 @@ def _removed(fight: Fight, event: events.Removed) -> None:
 
 @evolve.on
 def _edited(fight: Fight, event: events.Edited) -> None:
-    spare = fight.spare.pop(fight.roller(event.who), None)
-    _write(fight, fight[event.who], event.sheet)
+    _rewrite(fight, event.who, event.sheet)
+
+
+def _rewrite(fight: Fight, who: Id, sheet: events.Sheet) -> None:
+    """Undone dice are kept by name, so they move to a new one."""
+    spare = fight.spare.pop(fight.roller(who), None)
+    _write(fight, fight[who], sheet)
     if spare is not None:
-        fight.spare[fight.roller(event.who)] = spare
+        fight.spare[fight.roller(who)] = spare
+
+
+@evolve.on
+def _roster_edited(fight: Fight, event: events.RosterEdited) -> None:
+    _rewrite(fight, event.who, event.sheet)
+    combatant = fight[event.who]
+    combatant.roster_sheet = event.roster
+    combatant.edits_not_taken = tuple(
+        dict.fromkeys([*combatant.edits_not_taken, *(each.key for each in event.not_taken)])
+    )
 
 
 @evolve.on

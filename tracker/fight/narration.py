@@ -1,5 +1,7 @@
 """The general events in words, for the GM or for the players."""
 
+from collections.abc import Iterable
+
 from events import fight as events
 from tracker.fight import kept
 from tracker.fight.audience import Audience
@@ -60,6 +62,19 @@ def _revealed(to: To, event: events.Revealed) -> str:
 def _caught_up(to: To, event: events.CaughtUp) -> str:
     said = f"takes in what changed outside this fight: {tell_changes(event.changes) or 'nothing new'}"
     return to.sheet(to.of(event.who, said), event.who)
+
+
+def roster_differences(differences: Iterable[events.Change]) -> str:
+    values = (f"{each.key} {each.old or 'none'} here, {each.new or 'none'} there" for each in differences)
+    return f"differs from the roster: {'; '.join(values)}"
+
+
+@tell.on
+def _roster_edited(to: To, event: events.RosterEdited) -> str:
+    taken = when(event.taken, f"follows the roster: {tell_changes(event.taken)}")
+    not_taken = when(event.not_taken, f"{roster_differences(event.not_taken)}. `set` changes it here")
+    said = ", but ".join(filter(None, (taken, not_taken)))
+    return to.gm(said and to.of(event.who, said))
 
 
 @tell.on

@@ -1,6 +1,6 @@
 """Reads and edits a sheet. Commands, roster files and forms all come through here."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -94,6 +94,22 @@ def edited(sheet: Sheet, values: Mapping[str, str], fields: Fields) -> Sheet:
     return sheet
 
 
+def with_values_of(sheet: Sheet, source: Sheet, keys: Iterable[str], fields: Fields) -> Sheet:
+    """A copy in which these keys are as they are in `source`."""
+    sheet = copy(sheet)
+    for key in keys:
+        if key not in fields:
+            setattr(sheet, key, getattr(source, key))
+        elif key in source.stats:
+            sheet.stats[key] = source.stats[key]
+        elif key in source.texts:
+            sheet.texts[key] = source.texts[key]
+        else:
+            sheet.stats.pop(key, None)
+            sheet.texts.pop(key, None)
+    return sheet
+
+
 def _yes(key: str, value: str) -> bool:
     if value.casefold() not in (*_YES, *_NO, key, ""):
         raise Refusal(f"{key} is yes or no, not {prose.shown(value)}.")
@@ -121,9 +137,12 @@ def tell_changes(changes: Sequence[Change]) -> str:
     return ", ".join(f"{each.key} {each.old + ' → ' if each.old else ''}{each.new or 'cleared'}" for each in changes)
 
 
+def carried(fields: Fields) -> list[str]:
+    return [key for key, field in fields.items() if isinstance(field, Stat) and field.carried]
+
+
 def tallies(sheet: Sheet, fields: Fields) -> Tallies:
-    carried = (key for key, field in fields.items() if isinstance(field, Stat) and field.carried)
-    return {key: sheet.stats[key] for key in carried if sheet.stats.get(key)}
+    return {key: sheet.stats[key] for key in carried(fields) if sheet.stats.get(key)}
 
 
 def wounds(fields: Fields) -> list[str]:

@@ -67,6 +67,11 @@ class Combatant(Sheet, kw_only=True):
     character: Id = 0
     baseline: Tallies = {}
     """The roster's wounds and points when this fight last took them in."""
+    copy_of: Id = 0
+    roster_sheet: Sheet | None = None
+    """Their character's sheet, when this fight last looked at the roster."""
+    edits_not_taken: tuple[str, ...] = ()
+    """The keys that were edited on the roster, and left as they were here."""
 
     @property
     def camp(self) -> str:

@@ -1,49 +1,57 @@
 """Corrects one old command, and decides the rest of that fight again with the dice that it had."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
+from events.base import Event
 from events.campaign import CharacterSaved
-from events.chain import Record
+from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.fight import Added, Rolled
 from events.history import Amended, Commanded, Rewound, Spare
-from events.refusal import Corrupt, Refusal
-from events.store.faults import Unusable
+from events.refusal import Refusal
 from tracker.fight import sheets
-from tracker.fight.decider import Decision
-from tracker.fight.dice import Recorded
+from tracker.fight.decider import Decision, Play
+from tracker.fight.dice import Recorded, withheld
 from tracker.fight.parsing import read_command
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.fight.verbs.rolling import Commit, Roll
 from tracker.fight.verbs.settings import Configure
-from tracker.history.scribe import Procedure, Scribe
-from tracker.history.spare_dice import following, spares, unused
-from tracker.history.undo import tell_jump
+from tracker.history import roster_sync
+from tracker.history.jumps import tell_jump
+from tracker.history.undone_dice import following, spares, unused
+from tracker.history.writer import HistoryCommand, Writer
 from tracker.language.params import Choice, Flag, Number, Syntax
 from tracker.prose import counted, when
 
-
-class Unagreed(Refusal):
-    """What an amendment would change. Nothing is stored until the GM agrees."""
-
-    HEADING = "Nothing is stored yet. This would change:"
-
-    def __init__(self, changes: list[str], agreed: str) -> None:
-        super().__init__("\n".join([self.HEADING, *changes, f"To agree: {agreed}"]))
-        self.changes = changes
-        self.agreed = agreed
+PREVIEW_HEADING = "Nothing is stored yet. This would change:"
 
 
-class _Old(NamedTuple):
+class AmendPreview(NamedTuple):
+    """An amendment, worked out in memory."""
+
+    tip: Tip
+    """It holds only while the log ends here."""
+    changes: list[str]
+    fight: int
+    opening: Draft
+    commands: list[list[Draft]]
+    closing: Draft
+
+
+class _OldCommand(NamedTuple):
     seq: int
     commanded: Commanded
     records: list[Record]
 
+    @property
+    def events(self) -> list[Event]:
+        return [record.event for record in self.records]
 
-class Amend(Procedure, frozen=True, tag="amend"):
+
+class Amend(HistoryCommand, frozen=True, tag="amend"):
     """Replace or drop an old command, or insert one before it, without undoing what followed.
 
     The fight's later commands are decided again with the dice that they had, and those that no longer hold are
@@ -51,114 +59,150 @@ class Amend(Procedure, frozen=True, tag="amend"):
     """
 
     example = "amend 42 replace roll Ada total=12"
+    in_any_fight = True
     seq: Annotated[int, Number("any event of the old command", 1, placed=True)]
     how: Annotated[str, Choice("what to do", ("replace", "insert", "drop"), placed=True)]
     command: Annotated[str, Syntax("the new command")] = ""
     yes: Annotated[bool, Flag("agree to the changes")] = False
 
-    def run(self, scribe: Scribe, line: str) -> None:
+    @property
+    def agreed_line(self) -> str:
+        return f"amend {self.seq} yes {self.how} {self.command}".strip()
+
+    def run(self, writer: Writer, line: str) -> None:
+        preview = self.work_out(writer, line)
+        if not self.yes:
+            raise Refusal("\n".join([PREVIEW_HEADING, *preview.changes, f"To agree: {self.agreed_line}"]))
+        opened_at = writer.next_seq
+        for drafts in ([preview.opening], *preview.commands):
+            writer.append(preview.fight, drafts)
+        writer.append(preview.fight, [preview.closing], command=opened_at)
+
+    def work_out(self, writer: Writer, line: str) -> AmendPreview:
+        """It writes nothing."""
         if (self.how == "drop") == bool(self.command):
             raise Refusal("`replace` and `insert` need the new command after them, and `drop` takes none.")
-        stream, later = self._later(scribe)
-        target = later[0]
-        before = scribe.head(stream).state.copy()
-        written = len(scribe.written)
+        fight, (target, *later) = self._commands_from_the_target(writer)
+        before = writer.projection(fight).state
         rewound = Rewound(target.seq - 1, target.seq, line)
-        opened = scribe.mark(stream, tell_jump(scribe, stream, rewound, "amends", target.seq, line))
-        again = _Again(scribe, stream, before)
-        if self.how != "insert":
-            later = later[1:]
-            again.changes.append(f"- #{target.seq} {target.commanded.line}")
-        self._begin(again, target, before)
-        for done, old in enumerate(later):
-            scribe.log.progress(done, len(later))
-            again.decide(old)
-        after = scribe.head(stream).state
-        freed, spare = (following(dice, before, after) for dice in (again.freed, spares(before, again.freed)))
-        amended = Amended(tuple(again.voided), freed, spare)
-        detail = f"{counted(len(later), 'later command')} decided again, {len(again.voided)} voided"
-        scribe.mark(stream, tell_jump(scribe, stream, amended, "has amended", target.seq, detail), opened.seq)
-        outcome = [detail, *_sheet_changes(before, after)]
-        scribe.carry(stream)
-        if not self.yes:
-            carried = [each.text for each in scribe.written[written:] if each.is_a(CharacterSaved)]
-            raise Unagreed(
-                [*outcome, *carried, *again.changes], f"amend {self.seq} yes {self.how} {self.command}".strip()
-            )
-        scribe.catch_up()
+        history = _NewHistory(before, writer.checked_timeline.fight(fight, rewound.to), rewound)
 
-    def _later(self, scribe: Scribe) -> tuple[int, list[_Old]]:
-        record = scribe.of_a_fight(self.seq)
-        live = scribe.timeline.live(record.fight, since=record.command)
-        groups = (list(group) for _, group in groupby(live, lambda each: each.command))
-        later = [_Old(head.seq, event, rest) for head, *rest in groups if isinstance(event := head.event, Commanded)]
-        if not later or later[0].seq != record.command:
-            raise Refusal(f"#{self.seq} is void, or is itself an undo or an amendment. Name a command that holds.")
-        return record.fight, later
-
-    def _begin(self, again: "_Again", target: _Old, before: Fight) -> None:
-        """Put the new command in. It inherits the dice of one that it replaces, and draws no others."""
-        dice = Recorded(each.event for each in target.records if self.how != "insert")
+        replaced = None if self.how == "insert" else target
+        if replaced:
+            history.changes.append(f"- #{target.seq} {target.commanded.line}")
+        else:
+            later.insert(0, target)
+        dice = Recorded(replaced.events if replaced else ())  # The new command inherits these, and draws no others.
         if self.command:
-            scribe, system = again.scribe, system_of(before)
-            old = [each.event for each in target.records if self.how == "replace"]
-            scope = Scope(
-                scribe.head(again.stream).state,
-                scribe.timeline.campaign(target.seq).roster,
-                first_id=before.new_id,
-                replaced={each.sheet.name: each.who for each in old if isinstance(each, Added)},
-            )
-            command = read_command(self.command, system.verbs, scope)
-            # A new secret or a new word for an old roll would be a re-roll.
-            witnessed = isinstance(command, Commit) or (isinstance(command, Roll) and command.word)
-            if not isinstance(command, Decision) or witnessed or (isinstance(command, Configure) and command.default):
-                raise Refusal("An amendment cannot hold a commitment, a witnessed roll or a campaign default.")
-            records = scribe.perform(again.stream, command, self.command, dice)
-            again.changes += [
-                f"+ {self.command}",
-                *_differences(target.records if self.how == "replace" else [], records[1:]),
-            ]
-        again.freed += unused(dice, before)
+            command = self._new_command(writer, history, target.seq, replaced)
+            drafts = history.decide(command, self.command, dice)
+            history.changes += [f"+ {self.command}", *_differences(replaced.records if replaced else [], drafts)]
+        history.free(dice)
+        for done, old in enumerate(later):
+            writer.log.progress(done, len(later))
+            history.decide_again(old)
+
+        after, summary = history.state, f"{counted(len(later), 'later command')} decided again"
+        summary += f", {len(history.voided)} voided"
+        return AmendPreview(
+            tip=writer.tip,
+            changes=[summary, *_sheet_changes(before, after), *_roster_changes(writer, after), *history.changes],
+            fight=fight,
+            opening=tell_jump(before, rewound, "amends", target.seq, line),
+            commands=history.commands,
+            closing=tell_jump(after, history.closing_event(), "has amended", target.seq, summary),
+        )
+
+    def _commands_from_the_target(self, writer: Writer) -> tuple[int, list[_OldCommand]]:
+        record = writer.record_of_a_fight(self.seq)
+        commands = []
+        for _, group in groupby(writer.timeline.live(record.fight, since=record.command), lambda each: each.command):
+            heading, *rest = group
+            if isinstance(commanded := heading.event, Commanded):
+                commands.append(_OldCommand(heading.seq, commanded, rest))
+        if not commands or commands[0].seq != record.command:
+            raise Refusal(f"#{self.seq} is void, or is itself an undo or an amendment. Name a command that holds.")
+        return record.fight, commands
+
+    def _new_command(self, writer: Writer, history: "_NewHistory", at: int, replaced: _OldCommand | None) -> Decision:
+        """Its names are looked up in the fight and the roster as they were then."""
+        added = [event for event in (replaced.events if replaced else ()) if isinstance(event, Added)]
+        scope = Scope(
+            history.state,
+            writer.timeline.campaign(at).roster,
+            first_id=history.before.new_id,
+            replaced={event.sheet.name: event.who for event in added},
+        )
+        command = read_command(self.command, history.system.verbs, scope)
+        # A new secret or a new word for an old roll would be a re-roll.
+        witnessed = isinstance(command, Commit) or (isinstance(command, Roll) and command.word)
+        if not isinstance(command, Decision) or witnessed or (isinstance(command, Configure) and command.default):
+            raise Refusal("An amendment cannot hold a commitment, a witnessed roll or a campaign default.")
+        return command
 
 
-class _Again:
-    """Decides old commands again, and notes how they turn out differently."""
+class _NewHistory:
+    """The fight as it goes on from the amended command, and how that differs from the old history."""
 
-    def __init__(self, scribe: Scribe, stream: int, before: Fight) -> None:
+    def __init__(self, before: Fight, start: Fight, rewound: Rewound) -> None:
         self.before = before
-        self.scribe = scribe
-        self.stream = stream
+        """The fight as it stands without the amendment."""
+        self.system = system_of(before)
+        self.state = start
+        self.system.evolve.fold(start, [rewound])
+        self.commands: list[list[Draft]] = []
         self.changes: list[str] = []
         self.voided: list[int] = []
-        self.freed: list[Spare] = []
+        self._freed: list[Spare] = []
+        self._checkpoint = start.copy()
+        self._since_checkpoint: list[Event] = []
 
-    def decide(self, old: _Old) -> None:
-        decider = self.scribe.head(self.stream).decider
-        events = [each.event for each in old.records]
-        dice, title = Recorded(events), f"#{old.seq} {old.commanded.line}"
+    def decide(self, command: Decision, line: str, dice: Recorded) -> list[Draft]:
+        """Gives its events."""
+        heading, *drafts = Play(self.system, self.state, dice).record(command, line)
+        self.commands.append([heading, *drafts])
+        self._since_checkpoint += [draft.event for draft in drafts]
+        return drafts
+
+    def decide_again(self, old: _OldCommand) -> None:
+        dice, title = Recorded(old.events), f"#{old.seq} {old.commanded.line}"
         try:
-            records = self.scribe.perform(self.stream, decider.recall(old.commanded), old.commanded.line, dice)
-        except (Unusable, Corrupt):
-            raise
+            drafts = self.decide(self.system.recall(old.commanded), old.commanded.line, dice)
         except Refusal as refusal:
-            dice = Recorded(events)
+            self._restore_state()
+            self.free(Recorded(old.events))
             self.voided.append(old.seq)
             self.changes.append(f"{title} is voided: {refusal}")
-        else:
-            if differences := list(_differences(old.records, records[1:])):
-                newer = when(old.commanded.rules != decider.version, " (under this release's rules)")
-                self.changes += [f"{title}{newer}", *differences]
-        self.freed += unused(dice, self.before)
+            return
+        self.free(dice)
+        if differences := list(_differences(old.records, drafts)):
+            newer = when(old.commanded.rules != self.system.version, " (under this release's rules)")
+            self.changes += [f"{title}{newer}", *differences]
+
+    def _restore_state(self) -> None:
+        """A refusal leaves the state half changed. This is cheaper than copying it before every command."""
+        self.system.evolve.fold(self._checkpoint, self._since_checkpoint)
+        self.state, self._since_checkpoint = self._checkpoint.copy(), []
+
+    def free(self, dice: Recorded) -> None:
+        """Program dice that the new history has not used will come up again."""
+        self._freed += unused(dice, self.before)
+
+    def closing_event(self) -> Amended:
+        freed = following(self._freed, self.before, self.state)
+        spare = following(spares(self.before, front=self._freed), self.before, self.state)
+        return Amended(tuple(self.voided), freed, spare)
 
 
-def _gist(record: Record) -> object:
+def _gist(told: Record | Draft) -> object:
     """A roll that came up again after an undo is told differently, but is the same roll."""
-    roll = record.event
-    return (roll.who, roll.what, roll.faces, roll.total) if isinstance(roll, Rolled) else record.headline
+    roll = told.event
+    return (roll.who, roll.what, roll.faces, roll.total) if isinstance(roll, Rolled) else told.headline
 
 
-def _differences(old: list[Record], new: list[Record]) -> Iterator[str]:
-    was, now = ({_gist(each): each.headline for each in records if each.text} for records in (old, new))
+def _differences(old: Sequence[Record], new: Sequence[Draft]) -> Iterator[str]:
+    was = {_gist(record): record.headline for record in old if record.text}
+    now = {_gist(draft): draft.headline for draft in new if draft.text}
     yield from (f"    was: {text}" for gist, text in was.items() if gist not in now)
     yield from (f"    now: {text}" for gist, text in now.items() if gist not in was)
 
@@ -169,3 +213,12 @@ def _sheet_changes(before: Fight, after: Fight) -> Iterator[str]:
             yield f"{each.name} ends up {'in' if who in after.combatants else 'out of'} the fight"
         elif changes := sheets.changes(before[who], after[who], system_of(after).fields):
             yield f"{each.name} ends up with {sheets.tell_changes(changes)}"
+
+
+def _roster_changes(writer: Writer, after: Fight) -> list[str]:
+    command = roster_sync.carry_from(writer, after)
+    if not command:
+        return []
+    campaign = writer.projection(CAMPAIGN)
+    drafts = Play(campaign.decider, campaign.state.copy(), withheld).decide(command)
+    return [draft.text for draft in drafts if isinstance(draft.event, CharacterSaved)]

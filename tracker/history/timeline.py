@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from events.base import Kind
 from events.campaign import FightStarted
-from events.chain import CAMPAIGN, Record
+from events.chain import CAMPAIGN, Record, first_event_of
 from events.refusal import Corrupt
 from events.store.filter import Filter
 from events.store.log import END, Log
@@ -48,9 +48,9 @@ class Timeline:
         return state
 
     def start_of(self, fight: int) -> FightStarted:
-        started = self.log.record(fight + 1).event
+        started = self.log.record(first_event_of(fight)).event
         if not isinstance(started, FightStarted) or started.fight != fight:
-            raise Corrupt(f"Event #{fight + 1} should start a fight, and does not. Run `verify`.")
+            raise Corrupt(f"Event #{first_event_of(fight)} should start a fight, and does not. Run `verify`.")
         return started
 
     def stretches(self, stream: int, upto: int = END) -> Iterator[tuple[int, int]]:
@@ -95,7 +95,7 @@ class Timeline:
         system = load(started.system)
         if started.branch:
             if started.branch.fight >= stream:
-                raise Corrupt(f"Event #{stream + 1} branches from a later fight. Run `verify`.")
+                raise Corrupt(f"Event #{first_event_of(stream)} branches from a later fight. Run `verify`.")
             fight = self.fight(started.branch.fight, started.branch.seq)
             fight.id, fight.name, fight.private, fight.ended = stream, started.name, True, False
             fight.spare, fight.commitments = {}, {}

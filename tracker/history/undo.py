@@ -1,121 +1,149 @@
-"""Undo, redo and re-roll. Each appends."""
+"""Undo, redo and re-roll: which of the GM's commands each one is about."""
 
-from typing import Annotated, Any, cast
+from typing import Annotated, cast
 
 from msgspec.structs import replace
 
-from events.base import Event, Id
-from events.chain import CAMPAIGN, Draft, Record
-from events.fight import Edited, Rolled
-from events.history import Amended, Commanded, Redone, Undone
+from events.base import Id
+from events.campaign import FightResumed, FightStarted
+from events.chain import CAMPAIGN, Record
+from events.fight import Rolled
+from events.history import Amended, Commanded, Jump, Redone, Rewound, Undone
 from events.refusal import Refusal
 from events.store.filter import Filter
 from tracker.fight.names import Who
-from tracker.fight.state import Fight, State
+from tracker.fight.state import Fight
 from tracker.fight.verbs.rolling import Roll, owed_rolls
-from tracker.history.scribe import Procedure, Scribe
-from tracker.history.spare_dice import first_dice, following, spares, unused
-from tracker.history.timeline import Timeline
+from tracker.history import jumps
+from tracker.history.writer import HistoryCommand, Writer
 from tracker.language.params import Flag, RestOfLine
 
-
-def _through(timeline: Timeline, stream: int, upto: int, *jumps: type[Undone | Redone]) -> Record | None:
-    """The stream's last record, following these kinds of jump."""
-    record = timeline.last(stream, upto)
-    while record and isinstance(event := record.event, jumps):
-        record = timeline.last(stream, min(event.to, record.seq - 1))
-    return record
+InCampaign = Annotated[bool, Flag("only what belongs to no fight: the roster, defaults, disputes, starting a fight")]
+_Step = tuple[int, Undone | Redone]
+"""A stream, and the jump to append to it."""
 
 
-def _by_the_gm(timeline: Timeline, stream: int, upto: int, *jumps: type[Undone | Redone]) -> Record | None:
-    """The same, looking past commands that the program gave itself."""
-    while record := _through(timeline, stream, upto, *jumps):
-        head = timeline.log.record(record.command).event
-        if not (isinstance(head, Commanded) and head.automatic):
-            break
-        upto = record.command - 1
-    return record
+def _line_of(writer: Writer, command: int) -> str:
+    return cast(Commanded | Rewound, writer.log.record(command).event).line
 
 
-def _last_command(timeline: Timeline, stream: int, upto: int) -> list[Record]:
-    if not (last := _by_the_gm(timeline, stream, upto, Undone, Redone)):
-        where = "" if stream == CAMPAIGN else " in this fight. `undo campaign` takes back its start"
-        raise Refusal(f"There is nothing to undo{where}.")
-    return list(timeline.log.records(Filter(fight=stream), last.command, last.seq))
+def _append_jump(writer: Writer, stream: int, jump: Undone | Redone) -> None:
+    verb = "undoes" if isinstance(jump, Undone) else "restores"
+    state = writer.projection(stream).state
+    writer.append(stream, [jumps.tell_jump(state, jump, verb, jump.command, _line_of(writer, jump.command))])
 
 
-def undoing(timeline: Timeline, stream: int, upto: int, state: State) -> Undone:
-    """The event that voids the last command, as of event `upto`."""
-    records = _last_command(timeline, stream, upto)
-    last = records[-1].event
-    if isinstance(last, Amended):
-        spare = spares(state, taken=last.freed)
-    else:
-        spare = spares(state, unused(first_dice(records), state))
-    before = _through(timeline, stream, records[0].seq - 1, Undone, Redone)
-    to = before.seq if before else 0
-    if spare and isinstance(state, Fight) and any(each.is_a(Amended, Edited) for each in records):
-        spare = following(spare, state, timeline.fight(stream, to))
-    return Undone(to, records[0].seq, spare)
+def _undo_jump(writer: Writer, stream: int) -> Undone:
+    return jumps.undo_jump(writer.timeline, stream, writer.tip.seq, writer.projection(stream).state)
 
 
-def redoing(timeline: Timeline, stream: int, upto: int) -> Redone:
-    """The event that returns to just before the last undo."""
-    record = _by_the_gm(timeline, stream, upto, Redone)
-    if not record or not isinstance(undone := record.event, Undone):
-        raise Refusal("There is nothing to redo: it only follows an undo.")
-    before = _through(timeline, stream, record.seq - 1, Redone)
-    return Redone(before.seq if before else 0, undone.command)
+def _undoable(writer: Writer, *streams: int) -> list[Record]:
+    found = (jumps.undoable(writer.timeline, stream, writer.tip.seq) for stream in streams)
+    return [record for record in found if record]
 
 
-def tell_jump(scribe: Scribe, stream: int, event: Event, verb: str, about: int, detail: str) -> Draft:
-    state = scribe.head(stream).state
-    public = "" if state.private else f"The GM {verb} #{about}"
-    return Draft(event, state.round, f"The GM {verb} #{about}: {detail}", public)
+def _other_fights_changed(writer: Writer, since: int) -> set[int]:
+    """A fight that is not current can be amended, and that amendment undone."""
+    changed = {record.fight for record in writer.log.records(Filter(kinds=(Jump,)), since)}
+    return {each for each in changed - {CAMPAIGN, writer.campaign.current} if each in writer.campaign.fights.values()}
 
 
-def _jump(scribe: Scribe, stream: int, event: Undone | Redone, verb: str) -> None:
-    line = cast(Any, scribe.log.record(event.command).event).line
-    carried = scribe.campaign.carried.copy() if stream == CAMPAIGN else {}
-    scribe.mark(stream, tell_jump(scribe, stream, event, verb, event.command, line))
-    fights = [stream]
-    if stream == CAMPAIGN:
-        # The jump may have passed over carries, and those belong to their fights' own histories.
-        moved = sorted({fight for fight, _ in carried.items() ^ scribe.campaign.carried.items()})
-        fights = [fight for fight in moved if fight in scribe.campaign.fights.values()]
-    for fight in fights:
-        scribe.carry(fight)
-    scribe.catch_up()
+def _typed_as_one(writer: Writer, first: int, second: int) -> bool:
+    """`rule … default` is stored as two commands: one for the campaign, then one for the fight."""
+    adjacent = writer.log.record(second - 1).command == first
+    return adjacent and _line_of(writer, first) == _line_of(writer, second)
 
 
-class _InHistory(Procedure, frozen=True):
-    campaign: Annotated[bool, Flag("what belongs to no fight: the roster, defaults, starting a fight")] = False
+class Undo(HistoryCommand, frozen=True, tag="undo"):
+    """Take back the GM's last command. Program dice that it rolled will come up again.
 
-    def stream(self, scribe: Scribe) -> int:
-        return CAMPAIGN if self.campaign else scribe.campaign.current
-
-
-class Undo(_InHistory, frozen=True, tag="undo"):
-    """Void the current fight's last command. Program dice that it rolled will come up again."""
+    That is the current fight's last, or one about the roster, the defaults, a dispute or an old fight that came later.
+    It goes back no further than the fight's start.
+    """
 
     example = "undo"
+    campaign: InCampaign = False
 
-    def run(self, scribe: Scribe, line: str) -> None:
-        stream = self.stream(scribe)
-        _jump(scribe, stream, undoing(scribe.timeline, stream, scribe.tip.seq, scribe.head(stream).state), "undoes")
+    def run(self, writer: Writer, line: str) -> None:
+        for stream, jump in self._steps(writer):
+            _append_jump(writer, stream, jump)
+
+    def preview(self, writer: Writer) -> list[str]:
+        _, jump = self._steps(writer)[0]
+        return [f"Takes back #{jump.command}: {_line_of(writer, jump.command)}"]
+
+    def _steps(self, writer: Writer) -> list[_Step]:
+        stream = CAMPAIGN if self.campaign else _stream_to_undo(writer)
+        if stream == CAMPAIGN:
+            _refuse_to_void_a_fight(writer)
+        jump = _undo_jump(writer, stream)
+        if stream != CAMPAIGN and _typed_as_one(writer, _undoable(writer, CAMPAIGN)[0].command, jump.command):
+            return [(stream, jump), (CAMPAIGN, _undo_jump(writer, CAMPAIGN))]
+        return [(stream, jump)]
 
 
-class Redo(_InHistory, frozen=True, tag="redo"):
+def _stream_to_undo(writer: Writer) -> int:
+    """The stream in which the GM last did something that `undo` covers."""
+    current = writer.campaign.current
+    if not current:
+        return CAMPAIGN
+    latest = _undoable(writer, CAMPAIGN, current)
+    others = _other_fights_changed(writer, since=max(record.seq for record in latest))
+    latest += [record for record in _undoable(writer, *others) if record.is_a(Amended)]
+    covered = {record.fight: record.seq for record in latest if not record.is_a(FightStarted, FightResumed)}
+    # A command that has just been redone is the last thing done, however old its number is.
+    newest = (jumps.last_by_the_gm(writer.timeline, stream, writer.tip.seq) for stream in covered)
+    last_done = max(filter(None, newest), key=lambda record: record.seq, default=None)
+    if last_done and last_done.is_a(Redone):
+        return last_done.fight
+    return max(covered, key=covered.__getitem__, default=current)
+
+
+def _refuse_to_void_a_fight(writer: Writer) -> None:
+    for record in _undoable(writer, CAMPAIGN):
+        if isinstance(started := record.event, FightStarted) and _undoable(writer, started.fight):
+            raise Refusal(
+                f"That would void all of {started.name}, which has commands of its own. "
+                "`undo` takes those back one at a time, and `resume` leaves it for another fight."
+            )
+
+
+class Redo(HistoryCommand, frozen=True, tag="redo"):
     """Restore what was last undone."""
 
     example = "redo"
+    campaign: InCampaign = False
 
-    def run(self, scribe: Scribe, line: str) -> None:
-        stream = self.stream(scribe)
-        _jump(scribe, stream, redoing(scribe.timeline, stream, scribe.tip.seq), "restores")
+    def run(self, writer: Writer, line: str) -> None:
+        for stream, jump in self._steps(writer):
+            _append_jump(writer, stream, jump)
+
+    def preview(self, writer: Writer) -> list[str]:
+        _, jump = self._steps(writer)[0]
+        return [f"Restores #{jump.command}: {_line_of(writer, jump.command)}"]
+
+    def _steps(self, writer: Writer) -> list[_Step]:
+        timeline, upto, current = writer.timeline, writer.tip.seq, writer.campaign.current
+        stream = CAMPAIGN if self.campaign else _stream_to_redo(writer)
+        jump = jumps.redo_jump(timeline, stream, upto)
+        if stream != current and not self.campaign and jumps.redoable(timeline, current, upto):
+            in_the_fight = jumps.redo_jump(timeline, current, upto)
+            if _typed_as_one(writer, jump.command, in_the_fight.command):
+                return [(stream, jump), (current, in_the_fight)]
+        return [(stream, jump)]
 
 
-class Reroll(Procedure, frozen=True, tag="reroll"):
+def _stream_to_redo(writer: Writer) -> int:
+    """The stream of the latest undo. Outside the current fight, it counts only if no command has come since."""
+    current = writer.campaign.current
+    last_command = max((record.seq for record in _undoable(writer, CAMPAIGN, current)), default=0)
+    streams = {CAMPAIGN, current, *_other_fights_changed(writer, since=last_command)}
+    undos = filter(None, (jumps.redoable(writer.timeline, stream, writer.tip.seq) for stream in streams))
+    counting = {undo.fight: undo.seq for undo in undos if undo.fight == current or undo.seq > last_command}
+    return max(counting, key=counting.__getitem__, default=current)
+
+
+class Reroll(HistoryCommand, frozen=True, tag="reroll"):
     """Roll again with new dice, for a reason that goes on the record.
 
     It replaces their roll in the last command, or else a roll that was undone and is owed again.
@@ -125,17 +153,22 @@ class Reroll(Procedure, frozen=True, tag="reroll"):
     who: Annotated[Id, Who("who rolls again", or_gm=True)]
     reason: Annotated[str, RestOfLine("why")]
 
-    def run(self, scribe: Scribe, line: str) -> None:
-        fight = scribe.scope().fight
-        if any(fight.spare_of(self.who).values()) and owed_rolls(fight, self.who):
-            roll = Roll(self.who).bind(scribe.scope())
+    def run(self, writer: Writer, line: str) -> None:
+        fight = writer.scope().fight
+        has_undone_dice = any(fight.spare_of(self.who).values())
+        if has_undone_dice and owed_rolls(fight, self.who):
+            roll = Roll(self.who).bind(writer.scope())
         else:
-            head, *events = (record.event for record in _last_command(scribe.timeline, fight.id, scribe.tip.seq))
-            last = scribe.head(fight.id).decider.recall(head) if isinstance(head, Commanded) else None
-            if not (
-                isinstance(last, Roll) and any(isinstance(each, Rolled) and each.who == self.who for each in events)
-            ):
-                raise Refusal(f"The last command was no `roll` by {fight.name_of(self.who)}. Undo back to one first.")
-            Undo().run(scribe, line)
+            last = self._last_roll(writer, fight)
+            _append_jump(writer, fight.id, _undo_jump(writer, fight.id))
             roll = Roll(last.who, stop_at=last.stop_at, answers=last.answers)
-        scribe.perform(fight.id, replace(roll, reroll=(self.who, self.reason)), line)
+        writer.decide_and_append(fight.id, replace(roll, reroll=(self.who, self.reason)), line)
+
+    def _last_roll(self, writer: Writer, fight: Fight) -> Roll:
+        heading, *events = (record.event for record in jumps.last_command(writer.timeline, fight.id, writer.tip.seq))
+        they_rolled = any(isinstance(event, Rolled) and event.who == self.who for event in events)
+        if they_rolled and isinstance(heading, Commanded):
+            command = writer.projection(fight.id).decider.recall(heading)
+            if isinstance(command, Roll):
+                return command
+        raise Refusal(f"The last command was no `roll` by {fight.name_of(self.who)}. Undo back to one first.")

@@ -18,6 +18,8 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb"):
     """A verb without one is the program's own, and cannot be typed."""
     key: ClassVar[str] = ""
     """The key that opens its form, on a combatant."""
+    in_any_fight: ClassVar[bool] = False
+    """It means the same whichever fight is current."""
 
     def bind(self, scope: Any) -> Self:
         """Take in whatever lies outside the state, so that the stored command is the whole input."""

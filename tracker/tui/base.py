@@ -79,7 +79,7 @@ class BaseApp(App[None], Complaining):
 
     def _look(self) -> str:
         try:
-            self.session.refresh()
+            self.session.writer.refresh()
         except Locked:
             raise
         except Refusal:

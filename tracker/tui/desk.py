@@ -11,7 +11,7 @@ from events.chain import CAMPAIGN
 from events.history import Commanded
 from events.refusal import Refusal
 from tracker import text
-from tracker.fight.parsing import is_command
+from tracker.fight.parsing import is_command, tidy
 from tracker.fight.posts import Reading
 from tracker.history.amend import Amend
 from tracker.language.completion import verb_of
@@ -44,8 +44,7 @@ class Desk(BaseApp):
         if (verb := verb_of(line, self.session.verbs)) and verb.command is Amend:
             from tracker.tui.agreement import Amendment
 
-            self.session.read(line)
-            self.push_screen(Amendment(line, stored))
+            self.push_screen(Amendment(cast(Amend, self.session.read(line)), tidy(line), stored))
             return
         before = self.session.campaign.current
         written = self.session.run(line, pasted)
@@ -79,7 +78,7 @@ class Desk(BaseApp):
         lines, scope = list(filter(is_command, text.clean(pasted).split("\n"))), self.session.scope()
         reader = scope.system.reader if scope.current else None
         if not reader or all(line.split()[0].casefold() in self.session.verbs for line in lines):
-            self.push_screen(Script(lines, pasted))
+            self.push_screen(Script(lines, pasted, self.session.campaign.current))
             return
         try:
             reading = reader.read(scope.fight, pasted)

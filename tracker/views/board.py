@@ -1,5 +1,6 @@
 """A fight as one audience sees it: the order, and what the table is waiting on."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -9,10 +10,11 @@ from events.refusal import Refusal
 from tracker.fight import sheets
 from tracker.fight.audience import Audience
 from tracker.fight.display import Gauge, Panel
-from tracker.fight.narration import until
+from tracker.fight.narration import roster_differences, until
 from tracker.fight.pending import Pending
 from tracker.fight.state import Combatant, Fight
 from tracker.fight.system import system_of
+from tracker.fight.verbs import roster
 from tracker.prose import listed, when
 
 
@@ -77,13 +79,15 @@ class Board:
             for _, group in sides:
                 members = list(group)
                 lines.append(f"{members[0].side_name}: {listed((each.name for each in members), most=6)}")
-        for each in self.visible:
-            lines += [
-                f"Reminder for {each.name}: {effect.name}"
-                for effect in each.effects
-                if effect.reminder and not self.to.players
-            ]
+        if not self.to.players:
+            lines += self._reminders()
         return list(filter(None, lines))
+
+    def _reminders(self) -> Iterator[str]:
+        for each in self.visible:
+            yield from (f"Reminder for {each.name}: {effect.name}" for effect in each.effects if effect.reminder)
+            if not self.fight.ended and (differences := roster.differences(self.fight, each)):
+                yield f"{each.name} {roster_differences(differences)}"
 
     @cached_property
     def visible(self) -> list[Combatant]:

@@ -1,7 +1,7 @@
 """What a command would do, and its odds. Nothing here stores or rolls anything."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from events.refusal import Refusal
 from tracker.fight.decider import Decision
@@ -10,7 +10,7 @@ from tracker.fight.display import Panel
 from tracker.fight.posts import Reading
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
-from tracker.language.verbs import describe
+from tracker.history.writer import HistoryCommand
 from tracker.session import Session
 
 
@@ -23,16 +23,10 @@ class Foresight(NamedTuple):
 
 def foresee(session: Session, line: str, pasted: str = "") -> Foresight:
     command = session.read(line, pasted)
-    if not isinstance(command, Decision):
-        about = [session.log.record(seq)] if (seq := getattr(command, "seq", 0)) else []
-        return Foresight(
-            [
-                *(f"#{each.seq} is: {each.text.splitlines()[0]}" for each in about if each.text),
-                describe(type(command)).summary,
-            ]
-        )
+    if isinstance(command, HistoryCommand):
+        return Foresight(command.preview(session.writer))
     try:
-        play = session.rehearse(command)
+        play = session.dry_run(cast(Decision, command))
     except NoDice as stopped:
         return Foresight([str(stopped)], session.scope().fight.copy())
     threads = [draft.event.thread for draft in play.drafts if draft.event.thread]

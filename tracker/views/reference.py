@@ -11,7 +11,7 @@ from tracker.fight.verbs.general import GENERAL
 from tracker.language.params import Form
 from tracker.language.verbs import Command, Slot, Verb, describe, typeable
 from tracker.prose import when
-from tracker.session import PROCEDURES
+from tracker.session import HISTORY_COMMANDS
 
 
 def word_of(slot: Slot) -> str:
@@ -48,7 +48,7 @@ def of_stats(system: System[Any]) -> Panel:
 
 def groups() -> Iterator[tuple[str, System[Any] | None, list[type[Command]]]]:
     yield "Any fight", None, [*typeable(GENERAL).values()]
-    yield "History", None, [*PROCEDURES]
+    yield "History", None, [*HISTORY_COMMANDS]
     yield "The campaign", None, [*CAMPAIGN_DECIDER.verbs.values()]
     for system in map(load, system_names()):
         yield system.title, system, [each for each in system.verbs.values() if each not in GENERAL]

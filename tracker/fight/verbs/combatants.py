@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from msgspec.structs import replace
 
 from events.base import Id
-from events.fight import Added, CaughtUp, Edited, Removed, Revealed, Sheet, Tallies
+from events.fight import Added, Edited, Removed, Revealed, Sheet
 from events.names import name_key
 from events.refusal import Refusal
 from tracker import limits, text
@@ -74,7 +74,7 @@ class Join(Decision, frozen=True, tag="join"):
     """Bring in characters, or a whole side, from the roster.
 
     They come with the wounds and points that they have, and take them away again at `end`.
-    Copies are independent, and carry nothing back.
+    Copies carry nothing back. Until the fight begins, all follow edits on the roster.
     """
 
     example = "join heroes"
@@ -83,6 +83,8 @@ class Join(Decision, frozen=True, tag="join"):
     hidden: Hidden = False
     characters: tuple[Sheet, ...] = ()
     ids: tuple[Id, ...] = ()
+    copies_follow: bool = False
+    """Copies follow edits on the roster. Those of format 0001 do not, and `verify` has to get the same events."""
 
     def bind(self, scope: Scope) -> Self:
         here = {each.character for each in scope.fight.combatants.values()}
@@ -92,12 +94,16 @@ class Join(Decision, frozen=True, tag="join"):
         limits.within(len(arriving) * self.count, limits.COMBATANTS, "combatants")
         characters = tuple(sheets.copy(scope.roster[who]) for who in arriving)
         names = [name for each in characters for name in _names(scope.fight, each.name, self.count)]
-        return replace(self, who=arriving, characters=characters, ids=scope.ids_for(names))
+        return replace(
+            self, who=arriving, characters=characters, ids=scope.ids_for(names), copies_follow=bool(self.count)
+        )
 
     def decide(self, play: Play[Fight]) -> None:
         ids = iter(self.ids)
         for character, sheet in zip(self.who, self.characters, strict=True):
-            added = Added(0, replace(sheet, hidden=sheet.hidden or self.hidden))
+            added = Added(
+                0, replace(sheet, hidden=sheet.hidden or self.hidden), copy_of=character if self.copies_follow else 0
+            )
             _enter(play, added if self.count else _linked(play.state, added, character), self.count, ids)
 
 
@@ -109,22 +115,6 @@ def _linked(fight: Fight, added: Added, character: Id) -> Added:
             left_with = sheets.tallies(earlier, fields)
             sheet = sheets.merged(added.sheet, sheets.difference(left_with, earlier.baseline), left_with, fields)
     return Added(added.who, sheet, character, sheets.tallies(added.sheet, fields))
-
-
-class CatchUp(Decision, frozen=True, tag="catch-up"):
-    """Take in the wounds and points that the roster has gained since someone joined."""
-
-    automatic = True
-    roster: dict[Id, Tallies]
-    """By character, since an amendment may give a combatant's place to someone else."""
-
-    def decide(self, play: Play[Fight]) -> None:
-        fields = system_of(play.state).fields
-        for combatant in [each for each in play.state.combatants.values() if each.character in self.roster]:
-            who, tallies = combatant.id, self.roster[combatant.character]
-            gains = sheets.difference(tallies, combatant.baseline)
-            sheet = sheets.merged(combatant, gains, tallies, fields)
-            play.emit(CaughtUp(who, tallies, sheet, sheets.changes(combatant, sheet, fields)))
 
 
 class Remove(Decision, frozen=True, tag="remove"):

@@ -1,0 +1,115 @@
+"""Holds the latest state of the campaign and of one fight, and appends to the log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+from events.chain import CAMPAIGN, Draft, Record, Tip
+from events.refusal import Refusal
+from events.store.log import Log
+from tracker.campaign.state import Campaign
+from tracker.fight import dice
+from tracker.fight.decider import Decision, Draw, Play
+from tracker.fight.scope import Scope
+from tracker.fight.state import Fight
+from tracker.history.timeline import Head, Timeline
+from tracker.language.verbs import Command, describe
+
+
+class Writer:
+    """The states are a cache. A refusal, an undo or another terminal's command clears it, and it is rebuilt."""
+
+    def __init__(self, log: Log, draw: Draw = dice.fresh) -> None:
+        self.log = log
+        self.timeline = Timeline(log)
+        self.checked_timeline = Timeline(log, checked=log.can_write)
+        """Checks the hash of each event that it folds, so that nothing is decided on a damaged one."""
+        self.draw = draw
+        self.tip = log.tip()
+        self.written: list[Record] = []
+        """What the open transaction, or else the last one, has appended."""
+        self._projections: dict[int, Head[Any]] = {}
+
+    def projection(self, stream: int) -> Head[Any]:
+        if stream not in self._projections:
+            if stream != CAMPAIGN:  # One fight at a time, so that a long script's memory stays flat.
+                self._projections = {key: each for key, each in self._projections.items() if key == CAMPAIGN}
+            self._projections[stream] = self.checked_timeline.head(stream, self.tip.seq)
+        return self._projections[stream]
+
+    @property
+    def campaign(self) -> Campaign:
+        return cast(Campaign, self.projection(CAMPAIGN).state)
+
+    @property
+    def fight(self) -> Fight | None:
+        current = self.campaign.current
+        return cast(Fight, self.projection(current).state) if current else None
+
+    @property
+    def next_seq(self) -> int:
+        """The number that the next command will have."""
+        return self.tip.seq + 1
+
+    def scope(self, pasted: str = "") -> Scope:
+        return Scope(self.fight, self.campaign.roster, self.campaign.fights, self.next_seq, pasted)
+
+    def record_of_a_fight(self, seq: int) -> Record:
+        record = self.log.record(seq)
+        if record.fight not in self.campaign.fights.values():
+            raise Refusal(f"#{seq} belongs to no fight. `undo campaign` takes such commands back.")
+        return record
+
+    def refresh(self) -> bool:
+        """Catch up with other terminals. Says whether there was anything new."""
+        self.log.forget_cached_pages()
+        tip = self.log.tip()
+        if tip == self.tip:
+            return False
+        self.log.check_holds(self.tip)
+        self._start_from(tip)
+        return True
+
+    def _start_from(self, tip: Tip) -> None:
+        self.tip, self._projections = tip, {}
+
+    @contextmanager
+    def transaction(self) -> Iterator[list[Record]]:
+        """All or nothing, on up-to-date state. Gives the list that collects what it writes."""
+        stored = self.tip
+        try:
+            with self.log.writing():
+                self.refresh()
+                stored, self.written = self.tip, []
+                yield self.written
+        except BaseException:
+            if self.tip != stored:
+                self._start_from(stored)
+            raise
+
+    def decide_and_append(self, stream: int, command: Decision, line: str) -> None:
+        projection = self.projection(stream)
+        del self._projections[stream]  # A refusal leaves the state half changed, so only success puts it back.
+        drafts = Play(projection.decider, projection.state, self.draw).record(command, line)
+        self.append(stream, drafts)
+        self._projections[stream] = projection
+        self.timeline.moved(projection, self.tip.seq, len(drafts))
+
+    def append(self, stream: int, drafts: list[Draft], command: int = 0) -> None:
+        """The first draft heads a new command, unless `command` names the one that they belong to."""
+        self._projections.pop(stream, None)
+        records = self.log.append(self.tip, stream, drafts, command)
+        self.tip = Tip(records[-1].seq, records[-1].hash)
+        self.written += records
+
+
+class HistoryCommand(Command, frozen=True):
+    """A command that has to read the log, or that changes which history holds."""
+
+    def run(self, writer: Writer, line: str) -> None:
+        raise NotImplementedError
+
+    def preview(self, writer: Writer) -> list[str]:
+        """What it would do, in a line or two."""
+        about = [writer.log.record(seq)] if (seq := getattr(self, "seq", 0)) else []
+        return [*(f"#{each.seq} is: {each.headline}" for each in about if each.text), describe(type(self)).summary]
