@@ -44,6 +44,15 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
 
 
+@pytest.fixture(autouse=True)
+def system_clipboard(monkeypatch):
+    """Stands in for it, so that the tests leave the developer's own alone."""
+    copied = [""]
+    monkeypatch.setattr("pyperclip.copy", copied.append)
+    monkeypatch.setattr("pyperclip.paste", lambda: copied[-1])
+    return copied
+
+
 @pytest.fixture(scope="session")
 def blank(tmp_path_factory):
     path = tmp_path_factory.mktemp("blank") / "blank.db"

@@ -1,19 +1,13 @@
 """Runs a program in a real pseudo-terminal."""
 
-import fcntl
 import os
-import pty
 import re
 import select
-import struct
 import subprocess
-import sys
-import termios
 from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
-ROUNDBOOK = str(Path(sys.executable).with_name("roundbook"))
 QUIET = 0.08
 
 
@@ -54,8 +48,10 @@ class Terminal:
 @contextmanager
 def launched(*command, ready=b"Enter"):
     """At 80x24, once it shows `ready`. In Roundbook that is under the prompt, where the fight has been drawn."""
-    screen, keyboard = pty.openpty()
-    fcntl.ioctl(keyboard, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+    import termios  # Only Unix has it.
+
+    screen, keyboard = os.openpty()
+    termios.tcsetwinsize(keyboard, (24, 80))
     with subprocess.Popen(
         command, stdin=keyboard, stdout=keyboard, stderr=keyboard, env=os.environ | {"TERM": "xterm-256color"}
     ) as process:

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from freezegun import freeze_time
 
-from tests.terminal import ROUNDBOOK
+from tests.platforms import ROUNDBOOK
 from tracker.audit.fairness import chance_of_spread, verdict
 
 
@@ -122,5 +122,5 @@ def test_loaded_dice_are_called_out_and_fair_ones_rarely():
 def test_dates_are_shown_as_they_are_searched_for(table, path):
     with freeze_time("2026-03-15 02:00"):
         table("fight F megs")
-    command = [ROUNDBOOK, "-c", path, "log", "--since", "2026-03-14", "--until", "2026-03-14"]
+    command = [*ROUNDBOOK, "-c", path, "log", "--since", "2026-03-14", "--until", "2026-03-14"]
     assert "2026-03-14 F starts" in subprocess.check_output(command, env=os.environ | {"TZ": "PST8"}, text=True)

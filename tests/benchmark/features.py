@@ -9,6 +9,7 @@ from events.refusal import Refusal
 from events.store.log import Log
 from tests import terminal
 from tests.benchmark.measure import print_header, print_row, subcommand, timed
+from tests.platforms import ROUNDBOOK
 from tests.table import Table
 
 CAMPAIGNS = {
@@ -114,7 +115,7 @@ def features(files, scratch):
         times = [subcommand("-c", path, *line.format(**facts[path]).split())[0] for path in paths]
         _row("The shell", f"`{line.partition(' {')[0].removesuffix(' -o')}`", times)
     with ExitStack() as stack:
-        screens = [stack.enter_context(terminal.launched(terminal.ROUNDBOOK, "-c", path)) for path in paths]
+        screens = [stack.enter_context(terminal.launched(*ROUNDBOOK, "-c", path)) for path in paths]
         for feature, how in KEYS.items():
             _row("The TUI", feature, [_keys(screen, *how) for screen in screens])
     with ExitStack() as stack:

@@ -7,8 +7,8 @@ from time import perf_counter
 from events.store.log import Log
 from tests import terminal
 from tests.benchmark.measure import in_turn, launch, report, subcommand
+from tests.platforms import ROUNDBOOK
 from tests.table import Table
-from tests.terminal import ROUNDBOOK
 
 EMPTY_APP = """
 import sqlmodel
@@ -44,7 +44,7 @@ def _to_first_key(*command):
 
 
 def launching(files, scratch):
-    ours, empty = (ROUNDBOOK, "-c", files(0)), (sys.executable, "-c", EMPTY_APP)
+    ours, empty = (*ROUNDBOOK, "-c", files(0)), (sys.executable, "-c", EMPTY_APP)
     report("Launch / an empty app", "≤ 1.3", *in_turn(lambda: launch(*ours)[0], lambda: launch(*empty)[0], 15))
     typed = in_turn(lambda: _to_first_key(*ours), lambda: _to_first_key(*empty), 15)
     report("Launch, and a first key shown / the same", "≤ 1.3", *typed)
@@ -55,7 +55,10 @@ def repainting(files, scratch):
     crowd = shutil.copy(files(0, size=60, last_fight=1500), scratch / "crowd.db")
     with Log(crowd, "write") as log:
         Table(log)("roll\n" * bool(Table(log).owed) + "next round\nroll")
-    with terminal.launched(sys.executable, "-c", TABLE_APP) as plain, terminal.launched(ROUNDBOOK, "-c", crowd) as ours:
+    with (
+        terminal.launched(sys.executable, "-c", TABLE_APP) as plain,
+        terminal.launched(*ROUNDBOOK, "-c", crowd) as ours,
+    ):
         for work, before, key in (
             ("End a turn among 60, saved", (), b"\r"),
             ("Type a letter", (b"note ",), b"x"),

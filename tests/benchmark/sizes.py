@@ -4,15 +4,15 @@ import shutil
 
 from events.store.log import Log
 from tests.benchmark.measure import in_turn, launch, report, report_with_memory, subcommand, timed
+from tests.platforms import ROUNDBOOK
 from tests.table import Table
-from tests.terminal import ROUNDBOOK
 from tracker.history.timeline import Timeline
 from tracker.views.board import Board
 
 
 def _at_two_sizes(what, goal, large, small, scratch):
     large, small = (shutil.copy(path, scratch / f"{name}.db") for name, path in (("large", large), ("small", small)))
-    launches = in_turn(lambda: launch(ROUNDBOOK, "-c", large), lambda: launch(ROUNDBOOK, "-c", small), 9)
+    launches = in_turn(lambda: launch(*ROUNDBOOK, "-c", large), lambda: launch(*ROUNDBOOK, "-c", small), 9)
     report_with_memory(f"Launch, {what}", goal, goal, *launches)
     with Log(large, "write") as one, Log(small, "write") as other:
         tables = Table(one), Table(other)

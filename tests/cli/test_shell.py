@@ -7,6 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.platforms import ROUNDBOOK
+
 SCRIPT = '# A fight\nFIGHT "Café" megs\n\n  add Gómez hp=3\n'
 
 
@@ -110,9 +112,7 @@ def test_the_demo_has_finished_fights_of_each_game_and_one_in_progress(shell):
 def test_help_and_version_load_neither_the_database_nor_the_tui():
     code = "import sys, tracker.cli.main; print({'sqlalchemy', 'textual', 'msgspec'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
-    assert subprocess.check_output([Path(sys.executable).with_name("roundbook"), "--version"], text=True).startswith(
-        "roundbook 0."
-    )
+    assert subprocess.check_output([*ROUNDBOOK, "--version"], text=True).startswith("roundbook 0.")
 
 
 @pytest.mark.parametrize(
@@ -145,6 +145,5 @@ def test_a_tables_file_says_its_encoding_too(table):
 def test_windows_does_not_expand_what_is_typed(table, shell, monkeypatch):
     table("fight F megs")
     monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
-    assert shell("do", *["say", "It", "hits", "for", "2", "*", "3", "~", "$PATH"]).out.endswith(
-        "It hits for 2 * 3 ~ $PATH\n"
-    )
+    line = "It hits for 2 * 3 ~ $PATH"
+    assert shell("do", "say", *line.split()).out.endswith(f"{line}\n")

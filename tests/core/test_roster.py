@@ -74,7 +74,7 @@ def test_an_import_is_all_or_nothing_and_names_the_place(table, shell, old, new,
 
 @pytest.mark.parametrize("name", ["谷彬纺彼", "Жюль", "Ünal", "👨‍🔬"])
 def test_one_name_in_another_script_is_not_taken_for_another_encoding(shell, name):
-    imported(shell, (FOLDER / "roster.csv").read_text().replace("Ada", name))
+    imported(shell, (FOLDER / "roster.csv").read_text("utf-8").replace("Ada", name))
     assert roster(shell)[0]["name"] == name
 
 
@@ -87,7 +87,7 @@ def test_any_name_comes_back_unchanged_and_is_no_formula(table, shell, suffix):
     shell("roster", "export", "-o", f"out.{suffix}")
     shell("roster", "import", f"out.{suffix}", campaign="other.db")
     assert roster(shell, campaign="other.db") == roster(shell)
-    assert not any(line.startswith(("=", "@", "-")) for line in Path(f"out.{suffix}").read_text().splitlines())
+    assert not any(line.startswith(("=", "@", "-")) for line in Path(f"out.{suffix}").read_text("utf-8").splitlines())
 
 
 def test_a_sheet_is_private_until_the_gm_says_who_is_an_npc(table, shell):

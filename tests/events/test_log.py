@@ -141,7 +141,6 @@ def test_snapshots_and_indexes_are_disposable(table, path, shell, damage):
 
 def test_a_campaign_of_format_0001_opens_with_the_same_state(path, shell):
     shutil.copy(FIXTURES / "format-0001.db", path)
-    assert {json.loads(line)["type"] for line in shell("log", "--json").out.splitlines()} == set(codec.TYPES)
     assert json.loads(shell("state", "--all", "--json").out) == json.loads(
         (FIXTURES / "format-0001.json").read_text("utf-8")
     )

@@ -139,7 +139,10 @@ def test_a_lost_page_is_named_and_all_around_it_is_salvaged(path, sound, shell):
     before = path.read_bytes()
     assert f"Event #{json.loads(lost[0])['seq']} cannot be read" in shell("verify", status=1).err
     assert "saved.rest.jsonl" in shell("export", "--salvage", "-o", "saved.jsonl").err
-    saved = Path("saved.jsonl").read_text().splitlines()[1:] + Path("saved.rest.jsonl").read_text().splitlines()
+    saved = (
+        Path("saved.jsonl").read_text("utf-8").splitlines()[1:]
+        + Path("saved.rest.jsonl").read_text("utf-8").splitlines()
+    )
     assert saved == [row for row in rows if row not in lost] and path.read_bytes() == before
     assert "Imported" in shell("import", "saved.jsonl", campaign="new.db").out
 

@@ -1,23 +1,28 @@
 """Past a limit, the real program refuses in a few words, under a cap on its memory and its time."""
 
-import resource
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from tests.terminal import ROUNDBOOK
+from tests.platforms import ROUNDBOOK, linux_only
 
 MEMORY, SECONDS = 600_000_000, 20
 
 
-def capped(path, *arguments, file_size=resource.RLIM_INFINITY):
+def capped(path, *arguments, file_size=None):
+    """Only Linux holds a process to a cap on its memory. Elsewhere the cap is on time alone."""
+
     def cap():
+        import resource
+
         caps = {resource.RLIMIT_AS: MEMORY, resource.RLIMIT_CPU: SECONDS, resource.RLIMIT_FSIZE: file_size}
         for limit, most in caps.items():
-            resource.setrlimit(limit, (most, most))
+            resource.setrlimit(limit, (most or resource.RLIM_INFINITY,) * 2)
 
-    return subprocess.run([ROUNDBOOK, "-c", path, *arguments], capture_output=True, text=True, preexec_fn=cap)
+    how = {"preexec_fn": cap} if sys.platform == "linux" else {"timeout": 5 * SECONDS}
+    return subprocess.run([*ROUNDBOOK, "-c", path, *arguments], capture_output=True, encoding="utf-8", **how)
 
 
 def assert_refused(path, because, *arguments, **caps):
@@ -62,6 +67,7 @@ def test_a_roster(sample, path, name):
     assert_refused(path, because, "roster", "import", name)
 
 
+@linux_only
 @pytest.mark.parametrize(
     ("subcommand", "because"),
     [("play", "limit"), ("roster import", "limit"), ("import", "Line 1"), ("verify", "Line 1")],
@@ -70,10 +76,12 @@ def test_an_endless_file(sample, path, subcommand, because):
     assert_refused(path, because, *subcommand.split(), "/dev/zero")
 
 
+@linux_only
 def test_a_write_that_the_system_refuses(sample, path):
     assert_refused(path, "disk is full", "do", "add Thug count=500", file_size=path.stat().st_size)
 
 
+@linux_only
 @pytest.mark.parametrize("arguments", [("backup", "copy.db"), ("export", "-o", "copy.jsonl")])
 def test_a_copy_that_does_not_fit_leaves_nothing_behind(sample, path, arguments):
     assert_refused(path, "cannot be written", *arguments, file_size=50_000)

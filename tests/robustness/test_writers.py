@@ -3,6 +3,7 @@
 import multiprocessing
 import random
 import shutil
+import sys
 import time
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from events.store.log import Log
 from tests.table import Table
 from tracker.audit.verify import verify
 
-processes = multiprocessing.get_context("fork")
+# A fork saves each of a thousand writers its imports, but only Linux can be trusted with one.
+processes = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
 def count_up(path, acknowledgements, commands):

@@ -5,7 +5,7 @@ import pytest
 from tracker.samples.demo import FOLDER
 from tracker.systems.jags import blows
 
-TABLES = (FOLDER / "jags-tables.toml").read_text()
+TABLES = (FOLDER / "jags-tables.toml").read_text("utf-8")
 AURA = "afflict Bot Vera,Tam effects=stun-beam intensity=40 every-round"
 
 

@@ -6,7 +6,7 @@ import pytest
 from tracker.systems.megs import tables
 from tracker.views.board import Board
 
-PUBLISHED = json.loads((Path(__file__).parents[1] / "fixtures" / "megs-tables.json").read_text())
+PUBLISHED = json.loads((Path(__file__).parents[1] / "fixtures" / "megs-tables.json").read_text("utf-8"))
 
 
 @pytest.fixture

@@ -4,6 +4,12 @@ import pytest
 from textual import events
 
 from tracker.tui.app import Roundbook
+from tracker.tui.messages import OpenForm
+
+
+def key_event(key):
+    named = {"\n": "enter", "\t": "tab", " ": "space"}.get(key, key)
+    return events.Key(named, {"enter": "\r", "tab": "\t"}.get(named, key if len(key) == 1 else None))
 
 
 class Seat:
@@ -22,9 +28,19 @@ class Seat:
         """⏎ is Enter."""
         await self.press(*("enter" if key == "⏎" else key for key in line))
 
+    async def burst(self, *keys):
+        """All at once, as a terminal sends a paste that it does not mark."""
+        for key in keys:
+            self.app.post_message(key_event(key))
+        await self.settle()
+
+    async def open_form(self, *arguments, **options):
+        self.app.post_message(OpenForm(*arguments, **options))
+        await self.settle()
+
     async def settle(self):
         await self.pilot.pause()
-        while any(worker.is_running for worker in self.app.workers):
+        while self.app.keyboard.busy or any(worker.is_running for worker in self.app.workers):
             await self.pilot.pause(0.01)
         await self.pilot.pause()
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import resource
 import shutil
 import sqlite3
 import threading
@@ -14,6 +13,7 @@ import pytest
 
 from events.store.log import Log
 from tests import terminal
+from tests.platforms import ROUNDBOOK, linux_only, unix_only
 from tests.tui.conftest import paste
 from tracker.audit.verify import verify
 from tracker.tui import base, jobs, pages
@@ -55,7 +55,7 @@ async def at_the_prompt(gm):
 
 
 async def in_a_form(gm):
-    gm.app.open_form("note")
+    await gm.open_form("note")
     await gm.settle()
     await gm.type("zzz")
     return "enter"
@@ -72,7 +72,7 @@ async def as_an_amendment(gm):
 
 
 @pytest.mark.parametrize("given", [at_the_prompt, in_a_form, as_a_script, as_an_amendment])
-@pytest.mark.parametrize("mishap", [locked, replaced, deleted])
+@pytest.mark.parametrize("mishap", [locked, *(pytest.param(each, marks=unix_only) for each in (replaced, deleted))])
 async def test_a_command_that_cannot_be_saved_is_kept_until_it_can(sample, tui, path, mishap, given):
     tip = sample.tip
     async with tui(sample) as gm:
@@ -98,12 +98,13 @@ async def test_no_key_is_fatal_while_the_file_is_locked(sample, tui, path):
         await gm.sees("Echo rolls 2+3")
 
 
+@unix_only  # Windows lets nobody delete or move a file that is open.
 async def test_a_campaign_that_was_deleted_while_open_can_still_be_backed_up(sample, tui, path):
     async with tui(sample) as gm:
         path.unlink()
         await gm.sees("the file is gone")
         assert "saved" not in gm.lines[0]
-        gm.app.action_page("back_up")
+        gm.app.action_page("backup")
         await gm.sees("Backed up")
     with Log(next(path.parent.glob("campaign-*.db"))) as log:
         assert verify(log).tip == sample.tip
@@ -163,7 +164,7 @@ async def test_a_file_that_is_overwritten_with_an_older_copy_is_not_shown_as_sav
         path.write_bytes(older)
         await gm.sees("overwritten")
         assert "saved" not in gm.lines[0]
-        gm.app.action_page("back_up")
+        gm.app.action_page("backup")
         await gm.settle()
         assert "different history" in gm.app.screen.lines.rows[0].plain
     assert list(path.parent.glob("campaign-*")) == []
@@ -196,7 +197,7 @@ async def test_watch_keeps_back_a_fight_that_is_being_prepared(sample, tui):
             assert "Ada" in players.screen and not re.search("traitor|Assassin|cult", players.screen)
             sample("next")
             await players.sees("Assassin")
-            log.path.unlink()
+            log.path.write_bytes(b"")
             await players.sees("out of date")
 
 
@@ -215,10 +216,13 @@ def test_a_crash_shows_no_variables(sample, capsys, monkeypatch):
 def in_a_terminal(path):
     """Root ignores permissions, unless it gives that up."""
     humbly = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
-    return terminal.launched(*humbly, terminal.ROUNDBOOK, "-c", path)
+    return terminal.launched(*humbly, *ROUNDBOOK, "-c", path)
 
 
+@linux_only
 def test_a_full_disk_in_a_real_terminal(sample, path):
+    import resource
+
     before = path.read_bytes()
     with in_a_terminal(path) as gm:
         _, unlimited = resource.prlimit(gm.process.pid, resource.RLIMIT_FSIZE)
@@ -230,6 +234,7 @@ def test_a_full_disk_in_a_real_terminal(sample, path):
     assert verify(sample.log).tip.seq == sample.tip.seq + 100
 
 
+@unix_only
 @pytest.mark.parametrize("what", ["campaign.db", "."])
 def test_a_read_only_file_or_folder_in_a_real_terminal(sample, path, what):
     (path.parent / what).chmod(0o555)
@@ -237,3 +242,42 @@ def test_a_read_only_file_or_folder_in_a_real_terminal(sample, path, what):
         gm.send(b"note zzz\r", until=b"read-only")
     (path.parent / what).chmod(0o755)
     assert sample.log.tip() == sample.tip
+
+
+async def on_the_rules_page(gm):
+    await gm.press("f6")
+    return "enter"
+
+
+@pytest.mark.parametrize("given", [at_the_prompt, in_a_form, as_a_script, on_the_rules_page])
+async def test_nothing_goes_into_a_fight_that_another_terminal_has_resumed(sample, tui, shell, given):
+    sample("fight Other megs\nresume Six")
+    async with tui(sample) as gm:
+        key = await given(gm)
+        shell("do", "resume Other")
+        await gm.pilot.pause(2 * base.POLL)
+        tip = sample.log.tip()
+        await gm.press(key)
+        await gm.sees("current fight is now Other")
+        assert sample.log.tip() == tip
+        if given is not at_the_prompt:
+            shell("do", "resume Six")
+            await gm.pilot.pause(2 * base.POLL)
+            await gm.press(*(["escape", "f6"] * (given is on_the_rules_page)))
+        await gm.press(key)
+        assert sample.log.record(sample.log.tip().seq).fight == sample.fight.id
+
+
+async def test_a_character_is_saved_whichever_fight_has_become_current(sample, tui, shell):
+    async with tui(sample) as gm:
+        await gm.open_form("character", given={"name": "Zed", "system": "megs"})
+        shell("do", "resume pain")
+        await gm.press("enter")
+    assert sample.character("Zed") == {}
+
+
+async def test_undo_says_what_it_took_back_outside_the_fight(sample, tui):
+    async with tui(sample) as gm:
+        await gm.type("award Moth 5⏎")
+        await gm.press("ctrl+z")
+        await gm.sees(f"The GM undoes #{sample.seq('awarded') - 1}: award Moth 5")

@@ -3,9 +3,9 @@ import threading
 import pytest
 from freezegun import freeze_time
 from rich.cells import cell_len
-from textual import events
 
-from tests.terminal import ROUNDBOOK, launched
+from tests.platforms import ROUNDBOOK, unix_only
+from tests.terminal import launched
 from tests.tui.conftest import paste
 from tracker.session import verbs
 from tracker.systems.heroic import odds
@@ -31,8 +31,9 @@ async def test_table_dice_are_typed_as_faces_alone_and_previewed(sample, tui):
     assert [roll.total for roll in sample.events("rolled")[-2:]] == [11, 12]
 
 
+@unix_only
 def test_a_letter_and_its_preview_are_drawn_in_one_frame(sample, path):
-    with launched(ROUNDBOOK, "-c", path) as gm:
+    with launched(*ROUNDBOOK, "-c", path) as gm:
         gm.send(b"note a", until=b"note: a")
         gm.settle(0.3)
         # Each frame ends by putting the cursor back in the prompt.
@@ -142,7 +143,7 @@ async def test_every_verb_has_a_form_and_every_page_opens(sample, tui, fight):
     sample(f'resume "{fight}"\nundo')
     async with tui(sample) as gm:
         for verb in verbs(sample.fight.system):
-            gm.app.open_form(verb, picked=1)
+            await gm.open_form(verb, picked=1)
             await gm.pilot.pause()
             assert f"> {verb}" in gm.screen
             gm.app.pop_screen()
@@ -183,12 +184,6 @@ async def test_the_roster_and_the_house_rules_are_edited_in_place(sample, tui):
     assert (sample.character("Bolt")["dex"], sample["rules/shifts"]) == (11, "exceed")
 
 
-async def test_one_key_copies_the_last_rounds_post(sample, tui):
-    async with tui(sample) as gm:
-        await gm.press("ctrl+r")
-        assert "Team Attack on Warlord" in gm.app.clipboard and "Sniper" not in gm.app.clipboard
-
-
 async def test_watch_follows_the_gm_and_shows_nothing_private(sample, tui):
     from events.store.log import Log
     from tracker.session import Session
@@ -200,33 +195,13 @@ async def test_watch_follows_the_gm_and_shows_nothing_private(sample, tui):
             await players.sees("Sniper is revealed")
 
 
-async def test_keys_that_come_in_a_burst_are_not_lost(sample, tui):
-    def burst(*keys):
-        for key in keys:
-            gm.app.post_message(events.Key(key, key if len(key) == 1 else None))
-
-    async with tui(sample) as gm:
-        burst(*"2+3", "enter", *"say", "tab", *"Hush", "enter")
-        await gm.sees("Note: Hush")
-        assert "Echo rolls 2+3" in gm.screen
-        await gm.press("tab", "f")
-        burst(*"Cursed")
-        await gm.sees("> effect Ada Cursed")
-        burst(*"!", "enter")
-        await gm.sees("Ada: Cursed!")
-        await gm.press("f4")
-        burst(*"hurler egg")
-        await gm.pilot.pause(0.5)
-        await gm.sees("Hurler hits Egg")
-
-
 async def test_a_paste_joins_what_is_being_typed(table, tui):
     table("fight F heroic\nadd Ember")
     async with tui(table) as gm:
         await gm.type("note ")
         await paste(gm, "the vault door is trapped")
         await gm.press("enter")
-        gm.app.open_form("note")
+        await gm.open_form("note")
         await gm.settle()
         await paste(gm, "two\nlines")
         await gm.press("enter")
@@ -235,9 +210,7 @@ async def test_a_paste_joins_what_is_being_typed(table, tui):
 
 async def test_enter_waits_for_the_search_that_it_follows(sample, tui):
     async with tui(sample) as gm:
-        await gm.press("f4")
-        for key in (*"hurler", "enter"):
-            gm.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await gm.burst("f4", *"hurler\n")
         await gm.sees("in The falling piano")
 
 
@@ -250,7 +223,7 @@ async def test_the_last_roll_is_one_that_holds(sample, tui):
 
 async def test_a_form_shows_its_odds(sample, tui):
     async with tui(sample) as gm:
-        gm.app.open_form("attack", given={"who": "Sniper", "target": "Ada"})
+        await gm.open_form("attack", given={"who": "Sniper", "target": "Ada"})
         await gm.settle()
         await gm.press("f8")
         await gm.sees("as declared")

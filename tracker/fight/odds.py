@@ -1,7 +1,9 @@
 """Exact distributions, and how they are shown."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from events.refusal import Refusal
@@ -16,17 +18,36 @@ _MOST_PAIRS = 3_000_000
 _BARS = 12
 
 
+_checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
+
+
+@contextmanager
+def interruptible(check: Callable[[], None]) -> Iterator[None]:
+    """Odds that are worked out inside call `check` often. It raises to give them up."""
+    token = _checkpoint.set(check)
+    try:
+        yield
+    finally:
+        _checkpoint.reset(token)
+
+
+def checkpoint() -> None:
+    _checkpoint.get()()
+
+
 def combine(first: Spread[A], second: Spread[B], join: Callable[[A, B], A]) -> Spread[A]:
     if len(first) * len(second) > _MOST_PAIRS:
         raise Refusal("That has too many outcomes to work out exactly. Ask about fewer attackers or types.")
     joined: Spread[A] = defaultdict(float)
     for one, chance in first.items():
+        checkpoint()
         for other, likelihood in second.items():
             joined[join(one, other)] += chance * likelihood
     return joined
 
 
 def mean(spread: Spread[A], value: Callable[[A], float]) -> float:
+    checkpoint()
     return sum(chance * value(outcome) for outcome, chance in spread.items())
 
 

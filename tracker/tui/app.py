@@ -1,59 +1,158 @@
-"""The GM's app: its screens, and the command palette."""
+"""The GM's app: it runs what the screens ask for. Forms and pages are imported on first use, to keep launch quick."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, ClassVar, cast
 
+from textual.actions import SkipAction
 from textual.app import SystemCommand
+from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.screen import Screen
+from textual.widgets import OptionList
 
+from events.campaign import Carried, FightResumed, FightStarted
+from events.chain import Record
+from events.history import Commanded
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.fight.parsing import is_command, tidy
+from tracker.fight.posts import Reading
+from tracker.history.amend import Amend
+from tracker.language.completion import verb_of
 from tracker.language.verbs import describe
-from tracker.session import Session
-from tracker.tui.desk import Desk
+from tracker.session import FightChanged, Session
+from tracker.tui.base import BaseApp
+from tracker.tui.keys import PAGES
+from tracker.tui.messages import OpenForm, OpenPage, Submit, UsePaste
 from tracker.tui.play import PlayScreen
 from tracker.views.formats import FORMATS
 
-_PAGES = {
-    "fights": "Past fights: search, replay, resume",
-    "audit": "Find any event, and open its account",
-    "disputes": "Those with no ruling yet",
-    "roster": "The campaign's characters",
-    "rules": "House rules, and the campaign's defaults",
-    "tables": "The game's tables, with the current check marked",
-    "stats": "Each roller's dice against the expected spread",
-    "verify": "Check the whole record",
-    "help": "Keys, verbs and stats",
-}
+if TYPE_CHECKING:
+    from tracker.tui.pages import Pages
+
+_PALETTE_PAGE = 6
+_UNREMARKABLE = (Commanded, Carried, FightStarted, FightResumed)
 
 
-class Roundbook(Desk):
+class Roundbook(BaseApp):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("pageup", "page_palette(-1)", show=False, priority=True),
+        Binding("pagedown", "page_palette(1)", show=False, priority=True),
+    ]
+
     def __init__(self, session: Session, replay: int | None = None) -> None:
         """With `replay`, it opens on that fight's replay, or for 0 on the list of fights."""
         super().__init__(session)
         self._replay = replay
+        self._meant_for = session.campaign.current
+        """The fight that the GM was looking at on starting to type, or on opening a form or a page."""
 
     def get_default_screen(self) -> Screen[None]:
         self.play = PlayScreen()
         return self.play
 
+    @cached_property
+    def pages(self) -> "Pages":
+        from tracker.tui.pages import Pages
+
+        return Pages(self)
+
     def on_mount(self) -> None:
-        if self._replay:
-            self.replay(self._replay)
-        elif self._replay is not None:
-            self.pages.fights()
+        if self._replay is not None:
+            self.pages.replay_from(self._replay)
 
     def redraw(self) -> None:
         self.play.redraw()
 
-    def action_page(self, name: str, *arguments: str) -> None:
-        getattr(self.pages, name)(*arguments)
+    def before_input(self) -> None:
+        if self.screen is self.play and not self.play.prompt.value:
+            board = self.play.view.board
+            self._meant_for = board.fight.id if board else 0
+
+    def on_submit(self, message: Submit) -> None:
+        try:
+            self._run(message)
+        except Refusal as refusal:
+            if isinstance(refusal, FightChanged) and self.screen is self.play:
+                self._meant_for = self.session.campaign.current
+                refusal = Refusal(f"{refusal} Give it again to use it there.")
+            (message.refused or self.show_refusal)(refusal)
+
+    def _run(self, message: Submit) -> None:
+        verb = verb_of(message.line, self.session.verbs)
+        if verb and verb.command is Amend:
+            from tracker.tui.confirm import Amendment
+
+            self.push_screen(
+                Amendment(cast(Amend, self.session.read(message.line)), tidy(message.line), message.stored)
+            )
+            return
+        written = self.session.run(message.line, message.pasted, self._meant_for)
+        self.redraw_if_new()
+        message.stored()
+        self._announce(written)
+        if any(record.is_a(FightStarted, FightResumed) for record in written):
+            while self.screen is not self.play:
+                self.pop_screen()
+        if self.screen is self.play:
+            self._meant_for = self.session.campaign.current
+
+    def _announce(self, written: list[Record]) -> None:
+        """The log panel is the current fight's, so whatever else happened has to be told apart."""
+        elsewhere = (record for record in written if record.fight != self.session.campaign.current or not record.fight)
+        if news := [record.text for record in elsewhere if not record.is_a(*_UNREMARKABLE)]:
+            self.notify("\n".join(news[:6]), markup=False, timeout=4)
+
+    def on_open_page(self, message: OpenPage) -> None:
+        getattr(self.pages, message.name)(*filter(None, [message.words]))
+        message.opened()
+
+    def action_page(self, name: str, words: str = "") -> None:
+        self.post_message(OpenPage(name, words))
+
+    def on_open_form(self, message: OpenForm) -> None:
+        from tracker.tui import prefill
+        from tracker.tui.form import FormScreen
+
+        if message.verb not in self.session.verbs:  # Another terminal has gone on to a different game.
+            raise Refusal(f"The current fight has no `{message.verb}`.")
+        verb, scope = describe(self.session.verbs[message.verb]), self.session.scope()
+        given = {**prefill.cast(scope, verb, message.picked), **message.given}
+        self.push_screen(FormScreen(verb, given, message.pairs or prefill.pairs(scope, verb, message.picked)))
+
+    def on_use_paste(self, message: UsePaste) -> None:
+        """A player's post, or else a script of commands."""
+        from tracker.tui.confirm import Script
+        from tracker.tui.paste import PasteScreen
+
+        limits.within(len(message.text), limits.FILE, "characters in a paste")
+        lines, scope = list(filter(is_command, text.clean(message.text).split("\n"))), self.session.scope()
+        reader = scope.system.reader if scope.current else None
+        if not reader or all(line.split()[0].casefold() in self.session.verbs for line in lines):
+            self.push_screen(Script(lines, message.text, self._meant_for))
+            return
+        try:
+            reading = reader.read(scope.fight, message.text)
+        except Refusal as refusal:  # It is still shown, so that the GM can type its command.
+            reading = Reading(reader.verb, questions=[str(refusal)])
+        self.push_screen(PasteScreen(message.text, reading.with_cast(message.names), message.used))
+
+    def action_page_palette(self, direction: int) -> None:
+        """Textual's own paging crashes on a list that it has not drawn yet."""
+        if not isinstance(self.screen, CommandPalette):
+            raise SkipAction
+        found = self.screen.query_one(OptionList)
+        if found.option_count:
+            wanted = (found.highlighted or 0) + direction * _PALETTE_PAGE
+            found.highlighted = max(0, min(wanted, found.option_count - 1))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for verb in map(describe, self.session.verbs.values()):
-            yield SystemCommand(verb.name, verb.summary, partial(self.open_form, verb.name))
-        for name, help in _PAGES.items():
-            yield SystemCommand(f"Show {name}", help, partial(self.action_page, name))
+            yield SystemCommand(verb.name, verb.summary, partial(self.post_message, OpenForm(verb.name)))
+        for page in (page for page in PAGES if page.name != "more"):
+            yield SystemCommand(page.name.capitalize(), page.help, partial(self.action_page, page.name))
         for format in FORMATS:
-            copy = partial(self.action_page, "copy_post", format)
+            copy = partial(self.action_page, "report", format)
             yield SystemCommand(f"Copy post as {format}", "The last round, for the players", copy)
-        yield SystemCommand("Back up", "Copy the campaign to a file beside it", partial(self.action_page, "back_up"))
-        yield from (each for each in super().get_system_commands(screen) if each.title in ("Theme", "Quit"))
+        yield from (each for each in super().get_system_commands(screen) if each.title == "Theme")

@@ -5,13 +5,16 @@ from pathlib import Path
 from typing import cast
 
 from platformdirs import user_config_path
+from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 from textual.message import Message
+from textual.widgets import Footer
 
 from events.refusal import Refusal
 from events.store.faults import Locked
 from tracker.session import Session
+from tracker.tui.keyboard import Keyboard
 
 POLL = 0.25
 BUSY_TIMEOUT = 0.7
@@ -22,17 +25,18 @@ def _theme_file() -> Path:
     return user_config_path("roundbook", appauthor=False) / "theme"
 
 
-class Complaining(DOMNode):
+class ShowsRefusals(DOMNode):
     """The file can be locked under any key. A refusal that no handler expects is shown, and the screen goes on."""
 
     async def _dispatch_message(self, message: Message) -> None:
+        """Textual has no public hook between a handler's error and the end of the app."""
         try:
             await super()._dispatch_message(message)
         except Refusal as refusal:
-            app_of(self).complain(refusal)
+            app_of(self).show_refusal(refusal)
 
 
-class BaseApp(App[None], Complaining):
+class BaseApp(App[None], ShowsRefusals):
     CSS_PATH = "roundbook.tcss"
     TITLE = "Roundbook"
 
@@ -43,6 +47,7 @@ class BaseApp(App[None], Complaining):
         self.trouble = ""
         """Why what is shown may no longer be what is saved."""
         self._drawn = (session.tip, self.trouble)
+        self.keyboard = Keyboard(self, super().on_event)
         self.animation_level = "none"
         session.log.set_busy_timeout(BUSY_TIMEOUT)
         with suppress(OSError, ValueError):
@@ -62,6 +67,18 @@ class BaseApp(App[None], Complaining):
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
         self.set_interval(POLL, self.follow)
+
+    async def on_event(self, event: events.Event) -> None:
+        is_new_input = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        if is_new_input:
+            self.before_input()
+        if is_new_input and isinstance(event, events.Key | events.Paste):
+            self.keyboard.take(event)
+        else:
+            await super().on_event(event)
+
+    def before_input(self) -> None:
+        """Called as each key, paste or click arrives."""
 
     def _remember_theme(self) -> None:
         with suppress(OSError):
@@ -84,7 +101,7 @@ class BaseApp(App[None], Complaining):
             raise
         except Refusal:
             return "✗ the file is damaged, or overwritten"
-        return "" if self.session.log.is_in_place else "✗ the file is gone: ^P, Back up"
+        return "" if self.session.log.is_in_place else "✗ the file is gone: type backup"
 
     def redraw_if_new(self) -> None:
         """Draw what the session now holds, if that is new. If it cannot be read, the next poll tries again."""
@@ -96,8 +113,12 @@ class BaseApp(App[None], Complaining):
     def redraw(self) -> None:
         raise NotImplementedError
 
-    def complain(self, refusal: Refusal) -> None:
+    def show_refusal(self, refusal: Refusal) -> None:
         self.notify(str(refusal), severity="error", markup=False, timeout=8)
+
+
+def key_bar() -> Footer:
+    return Footer(compact=True, show_command_palette=False)
 
 
 def app_of(node: DOMNode) -> BaseApp:

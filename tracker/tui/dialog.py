@@ -7,18 +7,17 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Input
 
 from events.refusal import Refusal
-from tracker.tui.base import Complaining
-from tracker.tui.desk import desk_of
+from tracker.tui.base import ShowsRefusals, app_of
 from tracker.tui.lines import Lines
+from tracker.tui.messages import OpenPage, Submit
 from tracker.tui.prompt import Completing
 from tracker.views import foresight
 from tracker.views.rows import Row, row
 
 
-class CommandDialog(ModalScreen[None], Complaining):
+class CommandDialog(ModalScreen[None], ShowsRefusals):
     """Builds one command. Enter runs it, and a refusal keeps the dialog open."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -33,7 +32,7 @@ class CommandDialog(ModalScreen[None], Complaining):
 
     def __init__(self) -> None:
         super().__init__()
-        self.desk = desk_of(self)
+        self.session = app_of(self).session
         self.outcome = Lines("outcome", focusable=False)
         self._refused: str | None = None
 
@@ -50,12 +49,12 @@ class CommandDialog(ModalScreen[None], Complaining):
         """Refuse what the dialog can tell is unfinished."""
 
     def preview(self) -> None:
-        if self.line() == self._refused:  # Keys that came in a burst report their changes late.
+        if self.line() == self._refused:  # The reason stays in view until the line changes.
             return
         self._refused = None
         try:
             self.check()
-            seen = foresight.foresee(self.desk.session, self.line(), self.pasted)
+            seen = foresight.foresee(self.session, self.line(), self.pasted)
             said = [row(f"→ {line}", "good") for line in seen.said]
         except Refusal as refusal:
             said = [row(str(refusal), "dim")]
@@ -66,12 +65,10 @@ class CommandDialog(ModalScreen[None], Complaining):
         self.outcome.show([row(f"> {self.line()}", "strong"), *rows])
 
     def on_key(self, event: events.Key) -> None:
-        """Enter comes here after the letters before it, and so does a key typed before the dialog opened."""
+        """Before a tick box can take Enter for itself."""
         if event.key == "enter":
             event.stop()
             self.action_submit()
-        elif event.is_printable and event.character and isinstance(self.focused, Input):
-            self.focused.insert_text_at_cursor(event.character)
 
     def on_input_changed(self) -> None:
         self.preview()
@@ -83,15 +80,19 @@ class CommandDialog(ModalScreen[None], Complaining):
         self.preview()
 
     def action_odds(self) -> None:
-        self.desk.pages.odds(self.line())
+        self.post_message(OpenPage("odds", self.line()))
 
     def action_submit(self) -> None:
         try:
             self.check()
-            self.desk.submit(self.line(), self.stored, self.pasted)
         except Refusal as refusal:
-            self._refused = self.line()
-            self._say(row(f"✗ Not saved. {refusal}", "bad"))
+            self.refused(refusal)
+        else:
+            self.post_message(Submit(self.line(), self.stored, self.refused, self.pasted))
+
+    def refused(self, refusal: Refusal) -> None:
+        self._refused = self.line()
+        self._say(row(f"✗ Not saved. {refusal}", "bad"))
 
     def stored(self) -> None:
         if self.is_active:

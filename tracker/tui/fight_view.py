@@ -14,7 +14,7 @@ from events.store.log import END
 from tracker.audit.entry import Entry
 from tracker.audit.search import Search, entries
 from tracker.history.timeline import Timeline
-from tracker.tui.base import Complaining
+from tracker.tui.base import ShowsRefusals
 from tracker.tui.lines import Lines
 from tracker.views import board_rows, fights, rows
 from tracker.views.board import Board
@@ -31,7 +31,7 @@ def _height(widths: Sequence[int], room: int) -> int:
     return sum(1 + max(0, math.ceil((width - room) / max(1, room - 8))) for width in widths)
 
 
-class FightView(Vertical, Complaining):
+class FightView(Vertical, ShowsRefusals):
     def __init__(self, timeline: Timeline, *, players: bool = False, focusable: bool = True) -> None:
         super().__init__()
         self.timeline = timeline
@@ -47,7 +47,8 @@ class FightView(Vertical, Complaining):
         self.history = Lines("history", "Log", focusable=focusable)
         self.sheet = Lines("sheet", "Sheet", focusable=False)
         self.odds = Lines("odds", "Odds", focusable=False)
-        self._titles: tuple[str, str, rows.Tone] = ("", "", "")
+        self._title = ""
+        self._status: rows.Span = ("", "")
         self._shown: tuple[int, Holds[int], list[Row] | None] = (END, (), None)
         self._shown_at = Size()
 
@@ -61,10 +62,17 @@ class FightView(Vertical, Complaining):
                 yield self.history
             yield self.side
 
-    def set_heading(self, title: str, status: str, tone: rows.Tone = "dim") -> None:
-        self._titles = (title, status, tone)
-        room = max(4, self.app.size.width - len(status) - 4)
-        self.heading.show([Row(((f" {fit(title, room)} ", "strong"), (status, tone)), hang=None)])
+    def set_title(self, title: str) -> None:
+        self._title = title
+        self._show_heading()
+
+    def set_status(self, status: str, tone: rows.Tone = "dim") -> None:
+        self._status = (status, tone)
+        self._show_heading()
+
+    def _show_heading(self) -> None:
+        room = max(4, self.app.size.width - len(self._status[0]) - 4)
+        self.heading.show([Row(((f" {fit(self._title, room)} ", "strong"), self._status), hang=None)])
 
     def show(self, board: Board, upto: int = END, changed: Holds[int] = (), more: list[Row] | None = None) -> None:
         self.board = board
@@ -145,7 +153,7 @@ class FightView(Vertical, Complaining):
         self.show_order()
 
     def on_resize(self) -> None:
-        self.set_heading(*self._titles)
+        self._show_heading()
         self.side.display = self.wide
         if self.side.display and not self.side.children:
             self.side.mount(self.sheet, self.odds)

@@ -47,7 +47,7 @@ class FormScreen(CommandDialog):
             yield self.outcome
 
     def _widgets(self, slot: Slot) -> Iterator[tuple[str, Input | Checkbox]]:
-        scope, param = self.desk.session.scope(), slot.param
+        scope, param = self.session.scope(), slot.param
         if slot.word == "yes":
             return  # Agreeing comes after the preview, on its page.
         if slot.flags and slot.word in self.pairs and self.pairs["name"][1]:

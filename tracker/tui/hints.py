@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from events.refusal import Refusal
 from tracker.language.completion import Completions, verb_of
 from tracker.language.verbs import Command
-from tracker.prose import listed
 from tracker.session import Session
 from tracker.tui.steps import Step, expand
 from tracker.views import foresight
@@ -15,7 +14,11 @@ from tracker.views.rows import Row, Span, row
 
 def resting(step: Step, board: Board | None) -> list[Row]:
     verbs = list(board.system.verbs)[:4] if board and not board.fight.ended else []
-    tip = f"Or type {listed(verbs, 'or')}… · Tab picks a combatant" if verbs else "Or type a command. Tab completes it."
+    tip = (
+        f"Or type {', '.join(verbs)}…, or help · Tab picks a combatant"
+        if verbs
+        else "Or type a command, help or quit. Tab completes it."
+    )
     return [Row((("Enter ", "accent"), (step.label, "")), hang=None), row(tip, "dim", hang=None)]
 
 

@@ -11,6 +11,7 @@ from textual.worker import get_current_worker
 from events.refusal import Refusal
 from events.store.blame import blaming_damage
 from events.store.faults import Unusable
+from tracker.fight.odds import interruptible
 from tracker.session import Session
 from tracker.tui.base import BUSY_TIMEOUT, app_of
 from tracker.tui.lines import Lines
@@ -25,6 +26,12 @@ _WIDTH = 30
 
 class _Abandoned(Unusable):
     """Nobody is waiting for the work any more."""
+
+
+def stop_if_cancelled() -> None:
+    """For work on a thread, which cannot be stopped from outside."""
+    if get_current_worker().is_cancelled:
+        raise _Abandoned
 
 
 def _progress_row(share: float | None, seconds: float) -> Row:
@@ -48,8 +55,7 @@ def start(
     def note(done: int, total: int) -> None:
         nonlocal share
         share = done / total if total else None
-        if get_current_worker().is_cancelled:
-            raise _Abandoned
+        stop_if_cancelled()
 
     def draw() -> None:
         if worker.is_cancelled:
@@ -66,7 +72,8 @@ def start(
         try:
             with app.session.log.again("change" if write else "read", note, BUSY_TIMEOUT) as log, blaming_damage(log):
                 log.check_holds(tip)
-                then = partial(done, work(Session(log)))
+                with interruptible(stop_if_cancelled):
+                    then = partial(done, work(Session(log)))
         except Refusal as refusal:
             then = partial(refused, refusal)
         owner.call_later(finish, then)

@@ -11,11 +11,10 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.reactive import Reactive
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tracker.tui.tones import tones
+from tracker.tui.styles import tones
 from tracker.views.rows import Row
 
 _MOST_CACHED = 4096
@@ -33,9 +32,6 @@ class Lines(ScrollView, can_focus=True):
         Binding("end", "move(1000000)", show=False),
         Binding("enter", "choose", show=False),
     ]
-
-    virtual_size = Reactive(Size())
-    """Unlike Textual's own, it does not lay the whole screen out again when the rows change."""
 
     class Chosen(Message):
         def __init__(self, lines: "Lines", value: object) -> None:
@@ -68,10 +64,6 @@ class Lines(ScrollView, can_focus=True):
             self._lay_out()
         self._reveal()
 
-    def catch_this_frame(self) -> None:
-        """Textual asks for a repaint only once the widget is idle, which is after the one that took the key."""
-        self._check_refresh()
-
     def watch_show_vertical_scrollbar(self) -> None:
         self.vertical_scrollbar.position = self.scroll_y
 
@@ -81,10 +73,12 @@ class Lines(ScrollView, can_focus=True):
         if width != self._width or len(self._strips) > _MOST_CACHED + len(self.rows):
             self._width, self._strips = width, {}
         self._lines = [(row, at) for row in self.rows for at in range(self._height(row))] if self.size.width else []
-        self.virtual_size = Size(width, len(self._lines))
-        if self.size.height:
-            self._scroll_update(self.virtual_size)
-        self.refresh()
+        # Assigning `virtual_size` would lay the whole screen out again, which only a scrollbar's coming or going needs.
+        self.set_reactive(ScrollView.virtual_size, Size(width, len(self._lines)))
+        if self.show_vertical_scrollbar:
+            self.vertical_scrollbar.window_virtual_size = len(self._lines)
+        needs_scrollbar = self.styles.overflow_y == "auto" and self.max_scroll_y > 0
+        self.refresh(layout=needs_scrollbar != self.show_vertical_scrollbar)
 
     def _height(self, row: Row) -> int:
         fits = row.hang is None or (row not in self._strips and cell_len(row.plain) <= self._width)

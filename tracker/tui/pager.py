@@ -11,9 +11,10 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from events.chain import Tip
+from events.refusal import Refusal
 from tracker.session import Session
-from tracker.tui import jobs
-from tracker.tui.base import Complaining, app_of
+from tracker.tui import clipboard, jobs
+from tracker.tui.base import ShowsRefusals, app_of
 from tracker.tui.lines import Lines
 from tracker.views.rows import Row, row
 
@@ -26,7 +27,7 @@ class Key(NamedTuple):
     closes: bool = True
 
 
-class Pager(ModalScreen[None], Complaining):
+class Pager(ModalScreen[None], ShowsRefusals):
     CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close"), Binding("c", "copy", "Copy")]
 
@@ -78,5 +79,8 @@ class Pager(ModalScreen[None], Complaining):
         self._press("enter")
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard("\n".join(each.plain.rstrip() for each in self.lines.rows))
-        self.notify("Copied as text.")
+        text = "\n".join(each.plain.rstrip() for each in self.lines.rows)
+        clipboard.copy(self.app, text, "This page", "select it with Shift and the mouse")
+
+    def on_paste(self) -> None:
+        raise Refusal("A page takes no paste. Esc closes it.")

@@ -1,10 +1,11 @@
-"""The pages that open over the fight."""
+"""What opens over the fight: a method for each name in `keys.PAGES`, which takes any words typed after it."""
 
 from datetime import datetime
 from functools import partial
 
 from events.fight import Rolled
 from events.refusal import Refusal
+from tracker import text
 from tracker.audit import transfer
 from tracker.audit.account import account
 from tracker.audit.fairness import fairness
@@ -14,15 +15,20 @@ from tracker.fight.display import Panel
 from tracker.fight.names import by_name
 from tracker.fight.system import load, system_names
 from tracker.language.completion import verb_of
-from tracker.language.words import quote, quote_all
+from tracker.language.matching import choose, pick
+from tracker.language.words import quote, quote_all, unquote
 from tracker.session import Session
-from tracker.tui import jobs
-from tracker.tui.desk import Desk
-from tracker.tui.keys import KEYS
+from tracker.tui import clipboard, jobs, keys
+from tracker.tui.base import BaseApp
+from tracker.tui.messages import OpenForm, Submit
 from tracker.tui.pager import Key, Pager
 from tracker.tui.prefill import sheet_pairs
-from tracker.views import campaign, foresight, reference, report, rows
+from tracker.tui.replay import ReplayScreen
+from tracker.tui.search import AuditScreen, FightsScreen
+from tracker.views import campaign, foresight, reference, rows
 from tracker.views.board import Board
+from tracker.views.formats import FORMATS
+from tracker.views.report import last_round, report
 from tracker.views.rows import Row, row
 
 LEDGER = 100
@@ -30,7 +36,7 @@ LEDGER = 100
 
 
 class Pages:
-    def __init__(self, app: Desk) -> None:
+    def __init__(self, app: BaseApp) -> None:
         self.app = app
         self.session = app.session
 
@@ -41,27 +47,34 @@ class Pages:
         fight, verbs = self.session.fight, self.session.verbs
         if verb := verb_of(typed, verbs):
             self._open(
-                verb.name, reference.of_verb(verb, fight), Key("f", "form", lambda _: self.app.open_form(verb.name))
+                verb.name,
+                reference.of_verb(verb, fight),
+                Key("f", "form", lambda _: self.app.post_message(OpenForm(verb.name))),
             )
             return
         stats = [reference.of_stats(load(fight.system))] if fight else []
-        self._open(
-            "Help",
-            [Panel("Keys", KEYS), reference.of_verbs("Verbs: any unique start will do", verbs.values()), *stats],
-        )
+        pages = [(f"{page.name} {page.words}".strip(), keys.label(page.key), page.help) for page in keys.PAGES]
+        panels = [
+            Panel("Keys", keys.EDITING_KEYS),
+            Panel("Pages: type the name, or press the key", pages),
+            reference.of_verbs("Verbs: any unique start will do", verbs.values()),
+        ]
+        self._open("Help", [*panels, *stats])
 
-    def account(self, seq: int) -> None:
+    def account(self, typed: str = "") -> None:
+        seq = text.number(typed.removeprefix("#"), "The event") if typed else self._last_roll()
+
         def dispute(_: object) -> None:
-            self.app.open_form("dispute", given={"seq": str(seq)})
+            self.app.post_message(OpenForm("dispute", given={"seq": str(seq)}))
 
         def rule(_: object) -> None:
             disputed = (each for each in page.lines.values if each in self.session.campaign.disputes)
-            self.app.open_form("ruling", given={"seq": str(next(disputed, seq))})
+            self.app.post_message(OpenForm("ruling", given={"seq": str(next(disputed, seq))}))
 
         def amend(at: object) -> None:
             record = self.session.log.record(at if isinstance(at, int) else seq)
             old = self.session.log.record(record.command).text
-            self.app.open_form("amend", given={"seq": str(record.seq), "how": "replace", "command": old})
+            self.app.post_message(OpenForm("amend", given={"seq": str(record.seq), "how": "replace", "command": old}))
 
         page = Pager(
             "Account",
@@ -69,28 +82,33 @@ class Pages:
             Key("d", "dispute", dispute, closes=False),
             Key("r", "ruling", rule, closes=False),
             Key("a", "amend this line", amend, closes=False),
-            Key("p", "replay", lambda _: self.app.replay(self.session.log.record(seq).fight, seq)),
+            Key("p", "replay", lambda _: self._replay_at(seq)),
             cursor=seq,
         )
         self.app.push_screen(page)
 
-    def last_roll(self) -> None:
+    def _last_roll(self) -> int:
         roll = self.session.timeline.latest(self.session.scope().fight.id, Rolled)
         if not roll:
             raise Refusal("Nothing has been rolled in this fight yet.")
-        self.account(roll.seq)
+        return roll.seq
 
-    def sheet(self, board: Board, who: int) -> None:
+    def sheet(self, typed: str = "") -> None:
+        if not (self.session.fight and self.session.fight.combatants):
+            raise Refusal("Nobody is in a fight yet. `roster` shows the campaign's characters.")
+        board = Board(self.session.fight.copy())
+        named = {each.name: each.id for each in board.fight.combatants.values()}
+        who = pick(typed if typed in named else unquote(typed), named, "combatant") if typed else min(named.values())
         fight, name = board.fight.id, board.fight[who].name
 
         def page(session: Session) -> list[Row]:
             return rows.of_panels([board.sheet(who), *ledger(session.timeline, fight, name, latest=LEDGER)])
 
         self.app.push_screen(
-            Pager("Sheet and ledger", page, Key("e", "edit", lambda _: self.app.open_form("set", who)))
+            Pager("Sheet and ledger", page, Key("e", "edit", lambda _: self.app.post_message(OpenForm("set", who))))
         )
 
-    def odds(self, line: str) -> None:
+    def odds(self, line: str = "") -> None:
         self.app.push_screen(Pager("Odds", lambda session: rows.of_panels(foresight.odds(session, line)())))
 
     def tables(self) -> None:
@@ -105,7 +123,7 @@ class Pages:
             Pager("Verify", lambda session: [row(line, "good") for line in verify(session.log).lines()])
         )
 
-    def back_up(self) -> None:
+    def backup(self) -> None:
         log = self.session.log
         target = log.path.with_stem(f"{log.path.stem}-{datetime.now().astimezone():%Y-%m-%d-%H%M%S}")
 
@@ -115,16 +133,17 @@ class Pages:
         # A file that was deleted or replaced lives on only in this connection.
         self.app.push_screen(Pager("Back up", page if log.is_in_place else page(self.session)))
 
-    def copy_post(self, format: str = "markdown") -> None:
+    def report(self, typed: str = "markdown") -> None:
+        format = choose(typed, FORMATS, "format")
+
         def post(session: Session) -> str:
             fight = session.fight_named(players=True)
-            return report.report(session.timeline, fight, report.last_round(session.timeline, fight), format)
+            return report(session.timeline, fight, last_round(session.timeline, fight), format)
 
-        def copy(text: str) -> None:
-            self.app.copy_to_clipboard(text)
-            self.app.notify(f"The last round's post is on the clipboard, as {format}.")
+        def copy(written: str) -> None:
+            clipboard.copy(self.app, written, f"The last round's post, as {format},", "use `roundbook report -o FILE`")
 
-        jobs.start(self.app.screen, post, copy, self.app.complain)
+        jobs.start(self.app.screen, post, copy, self.app.show_refusal)
 
     def rules(self, cursor: object = None) -> None:
         fight = self.session.fight
@@ -134,23 +153,25 @@ class Pages:
             if fight and isinstance(key, str):
                 switch = load(fight.system).switch[key]
                 choice = switch.choices[(switch.choices.index(switch(fight)) + step) % len(switch.choices)]
-                self.app.submit(f"rule {key}={choice} {flag}")
-            self.rules(key)
+                self.app.post_message(Submit(f"rule {key}={choice} {flag}"))
+            self.app.call_later(self.rules, key)
 
-        keys = (
+        own_keys = (
             Key("enter", "change", lambda key: change(key, 1, "")),
             Key("d", "make default", lambda key: change(key, 0, "default")),
         )
-        self.app.push_screen(Pager("House rules", page, *keys, cursor=cursor))
+        self.app.push_screen(Pager("House rules", page, *own_keys, cursor=cursor))
 
     def roster(self) -> None:
         def edit(who: object) -> None:
             if isinstance(who, int) and (character := self.session.campaign.roster.get(who)):
                 given = {"name": quote(character.name), "system": character.system}
-                self.app.open_form("character", given=given, pairs=sheet_pairs(character.system, character))
+                self.app.post_message(
+                    OpenForm("character", given=given, pairs=sheet_pairs(character.system, character))
+                )
 
         def new(name: object) -> None:
-            self.app.open_form("character", given={"system": str(name)}, pairs=sheet_pairs(str(name)))
+            self.app.post_message(OpenForm("character", given={"system": str(name)}, pairs=sheet_pairs(str(name))))
 
         def choose_game(_: object) -> None:
             games = [row(load(name).title, "", name) for name in system_names()]
@@ -158,28 +179,39 @@ class Pages:
 
         def ask(verb: str, who: object) -> None:
             named = by_name(self.session.campaign.roster.values(), self.session.fight)
-            self.app.open_form(verb, given={"who": quote_all(name for name, each in named.items() if each.id == who)})
+            self.app.post_message(
+                OpenForm(verb, given={"who": quote_all(name for name, each in named.items() if each.id == who)})
+            )
 
         def page(session: Session) -> list[Row]:
             roster = session.campaign.roster
             return [each._replace(hang=None) for each in rows.of_panel(campaign.roster(roster.values()), list(roster))]
 
         verbs = [Key(verb[0], verb, partial(ask, verb), closes=False) for verb in ("join", "rest", "award")]
-        keys = Key("enter", "edit", edit, closes=False), Key("n", "new", choose_game, closes=False), *verbs
-        self.app.push_screen(Pager("Roster", page, *keys))
+        own_keys = Key("enter", "edit", edit, closes=False), Key("n", "new", choose_game, closes=False), *verbs
+        self.app.push_screen(Pager("Roster", page, *own_keys))
 
     def disputes(self) -> None:
         state = self.session.campaign
         seqs = [each.about for disputes in state.disputes.values() for each in disputes]
         page = list(rows.of_panel(campaign.open_disputes(state), seqs))
-        self.app.push_screen(Pager("Disputes", page, Key("enter", "account", lambda seq: self.account(int(str(seq))))))
+        self.app.push_screen(Pager("Disputes", page, Key("enter", "account", lambda seq: self.account(str(seq)))))
 
     def audit(self) -> None:
-        from tracker.tui.finders import AuditScreen
-
         self.app.push_screen(AuditScreen())
 
-    def fights(self) -> None:
-        from tracker.tui.finders import FightsScreen
+    def replay(self, typed: str = "") -> None:
+        self.replay_from(self.session.fight_named(unquote(typed)) if typed else 0)
 
-        self.app.push_screen(FightsScreen())
+    def replay_from(self, fight: int) -> None:
+        """For 0, the list of fights."""
+        self.app.push_screen(ReplayScreen(fight) if fight else FightsScreen())
+
+    def _replay_at(self, seq: int) -> None:
+        self.app.push_screen(ReplayScreen(self.session.writer.record_of_a_fight(seq).fight, seq))
+
+    def more(self) -> None:
+        self.app.action_command_palette()
+
+    def quit(self) -> None:
+        self.app.exit()

@@ -21,7 +21,7 @@ class PasteScreen(CommandDialog):
         self.pasted, self.reading, self.used = post, reading, used
         self.questions, self.proposed = reading.all_questions, reading.line
         self.asked = False
-        session = self.desk.session
+        session = self.session
         self.command = Completing(
             lambda typed: complete(typed, session.verbs, session.scope()), self.proposed, cycles=True
         )
@@ -43,7 +43,7 @@ class PasteScreen(CommandDialog):
         # Names go straight after the verb and any poster, so that is where typing should start.
         at = len(self.proposed) - len(self.reading.options) - bool(self.reading.options)
         self.command.focus()
-        self.call_after_refresh(setattr, self.command, "cursor_position", at if self.questions else len(self.proposed))
+        self.command.call_later(setattr, self.command, "cursor_position", at if self.questions else len(self.proposed))
 
     def _say(self, *rows: Row) -> None:
         self.outcome.show(rows)

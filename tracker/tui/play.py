@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
@@ -17,14 +15,14 @@ from events.history import Commanded
 from events.refusal import Refusal
 from events.store.filter import Filter
 from tracker.fight.display import Panel
+from tracker.fight.odds import interruptible
 from tracker.fight.pending import Pending
-from tracker.language.completion import complete, verb_of
-from tracker.tui import hints, steps, welcome
-from tracker.tui.base import Complaining
-from tracker.tui.desk import desk_of
+from tracker.language.completion import Completions, complete, narrow, verb_of
+from tracker.tui import hints, jobs, keys, steps, welcome
+from tracker.tui.base import ShowsRefusals, app_of, key_bar
 from tracker.tui.fight_view import FightView
-from tracker.tui.key_bar import KeyBar
 from tracker.tui.lines import Lines
+from tracker.tui.messages import OpenForm, OpenPage, Submit, UsePaste
 from tracker.tui.prompt import Prompt
 from tracker.views import foresight, rows
 from tracker.views.board import Board
@@ -35,38 +33,15 @@ ODDS_DELAY = 0.12
 """Odds wait for a pause in the typing."""
 
 
-class PlayScreen(Screen[None], Complaining):
+class PlayScreen(Screen[None], ShowsRefusals):
     AUTO_FOCUS = "Prompt"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f1", "help", "help"),
-        Binding("ctrl+z", "run('undo')", "undo", priority=True),
-        Binding("ctrl+y", "run('redo')", "redo", priority=True, show=False),
-        Binding("f2", "sheet", "sheet"),
-        Binding("f3", "app.page('fights')", "replay"),
-        Binding("f4", "app.page('audit')", "audit"),
-        Binding("f5", "app.page('roster')", "roster"),
-        Binding("f6", "app.page('rules')", "rules", show=False),
-        Binding("f7", "app.page('tables')", "tables", show=False),
-        Binding("f8", "odds", "odds", show=False),
-        Binding("ctrl+o", "app.page('last_roll')", "account", show=False),
-        Binding("ctrl+r", "app.page('copy_post')", "copy post", show=False),
-        Binding("ctrl+p", "app.command_palette", "more"),
-        Binding("ctrl+q", "app.quit", "quit"),
-        Binding("escape", "to_prompt", show=False),
-    ]
+    BINDINGS = keys.bindings()
 
     def __init__(self) -> None:
         super().__init__()
-        self.desk = desk_of(self)
-        self.session = self.desk.session
+        self.session = app_of(self).session
         self.view = FightView(self.session.timeline)
-        self.prompt = Prompt(
-            lambda typed: complete(typed, self.session.verbs, self.session.scope()),
-            self._past,
-            self._is_post,
-            self._submitted,
-            self._preview,
-        )
+        self.prompt = Prompt(self._complete, self._past, self._is_post)
         self.hint = Lines("hint", focusable=False)
         self._refused: str | None = None
         """What the prompt held when a command was refused. The reason stays in view for as long as it does."""
@@ -76,20 +51,24 @@ class PlayScreen(Screen[None], Complaining):
         yield self.view
         yield Horizontal(Label(">"), self.prompt, classes="line")
         yield self.hint
-        yield KeyBar()
+        yield key_bar()
 
     def on_mount(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
-        fight, trouble = self.session.fight, self.desk.trouble
-        status: rows.Span = (trouble, "bad") if trouble else (f"saved · #{self.session.tip.seq}", "dim")
+        # The status comes first, since a file in trouble may not give the rest.
+        if trouble := app_of(self).trouble:
+            self.view.set_status(trouble, "bad")
+        else:
+            self.view.set_status(f"saved · #{self.session.tip.seq}")
+        fight = self.session.fight
         if fight is None:
-            self.view.set_heading("Roundbook", *status)
+            self.view.set_title("Roundbook")
             self.view.show_nothing(*welcome.greeting())
         else:
             board = Board(fight.copy())  # A command that is refused half way leaves its state spoilt.
-            self.view.set_heading(board.title, *status)
+            self.view.set_title(board.title)
             self.view.show(board, self.session.tip.seq, more=welcome.first_steps(board))
         self._update_hint()
 
@@ -104,9 +83,13 @@ class PlayScreen(Screen[None], Complaining):
     def line(self) -> str:
         return steps.expand(self.view.board, self.prompt.value)
 
-    def _preview(self) -> None:
+    def _complete(self, typed: str) -> Completions:
+        """A page's name is offered where no verb fits."""
+        found = complete(typed, self.session.verbs, self.session.scope())
+        return found if found.options or found.stem.strip() else narrow(typed, keys.BY_NAME)
+
+    def on_input_changed(self) -> None:
         self._update_hint()
-        self.hint.catch_this_frame()
 
     def _update_hint(self) -> None:
         self._stop_odds()
@@ -120,6 +103,8 @@ class PlayScreen(Screen[None], Complaining):
             self.hint.show(hints.enter("opens the account of that event"))
         elif self.focused is self.view.waiting:
             self.hint.show(hints.enter("starts the answer"))
+        elif typed := keys.typed_page(self.prompt.value):
+            self.hint.show([row(f"→ {typed[0].name}: {typed[0].help}", "good")])
         elif self.prompt.value.strip():
             self.hint.show(hints.typing(self.session, self.view.board, self.prompt.value, self.prompt.completions()))
         else:
@@ -144,7 +129,8 @@ class PlayScreen(Screen[None], Complaining):
 
         def run() -> None:
             try:
-                panels = work()
+                with interruptible(jobs.stop_if_cancelled):
+                    panels = work()
             except Refusal:
                 panels = []
             if not get_current_worker().is_cancelled:
@@ -158,30 +144,33 @@ class PlayScreen(Screen[None], Complaining):
         if panels and typing and self.focused is self.prompt and self._refused is None:
             self.hint.show(hints.with_odds(self.hint.rows, panels[0].title))
 
-    def _submitted(self) -> None:
-        if self.prompt.value.strip():
-            self.action_run(self.prompt.value, self.prompt.forget)
+    def on_input_submitted(self) -> None:
+        typed = self.prompt.value
+        if found := keys.typed_page(typed):
+            page, words = found
+            self.post_message(OpenPage(page.name, words, self.prompt.forget))
+        elif typed.strip():
+            self.action_run(typed, self.prompt.forget)
         elif (step := self.step).run:
             self.action_run(step.run)
         elif step.form:
-            self.desk.open_form(step.form)
+            self.post_message(OpenForm(step.form))
         else:
             self.prompt.put(step.start)
 
     def action_run(self, line: str, stored: Callable[[], None] = lambda: None) -> None:
-        if line.split()[:1] in (["help"], ["?"]):
-            self.prompt.forget()
-            self.desk.pages.help(line.partition(" ")[2])
-            return
         self._refused = None
         try:
-            self.desk.submit(steps.expand(self.view.board, line), stored)
+            self.post_message(Submit(steps.expand(self.view.board, line), stored, self._show_refusal))
         except Refusal as refusal:
-            self._refused = self.prompt.value
-            self._stop_odds()
-            message = f"✗ Not saved. {refusal}"
-            self.hint.show([row(message, "bad")])
-            self.hint.set_class(len(message) > 2 * self.hint.size.width - 14, "long")
+            self._show_refusal(refusal)
+
+    def _show_refusal(self, refusal: Refusal) -> None:
+        self._refused = self.prompt.value
+        self._stop_odds()
+        message = f"✗ Not saved. {refusal}"
+        self.hint.show([row(message, "bad")])
+        self.hint.set_class(len(message) > 2 * self.hint.size.width - 14, "long")
 
     def _past(self) -> list[str]:
         """History is read from the log, so it outlasts the program."""
@@ -202,7 +191,12 @@ class PlayScreen(Screen[None], Complaining):
 
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
         cast = self._cast_of_post()
-        self.desk.take_paste(event.text, cast or "", (lambda: None) if cast is None else self.prompt.forget)
+        self.post_message(UsePaste(event.text, cast or "", (lambda: None) if cast is None else self.prompt.forget))
+
+    def on_paste(self, event: events.Paste) -> None:
+        """It came while another panel had the focus."""
+        self.prompt.focus()
+        self.prompt.take_paste(event.text)
 
     def on_key(self, event: events.Key) -> None:
         if self.focused is self.view.order and event.key == "z":
@@ -210,7 +204,7 @@ class PlayScreen(Screen[None], Complaining):
         elif self.focused is self.view.order and (
             verb := next((name for name, each in self.session.verbs.items() if each.key == event.key), None)
         ):
-            self.desk.open_form(verb, self.view.picked)
+            self.post_message(OpenForm(verb, self.view.picked))
             self.prompt.focus()
         elif self.focused is not self.prompt and event.is_printable and event.character:
             self.prompt.focus()
@@ -218,9 +212,9 @@ class PlayScreen(Screen[None], Complaining):
 
     def on_lines_chosen(self, event: Lines.Chosen) -> None:
         if event.lines is self.view.order:
-            self.action_sheet()
+            self.action_page("sheet")
         elif isinstance(event.value, int):
-            self.desk.pages.account(event.value)
+            self.post_message(OpenPage("account", str(event.value)))
         elif isinstance(value := event.value, Pending | str) and self.view.board:
             self.prompt.put(value if isinstance(value, str) else steps.answer(self.view.board, value))
             self.prompt.focus()
@@ -228,13 +222,13 @@ class PlayScreen(Screen[None], Complaining):
     def action_to_prompt(self) -> None:
         self.prompt.focus()
 
-    def action_help(self) -> None:
-        self.desk.pages.help(self.prompt.value)
-
-    def action_sheet(self) -> None:
-        if not (board := self.view.board) or not board.fight.combatants:
-            raise Refusal("Nobody is in a fight yet. F5 shows the roster.")
-        self.desk.pages.sheet(board, self.view.picked or next(iter(board.fight.combatants)))
-
-    def action_odds(self) -> None:
-        self.desk.pages.odds(self.line)
+    def action_page(self, name: str) -> None:
+        """By its key, a page is about what is typed or picked."""
+        words = ""
+        if name == "help":
+            words = self.prompt.value
+        elif name == "odds":
+            words = self.line
+        elif name == "sheet" and self.view.board and self.view.picked:
+            words = self.view.board.fight[self.view.picked].name
+        self.post_message(OpenPage(name, words))

@@ -3,34 +3,35 @@
 from collections.abc import Callable
 from functools import partial
 from os.path import commonprefix
+from typing import Self
 
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region
 from textual.message import Message
-from textual.reactive import Reactive
 from textual.widgets import Input
 
 from events.refusal import Refusal
 from tracker import limits, prose
 from tracker.language.completion import Completions
 from tracker.prose import when
-from tracker.tui.base import Complaining
+from tracker.tui.base import ShowsRefusals
 
 
-class Completing(Input, Complaining):
+class Completing(Input, ShowsRefusals):
     """Tab completes the word, and then goes through the choices. With nothing to complete, it moves on."""
-
-    virtual_size = Reactive(Size())
-    """Unlike Textual's own, it does not lay the whole screen out again for each letter."""
 
     def __init__(
         self, complete: Callable[[str], Completions], value: str = "", placeholder: str = "", *, cycles: bool = False
     ) -> None:
-        super().__init__(value, placeholder, compact=True, select_on_focus=not cycles, max_length=limits.LINE)
+        super().__init__(value, placeholder, compact=True, select_on_focus=not cycles)
         self.set_reactive(Input.cursor_blink, False)
         self._complete = complete
         self._cycles = cycles
         self._cycle: list[str] = []
+
+    def refresh(self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False) -> Self:
+        """Its size never follows its text. Laying the screen out for each letter would cost a second frame."""
+        return super().refresh(*regions, repaint=repaint, recompose=recompose)
 
     def completions(self) -> Completions:
         try:
@@ -44,17 +45,21 @@ class Completing(Input, Complaining):
 
     def replace(self, text_: str, start: int, end: int) -> None:
         """Whatever is typed or pasted is drawn at once, so it must not hold anything that drives the terminal."""
+        limits.within(len(self.value) - abs(end - start) + len(text_), limits.LINE, "characters in a line")
         super().replace(prose.UNSAFE.sub("\ufffd", text_).replace("\t", " "), start, end)
 
-    def _on_paste(self, event: events.Paste) -> None:
-        """Textual's own would keep only the first line."""
-        event.text = " ".join(event.text.splitlines())
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        event.prevent_default()  # Textual's own would keep only the first line.
+        self.take_paste(event.text)
+
+    def take_paste(self, pasted: str) -> None:
+        self.replace(" ".join(pasted.splitlines()), *self.selection)
 
     def keys(self) -> dict[str, Callable[[], object]]:
         return {"tab": self.complete_word}
 
     def on_key(self, event: events.Key) -> None:
-        """Not bindings: those run after the letters that follow them, when keys come in a burst."""
         if act := self.keys().get(event.key):
             event.stop()
             event.prevent_default()
@@ -88,24 +93,16 @@ class Prompt(Completing):
         complete: Callable[[str], Completions],
         past: Callable[[], list[str]],
         is_post: Callable[[str], bool],
-        enter: Callable[[], None],
-        preview: Callable[[], None],
     ) -> None:
         super().__init__(complete, cycles=True)
         self._past = past
-        self._enter = enter
-        self._preview = preview
         self._is_post = is_post
         self._recalled: list[str] = []
         self._at = 0
 
     def keys(self) -> dict[str, Callable[[], object]]:
         recall = {"up": partial(self._recall, -1), "down": partial(self._recall, 1)}
-        return super().keys() | recall | {"escape": self.forget, "enter": self._enter}
-
-    def on_input_changed(self) -> None:
-        """By the time that this had bubbled up to the screen, the preview would have missed the letter's frame."""
-        self._preview()
+        return super().keys() | recall | {"escape": self.forget}
 
     def _recall(self, by: int) -> None:
         if self.value not in self._recalled[self._at : self._at + 1]:
@@ -118,9 +115,9 @@ class Prompt(Completing):
         self._recalled, self._cycle = [], []
         self.put("")
 
-    def _on_paste(self, event: events.Paste) -> None:
-        pasted = event.text.replace("\r\n", "\n").replace("\r", "\n").strip()
-        if "\n" in pasted or self._is_post(pasted):
-            event.prevent_default()
-            event.stop()
-            self.post_message(self.Pasted(pasted))
+    def take_paste(self, pasted: str) -> None:
+        whole = pasted.replace("\r\n", "\n").replace("\r", "\n").strip()
+        if "\n" in whole or self._is_post(whole):
+            self.post_message(self.Pasted(whole))
+        else:
+            super().take_paste(pasted)

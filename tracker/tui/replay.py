@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Input, Label
 
-from events.chain import Record
+from events.chain import Record, first_event_of
 from events.fight import RoundBegan, TurnBegan
 from events.refusal import Refusal
 from events.store.filter import Filter
@@ -16,10 +16,9 @@ from events.store.log import END
 from tracker.audit.entry import Entry
 from tracker.language.completion import Completions
 from tracker.text import number
-from tracker.tui.base import Complaining
-from tracker.tui.desk import desk_of
+from tracker.tui.base import ShowsRefusals, app_of, key_bar
 from tracker.tui.fight_view import FightView
-from tracker.tui.key_bar import KeyBar
+from tracker.tui.messages import OpenForm, OpenPage
 from tracker.tui.pager import Pager
 from tracker.tui.prompt import Completing
 from tracker.views import rows
@@ -30,7 +29,7 @@ AUTOPLAY = 0.8
 _STOPS = {"event": None, "turn": (TurnBegan, RoundBegan), "round": (RoundBegan,)}
 
 
-class ReplayScreen(Screen[None], Complaining):
+class ReplayScreen(Screen[None], ShowsRefusals):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "back"),
@@ -52,9 +51,8 @@ class ReplayScreen(Screen[None], Complaining):
 
     def __init__(self, fight: int, seq: int = 0) -> None:
         super().__init__(classes="replaying")
-        self.desk = desk_of(self)
-        self.timeline = self.desk.session.timeline
-        self.fight, self.seq = fight, seq or fight + 1
+        self.timeline = app_of(self).session.timeline
+        self.fight, self.seq = fight, seq or first_event_of(fight)
         self.view = FightView(self.timeline, focusable=False)
         self.where = Completing(
             lambda typed: Completions(typed, []), placeholder="an event's number, or r and a round's"
@@ -66,11 +64,11 @@ class ReplayScreen(Screen[None], Complaining):
         self.asking.display = self.view.odds.display = False
         yield self.view
         yield self.asking
-        yield KeyBar()
+        yield key_bar()
 
     def on_mount(self) -> None:
         self.timer = self.set_interval(AUTOPLAY, lambda: self.call_later(self._tick), pause=True)
-        first = self._find("round", backwards=False) if self.seq == self.fight + 1 else None
+        first = self._find("round", backwards=False) if self.seq == first_event_of(self.fight) else None
         self._go(self.timeline.end_of_command(self.fight, first.seq) if first else self.seq)
 
     def _find(self, unit: str, *, backwards: bool, start: int | None = None) -> Record | None:
@@ -88,15 +86,12 @@ class ReplayScreen(Screen[None], Complaining):
             seat.who for seat in board.seats if before is not None and before.get(seat.who) != (seat.gauges, seat.tags)
         }
         self.view.show(board, seq, changed)
-        self._head()
+        self._show_heading()
 
-    def _head(self) -> None:
+    def _show_heading(self) -> None:
         if self.view.board:
-            self.view.set_heading(
-                f"REPLAY · {self.view.board.title}",
-                f"{'playing' if self.playing else 'read-only'} · #{self.seq}",
-                "strong",
-            )
+            self.view.set_title(f"REPLAY · {self.view.board.title}")
+            self.view.set_status(f"{'playing' if self.playing else 'read-only'} · #{self.seq}", "strong")
 
     def _move(self, unit: str, *, backwards: bool, start: int | None = None) -> bool:
         if record := self._find(unit, backwards=backwards, start=start):
@@ -113,7 +108,7 @@ class ReplayScreen(Screen[None], Complaining):
     def action_autoplay(self) -> None:
         self.playing = not self.playing
         (self.timer.resume if self.playing else self.timer.pause)()
-        self._head()
+        self._show_heading()
 
     def _tick(self) -> None:
         if not self._move("event", backwards=False):
@@ -142,10 +137,10 @@ class ReplayScreen(Screen[None], Complaining):
             self.dismiss()
 
     def action_account(self) -> None:
-        self.desk.pages.account(self.seq)
+        self.post_message(OpenPage("account", str(self.seq)))
 
     def action_chart(self) -> None:
         self.app.push_screen(Pager("Chart", lambda session: list(rows.of_panel(course(session.timeline, self.fight)))))
 
     def action_what_if(self) -> None:
-        self.desk.open_form("what-if", given={"at": str(self.seq)})
+        self.post_message(OpenForm("what-if", given={"at": str(self.seq)}))

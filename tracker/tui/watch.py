@@ -36,12 +36,13 @@ class WatchApp(BaseApp):
         self.redraw()
 
     def redraw(self) -> None:
-        session, status = self.session, "✗ out of date: start it again" if self.trouble else "players' screen · q quits"
+        session = self.session
+        self.view.set_status("✗ out of date: start it again" if self.trouble else "players' screen · q quits")
         if not session.campaign.current:
-            self.view.set_heading("Roundbook", status)
+            self.view.set_title("Roundbook")
             self.view.show_nothing(row("Waiting for the GM to start a fight.", "dim"))
             return
         fight = session.timeline.fight(session.fight_named(players=True), session.tip.seq)
         board = Board(_veiled(fight) if fight.preparing else fight, players=True)
-        self.view.set_heading(board.title, status)
+        self.view.set_title(board.title)
         self.view.show(board, session.tip.seq)

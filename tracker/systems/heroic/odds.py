@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from events.refusal import Refusal
 from tracker.fight.display import Panel
-from tracker.fight.odds import Spread, bars, chart, mean, percent
+from tracker.fight.odds import Spread, bars, chart, checkpoint, mean, percent
 from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.dice import Die
 from tracker.systems.heroic.state import HeroicFight, Post
@@ -20,6 +20,7 @@ def outcomes(pool: tuple[int, ...], *, prefer_effect: bool = False) -> Spread[tu
     """
     hands: Spread[tuple[Die, ...]] = {(): 1.0}
     for size in sorted(pool, reverse=True):
+        checkpoint()
         following: Spread[tuple[Die, ...]] = defaultdict(float)
         for hand, chance in hands.items():
             for face in range(1, size + 1):

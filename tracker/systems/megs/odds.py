@@ -13,7 +13,7 @@ from events.base import Id
 from events.megs import Bid
 from events.refusal import Refusal
 from tracker.fight.display import Panel
-from tracker.fight.odds import Spread, chart, combine, mean, percent
+from tracker.fight.odds import Spread, chart, checkpoint, combine, mean, percent
 from tracker.prose import when
 from tracker.systems.megs import sheet, team_attack
 from tracker.systems.megs.check import Check, work_out
@@ -69,6 +69,7 @@ def _done(check: Check, roll: int, rule: str) -> Done:
 def _outcomes(checks: Sequence[Check], spread: Spread[int], rule: str) -> Spread[Done]:
     outcomes: Spread[Done] = defaultdict(float)
     for roll, chance in spread.items():
+        checkpoint()
         outcomes[reduce(Done.plus, (_done(check, roll, rule) for check in checks))] += chance
     return outcomes
 

@@ -20,11 +20,11 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote
 from tracker.session import Session
 from tracker.tui import jobs
-from tracker.tui.base import Complaining
-from tracker.tui.desk import desk_of
-from tracker.tui.key_bar import KeyBar
+from tracker.tui.base import ShowsRefusals, app_of, key_bar
 from tracker.tui.lines import Lines
+from tracker.tui.messages import OpenPage, Submit
 from tracker.tui.prompt import Completing
+from tracker.tui.replay import ReplayScreen
 from tracker.views import fights, rows
 from tracker.views.rows import Row, row
 
@@ -33,7 +33,7 @@ _MORE = row(f"These are the latest {MOST_FOUND}. Narrow the search for earlier o
 _BACK = Binding("escape", "dismiss", "back")
 
 
-class Finder(Screen[None], Complaining):
+class SearchScreen(Screen[None], ShowsRefusals):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
@@ -43,7 +43,7 @@ class Finder(Screen[None], Complaining):
 
     def __init__(self, title: str, placeholder: str) -> None:
         super().__init__()
-        self.desk = desk_of(self)
+        self.session = app_of(self).session
         self.search = Completing(self.complete, placeholder=placeholder, cycles=True)
         self.found = Lines("found", title, focusable=False)
         self.found.marks_cursor = True
@@ -54,7 +54,7 @@ class Finder(Screen[None], Complaining):
     def compose(self) -> ComposeResult:
         yield self.found
         yield Horizontal(Label("find"), self.search, classes="line")
-        yield KeyBar()
+        yield key_bar()
 
     def complete(self, typed: str) -> Completions:
         return Completions(typed, [])
@@ -69,7 +69,7 @@ class Finder(Screen[None], Complaining):
         def show(rows: list[Row], cursor: object = None) -> None:
             self.found.show(rows, cursor=cursor)
             self._shown_for, chosen, self._chosen = typed, self._chosen, None
-            if chosen == typed:
+            if chosen == typed and self.is_active:
                 self.found.action_choose()
 
         work = partial(self.find, typed=typed)
@@ -82,9 +82,6 @@ class Finder(Screen[None], Complaining):
     def action_move(self, by: int) -> None:
         self.found.action_move(by)
 
-    def on_input_submitted(self) -> None:
-        self.action_choose()
-
     def action_choose(self) -> None:
         if self._shown_for == self.search.value:
             self.found.action_choose()
@@ -92,10 +89,10 @@ class Finder(Screen[None], Complaining):
             self._chosen = self.search.value
 
 
-class AuditScreen(Finder):
+class AuditScreen(SearchScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         _BACK,
-        Binding("enter", "choose", "account"),
+        Binding("enter", "choose", "account", priority=True),
         Binding("f5", "app.page('disputes')", "open disputes"),
         Binding("f6", "app.page('stats')", "dice"),
         Binding("f7", "app.page('verify')", "verify"),
@@ -105,7 +102,7 @@ class AuditScreen(Finder):
         super().__init__("Audit", "any words, and fight= round= who= kind= since= until= void")
 
     def complete(self, typed: str) -> Completions:
-        stem, options = complete(f"find {typed}", {"find": Search}, self.desk.session.scope())
+        stem, options = complete(f"find {typed}", {"find": Search}, self.session.scope())
         return Completions(stem.removeprefix("find "), options)
 
     def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
@@ -120,13 +117,13 @@ class AuditScreen(Finder):
         return page or [row("Nothing matches.", "dim")], start[0].record.seq if start else None
 
     def on_lines_chosen(self, event: Lines.Chosen) -> None:
-        self.desk.pages.account(int(str(event.value)))
+        self.post_message(OpenPage("account", str(event.value)))
 
 
-class FightsScreen(Finder):
+class FightsScreen(SearchScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         _BACK,
-        Binding("enter", "choose", "replay"),
+        Binding("enter", "choose", "replay", priority=True),
         Binding("f5", "resume", "resume this fight"),
     ]
 
@@ -143,8 +140,8 @@ class FightsScreen(Finder):
         return page or [row("No fight matches.", "dim")], found[0].id if found else None
 
     def on_lines_chosen(self, event: Lines.Chosen) -> None:
-        self.desk.replay(int(str(event.value)))
+        self.app.push_screen(ReplayScreen(int(str(event.value))))
 
     def action_resume(self) -> None:
         if isinstance(fight := self.found.value, int) and fight in self.found.values:
-            self.desk.submit(f"resume {quote(self.desk.session.campaign.name_of(fight))}", self.dismiss)
+            self.post_message(Submit(f"resume {quote(self.session.campaign.name_of(fight))}"))

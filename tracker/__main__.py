@@ -1,0 +1,5 @@
+"""`python -m tracker` is the same as `roundbook`."""
+
+from tracker.cli.main import main
+
+main()
