@@ -3,7 +3,8 @@
 from typing import Literal
 
 from events.base import Event, Fact, Id
-from events.fight import Change, Setting, Sheet, Tallies
+from events.fight import Setting
+from events.sheet import Change, Sheet, Tallies
 
 Reason = Literal["new", "edited", "rested", "awarded", "after the fight", "added to what changed meanwhile"]
 

@@ -14,8 +14,8 @@ from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.fights import SetDefaults
 from tracker.campaign.roster import Enrol, Enrolment
 from tracker.campaign.state import Campaign
-from tracker.fight import dice
-from tracker.fight.decider import Decision, Draw, Play
+from tracker.engine import dice
+from tracker.engine.decider import Decision, Draw, Play
 from tracker.fight.parsing import is_command, read_command, tidy
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight

@@ -9,7 +9,7 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import Transcoder
 
 from events import codec
-from tracker.fight.decider import Evolvers
+from tracker.engine.decider import Evolvers
 
 
 def _plain(tag, kind):

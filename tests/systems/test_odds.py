@@ -7,7 +7,7 @@ from statistics import fmean, pstdev
 import pytest
 
 from tests.table import seeded
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.system import system_of
 from tracker.systems.heroic import dice
 from tracker.systems.heroic import odds as heroic

@@ -5,17 +5,18 @@ from itertools import groupby, takewhile
 
 from events.campaign import Disputed, Ruled
 from events.chain import CAMPAIGN, Record
-from events.fight import Change, Rolled
+from events.fight import Rolled
 from events.history import Jump
 from events.refusal import Refusal
+from events.sheet import Change
 from events.store.filter import Filter
 from events.store.log import END, Log
 from tracker.audit.entry import Entry, Section, local, told
-from tracker.fight import sheets
-from tracker.fight.audience import Audience
+from tracker.engine.audience import Audience
 from tracker.fight.system import system_of
 from tracker.history.timeline import Timeline
 from tracker.history.voids import voids
+from tracker.sheet.edits import changes_between, tell_changes
 
 _MOST_THREADS = 60
 """An aura can call for saves without end. Its account shows the latest."""
@@ -127,11 +128,9 @@ def _changes(timeline: Timeline, steps: list[Record], *, players: bool) -> Itera
         for who in (who for who in after.combatants if who in before.combatants):
             if all(Audience(state, players=players).knows(who) for state in (before, after)):
                 so_far = changed.setdefault(after[who].name, {})
-                for change in sheets.changes(before[who], after[who], system_of(after).fields):
+                for change in changes_between(before[who], after[who], system_of(after).fields):
                     so_far[change.key] = Change(change.key, so_far.get(change.key, change).old or "none", change.new)
-    yield from (
-        f"{name}: {sheets.tell_changes(list(changes.values()))}" for name, changes in changed.items() if changes
-    )
+    yield from (f"{name}: {tell_changes(list(changes.values()))}" for name, changes in changed.items() if changes)
 
 
 def _disputes(timeline: Timeline, records: list[Record]) -> Iterator[Record]:

@@ -12,8 +12,8 @@ from events.refusal import Refusal
 from events.store.faults import Unusable
 from events.store.filter import Filter
 from tracker.audit.findings import Findings
-from tracker.fight import dice
-from tracker.fight.decider import Play
+from tracker.engine import dice
+from tracker.engine.decider import Play
 from tracker.history.jumps import redo_jump, undo_jump
 from tracker.history.timeline import Head, Timeline
 from tracker.history.voids import voids

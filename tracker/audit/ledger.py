@@ -5,15 +5,15 @@ from itertools import islice
 from typing import Any
 
 from events.chain import CAMPAIGN, Record
-from events.fight import Sheet
+from events.sheet import Sheet
 from tracker.audit.search import Search, entries
 from tracker.fight.display import Panel
 from tracker.fight.names import by_name
-from tracker.fight.sheets import Fields, Stat
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
 from tracker.language.matching import choose
 from tracker.prose import when
+from tracker.sheet.fields import Fields, Stat
 
 
 def _rows(

@@ -12,7 +12,7 @@ from events.store.log import Log
 from tracker import prose
 from tracker.audit.deciding_again import first_fault
 from tracker.audit.findings import Findings
-from tracker.fight import dice
+from tracker.engine import dice
 from tracker.history.snapshots import InMemory
 from tracker.history.timeline import Timeline
 

@@ -5,14 +5,13 @@ They go as gains rather than totals, so that neither of two open fights overwrit
 
 from events.base import Id
 from events.campaign import Carried
-from events.fight import Tallies
+from events.sheet import Tallies
 from tracker.campaign.roster import save
 from tracker.campaign.state import Campaign
-from tracker.fight import sheets
-from tracker.fight.decider import Decision, Play
-from tracker.fight.sheets import difference
+from tracker.engine.decider import Decision, Play
 from tracker.fight.state import Fight
 from tracker.fight.system import load, system_of
+from tracker.sheet.tallies import difference, tallies_of, with_gains, wound_keys
 
 
 class Carry(Decision, frozen=True, tag="carry"):
@@ -30,11 +29,11 @@ class Carry(Decision, frozen=True, tag="carry"):
             who, fields = character.id, load(character.system).fields
             finals, gains, so_far = (each.get(who, {}) for each in (self.finals, self.gains, self.earlier.applied))
             if self.earlier.gains and self.earlier.seq <= campaign.rested.get(who, 0):
-                healed[who] = {key: max(so_far.get(key, 0), gains.get(key, 0)) for key in sheets.wounds(fields)}
+                healed[who] = {key: max(so_far.get(key, 0), gains.get(key, 0)) for key in wound_keys(fields)}
                 so_far = so_far | healed[who]
             gains = gains | {key: max(gains.get(key, 0), least) for key, least in healed.get(who, {}).items()}
             due = difference(gains, so_far)
-            sheet = sheets.merged(character, due, finals, fields)
+            sheet = with_gains(character, due, finals, fields)
             applied[who] = difference(so_far, difference(character.stats, sheet.stats))
             saves.append((character, sheet, any(sheet.stats[key] != finals.get(key, 0) for key in due)))
         play.emit(Carried(self.earlier.fight, self.seq, self.gains, applied, healed))
@@ -47,7 +46,7 @@ def outcome(fight: Fight) -> tuple[dict[Id, Tallies], dict[Id, Tallies]]:
     system, finals, gains = system_of(fight), {}, {}
     for each in (*fight.removed.values(), *fight.combatants.values()):
         if each.character:
-            tallies = system.referee.after_fight(sheets.tallies(each, system.fields))
+            tallies = system.referee.after_fight(tallies_of(each, system.fields))
             finals[each.character] = tallies if fight.ended else each.baseline
             gains[each.character] = difference(finals[each.character], each.baseline)
     return finals, {who: gain for who, gain in gains.items() if gain}
@@ -58,7 +57,7 @@ def behind(fight: Fight, campaign: Campaign, carried: Carried) -> dict[Id, Talli
     fields, tallies = system_of(fight).fields, {}
     for each in fight.combatants.values():
         if character := campaign.roster.get(each.character):
-            elsewhere = difference(sheets.tallies(character, fields), carried.applied.get(character.id, {}))
+            elsewhere = difference(tallies_of(character, fields), carried.applied.get(character.id, {}))
             if elsewhere != each.baseline:
                 tallies[character.id] = elsewhere
     return tallies

@@ -5,7 +5,7 @@ from tracker.campaign.fights import RecordDispute, Resume, SetDefaults, StartFig
 from tracker.campaign.narration import tell
 from tracker.campaign.roster import Award, Enrol, Rest, Retire, SaveCharacter
 from tracker.campaign.state import Campaign, evolve
-from tracker.fight.decider import Decider
+from tracker.engine.decider import Decider
 
 CAMPAIGN_DECIDER = Decider(
     version=2,

@@ -11,7 +11,7 @@ from events.names import same_name
 from events.refusal import Refusal
 from tracker import limits
 from tracker.campaign.state import Campaign
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.scope import Scope
 from tracker.fight.system import system_names
 from tracker.language.matching import pick

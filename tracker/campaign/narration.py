@@ -2,11 +2,11 @@
 
 from events import campaign as events
 from tracker.campaign.state import Campaign
+from tracker.engine.audience import Audience
+from tracker.engine.decider import Tellers
 from tracker.fight import narration
-from tracker.fight.audience import Audience
-from tracker.fight.decider import Tellers
-from tracker.fight.sheets import tell_changes
 from tracker.fight.system import load
+from tracker.sheet.edits import tell_changes
 
 To = Audience[Campaign]
 tell = Tellers()

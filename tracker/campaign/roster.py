@@ -7,26 +7,28 @@ from msgspec.structs import replace
 
 from events.base import Id
 from events.campaign import CharacterRetired, CharacterSaved, Reason
-from events.fight import Sheet
 from events.names import name_key
 from events.refusal import Refusal
+from events.sheet import Sheet
 from tracker import limits
 from tracker.campaign.fights import SystemName
 from tracker.campaign.state import Campaign
-from tracker.fight import sheets
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import FromRoster, Stats
 from tracker.fight.scope import Scope
 from tracker.fight.state import Character
 from tracker.fight.system import load
 from tracker.fight.verbs.combatants import Hidden, Npc, Thing, Villain
 from tracker.language.params import Name, Number
+from tracker.sheet.edits import changes_between, copy_sheet, with_edits
+from tracker.sheet.fields import FLAGS
+from tracker.sheet.tallies import wound_keys
 
 Characters = Annotated[tuple[Id, ...], FromRoster("characters or sides of the roster", any_system=True, placed=True)]
 
 
 def save(play: Play[Campaign], character: Character, sheet: Sheet, reason: Reason) -> None:
-    if changes := sheets.changes(character, sheet, load(character.system).fields):
+    if changes := changes_between(character, sheet, load(character.system).fields):
         play.emit(CharacterSaved(character.id, character.system, sheet, changes, reason))
 
 
@@ -42,11 +44,11 @@ class Enrolment(Struct, frozen=True):
     def applied_to(self, sheet: Sheet) -> Sheet:
         fields = load(self.system).fields
         if not self.place:
-            return sheets.edited(sheet, self.values, fields)
-        sheet = sheets.copy(sheet)
+            return with_edits(sheet, self.values, fields)
+        sheet = copy_sheet(sheet)
         for key, value in self.values.items():  # One at a time, so that an error can name its column.
             try:
-                sheet = sheets.edited(sheet, {key: value}, fields)
+                sheet = with_edits(sheet, {key: value}, fields)
             except Refusal as refusal:
                 raise Refusal(f"{self.place} {key}: {refusal}") from refusal
         return sheet
@@ -82,7 +84,7 @@ def _save_new(play: Play[Campaign], who: Id, system_name: str, sheet: Sheet) -> 
     limits.within(len(play.state.roster) + 1, limits.CHARACTERS, "characters")
     system = load(system_name)
     sheet = system.welcome(sheet)
-    changes = sheets.changes(Sheet(sheet.name, npc=None), sheet, system.fields)
+    changes = changes_between(Sheet(sheet.name, npc=None), sheet, system.fields)
     play.emit(CharacterSaved(who, system_name, sheet, changes, "new"))
 
 
@@ -104,7 +106,7 @@ class SaveCharacter(Decision, frozen=True, tag="character"):
         return replace(self, id=scope.next_seq)
 
     def decide(self, play: Play[Campaign]) -> None:
-        flags = {flag: "yes" for flag in sheets.FLAGS if getattr(self, flag)}
+        flags = {flag: "yes" for flag in FLAGS if getattr(self, flag)}
         Enrol((Enrolment(self.name, self.system, flags | self.stats),), self.id, npc_unless_said=False).decide(play)
 
 
@@ -128,8 +130,8 @@ class Rest(Decision, frozen=True, tag="rest"):
     def decide(self, play: Play[Campaign]) -> None:
         for character in map(play.state.roster.__getitem__, self.who):
             fields = load(character.system).fields
-            healed = dict.fromkeys(sheets.wounds(fields), "")
-            save(play, character, sheets.edited(character, healed, fields), "rested")
+            healed = dict.fromkeys(wound_keys(fields), "")
+            save(play, character, with_edits(character, healed, fields), "rested")
 
 
 class Award(Decision, frozen=True, tag="award"):
@@ -145,6 +147,6 @@ class Award(Decision, frozen=True, tag="award"):
             save(
                 play,
                 character,
-                sheets.edited(character, {f"{system.points}+": str(self.points)}, system.fields),
+                with_edits(character, {f"{system.points}+": str(self.points)}, system.fields),
                 "awarded",
             )

@@ -12,11 +12,12 @@ from events.names import name_key
 from events.refusal import Refusal
 from tracker import files, limits, prose, text
 from tracker.campaign.roster import Enrolment
-from tracker.fight import sheets
 from tracker.fight.state import Character
 from tracker.fight.system import load, system_names
 from tracker.language.matching import choose
 from tracker.prose import when
+from tracker.sheet.edits import as_text
+from tracker.sheet.fields import FLAGS, Stat, sheet_keys
 
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments", "description", "player")
 """Columns to pass over. Any other unknown one is refused, since it may be a stat under another name."""
@@ -57,7 +58,7 @@ def _entry(place: str, row: dict[str, str]) -> Enrolment:
         name = text.name(row.pop(key, ""))
         key = "system"
         system = choose(row.pop(key, ""), system_names(), "system")
-        known = sheets.keys(load(system).fields)
+        known = sheet_keys(load(system).fields)
         if unknown := [each for each in row if each not in known]:
             key, close = unknown[0], get_close_matches(unknown[0][:100], known, 1)
             others = when(unknown[1:], f" Nor has it {prose.listed(map(prose.shown, unknown[1:]), 'or', 4)}.")
@@ -146,9 +147,7 @@ def _toml_value(value: object, place: str) -> str:
 
 
 def rows(roster: Iterable[Character]) -> list[dict[str, str]]:
-    return [
-        {"name": each.name, "system": each.system} | sheets.written(each, load(each.system).fields) for each in roster
-    ]
+    return [{"name": each.name, "system": each.system} | as_text(each, load(each.system).fields) for each in roster]
 
 
 def as_csv(roster: Iterable[Character]) -> str:
@@ -163,11 +162,8 @@ def as_csv(roster: Iterable[Character]) -> str:
 def typed(row: Mapping[str, str]) -> dict[str, str | int | bool]:
     """A row with its numbers and flags as such."""
     fields = load(row["system"]).fields
-    numbers = {key for key, field in fields.items() if isinstance(field, sheets.Stat) and not field.words}
-    return {
-        key: cell == "yes" if key in sheets.FLAGS else int(cell) if key in numbers else cell
-        for key, cell in row.items()
-    }
+    numbers = {key for key, field in fields.items() if isinstance(field, Stat) and not field.words}
+    return {key: cell == "yes" if key in FLAGS else int(cell) if key in numbers else cell for key, cell in row.items()}
 
 
 def as_toml(roster: Iterable[Character]) -> str:

@@ -4,10 +4,12 @@ from msgspec import structs
 
 from events import campaign as events
 from events.base import Id
-from events.fight import Setting, Sheet
-from tracker.fight import sheets
-from tracker.fight.decider import Evolvers
-from tracker.fight.state import Character, State
+from events.fight import Setting
+from events.sheet import Sheet
+from tracker.engine.decider import Evolvers
+from tracker.engine.state import State
+from tracker.fight.state import Character
+from tracker.sheet.edits import copy_sheet
 
 
 class Campaign(State, kw_only=True):
@@ -67,9 +69,7 @@ def _default_set(campaign: Campaign, event: events.DefaultSet) -> None:
 
 @evolve.on
 def _character_saved(campaign: Campaign, event: events.CharacterSaved) -> None:
-    campaign.roster[event.who] = Character(
-        **structs.asdict(sheets.copy(event.sheet)), id=event.who, system=event.system
-    )
+    campaign.roster[event.who] = Character(**structs.asdict(copy_sheet(event.sheet)), id=event.who, system=event.system)
 
 
 @evolve.on

@@ -6,7 +6,8 @@ from events import fight as events
 from events import history
 from events.base import Id
 from events.names import name_key
-from tracker.fight.decider import Evolvers
+from events.sheet import Sheet
+from tracker.engine.decider import Evolvers
 from tracker.fight.state import Combatant, Effect, Fight, Initiative
 
 evolve = Evolvers()
@@ -18,8 +19,8 @@ def _set_spare(fight: Fight, spares: Iterable[history.Spare]) -> None:
         fight.spare.setdefault(spare.who, {})[spare.sides] = list(spare.faces)
 
 
-def _write(fight: Fight, combatant: Combatant, sheet: events.Sheet) -> None:
-    for field in events.Sheet.__struct_fields__:
+def _write(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
+    for field in Sheet.__struct_fields__:
         setattr(combatant, field, getattr(sheet, field))
     combatant.stats, combatant.texts = dict(sheet.stats), dict(sheet.texts)
     stem, _, number = name_key(sheet.name).rpartition(" ")
@@ -62,7 +63,7 @@ def _edited(fight: Fight, event: events.Edited) -> None:
     _rewrite(fight, event.who, event.sheet)
 
 
-def _rewrite(fight: Fight, who: Id, sheet: events.Sheet) -> None:
+def _rewrite(fight: Fight, who: Id, sheet: Sheet) -> None:
     """Undone dice are kept by name, so they move to a new one."""
     spare = fight.spare.pop(fight.roller(who), None)
     _write(fight, fight[who], sheet)

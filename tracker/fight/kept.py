@@ -7,10 +7,10 @@ from events.names import same_name
 from events.refusal import Refusal
 from tracker import prose, text
 from tracker.fight.scope import Scope
-from tracker.fight.sheets import Text
 from tracker.language import parser
 from tracker.language.params import Name
 from tracker.language.verbs import Command, describe
+from tracker.sheet.fields import Text
 
 SECTION = "attack"
 _ENTRY = re.compile(r'(?:"[^"]*"|[^;\n])+')

@@ -6,13 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from events.base import Id
 from events.names import name_key, same_name
 from events.refusal import Refusal
-from tracker.fight import sheets
 from tracker.fight.scope import Scope
 from tracker.fight.state import GM, Character, Fight
 from tracker.language.matching import matching, pick, starting
 from tracker.language.params import Pairs, Param
 from tracker.language.words import Word
 from tracker.prose import when
+from tracker.sheet.fields import Stat, sheet_keys
 
 
 def _find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list[Id]], what: str) -> tuple[Id, ...]:
@@ -115,10 +115,10 @@ class FromRoster(Param):
 
 class Stats(Pairs):
     def options(self, scope: Scope) -> Sequence[str]:
-        return sheets.keys(scope.system.fields) if scope.current else ()
+        return sheet_keys(scope.system.fields) if scope.current else ()
 
     def values(self, key: str, scope: Scope) -> Sequence[str]:
         if key == "side":
             return list(scope.fight.sides())
         field = scope.system.fields.get(key)
-        return field.words if isinstance(field, sheets.Stat) else ()
+        return field.words if isinstance(field, Stat) else ()

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 
 from events import fight as events
+from events.sheet import Change
+from tracker.engine.audience import Audience
+from tracker.engine.decider import Tellers
+from tracker.engine.dice import commitment
 from tracker.fight import kept
-from tracker.fight.audience import Audience
-from tracker.fight.decider import Tellers
-from tracker.fight.dice import commitment
-from tracker.fight.sheets import tell_changes, written
 from tracker.fight.state import Fight
 from tracker.fight.switch import Switch
 from tracker.fight.system import system_of
 from tracker.prose import listed, when
+from tracker.sheet.edits import as_text, tell_changes
 
 To = Audience[Fight]
 tell = Tellers()
@@ -37,7 +38,7 @@ def outcome(ended: events.Ended) -> str:
 def _added(to: To, event: events.Added) -> str:
     sheet = event.sheet
     stats = ", ".join(
-        f"{key} {value}" for key, value in written(sheet, system_of(to.state).fields).items() if key in sheet.stats
+        f"{key} {value}" for key, value in as_text(sheet, system_of(to.state).fields).items() if key in sheet.stats
     )
     side = f" on the side of {sheet.side}" if sheet.side else ""
     return to.of(event.who, f"joins{side}{when(sheet.hidden, ' (hidden)')}{to.gm(stats and f': {stats}')}")
@@ -64,7 +65,7 @@ def _caught_up(to: To, event: events.CaughtUp) -> str:
     return to.sheet(to.of(event.who, said), event.who)
 
 
-def roster_differences(differences: Iterable[events.Change]) -> str:
+def roster_differences(differences: Iterable[Change]) -> str:
     values = (f"{each.key} {each.old or 'none'} here, {each.new or 'none'} there" for each in differences)
     return f"differs from the roster: {'; '.join(values)}"
 

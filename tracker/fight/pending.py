@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from events.base import Id
-from tracker.fight.dice import Dice
+from tracker.engine.dice import Dice
 
 
 class Pending(NamedTuple):

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from events.base import Id
 from events.fight import EffectEnded, InitiativeSet, RoundBegan, TurnBegan
 from events.refusal import Refusal
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.state import Combatant, Fight, Initiative
 from tracker.fight.system import F, Referee, system_of
 from tracker.prose import listed

@@ -1,56 +1,16 @@
 """A fight as its events have left it. Only `evolve` changes it."""
 
-from typing import Self
-
-import msgspec
 from msgspec import Struct
 
 from events.base import Event, Id
-from events.fight import (
-    Committed,
-    Ended,
-    Noted,
-    Setting,
-    SettingChanged,
-    Sheet,
-    Tallies,
-    Witnessed,
-)
+from events.fight import Committed, Ended, Noted, Setting, SettingChanged, Witnessed
 from events.names import name_key, same_name
 from events.refusal import Refusal
+from events.sheet import Sheet, Tallies
+from tracker.engine.state import State
 
 GM: Id = 0
 """Rolls that belong to no combatant."""
-
-
-class State(Struct, kw_only=True):
-    """What a fight and the campaign have in common."""
-
-    round: int = 0
-    spare: dict[str, dict[int, list[int]]] = {}
-    """Voided program dice, by roller and die size, first to come up first."""
-    private: bool = False
-    """Players are told nothing of it."""
-
-    def sheet(self, who: Id) -> Sheet:
-        raise NotImplementedError
-
-    @property
-    def size(self) -> int:
-        """Its number of sheets and the like. A larger state is saved less often, to keep in step with the log."""
-        raise NotImplementedError
-
-    def is_public(self, event: Event) -> bool:
-        return not self.private
-
-    def roller(self, who: Id) -> str:
-        return self.sheet(who).name.casefold()
-
-    def spare_of(self, who: Id) -> dict[int, list[int]]:
-        return self.spare.get(self.roller(who), {}) if self.spare else {}
-
-    def copy(self) -> Self:
-        return msgspec.msgpack.decode(msgspec.msgpack.encode(self), type=type(self))
 
 
 class Effect(Struct, frozen=True):

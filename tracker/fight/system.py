@@ -10,16 +10,17 @@ from typing import Any, Generic, TypeVar, cast
 from msgspec.structs import replace
 
 from events.base import Id
-from events.fight import CameBack, Rolled, Sheet, Tallies, WentOut
+from events.fight import CameBack, Rolled, WentOut
 from events.refusal import Refusal
-from tracker.fight.audience import Audience
-from tracker.fight.decider import Decider, Decision, Play
+from events.sheet import Sheet, Tallies
+from tracker.engine.audience import Audience
+from tracker.engine.decider import Decider, Decision, Play
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.pending import Pending
 from tracker.fight.posts import Reader
-from tracker.fight.sheets import Fields
 from tracker.fight.state import Combatant, Fight
 from tracker.fight.switch import Switch
+from tracker.sheet.fields import Fields
 
 F = TypeVar("F", bound=Fight)
 _PACKAGE = "tracker.systems"

@@ -10,9 +10,8 @@ from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.fight import Added, Rolled
 from events.history import Amended, Commanded, Rewound, Spare
 from events.refusal import Refusal
-from tracker.fight import sheets
-from tracker.fight.decider import Decision, Play
-from tracker.fight.dice import Recorded, withheld
+from tracker.engine.decider import Decision, Play
+from tracker.engine.dice import Recorded, withheld
 from tracker.fight.parsing import read_command
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
@@ -25,6 +24,7 @@ from tracker.history.undone_dice import following, spares, unused
 from tracker.history.writer import HistoryCommand, Writer
 from tracker.language.params import Choice, Flag, Number, Syntax
 from tracker.prose import counted, when
+from tracker.sheet.edits import changes_between, tell_changes
 
 PREVIEW_HEADING = "Nothing is stored yet. This would change:"
 
@@ -211,8 +211,8 @@ def _sheet_changes(before: Fight, after: Fight) -> Iterator[str]:
     for who, each in (before.combatants | after.combatants).items():
         if who not in before.combatants or who not in after.combatants:
             yield f"{each.name} ends up {'in' if who in after.combatants else 'out of'} the fight"
-        elif changes := sheets.changes(before[who], after[who], system_of(after).fields):
-            yield f"{each.name} ends up with {sheets.tell_changes(changes)}"
+        elif changes := changes_between(before[who], after[who], system_of(after).fields):
+            yield f"{each.name} ends up with {tell_changes(changes)}"
 
 
 def _roster_changes(writer: Writer, after: Fight) -> list[str]:

@@ -6,7 +6,8 @@ from events.fight import Edited
 from events.history import Amended, Commanded, Redone, Undone
 from events.refusal import Refusal
 from events.store.filter import Filter
-from tracker.fight.state import Fight, State
+from tracker.engine.state import State
+from tracker.fight.state import Fight
 from tracker.history.timeline import Timeline
 from tracker.history.undone_dice import first_dice, following, spares, unused
 

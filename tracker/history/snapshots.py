@@ -8,8 +8,8 @@ from typing import Protocol
 import msgspec
 
 from events.store.log import Log
-from tracker.fight.decider import S
-from tracker.fight.state import State
+from tracker.engine.decider import S
+from tracker.engine.state import State
 from tracker.version import __version__
 
 INTERVAL = 128

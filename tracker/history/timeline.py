@@ -18,7 +18,7 @@ from events.store.filter import Filter
 from events.store.log import END, Log
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.state import Campaign
-from tracker.fight.decider import Decider, S
+from tracker.engine.decider import Decider, S
 from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.history.snapshots import INTERVAL, Snapshots, Stored

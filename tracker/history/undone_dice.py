@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from events.chain import Record
 from events.fight import Discarded, Rolled
 from events.history import Spare
-from tracker.fight.dice import Recorded
-from tracker.fight.state import Fight, State
+from tracker.engine.dice import Recorded
+from tracker.engine.state import State
+from tracker.fight.state import Fight
 
 
 def spares(state: State, front: Iterable[Spare] = (), taken: Iterable[Spare] = ()) -> tuple[Spare, ...]:

@@ -8,8 +8,8 @@ from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.refusal import Refusal
 from events.store.log import Log
 from tracker.campaign.state import Campaign
-from tracker.fight import dice
-from tracker.fight.decider import Decision, Draw, Play
+from tracker.engine import dice
+from tracker.engine.decider import Decision, Draw, Play
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.history.timeline import Head, Timeline

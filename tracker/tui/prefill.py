@@ -3,15 +3,16 @@
 from contextlib import suppress
 
 from events.base import Id
-from events.fight import Sheet
 from events.refusal import Refusal
-from tracker.fight import sheets
+from events.sheet import Sheet
 from tracker.fight.names import Who
 from tracker.fight.scope import Scope
 from tracker.fight.system import load
 from tracker.fight.verbs.combatants import Add, Set
 from tracker.language.verbs import Verb
 from tracker.language.words import quote
+from tracker.sheet.edits import as_text
+from tracker.sheet.fields import FLAGS
 
 Pairs = dict[str, tuple[str, str]]
 """For each key=value, its help and what it is now."""
@@ -19,8 +20,8 @@ Pairs = dict[str, tuple[str, str]]
 
 def sheet_pairs(system: str, sheet: Sheet | None = None) -> Pairs:
     fields = load(system).fields
-    now = sheets.written(sheet, fields) if sheet else {}
-    helps = {"name": "what they are called", "side": "such as heroes"} | dict.fromkeys(sheets.FLAGS, "yes or no")
+    now = as_text(sheet, fields) if sheet else {}
+    helps = {"name": "what they are called", "side": "such as heroes"} | dict.fromkeys(FLAGS, "yes or no")
     helps |= {key: field.help for key, field in fields.items()}
     return {key: (help, now.get(key, "")) for key, help in helps.items()}
 

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from events.base import Id
 from events.refusal import Refusal
-from tracker.fight import sheets
-from tracker.fight.audience import Audience
+from tracker.engine.audience import Audience
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.narration import roster_differences, until
 from tracker.fight.pending import Pending
@@ -16,6 +15,7 @@ from tracker.fight.state import Combatant, Fight
 from tracker.fight.system import system_of
 from tracker.fight.verbs import roster
 from tracker.prose import listed, when
+from tracker.sheet.edits import as_text
 
 
 class Seat(NamedTuple):
@@ -113,7 +113,7 @@ class Board:
 
     def sheet(self, who: Id) -> Panel:
         combatant = self.fight[who]
-        written = sheets.written(combatant, self.system.fields) if self.to.knows(who) else {}
+        written = as_text(combatant, self.system.fields) if self.to.knows(who) else {}
         rows = [(key, value) for key, value in written.items() if key != "name" and value != "no"]
         return Panel(self.to.name(who), [*rows, *(("effect", effect) for effect in self.effects(combatant))])
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from tracker.campaign.state import Campaign
-from tracker.fight import sheets
 from tracker.fight.display import Panel
 from tracker.fight.state import Character, Fight
 from tracker.fight.switch import Switch
 from tracker.fight.system import load, system_names
 from tracker.prose import when
+from tracker.sheet.edits import as_text
+from tracker.sheet.tallies import tallies_of
 from tracker.views.rows import Row, row
 
 
@@ -21,9 +22,9 @@ def roster(characters: Iterable[Character]) -> Panel:
     rows = []
     for each in characters:
         system = load(each.system)
-        written = sheets.written(each, system.fields)
+        written = as_text(each, system.fields)
         role = {True: "NPC", False: "player", None: "private"}[each.npc]
-        carried = {key: written[key] for key in sheets.tallies(each, system.fields)}
+        carried = {key: written[key] for key in tallies_of(each, system.fields)}
         stats = ", ".join(
             f"{key} {value}" for key, value in (carried | written).items() if key not in ("name", "side", "npc")
         )

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple, cast
 
 from events.refusal import Refusal
-from tracker.fight.decider import Decision
-from tracker.fight.dice import NoDice
+from tracker.engine.decider import Decision
+from tracker.engine.dice import NoDice
 from tracker.fight.display import Panel
 from tracker.fight.posts import Reading
 from tracker.fight.state import Fight

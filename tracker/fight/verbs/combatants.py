@@ -6,17 +6,19 @@ from typing import Annotated, Self
 from msgspec.structs import replace
 
 from events.base import Id
-from events.fight import Added, Edited, Removed, Revealed, Sheet
+from events.fight import Added, Edited, Removed, Revealed
 from events.names import name_key
 from events.refusal import Refusal
+from events.sheet import Sheet
 from tracker import limits, text
-from tracker.fight import sheets
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import FromRoster, Group, Stats
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
 from tracker.language.params import Flag, Name, Number
+from tracker.sheet.edits import changes_between, copy_sheet, with_edits
+from tracker.sheet.tallies import difference, tallies_of, with_gains
 
 Count = Annotated[int, Number("how many copies, numbered", 1, limits.COMBATANTS)]
 Npc = Annotated[bool, Flag("the GM plays them, and their sheet is private")]
@@ -66,7 +68,7 @@ class Add(Decision, frozen=True, tag="add"):
     def decide(self, play: Play[Fight]) -> None:
         system = system_of(play.state)
         blank = Sheet(self.name, "", self.npc, self.villain, self.hidden, self.object)
-        sheet = sheets.edited(blank, self.stats, system.fields)
+        sheet = with_edits(blank, self.stats, system.fields)
         _enter(play, Added(0, system.welcome(sheet)), self.count, iter(self.ids))
 
 
@@ -92,7 +94,7 @@ class Join(Decision, frozen=True, tag="join"):
         if not arriving:
             raise Refusal("They are already in the fight. `count=N` brings in copies.")
         limits.within(len(arriving) * self.count, limits.COMBATANTS, "combatants")
-        characters = tuple(sheets.copy(scope.roster[who]) for who in arriving)
+        characters = tuple(copy_sheet(scope.roster[who]) for who in arriving)
         names = [name for each in characters for name in _names(scope.fight, each.name, self.count)]
         return replace(
             self, who=arriving, characters=characters, ids=scope.ids_for(names), copies_follow=bool(self.count)
@@ -112,9 +114,9 @@ def _linked(fight: Fight, added: Added, character: Id) -> Added:
     fields, sheet = system_of(fight).fields, added.sheet
     for earlier in fight.removed.values():
         if earlier.character == character:
-            left_with = sheets.tallies(earlier, fields)
-            sheet = sheets.merged(added.sheet, sheets.difference(left_with, earlier.baseline), left_with, fields)
-    return Added(added.who, sheet, character, sheets.tallies(added.sheet, fields))
+            left_with = tallies_of(earlier, fields)
+            sheet = with_gains(added.sheet, difference(left_with, earlier.baseline), left_with, fields)
+    return Added(added.who, sheet, character, tallies_of(added.sheet, fields))
 
 
 class Remove(Decision, frozen=True, tag="remove"):
@@ -143,10 +145,10 @@ class Set(Decision, frozen=True, tag="set"):
     def decide(self, play: Play[F]) -> None:
         fight, fields = play.state, system_of(play.state).fields
         for who in self.who:
-            sheet = sheets.edited(fight[who], self.stats, fields)
+            sheet = with_edits(fight[who], self.stats, fields)
             if sheet.name != fight[who].name:
                 _check_free(fight, sheet.name, but=who)
-            play.emit(Edited(who, sheet, sheets.changes(fight[who], sheet, fields)))
+            play.emit(Edited(who, sheet, changes_between(fight[who], sheet, fields)))
 
 
 class Reveal(Decision, frozen=True, tag="reveal"):

@@ -6,13 +6,13 @@ from events.base import Id
 from events.fight import EffectBegan, EffectEnded, Noted
 from events.names import name_key
 from events.refusal import Refusal
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Group, Who
-from tracker.fight.sheets import Stat
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.language.matching import pick
 from tracker.language.params import Flag, Name, Number, Param, RestOfLine
+from tracker.sheet.fields import Stat
 
 Rounds = Annotated[int, Number("how many rounds it lasts; without this, until lifted", 1, 1_000_000)]
 

@@ -12,9 +12,9 @@ from events.base import Id
 from events.fight import Committed, Discarded, Rolled, Source, Witnessed
 from events.refusal import Refusal
 from tracker import limits, prose, text
-from tracker.fight import dice
-from tracker.fight.decider import Decision, Play
-from tracker.fight.dice import Dice
+from tracker.engine import dice
+from tracker.engine.decider import Decision, Play
+from tracker.engine.dice import Dice
 from tracker.fight.names import Who
 from tracker.fight.pending import Pending
 from tracker.fight.scope import Scope

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 
 from events.base import Id
-from events.fight import CaughtUp, Change, RosterEdited, Sheet, Tallies
+from events.fight import CaughtUp, RosterEdited
 from events.names import same_name
-from tracker.fight import sheets
-from tracker.fight.decider import Decision, Play
+from events.sheet import Change, Sheet, Tallies
+from tracker.engine.decider import Decision, Play
 from tracker.fight.state import Character, Combatant, Fight
 from tracker.fight.system import system_of
+from tracker.sheet.edits import as_text, changes_between, copy_sheet, with_values_of
+from tracker.sheet.tallies import carried_keys, difference, with_gains
 
 
 class CatchUp(Decision, frozen=True, tag="catch-up"):
@@ -22,17 +24,17 @@ class CatchUp(Decision, frozen=True, tag="catch-up"):
         fields = system_of(play.state).fields
         for combatant in [each for each in play.state.combatants.values() if each.character in self.roster]:
             who, tallies = combatant.id, self.roster[combatant.character]
-            gains = sheets.difference(tallies, combatant.baseline)
-            sheet = sheets.merged(combatant, gains, tallies, fields)
-            play.emit(CaughtUp(who, tallies, sheet, sheets.changes(combatant, sheet, fields)))
+            gains = difference(tallies, combatant.baseline)
+            sheet = with_gains(combatant, gains, tallies, fields)
+            play.emit(CaughtUp(who, tallies, sheet, changes_between(combatant, sheet, fields)))
 
 
 def _edits(fight: Fight, combatant: Combatant, character: Sheet) -> list[Change]:
     """What has been edited on the roster since this fight last looked."""
     fields = system_of(fight).fields
     # Copies have names of their own. Everyone else's wounds and points come by `CatchUp`.
-    left_out = ["name"] if combatant.copy_of else sheets.carried(fields)
-    edits = sheets.changes(combatant.roster_sheet or character, character, fields)
+    left_out = ["name"] if combatant.copy_of else carried_keys(fields)
+    edits = changes_between(combatant.roster_sheet or character, character, fields)
     # Whoever joined as hidden is shown by `reveal` alone.
     return [edit for edit in edits if edit.key not in left_out and (edit.key, edit.new) != ("hidden", "")]
 
@@ -42,7 +44,7 @@ def edited_characters(fight: Fight, roster: Mapping[Id, Character]) -> dict[Id, 
     for combatant in fight.combatants.values():
         character = roster.get(combatant.character or combatant.copy_of)
         if character and _edits(fight, combatant, character):
-            edited[character.id] = sheets.copy(character)
+            edited[character.id] = copy_sheet(character)
     return edited
 
 
@@ -50,7 +52,7 @@ def differences(fight: Fight, combatant: Combatant) -> list[Change]:
     """The edits on the roster that this fight did not take, and that the GM has not made here since."""
     if not (combatant.edits_not_taken and combatant.roster_sheet):
         return []
-    every = sheets.changes(combatant, combatant.roster_sheet, system_of(fight).fields)
+    every = changes_between(combatant, combatant.roster_sheet, system_of(fight).fields)
     return [change for change in every if change.key in combatant.edits_not_taken]
 
 
@@ -67,15 +69,17 @@ class FollowRoster(Decision, frozen=True, tag="follow-roster"):
             if not character or not (edits := _edits(fight, combatant, character)):
                 continue
             to_take = [edit.key for edit in edits if _may_take(fight, combatant, edit)]
-            sheet = sheets.with_values_of(combatant, character, to_take, fields)
+            sheet = with_values_of(combatant, character, to_take, fields)
             edited = {edit.key for edit in edits}
-            not_taken = tuple(each for each in sheets.changes(sheet, character, fields) if each.key in edited)
-            play.emit(RosterEdited(combatant.id, character, sheet, sheets.changes(combatant, sheet, fields), not_taken))
+            not_taken = tuple(each for each in changes_between(sheet, character, fields) if each.key in edited)
+            play.emit(
+                RosterEdited(combatant.id, character, sheet, changes_between(combatant, sheet, fields), not_taken)
+            )
 
 
 def _may_take(fight: Fight, combatant: Combatant, edit: Change) -> bool:
     """A value that the GM has set for this fight stays, and so does a name if the new one is in use."""
-    value_here = sheets.written(combatant, system_of(fight).fields).get(edit.key, "")
+    value_here = as_text(combatant, system_of(fight).fields).get(edit.key, "")
     others = (each.name for each in fight.combatants.values() if each is not combatant)
     name_is_taken = edit.key == "name" and same_name(edit.new, others)
     return fight.preparing and value_here == edit.old and not name_is_taken

@@ -9,8 +9,8 @@ from events.base import Id
 from events.fight import Setting, SettingChanged
 from events.names import same_name
 from events.refusal import Refusal
+from tracker.engine.decider import Decision, Play
 from tracker.fight import kept
-from tracker.fight.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight

@@ -7,7 +7,7 @@ from events.base import Id
 from events.fight import Waived
 from events.names import name_key
 from events.refusal import Refusal
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.rounds import refuse_if_owed
 from tracker.fight.scope import Scope

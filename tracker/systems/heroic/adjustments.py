@@ -7,7 +7,7 @@ from events.heroic import Rated
 from events.names import same_name
 from events.refusal import Refusal
 from tracker import limits
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.verbs.turns import End
 from tracker.language.params import Choice, Flag, Form, Name, Number, RestOfLine

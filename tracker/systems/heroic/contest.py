@@ -5,7 +5,7 @@ from itertools import cycle
 
 from events.base import Id
 from events.heroic import Judged, Step
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.systems.heroic import dice, harm
 from tracker.systems.heroic.house_rules import FLOOR
 from tracker.systems.heroic.state import HeroicFight, Post, is_hostile

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from events.refusal import Refusal
-from tracker.fight.dice import Dice
+from tracker.engine.dice import Dice
 from tracker.prose import shown
 
 SIZES = (4, 6, 8, 10, 12)

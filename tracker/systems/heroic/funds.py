@@ -6,7 +6,7 @@ from events.base import Id
 from events.heroic import DoomChanged, PlotPointsChanged
 from events.refusal import Refusal
 from tracker import limits
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.prose import counted
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.state import DOOM, HeroicFight

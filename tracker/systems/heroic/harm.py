@@ -3,7 +3,7 @@
 from events.base import Id
 from events.heroic import Intent, Rated, Rating, Shrugged
 from events.names import same_name
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.state import Combatant
 from tracker.fight.system import note_falls
 from tracker.systems.heroic import dice, sheet

@@ -6,9 +6,9 @@ from events import fight as general
 from events import heroic as events
 from events.base import Id
 from events.heroic import Intent, Step
+from tracker.engine.audience import Audience
+from tracker.engine.decider import Tellers
 from tracker.fight import narration as core
-from tracker.fight.audience import Audience
-from tracker.fight.decider import Tellers
 from tracker.prose import counted, lines, listed, when
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.house_rules import by_turns

@@ -12,7 +12,7 @@ from events.heroic import DoomChanged, Intent, Posted
 from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker import limits, text
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.kept import Kept
 from tracker.fight.names import Group, Who
 from tracker.fight.scope import Scope

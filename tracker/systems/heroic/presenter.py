@@ -2,8 +2,8 @@
 
 from events.base import Id
 from events.heroic import DoomChanged, Judged, PlotPointsChanged
-from tracker.fight.decider import Play
-from tracker.fight.dice import withheld
+from tracker.engine.decider import Play
+from tracker.engine.dice import withheld
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter, system_of

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from events.base import Id
-from events.fight import Rolled, Tallies, TurnBegan
+from events.fight import Rolled, TurnBegan
 from events.heroic import Chose, Opposed
 from events.refusal import Refusal
-from tracker.fight.decider import Play
+from events.sheet import Tallies
+from tracker.engine.decider import Play
 from tracker.fight.pending import Pending, offer
 from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant

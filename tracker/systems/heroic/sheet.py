@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from events.fight import Sheet
 from events.names import name_key
 from events.refusal import Refusal
+from events.sheet import Sheet
 from tracker import prose, text
-from tracker.fight.sheets import Stat, Text
 from tracker.prose import when
+from tracker.sheet.fields import Stat, Text
 from tracker.systems.heroic import dice, notation
 from tracker.systems.heroic.dice import RATINGS
 

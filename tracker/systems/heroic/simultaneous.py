@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from events.base import Id
 from events.heroic import Judged, Resolved, Step
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.systems.heroic import contest, funds
 from tracker.systems.heroic.house_rules import COMPARE, EXTRAORDINARY, TIES
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post

@@ -5,7 +5,7 @@ from typing import Annotated
 from events.base import Id
 from events.heroic import Chose, OpportunitiesBought, PayChanged
 from events.refusal import Refusal
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.verbs.rolling import Faces
 from tracker.language.params import Choice, Flag, Number

@@ -6,8 +6,8 @@ from events import fight as general
 from events import heroic as events
 from events.base import Id
 from events.heroic import Chose, Posted
+from tracker.engine.decider import Evolvers
 from tracker.fight import evolve as core
-from tracker.fight.decider import Evolvers
 from tracker.fight.state import GM, Fight
 from tracker.systems.heroic.dice import Die, rating_of
 

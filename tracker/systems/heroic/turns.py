@@ -6,7 +6,7 @@ from events.base import Id
 from events.fight import TurnBegan
 from events.heroic import Judged
 from events.refusal import Refusal
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.rounds import begin_round
 from tracker.systems.heroic import contest, funds
 from tracker.systems.heroic.house_rules import by_turns

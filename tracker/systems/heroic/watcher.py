@@ -8,7 +8,7 @@ from events.base import Id
 from events.fight import TurnBegan
 from events.refusal import Refusal
 from tracker import limits
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.rounds import refuse_if_owed
 from tracker.fight.verbs import rolling

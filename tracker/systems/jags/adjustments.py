@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from events.base import Id
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Group, Who
 from tracker.fight.verbs.combatants import Set
 from tracker.language.params import Number

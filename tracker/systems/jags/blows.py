@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from events.fight import Sheet
 from events.jags import Attack, Target
+from events.sheet import Sheet
 from tracker.systems.jags import sheet
 from tracker.systems.jags.dice import rounded
 

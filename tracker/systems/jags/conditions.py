@@ -1,11 +1,11 @@
 """Conditions and damage take hold. The worst condition applies, and two of a kind do not add up."""
 
 from events.base import Id
-from events.fight import Sheet
 from events.jags import ConditionSet, Damaged
-from tracker.fight.decider import Play
-from tracker.fight.sheets import needed
+from events.sheet import Sheet
+from tracker.engine.decider import Play
 from tracker.fight.system import note_falls
+from tracker.sheet.fields import needed
 from tracker.systems.jags import blows, sheet
 from tracker.systems.jags.sheet import Condition
 from tracker.systems.jags.state import JagsFight

@@ -5,11 +5,11 @@ from typing import Annotated
 from events.base import Id
 from events.jags import Attack, Declared, ReaSpent
 from events.refusal import Refusal
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.kept import Kept
 from tracker.fight.names import Actor, Group
-from tracker.fight.sheets import needed
 from tracker.language.params import Choice, Flag, Number
+from tracker.sheet.fields import needed
 from tracker.systems.jags import conditions
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.state import JagsFight

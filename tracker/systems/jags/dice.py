@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tracker.fight.dice import Dice
+from tracker.engine.dice import Dice
 
 
 class JagsDice(Dice, frozen=True):

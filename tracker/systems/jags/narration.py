@@ -4,9 +4,9 @@ from events import fight as general
 from events import jags as events
 from events.base import Id
 from events.jags import Resisted, Target
+from tracker.engine.audience import Audience
+from tracker.engine.decider import Tellers
 from tracker.fight import narration as core
-from tracker.fight.audience import Audience
-from tracker.fight.decider import Tellers
 from tracker.prose import lines, listed, signed, when
 from tracker.systems.jags import book, sheet
 from tracker.systems.jags.sheet import CONDITIONS, Condition

@@ -6,9 +6,9 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from events.fight import Sheet
 from events.jags import Attack, Resisted
 from events.refusal import Refusal
+from events.sheet import Sheet
 from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, bars, chart, mean, percent
 from tracker.fight.state import Combatant

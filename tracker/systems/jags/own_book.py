@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from events.fight import Noted, Setting
 from events.refusal import Refusal
 from tracker import files, limits, prose
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import System

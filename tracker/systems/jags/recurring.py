@@ -2,7 +2,7 @@
 
 from events.base import Id
 from events.jags import Resisted, SourceEnded, StageOpened, Unaffected
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant
 from tracker.systems.jags import conditions, saves, sheet

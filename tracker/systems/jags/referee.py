@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from events.base import Id
-from events.fight import Rolled, Tallies
+from events.fight import Rolled
 from events.jags import Declared, Lapsed, Launched, ReaSpent, StageOpened, Withdrawn
 from events.refusal import Refusal
-from tracker.fight.decider import Play
+from events.sheet import Tallies
+from tracker.engine.decider import Play
 from tracker.fight.pending import Pending
 from tracker.fight.rounds import InitiativeReferee, Rank
 from tracker.fight.state import Combatant, Initiative

@@ -5,7 +5,7 @@ from typing import Annotated
 from events.base import Id
 from events.jags import Attack, Resisted, SourceBegan, SourceEnded
 from events.refusal import Refusal
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.kept import Kept
 from tracker.fight.names import Actor, Who
 from tracker.fight.scope import Scope

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from events.fight import EffectBegan
 from events.jags import HitResolved, RecoveryResolved, Resisted, SaveResolved, Target, WoundResolved
-from tracker.fight.decider import Play
-from tracker.fight.sheets import needed
+from tracker.engine.decider import Play
 from tracker.prose import signed, when
+from tracker.sheet.fields import needed
 from tracker.systems.jags import blows, book, conditions, saves
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import Debt, JagsFight

@@ -1,11 +1,11 @@
 """The save against a Resisted Attack: the number needed, and the level that a margin gives."""
 
-from events.fight import Sheet
 from events.jags import Resisted, Target
 from events.names import same_name
-from tracker.fight.sheets import needed
+from events.sheet import Sheet
 from tracker.fight.state import Fight
 from tracker.prose import when
+from tracker.sheet.fields import needed
 from tracker.systems.jags import book, sheet
 from tracker.systems.jags.dice import rounded
 

@@ -3,8 +3,8 @@
 import re
 from enum import IntEnum
 
-from events.fight import Sheet
-from tracker.fight.sheets import Stat, Text
+from events.sheet import Sheet
+from tracker.sheet.fields import Stat, Text
 
 NORMAL = 10
 """A normal person's REA and AGI, used where the sheet has none."""

@@ -8,8 +8,8 @@ from events import fight as general
 from events import jags as events
 from events.base import Id
 from events.jags import Attack, Declared, Resisted, Stage
+from tracker.engine.decider import Evolvers
 from tracker.fight import evolve as core
-from tracker.fight.decider import Evolvers
 from tracker.fight.state import Fight
 
 What = Literal["to-hit", "damage", "save", "recovery", "wound"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from events.base import Id
 from events.megs import Bid, BiddingClosed, PointsReturned, TurnGivenUp, Withdrawn
 from events.refusal import Refusal
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.state import Combatant
 from tracker.prose import counted
 from tracker.systems.megs.state import Action, MegsFight

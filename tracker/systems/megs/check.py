@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from events.base import Id
 from events.megs import Effort, Rating, Resolved, Shift, Value
-from tracker.fight.sheets import needed
+from tracker.sheet.fields import needed
 from tracker.systems.megs import sheet, tables, team_attack
 from tracker.systems.megs.dice import FUMBLE
 from tracker.systems.megs.house_rules import SHIFTS

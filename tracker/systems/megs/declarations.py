@@ -9,14 +9,14 @@ from events.base import Id
 from events.megs import Declared, Effort, PointsSpent, Purpose
 from events.refusal import Refusal
 from tracker import limits
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.kept import Kept
 from tracker.fight.names import Actor, Actors, Group
 from tracker.fight.scope import Scope
-from tracker.fight.sheets import needed
 from tracker.fight.state import Combatant
 from tracker.language.matching import matching, pick
 from tracker.language.params import Choice, Flag, Name, Number
+from tracker.sheet.fields import needed
 from tracker.systems.megs import sheet, tables, team_attack
 from tracker.systems.megs.actions import left_after
 from tracker.systems.megs.hero_points import OneType

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from events.refusal import Refusal
 from tracker import limits
-from tracker.fight.dice import Dice
+from tracker.engine.dice import Dice
 
 FUMBLE = 2
 """Only double ones come to this, so it is also the total of a chain that ends in them."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from events.base import Id
 from events.megs import Contribution, Defended, Freed, Held, StanceTaken
 from events.refusal import Refusal
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Actor, Group, Who
 from tracker.fight.state import Combatant
 from tracker.language.params import Choice, Number

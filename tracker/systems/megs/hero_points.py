@@ -5,7 +5,7 @@ from typing import Annotated, cast
 from events.base import Id
 from events.megs import Bid, LastDitched, PointsBid, PointsSpent, Value
 from events.refusal import Refusal
-from tracker.fight.decider import Decision, Play
+from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Who
 from tracker.fight.scope import Scope
 from tracker.language.params import Choice, Number

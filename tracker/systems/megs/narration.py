@@ -6,9 +6,9 @@ from events import fight as general
 from events import megs as events
 from events.base import Id
 from events.megs import Bid, Effort, Rating
+from tracker.engine.audience import Audience
+from tracker.engine.decider import Tellers
 from tracker.fight import narration as core
-from tracker.fight.audience import Audience
-from tracker.fight.decider import Tellers
 from tracker.prose import counted, lines, signed, when
 from tracker.systems.megs.dice import FUMBLE, pairs
 from tracker.systems.megs.manoeuvres import MANOEUVRES, STANCES

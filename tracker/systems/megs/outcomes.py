@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from events.base import Id
 from events.megs import Damaged, Freed, Grappled, KnockedBack, Recovered, Resolved
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.system import note_falls
 from tracker.systems.megs import sheet, team_attack
 from tracker.systems.megs.check import work_out

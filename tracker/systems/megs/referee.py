@@ -6,7 +6,7 @@ from itertools import groupby
 from events.base import Id
 from events.fight import Rolled
 from events.megs import Freed
-from tracker.fight.decider import Play
+from tracker.engine.decider import Play
 from tracker.fight.pending import Pending, offer
 from tracker.fight.rounds import InitiativeReferee, Rank
 from tracker.fight.state import Combatant, Initiative

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from events.fight import Sheet
 from events.refusal import Refusal
+from events.sheet import Sheet
 from tracker import prose, text
-from tracker.fight.sheets import Stat, Text
+from tracker.sheet.fields import Stat, Text
 
 MOST_APS = 10_000
 PERSON_WEIGHT = 2

@@ -6,8 +6,8 @@ from events import fight as general
 from events import megs as events
 from events.base import Id
 from events.megs import Bid, Contribution, Effort, Purpose, Resolved
+from tracker.engine.decider import Evolvers
 from tracker.fight import evolve as core
-from tracker.fight.decider import Evolvers
 from tracker.fight.state import Fight
 
 INITIATIVE = "initiative"

@@ -7,8 +7,8 @@ from typing import Self
 from msgspec import Struct
 
 from events.base import Id
-from events.fight import Sheet
 from events.megs import Bid, Contribution, Rating, Shift, Value
+from events.sheet import Sheet
 from tracker.systems.megs.state import Action
 from tracker.systems.megs.tables import column, team_columns
 

@@ -12,8 +12,8 @@ from events.base import Event, Id
 from events.chain import Draft
 from events.history import Commanded
 from events.refusal import Refusal
-from tracker.fight.audience import Audience
-from tracker.fight.state import State
+from tracker.engine.audience import Audience
+from tracker.engine.state import State
 from tracker.language.verbs import Command, typeable
 
 S = TypeVar("S", bound=State)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from events.base import Id
-from tracker.fight.state import State
+from tracker.engine.state import State
 from tracker.prose import listed
 
 S_co = TypeVar("S_co", bound=State, covariant=True)

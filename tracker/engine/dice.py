@@ -12,7 +12,7 @@ from msgspec import Struct
 from events.base import Event, Id
 from events.fight import Rolled
 from events.refusal import Refusal
-from tracker.fight.decider import Draw
+from tracker.engine.decider import Draw
 from tracker.prose import counted, when
 
 

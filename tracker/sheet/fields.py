@@ -1,0 +1,64 @@
+"""What a game's sheet can hold."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec import Struct
+
+from events.refusal import Refusal
+from events.sheet import Sheet
+from tracker import limits, prose, text
+from tracker.language.matching import choose
+from tracker.language.words import quote
+
+FLAGS = ("npc", "villain", "hidden", "object")
+
+
+class Stat(Struct, frozen=True, eq=False):
+    """A number on a sheet."""
+
+    key: str
+    help: str
+    least: int = 0
+    most: int = limits.NUMBER
+    words: Sequence[str] = ()
+    """Names for 0, 1, 2, …, where the number is a rating."""
+    carried: bool = False
+    """It outlasts the fight."""
+    wound: bool = False
+    """Rest clears it."""
+    capped_by: str = ""
+    """Adding up two fights' wounds stops at this other stat."""
+
+    def read(self, typed: str) -> int:
+        if self.words:
+            return self.words.index(choose(typed, self.words, self.key))
+        return text.number(typed, self.key, self.least, self.most)
+
+    def show(self, value: int) -> str:
+        return self.words[value] if self.words else str(value)
+
+    def clamp(self, value: int) -> int:
+        return max(self.least, min(value, len(self.words) - 1 if self.words else self.most))
+
+
+class Text(Struct, frozen=True, eq=False):
+    """Words on a sheet. `tidy` refuses what cannot be read, and gives the form that is kept."""
+
+    key: str
+    help: str
+    tidy: Callable[[str], str] = str.strip
+
+
+Fields = Mapping[str, Stat | Text]
+
+
+def sheet_keys(fields: Fields) -> list[str]:
+    return ["name", "side", *FLAGS, *fields]
+
+
+def needed(sheet: Sheet, key: str, otherwise: str = "") -> int:
+    """A number that a roll cannot do without. `otherwise` is what else the GM could do."""
+    if key not in sheet.stats:
+        advice = f"`set {quote(sheet.name)} {key}=N`{prose.when(otherwise, f', or {otherwise}')}"
+        raise Refusal(f"{sheet.name} has no {key.upper()}. Use {advice}.")
+    return sheet.stats[key]
