@@ -24,5 +24,9 @@ class Spend(Event, frozen=True):
     """Points or dice that are spent, earned or returned, in any game."""
 
 
+class Result(Event, frozen=True):
+    """What a roll came to, in any game."""
+
+
 def tag_of(kind: type[Struct]) -> str:
     return str(kind.__struct_config__.tag)

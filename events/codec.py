@@ -7,14 +7,15 @@ from operator import or_
 import msgspec
 
 from events import campaign, fight, heroic, history, jags, megs
-from events.base import Event, Spend, tag_of
+from events.base import Event, tag_of
 from events.refusal import Corrupt
 
+# A base class, such as `Spend`, has no tag of its own.
 TYPES: dict[str, type[Event]] = {
     tag_of(kind): kind
     for module in (history, campaign, fight, megs, heroic, jags)
     for kind in vars(module).values()
-    if isinstance(kind, type) and issubclass(kind, Event) and kind not in (Event, Spend, history.Jump)
+    if isinstance(kind, type) and issubclass(kind, Event) and kind.__struct_config__.tag != kind.__name__
 }
 
 _encoder = msgspec.json.Encoder()

@@ -8,6 +8,10 @@ from events.sheet import Change, Sheet, Tallies
 Source = Literal["table", "program", "witnessed"]
 
 
+INITIATIVE = "initiative"
+"""The stored name of the roll that gives someone their place in the round."""
+
+
 class Setting(Fact, frozen=True):
     """A house rule, a kept attack or one of the GM's own tables."""
 

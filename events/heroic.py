@@ -2,10 +2,14 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id, Spend
+from events.base import Event, Fact, Id, Result, Spend
 
 Aim = Literal["stress", "complication", "asset", "recovery"]
 Rating = Literal["stress", "trauma", "complication", "asset", "mob"]
+
+
+OPPOSITION = "opposition"
+"""The `what` of the doom pool's roll against a post."""
 
 
 class Intent(Fact, frozen=True):
@@ -29,6 +33,8 @@ class Posted(Event, frozen=True, tag="heroic.posted"):
     """The player's own words, if they were pasted."""
     passed_over: str = ""
     """The words of `pool=` that were no dice."""
+    meets_doom: bool | None = None
+    """The doom pool owes a roll against it. None in format 0001."""
 
 
 class Chose(Event, frozen=True, tag="heroic.chose"):
@@ -83,7 +89,7 @@ class Step(Fact, frozen=True):
     paid_off: bool = False
 
 
-class Judged(Event, frozen=True, tag="heroic.judged"):
+class Judged(Result, frozen=True, tag="heroic.judged"):
     """What became of one post's effect dice."""
 
     who: Id

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id
+from events.base import Event, Fact, Id, Result
 
 Stage = Literal["recovery", "saves", "initiative"]
 
@@ -39,6 +39,23 @@ class Target(Fact, frozen=True):
     rulings: tuple[str, ...] = ()
 
 
+class OwedRoll(Fact, frozen=True):
+    what: Literal["to-hit", "damage", "save", "recovery", "wound"]
+    who: Id
+    thread: int
+    cause: int = 0
+    other: Id = 0
+    """The victim of a blow, or the source of a save."""
+    attack: Attack = Attack()
+    margin: int = 0
+    wound: str = ""
+    recurring: bool = False
+
+
+Owes = tuple[OwedRoll, ...] | None
+"""The rolls that an event leaves owed. None in format 0001, where they were implied."""
+
+
 class Declared(Event, frozen=True, tag="jags.declared"):
     who: Id
     targets: tuple[Id, ...]
@@ -50,7 +67,7 @@ class Launched(Event, frozen=True, tag="jags.launched"):
     who: Id
     targets: tuple[Id, ...]
     to_hit: bool
-    """Its owner owes a roll to hit each target. Otherwise each target owes a save."""
+    owes: Owes = None
 
 
 class Withdrawn(Event, frozen=True, tag="jags.withdrawn"):
@@ -81,6 +98,7 @@ class StageOpened(Event, frozen=True, tag="jags.stage"):
     recovering: tuple[Id, ...] = ()
     saves: tuple[tuple[int, Id], ...] = ()
     """Each is a source's thread and a target."""
+    owes: Owes = None
 
 
 class Unaffected(Event, frozen=True, tag="jags.unaffected"):
@@ -96,15 +114,16 @@ class Lapsed(Event, frozen=True, tag="jags.lapsed"):
     reason: str
 
 
-class HitResolved(Event, frozen=True, tag="jags.to-hit"):
+class HitResolved(Result, frozen=True, tag="jags.to-hit"):
     who: Id
     victim: Id
     target: Target
     margin: int
     hit: bool
+    owes: Owes = None
 
 
-class SaveResolved(Event, frozen=True, tag="jags.save"):
+class SaveResolved(Result, frozen=True, tag="jags.save"):
     who: Id
     by: Id
     target: Target
@@ -113,13 +132,13 @@ class SaveResolved(Event, frozen=True, tag="jags.save"):
     effect: str
 
 
-class RecoveryResolved(Event, frozen=True, tag="jags.recovery"):
+class RecoveryResolved(Result, frozen=True, tag="jags.recovery"):
     who: Id
     target: Target
     margin: int
 
 
-class Damaged(Event, frozen=True, tag="jags.damaged"):
+class Damaged(Result, frozen=True, tag="jags.damaged"):
     who: Id
     amount: int
     adp: int
@@ -129,9 +148,10 @@ class Damaged(Event, frozen=True, tag="jags.damaged"):
     working: str = ""
     rolled: bool = False
     """It answers a damage roll."""
+    owes: Owes = None
 
 
-class WoundResolved(Event, frozen=True, tag="jags.wound"):
+class WoundResolved(Result, frozen=True, tag="jags.wound"):
     who: Id
     wound: str
     target: Target

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id, Spend
+from events.base import Event, Fact, Id, Result, Spend
 
 Value = Literal["av", "ev", "ov", "rv"]
 Purpose = Literal["attack", "check", "recovery", "escape"]
@@ -108,7 +108,7 @@ class TurnGivenUp(Event, frozen=True, tag="megs.turn-given-up"):
     reason: str
 
 
-class Resolved(Event, frozen=True, tag="megs.resolved"):
+class Resolved(Result, frozen=True, tag="megs.resolved"):
     effort: Effort
     targets: tuple[Id, ...]
     av: Rating

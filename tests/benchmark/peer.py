@@ -9,7 +9,7 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import Transcoder
 
 from events import codec
-from tracker.engine.decider import Evolvers
+from tracker.engine.decider import Evolvers, _unchanged
 
 
 def _plain(tag, kind):
@@ -66,7 +66,7 @@ def _typed_first(kind, handler):
                 fields[name] = msgspec.convert(fields[name], hint)
         handler(state, event)
 
-    return handle if nested else handler
+    return handle if nested and handler is not _unchanged else handler
 
 
 def same_fold(evolve):

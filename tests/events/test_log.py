@@ -139,13 +139,5 @@ def test_snapshots_and_indexes_are_disposable(table, path, shell, damage):
     assert json.loads(shell("state", "--json", "--at", 270).out)["combatants"]["Ada"]["hp"] == 133
 
 
-def test_a_campaign_of_format_0001_opens_with_the_same_state(path, shell):
-    shutil.copy(FIXTURES / "format-0001.db", path)
-    assert json.loads(shell("state", "--all", "--json").out) == json.loads(
-        (FIXTURES / "format-0001.json").read_text("utf-8")
-    )
-    assert "whole" in shell("verify").out
-
-
 def test_the_index_of_jumps_covers_every_kind():
     assert f"type IN {tuple(tag for tag, kind in codec.TYPES.items() if issubclass(kind, Jump))}" == IS_JUMP

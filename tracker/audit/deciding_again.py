@@ -1,6 +1,7 @@
 """Decides a stream's stored commands again, and compares the results with what was stored."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from tracker.engine import dice
 from tracker.engine.decider import Play
 from tracker.history.jumps import redo_jump, undo_jump
 from tracker.history.timeline import Head, Timeline
+from tracker.history.upcast import upcast_command, upcast_event
 from tracker.history.voids import voids
 from tracker.prose import when
 
@@ -72,15 +74,31 @@ def _is_sound_jump(timeline: Timeline, head: Head[Any], record: Record, jump: Ev
     return False
 
 
+class _Comparing(Play[Any]):
+    """Compares each event as it is emitted, since an old one is upcast with the state just before it."""
+
+    def __init__(self, head: Head[Any], stored: list[Event]) -> None:
+        super().__init__(head.decider, head.state, dice.Recorded(stored), silent=True)
+        self.stored = stored
+        self.matching = 0
+        """How many events have been the same as those stored, from the first on."""
+
+    def emit(self, event: Event) -> None:
+        if self.matching == len(self.drafts) < len(self.stored):
+            with suppress(LookupError):  # The stored event is about something that this state does not have.
+                self.matching += upcast_event(self.state, self.stored[self.matching]) == event
+        super().emit(event)
+
+
 def _difference(head: Head[Any], commanded: Commanded, stored: list[Event], records: list[Record]) -> Fault | None:
-    """Decide a command again, which moves `head` on."""
-    play = Play(head.decider, head.state, dice.Recorded(stored), silent=True)
+    """Decide a command again, which moves `head` on. `records` are its heading and then the `stored` events."""
+    play = _Comparing(head, stored)
     newer = when(commanded.rules > head.decider.version, " It claims the rules of a newer Roundbook.")
     try:
-        decided = [draft.event for draft in play.decide(head.decider.recall(commanded))]
+        play.decide(upcast_command(head.state, head.decider.recall(commanded)))
     except Refusal as refusal:
         return Fault(records[0].seq, f"its command is refused. {refusal}{newer}")
-    if decided == stored:
+    if play.matching == len(play.drafts) == len(stored):
         return None
-    differing = (record for record, old, new in zip(records[1:], stored, decided, strict=False) if old != new)
-    return Fault(next(differing, records[0]).seq, f"the rules give another result.{newer}")
+    one_differs = play.matching < min(len(play.drafts), len(stored))
+    return Fault(records[1 + play.matching if one_differs else 0].seq, f"the rules give another result.{newer}")

@@ -21,6 +21,14 @@ class Entry(NamedTuple):
         """It says what happened, rather than what was typed."""
         return bool(self.text) and not self.record.is_a(Commanded)
 
+    @property
+    def working(self) -> list[str]:
+        """The lines after its first, which show how it came about."""
+        return self.text.split("\n")[1:]
+
+    def without_working(self) -> "Entry":
+        return self._replace(text=self.text.partition("\n")[0])
+
     def as_json(self, *, players: bool) -> dict[str, object]:
         shown = {key: getattr(self.record, key) for key in ("seq", "type", "at", "fight", "round", "command")}
         return shown | {"void": self.void, "text": self.text} | ({} if players else {"event": Raw(self.record.body)})

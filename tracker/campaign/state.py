@@ -5,6 +5,7 @@ from msgspec import structs
 from events import campaign as events
 from events.base import Id
 from events.fight import Setting
+from events.history import Commanded, Redone, Undone
 from events.sheet import Sheet
 from tracker.engine.decider import Evolvers
 from tracker.engine.state import State
@@ -44,6 +45,7 @@ class Campaign(State, kw_only=True):
 
 
 evolve = Evolvers()
+evolve.ignore(Commanded, Undone, Redone)
 
 
 @evolve.on

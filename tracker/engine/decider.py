@@ -1,14 +1,14 @@
-"""decide(state, command, dice) -> events, and evolve(state, event): the two pure halves."""
+"""The two halves of every command: `decide` gives its events, and `evolve` changes the state by each of them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, TypeVar, get_type_hints
 
 import msgspec
 from msgspec import Struct
 
-from events.base import Event, Id
+from events.base import Event, Id, Kind
 from events.chain import Draft
 from events.history import Commanded
 from events.refusal import Refusal
@@ -23,34 +23,50 @@ Draw = Callable[[Id, int], int]
 """Gives a face, for a roller and a die size."""
 
 
-class Tellers(dict[type[Event], Callable[[Any, Any], str]]):
+def _event_of(handler: Callable[..., Any]) -> Kind:
+    """A handler says which event it takes by the type of its `event` parameter."""
+    kind: Kind = get_type_hints(handler)["event"]
+    return kind
+
+
+class Tellers(dict[Kind, Callable[[Any, Any], str]]):
     """How each event is put into words: a sentence, then any lines of working."""
 
     def on(self, teller: H) -> H:
-        self[teller.__annotations__["event"]] = teller
+        self[_event_of(teller)] = teller
         return teller
 
 
-class Evolvers(dict[type[Event], Callable[[Any, Any], None]]):
+def _unchanged(state: State, event: Event) -> None:
+    """For an event that is only for the record."""
+
+
+class Evolvers(dict[Kind, Callable[[Any, Any], None]]):
     """How each event changes the state. A second handler for an event runs after the first."""
 
     def on(self, handler: H) -> H:
-        kind = handler.__annotations__["event"]
-        first = self.get(kind)
+        kind = _event_of(handler)
+        first = self.get(kind, _unchanged)
 
         def both(state: State, event: Event) -> None:
-            if first:
-                first(state, event)
+            first(state, event)
             handler(state, event)
 
-        self[kind] = both if first else handler
+        self[kind] = handler if first is _unchanged else both
         return handler
+
+    def ignore(self, *kinds: Kind) -> None:
+        """An event with no handler is an error, so those that change nothing are listed."""
+        self.update(dict.fromkeys(kinds, _unchanged))
+
+    def __missing__(self, kind: Kind) -> NoReturn:
+        raise LookupError(f"Nothing says how {kind.__name__} changes the state. Use `evolve.on` or `evolve.ignore`.")
 
     def fold(self, state: State, events: Iterable[Event]) -> None:
         """In place: copying the state for each event would cost more than all the rest of a rebuild."""
-        handlers = self.get
         for event in events:
-            if handler := handlers(type(event)):
+            handler = self[type(event)]
+            if handler is not _unchanged:
                 handler(state, event)
 
 
@@ -64,7 +80,7 @@ class Decision(Command, frozen=True):
         raise NotImplementedError
 
 
-class Decider(Struct, Generic[S], kw_only=True, dict=True):
+class Decider(Struct, Generic[S], kw_only=True, dict=True, eq=False):
     version: int
     """Goes up whenever a rule changes what a stored command would decide."""
     state: type[S]

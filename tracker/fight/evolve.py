@@ -11,6 +11,7 @@ from tracker.engine.decider import Evolvers
 from tracker.fight.state import Combatant, Effect, Fight, Initiative
 
 evolve = Evolvers()
+evolve.ignore(history.Commanded, history.Redone, events.Noted, events.Witnessed)
 
 
 def _set_spare(fight: Fight, spares: Iterable[history.Spare]) -> None:
@@ -127,7 +128,7 @@ def _initiative_set(fight: Fight, event: events.InitiativeSet) -> None:
 
 @evolve.on
 def _waived(fight: Fight, event: events.Waived) -> None:
-    if event.what == "initiative":
+    if event.what == events.INITIATIVE:
         fight.done.add(event.who)
 
 

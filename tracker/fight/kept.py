@@ -1,18 +1,23 @@
 """Attacks kept by name, on a sheet or for the whole fight: a verb's options, written once."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import cast
 
-from events.names import same_name
+from events.base import Id
+from events.names import name_key
 from events.refusal import Refusal
+from events.sheet import Ability, Options
 from tracker import prose, text
 from tracker.fight.scope import Scope
 from tracker.language import parser
 from tracker.language.params import Name
-from tracker.language.verbs import Command, describe
-from tracker.sheet.fields import Text
+from tracker.language.verbs import Command, Verb, describe
+from tracker.sheet.fields import Abilities
 
-SECTION = "attack"
+KIND = "attack"
+"""Of ability on a sheet, and of setting in a fight."""
 _ENTRY = re.compile(r'(?:"[^"]*"|[^;\n])+')
 
 
@@ -25,50 +30,65 @@ class Kept(Name):
         return list(available(scope, scope.fight.combatants))
 
 
-def entries(written: str) -> dict[str, str]:
-    return dict(_pairs(written))
+def _verbs_with_use(commands: Iterable[type[Command]]) -> list[Verb]:
+    return [verb for verb in map(describe, commands) if "use" in verb.keyed]
 
 
-def _pairs(written: str) -> Iterator[tuple[str, str]]:
-    for entry in filter(str.strip, _ENTRY.findall(written)):
-        name, colon, options = entry.partition(":")
+def _read_options(verb: Verb, words: str) -> Options:
+    return cast(Options, parser.read(verb, words, Scope(None), options_only=True))
+
+
+def as_ability(name: str, words: str, commands: Iterable[type[Command]]) -> Ability:
+    """With the options for each verb that takes these words, which may be none."""
+    options = {}
+    for verb in _verbs_with_use(commands):
+        with suppress(Refusal):
+            options[verb.name] = _read_options(verb, words)
+    return Ability(KIND, name, options=options, words=words)
+
+
+def read(name: str, words: str, commands: Sequence[type[Command]]) -> Ability:
+    """The same, but it refuses words that no verb takes."""
+    verbs, attack = _verbs_with_use(commands), as_ability(name, words, commands)
+    if not verbs:
+        raise Refusal("No verb of this game takes a kept attack.")
+    if not attack.options:
+        _read_options(verbs[0], words)  # Raises the reason.
+    if any("use" in options for options in attack.options.values()):
+        raise Refusal("A kept attack cannot use another. Write its options out.")
+    return attack
+
+
+def options_for(attack: Ability, verb: Verb) -> Options:
+    if verb.name in attack.options:
+        return attack.options[verb.name]
+    return _read_options(verb, attack.words)  # Raises the reason that this verb cannot take it.
+
+
+def write(attacks: Iterable[Ability]) -> str:
+    return "; ".join(f"{attack.name}: {attack.words}" for attack in attacks)
+
+
+def field(*commands: type[Command]) -> Abilities:
+    """The `attacks` of a sheet, for a game in which these verbs take `use=`."""
+
+    def read_entry(entry: str) -> Ability:
+        name, colon, words = entry.partition(":")
         if not colon:
             raise Refusal(f"A kept attack reads NAME: OPTIONS, with ; between two, not {prose.shown(entry)}.")
-        yield text.name(name), options.strip()
+        return read(text.name(name), words.strip(), commands)
+
+    def read_all(written: str) -> list[Ability]:
+        return [read_entry(entry) for entry in _ENTRY.findall(written) if entry.strip()]
+
+    return Abilities("attacks", "kept attacks, as NAME: OPTIONS with ; between two", KIND, read_all, write)
 
 
-def write(kept: dict[str, str]) -> str:
-    return "; ".join(f"{name}: {options}" for name, options in kept.items())
-
-
-def check(options: str, commands: Iterable[type[Command]]) -> None:
-    """Refuse options that none of these verbs would take."""
-    refusals = []
-    for verb in map(describe, commands):
-        if "use" in verb.keyed:
-            try:
-                parser.read(verb, options, Scope(None), options_only=True)
-            except Refusal as refusal:
-                refusals.append(refusal)
-            else:
-                return
-    raise refusals[0]
-
-
-def field(*commands: type[Command]) -> Text:
-    def tidy(written: str) -> str:
-        text.refuse_repeats((name for name, _ in _pairs(written)), "kept attacks")
-        kept = entries(written)
-        for options in kept.values():
-            check(options, commands)
-        return write(kept)
-
-    return Text("attacks", "kept attacks, as NAME: OPTIONS with ; between two", tidy)
-
-
-def available(scope: Scope, who: Iterable[int]) -> dict[str, str]:
-    kept = dict(scope.fight.settings.get(SECTION, {}))
+def available(scope: Scope, who: Iterable[Id]) -> dict[str, Ability]:
+    """The fight's and theirs, by name. One on a sheet takes the place of the fight's."""
+    for_anyone = scope.fight.settings.get(KIND, {}).items()
+    attacks = [as_ability(name, words, scope.system.commands) for name, words in for_anyone]
     for one in who:
-        for name, options in entries(scope.fight.sheet(one).texts.get("attacks", "")).items():
-            kept[same_name(name, kept) or name] = options
-    return kept
+        attacks += scope.fight.sheet(one).abilities_of(KIND)
+    last_of_each_name = {name_key(attack.name): attack for attack in attacks}
+    return {attack.name: attack for attack in last_of_each_name.values()}

@@ -19,9 +19,14 @@ tell = Tellers()
 
 
 def roll(to: To, event: events.Rolled, faces: str) -> str:
-    """A system writes its own faces."""
+    """For a game that writes its faces in its own way."""
     source = f"{event.source} dice{when(event.reused, ', as before the undo')}"
     return to.of(event.who, f"rolls {faces or f'a total of {event.total}'} ({event.what}, {source})")
+
+
+@tell.on
+def _rolled(to: To, event: events.Rolled) -> str:
+    return roll(to, event, "+".join(map(str, event.faces)))
 
 
 def until(last_round: int) -> str:
@@ -98,7 +103,7 @@ def setting(changed: events.Setting) -> str:
         return f"house rule {changed.key}={changed.value}"
     return (
         f"the {changed.section} {changed.key} is "
-        f"{changed.value if changed.section == kept.SECTION else 'as the GM gave it'}"
+        f"{changed.value if changed.section == kept.KIND else 'as the GM gave it'}"
     )
 
 

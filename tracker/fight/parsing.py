@@ -30,6 +30,6 @@ def read_command(line: str, verbs: Mapping[str, type[Command]], scope: Scope) ->
     command = parser.parse(verb, rest, scope)
     if "use" in verb.keyed and (name := getattr(command, "use", "")):
         who = getattr(command, verb.placed[0].field)
-        options = pick(name, kept.available(scope, who if isinstance(who, tuple) else [who]), "kept attack")
-        command = parser.parse(verb, rest, scope, parser.read(verb, options, scope, options_only=True))
+        attack = pick(name, kept.available(scope, who if isinstance(who, tuple) else [who]), "kept attack")
+        command = parser.parse(verb, rest, scope, kept.options_for(attack, verb))
     return command.bind(scope)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from events.base import Id
+from events.fight import INITIATIVE
 from tracker.engine.dice import Dice
 
 
@@ -34,8 +35,9 @@ class Pending(NamedTuple):
     def phrase(self) -> str:
         if not self.required:
             return f"may {self.what}"
-        noun = self.noun
-        return f"owes {'' if noun == 'initiative' else 'an ' if noun[0] in 'aeiou' else 'a '}{noun}"
+        if self.kind == INITIATIVE:
+            return f"owes {self.noun}"
+        return f"owes {'an' if self.noun[0] in 'aeiou' else 'a'} {self.noun}"
 
 
 def offer(kind: str, who: Id, what: str, command: str) -> Pending:

@@ -21,6 +21,7 @@ from tracker.fight.verbs.settings import Configure
 from tracker.history import roster_sync
 from tracker.history.jumps import tell_jump
 from tracker.history.undone_dice import following, spares, unused
+from tracker.history.upcast import upcast_command
 from tracker.history.writer import HistoryCommand, Writer
 from tracker.language.params import Choice, Flag, Number, Syntax
 from tracker.prose import counted, when
@@ -167,7 +168,8 @@ class _NewHistory:
     def decide_again(self, old: _OldCommand) -> None:
         dice, title = Recorded(old.events), f"#{old.seq} {old.commanded.line}"
         try:
-            drafts = self.decide(self.system.recall(old.commanded), old.commanded.line, dice)
+            command = upcast_command(self.state, self.system.recall(old.commanded))
+            drafts = self.decide(command, old.commanded.line, dice)
         except Refusal as refusal:
             self._restore_state()
             self.free(Recorded(old.events))

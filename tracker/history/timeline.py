@@ -2,7 +2,7 @@
 
 A stream is one fight's events, or the campaign's. Undo, redo and amend each append a jump that says "go on from
 event N". So the history that holds at any moment is a few stretches of the stream, and the state after a given
-event never changes, which is why a snapshot cannot go stale.
+event never changes, so a snapshot of it stays true.
 """
 
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ from tracker.engine.decider import Decider, S
 from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.history.snapshots import INTERVAL, Snapshots, Stored
+from tracker.history.upcast import stored_evolvers
 
 
 class Head(Struct, Generic[S]):
@@ -72,10 +73,11 @@ class Timeline:
             spans.append((first, last))
         else:
             head = self.opening(stream)
+        evolvers = stored_evolvers(decider)
         for first, last in reversed(spans):
             for seq, events in self._events(stream, first, last, INTERVAL):
                 try:
-                    decider.evolve.fold(head.state, events)
+                    evolvers.fold(head.state, events)
                 except (LookupError, AttributeError, ValueError) as error:
                     raise Corrupt(f"The events up to #{seq} do not fit together. Run `verify`.") from error
                 self.moved(head, seq, len(events))
@@ -119,7 +121,7 @@ class Timeline:
         """Each record that holds, with the state just after it. That is one object, which the next step changes."""
         head = self.head(stream, since - 1) if since else self.opening(stream)
         for record in self.live(stream, since=since):
-            head.decider.evolve.fold(head.state, (record.event,))
+            stored_evolvers(head.decider).fold(head.state, (record.event,))
             yield record, head.state
 
     def last(self, stream: int, upto: int = END) -> Record | None:

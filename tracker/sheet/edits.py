@@ -3,64 +3,95 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from events.refusal import Refusal
-from events.sheet import Change, Sheet
+from events.sheet import Ability, Change, Sheet
 from tracker import limits, prose, text
 from tracker.language.matching import choose
-from tracker.sheet.fields import FLAGS, Fields, Stat, sheet_keys
+from tracker.sheet.fields import FLAGS, Abilities, Fields, Stat, Text, sheet_keys
 
 _YES = ("yes", "y", "true", "1", "x", "on")
 _NO = ("no", "n", "false", "0", "off")
 
 
 def copy_sheet(sheet: Sheet) -> Sheet:
-    flags = (sheet.npc, sheet.villain, sheet.hidden, sheet.object)
-    return Sheet(sheet.name, sheet.side, *flags, dict(sheet.stats), dict(sheet.texts))
+    """Of a combatant or a character, only what is on the sheet."""
+    copy = Sheet(**{name: getattr(sheet, name) for name in Sheet.__struct_fields__})
+    copy.stats, copy.texts = dict(sheet.stats), dict(sheet.texts)
+    return copy
 
 
 def with_edits(sheet: Sheet, values: Mapping[str, str], fields: Fields) -> Sheet:
     """A copy with the values set. An empty one clears its key, and `key+` or `key-` adjusts a number."""
     sheet, given = copy_sheet(sheet), set()
     for typed, value in values.items():
-        key, value = choose(typed.rstrip("+-"), sheet_keys(fields), "stat"), text.clean(value).strip()
-        if key in given and typed[-1] not in "+-":
+        key = choose(typed.rstrip("+-"), sheet_keys(fields), "stat")
+        value = text.clean(value).strip()
+        if typed[-1] in "+-":
+            value = _adjusted(sheet, key, typed[-1], value, fields)
+        elif key in given:
             raise Refusal(f"{key}= is given twice. Keep one.")
         given.add(key)
-        field = fields.get(key)
-        if typed[-1] in "+-":
-            if not isinstance(field, Stat) or field.words:
-                raise Refusal(f"{key} is no number, so it takes = alone.")
-            step = text.number(value, key)
-            value = str(sheet.stats.get(key, 0) + (step if typed[-1] == "+" else -step))
-        if key == "name":
-            sheet.name = text.name(value)
-        elif key == "side":
-            sheet.side = value and text.name(value)
-        elif field is None:
-            setattr(sheet, key, _yes(key, value))
-        elif not value:
-            sheet.stats.pop(key, None)
-            sheet.texts.pop(key, None)
-        elif isinstance(field, Stat):
-            sheet.stats[key] = field.read(value)
-        else:
-            limits.within(len(value), limits.LINE, f"characters in {key}")
-            sheet.texts[key] = field.tidy(value)
+        _set(sheet, key, value, fields)
     return sheet
+
+
+def _adjusted(sheet: Sheet, key: str, sign: str, value: str, fields: Fields) -> str:
+    field = fields.get(key)
+    if not isinstance(field, Stat) or field.words:
+        raise Refusal(f"{key} is no number, so it takes = alone.")
+    step = text.number(value, key)
+    return str(sheet.stats.get(key, 0) + (step if sign == "+" else -step))
+
+
+def _set(sheet: Sheet, key: str, value: str, fields: Fields) -> None:
+    field = fields.get(key)
+    if isinstance(field, Text | Abilities):
+        limits.within(len(value), limits.LINE, f"characters in {key}")
+    if key == "name":
+        sheet.name = text.name(value)
+    elif key == "side":
+        sheet.side = value and text.name(value)
+    elif field is None:
+        setattr(sheet, key, _yes(key, value))
+    elif isinstance(field, Abilities):
+        abilities = field.read(value)
+        _refuse_twins(abilities, key)
+        set_abilities(sheet, field.kind, abilities, fields)
+    elif not value:
+        sheet.stats.pop(key, None)
+        sheet.texts.pop(key, None)
+    elif isinstance(field, Stat):
+        sheet.stats[key] = field.read(value)
+    else:
+        sheet.texts[key] = field.tidy(value)
+
+
+def _refuse_twins(abilities: Sequence[Ability], key: str) -> None:
+    seen = set()
+    for ability in abilities:
+        if ability.id in seen:
+            where = prose.when(ability.group, f" in {ability.group}")
+            raise Refusal(f"There are two {key} called {prose.shown(ability.name)}{where}. Rename one, or remove it.")
+        seen.add(ability.id)
+
+
+def set_abilities(sheet: Sheet, kind: str, abilities: Iterable[Ability], fields: Fields) -> None:
+    """Replaces those of one kind. The kinds stay in the order of their fields, whichever was set first."""
+    kinds = [field.kind for field in fields.values() if isinstance(field, Abilities)]
+    others = [ability for ability in sheet.abilities if ability.kind != kind]
+    sheet.abilities = tuple(sorted([*others, *abilities], key=lambda ability: kinds.index(ability.kind)))
 
 
 def with_values_of(sheet: Sheet, source: Sheet, keys: Iterable[str], fields: Fields) -> Sheet:
     """A copy in which these keys are as they are in `source`."""
-    sheet = copy_sheet(sheet)
+    sheet, values = copy_sheet(sheet), as_text(source, fields)
     for key in keys:
-        if key not in fields:
-            setattr(sheet, key, getattr(source, key))
-        elif key in source.stats:
-            sheet.stats[key] = source.stats[key]
-        elif key in source.texts:
-            sheet.texts[key] = source.texts[key]
+        field = fields.get(key)
+        if field is None:
+            setattr(sheet, key, getattr(source, key))  # As text, "nobody has said" would turn into "no".
+        elif isinstance(field, Abilities):
+            set_abilities(sheet, field.kind, source.abilities_of(field.kind), fields)
         else:
-            sheet.stats.pop(key, None)
-            sheet.texts.pop(key, None)
+            _set(sheet, key, values.get(key, ""), fields)
     return sheet
 
 
@@ -77,6 +108,8 @@ def as_text(sheet: Sheet, fields: Fields) -> dict[str, str]:
     for key, field in fields.items():
         if isinstance(field, Stat) and key in sheet.stats:
             values[key] = field.show(sheet.stats[key])
+        elif isinstance(field, Abilities):
+            values[key] = field.write(sheet.abilities_of(field.kind))
         elif key in sheet.texts:
             values[key] = sheet.texts[key]
     return {key: value for key, value in values.items() if value}

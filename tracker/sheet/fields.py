@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec import Struct
 
 from events.refusal import Refusal
-from events.sheet import Sheet
+from events.sheet import Ability, Sheet
 from tracker import limits, prose, text
 from tracker.language.matching import choose
 from tracker.language.words import quote
@@ -49,7 +49,23 @@ class Text(Struct, frozen=True, eq=False):
     tidy: Callable[[str], str] = str.strip
 
 
-Fields = Mapping[str, Stat | Text]
+class Abilities(Struct, frozen=True, eq=False):
+    """A sheet's abilities of one kind, which are typed and shown as one text."""
+
+    key: str
+    help: str
+    kind: str
+    read: Callable[[str], Sequence[Ability]]
+    """Refuses what cannot be read."""
+    write: Callable[[Sequence[Ability]], str]
+
+
+Field = Stat | Text | Abilities
+Fields = Mapping[str, Field]
+
+
+def by_key(*fields: Field) -> Fields:
+    return {field.key: field for field in fields}
 
 
 def sheet_keys(fields: Fields) -> list[str]:

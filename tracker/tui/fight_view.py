@@ -85,8 +85,8 @@ class FightView(Vertical, ShowsRefusals):
         tail = list(islice((entry for entry in self._latest(fight.id, upto) if entry.is_news), LOG_TAIL))
         if not self.roomy:
             # Only the latest resolution keeps its working, so that a whole team's results fit.
-            latest = next((entry for entry in tail if "\n" in entry.text), None)
-            tail = [entry if entry is latest else entry._replace(text=entry.text.partition("\n")[0]) for entry in tail]
+            latest = next((entry for entry in tail if entry.working), None)
+            tail = [entry if entry is latest else entry.without_working() for entry in tail]
         self.history.show([each for entry in reversed(tail) for each in rows.of_entry(entry)], follow=True)
         self.show_sheet()
         self._share_out()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from events.base import Id
 from events.refusal import Refusal
+from events.sheet import Ability
 from tracker.engine.audience import Audience
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.narration import roster_differences, until
@@ -16,6 +17,7 @@ from tracker.fight.system import system_of
 from tracker.fight.verbs import roster
 from tracker.prose import listed, when
 from tracker.sheet.edits import as_text
+from tracker.sheet.fields import Stat
 
 
 class Seat(NamedTuple):
@@ -30,6 +32,12 @@ class Seat(NamedTuple):
     owes: bool
     done: bool
     out: bool
+
+
+def _ability_json(ability: Ability) -> dict[str, object]:
+    dice = f"{when(len(ability.dice) > 1, str(len(ability.dice)))}d{ability.dice[0]}" if ability.dice else None
+    named = {key: getattr(ability, key) for key in ("kind", "name", "group", "does", "words")}
+    return named | {"rating": dice or ability.rating, "tags": list(ability.tags)}
 
 
 class Board:
@@ -117,6 +125,12 @@ class Board:
         rows = [(key, value) for key, value in written.items() if key != "name" and value != "no"]
         return Panel(self.to.name(who), [*rows, *(("effect", effect) for effect in self.effects(combatant))])
 
+    def _sheet_json(self, combatant: Combatant) -> dict[str, object]:
+        fields = self.system.fields
+        words = {key for key, field in fields.items() if not isinstance(field, Stat)}
+        texts = {key: value for key, value in as_text(combatant, fields).items() if key in words}
+        return {"stats": combatant.stats, **texts, "abilities": [_ability_json(each) for each in combatant.abilities]}
+
     def as_json(self) -> dict[str, object]:
         fight, to, presenter = self.fight, self.to, self.system.presenter
         pending = [
@@ -127,7 +141,7 @@ class Board:
         combatants = {
             each.name: {"out": bool(each.out), "side": each.side, "effects": self.effects(each)}
             | presenter.combatant_json(to, each)
-            | ({"stats": each.stats, **each.texts} if to.knows(each.id) else {})
+            | (self._sheet_json(each) if to.knows(each.id) else {})
             | ({} if to.players else {"npc": each.npc, "hidden": each.hidden})
             for each in self.visible
         }

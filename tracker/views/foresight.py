@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, cast
 
+from events.base import Result
 from events.refusal import Refusal
 from tracker.engine.decider import Decision
 from tracker.engine.dice import NoDice
@@ -30,8 +31,8 @@ def foresee(session: Session, line: str, pasted: str = "") -> Foresight:
     except NoDice as stopped:
         return Foresight([str(stopped)], session.scope().fight.copy())
     threads = [draft.event.thread for draft in play.drafts if draft.event.thread]
-    results_first = sorted(play.drafts, key=lambda draft: "\n" not in draft.text)
-    said = [draft.text.partition("\n")[0] for draft in results_first if draft.text]
+    results_first = sorted(play.drafts, key=lambda draft: not isinstance(draft.event, Result))
+    said = [draft.headline for draft in results_first if draft.text]
     return Foresight(
         said or ["Nothing changes."], play.state if isinstance(play.state, Fight) else None, (*threads, 0)[0]
     )

@@ -74,13 +74,15 @@ class Keep(Configure, frozen=True, tag="keep"):
             raise Refusal("Choose on= or `default`. To keep it on a character for good, set their roster `attacks`.")
         if set(self.name) & set(':;"'):
             raise Refusal("A kept attack's name cannot hold a colon, a semicolon or a double quote.")
-        kept.check(self.options, system.commands)
-        return [Setting(kept.SECTION, self.name, self.options)]
+        kept.read(self.name, self.options, system.commands)
+        return [Setting(kept.KIND, self.name, self.options)]
 
     def decide(self, play: Play[Fight]) -> None:
         if self.on is None:
             return super().decide(play)
-        self.settings(system_of(play.state))
-        attacks = kept.entries(play.state[self.on].texts.get("attacks", ""))
-        attacks[same_name(self.name, attacks) or self.name] = self.options
-        return Set((self.on,), {"attacks": kept.write(attacks)}).decide(play)
+        system = system_of(play.state)
+        self.settings(system)  # For its checks.
+        attacks = {attack.name: attack for attack in play.state[self.on].abilities_of(kept.KIND)}
+        name = same_name(self.name, attacks) or self.name
+        attacks[name] = kept.read(name, self.options, system.commands)
+        return Set((self.on,), {"attacks": kept.write(attacks.values())}).decide(play)

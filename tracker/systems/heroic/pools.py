@@ -1,15 +1,16 @@
 """Builds a pool from a sheet's traits, and from what the fight has left lying about."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from events.base import Id
 from events.names import name_key
 from events.refusal import Refusal
-from tracker.language.matching import pick
-from tracker.systems.heroic import dice, notation, sheet
-from tracker.systems.heroic.sheet import Trait
+from events.sheet import Ability
+from tracker.language.matching import choose
+from tracker.systems.heroic import abilities, dice, notation, sheet
+from tracker.systems.heroic.abilities import new_trait
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 
@@ -32,37 +33,45 @@ class Built:
             self.add(name, sizes)
 
 
-def offered(fight: HeroicFight, who: Id, foes: Sequence[Id]) -> dict[str, Trait]:
-    """Their traits and assets, and their foes' stress and complications as the round began."""
-    traits = [*sheet.read_traits(fight.sheet(who).texts.get("traits", "")).values()]
-    traits += [Trait(name, (size,), "asset") for name, size in fight.assets.get(who, {}).items()]
+def _weaknesses(fight: HeroicFight, foe: Id) -> Iterator[Ability]:
+    """Their stress, trauma and complications, as these stood when the round began."""
+    opening = fight.opening.get(foe, {})
+    for key in (*sheet.STRESSES, *(f"{kind}-trauma" for kind in sheet.STRESSES)):
+        yield new_trait(key, (opening.get(key, sheet.rated(fight[foe], key)),), "stress")
+    for name, size in fight.complications.get(foe, {}).items():
+        yield new_trait(name, (opening.get(name, size),), "complication")
+
+
+def offered(fight: HeroicFight, who: Id, foes: Sequence[Id]) -> dict[str, Ability]:
+    """Their traits and assets, and their foes' weaknesses. A name that is in two groups has its group added."""
+    traits = fight.sheet(who).abilities_of(abilities.KIND)
+    traits += [new_trait(name, (size,), "asset") for name, size in fight.assets.get(who, {}).items()]
     for foe in foes:
-        opening = fight.opening.get(foe, {})
-        for key in (*sheet.STRESSES, *(f"{kind}-trauma" for kind in sheet.STRESSES)):
-            size = opening.get(key, sheet.rated(fight[foe], key))
-            traits.append(Trait(key, (size,), "stress"))
-        traits += [
-            Trait(name, (opening.get(name, size),), "complication")
-            for name, size in fight.complications.get(foe, {}).items()
-        ]
-    return {trait.name: trait for trait in traits if trait.dice[0] in dice.SIZES}
+        traits += _weaknesses(fight, foe)
+    usable = {(trait.name, trait.group): trait for trait in traits if trait.dice[0] in dice.SIZES}
+    uses = Counter(name for name, _ in usable)
+    return {
+        f"{name} ({group or 'no group'})" if uses[name] > 1 else name: trait for (name, group), trait in usable.items()
+    }
 
 
 def from_traits(
     fight: HeroicFight, who: Id, foes: Sequence[Id], names: Sequence[str], hinder: str, built: Built
 ) -> None:
     on_offer, what = offered(fight, who, foes), f"trait for {fight.name_of(who)} called"
-    hindered = pick(hinder, on_offer, what) if hinder else None
-    chosen = list(dict.fromkeys([*(pick(name, on_offer, what) for name in names), *filter(None, [hindered])]))
-    if hindered and name_key(hindered.group).rstrip("s") not in ("distinction", ""):
-        raise Refusal(f"Only a Distinction can hinder, and {hindered.name} is none.")
-    if sum(name_key(trait.group) == "affiliation" for trait in chosen) > 1:
+    hindered = choose(hinder, on_offer, what) if hinder else ""
+    labels = [choose(name, on_offer, what) for name in names]
+    chosen = {label: on_offer[label] for label in (*labels, hindered) if label}
+    groups = Counter(name_key(trait.group) for trait in chosen.values() if trait.group)
+    if hindered and name_key(chosen[hindered].group).rstrip("s") not in ("distinction", ""):
+        raise Refusal(f"Only a Distinction can hinder, and {hindered} is none.")
+    if groups[name_key(abilities.AFFILIATION)] > 1:
         raise Refusal("A pool takes one Affiliation. Choose Solo, Buddy or Team.")
-    for trait in chosen:
-        built.add(trait.name, (4,) if trait is hindered else trait.dice)
+    for label, trait in chosen.items():
+        built.add(label, (4,) if label == hindered else trait.dice)
     if hindered:
         built.earnings.append("a Distinction at d4")
-    for count in Counter(name_key(trait.group) for trait in chosen if trait.group).values():
+    for count in groups.values():
         built.costs += ["a second trait of one group"] * (count - 1)
 
 

@@ -141,6 +141,7 @@ class PostPool(Decision, frozen=True, tag="post"):
                 reaction=reaction,
                 text=self.text,
                 passed_over=self.passed_over,
+                meets_doom=intent.aim == "recovery",
                 thread=thread,
             )
         )

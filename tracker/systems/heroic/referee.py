@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from events.base import Id
 from events.fight import Rolled, TurnBegan
-from events.heroic import Chose, Opposed
+from events.heroic import OPPOSITION, Chose, Opposed
 from events.refusal import Refusal
 from events.sheet import Tallies
 from tracker.engine.decider import Play
@@ -70,12 +70,8 @@ class HeroicReferee(Referee[HeroicFight]):
         for post in open_posts(fight, [who] if who else None):
             if not post.chosen:
                 yield roll_owed(post)
-            elif (
-                post.declared.intent.aim == "recovery"
-                and post.opposed is None
-                and (pool := self._opposition(fight, post))
-            ):
-                yield Pending("roll", DOOM, "opposition", dice=Pool(pool), thread=post.thread)
+            elif post.declared.meets_doom and post.opposed is None and (pool := self._opposition(fight, post)):
+                yield Pending("roll", DOOM, OPPOSITION, dice=Pool(pool), thread=post.thread)
         what = "reaction" if by_turns(fight) else "post"
         for one in unposted(fight):
             yield Pending("post", one, what, command=f"post {quote(fight[one].name)} ")
@@ -103,7 +99,7 @@ class HeroicReferee(Referee[HeroicFight]):
         if post is None:
             raise Refusal("That post is no longer open.")
         wanted, declared = effects_wanted(post), post.declared
-        if owed.what == "opposition":
+        if owed.what == OPPOSITION:
             play.emit(
                 Opposed(post.who, dice.choose(rolled).total(rolled) if rolled else roll.total, thread=roll.thread)
             )

@@ -82,6 +82,7 @@ class HeroicFight(Fight, kw_only=True):
 
 
 evolve = Evolvers(core.evolve)
+evolve.ignore(events.Shrugged)
 
 
 def _post(fight: HeroicFight, who: Id, thread: int) -> Post:
@@ -129,7 +130,7 @@ def _posted(fight: HeroicFight, event: events.Posted) -> None:
 
 @evolve.on
 def _rolled(fight: HeroicFight, event: general.Rolled) -> None:
-    if event.what != "opposition":
+    if event.what != events.OPPOSITION:
         post = _post(fight, event.who, event.thread)
         post.dice = list(zip(event.sides, event.faces, strict=True))
         post.opportunities = event.faces.count(1)

@@ -3,7 +3,8 @@
 from tracker.fight import kept
 from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
-from tracker.systems.heroic import house_rules, odds, pasted, sheet
+from tracker.sheet.fields import by_key
+from tracker.systems.heroic import abilities, house_rules, odds, pasted, sheet
 from tracker.systems.heroic.adjustments import Doom, Inflict, PlotPoints
 from tracker.systems.heroic.narration import tell
 from tracker.systems.heroic.posting import PostPool
@@ -33,7 +34,7 @@ SYSTEM = System(
     ),
     evolve=evolve,
     tell=tell,
-    fields={field.key: field for field in (*sheet.FIELDS, kept.field(PostPool))},
+    fields=by_key(*sheet.FIELDS, abilities.FIELD, kept.field(PostPool)),
     points="pp",
     newcomer={"pp": 1},
     switches=house_rules.SWITCHES,

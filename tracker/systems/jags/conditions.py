@@ -1,7 +1,7 @@
 """Conditions and damage take hold. The worst condition applies, and two of a kind do not add up."""
 
 from events.base import Id
-from events.jags import ConditionSet, Damaged
+from events.jags import ConditionSet, Damaged, OwedRoll
 from events.sheet import Sheet
 from tracker.engine.decider import Play
 from tracker.fight.system import note_falls
@@ -58,18 +58,10 @@ def hurt(
     play: Play[JagsFight], who: Id, amount: int, thread: int, by: Id = 0, working: str = "", *, rolled: bool = False
 ) -> None:
     victim = play.state[who]
-    play.emit(
-        Damaged(
-            who,
-            amount,
-            min(amount, sheet.adp_left(victim)),
-            wound_from(victim, amount),
-            by,
-            working,
-            rolled,
-            thread=thread,
-        )
-    )
+    on_adp, wound = min(amount, sheet.adp_left(victim)), wound_from(victim, amount)
+    wound_thread = max(play.state.new_thread, thread + 1)  # Damage that the GM states has a new thread itself.
+    owes = (OwedRoll("wound", who, wound_thread, cause=thread, wound=wound),) if wound else ()
+    play.emit(Damaged(who, amount, on_adp, wound, by, working, rolled, owes, thread=thread))
 
 
 def wound_from(victim: Sheet, amount: int) -> str:

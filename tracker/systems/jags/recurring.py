@@ -1,7 +1,7 @@
 """Every-round attacks, and the stages in which a round opens: recovery rolls, saves, initiative."""
 
 from events.base import Id
-from events.jags import Resisted, SourceEnded, StageOpened, Unaffected
+from events.jags import Attack, OwedRoll, Resisted, SourceEnded, StageOpened, Unaffected
 from tracker.engine.decider import Play
 from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant
@@ -27,19 +27,22 @@ def open_round(play: Play[JagsFight]) -> None:
     for held in served:
         if held.condition == Condition.STUNNED:
             conditions.impose(play, held.who, Condition.NONE, "the stun's round is over")
-    play.emit(StageOpened("recovery", tuple(held.who for held in served if held.condition == Condition.DAZED)))
+    dazed = tuple(held.who for held in served if held.condition == Condition.DAZED)
+    owes = tuple(OwedRoll("recovery", who, thread) for thread, who in enumerate(dazed, fight.new_thread))
+    play.emit(StageOpened("recovery", recovering=dazed, owes=owes))
 
 
 def open_saves(play: Play[JagsFight]) -> None:
     """One for each source and target, oldest source first. What began in this round starts with the next."""
     fight = play.state
-    owed = tuple(
-        (thread, target)
-        for thread, source in fight.sources.items()
-        for target, since in source.targets.items()
-        if since < fight.round and must_save(fight[target], source.resisted)
-    )
-    play.emit(StageOpened("saves", saves=owed))
+    owes: list[OwedRoll] = []
+    for cause, source in fight.sources.items():
+        attack = Attack(resisted=source.resisted)
+        for target, since in source.targets.items():
+            if since < fight.round and must_save(fight[target], source.resisted):
+                thread = fight.new_thread + len(owes)
+                owes.append(OwedRoll("save", target, thread, cause, source.who, attack, recurring=True))
+    play.emit(StageOpened("saves", saves=tuple((roll.cause, roll.who) for roll in owes), owes=tuple(owes)))
 
 
 def end_fallen_sources(play: Play[JagsFight]) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from events.base import Id
-from events.fight import Rolled
-from events.jags import Declared, Lapsed, Launched, ReaSpent, StageOpened, Withdrawn
+from events.fight import INITIATIVE, Rolled
+from events.jags import Declared, Lapsed, Launched, OwedRoll, ReaSpent, StageOpened, Withdrawn
 from events.refusal import Refusal
 from events.sheet import Tallies
 from tracker.engine.decider import Play
@@ -15,7 +15,7 @@ from tracker.prose import when
 from tracker.systems.jags import conditions, recurring, rolls, sheet
 from tracker.systems.jags.dice import DICE
 from tracker.systems.jags.sheet import CONDITIONS, Condition
-from tracker.systems.jags.state import Debt, JagsFight
+from tracker.systems.jags.state import JagsFight
 
 
 class JagsReferee(InitiativeReferee[JagsFight]):
@@ -39,9 +39,9 @@ class JagsReferee(InitiativeReferee[JagsFight]):
                 yield self._pending(fight, debt)
         if fight.stage == "initiative":
             for each in self.unrolled(fight, who):
-                yield Pending("initiative", each.id, "initiative", dice=DICE)
+                yield Pending(INITIATIVE, each.id, INITIATIVE, dice=DICE)
 
-    def _pending(self, fight: JagsFight, debt: Debt) -> Pending:
+    def _pending(self, fight: JagsFight, debt: OwedRoll) -> Pending:
         try:
             target = rolls.target(fight, debt)
             needs, working = (target.needs, target.working) if target else (None, "")
@@ -64,7 +64,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         )
 
     def answer(self, play: Play[JagsFight], owed: Pending, roll: Rolled) -> None:
-        if owed.kind == "initiative":
+        if owed.kind == INITIATIVE:
             stats = play.state[owed.who].stats
             number = stats.get("init", stats.get("rea", sheet.NORMAL))
             working = f"{number} − {roll.total}" + when(
@@ -96,7 +96,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         if fight.stage == "recovery" and not fight.debts:
             recurring.open_saves(play)
         if fight.stage == "saves" and not fight.debts:
-            play.emit(StageOpened("initiative"))
+            play.emit(StageOpened("initiative", owes=()))
         if fight.round and fight.stage == "initiative" and not fight.turn and not self.unrolled(fight):
             self.reorder(play)
         for declared in list(fight.held.values()):
@@ -107,7 +107,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             if reason := self._lapsed(play.state, debt):
                 play.emit(Lapsed(debt.who, debt.what, reason, thread=debt.thread))
 
-    def _lapsed(self, fight: JagsFight, debt: Debt) -> str:
+    def _lapsed(self, fight: JagsFight, debt: OwedRoll) -> str:
         roller = fight.combatants.get(debt.who)
         if roller is None or (debt.what in ("to-hit", "damage") and debt.other not in fight.combatants):
             return "someone left the fight"
@@ -132,5 +132,6 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             if attack.rea and not declared.now:
                 play.emit(ReaSpent(declared.who, attack.rea, "the attack", thread=thread))
             reached = recurring.affected(play, targets, attack.resisted, thread) if attack.resisted else targets
-            play.emit(Launched(declared.who, reached, to_hit=attack.skill is not None, thread=thread))
+            owes = rolls.opening_rolls(fight, declared, reached)
+            play.emit(Launched(declared.who, reached, attack.skill is not None, owes, thread=thread))
             self._drop_debts(play)

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from events.sheet import Sheet
-from tracker.sheet.fields import Stat, Text
+from tracker.sheet.fields import Field, Stat, Text
 
 NORMAL = 10
 """A normal person's REA and AGI, used where the sheet has none."""
@@ -36,7 +36,7 @@ def immunities(written: str) -> list[str]:
     return [kind for kind in map(str.strip, re.split("[,;]", written.casefold())) if kind]
 
 
-FIELDS: list[Stat | Text] = [
+FIELDS: list[Field] = [
     Stat("dp", "Damage Points, undamaged", 1),
     Stat("adp", "Ablative Damage Points"),
     Stat("con", "Constitution", most=1000),

@@ -1,33 +1,14 @@
-"""A JAGS fight, and how its events change it. Every roll that is owed follows from them."""
-
-from typing import Literal
+"""A JAGS fight, and how its events change it."""
 
 from msgspec import Struct
 
 from events import fight as general
 from events import jags as events
 from events.base import Id
-from events.jags import Attack, Declared, Resisted, Stage
+from events.jags import Declared, OwedRoll, Resisted, Stage
 from tracker.engine.decider import Evolvers
 from tracker.fight import evolve as core
 from tracker.fight.state import Fight
-
-What = Literal["to-hit", "damage", "save", "recovery", "wound"]
-
-
-class Debt(Struct):
-    """A roll that is owed."""
-
-    what: What
-    who: Id
-    thread: int
-    cause: int = 0
-    other: Id = 0
-    """The victim of a blow, or the source of a save."""
-    attack: Attack = Attack()
-    margin: int = 0
-    wound: str = ""
-    recurring: bool = False
 
 
 class Source(Struct):
@@ -43,7 +24,7 @@ class Source(Struct):
 
 class JagsFight(Fight, kw_only=True):
     stage: Stage = "initiative"
-    debts: list[Debt] = []
+    debts: list[OwedRoll] = []
     saves_begun: bool = False
     """This round's first recurring save is rolled, which fixes the sources."""
     sources: dict[int, Source] = {}
@@ -52,28 +33,25 @@ class JagsFight(Fight, kw_only=True):
     conditions: dict[Id, events.ConditionSet] = {}
     rea_spent: dict[Id, int] = {}
 
-    def owe(self, what: What, who: Id, cause: int = 0) -> Debt:
-        self.threads += 1
-        self.debts.append(debt := Debt(what, who, self.threads, cause))
-        return debt
-
-    def owe_save(self, who: Id, by: Id, attack: Attack, cause: int) -> Debt:
-        debt = self.owe("save", who, cause)
-        debt.other, debt.attack = by, attack
-        return debt
-
-    def debt(self, thread: int) -> Debt:
+    def debt(self, thread: int) -> OwedRoll:
         for debt in self.debts:
             if debt.thread == thread:
                 return debt
         raise LookupError(thread)
 
-    def pay(self, thread: int) -> Debt:
-        self.debts.remove(debt := self.debt(thread))
+    def pay(self, thread: int) -> OwedRoll:
+        debt = self.debt(thread)
+        self.debts.remove(debt)
         return debt
+
+    def owe(self, rolls: events.Owes) -> None:
+        for roll in rolls or ():
+            self.debts.append(roll)
+            self.note_thread(roll.thread)
 
 
 evolve = Evolvers(core.evolve)
+evolve.ignore(events.Unaffected)
 
 
 @evolve.on
@@ -106,23 +84,14 @@ def _withdrawn(fight: JagsFight, event: events.Withdrawn) -> None:
 
 @evolve.on
 def _launched(fight: JagsFight, event: events.Launched) -> None:
-    attack = fight.held.pop(event.thread).attack
-    for target in event.targets:
-        if not event.to_hit:
-            fight.owe_save(target, event.who, attack, event.thread)
-        else:
-            debt = fight.owe("to-hit", event.who, event.thread)
-            debt.other, debt.attack = target, attack
+    del fight.held[event.thread]
+    fight.owe(event.owes)
 
 
 @evolve.on
 def _hit_resolved(fight: JagsFight, event: events.HitResolved) -> None:
-    debt = fight.pay(event.thread)
-    if event.hit and debt.attack.resisted:
-        fight.owe_save(event.victim, event.who, debt.attack, debt.cause)
-    elif event.hit:
-        debt.what, debt.margin = "damage", event.margin
-        fight.debts.append(debt)
+    fight.pay(event.thread)
+    fight.owe(event.owes)
 
 
 @evolve.on
@@ -134,8 +103,7 @@ def _damaged(fight: JagsFight, event: events.Damaged) -> None:
     fight.note_thread(event.thread)
     if event.rolled:
         fight.pay(event.thread)
-    if event.wound:
-        fight.owe("wound", event.who, event.thread).wound = event.wound
+    fight.owe(event.owes)
 
 
 @evolve.on
@@ -156,11 +124,7 @@ def _source_ended(fight: JagsFight, event: events.SourceEnded) -> None:
 @evolve.on
 def _stage_opened(fight: JagsFight, event: events.StageOpened) -> None:
     fight.stage = event.stage
-    for who in event.recovering:
-        fight.owe("recovery", who)
-    for thread, target in event.saves:
-        source = fight.sources[thread]
-        fight.owe_save(target, source.who, Attack(resisted=source.resisted), thread).recurring = True
+    fight.owe(event.owes)
 
 
 @evolve.on

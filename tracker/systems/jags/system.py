@@ -3,6 +3,7 @@
 from tracker.fight import kept
 from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
+from tracker.sheet.fields import by_key
 from tracker.systems.jags import odds, sheet
 from tracker.systems.jags.adjustments import Damage, Heal
 from tracker.systems.jags.declarations import Act, Strike
@@ -20,7 +21,7 @@ SYSTEM = System(
     commands=(Afflict, Lift, Strike, Damage, Heal, Act, KeepList, Tables, *GENERAL),
     evolve=evolve,
     tell=tell,
-    fields={field.key: field for field in (*sheet.FIELDS, kept.field(Afflict, Strike))},
+    fields=by_key(*sheet.FIELDS, kept.field(Afflict, Strike)),
     points="points",
     switches=(),
     referee=JagsReferee(),

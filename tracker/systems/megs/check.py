@@ -8,6 +8,7 @@ from events.base import Id
 from events.megs import Effort, Rating, Resolved, Shift, Value
 from tracker.sheet.fields import needed
 from tracker.systems.megs import sheet, tables, team_attack
+from tracker.systems.megs.abilities import armour
 from tracker.systems.megs.dice import FUMBLE
 from tracker.systems.megs.house_rules import SHIFTS
 from tracker.systems.megs.manoeuvres import PLAIN, STANCES, UNSKILLED, manoeuvre_of
@@ -102,7 +103,7 @@ def own_base(fight: MegsFight, effort: Effort, target: Id, value: Value) -> int:
         return stated
     if effort.manoeuvre == "grapple":
         return needed(defender, "str", "state rv=N")
-    return needed(defender, keys.track, "state rv=N") + sheet.armour(defender, effort.type)
+    return needed(defender, keys.track, "state rv=N") + armour(defender, effort.type)
 
 
 def _own(fight: MegsFight, action: Action, effort: Effort, target: Id, value: Value) -> Rating:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from events.base import Id
 from events.megs import Declared, Effort, PointsSpent, Purpose
 from events.refusal import Refusal
+from events.sheet import Ability
 from tracker import limits
 from tracker.engine.decider import Decision, Play
 from tracker.fight.kept import Kept
@@ -18,11 +19,12 @@ from tracker.language.matching import matching, pick
 from tracker.language.params import Choice, Flag, Name, Number
 from tracker.sheet.fields import needed
 from tracker.systems.megs import sheet, tables, team_attack
+from tracker.systems.megs.abilities import aps_of, damage_type, powers
 from tracker.systems.megs.actions import left_after
 from tracker.systems.megs.hero_points import OneType
 from tracker.systems.megs.manoeuvres import MANOEUVRES
 from tracker.systems.megs.referee import MegsReferee
-from tracker.systems.megs.sheet import MOST_APS, TYPES, Power
+from tracker.systems.megs.sheet import MOST_APS, TYPES
 from tracker.systems.megs.state import MegsFight
 
 DESPERATION_COST = 15
@@ -41,15 +43,15 @@ class PowerName(Name, kw_only=True):
     key: str = "with"
 
     def options(self, scope: Scope) -> Sequence[str]:
-        return [name for each in scope.fight.standing for name in sheet.powers(each)]
+        return [name for each in scope.fight.standing for name in powers(each)]
 
 
-def power_of(combatant: Combatant, name: str, *, stated: bool) -> Power | None:
+def power_of(combatant: Combatant, name: str, *, stated: bool) -> Ability | None:
     """A power that is not on the sheet will do, as a label, if its numbers are stated."""
-    powers = sheet.powers(combatant)
-    if not name or (stated and not matching(name, powers)):
+    on_sheet = powers(combatant)
+    if not name or (stated and not matching(name, on_sheet)):
         return None
-    return pick(name, powers, f"power on {combatant.name}'s sheet called")
+    return pick(name, on_sheet, f"power on {combatant.name}'s sheet called")
 
 
 def declare(play: Play[MegsFight], declared: Declared) -> None:
@@ -122,7 +124,9 @@ class Attack(Decision, frozen=True, tag="attack"):
         power = power_of(attacker, self.power, stated=self.av is not None or self.ev is not None)
 
         def value(stated: int | None, key: str, label: str) -> int:
-            return stated if stated is not None else power.aps if power else needed(attacker, key, f"state {label}=N")
+            if stated is not None:
+                return stated
+            return aps_of(power) if power else needed(attacker, key, f"state {label}=N")
 
         return [
             Effort(
@@ -141,7 +145,7 @@ class Attack(Decision, frozen=True, tag="attack"):
                 rv_shift=self.rv_shift,
                 stop_at=self.stop_at,
             )
-            for type in self.type or [power.type if power else "physical"]
+            for type in self.type or [damage_type(power) if power else "physical"]
         ]
 
 

@@ -5,11 +5,13 @@ from typing import Annotated
 from events.base import Id
 from events.megs import Contribution, Defended, Freed, Held, StanceTaken
 from events.refusal import Refusal
+from events.sheet import Ability
 from tracker.engine.decider import Decision, Play
 from tracker.fight.names import Actor, Group, Who
 from tracker.fight.state import Combatant
 from tracker.language.params import Choice, Number
-from tracker.systems.megs import actions, sheet
+from tracker.systems.megs import actions
+from tracker.systems.megs.abilities import aps_of, damage_type, new_power, powers
 from tracker.systems.megs.declarations import PowerName, power_of
 from tracker.systems.megs.hero_points import OneType
 from tracker.systems.megs.manoeuvres import STANCES
@@ -63,13 +65,20 @@ class Defend(Decision, frozen=True, tag="defend"):
         power = power_of(defender, self.power, stated=self.aps is not None)
         if not power and self.aps is not None:
             return Contribution(defender.id, target, self.aps, self.type or "physical", self.power)
-        if not power and (last := fight.usual.get(defender.id)):
-            power = sheet.powers(defender).get(last.power) or sheet.Power(last.power, last.aps, last.type)
-        usable = (each for each in sheet.powers(defender).values() if each.role != "armour")
-        power = power or max(usable, key=lambda each: (each.role == "defence", each.aps), default=None)
-        if not power:
-            raise Refusal(f"{defender.name} has no power to defend with. State one, like this: with=Shield aps=6")
-        return Contribution(defender.id, target, self.aps or power.aps, self.type or power.type, power.name)
+        power = power or _usual_power(fight, defender)
+        aps, type = self.aps or aps_of(power), self.type or damage_type(power)
+        return Contribution(defender.id, target, aps, type, power.name)
+
+
+def _usual_power(fight: MegsFight, defender: Combatant) -> Ability:
+    """The last that they defended with, or else their best defence, or else their best attack."""
+    on_sheet = powers(defender)
+    if last := fight.usual.get(defender.id):
+        return on_sheet.get(last.power) or new_power(last.power, last.aps, last.type)
+    usable = [power for power in on_sheet.values() if power.does != "armour"]
+    if not usable:
+        raise Refusal(f"{defender.name} has no power to defend with. State one, like this: with=Shield aps=6")
+    return max(usable, key=lambda power: (power.does == "defence", aps_of(power)))
 
 
 class TakeStance(Decision, frozen=True, tag="stance"):
@@ -100,7 +109,7 @@ class TakeStance(Decision, frozen=True, tag="stance"):
         if self.stance == "acrobatic-dodge":
             actions.check_can_give_up_turn(fight, self.who)
             power = power_of(combatant, "Acrobatics", stated=self.aps is not None)
-            aps = self.aps or (power.aps if power else 0)
+            aps = self.aps or (aps_of(power) if power else 0)
             actions.give_up_turn(play, self.who, STANCES[self.stance].title)
         play.emit(StanceTaken(self.who, self.stance, aps, takes_action=self.stance == "dodge"))
 

@@ -3,6 +3,7 @@
 from typing import Annotated, cast
 
 from events.base import Id
+from events.fight import INITIATIVE
 from events.megs import Bid, LastDitched, PointsBid, PointsSpent, Value
 from events.refusal import Refusal
 from tracker.engine.decider import Decision, Play
@@ -14,7 +15,7 @@ from tracker.systems.megs import outcomes, sheet
 from tracker.systems.megs.actions import left_after
 from tracker.systems.megs.check import own_base, own_points
 from tracker.systems.megs.house_rules import LAST_DITCH_COST
-from tracker.systems.megs.state import INITIATIVE, Action, MegsFight
+from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.tables import column
 from tracker.systems.megs.team_defense import MOST_COLUMNS_BELOW_BEST, TeamDefense, type_served
 

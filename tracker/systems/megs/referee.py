@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from events.base import Id
-from events.fight import Rolled
+from events.fight import INITIATIVE, Rolled
 from events.megs import Freed
 from tracker.engine.decider import Play
 from tracker.fight.pending import Pending, offer
@@ -58,7 +58,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                 )
         for each in self.unrolled(fight, who):
             thread = fight.initiative_bid(each.id).thread
-            yield Pending("initiative", each.id, "initiative", dice=INITIATIVE_DIE, thread=thread)
+            yield Pending(INITIATIVE, each.id, INITIATIVE, dice=INITIATIVE_DIE, thread=thread)
 
     def offers(self, fight: MegsFight) -> list[Pending]:
         offers = [
@@ -83,7 +83,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         return offers
 
     def answer(self, play: Play[MegsFight], owed: Pending, roll: Rolled) -> None:
-        if owed.kind == "initiative":
+        if owed.kind == INITIATIVE:
             self._initiative(play, play.state[owed.who], roll)
             return
         action = play.state.actions[owed.thread]

@@ -5,13 +5,11 @@ from msgspec import Struct
 from events import fight as general
 from events import megs as events
 from events.base import Id
+from events.fight import INITIATIVE
 from events.megs import Bid, Contribution, Effort, Purpose, Resolved
 from tracker.engine.decider import Evolvers
 from tracker.fight import evolve as core
 from tracker.fight.state import Fight
-
-INITIATIVE = "initiative"
-"""What `PointsSpent` is on, when the points wait for an initiative roll."""
 
 
 class Action(Struct):
@@ -97,6 +95,7 @@ class MegsFight(Fight, kw_only=True):
 
 
 evolve = Evolvers(core.evolve)
+evolve.ignore(events.KnockedBack)
 
 
 def _add_damage(fight: MegsFight, who: Id, track: str, raps: int) -> None:

@@ -3,7 +3,8 @@
 from tracker.fight import kept
 from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
-from tracker.systems.megs import house_rules, odds, sheet
+from tracker.sheet.fields import by_key
+from tracker.systems.megs import abilities, house_rules, odds, sheet
 from tracker.systems.megs.declarations import Attack, Escape, PlainCheck, Recover
 from tracker.systems.megs.diceless import Defend, Hold, Release, TakeStance, Withdraw
 from tracker.systems.megs.hero_points import LastDitch, Spend
@@ -32,7 +33,7 @@ SYSTEM = System(
     ),
     evolve=evolve,
     tell=tell,
-    fields={field.key: field for field in (*sheet.FIELDS, kept.field(Attack))},
+    fields=by_key(*sheet.FIELDS, abilities.FIELD, kept.field(Attack)),
     points="hp",
     switches=house_rules.SWITCHES,
     referee=MegsReferee(),

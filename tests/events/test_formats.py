@@ -1,0 +1,152 @@
+"""Stored campaigns always open, whole. Each released format has fixtures, which are never made again."""
+
+import hashlib
+import json
+import lzma
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from msgspec import defstruct
+from msgspec.structs import replace
+
+from events import codec
+from events.store import schema
+from events.store.log import Log
+from tests.fixtures.record import states
+from tests.players import PLAYERS
+from tests.table import NoSnapshots, Table
+from tracker.audit.verify import verify
+from tracker.fight.system import load
+from tracker.history.timeline import Timeline
+from tracker.history.undone_dice import spares
+from tracker.systems.jags import rolls
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+FROZEN = {
+    "format-0001.db": "44028d836e7c38ae89e5d71d0e499d18",
+    "format-0001.json": "025277ab4ce02082e83a27ba0b197496",
+    "random-0001.db.xz": "5a98377516c7167f79b000c7ebdef098",
+    "random-0001.json.xz": "1d0cebdf1770723dea08aaf8be73da07",
+}
+READING = ["state --all", "log", "explain 30", "fights", "report", "stats", "verify", "export", "backup b.db", "odds"]
+
+
+def unpacked(name, path):
+    path.write_bytes(lzma.decompress((FIXTURES / f"{name}.db.xz").read_bytes()))
+    return json.loads(lzma.decompress((FIXTURES / f"{name}.json.xz").read_bytes()))
+
+
+def as_far_as(expected, actual):
+    """`actual` without the keys that a later release has added. No combatant, post or the like counts as one."""
+    if not (isinstance(expected, dict) and isinstance(actual, dict)):
+        return actual
+    has_fixed_keys = "combatants" in expected or "side" in expected or "targets" in expected
+    return {key: as_far_as(expected.get(key), actual[key]) for key in actual if key in expected or not has_fixed_keys}
+
+
+def comparable(fight):
+    """A queue of undone dice that has run empty is the same as none."""
+    return replace(fight.copy(), spare=spares(fight))
+
+
+def revision(path):
+    with closing(sqlite3.connect(path)) as db:
+        return schema.revision(db, path)
+
+
+@pytest.mark.parametrize("name", FROZEN)
+def test_a_released_fixture_is_frozen(name):
+    assert hashlib.sha256((FIXTURES / name).read_bytes()).hexdigest()[:32] == FROZEN[name]
+
+
+def test_the_fixtures_hold_every_kind_of_event_between_them(path):
+    def tags(campaign):
+        with Log(campaign) as log:
+            return {record.type for record in log.chained()}
+
+    found = tags(shutil.copy(FIXTURES / "format-0001.db", path))
+    for each in schema.REVISIONS:
+        unpacked(f"random-{each}", path)
+        assert revision(path) == each
+        found |= tags(path)
+    assert found == set(codec.TYPES)
+
+
+def test_format_0001_opens_with_the_same_state_and_reading_never_writes(path, shell):
+    before = shutil.copy(FIXTURES / "format-0001.db", path).read_bytes()
+    expected = json.loads((FIXTURES / "format-0001.json").read_text("utf-8"))
+    actual = json.loads(shell("state", "--all", "--json").out)
+    assert [as_far_as(*pair) for pair in zip(expected, actual, strict=True)] == expected
+    assert "corrected" not in shell("verify").out
+    for line in READING:
+        shell(*line.split(), status=None if line == "odds" else 0)
+    assert path.read_bytes() == before and sorted(each.name for each in path.parent.iterdir()) == ["b.db", path.name]
+
+
+def test_the_first_write_upgrades_the_file_after_a_backup(path, shell):
+    shutil.copy(FIXTURES / "format-0001.db", path)
+    before = shell("export").out
+    shell("do", "note new")
+    (backup,) = path.parent.glob("*.bak")
+    assert (revision(path), revision(backup)) == ("0002", "0001") and shell("export", campaign=backup).out == before
+    header, *rows = shell("export").out.splitlines()
+    assert rows[:-2] == before.splitlines()[1:] and json.loads(header)["version"] == 2
+
+
+def test_an_export_of_version_1_is_imported(path, shell):
+    shutil.copy(FIXTURES / "format-0001.db", path)
+    shell("import", "-", stdin=shell("export").out.replace('"version":2', '"version":1', 1), campaign="new.db")
+    assert shell("state", "--all", "--json", campaign="new.db") == shell("state", "--all", "--json")
+
+
+@pytest.mark.parametrize("format", schema.REVISIONS)
+def test_random_fights_have_the_same_state_after_every_event(path, shell, format):
+    """This fails if a change to `evolve`, or to what counts as owed, alters an old log."""
+    expected = unpacked(f"random-{format}", path)
+    with Log(path) as log:
+        for seq, state in states(Table(log)):
+            assert as_far_as(expected["states"][seq], json.loads(json.dumps(state))) == expected["states"].pop(seq), seq
+    said = shell("verify", "--receipt", expected["receipt"]).out
+    assert expected["states"] == {} and "The receipt holds" in said and "corrected" not in said
+
+
+@pytest.mark.parametrize("system", PLAYERS)
+def test_old_fights_play_on_with_undo_and_amend(path, shell, system):
+    receipt = unpacked("random-0001", path)["receipt"]
+    with Log(path, "write") as log:
+        log.execute("PRAGMA synchronous = OFF")
+        table = Table(log)
+        for seed in range(3):
+            table(f'resume "{system} {seed}"')
+            fight, first = comparable(table.fight), next(table.timeline.live(table.fight.id)).seq
+            assert table.preview(f"amend {first} insert note x")[1:] == ["+ note x", "    now: GM's note: x"]
+            table(f"amend {first} yes insert note x")
+            assert comparable(table.fight) == fight
+            table("undo\nundo\nundo\nredo\nredo")
+            assert comparable(table.fight) == fight
+            player = PLAYERS[system](table, seed + 100)
+            assert sum(bool(player.step()) for _ in range(60)) > 15
+            assert table.fight == Timeline(log, NoSnapshots()).fight(table.fight.id)
+    said = shell("verify", "--receipt", receipt).out
+    assert "The receipt holds" in said and "corrected" not in said
+
+
+def test_a_new_rule_does_not_reopen_a_settled_fight(table, monkeypatch):
+    table("fight F jags\nadd Ada skill=15 base-damage=3\nadd Bo dp=90\nattack Ada Bo now")
+    table("roll Ada total=5\nroll Ada total=5")
+    monkeypatch.setattr(rolls, "_after_a_hit", lambda *_: pytest.fail("the fold consulted a rule"))
+    assert Timeline(table.log, NoSnapshots()).fight(table.fight.id) == table.fight and table.owed == []
+
+
+def test_a_snapshot_does_not_outlive_the_shape_of_the_state(table, monkeypatch):
+    table("fight F megs\nadd Ada hp=0\n" + "set Ada hp+=1\n" * 100)
+    megs = load("megs")
+    assert table.timeline.snapshots.last(1, 0, table.tip.seq, megs.state)
+
+    with_a_new_field = defstruct("MegsFight", [("edits", int, 0)], bases=(megs.state,), kw_only=True)
+    monkeypatch.setattr(megs, "state", with_a_new_field)
+    assert table.timeline.snapshots.last(1, 0, table.tip.seq, with_a_new_field) is None
+    assert Timeline(table.log).fight(1)[1].stats["hp"] == 100 and verify(table.log)
