@@ -3,6 +3,7 @@
 import random
 
 from events.refusal import Refusal
+from tracker.fight.next_step import next_step
 from tracker.language.words import quote
 from tracker.views.board import Board
 
@@ -14,6 +15,10 @@ class Player:
     system = ""
     fresh = ""
     """What puts someone back on their feet."""
+    blow = ""
+    """The tag of an event that shows that a fight came to blows."""
+    counted = ()
+    """The stats that move only as `laws._moves` says."""
 
     def __init__(self, session, seed, *, wild=True):
         """A wild GM also edits, removes, amends and mistypes. A tame one plays as real tables do."""
@@ -67,14 +72,11 @@ class Player:
             return "undo"
         if not board.fight.combatants:
             return self.add(npc=False)
-        if any(each.dice for each in board.owed):
-            return self.pick("roll", f"roll {quote(board.to.name(next(each.who for each in board.owed if each.dice)))}")
-        if board.owed:
-            return f"skip {quote(board.to.name(board.owed[0].who))}"
-        return "resolve" if board.system.presenter.next_step(board.fight) == "resolve" or self.unresolved() else "next"
-
-    def unresolved(self):
-        return False
+        verb, owed = next_step(board.fight)
+        if owed:
+            name = quote(board.to.name(owed[0].who))
+            return self.pick("roll", f"roll {name}") if verb else f"skip {name}"
+        return "next" if verb == "end" else verb
 
     def meddle(self):
         recent = max(1, self.session.tip.seq - self.random.randint(0, 40))
@@ -106,7 +108,7 @@ class Player:
 
 
 class Megs(Player):
-    system = "megs"
+    system, blow, counted = "megs", "megs.damaged", ["hp"]
     fresh = "body-damage=0 mind-damage=0"
 
     def sheet(self, npc):
@@ -142,7 +144,7 @@ class Megs(Player):
 
 
 class Heroic(Player):
-    system = "heroic"
+    system, blow, counted = "heroic", "heroic.rated", ["pp"]
     fresh = "physical=none mental=none physical-trauma=none mental-trauma=none"
 
     def sheet(self, npc):
@@ -158,11 +160,6 @@ class Heroic(Player):
         return self.pick(
             "order=turns", "order=simultaneous", "ties=targets", "floor=d4", "extraordinary=on", "compare-effects=on"
         )
-
-    def unresolved(self):
-        from tracker.systems.heroic.referee import unresolved
-
-        return unresolved(self.session.fight)
 
     def action(self, who, board):
         missing = [each.who for each in board.owed if not each.dice]
@@ -188,7 +185,7 @@ class Heroic(Player):
 
 
 class Jags(Player):
-    system = "jags"
+    system, blow, counted = "jags", "jags.damaged", ["damage", "adp-damage"]
     fresh = "condition=none damage=0 adp-damage=0"
 
     def sheet(self, npc):
@@ -219,4 +216,4 @@ class Jags(Player):
         )
 
 
-PLAYERS = {player.system: player for player in (Megs, Heroic, Jags)}
+PLAYERS = {player.system: player for player in Player.__subclasses__()}

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sqlalchemy.exc import DBAPIError
+
 from events.refusal import Corrupt, Refusal
 
 
@@ -42,7 +44,7 @@ def damage_report(path: Path, how: str) -> str:
     )
 
 
-def _refusal(path: Path, error: Exception) -> Unusable:
+def _refusal(path: Path, error: BaseException) -> Unusable:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # The low byte is the primary code.
     if code == sqlite3.SQLITE_BUSY:
         return Locked(f"{path} {_CAUSES[code]}.")
@@ -60,3 +62,5 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise _refusal(path, error) from error
+    except DBAPIError as wrapped:
+        raise _refusal(path, wrapped.orig or wrapped) from wrapped

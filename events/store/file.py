@@ -2,11 +2,16 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import quote
+
+from sqlalchemy import Engine, StaticPool
+from sqlmodel import Session, create_engine
+from sqlmodel.sql.expression import Select, SelectOfScalar
 
 from events.refusal import Refusal
 from events.store import indexes, schema
@@ -37,6 +42,16 @@ def _uri(path: Path, *, create: bool) -> str:
 def check_exists(path: Path) -> None:
     if not path.exists():
         raise Refusal(f"There is no campaign at {path}. Run `roundbook` to start one, or name one with -c.")
+
+
+class _Borrowed:
+    """A connection as SQLAlchemy gets it. It rolls back after each query, which must not end our transaction."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def __getattr__(self, name: str) -> object:
+        return (lambda: None) if name in ("commit", "rollback", "close") else getattr(self._db, name)
 
 
 class CampaignFile:
@@ -111,6 +126,15 @@ class CampaignFile:
     def execute_many(self, sql: str, rows: Iterable[dict[str, Any]]) -> None:
         with explained(self.path):
             self._db.executemany(sql, rows)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        """On the one connection, so that a search sees what an open transaction has written."""
+        return create_engine("sqlite://", creator=lambda: _Borrowed(self._db), poolclass=StaticPool)
+
+    def query(self, statement: Select[Any] | SelectOfScalar[Any]) -> Sequence[Any]:
+        with explained(self.path), Session(self._engine) as session:
+            return session.exec(statement).all()
 
     def has_table(self, name: str) -> bool:
         with explained(self.path):

@@ -1,18 +1,21 @@
 """Which records to read."""
 
-from typing import Any
+from collections.abc import Iterator
 
-from msgspec import Struct, structs
+from msgspec import Struct
+from sqlalchemy import ColumnElement
+from sqlmodel import col, func, or_
 
 from events.base import Kind
 from events.codec import TYPES
 from events.names import folded, name_key
+from events.store.tables import EventRow
 
 
 def has_words(text: str, words: str) -> bool:
     """SQLite's own LIKE ignores the case of ASCII letters only."""
     text = folded(text)
-    return all(word in text for word in name_key(words).split())
+    return all(map(text.__contains__, name_key(words).split()))
 
 
 def has_name(names: str, name: str) -> bool:
@@ -35,13 +38,27 @@ class Filter(Struct, frozen=True):
     """Events of these threads, and rolls that they called for."""
     players: bool = False
 
-    def values(self) -> dict[str, Any]:
-        """The parameters of `statements.search`."""
-        given = {name: value for name, value in structs.asdict(self).items() if value is not None}
-        if not self.players:
-            del given["players"]
+    @property
+    def is_a_whole_stream(self) -> bool:
+        return self.fight is not None and self == Filter(self.fight)
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        if self.fight is not None:
+            yield col(EventRow.fight) == self.fight
+        if self.round is not None:
+            yield col(EventRow.round) == self.round
         if self.kinds is not None:
-            given["kinds"] = [tag for tag, kind in TYPES.items() if issubclass(kind, self.kinds)]
-        for key in given.keys() & {"kinds", "threads"}:
-            given[key] = f" {' '.join(map(str, given[key]))} "
-        return given
+            yield col(EventRow.type).in_([tag for tag, kind in TYPES.items() if issubclass(kind, self.kinds)])
+        if self.since is not None:
+            yield col(EventRow.at) >= self.since
+        if self.before is not None:
+            yield col(EventRow.at) < self.before
+        if self.players:
+            yield col(EventRow.public) != ""
+        if self.name is not None:
+            yield func.has_name(EventRow.names, self.name)
+        if self.words is not None:
+            yield func.has_words(EventRow.public if self.players else EventRow.text, self.words)
+        if self.threads is not None:
+            thread, cause = (func.json_extract(EventRow.body, path) for path in ("$.thread", "$.cause"))
+            yield or_(thread.in_(self.threads), cause.in_(self.threads))

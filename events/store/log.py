@@ -1,10 +1,13 @@
 """The append-only log in a campaign file."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any, NamedTuple
+
+from sqlmodel import col, select
 
 from events import chain, codec
 from events.base import Event, tag_of
@@ -15,6 +18,7 @@ from events.store import statements
 from events.store.faults import Damaged, Unusable, damage_report
 from events.store.file import CampaignFile
 from events.store.filter import Filter
+from events.store.tables import EventRow
 
 END = 2**62
 """Later than any event."""
@@ -42,14 +46,29 @@ class Log(CampaignFile):
     def append(self, tip: Tip, fight: int, drafts: Iterable[Draft], command: int = 0) -> list[Record]:
         """Chain one command's events on after `tip`. The first heads the command, unless `command` is given."""
         at = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        previous, records = tip.hash, []
-        for seq, (event, round, text, public, names) in enumerate(drafts, tip.seq + 1):
-            shown = (seq, at, fight, round, command or tip.seq + 1, public)
-            sealed = (secrets.token_hex(16), tag_of(type(event)), names, text, codec.encode(event))
-            if sum(map(len, sealed)) + len(public) > chain.LARGEST_EVENT:
+        command, previous, records = command or tip.seq + 1, tip.hash, []
+        for seq, draft in enumerate(drafts, tip.seq + 1):
+            salt, tag, body = secrets.token_hex(16), tag_of(type(draft.event)), codec.encode(draft.event)
+            if len(body) + len(draft.names) + len(draft.text) + len(draft.public) > chain.LARGEST_EVENT:
                 raise Refusal(f"That is too much for one command: the limit is {chain.LARGEST_EVENT:,} characters.")
-            previous = chain.link(previous, *shown, chain.seal(*sealed))
-            records.append(Record(*shown, *sealed, previous))
+            seal = chain.seal(salt, tag, draft.names, draft.text, body)
+            previous = chain.link(previous, seq, at, fight, draft.round, command, draft.public, seal)
+            records.append(
+                Record(
+                    seq=seq,
+                    at=at,
+                    fight=fight,
+                    round=draft.round,
+                    command=command,
+                    public=draft.public,
+                    salt=salt,
+                    type=tag,
+                    names=draft.names,
+                    text=draft.text,
+                    body=body,
+                    hash=previous,
+                )
+            )
         self.insert(records)
         return records
 
@@ -76,8 +95,6 @@ class Log(CampaignFile):
         self, wanted: Filter, first: int = 0, last: int = END, *, backwards: bool = False, page: int = PAGE
     ) -> Iterator[Record]:
         """A read across the whole campaign reports its progress."""
-        values = wanted.values()
-        sql = statements.search(frozenset(values), backwards=backwards)
         window = _WINDOW if wanted.fight is None else END
         if last == END:
             last = self.tip().seq
@@ -86,12 +103,26 @@ class Log(CampaignFile):
             if wanted.fight is None:
                 self.progress(span - (last - first), span)
             low, high = (max(first, last - window), last) if backwards else (first, min(last, first + window))
-            rows = self.execute(sql, first=low, last=high, page=page, **values)
-            yield from map(Record._make, rows)
+            records = self._page(wanted, low, high, page, backwards=backwards)
+            yield from records
+            if len(records) == page:  # The window may hold more.
+                low = high = records[-1].seq
+            # With min and max, the loop ends even if a damaged index gives rows out of order.
             if backwards:
-                last = min(last, rows[-1][0] if len(rows) == page else low) - 1
+                last = min(last, low) - 1
             else:
-                first = max(first, rows[-1][0] if len(rows) == page else high) + 1
+                first = max(first, high) + 1
+
+    def _page(self, wanted: Filter, first: int, last: int, page: int, *, backwards: bool) -> list[Record]:
+        rows: Sequence[Any]
+        if wanted.is_a_whole_stream:  # Undo, `verify` and each frame of the TUI read these.
+            sql = statements.STREAM_BACKWARDS if backwards else statements.STREAM
+            rows = self.execute(sql, fight=wanted.fight, first=first, last=last, page=page)
+        else:
+            seq = col(EventRow.seq)
+            found = select(*statements.RECORD_COLUMNS).where(seq.between(first, last), *wanted.conditions())
+            rows = self.query(found.order_by(seq.desc() if backwards else seq).limit(page))
+        return list(map(Record._make, rows))
 
     def find(self, wanted: Filter, first: int = 0, last: int = END, *, backwards: bool = False) -> Record | None:
         return next(self.records(wanted, first, last, backwards=backwards, page=1), None)
@@ -117,7 +148,7 @@ class Log(CampaignFile):
         """Bytes that are no longer text are read all the same, so that its hash can name the row."""
         self._db.text_factory = partial(bytes.decode, errors="replace")
         try:
-            return self.execute(statements.search(frozenset(), backwards=False), first=first, last=END, page=page)
+            return self.execute(statements.RECORDS, first=first, last=END, page=page)
         finally:
             self._db.text_factory = str
 
@@ -129,6 +160,18 @@ class Log(CampaignFile):
                 raise Corrupt(f"Event #{row.seq} cannot be read: its page of {self.path} is damaged.") from row.damage
             tip = tip.extended(row.for_players())
             yield row
+
+    @contextmanager
+    def blaming_damage(self) -> Iterator[None]:
+        """A damaged event may still decode, and crash what uses it. If the chain is broken, that is raised instead."""
+        try:
+            yield
+        except (Refusal, OSError):
+            raise
+        except Exception:
+            for _ in self.chained():
+                pass
+            raise
 
     def _pages(self, sql: str, fight: int, first: int, last: int, page: int) -> Iterator[list[Any]]:
         while first <= last and (rows := self.execute(sql, fight=fight, first=first, last=last, page=page)):

@@ -1,25 +1,9 @@
-"""Every query, built from the SQLModel tables and compiled once.
+"""The queries that append and rebuild, built from the SQLModel tables and compiled once.
 
 They run straight on the driver: a session and row objects would cost more than the commit itself.
 """
 
-from functools import cache
-from typing import Any
-
-from sqlalchemy import (
-    ClauseElement,
-    ColumnElement,
-    Integer,
-    Text,
-    bindparam,
-    cast,
-    func,
-    insert,
-    literal_column,
-    or_,
-    select,
-    text,
-)
+from sqlalchemy import ClauseElement, Text, bindparam, cast, insert, literal_column, select, text
 from sqlalchemy.dialects import sqlite
 from sqlmodel import SQLModel
 
@@ -32,9 +16,10 @@ SNAPSHOTS = SQLModel.metadata.tables[str(SnapshotRow.__tablename__)]
 _DIALECT = sqlite.dialect(paramstyle="named")
 _event, _snapshot = EVENTS.c, SNAPSHOTS.c
 # SQLite lets a column hold any type, so a damaged row could hand over bytes where text belongs.
-_records = select(
-    *(cast(_event[name], Text) if kind is str else _event[name] for name, kind in Record.__annotations__.items())
-)
+RECORD_COLUMNS = [
+    cast(_event[name], Text) if kind is str else _event[name] for name, kind in Record.__annotations__.items()
+]
+_records = select(*RECORD_COLUMNS)
 _of_fight = _event.fight == bindparam("fight")
 _span = _event.seq.between(bindparam("first"), bindparam("last"))
 
@@ -46,6 +31,9 @@ def sql(statement: ClauseElement, limit: str = "") -> str:
 APPEND = sql(insert(EVENTS))
 TIP = sql(select(_event.seq, _event.hash).order_by(_event.seq.desc()), "1")
 RECORD = sql(_records.where(_event.seq == bindparam("seq")))
+RECORDS = sql(_records.where(_span).order_by(_event.seq), ":page")
+STREAM = sql(_records.where(_of_fight, _span).order_by(_event.seq), ":page")
+STREAM_BACKWARDS = sql(_records.where(_of_fight, _span).order_by(_event.seq.desc()), ":page")
 BODIES = sql(select(_event.seq, _event.body).where(_of_fight, _span).order_by(_event.seq), ":page")
 _before = EVENTS.alias("previous").c
 LINKS = sql(
@@ -63,28 +51,3 @@ LAST_SNAPSHOT = sql(
     .order_by(_snapshot.seq.desc()),
     "1",
 )
-
-
-@cache
-def search(given: frozenset[str], *, backwards: bool) -> str:
-    space, zero = literal_column("' '", Text), literal_column("0", Integer)
-    told = _event.public if "players" in given else _event.text
-
-    def among(value: ColumnElement[Any], key: str) -> ColumnElement[bool]:
-        # One parameter for the whole list, so that the statement is the same whatever its length.
-        return func.instr(bindparam(key), space.concat(value).concat(space)) > zero
-
-    in_body = (func.json_extract(_event.body, literal_column(f"'$.{key}'")) for key in ("thread", "cause"))
-    tests = {
-        "fight": _of_fight,
-        "round": _event.round == bindparam("round"),
-        "kinds": among(_event.type, "kinds"),
-        "name": func.has_name(_event.names, bindparam("name")) > zero,
-        "words": func.has_words(told, bindparam("words")) > zero,
-        "since": _event.at >= bindparam("since"),
-        "before": _event.at < bindparam("before"),
-        "threads": or_(*(among(value, "threads") for value in in_body)),
-        "players": _event.public != literal_column("''"),
-    }
-    chosen = _records.where(_span, *(test for name, test in tests.items() if name in given))
-    return sql(chosen.order_by(_event.seq.desc() if backwards else _event.seq), ":page")

@@ -15,7 +15,9 @@ from sqlmodel import Session, SQLModel, select
 
 from events import codec
 from events.history import Jump
+from events.refusal import Refusal
 from events.store import schema
+from events.store.filter import Filter
 from events.store.log import Log
 from events.store.tables import IS_JUMP, EventRow
 
@@ -109,6 +111,16 @@ def test_a_migration_that_fails_half_way_changes_nothing(sample, path, tmp_path,
     before = path.read_bytes()
     sample.refuses("note x", "unchanged")
     assert path.read_bytes() == before
+
+
+def test_a_search_neither_commits_nor_rolls_back_an_open_transaction(sample):
+    before = sample.tip
+    with pytest.raises(Refusal, match="given up"), sample.writer.transaction():
+        for count in (1, 2):
+            sample.carry_out("note zzz")
+            assert len(list(sample.log.records(Filter(words="note: zzz")))) == count and sample.log.is_writing
+        raise Refusal("given up")
+    assert sample.log.tip() == before
 
 
 def test_a_backup_is_whole_during_play_and_overwrites_nothing(sample, shell):

@@ -4,8 +4,7 @@ from collections import Counter
 
 from events import fight as general
 from events import heroic, jags, megs
-
-COUNTED = {"megs": ["hp"], "heroic": ["pp"], "jags": ["damage", "adp-damage"]}
+from tests.players import PLAYERS
 
 
 def _moves(event):
@@ -28,8 +27,8 @@ def points_are_conserved(history):
     """Hero Points, Plot Points, doom dice and Damage Points move only as an event says, and never below nothing."""
     points, doom = {}, Counter([6, 6])
     for event, fight in history:
-        if isinstance(event, general.Added | general.Edited | general.CaughtUp):
-            points |= {(event.who, key): event.sheet.stats.get(key, 0) for key in COUNTED[fight.system]}
+        if isinstance(event, general.Added | general.Edited | general.CaughtUp | general.RosterEdited):
+            points |= {(event.who, key): event.sheet.stats.get(key, 0) for key in PLAYERS[fight.system].counted}
         for who, key, by in _moves(event):
             points[who, key] += by
         assert {(who, key): fight.sheet(who).stats.get(key, 0) for who, key in points} == points

@@ -22,7 +22,7 @@ from tests.players import PLAYERS
 from tests.robustness import laws
 from tests.table import NoSnapshots, Table, seeded
 from tracker.audit.verify import verify
-from tracker.fight.system import load
+from tracker.fight.system import load, system_names
 from tracker.history.timeline import Timeline
 from tracker.views.board import Board
 
@@ -140,13 +140,11 @@ class Fight(RuleBasedStateMachine):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize(
-    ("system", "blow"), [("megs", "megs.damaged"), ("heroic", "heroic.rated"), ("jags", "jags.damaged")]
-)
-def test_any_fight_keeps_the_laws(system, blow, blank, tmp_path, times):
+@pytest.mark.parametrize("system", system_names())
+def test_any_fight_keeps_the_laws(system, blank, tmp_path, times):
     reached = set()
     run_state_machine_as_test(
         lambda: Fight(shutil.copy(blank, tmp_path / "fight.db"), system, reached),
         settings=settings(max_examples=times(12, 300), stateful_step_count=times(25, 40)),
     )
-    assert reached >= {blow, "undone", "redone", "amended", "round-began"}
+    assert reached >= {PLAYERS[system].blow, "undone", "redone", "amended", "round-began"}

@@ -35,7 +35,7 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
         return [Section(f"#{seq}, {local(asked.at)}", entries(steps))]
     fight = timeline.fight(asked.fight, steps[-1].seq)
     tries = list(_tries(timeline, steps, is_void))
-    name = "a fight to come" if players and fight.preparing else fight.name
+    name = Audience(fight, players=players, unasked=True).fight_name(fight.name)
     title = f"#{seq} in {name}, round {asked.round}, {local(asked.at, '%Y-%m-%d %H:%M %Z')}"
     sections = [
         Section(title, entries(steps)),

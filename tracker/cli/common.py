@@ -51,11 +51,10 @@ def working(doing: str) -> Iterator[None]:
 
 @contextmanager
 def opened(context: typer.Context, mode: "Mode" = "read", doing: str = "Working") -> Iterator["Session"]:
-    from events.store.blame import blaming_damage
     from events.store.log import Log
     from tracker.session import Session
 
-    with working(doing), Log(campaign_path(context), mode, BAR) as log, blaming_damage(log):
+    with working(doing), Log(campaign_path(context), mode, BAR) as log, log.blaming_damage():
         yield Session(log)
 
 

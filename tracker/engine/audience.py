@@ -13,15 +13,28 @@ S_co = TypeVar("S_co", bound=State, covariant=True)
 class Audience(Generic[S_co]):
     """Whom something is told to. Every name and every number of a sheet is put through it."""
 
-    __slots__ = ("named", "players", "state")
+    __slots__ = ("named", "players", "state", "veiled")
 
-    def __init__(self, state: S_co, *, players: bool = False) -> None:
+    def __init__(self, state: S_co, *, players: bool = False, unasked: bool = False) -> None:
+        """`unasked` is for what players see without the GM choosing the moment, such as their own screen."""
         self.state = state
         self.players = players
+        self.veiled = players and unasked and state.preparing
+        """The GM may be preparing an ambush, so the players know only that they are in it."""
         self.named: dict[str, None] = {}
+        """The names that have been given so far, in order."""
 
     def sees(self, *who: Id) -> bool:
-        return not self.players or not (self.state.private or any(self.state.sheet(one).hidden for one in who))
+        if not self.players:
+            return True
+        return not self.state.private and not any(map(self._is_kept_back, who))
+
+    def _is_kept_back(self, who: Id) -> bool:
+        sheet = self.state.sheet(who)
+        return sheet.hidden or (self.veiled and (sheet.npc is not False or sheet.object or sheet.villain))
+
+    def fight_name(self, name: str) -> str:
+        return "The next fight" if self.veiled else name
 
     def seen(self, who: Iterable[Id]) -> list[Id]:
         return [one for one in who if self.sees(one)]

@@ -24,6 +24,11 @@ class State(Struct, kw_only=True):
         """Its number of sheets and the like. A larger state is saved less often, to keep in step with the log."""
         raise NotImplementedError
 
+    @property
+    def preparing(self) -> bool:
+        """Play has not begun."""
+        return False
+
     def is_public(self, event: Event) -> bool:
         return not self.private
 

@@ -59,6 +59,10 @@ class Referee(ABC, Generic[F]):
     def settle(self, play: Play[F]) -> None:
         """Take every step that needs no more input. It runs after each command."""
 
+    def own_next_verb(self, fight: F) -> str:
+        """The command that moves play on, where that is neither `roll` nor `next`."""
+        return ""
+
     def wind_up(self, play: Play[F]) -> None:
         """Make good whatever is left open as the fight ends."""
         return
@@ -75,31 +79,29 @@ class Presenter(ABC, Generic[F]):
     """Players may see an NPC's count in the order, because it gives away nothing on the sheet."""
 
     @abstractmethod
-    def gauges(self, to: Audience[F], combatant: Combatant) -> list[Gauge]: ...
-
-    @abstractmethod
-    def tags(self, to: Audience[F], combatant: Combatant) -> list[str]: ...
-
-    @abstractmethod
-    def situation(self, to: Audience[F]) -> list[str]:
-        """What is under way, in lines."""
-
-    @abstractmethod
-    def combatant_json(self, to: Audience[F], combatant: Combatant) -> dict[str, object]: ...
-
-    def fight_json(self, to: Audience[F]) -> dict[str, object]:
-        return {}
-
-    @abstractmethod
     def order(self, fight: F) -> list[tuple[Id, int | None]]:
         """Everyone, first to act first, with their count."""
 
     @abstractmethod
-    def tables(self, fight: F) -> list[Panel]: ...
+    def gauges(self, to: Audience[F], combatant: Combatant) -> list[Gauge]:
+        """The numbers on their row of the order."""
 
-    def next_step(self, fight: F) -> str:
-        """The command that moves play on, where that is neither `roll` nor `next`."""
-        return ""
+    def tags(self, to: Audience[F], combatant: Combatant) -> list[str]:
+        """The words after those numbers."""
+        return []
+
+    def situation(self, to: Audience[F]) -> list[str]:
+        """What is under way, in lines."""
+        return []
+
+    def combatant_json(self, to: Audience[F], combatant: Combatant) -> dict[str, object]:
+        return {}
+
+    def fight_json(self, to: Audience[F]) -> dict[str, object]:
+        return {}
+
+    def tables(self, fight: F) -> list[Panel]:
+        return []
 
 
 class System(Decider[F], kw_only=True):
@@ -113,7 +115,7 @@ class System(Decider[F], kw_only=True):
     odds: Callable[[F, int], list[Panel]]
     """For the action with this thread."""
     compare: Callable[[F, int, F, int], list[Panel]] | None = None
-    reader: Reader | None = None
+    post_reader: Reader | None = None
     newcomer: Mapping[str, int] = {}
     """What a player's character starts with."""
     first_steps: Sequence[str]

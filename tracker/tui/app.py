@@ -128,7 +128,7 @@ class Roundbook(BaseApp):
 
         limits.within(len(message.text), limits.FILE, "characters in a paste")
         lines, scope = list(filter(is_command, text.clean(message.text).split("\n"))), self.session.scope()
-        reader = scope.system.reader if scope.current else None
+        reader = scope.system.post_reader if scope.current else None
         if not reader or all(line.split()[0].casefold() in self.session.verbs for line in lines):
             self.push_screen(Script(lines, message.text, self._meant_for))
             return

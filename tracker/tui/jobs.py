@@ -9,7 +9,6 @@ from textual.widget import Widget
 from textual.worker import get_current_worker
 
 from events.refusal import Refusal
-from events.store.blame import blaming_damage
 from events.store.faults import Unusable
 from tracker.fight.odds import interruptible
 from tracker.session import Session
@@ -70,7 +69,7 @@ def start(
 
     def run() -> None:
         try:
-            with app.session.log.again("change" if write else "read", note, BUSY_TIMEOUT) as log, blaming_damage(log):
+            with app.session.log.again("change" if write else "read", note, BUSY_TIMEOUT) as log, log.blaming_damage():
                 log.check_holds(tip)
                 with interruptible(stop_if_cancelled):
                     then = partial(done, work(Session(log)))

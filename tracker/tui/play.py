@@ -75,7 +75,7 @@ class PlayScreen(Screen[None], ShowsRefusals):
     @property
     def step(self) -> steps.Step:
         board, roster = self.view.board, self.session.campaign.roster.values()
-        return steps.next_step(
+        return steps.step_for_enter(
             board, roster=board is not None and any(each.system == board.fight.system for each in roster)
         )
 
@@ -179,7 +179,7 @@ class PlayScreen(Screen[None], ShowsRefusals):
 
     def _cast_of_post(self) -> str | None:
         """Who posts at whom, if the prompt is empty or holds the start of a post. Otherwise None."""
-        reader = self.view.board.system.reader if self.view.board else None
+        reader = self.view.board.system.post_reader if self.view.board else None
         verb, _, cast = self.prompt.value.strip().partition(" ")
         return cast if reader and reader.verb.startswith(verb.casefold()) else None
 

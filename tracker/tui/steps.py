@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from events.refusal import Refusal
+from tracker.fight.next_step import next_step
 from tracker.fight.pending import Pending
-from tracker.fight.verbs.rolling import TO_OWE_A_ROLL, awaits_word
+from tracker.fight.verbs.rolling import TO_OWE_A_ROLL
 from tracker.language.verbs import describe
 from tracker.language.words import quote
 from tracker.prose import when
@@ -27,28 +28,35 @@ def answer(board: Board, pending: Pending) -> str:
     return pending.command or f"roll {quote(board.to.name(pending.who))} "
 
 
-def next_step(board: Board | None, *, roster: bool) -> Step:
+def step_for_enter(board: Board | None, *, roster: bool) -> Step:
+    """`roster` is whether it has characters for this game."""
     if board is None or board.fight.ended:
         return Step("start a fight", form="fight")
-    fight, owed = board.fight, board.owed
+    fight = board.fight
     if len(fight.combatants) < 2 and not fight.round:
         return Step("bring in roster characters", form="join") if roster else Step("add a combatant", form="add")
-    if line := board.system.presenter.next_step(fight):
-        return Step(f"{line}: {describe(board.system.verbs[line]).summary}", line)
-    rolls = [each for each in owed if each.dice and not awaits_word(fight, each.who, each.dice)]
-    if rolls:
-        name = board.to.name(rolls[0].who)
-        what = f"{name}'s {rolls[0].what}" if len(rolls) == 1 else f"the {len(rolls)} that are owed"
-        return Step(f"roll {what} · or type {name}'s table dice ({rolls[0].dice})", "roll")
+    verb, owed = next_step(fight)
     if owed:
-        name = board.to.name(owed[0].who)
-        pasting = when(board.system.reader and owed[0].command, " · or paste it")
+        return _roll(board, owed) if verb == "roll" else _wait_for(board, owed[0])
+    if verb == "end":
+        return Step("one side is left: `end` the fight, or go on with `next`", start=verb)
+    if verb == "next":
         return Step(
-            f"type {name}'s {owed[0].what}{pasting}", start=answer(board, owed[0]) + when(owed[0].dice, "word=")
+            f"end {board.to.names(fight.turn)}'s turn" if fight.turn else f"start round {fight.round + 1}", verb
         )
-    if fight.round and len(fight.sides(standing=True)) < min(2, len(fight.sides())):
-        return Step("one side is left: `end` the fight, or go on with `next`", start="end")
-    return Step(f"end {board.to.names(fight.turn)}'s turn" if fight.turn else f"start round {fight.round + 1}", "next")
+    return Step(f"{verb}: {describe(board.system.verbs[verb]).summary}", verb)
+
+
+def _roll(board: Board, rolls: tuple[Pending, ...]) -> Step:
+    name = board.to.name(rolls[0].who)
+    what = f"{name}'s {rolls[0].what}" if len(rolls) == 1 else f"the {len(rolls)} that are owed"
+    return Step(f"roll {what} · or type {name}'s table dice ({rolls[0].dice})", "roll")
+
+
+def _wait_for(board: Board, owed: Pending) -> Step:
+    pasting = when(board.system.post_reader and owed.command, " · or paste it")
+    start = answer(board, owed) + when(owed.dice, "word=")  # A roll is waited for only if it is witnessed.
+    return Step(f"type {board.to.name(owed.who)}'s {owed.what}{pasting}", start=start)
 
 
 def expand(board: Board | None, typed: str) -> str:

@@ -5,20 +5,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tracker.fight.state import Fight
 from tracker.session import Session
 from tracker.tui.base import BaseApp
 from tracker.tui.fight_view import FightView
 from tracker.views.board import Board
 from tracker.views.rows import row
-
-
-def _veiled(fight: Fight) -> Fight:
-    """This screen may be on while the GM prepares an ambush. The players know only that they are in it."""
-    fight.name = "The next fight"
-    for each in fight.combatants.values():
-        each.hidden |= each.npc is not False or each.object or each.villain
-    return fight
 
 
 class WatchApp(BaseApp):
@@ -43,6 +34,6 @@ class WatchApp(BaseApp):
             self.view.show_nothing(row("Waiting for the GM to start a fight.", "dim"))
             return
         fight = session.timeline.fight(session.fight_named(players=True), session.tip.seq)
-        board = Board(_veiled(fight) if fight.preparing else fight, players=True)
+        board = Board(fight, players=True, unasked=True)
         self.view.set_title(board.title)
         self.view.show(board, session.tip.seq)

@@ -41,10 +41,10 @@ def _ability_json(ability: Ability) -> dict[str, object]:
 
 
 class Board:
-    def __init__(self, fight: Fight, *, players: bool = False) -> None:
+    def __init__(self, fight: Fight, *, players: bool = False, unasked: bool = False) -> None:
         self.fight = fight
         self.system = system_of(fight)
-        self.to: Audience[Any] = Audience(fight, players=players)
+        self.to: Audience[Any] = Audience(fight, players=players, unasked=unasked)
         if players and fight.private:
             raise Refusal("The players have no view of that fight.")
 
@@ -52,7 +52,7 @@ class Board:
     def title(self) -> str:
         fight = self.fight
         stage = "Ended" if fight.ended else f"Round {fight.round}" if fight.round else "Setting up"
-        return f"{when(fight.private, 'What if · ')}{fight.name} · {self.system.title} · {stage}"
+        return f"{when(fight.private, 'What if · ')}{self.to.fight_name(fight.name)} · {self.system.title} · {stage}"
 
     @cached_property
     def pending(self) -> list[Pending]:

@@ -54,6 +54,6 @@ def odds(session: Session, line: str = "", versus: str = "") -> Callable[[], lis
 
 def read_post(session: Session, post: str) -> Reading:
     scope = session.scope()
-    if not (reader := scope.system.reader):
+    if not (reader := scope.system.post_reader):
         raise Refusal(f"A {scope.system.title} fight takes no pasted posts. Use `play` for a script.")
     return reader.read(scope.fight, post)

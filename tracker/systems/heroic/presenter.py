@@ -8,12 +8,11 @@ from tracker.fight.display import Gauge, Panel
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter, system_of
 from tracker.prose import when
-from tracker.systems.heroic import dice, pools, sheet, simultaneous
+from tracker.systems.heroic import dice, sheet, simultaneous
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.narration import To
 from tracker.systems.heroic.referee import unresolved
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
-from tracker.systems.heroic.watcher import unposted_npcs
 
 
 def _bill(fight: HeroicFight) -> tuple[HeroicFight, dict[int, list[str]]]:
@@ -97,12 +96,6 @@ class HeroicPresenter(Presenter[HeroicFight]):
         aimed = when(post.declared.targets, f" at {to.names(post.declared.targets)}")
         in_view = to.seen((post.who, *post.declared.targets))
         return when(in_view, f"{to.name(post.who)} {rolled}{aimed}{_verdict(post.judged)}")
-
-    def next_step(self, fight: HeroicFight) -> str:
-        npcs, owed = unposted_npcs(fight), list(system_of(fight).referee.owed(fight))
-        if npcs and all(pools.usual(fight, who) for who in npcs) and all(fight.pays_in_doom(each.who) for each in owed):
-            return "watcher"
-        return "resolve" if unresolved(fight) and not owed else ""
 
     def combatant_json(self, to: To, combatant: Combatant) -> dict[str, object]:
         def ratings(suffix: str) -> dict[str, str | None]:

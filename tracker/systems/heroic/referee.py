@@ -13,7 +13,7 @@ from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant
 from tracker.fight.system import Referee
 from tracker.language.words import quote
-from tracker.systems.heroic import dice, funds, harm, sheet, turns
+from tracker.systems.heroic import dice, funds, harm, pools, sheet, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_hostile
@@ -40,6 +40,12 @@ def unposted(fight: HeroicFight) -> list[Id]:
     if by_turns(fight):
         return [who for who in turns.reacting(fight) if who not in fight.reactions]
     return [each.id for each in fight.standing if each.id not in fight.posts and each.id not in fight.excused]
+
+
+def unposted_npcs(fight: HeroicFight) -> list[Id]:
+    """Turn by turn nobody owes their own action, but with no reaction owed it is the next thing to post."""
+    acting = [who for who in fight.turn if who not in fight.posts and who not in fight.excused and not fight.resolved]
+    return [who for who in unposted(fight) or acting if fight[who].npc and fight[who].standing]
 
 
 def effects_wanted(post: Post) -> int:
@@ -92,6 +98,13 @@ class HeroicReferee(Referee[HeroicFight]):
             if wins and not post.pay and post.effects and funds.available(fight, post.who):
                 offers.append(offer("counter", post.who, "pay for a counter-effect", f"pay {name}"))
         return offers
+
+    def own_next_verb(self, fight: HeroicFight) -> str:
+        npcs, owed = unposted_npcs(fight), list(self.owed(fight))
+        players_are_done = all(fight.pays_in_doom(each.who) for each in owed)
+        if npcs and players_are_done and all(pools.usual(fight, who) for who in npcs):
+            return "watcher"
+        return "resolve" if unresolved(fight) and not owed else ""
 
     def answer(self, play: Play[HeroicFight], owed: Pending, roll: Rolled) -> None:
         rolled = list(zip(roll.sides, roll.faces, strict=True))

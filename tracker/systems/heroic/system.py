@@ -42,7 +42,7 @@ SYSTEM = System(
     presenter=HeroicPresenter(),
     odds=odds.odds,
     compare=odds.compare,
-    reader=pasted.READER,
+    post_reader=pasted.READER,
     first_steps=(
         "add Ada side=heroes pp=2",
         'add Brute side=villains npc pool="d10 d8 d6"',

@@ -18,7 +18,7 @@ from tracker.systems.heroic import funds, pools, simultaneous, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.referee import open_posts, roll_owed, unposted
+from tracker.systems.heroic.referee import open_posts, roll_owed, unposted_npcs
 from tracker.systems.heroic.state import HeroicFight, is_hostile
 
 
@@ -70,12 +70,6 @@ class Watcher(Decision, frozen=True, tag="watcher"):
                 rolling.roll_for(play, roll_owed(post), pool)
         if len(play.drafts) == already:
             raise Refusal("No NPC has a post to make now.")
-
-
-def unposted_npcs(fight: HeroicFight) -> list[Id]:
-    """Turn by turn nobody owes their own action, but with no reaction owed it is the next thing to post."""
-    acting = [who for who in fight.turn if who not in fight.posts and who not in fight.excused and not fight.resolved]
-    return [who for who in unposted(fight) or acting if fight[who].npc and fight[who].standing]
 
 
 class Resolve(Decision, frozen=True, tag="resolve"):
