@@ -1,19 +1,19 @@
 """What all events share."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Id = int
 """A combatant within a fight, or a character within the roster. Names can change; ids cannot."""
 
 
-class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
+class EventPart(Struct, frozen=True, omit_defaults=True, gc=False):
     """An immutable part of an event. Defaults are not stored, so a released default never changes."""
 
 
-class Event(Fact, frozen=True, kw_only=True, tag_field="type"):
+class Event(EventPart, frozen=True, kw_only=True, tag_field="type"):
     """Something that happened. Its tag is its name on disk, for good."""
 
-    thread: int = 0
+    action_id: int = field(default=0, name="thread")
     """Ties one action's declaration, spends, rolls and results together, within a fight."""
 
 

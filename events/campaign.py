@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id
+from events.base import Event, EventPart, Id
 from events.fight import Setting
 from events.sheet import Change, Sheet, Tallies
 
 Reason = Literal["new", "edited", "rested", "awarded", "after the fight", "added to what changed meanwhile"]
 
 
-class Branch(Fact, frozen=True):
+class Branch(EventPart, frozen=True):
     fight: int
     seq: int
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id
+from events.base import Event, EventPart, Id
 from events.sheet import Change, Sheet, Tallies
 
 Source = Literal["table", "program", "witnessed"]
@@ -12,7 +12,7 @@ INITIATIVE = "initiative"
 """The stored name of the roll that gives someone their place in the round."""
 
 
-class Setting(Fact, frozen=True):
+class Setting(EventPart, frozen=True):
     """A house rule, a kept attack or one of the GM's own tables."""
 
     section: str
@@ -111,7 +111,7 @@ class Rolled(Event, frozen=True, tag="rolled"):
     """Empty where the table gave only a total."""
     total: int = 0
     cause: int = 0
-    """The thread that called for this roll, if it has a thread of its own."""
+    """The action that called for this roll, if the roll has an action id of its own."""
     reused: bool = False
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id, Result, Spend
+from events.base import Event, EventPart, Id, Result, Spend
 
 Aim = Literal["stress", "complication", "asset", "recovery"]
 Rating = Literal["stress", "trauma", "complication", "asset", "mob"]
@@ -12,7 +12,7 @@ OPPOSITION = "opposition"
 """The `what` of the doom pool's roll against a post."""
 
 
-class Intent(Fact, frozen=True):
+class Intent(EventPart, frozen=True):
     aim: Aim = "stress"
     name: str = "physical"
 
@@ -81,7 +81,7 @@ class OpportunitiesBought(Event, frozen=True, tag="heroic.opportunities-bought")
     by: Id = 0
 
 
-class Step(Fact, frozen=True):
+class Step(EventPart, frozen=True):
     by: int
     reason: Literal["behind", "tied", "extraordinary", "larger effect"]
     rival: Id

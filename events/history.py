@@ -1,8 +1,8 @@
 """Events about the log itself: commands, and the jumps that void and restore them."""
 
-from msgspec import Raw
+from msgspec import Raw, field
 
-from events.base import Event, Fact
+from events.base import Event, EventPart
 
 
 class Commanded(Event, frozen=True, tag="command"):
@@ -17,7 +17,7 @@ class Commanded(Event, frozen=True, tag="command"):
     """The program gave it, to keep fights and the roster in step. Undo and redo look past it."""
 
 
-class Spare(Fact, frozen=True):
+class UndoneDice(EventPart, frozen=True):
     """Faces of voided program rolls, which come up again before any new ones."""
 
     who: str
@@ -34,7 +34,7 @@ class Jump(Event, frozen=True):
 
 class Undone(Jump, frozen=True, tag="undone"):
     command: int
-    spare: tuple[Spare, ...] = ()
+    undone_dice: tuple[UndoneDice, ...] = field(default=(), name="spare")
 
 
 class Redone(Jump, frozen=True, tag="redone"):
@@ -51,6 +51,6 @@ class Rewound(Jump, frozen=True, tag="rewound"):
 class Amended(Event, frozen=True, tag="amended"):
     voided: tuple[int, ...] = ()
     """The old commands that no longer held, for whoever reads the record."""
-    freed: tuple[Spare, ...] = ()
+    freed: tuple[UndoneDice, ...] = ()
     """The program dice that the new history did not use."""
-    spare: tuple[Spare, ...] = ()
+    undone_dice: tuple[UndoneDice, ...] = field(default=(), name="spare")

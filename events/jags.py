@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id, Result
+from events.base import Event, EventPart, Id, Result
 
 Stage = Literal["recovery", "saves", "initiative"]
 
 
-class Resisted(Fact, frozen=True):
+class Resisted(EventPart, frozen=True):
     """A Resisted Attack."""
 
     effects: tuple[str, ...]
@@ -20,7 +20,7 @@ class Resisted(Fact, frozen=True):
     ap: int | None = None
 
 
-class Attack(Fact, frozen=True):
+class Attack(EventPart, frozen=True):
     """A blow, a Resisted Attack, or both. With a skill, it has to hit first."""
 
     skill: int | None = None
@@ -31,7 +31,7 @@ class Attack(Fact, frozen=True):
     rea: int = 0
 
 
-class Target(Fact, frozen=True):
+class Target(EventPart, frozen=True):
     """The number to roll at or under, and how it came about."""
 
     needs: int
@@ -39,10 +39,10 @@ class Target(Fact, frozen=True):
     rulings: tuple[str, ...] = ()
 
 
-class OwedRoll(Fact, frozen=True):
+class OwedRoll(EventPart, frozen=True):
     what: Literal["to-hit", "damage", "save", "recovery", "wound"]
     who: Id
-    thread: int
+    action_id: int
     cause: int = 0
     other: Id = 0
     """The victim of a blow, or the source of a save."""
@@ -97,7 +97,7 @@ class StageOpened(Event, frozen=True, tag="jags.stage"):
     stage: Stage
     recovering: tuple[Id, ...] = ()
     saves: tuple[tuple[int, Id], ...] = ()
-    """Each is a source's thread and a target."""
+    """Each is a source's action id and a target."""
     owes: Owes = None
 
 

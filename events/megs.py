@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from events.base import Event, Fact, Id, Result, Spend
+from events.base import Event, EventPart, Id, Result, Spend
 
 Value = Literal["av", "ev", "ov", "rv"]
 Purpose = Literal["attack", "check", "recovery", "escape"]
 
 
-class Effort(Fact, frozen=True):
+class Effort(EventPart, frozen=True):
     """What one character brings to an Action Check, for one damage type."""
 
     who: Id
@@ -28,7 +28,7 @@ class Effort(Fact, frozen=True):
     stop_at: int | None = None
 
 
-class Bid(Fact, frozen=True):
+class Bid(EventPart, frozen=True):
     who: Id
     points: int
     value: Value
@@ -38,7 +38,7 @@ class Bid(Fact, frozen=True):
     """For points pooled in a Team Defense, whom it protects."""
 
 
-class Contribution(Fact, frozen=True):
+class Contribution(EventPart, frozen=True):
     who: Id
     target: Id
     aps: int
@@ -46,12 +46,12 @@ class Contribution(Fact, frozen=True):
     power: str = ""
 
 
-class Shift(Fact, frozen=True):
+class Shift(EventPart, frozen=True):
     columns: int
     reason: str
 
 
-class Rating(Fact, frozen=True):
+class Rating(EventPart, frozen=True):
     """One of the four values on its way to a column: base, Hero Points, then shifts."""
 
     base: int

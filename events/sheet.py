@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from events.base import Fact
+from events.base import EventPart
 from events.names import name_key
 
 Tallies = dict[str, int]
@@ -13,7 +13,7 @@ Options = dict[str, bool | int | str | tuple[int | str, ...] | None]
 """Values for the fields of a command."""
 
 
-class Ability(Fact, frozen=True):
+class Ability(EventPart, frozen=True):
     """A power, a trait or a kept attack. It is read from text once, as it goes onto the sheet."""
 
     kind: str
@@ -53,7 +53,7 @@ class Sheet(Struct, omit_defaults=True):
         return [ability for ability in self.abilities if ability.kind == kind]
 
 
-class Change(Fact, frozen=True):
+class Change(EventPart, frozen=True):
     key: str
     old: str
     new: str

@@ -90,7 +90,7 @@ def verbs_page():
             lines += [f"### {title} sheets and house rules", ""]
             lines += table("Stat", ((key, field.help) for key, field in system.fields.items()))
             lines += table(
-                "House rule", ((f"{each.key}={'|'.join(each.choices)}", each.help) for each in system.switches)
+                "House rule", ((f"{each.key}={'|'.join(each.choices)}", each.help) for each in system.house_rules)
             )
     return "\n".join(lines)
 

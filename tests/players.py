@@ -74,7 +74,7 @@ class Player:
             return self.add(npc=False)
         verb, owed = next_step(board.fight)
         if owed:
-            name = quote(board.to.name(owed[0].who))
+            name = quote(board.audience.name(owed[0].who))
             return self.pick("roll", f"roll {name}") if verb else f"skip {name}"
         return "next" if verb == "end" else verb
 

@@ -58,8 +58,8 @@ def test_every_verb_subcommand_and_switch_is_documented(shell):
     for name, _ in subcommands():
         assert f"Example: roundbook {name}" in " ".join(shell(*name.split(), "--help").out.split())
     rules = (DOCS / "rules.md").read_text("utf-8").replace("\\|", "|")
-    for switch in (switch for name in system_names() for switch in load(name).switches):
-        assert f"`{switch.key}={'|'.join(switch.choices)}`" in rules
+    for house_rule in (house_rule for name in system_names() for house_rule in load(name).house_rules):
+        assert f"`{house_rule.key}={'|'.join(house_rule.choices)}`" in rules
 
 
 @pytest.mark.parametrize("system", system_names())

@@ -15,9 +15,9 @@ from tracker.campaign.fights import SetDefaults
 from tracker.campaign.roster import Enrol, Enrolment
 from tracker.campaign.state import Campaign
 from tracker.engine import dice
-from tracker.engine.decider import Decision, Draw, Play
+from tracker.engine.decider import Deciding, Decision, Draw
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.parsing import is_command, read_command, tidy
-from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.fight.verbs.general import GENERAL
@@ -46,7 +46,7 @@ class FightChanged(Refusal):
 
 
 class Session:
-    def __init__(self, log: Log, draw: Draw = dice.fresh) -> None:
+    def __init__(self, log: Log, draw: Draw = dice.random_die) -> None:
         self.log = log
         self.writer = Writer(log, draw)
         self.timeline = self.writer.timeline
@@ -61,7 +61,7 @@ class Session:
         return written
 
     def read(self, line: str, pasted: str = "") -> Command:
-        return read_command(tidy(line), self.verbs, self.scope(pasted))
+        return read_command(tidy(line), self.verbs, self.parse_context(pasted))
 
     def execute(self, command: Command, line: str) -> None:
         """Within a transaction: append all that the command causes, then bring the roster in step."""
@@ -78,7 +78,7 @@ class Session:
         """The command, with the stream that decides it. A setting with `default` goes to the campaign as well."""
         if type(command) in CAMPAIGN_DECIDER.commands:
             return [(CAMPAIGN, command)]
-        fight = self.scope().fight
+        fight = self.parse_context().fight
         if not (isinstance(command, Configure) and command.default):
             return [(fight.id, command)]
         defaults = SetDefaults(fight.system, tuple(command.settings(load(fight.system))))
@@ -124,13 +124,13 @@ class Session:
                 self.execute(command, "(roster import)")
         return written
 
-    def dry_run(self, command: Decision) -> Play[Any]:
+    def dry_run(self, command: Decision) -> Deciding[Any]:
         """Decide a command on a copy of the state. It stores nothing, and stops short of any program die."""
         in_campaign = type(command) in CAMPAIGN_DECIDER.commands
-        projection = self.writer.projection(CAMPAIGN if in_campaign else self.scope().fight.id)
-        play = Play(projection.decider, projection.state.copy(), dice.withheld)
-        play.decide(command)
-        return play
+        projection = self.writer.projection(CAMPAIGN if in_campaign else self.parse_context().fight.id)
+        deciding = Deciding(projection.decider, projection.state.copy(), dice.no_dice)
+        deciding.decide(command)
+        return deciding
 
     # How things stand.
 
@@ -150,8 +150,8 @@ class Session:
     def verbs(self) -> Mapping[str, type[Command]]:
         return verbs(self.fight.system if self.fight else None)
 
-    def scope(self, pasted: str = "") -> Scope:
-        return self.writer.scope(pasted)
+    def parse_context(self, pasted: str = "") -> ParseContext:
+        return self.writer.parse_context(pasted)
 
     def _campaign_at(self, upto: int) -> Campaign:
         return self.campaign if upto == END else self.timeline.campaign(upto)

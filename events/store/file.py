@@ -29,7 +29,7 @@ _BUSY_TIMEOUT = 15
 """Seconds to wait for a lock."""
 
 
-def unwatched(done: int, total: int) -> None:
+def no_progress(done: int, total: int) -> None:
     """The progress of work that nobody is waiting for."""
 
 
@@ -56,7 +56,7 @@ class _Borrowed:
 
 class CampaignFile:
     def __init__(
-        self, path: Path, mode: Mode = "read", progress: Progress = unwatched, busy_timeout: float = _BUSY_TIMEOUT
+        self, path: Path, mode: Mode = "read", progress: Progress = no_progress, busy_timeout: float = _BUSY_TIMEOUT
     ) -> None:
         self.path, self.mode, self.progress = path, mode, progress
         if mode == "write":
@@ -96,7 +96,7 @@ class CampaignFile:
     def close(self) -> None:
         self._db.close()
 
-    def again(self, mode: Mode, progress: Progress, busy_timeout: float) -> Self:
+    def reopen(self, mode: Mode, progress: Progress, busy_timeout: float) -> Self:
         """The same file, on a connection for another thread."""
         self.check_in_place()
         return type(self)(self.path, mode, progress, busy_timeout)

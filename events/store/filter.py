@@ -34,8 +34,8 @@ class Filter(Struct, frozen=True):
     """Each is found in the GM's text, or with `players` only in theirs."""
     since: str | None = None
     before: str | None = None
-    threads: tuple[int, ...] | None = None
-    """Events of these threads, and rolls that they called for."""
+    action_ids: tuple[int, ...] | None = None
+    """Events of these actions, and rolls that they called for."""
     players: bool = False
 
     @property
@@ -59,6 +59,6 @@ class Filter(Struct, frozen=True):
             yield func.has_name(EventRow.names, self.name)
         if self.words is not None:
             yield func.has_words(EventRow.public if self.players else EventRow.text, self.words)
-        if self.threads is not None:
-            thread, cause = (func.json_extract(EventRow.body, path) for path in ("$.thread", "$.cause"))
-            yield or_(thread.in_(self.threads), cause.in_(self.threads))
+        if self.action_ids is not None:
+            action_id, cause = (func.json_extract(EventRow.body, path) for path in ("$.thread", "$.cause"))
+            yield or_(action_id.in_(self.action_ids), cause.in_(self.action_ids))

@@ -43,7 +43,8 @@ def put(peer, stream, records):
     plain = []
     for version, record in enumerate(records):
         event, fields = PLAIN[codec.TYPES[record.type]](), orjson.loads(record.body)
-        del fields["type"]
+        names = {field.encode_name: field.name for field in msgspec.structs.fields(codec.TYPES[record.type])}
+        fields = {names[stored]: value for stored, value in fields.items() if stored != "type"}
         vars(event).update(fields, originator_id=UUID(int=stream), originator_version=version)
         plain.append(event)
     peer.events.put(plain)

@@ -37,7 +37,7 @@ def long_fight(files, scratch):
         timeline, tip = Timeline(log), log.tip().seq
         fight = timeline.campaign().current
         seqs = range(fight + 20, tip, tip // 97)
-        return lambda: timed(lambda: [Board(timeline.fight(fight, seq)).seats for seq in seqs]) / len(seqs)
+        return lambda: timed(lambda: [Board(timeline.fight(fight, seq)).order_rows for seq in seqs]) / len(seqs)
 
     with Log(long) as one, Log(short) as other:
         report(f"A replay jump, {what}", "≤ 1.5", *in_turn(jumps(one), jumps(other), 5))

@@ -119,7 +119,7 @@ def test_bad_input_names_its_cause_and_stores_nothing(fight, line, because):
 )
 def test_completion(fight, typed, options):
     fight('add "Mr. Dread" powers="Flame Blast 9"')
-    assert complete(typed, fight.verbs, fight.scope()).options == options
+    assert complete(typed, fight.verbs, fight.parse_context()).options == options
 
 
 def test_a_sides_letter_case_does_not_split_it(fight):

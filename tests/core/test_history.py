@@ -7,7 +7,7 @@ import pytest
 from events.history import Amended
 from events.refusal import Refusal
 from tracker.audit.verify import verify
-from tracker.views import foresight
+from tracker.views import preview
 from tracker.views.board import Board
 
 
@@ -73,7 +73,7 @@ def test_a_reroll_draws_new_dice_for_that_roller_alone_and_gives_its_reason(figh
 def test_neither_a_preview_nor_a_failed_script_shows_dice(fight):
     fight("commit Ada\nattack Ada Brute now\nattack Brute Ada now")
     for line in ("roll Brute", "roll Ada word=try"):
-        assert foresight.foresee(fight, line).said == ["The program would roll here."]
+        assert preview.preview_of(fight, line).said == ["The program would roll here."]
     with pytest.raises(Refusal, match=r'^Line 2, "atack": [^0-9]*$'):
         fight("roll Brute\natack")
     assert fight.events("rolled") == []
@@ -166,7 +166,7 @@ def test_an_amendment_leaves_a_witnessed_roll_as_it_fell(fight):
     first = faces(fight)
     fight.refuses(f"amend {fight.seq('commit Ada')} yes replace commit Ada", "cannot hold a commitment")
     fight(f"amend {fight.seq('attack Ada')} yes insert note earlier")
-    assert (faces(fight), fight.fight.spare) == (first, {})
+    assert (faces(fight), fight.fight.undone_dice) == (first, {})
 
 
 def test_a_script_cannot_see_its_dice_through_an_amendment(fight):
@@ -243,7 +243,7 @@ def test_undo_takes_back_what_the_gm_last_did_wherever_it_belongs(fight):
         fight(line)
         states.append(now())
     for line, before in zip(reversed(lines), states[-2::-1], strict=True):
-        assert foresight.foresee(fight, "undo").said[0].endswith(f": {line}")
+        assert preview.preview_of(fight, "undo").said[0].endswith(f": {line}")
         assert re.match(rf"The GM undoes #[0-9]+: {line}", fight("undo")) and now() == before
     fight.refuses("undo", "nothing to undo in this fight")
     for line, after in zip(lines, states[1:], strict=True):

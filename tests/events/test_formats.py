@@ -21,7 +21,7 @@ from tests.table import NoSnapshots, Table
 from tracker.audit.verify import verify
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
-from tracker.history.undone_dice import spares
+from tracker.history.undone_dice import queued_dice
 from tracker.systems.jags import rolls
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -49,7 +49,7 @@ def as_far_as(expected, actual):
 
 def comparable(fight):
     """A queue of undone dice that has run empty is the same as none."""
-    return replace(fight.copy(), spare=spares(fight))
+    return replace(fight.copy(), undone_dice=queued_dice(fight))
 
 
 def revision(path):

@@ -49,12 +49,12 @@ def nobody_acts_twice(history):
             case general.TurnBegan():
                 spent |= {(who, "turn") for who in event.after}
                 assert spent.isdisjoint((who, "turn") for who in event.who)
-            case megs.BiddingClosed() if not fight.actions[event.thread].now:
+            case megs.BiddingClosed() if not fight.actions[event.action_id].now:
                 actions = {(who, "dice") for who in event.members}
                 assert spent.isdisjoint(actions)
                 spent |= actions
             case heroic.Judged() if event.who not in fight.reactions:
-                assert judged.setdefault(event.who, event.thread) == event.thread
+                assert judged.setdefault(event.who, event.action_id) == event.action_id
             case jags.ReaSpent():
                 rea[event.who] += event.points
                 assert rea[event.who] <= fight[event.who].stats["rea"]

@@ -23,8 +23,8 @@ from tracker.language.completion import complete
 from tracker.prose import UNSAFE
 from tracker.samples.demo import FOLDER
 from tracker.systems.heroic import notation
-from tracker.systems.jags import book_file
-from tracker.views import foresight
+from tracker.systems.jags import tables_file
+from tracker.views import preview
 
 pytestmark = pytest.mark.soak
 
@@ -92,15 +92,15 @@ def test_commands(table, system, times):
 
     def read(line):
         with suppress(Refusal):
-            complete(line, table.verbs, table.scope())
-        foresight.foresee(table, line)
+            complete(line, table.verbs, table.parse_context())
+        preview.preview_of(table, line)
 
     survives(read, goods, times(1500, 34_000))
 
 
 def test_dice(sample, times):
     survives(
-        lambda text: foresight.foresee(sample, f"roll Echo {text}"),
+        lambda text: preview.preview_of(sample, f"roll Echo {text}"),
         ["4+4 7+7 2+1", "total=12", "3,4"],
         times(500, 50_000),
     )
@@ -109,7 +109,7 @@ def test_dice(sample, times):
 
 def test_posts(sample, times):
     sample("resume Rooftops")
-    survives(lambda post: foresight.read_post(sample, post), POSTS, times(1500, 100_000))
+    survives(lambda post: preview.read_post(sample, post), POSTS, times(1500, 100_000))
 
 
 @pytest.mark.parametrize("name", ["roster.csv", "roster.toml"])
@@ -122,7 +122,7 @@ def test_rosters(table, name, times):
 
 
 def test_tables(times):
-    survives(book_file.read, [(FOLDER / "jags-tables.toml").read_text("utf-8")], times(1000, 100_000))
+    survives(tables_file.read, [(FOLDER / "jags-tables.toml").read_text("utf-8")], times(1000, 100_000))
 
 
 @pytest.mark.parametrize("players", [False, True])

@@ -45,7 +45,7 @@ class Fight(RuleBasedStateMachine):
 
     def state(self):
         """Undone dice are the one thing that undo does not put back."""
-        return replace(self.table.fight.copy(), spare={})
+        return replace(self.table.fight.copy(), undone_dice={})
 
     def give(self, line):
         before, tip, verb = self.state(), self.table.tip, line.split()[0]

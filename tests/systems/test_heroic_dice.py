@@ -2,7 +2,7 @@
 
 import pytest
 
-from tracker.views.foresight import read_post
+from tracker.views.preview import read_post
 
 
 @pytest.fixture

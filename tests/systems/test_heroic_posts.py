@@ -3,7 +3,7 @@
 import pytest
 
 from events.refusal import Refusal
-from tracker.views.foresight import read_post
+from tracker.views.preview import read_post
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def fight(table):
 def test_a_post_reads_as_shown(fight, post, reading):
     pasted = read_post(fight, post)
     assert (pasted.shown, pasted.questions) == (reading, [])
-    fight.run(pasted.with_cast('Ember "Mr. Dread"').line, post)
+    fight.run(pasted.with_names('Ember "Mr. Dread"').line, post)
     assert fight.events("heroic.posted")[0].text == post
 
 
@@ -110,13 +110,13 @@ def test_what_is_unclear_gets_a_question(fight, post, question):
 
 def test_the_poster_the_target_and_the_terms_are_read(fight):
     pasted = read_post(fight, "Ember: I blast Mr. Dread for mental stress. d8 d8 d6. I'll spend a PP to react.")
-    assert (pasted.line, pasted.cast_questions) == ('post Ember "Mr. Dread" pool="d8 d8 d6" as=mental pay', [])
-    assert "Thug 1 and Thug 2" in read_post(fight, "Ember ducks Thug 1 and hits Thug 2. d8 d8").cast_questions[0]
+    assert (pasted.line, pasted.name_questions) == ('post Ember "Mr. Dread" pool="d8 d8 d6" as=mental pay', [])
+    assert "Thug 1 and Thug 2" in read_post(fight, "Ember ducks Thug 1 and hits Thug 2. d8 d8").name_questions[0]
     assert read_post(fight, "Ember: I scare Dread. Total 9, effect d8, emotional stress").line.endswith(
         'Dread" total=9 effect=d8 as=emotional'
     )
-    assert "Whose post" in read_post(fight, "Spidey saves Ember from Dread. d8 d8").cast_questions[0]
-    assert read_post(fight, "Ember: just defending against Mr. Dread. d8 d8").cast_questions
+    assert "Whose post" in read_post(fight, "Spidey saves Ember from Dread. d8 d8").name_questions[0]
+    assert read_post(fight, "Ember: just defending against Mr. Dread. d8 d8").name_questions
     assert read_post(fight, "d8 d8. I won't spend a PP to react").options.endswith("no-pay")
 
 

@@ -7,13 +7,13 @@ from statistics import fmean, pstdev
 import pytest
 
 from tests.table import seeded
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.fight.system import system_of
 from tracker.systems.heroic import dice
 from tracker.systems.heroic import odds as heroic
 from tracker.systems.jags import odds as jags
 from tracker.systems.megs import odds as megs
-from tracker.views import foresight
+from tracker.views import preview
 
 TRIALS = 1500
 
@@ -22,15 +22,15 @@ def trials(table, step):
     """Plays on from the current state many times, on seeded dice."""
     draw = seeded(1)
     for _ in range(TRIALS):
-        play = Play(system_of(table.fight), table.fight.copy(), draw, silent=True)
+        play = Deciding(system_of(table.fight), table.fight.copy(), draw, silent=True)
         yield step(play, lambda line, play=play: play.decide(read(table, play, line)))
 
 
 def read(table, play, line):
+    from tracker.fight.parse_context import ParseContext
     from tracker.fight.parsing import read_command
-    from tracker.fight.scope import Scope
 
-    return read_command(line, table.verbs, Scope(play.state))
+    return read_command(line, table.verbs, ParseContext(play.state))
 
 
 def assert_close(samples, expected):
@@ -70,7 +70,7 @@ def test_megs_odds_against_play(table, rule):
 
 def test_megs_odds_show_what_a_point_and_a_team_are_worth(table, shell):
     table("fight F megs\nadd Ada dex=8 str=8\nadd Bo dex=8 str=8\nadd Brute dex=8 body=8")
-    rows = {row[0]: float(row[1].rstrip("%")) for row in foresight.odds(table, "attack Ada,Bo Brute team")()[0].rows}
+    rows = {row[0]: float(row[1].rstrip("%")) for row in preview.odds(table, "attack Ada,Bo Brute team")()[0].rows}
     assert rows["each alone"] == rows["+1 HP OV"] < rows["as declared"] == rows["+1 HP RV"] < rows["+1 HP AV each"]
     assert "█" in shell("odds", "attack Ada Brute").out and not table.writer.refresh()
 
@@ -90,7 +90,7 @@ def test_heroic_odds_against_play(table):
     table(
         'fight F heroic\nadd Ada\nadd Brute npc\nnext\npost Ada Brute pool="d10 2d8 d6"\npost Brute Ada pool="d12 2d6"'
     )
-    ahead = float(foresight.odds(table)()[0].rows[0][1].rstrip("%")) / 100
+    ahead = float(preview.odds(table)()[0].rows[0][1].rstrip("%")) / 100
     assert_close(
         list(trials(table, lambda play, run: run("roll") and play.state.posts[1].total > play.state.posts[2].total)),
         ahead,
@@ -101,7 +101,7 @@ def test_jags_levels_against_enumeration(table):
     table("fight F jags\nadd Bot\nadd Tam dp=10 con=12\nafflict Bot Tam effects=stun-beam intensity=10 now")
     totals = [sum(face if face < 6 else 0 for face in faces) for faces in product(range(1, 7), repeat=4)]
     spans = [(0, 5), (6, 10), (11, 13), (14, 16), (17, 19), (20, 20)]
-    spread = jags.levels(table.fight, table.fight[2], table.fight.debts[0].attack.resisted)
+    spread = jags.levels(table.fight, table.fight[2], table.fight.owed_rolls[0].attack.resisted)
     assert list(spread.values()) == pytest.approx(
         [sum(low <= total <= high for total in totals) / 1296 for low, high in spans]
     )
@@ -130,5 +130,5 @@ def test_jags_rounds_lost_against_play(table):
 def test_what_a_point_of_power_is_worth(table):
     table("fight F jags\nadd Bot\nadd Tam dp=10 con=10")
     attack = "afflict Bot Tam effects=stun-beam now intensity="
-    rows = foresight.odds(table, f"{attack}40 power=13", f"{attack}45")()[0].rows
+    rows = preview.odds(table, f"{attack}40 power=13", f"{attack}45")()[0].rows
     assert {row[0]: (row[1], row[4], row[-1]) for row in rows}["60"] == ("13", "13", "+3")

@@ -81,11 +81,11 @@ async def test_a_command_that_cannot_be_saved_is_kept_until_it_can(sample, tui, 
             await gm.press(key)
             await gm.sees("Not saved")
             assert mishap.__name__ in gm.screen and "note zzz" in gm.screen and sample.tip == tip
-            assert "note: zzz" not in [each.plain for each in gm.app.play.view.history.rows][-1]
+            assert "note: zzz" not in [each.plain for each in gm.app.fight_screen.view.history.rows][-1]
         await gm.press(key)
         await gm.sees("GM's note: zzz")
         await gm.sees(f"saved · #{sample.log.tip().seq}")
-        assert gm.app.play.prompt.value == ""
+        assert gm.app.fight_screen.prompt.value == ""
 
 
 async def test_no_key_is_fatal_while_the_file_is_locked(sample, tui, path):
@@ -176,7 +176,9 @@ async def test_a_refusal_leaves_the_screen_true(sample, tui, shell):
         await gm.press("escape", *"2+3", "enter")
         assert "Echo rolls 2+3" in gm.screen
         shell("do", "roll Flint 2+4")
-        gm.app.play.action_run("nonsense")  # Its transaction, and no poll, is the first to see the other's roll.
+        gm.app.fight_screen.action_run(
+            "nonsense"
+        )  # Its transaction, and no poll, is the first to see the other's roll.
         await gm.sees("Warlord takes")
 
 
@@ -185,7 +187,7 @@ async def test_faces_never_become_a_roll_of_the_programs(sample, tui, shell):
     async with tui(sample) as gm:
         shell("do", "attack Sniper Ada now")
         rolls = sample.events("rolled")
-        gm.app.play.action_run("7+6")
+        gm.app.fight_screen.action_run("7+6")
     assert sample.events("rolled") == rolls
 
 

@@ -49,11 +49,11 @@ async def test_a_refusal_keeps_what_was_typed(sample, tui):
 async def test_completion_history_and_help_in_place(sample, tui):
     async with tui(sample) as gm:
         await gm.press(*"att", "tab", "w", "tab")
-        assert gm.app.play.prompt.value == "attack Warlord "
+        assert gm.app.fight_screen.prompt.value == "attack Warlord "
         await gm.press("f1")
         assert "Example: attack Ada Brute" in gm.screen
         await gm.press("escape", "escape", "up", "up")
-        assert gm.app.play.prompt.value == "roll Cinder 5+6"
+        assert gm.app.fight_screen.prompt.value == "roll Cinder 5+6"
 
 
 async def test_a_command_from_another_terminal_shows_up_without_disturbing_the_typing(sample, tui, shell):
@@ -61,7 +61,7 @@ async def test_a_command_from_another_terminal_shows_up_without_disturbing_the_t
         await gm.type("note half")
         shell("do", "roll Echo 2+3")
         await gm.sees("Echo rolls 2+3")
-        assert gm.app.play.prompt.value == "note half"
+        assert gm.app.fight_screen.prompt.value == "note half"
 
 
 async def test_any_name_stays_text_and_keeps_the_columns_straight(table, tui):

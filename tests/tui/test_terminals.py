@@ -123,7 +123,7 @@ async def test_a_page_opens_by_its_name(sample, tui, typed, shows):
     async with tui(sample) as gm:
         await gm.burst(*typed, "enter")
         await gm.sees(shows)
-        assert gm.app.play.prompt.value == ""
+        assert gm.app.fight_screen.prompt.value == ""
 
 
 @pytest.mark.parametrize("typed", ["quit", "Exit"])
@@ -169,7 +169,7 @@ async def test_odds_stop_when_nobody_is_waiting_for_them(table, tui, monkeypatch
 
     monkeypatch.setattr(odds, "spread_of", endless)
     async with tui(table) as gm:
-        gm.app.play.prompt.put("attack ants Boss team")
+        gm.app.fight_screen.prompt.put("attack ants Boss team")
         for key in [None, *asked]:
             await gm.pilot.press(*filter(None, [key]))
             while not started.acquire(blocking=False):

@@ -15,15 +15,15 @@ from tracker.audit.entry import Entry, Section, local, told
 from tracker.engine.audience import Audience
 from tracker.fight.system import system_of
 from tracker.history.timeline import Timeline
-from tracker.history.voids import voids
+from tracker.history.voids import void_test
 from tracker.sheet.edits import changes_between, tell_changes
 
-_MOST_THREADS = 60
+_MOST_ACTIONS = 60
 """An aura can call for saves without end. Its account shows the latest."""
 
 
 def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Section]:
-    asked, is_void = timeline.log.record(seq), voids(timeline)
+    asked, is_void = timeline.log.record(seq), void_test(timeline)
     steps = _steps(timeline.log, asked, _history_of(timeline, asked))
 
     def entries(records: Iterable[Record]) -> list[Entry]:
@@ -41,7 +41,8 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
         Section(title, entries(steps)),
         Section("Other tries at the same roll", entries(tries)),
         Section(
-            "House rules in force", lines=[", ".join(f"{each.key}={each(fight)}" for each in system_of(fight).switches)]
+            "House rules in force",
+            lines=[", ".join(f"{each.key}={each(fight)}" for each in system_of(fight).house_rules)],
         ),
         Section("Before and after", lines=list(_changes(timeline, steps, players=players))),
         Section("Disputes and rulings", entries(_disputes(timeline, [*steps, *tries]))),
@@ -51,9 +52,11 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
 
 def _history_of(timeline: Timeline, asked: Record) -> Callable[[Record], bool]:
     """A test for the events that stood together with this one. If it is void, that is as of just before it was."""
-    jump = timeline.log.find(Filter(fight=asked.fight, kinds=(Jump,)), asked.seq) if voids(timeline)(asked) else None
+    jump = (
+        timeline.log.find(Filter(fight=asked.fight, kinds=(Jump,)), asked.seq) if void_test(timeline)(asked) else None
+    )
     upto = jump.seq - 1 if jump else END
-    was_void = voids(timeline, upto)
+    was_void = void_test(timeline, upto)
     # All the events of a fight whose start was undone are void together.
     return lambda record: record.seq <= upto and was_void(record) == was_void(asked)
 
@@ -63,32 +66,32 @@ def _command_of(log: Log, record: Record) -> Iterator[Record]:
     return takewhile(lambda each: each.command == record.command, records)
 
 
-def _family(log: Log, fight: int, thread: int, stands: Callable[[Record], bool]) -> list[Record]:
+def _family(log: Log, fight: int, action_id: int, stands: Callable[[Record], bool]) -> list[Record]:
     """The events of a thread, of the threads that led to it, and of those that it called for."""
-    below, above = {thread}, {thread}
+    below, above = {action_id}, {action_id}
     while True:
         known = below | above
-        found = list(filter(stands, log.records(Filter(fight=fight, threads=tuple(known)))))
+        found = list(filter(stands, log.records(Filter(fight=fight, action_ids=tuple(known)))))
         rolls = [event for each in found if isinstance(event := each.event, Rolled)]
-        below.update([roll.thread for roll in rolls if roll.cause in below][-_MOST_THREADS:])
-        above.update([roll.cause for roll in rolls if roll.thread in above and roll.cause])
+        below.update([roll.action_id for roll in rolls if roll.cause in below][-_MOST_ACTIONS:])
+        above.update([roll.cause for roll in rolls if roll.action_id in above and roll.cause])
         if below | above == known:
-            return [each for each in found if each.event.thread in known]
+            return [each for each in found if each.event.action_id in known]
 
 
 def _steps(log: Log, asked: Record, stands: Callable[[Record], bool]) -> list[Record]:
     """Its family's events, with their commands and whatever followed directly from them."""
     own = list(_command_of(log, asked))
     nearest = sorted(own, key=lambda each: (each.seq > asked.seq, abs(each.seq - asked.seq)))
-    thread = next((each.event.thread for each in nearest if each.event.thread), 0)
-    if not thread:
+    action_id = next((each.event.action_id for each in nearest if each.event.action_id), 0)
+    if not action_id:
         return own if asked in own else [asked]
-    family, steps = _family(log, asked.fight, thread, stands), []
+    family, steps = _family(log, asked.fight, action_id, stands), []
     members = {each.seq for each in family}
     for first in {each.command: each for each in family}.values():
         ours = True
         for record in _command_of(log, first):
-            if record.event.thread:
+            if record.event.action_id:
                 ours = record.seq in members
             if ours:
                 steps.append(record)
@@ -102,11 +105,11 @@ def _tries(timeline: Timeline, steps: list[Record], is_void: Callable[[Record], 
     if not ours:
         return
     found = {}
-    same = {(roll.who, roll.what, roll.thread) for roll in ours.values()}
+    same = {(roll.who, roll.what, roll.action_id) for roll in ours.values()}
     for record in timeline.log.records(
-        Filter(steps[0].fight, kinds=(Rolled,), threads=tuple({key[2] for key in same}))
+        Filter(steps[0].fight, kinds=(Rolled,), action_ids=tuple({key[2] for key in same}))
     ):
-        if isinstance(roll := record.event, Rolled) and (roll.who, roll.what, roll.thread) in same:
+        if isinstance(roll := record.event, Rolled) and (roll.who, roll.what, roll.action_id) in same:
             found[record.seq] = record
     for seq, ours_rolled in ours.items():
         for record in timeline.log.records(rolls, last=seq - 1, backwards=True, page=50):
@@ -134,7 +137,7 @@ def _changes(timeline: Timeline, steps: list[Record], *, players: bool) -> Itera
 
 
 def _disputes(timeline: Timeline, records: list[Record]) -> Iterator[Record]:
-    seqs, is_void = {record.seq for record in records}, voids(timeline)
+    seqs, is_void = {record.seq for record in records}, void_test(timeline)
     for record in timeline.log.records(Filter(fight=CAMPAIGN, kinds=(Disputed, Ruled)), min(seqs)):
         if isinstance(event := record.event, Disputed | Ruled) and event.about in seqs and not is_void(record):
             yield record

@@ -8,7 +8,7 @@ from events.chain import CAMPAIGN, Record
 from events.sheet import Sheet
 from tracker.audit.search import Search, entries
 from tracker.fight.display import Panel
-from tracker.fight.names import by_name
+from tracker.fight.params import by_name
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
 from tracker.language.matching import choose

@@ -14,7 +14,7 @@ from events.store.log import END, PAGE
 from tracker.audit.entry import Entry, told
 from tracker.campaign.fights import FightName
 from tracker.history.timeline import Timeline
-from tracker.history.voids import voids
+from tracker.history.voids import void_test
 from tracker.language.params import Flag, Name, Number, Words
 from tracker.language.verbs import Command
 from tracker.prose import listed, shown
@@ -71,7 +71,7 @@ def entries(
         _midnight(search.until, 1) if search.until else None,
         players=players,
     )
-    is_void = voids(timeline, upto)
+    is_void = void_test(timeline, upto)
     for record in timeline.log.records(wanted, last=upto, backwards=backwards, page=page):
         text = told(record, players=players)
         # Asking by name must not show players which "someone" that was.

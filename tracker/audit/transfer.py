@@ -85,5 +85,5 @@ def load(file: BinaryIO, path: Path, progress: Progress) -> int:
         timeline = Timeline(log)
         for stream in (CAMPAIGN, *timeline.campaign().fights.values()):
             progress(stream, found.tip.seq)
-            timeline.head(stream)  # Leaves the snapshots that play would have.
+            timeline.projection(stream)  # Leaves the snapshots that play would have.
         return found.tip.seq - ours.seq

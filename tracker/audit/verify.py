@@ -10,8 +10,8 @@ from events.chain import PublicRecord, Receipt, Record, Tip
 from events.refusal import Corrupt
 from events.store.log import Log
 from tracker import prose
-from tracker.audit.deciding_again import first_fault
 from tracker.audit.findings import Findings
+from tracker.audit.recheck import first_fault
 from tracker.engine import dice
 from tracker.history.snapshots import InMemory
 from tracker.history.timeline import Timeline

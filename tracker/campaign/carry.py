@@ -8,7 +8,7 @@ from events.campaign import Carried
 from events.sheet import Tallies
 from tracker.campaign.roster import save
 from tracker.campaign.state import Campaign
-from tracker.engine.decider import Decision, Play
+from tracker.engine.decider import Deciding, Decision
 from tracker.fight.state import Fight
 from tracker.fight.system import load, system_of
 from tracker.sheet.tallies import difference, tallies_of, with_gains, wound_keys
@@ -23,8 +23,8 @@ class Carry(Decision, frozen=True, tag="carry"):
     gains: dict[Id, Tallies]
     earlier: Carried
 
-    def decide(self, play: Play[Campaign]) -> None:
-        campaign, applied, healed, saves = play.state, {}, dict(self.earlier.healed), []
+    def decide(self, deciding: Deciding[Campaign]) -> None:
+        campaign, applied, healed, saves = deciding.state, {}, dict(self.earlier.healed), []
         for character in filter(None, map(campaign.roster.get, self.gains | self.earlier.applied)):
             who, fields = character.id, load(character.system).fields
             finals, gains, so_far = (each.get(who, {}) for each in (self.finals, self.gains, self.earlier.applied))
@@ -36,9 +36,9 @@ class Carry(Decision, frozen=True, tag="carry"):
             sheet = with_gains(character, due, finals, fields)
             applied[who] = difference(so_far, difference(character.stats, sheet.stats))
             saves.append((character, sheet, any(sheet.stats[key] != finals.get(key, 0) for key in due)))
-        play.emit(Carried(self.earlier.fight, self.seq, self.gains, applied, healed))
+        deciding.emit(Carried(self.earlier.fight, self.seq, self.gains, applied, healed))
         for character, sheet, added_up in saves:
-            save(play, character, sheet, "added to what changed meanwhile" if added_up else "after the fight")
+            save(deciding, character, sheet, "added to what changed meanwhile" if added_up else "after the fight")
 
 
 def outcome(fight: Fight) -> tuple[dict[Id, Tallies], dict[Id, Tallies]]:

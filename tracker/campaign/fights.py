@@ -11,8 +11,8 @@ from events.names import same_name
 from events.refusal import Refusal
 from tracker import limits
 from tracker.campaign.state import Campaign
-from tracker.engine.decider import Decision, Play
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.system import system_names
 from tracker.language.matching import pick
 from tracker.language.params import Choice, Name, Param
@@ -31,24 +31,24 @@ class StartFight(Decision, frozen=True, tag="fight"):
     id: int = 0
     branch: Branch | None = None
 
-    def bind(self, scope: Scope) -> Self:
-        return replace(self, id=scope.next_seq)
+    def bind(self, context: ParseContext) -> Self:
+        return replace(self, id=context.next_seq)
 
-    def decide(self, play: Play[Campaign]) -> None:
-        if taken := same_name(self.name, play.state.fights):
+    def decide(self, deciding: Deciding[Campaign]) -> None:
+        if taken := same_name(self.name, deciding.state.fights):
             raise Refusal(f"There is already a fight called {taken}. Choose another name, or `resume` it.")
         if self.branch:
-            limits.within(len(play.state.lineage(self.branch.fight)), limits.NESTING, "what-ifs of what-ifs")
-        defaults = () if self.branch else tuple(play.state.defaults.get(self.system, ()))
-        play.emit(FightStarted(self.id, self.name, self.system, defaults, self.branch))
+            limits.within(len(deciding.state.lineage(self.branch.fight)), limits.NESTING, "what-ifs of what-ifs")
+        defaults = () if self.branch else tuple(deciding.state.defaults.get(self.system, ()))
+        deciding.emit(FightStarted(self.id, self.name, self.system, defaults, self.branch))
 
 
 class FightName(Param):
-    def read(self, word: Word, label: str, scope: Scope) -> object:
-        return pick(word.text, scope.fights, "fight")
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
+        return pick(word.text, context.fights, "fight")
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        return list(reversed(list(scope.fights)))
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return list(reversed(list(context.fights)))
 
 
 class Resume(Decision, frozen=True, tag="resume"):
@@ -58,18 +58,20 @@ class Resume(Decision, frozen=True, tag="resume"):
     in_any_fight = True
     fight: Annotated[int, FightName("which fight", placed=True, key="name")]
 
-    def decide(self, play: Play[Campaign]) -> None:
-        play.emit(FightResumed(self.fight))
+    def decide(self, deciding: Deciding[Campaign]) -> None:
+        deciding.emit(FightResumed(self.fight))
 
 
 class SetDefaults(Decision, frozen=True, tag="default"):
     system: str
     settings: tuple[Setting, ...]
 
-    def decide(self, play: Play[Campaign]) -> None:
+    def decide(self, deciding: Deciding[Campaign]) -> None:
         for setting in self.settings:
-            earlier = (each.key for each in play.state.defaults.get(self.system, ()) if each.section == setting.section)
-            play.emit(DefaultSet(self.system, replace(setting, key=same_name(setting.key, earlier) or setting.key)))
+            earlier = (
+                each.key for each in deciding.state.defaults.get(self.system, ()) if each.section == setting.section
+            )
+            deciding.emit(DefaultSet(self.system, replace(setting, key=same_name(setting.key, earlier) or setting.key)))
 
 
 class RecordDispute(Decision, frozen=True, tag="minute"):
@@ -77,5 +79,5 @@ class RecordDispute(Decision, frozen=True, tag="minute"):
 
     entry: Disputed | Ruled
 
-    def decide(self, play: Play[Campaign]) -> None:
-        play.emit(self.entry)
+    def decide(self, deciding: Deciding[Campaign]) -> None:
+        deciding.emit(self.entry)

@@ -13,12 +13,12 @@ from events.sheet import Sheet
 from tracker import limits
 from tracker.campaign.fights import SystemName
 from tracker.campaign.state import Campaign
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import FromRoster, Stats
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import FromRoster, Stats
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Character
 from tracker.fight.system import load
-from tracker.fight.verbs.combatants import Hidden, Npc, Thing, Villain
+from tracker.fight.verbs.combatants import Hidden, IsObject, Npc, Villain
 from tracker.language.params import Name, Number
 from tracker.sheet.edits import changes_between, copy_sheet, with_edits
 from tracker.sheet.fields import FLAGS
@@ -27,9 +27,9 @@ from tracker.sheet.tallies import wound_keys
 Characters = Annotated[tuple[Id, ...], FromRoster("characters or sides of the roster", any_system=True, placed=True)]
 
 
-def save(play: Play[Campaign], character: Character, sheet: Sheet, reason: Reason) -> None:
+def save(deciding: Deciding[Campaign], character: Character, sheet: Sheet, reason: Reason) -> None:
     if changes := changes_between(character, sheet, load(character.system).fields):
-        play.emit(CharacterSaved(character.id, character.system, sheet, changes, reason))
+        deciding.emit(CharacterSaved(character.id, character.system, sheet, changes, reason))
 
 
 class Enrolment(Struct, frozen=True):
@@ -62,30 +62,30 @@ class Enrol(Decision, frozen=True, tag="enrol"):
     """The command's own number, so that no id is used again after an undo."""
     npc_unless_said: bool | None = None
 
-    def decide(self, play: Play[Campaign]) -> None:
-        roster = play.state.roster
+    def decide(self, deciding: Deciding[Campaign]) -> None:
+        roster = deciding.state.roster
         exactly = {(each.system, each.name): each.id for each in roster.values()}
         known = {(each.system, name_key(each.name)): each.id for each in roster.values()}
         for entry in self.entries:
             who = exactly.get((entry.system, entry.name)) or known.get((entry.system, name_key(entry.name)))
             old = roster[who] if who else Sheet(entry.name, npc=self.npc_unless_said)
-            sheet, new_id = entry.applied_to(old), self.first_id + len(play.drafts)
+            sheet, new_id = entry.applied_to(old), self.first_id + len(deciding.drafts)
             if not who or name_key(sheet.name) != name_key(old.name):
                 if (entry.system, name_key(sheet.name)) in known:
                     raise Refusal(f"{sheet.name} is already on the roster. Choose another name.")
                 known[entry.system, name_key(sheet.name)] = who or new_id
             if who:
-                save(play, roster[who], sheet, "edited")
+                save(deciding, roster[who], sheet, "edited")
             else:
-                _save_new(play, new_id, entry.system, sheet)
+                _save_new(deciding, new_id, entry.system, sheet)
 
 
-def _save_new(play: Play[Campaign], who: Id, system_name: str, sheet: Sheet) -> None:
-    limits.within(len(play.state.roster) + 1, limits.CHARACTERS, "characters")
+def _save_new(deciding: Deciding[Campaign], who: Id, system_name: str, sheet: Sheet) -> None:
+    limits.within(len(deciding.state.roster) + 1, limits.CHARACTERS, "characters")
     system = load(system_name)
-    sheet = system.welcome(sheet)
+    sheet = system.with_defaults(sheet)
     changes = changes_between(Sheet(sheet.name, npc=None), sheet, system.fields)
-    play.emit(CharacterSaved(who, system_name, sheet, changes, "new"))
+    deciding.emit(CharacterSaved(who, system_name, sheet, changes, "new"))
 
 
 class SaveCharacter(Decision, frozen=True, tag="character"):
@@ -96,18 +96,18 @@ class SaveCharacter(Decision, frozen=True, tag="character"):
     name: Annotated[str, Name("what they are called", placed=True)]
     system: SystemName
     npc: Npc = False
-    object: Thing = False
+    object: IsObject = False
     hidden: Hidden = False
     villain: Villain = False
     stats: Annotated[dict[str, str], Stats("side, and any stats")] = {}
     id: Id = 0
 
-    def bind(self, scope: Scope) -> Self:
-        return replace(self, id=scope.next_seq)
+    def bind(self, context: ParseContext) -> Self:
+        return replace(self, id=context.next_seq)
 
-    def decide(self, play: Play[Campaign]) -> None:
+    def decide(self, deciding: Deciding[Campaign]) -> None:
         flags = {flag: "yes" for flag in FLAGS if getattr(self, flag)}
-        Enrol((Enrolment(self.name, self.system, flags | self.stats),), self.id, npc_unless_said=False).decide(play)
+        Enrol((Enrolment(self.name, self.system, flags | self.stats),), self.id, npc_unless_said=False).decide(deciding)
 
 
 class Retire(Decision, frozen=True, tag="retire"):
@@ -116,9 +116,9 @@ class Retire(Decision, frozen=True, tag="retire"):
     example = "retire Ada"
     who: Characters
 
-    def decide(self, play: Play[Campaign]) -> None:
+    def decide(self, deciding: Deciding[Campaign]) -> None:
         for who in self.who:
-            play.emit(CharacterRetired(who))
+            deciding.emit(CharacterRetired(who))
 
 
 class Rest(Decision, frozen=True, tag="rest"):
@@ -127,11 +127,11 @@ class Rest(Decision, frozen=True, tag="rest"):
     example = "rest heroes"
     who: Characters
 
-    def decide(self, play: Play[Campaign]) -> None:
-        for character in map(play.state.roster.__getitem__, self.who):
+    def decide(self, deciding: Deciding[Campaign]) -> None:
+        for character in map(deciding.state.roster.__getitem__, self.who):
             fields = load(character.system).fields
             healed = dict.fromkeys(wound_keys(fields), "")
-            save(play, character, with_edits(character, healed, fields), "rested")
+            save(deciding, character, with_edits(character, healed, fields), "rested")
 
 
 class Award(Decision, frozen=True, tag="award"):
@@ -141,11 +141,11 @@ class Award(Decision, frozen=True, tag="award"):
     who: Characters
     points: Annotated[int, Number("how many each", 1, placed=True)]
 
-    def decide(self, play: Play[Campaign]) -> None:
-        for character in map(play.state.roster.__getitem__, self.who):
+    def decide(self, deciding: Deciding[Campaign]) -> None:
+        for character in map(deciding.state.roster.__getitem__, self.who):
             system = load(character.system)
             save(
-                play,
+                deciding,
                 character,
                 with_edits(character, {f"{system.points}+": str(self.points)}, system.fields),
                 "awarded",

@@ -43,20 +43,20 @@ def do(context: typer.Context, command: list[str]) -> None:
 @subcommand(app, "paste Ada Brute pay --yes < post.txt")
 def paste(
     context: typer.Context,
-    cast: Annotated[list[str] | None, typer.Argument(help="Who posts, at whom, and any more options.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(help="Who posts, at whom, and any more options.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Use the reading. Without this it is only shown.")] = False,
     encoding: Encoding = "",
 ) -> None:
     """Read a player's post from standard input."""
     from tracker import files, limits, prose
     from tracker.cli import console
-    from tracker.views import foresight
+    from tracker.views import preview
 
     decoded = files.read(sys.stdin.buffer, 4 * limits.LINE, encoding)
     console.remark(decoded.notes())
     post = decoded.text
     with opened(context, "write" if yes else "read") as session:
-        reading = foresight.read_post(session, post).with_cast(as_line(cast))
+        reading = preview.read_post(session, post).with_names(as_line(names))
         console.say([f"Read as: {reading.shown or 'nothing'}", f"Command: {reading.line}"])
         if questions := reading.all_questions:
             advice = f"Nothing was stored. Name the poster and target here, or use `do {reading.verb}`."
@@ -64,7 +64,7 @@ def paste(
         if yes:
             console.show_records(session.run(reading.line, post))
         else:
-            console.say([*foresight.foresee(session, reading.line).said, "Nothing was stored. Add --yes to use it."])
+            console.say([*preview.preview_of(session, reading.line).said, "Nothing was stored. Add --yes to use it."])
 
 
 @subcommand(app, "odds attack Ada Brute critical")
@@ -75,10 +75,10 @@ def odds(
 ) -> None:
     """Show a command's exact odds. Nothing is stored or rolled."""
     from tracker.cli import console
-    from tracker.views import foresight, rows
+    from tracker.views import preview, rows
 
     with opened(context) as session:
-        console.show(rows.of_panels(foresight.odds(session, as_line(command, session.verbs), versus)()))
+        console.show(rows.of_panels(preview.odds(session, as_line(command, session.verbs), versus)()))
 
 
 @subcommand(app, "verbs attack")

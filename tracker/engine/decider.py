@@ -76,7 +76,7 @@ class Decision(Command, frozen=True):
     automatic: ClassVar[bool] = False
     after_the_end: ClassVar[bool] = False
 
-    def decide(self, play: "Play[Any]") -> None:
+    def decide(self, deciding: "Deciding[Any]") -> None:
         raise NotImplementedError
 
 
@@ -103,11 +103,11 @@ class Decider(Struct, Generic[S], kw_only=True, dict=True, eq=False):
         except msgspec.DecodeError as error:
             raise Refusal(f"Its stored inputs cannot be read ({error}).") from error
 
-    def decide(self, play: "Play[S]", command: Decision) -> None:
-        command.decide(play)
+    def decide(self, deciding: "Deciding[S]", command: Decision) -> None:
+        command.decide(deciding)
 
 
-class Play(Generic[S]):
+class Deciding(Generic[S]):
     """One command being decided. It owns `state`, which moves on with each event so that the next can follow.
 
     After a refusal that state is half changed, and has to be thrown away.

@@ -52,7 +52,7 @@ class Dice(Struct, frozen=True):
                 )
 
 
-def fresh(_who: Id, sides: int) -> int:
+def random_die(_who: Id, sides: int) -> int:
     return secrets.randbelow(sides) + 1
 
 
@@ -60,12 +60,12 @@ class NoDice(Refusal):
     """A command wants a new die where none may be drawn."""
 
 
-def withheld(_who: Id, _sides: int) -> int:
+def no_dice(_who: Id, _sides: int) -> int:
     """For previews, which must not show what the dice will be."""
     raise NoDice("The program would roll here.")
 
 
-class Recorded:
+class StoredDice:
     """Draws the faces that the program rolled in these events, and no others."""
 
     def __init__(self, events: Iterable[Event]) -> None:

@@ -11,7 +11,7 @@ from events.sheet import Sheet
 
 class State(Struct, kw_only=True):
     round: int = 0
-    spare: dict[str, dict[int, list[int]]] = {}
+    undone_dice: dict[str, dict[int, list[int]]] = {}
     """Voided program dice, by roller and die size, first to come up first."""
     private: bool = False
     """Players are told nothing of it."""
@@ -35,8 +35,8 @@ class State(Struct, kw_only=True):
     def roller(self, who: Id) -> str:
         return self.sheet(who).name.casefold()
 
-    def spare_of(self, who: Id) -> dict[int, list[int]]:
-        return self.spare.get(self.roller(who), {}) if self.spare else {}
+    def undone_dice_of(self, who: Id) -> dict[int, list[int]]:
+        return self.undone_dice.get(self.roller(who), {}) if self.undone_dice else {}
 
     def copy(self) -> Self:
         return msgspec.msgpack.decode(msgspec.msgpack.encode(self), type=type(self))

@@ -14,10 +14,10 @@ evolve = Evolvers()
 evolve.ignore(history.Commanded, history.Redone, events.Noted, events.Witnessed)
 
 
-def _set_spare(fight: Fight, spares: Iterable[history.Spare]) -> None:
-    fight.spare = {}
-    for spare in spares:
-        fight.spare.setdefault(spare.who, {})[spare.sides] = list(spare.faces)
+def _set_undone_dice(fight: Fight, queued_dice: Iterable[history.UndoneDice]) -> None:
+    fight.undone_dice = {}
+    for undone_dice in queued_dice:
+        fight.undone_dice.setdefault(undone_dice.who, {})[undone_dice.sides] = list(undone_dice.faces)
 
 
 def _write(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
@@ -31,17 +31,17 @@ def _write(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
 
 @evolve.on
 def _undone(fight: Fight, event: history.Undone) -> None:
-    _set_spare(fight, event.spare)
+    _set_undone_dice(fight, event.undone_dice)
 
 
 @evolve.on
 def _rewound(fight: Fight, event: history.Rewound) -> None:
-    fight.spare = {}
+    fight.undone_dice = {}
 
 
 @evolve.on
 def _amended(fight: Fight, event: history.Amended) -> None:
-    _set_spare(fight, event.spare)
+    _set_undone_dice(fight, event.undone_dice)
 
 
 @evolve.on
@@ -66,10 +66,10 @@ def _edited(fight: Fight, event: events.Edited) -> None:
 
 def _rewrite(fight: Fight, who: Id, sheet: Sheet) -> None:
     """Undone dice are kept by name, so they move to a new one."""
-    spare = fight.spare.pop(fight.roller(who), None)
+    undone_dice = fight.undone_dice.pop(fight.roller(who), None)
     _write(fight, fight[who], sheet)
-    if spare is not None:
-        fight.spare[fight.roller(who)] = spare
+    if undone_dice is not None:
+        fight.undone_dice[fight.roller(who)] = undone_dice
 
 
 @evolve.on
@@ -135,7 +135,7 @@ def _waived(fight: Fight, event: events.Waived) -> None:
 @evolve.on
 def _rolled(fight: Fight, event: events.Rolled) -> None:
     fight.begun = True
-    fight.note_thread(event.thread)
+    fight.note_action_id(event.action_id)
     if fight.commitments:
         fight.commitments.pop(event.who, None)
     if event.reused:
@@ -144,7 +144,7 @@ def _rolled(fight: Fight, event: events.Rolled) -> None:
 
 def _use_up(fight: Fight, who: Id, dice: Iterable[int]) -> None:
     for sides in dice:
-        del fight.spare_of(who).get(sides, [])[:1]
+        del fight.undone_dice_of(who).get(sides, [])[:1]
 
 
 @evolve.on

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from events.refusal import Refusal
 from tracker import limits, text
-from tracker.fight import kept
-from tracker.fight.scope import Scope
+from tracker.fight import kept_attacks
+from tracker.fight.parse_context import ParseContext
 from tracker.language import parser
 from tracker.language.matching import pick
 from tracker.language.verbs import Command, describe
@@ -24,12 +24,12 @@ def tidy(line: str) -> str:
     return text.clean(line).strip().replace("\t", " ").replace("\xa0", " ").replace("“", '"').replace("”", '"')
 
 
-def read_command(line: str, verbs: Mapping[str, type[Command]], scope: Scope) -> Command:
+def read_command(line: str, verbs: Mapping[str, type[Command]], context: ParseContext) -> Command:
     word, rest = [*line.split(maxsplit=1), "", ""][:2]
-    verb = describe(pick(word, verbs, "verb" if scope.current else "verb before a `fight` is started called"))
-    command = parser.parse(verb, rest, scope)
+    verb = describe(pick(word, verbs, "verb" if context.current else "verb before a `fight` is started called"))
+    command = parser.parse(verb, rest, context)
     if "use" in verb.keyed and (name := getattr(command, "use", "")):
         who = getattr(command, verb.placed[0].field)
-        attack = pick(name, kept.available(scope, who if isinstance(who, tuple) else [who]), "kept attack")
-        command = parser.parse(verb, rest, scope, kept.options_for(attack, verb))
-    return command.bind(scope)
+        attack = pick(name, kept_attacks.available(context, who if isinstance(who, tuple) else [who]), "kept attack")
+        command = parser.parse(verb, rest, context, kept_attacks.options_for(attack, verb))
+    return command.bind(context)

@@ -22,7 +22,7 @@ class Pending(NamedTuple):
     """Others whose sheets `needs` and `working` give away."""
     tells_needs: bool = False
     """A player is told `needs` even so, since they roll against it."""
-    thread: int = 0
+    action_id: int = 0
     cause: int = 0
     command: str = ""
     """The start of the command that answers it, if that is not `roll`."""

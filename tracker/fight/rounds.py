@@ -5,7 +5,7 @@ from abc import abstractmethod
 from events.base import Id
 from events.fight import EffectEnded, InitiativeSet, RoundBegan, TurnBegan
 from events.refusal import Refusal
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.fight.state import Combatant, Fight, Initiative
 from tracker.fight.system import F, Referee, system_of
 from tracker.prose import listed
@@ -14,21 +14,21 @@ Rank = tuple[int, ...]
 """Sorts first to act first."""
 
 
-def begin_round(play: Play[F]) -> None:
-    fight = play.state
+def begin_round(deciding: Deciding[F]) -> None:
+    fight = deciding.state
     if not fight.combatants:
         raise Refusal("Nobody is in the fight yet. Use `add NAME` or `join NAME` first.")
     for combatant in fight.combatants.values():
         for effect in combatant.effects:
             if 0 < effect.last_round <= fight.round:
-                play.emit(EffectEnded(combatant.id, effect.name, "its rounds ran out", effect.reminder))
-    play.emit(RoundBegan(fight.round + 1))
+                deciding.emit(EffectEnded(combatant.id, effect.name, "its rounds ran out", effect.reminder))
+    deciding.emit(RoundBegan(fight.round + 1))
 
 
 def refuse_if_owed(fight: Fight) -> None:
     if owed := list(system_of(fight).referee.owed(fight)):
-        debts = listed((f"{fight.sheet(each.who).name} {each.phrase}" for each in owed), most=4)
-        raise Refusal(f"Not yet: {debts}. `{owed[0].command.partition(' ')[0] or 'roll'}` answers, `skip` waives.")
+        all_owed = listed((f"{fight.sheet(each.who).name} {each.phrase}" for each in owed), most=4)
+        raise Refusal(f"Not yet: {all_owed}. `{owed[0].command.partition(' ')[0] or 'roll'}` answers, `skip` waives.")
 
 
 class InitiativeReferee(Referee[F]):
@@ -44,8 +44,8 @@ class InitiativeReferee(Referee[F]):
         """Those who act together."""
         return []
 
-    def end_round(self, play: Play[F]) -> None:
-        begin_round(play)
+    def end_round(self, deciding: Deciding[F]) -> None:
+        begin_round(deciding)
 
     def unrolled(self, fight: F, who: Id | None = None) -> list[Combatant]:
         """Those who owe initiative: of everyone, or of just this one."""
@@ -84,22 +84,24 @@ class InitiativeReferee(Referee[F]):
         first = min(waiting.values(), default=None)
         return tuple(who for who in fight.combatants if who in waiting and waiting[who] == first)
 
-    def set_initiative(self, play: Play[F], who: Id, initiative: Initiative, working: str, thread: int) -> None:
-        fight = play.state
+    def set_initiative(
+        self, deciding: Deciding[F], who: Id, initiative: Initiative, working: str, action_id: int
+    ) -> None:
+        fight = deciding.state
         now = self.slots(fight).get(fight.turn[0]) if fight.turn else None
         missed = now is not None and self.rank(fight[who], initiative) < now[0]
-        play.emit(InitiativeSet(who, initiative.count, initiative.base, working, missed, thread=thread))
+        deciding.emit(InitiativeSet(who, initiative.count, initiative.base, working, missed, action_id=action_id))
 
-    def reorder(self, play: Play[F]) -> None:
+    def reorder(self, deciding: Deciding[F]) -> None:
         """Give the turn to whoever is first, without ending anyone's."""
-        if (who := self.up_next(play.state)) and who != play.state.turn:
-            play.emit(TurnBegan(who))
+        if (who := self.up_next(deciding.state)) and who != deciding.state.turn:
+            deciding.emit(TurnBegan(who))
 
-    def advance(self, play: Play[F], *, whole_round: bool = False, named: Id | None = None) -> None:
+    def advance(self, deciding: Deciding[F], *, whole_round: bool = False, named: Id | None = None) -> None:
         if named is not None:
             raise Refusal("Initiative decides who is next here. Use `next` alone.")
-        turn = play.state.turn
-        if not whole_round and (who := self.up_next(play.state, turn)):
-            play.emit(TurnBegan(who, turn))
+        turn = deciding.state.turn
+        if not whole_round and (who := self.up_next(deciding.state, turn)):
+            deciding.emit(TurnBegan(who, turn))
         else:
-            self.end_round(play)
+            self.end_round(deciding)

@@ -34,7 +34,7 @@ class Combatant(Sheet, kw_only=True):
     """The keys that were edited on the roster, and left as they were here."""
 
     @property
-    def camp(self) -> str:
+    def side_key(self) -> str:
         """Their side, in the form in which sides are compared."""
         return name_key(self.side_name)
 
@@ -77,7 +77,7 @@ class Fight(State, kw_only=True):
     done: set[Id] = set()
     """Those with no turn left in this round."""
     initiative: dict[Id, Initiative] = {}
-    threads: int = 0
+    last_action_id: int = 0
     commitments: dict[Id, str] = {}
     begun: bool = False
     ended: bool = False
@@ -108,11 +108,11 @@ class Fight(State, kw_only=True):
         return len(self.combatants) + len(self.removed)
 
     @property
-    def new_thread(self) -> int:
-        return self.threads + 1
+    def new_action_id(self) -> int:
+        return self.last_action_id + 1
 
-    def note_thread(self, thread: int) -> None:
-        self.threads = max(self.threads, thread)
+    def note_action_id(self, action_id: int) -> None:
+        self.last_action_id = max(self.last_action_id, action_id)
 
     @property
     def new_id(self) -> Id:
@@ -122,7 +122,7 @@ class Fight(State, kw_only=True):
     def standing(self) -> list[Combatant]:
         return [each for each in self.combatants.values() if each.standing]
 
-    def able(self, who: Id) -> Combatant:
+    def able_to_act(self, who: Id) -> Combatant:
         """Someone who is in a state to act."""
         combatant = self[who]
         if combatant.object:
@@ -139,7 +139,7 @@ class Fight(State, kw_only=True):
         sides: dict[str, list[Id]] = {}
         spellings: dict[str, str] = {}
         for each in self.combatants.values():
-            side = spellings.setdefault(each.camp, each.side_name)
+            side = spellings.setdefault(each.side_key, each.side_name)
             if each.standing if standing else not each.object:
                 sides.setdefault(side, []).append(each.id)
         return sides

@@ -14,12 +14,12 @@ from events.fight import CameBack, Rolled, WentOut
 from events.refusal import Refusal
 from events.sheet import Sheet, Tallies
 from tracker.engine.audience import Audience
-from tracker.engine.decider import Decider, Decision, Play
+from tracker.engine.decider import Decider, Deciding, Decision
 from tracker.fight.display import Gauge, Panel
+from tracker.fight.house_rule import HouseRule
 from tracker.fight.pending import Pending
 from tracker.fight.posts import Reader
 from tracker.fight.state import Combatant, Fight
-from tracker.fight.switch import Switch
 from tracker.sheet.fields import Fields
 
 F = TypeVar("F", bound=Fight)
@@ -40,15 +40,15 @@ class Referee(ABC, Generic[F]):
         return []
 
     @abstractmethod
-    def answer(self, play: Play[F], owed: Pending, roll: Rolled) -> None:
+    def answer(self, deciding: Deciding[F], owed: Pending, roll: Rolled) -> None:
         """Act on a roll that has just been recorded."""
 
     @abstractmethod
-    def waive(self, play: Play[F], owed: Pending) -> None:
+    def waive(self, deciding: Deciding[F], owed: Pending) -> None:
         """Act on a `skip` that has just been recorded."""
 
     @abstractmethod
-    def advance(self, play: Play[F], *, whole_round: bool = False, named: Id | None = None) -> None:
+    def advance(self, deciding: Deciding[F], *, whole_round: bool = False, named: Id | None = None) -> None:
         """End the turn, or the round."""
 
     @abstractmethod
@@ -56,14 +56,14 @@ class Referee(ABC, Generic[F]):
         """How their wounds put them out of the fight, if they do."""
 
     @abstractmethod
-    def settle(self, play: Play[F]) -> None:
+    def settle(self, deciding: Deciding[F]) -> None:
         """Take every step that needs no more input. It runs after each command."""
 
     def own_next_verb(self, fight: F) -> str:
         """The command that moves play on, where that is neither `roll` nor `next`."""
         return ""
 
-    def wind_up(self, play: Play[F]) -> None:
+    def wind_up(self, deciding: Deciding[F]) -> None:
         """Make good whatever is left open as the fight ends."""
         return
 
@@ -83,21 +83,21 @@ class Presenter(ABC, Generic[F]):
         """Everyone, first to act first, with their count."""
 
     @abstractmethod
-    def gauges(self, to: Audience[F], combatant: Combatant) -> list[Gauge]:
+    def gauges(self, audience: Audience[F], combatant: Combatant) -> list[Gauge]:
         """The numbers on their row of the order."""
 
-    def tags(self, to: Audience[F], combatant: Combatant) -> list[str]:
+    def tags(self, audience: Audience[F], combatant: Combatant) -> list[str]:
         """The words after those numbers."""
         return []
 
-    def situation(self, to: Audience[F]) -> list[str]:
+    def situation(self, audience: Audience[F]) -> list[str]:
         """What is under way, in lines."""
         return []
 
-    def combatant_json(self, to: Audience[F], combatant: Combatant) -> dict[str, object]:
+    def combatant_json(self, audience: Audience[F], combatant: Combatant) -> dict[str, object]:
         return {}
 
-    def fight_json(self, to: Audience[F]) -> dict[str, object]:
+    def fight_json(self, audience: Audience[F]) -> dict[str, object]:
         return {}
 
     def tables(self, fight: F) -> list[Panel]:
@@ -109,11 +109,11 @@ class System(Decider[F], kw_only=True):
     fields: Fields
     points: str
     """The stat that `award` adds to."""
-    switches: Sequence[Switch]
+    house_rules: Sequence[HouseRule]
     referee: Referee[F]
     presenter: Presenter[F]
     odds: Callable[[F, int], list[Panel]]
-    """For the action with this thread."""
+    """For the action with this id."""
     compare: Callable[[F, int, F, int], list[Panel]] | None = None
     post_reader: Reader | None = None
     newcomer: Mapping[str, int] = {}
@@ -122,29 +122,29 @@ class System(Decider[F], kw_only=True):
     """Commands that show a new GM how to add combatants."""
 
     @cached_property
-    def switch(self) -> dict[str, Switch]:
-        return {each.key: each for each in self.switches}
+    def house_rule(self) -> dict[str, HouseRule]:
+        return {each.key: each for each in self.house_rules}
 
-    def welcome(self, sheet: Sheet) -> Sheet:
+    def with_defaults(self, sheet: Sheet) -> Sheet:
         """A new sheet, with whatever it starts with unless it says otherwise."""
         return sheet if sheet.npc or sheet.object else replace(sheet, stats={**self.newcomer, **sheet.stats})
 
-    def decide(self, play: Play[F], command: Decision) -> None:
-        fight = play.state
+    def decide(self, deciding: Deciding[F], command: Decision) -> None:
+        fight = deciding.state
         if fight.ended and not command.after_the_end:
             raise Refusal(f"{fight.name} has ended. `undo` reopens it, and `fight` starts another.")
-        command.decide(play)
+        command.decide(deciding)
         if not fight.ended:
-            note_falls(play, *fight.combatants)
-            self.referee.settle(play)
+            emit_knockouts(deciding, *fight.combatants)
+            self.referee.settle(deciding)
 
 
-def note_falls(play: Play[F], *who: Id) -> None:
+def emit_knockouts(deciding: Deciding[F], *who: Id) -> None:
     """Record that wounds have put someone out, or no longer do."""
-    out = system_of(play.state).referee.out
-    for combatant in map(play.state.__getitem__, who):
-        if (how := out(play.state, combatant)) != combatant.out:
-            play.emit(WentOut(combatant.id, how) if how else CameBack(combatant.id))
+    out = system_of(deciding.state).referee.out
+    for combatant in map(deciding.state.__getitem__, who):
+        if (how := out(deciding.state, combatant)) != combatant.out:
+            deciding.emit(WentOut(combatant.id, how) if how else CameBack(combatant.id))
 
 
 @cache

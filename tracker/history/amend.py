@@ -8,22 +8,22 @@ from events.base import Event
 from events.campaign import CharacterSaved
 from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.fight import Added, Rolled
-from events.history import Amended, Commanded, Rewound, Spare
+from events.history import Amended, Commanded, Rewound, UndoneDice
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Play
-from tracker.engine.dice import Recorded, withheld
+from tracker.engine.decider import Deciding, Decision
+from tracker.engine.dice import StoredDice, no_dice
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.parsing import read_command
-from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.fight.verbs.rolling import Commit, Roll
 from tracker.fight.verbs.settings import Configure
 from tracker.history import roster_sync
 from tracker.history.jumps import tell_jump
-from tracker.history.undone_dice import following, spares, unused
+from tracker.history.undone_dice import queued_dice, under_new_names, unused
 from tracker.history.upcast import upcast_command
 from tracker.history.writer import HistoryCommand, Writer
-from tracker.language.params import Choice, Flag, Number, Syntax
+from tracker.language.params import Choice, Flag, Number, RestOfCommand
 from tracker.prose import counted, when
 from tracker.sheet.edits import changes_between, tell_changes
 
@@ -63,7 +63,7 @@ class Amend(HistoryCommand, frozen=True, tag="amend"):
     in_any_fight = True
     seq: Annotated[int, Number("any event of the old command", 1, placed=True)]
     how: Annotated[str, Choice("what to do", ("replace", "insert", "drop"), placed=True)]
-    command: Annotated[str, Syntax("the new command")] = ""
+    command: Annotated[str, RestOfCommand("the new command")] = ""
     yes: Annotated[bool, Flag("agree to the changes")] = False
 
     @property
@@ -93,7 +93,7 @@ class Amend(HistoryCommand, frozen=True, tag="amend"):
             history.changes.append(f"- #{target.seq} {target.commanded.line}")
         else:
             later.insert(0, target)
-        dice = Recorded(replaced.events if replaced else ())  # The new command inherits these, and draws no others.
+        dice = StoredDice(replaced.events if replaced else ())  # The new command inherits these, and draws no others.
         if self.command:
             command = self._new_command(writer, history, target.seq, replaced)
             drafts = history.decide(command, self.command, dice)
@@ -128,13 +128,13 @@ class Amend(HistoryCommand, frozen=True, tag="amend"):
     def _new_command(self, writer: Writer, history: "_NewHistory", at: int, replaced: _OldCommand | None) -> Decision:
         """Its names are looked up in the fight and the roster as they were then."""
         added = [event for event in (replaced.events if replaced else ()) if isinstance(event, Added)]
-        scope = Scope(
+        context = ParseContext(
             history.state,
             writer.timeline.campaign(at).roster,
             first_id=history.before.new_id,
             replaced={event.sheet.name: event.who for event in added},
         )
-        command = read_command(self.command, history.system.verbs, scope)
+        command = read_command(self.command, history.system.verbs, context)
         # A new secret or a new word for an old roll would be a re-roll.
         witnessed = isinstance(command, Commit) or (isinstance(command, Roll) and command.word)
         if not isinstance(command, Decision) or witnessed or (isinstance(command, Configure) and command.default):
@@ -154,25 +154,25 @@ class _NewHistory:
         self.commands: list[list[Draft]] = []
         self.changes: list[str] = []
         self.voided: list[int] = []
-        self._freed: list[Spare] = []
+        self._freed: list[UndoneDice] = []
         self._checkpoint = start.copy()
         self._since_checkpoint: list[Event] = []
 
-    def decide(self, command: Decision, line: str, dice: Recorded) -> list[Draft]:
+    def decide(self, command: Decision, line: str, dice: StoredDice) -> list[Draft]:
         """Gives its events."""
-        heading, *drafts = Play(self.system, self.state, dice).record(command, line)
+        heading, *drafts = Deciding(self.system, self.state, dice).record(command, line)
         self.commands.append([heading, *drafts])
         self._since_checkpoint += [draft.event for draft in drafts]
         return drafts
 
     def decide_again(self, old: _OldCommand) -> None:
-        dice, title = Recorded(old.events), f"#{old.seq} {old.commanded.line}"
+        dice, title = StoredDice(old.events), f"#{old.seq} {old.commanded.line}"
         try:
             command = upcast_command(self.state, self.system.recall(old.commanded))
             drafts = self.decide(command, old.commanded.line, dice)
         except Refusal as refusal:
             self._restore_state()
-            self.free(Recorded(old.events))
+            self.free(StoredDice(old.events))
             self.voided.append(old.seq)
             self.changes.append(f"{title} is voided: {refusal}")
             return
@@ -186,14 +186,14 @@ class _NewHistory:
         self.system.evolve.fold(self._checkpoint, self._since_checkpoint)
         self.state, self._since_checkpoint = self._checkpoint.copy(), []
 
-    def free(self, dice: Recorded) -> None:
+    def free(self, dice: StoredDice) -> None:
         """Program dice that the new history has not used will come up again."""
         self._freed += unused(dice, self.before)
 
     def closing_event(self) -> Amended:
-        freed = following(self._freed, self.before, self.state)
-        spare = following(spares(self.before, front=self._freed), self.before, self.state)
-        return Amended(tuple(self.voided), freed, spare)
+        freed = under_new_names(self._freed, self.before, self.state)
+        undone_dice = under_new_names(queued_dice(self.before, front=self._freed), self.before, self.state)
+        return Amended(tuple(self.voided), freed, undone_dice)
 
 
 def _gist(told: Record | Draft) -> object:
@@ -222,5 +222,5 @@ def _roster_changes(writer: Writer, after: Fight) -> list[str]:
     if not command:
         return []
     campaign = writer.projection(CAMPAIGN)
-    drafts = Play(campaign.decider, campaign.state.copy(), withheld).decide(command)
+    drafts = Deciding(campaign.decider, campaign.state.copy(), no_dice).decide(command)
     return [draft.text for draft in drafts if isinstance(draft.event, CharacterSaved)]

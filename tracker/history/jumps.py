@@ -9,7 +9,7 @@ from events.store.filter import Filter
 from tracker.engine.state import State
 from tracker.fight.state import Fight
 from tracker.history.timeline import Timeline
-from tracker.history.undone_dice import first_dice, following, spares, unused
+from tracker.history.undone_dice import first_dice, queued_dice, under_new_names, unused
 
 _Jumps = tuple[type[Undone | Redone], ...]
 
@@ -60,13 +60,13 @@ def undo_jump(timeline: Timeline, stream: int, upto: int, state: State) -> Undon
 
     last = records[-1].event
     if isinstance(last, Amended):
-        spare = spares(state, taken=last.freed)  # The old history holds again, and uses these dice itself.
+        undone_dice = queued_dice(state, taken=last.freed)  # The old history holds again, and uses these dice itself.
     else:
-        spare = spares(state, front=unused(first_dice(records), state))
+        undone_dice = queued_dice(state, front=unused(first_dice(records), state))
     may_have_renamed = any(each.is_a(Amended, Edited) for each in records)
-    if spare and may_have_renamed and isinstance(state, Fight):
-        spare = following(spare, state, timeline.fight(stream, back_to))
-    return Undone(back_to, command, spare)
+    if undone_dice and may_have_renamed and isinstance(state, Fight):
+        undone_dice = under_new_names(undone_dice, state, timeline.fight(stream, back_to))
+    return Undone(back_to, command, undone_dice)
 
 
 def redo_jump(timeline: Timeline, stream: int, upto: int) -> Redone:

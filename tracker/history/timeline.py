@@ -25,7 +25,7 @@ from tracker.history.snapshots import INTERVAL, Snapshots, Stored
 from tracker.history.upcast import stored_evolvers
 
 
-class Head(Struct, Generic[S]):
+class Projection(Struct, Generic[S]):
     """A stream's state, and how many events have been folded into it since its last snapshot."""
 
     stream: int
@@ -41,11 +41,11 @@ class Timeline:
         self.snapshots = snapshots or Stored(log)
 
     def campaign(self, upto: int = END) -> Campaign:
-        state: Campaign = self.head(CAMPAIGN, upto).state
+        state: Campaign = self.projection(CAMPAIGN, upto).state
         return state
 
     def fight(self, fight: int, upto: int = END) -> Fight:
-        state: Fight = self.head(fight, upto).state
+        state: Fight = self.projection(fight, upto).state
         return state
 
     def start_of(self, fight: int) -> FightStarted:
@@ -62,37 +62,39 @@ class Timeline:
             upto = jump.to
         yield 0, upto
 
-    def head(self, stream: int, upto: int = END) -> Head[Any]:
+    def projection(self, stream: int, upto: int = END) -> Projection[Any]:
         decider: Decider[Any] = CAMPAIGN_DECIDER if stream == CAMPAIGN else load(self.start_of(stream).system)
         spans = []
         for first, last in self.stretches(stream, upto):
             if saved := self.snapshots.last(stream, first, last, decider.state):
                 spans.append((saved[0] + 1, last))
-                head = Head(stream, decider, saved[1])
+                projection = Projection(stream, decider, saved[1])
                 break
             spans.append((first, last))
         else:
-            head = self.opening(stream)
+            projection = self.opening(stream)
         evolvers = stored_evolvers(decider)
         for first, last in reversed(spans):
             for seq, events in self._events(stream, first, last, INTERVAL):
                 try:
-                    evolvers.fold(head.state, events)
+                    evolvers.fold(projection.state, events)
                 except (LookupError, AttributeError, ValueError) as error:
                     raise Corrupt(f"The events up to #{seq} do not fit together. Run `verify`.") from error
-                self.moved(head, seq, len(events))
-        return head
+                self.moved(projection, seq, len(events))
+        return projection
 
-    def moved(self, head: Head[Any], seq: int, events: int) -> None:
-        """Note that `head` now stands just after event `seq`, and save it if one is due."""
-        head.unsaved += events
-        if head.unsaved >= max(INTERVAL, head.state.size) and self.snapshots.keep(head.stream, seq, head.state):
-            head.unsaved = 0
+    def moved(self, projection: Projection[Any], seq: int, events: int) -> None:
+        """Note that `projection` now stands just after event `seq`, and save it if one is due."""
+        projection.unsaved += events
+        if projection.unsaved >= max(INTERVAL, projection.state.size) and self.snapshots.keep(
+            projection.stream, seq, projection.state
+        ):
+            projection.unsaved = 0
 
-    def opening(self, stream: int) -> Head[Any]:
+    def opening(self, stream: int) -> Projection[Any]:
         """A stream before its first event."""
         if stream == CAMPAIGN:
-            return Head(stream, CAMPAIGN_DECIDER, Campaign())
+            return Projection(stream, CAMPAIGN_DECIDER, Campaign())
         started = self.start_of(stream)
         system = load(started.system)
         if started.branch:
@@ -100,12 +102,12 @@ class Timeline:
                 raise Corrupt(f"Event #{first_event_of(stream)} branches from a later fight. Run `verify`.")
             fight = self.fight(started.branch.fight, started.branch.seq)
             fight.id, fight.name, fight.private, fight.ended = stream, started.name, True, False
-            fight.spare, fight.commitments = {}, {}
+            fight.undone_dice, fight.commitments = {}, {}
         else:
             fight = system.state(id=stream, name=started.name, system=started.system)
             for setting in started.defaults:
                 fight.configure(setting)
-        return Head(stream, system, fight)
+        return Projection(stream, system, fight)
 
     def live(self, stream: int, upto: int = END, since: int = 0) -> Iterator[Record]:
         """The records that hold after event `upto`, oldest first."""
@@ -119,10 +121,10 @@ class Timeline:
 
     def walk(self, stream: int, since: int = 0) -> Iterator[tuple[Record, Any]]:
         """Each record that holds, with the state just after it. That is one object, which the next step changes."""
-        head = self.head(stream, since - 1) if since else self.opening(stream)
+        projection = self.projection(stream, since - 1) if since else self.opening(stream)
         for record in self.live(stream, since=since):
-            stored_evolvers(head.decider).fold(head.state, (record.event,))
-            yield record, head.state
+            stored_evolvers(projection.decider).fold(projection.state, (record.event,))
+            yield record, projection.state
 
     def last(self, stream: int, upto: int = END) -> Record | None:
         return self.log.find(Filter(fight=stream), last=upto, backwards=True)

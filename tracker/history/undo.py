@@ -11,7 +11,7 @@ from events.fight import Rolled
 from events.history import Amended, Commanded, Jump, Redone, Rewound, Undone
 from events.refusal import Refusal
 from events.store.filter import Filter
-from tracker.fight.names import Who
+from tracker.fight.params import Who
 from tracker.fight.state import Fight
 from tracker.fight.verbs.rolling import Roll, owed_rolls
 from tracker.history import jumps
@@ -154,10 +154,10 @@ class Reroll(HistoryCommand, frozen=True, tag="reroll"):
     reason: Annotated[str, RestOfLine("why")]
 
     def run(self, writer: Writer, line: str) -> None:
-        fight = writer.scope().fight
-        has_undone_dice = any(fight.spare_of(self.who).values())
+        fight = writer.parse_context().fight
+        has_undone_dice = any(fight.undone_dice_of(self.who).values())
         if has_undone_dice and owed_rolls(fight, self.who):
-            roll = Roll(self.who).bind(writer.scope())
+            roll = Roll(self.who).bind(writer.parse_context())
         else:
             last = self._last_roll(writer, fight)
             _append_jump(writer, fight.id, _undo_jump(writer, fight.id))

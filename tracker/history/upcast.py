@@ -19,7 +19,7 @@ from events.jags import Attack, OwedRoll
 from events.sheet import Ability, Sheet
 from tracker.engine.decider import Decider, Decision, Evolvers
 from tracker.engine.state import State
-from tracker.fight import kept
+from tracker.fight import kept_attacks
 from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.fight.verbs.combatants import Join
@@ -54,7 +54,7 @@ def _traits(written: str) -> Iterator[Ability]:
 def _kept_attacks(written: str, system: str) -> Iterator[Ability]:
     for entry in filter(str.strip, _KEPT_ATTACK.findall(written)):
         name, _, words = entry.partition(":")
-        yield kept.as_ability(name.strip(), words.strip(), load(system).commands)
+        yield kept_attacks.as_ability(name.strip(), words.strip(), load(system).commands)
 
 
 @lru_cache(1024)
@@ -89,12 +89,12 @@ def _posted(_: Fight, event: heroic.Posted) -> Event:
 def _launched(fight: "JagsFight", event: jags.Launched) -> Event:
     if event.owes is not None:
         return event
-    attack, owes = fight.held[event.thread].attack, []
-    for thread, target in enumerate(event.targets, fight.new_thread):
+    attack, owes = fight.held[event.action_id].attack, []
+    for action_id, target in enumerate(event.targets, fight.new_action_id):
         if event.to_hit:
-            owes.append(OwedRoll("to-hit", event.who, thread, event.thread, target, attack))
+            owes.append(OwedRoll("to-hit", event.who, action_id, event.action_id, target, attack))
         else:
-            owes.append(OwedRoll("save", target, thread, event.thread, event.who, attack))
+            owes.append(OwedRoll("save", target, action_id, event.action_id, event.who, attack))
     return replace(event, owes=tuple(owes))
 
 
@@ -103,9 +103,9 @@ def _hit_resolved(fight: "JagsFight", event: jags.HitResolved) -> Event:
         return event
     if not event.hit:
         return replace(event, owes=())
-    to_hit = fight.debt(event.thread)
+    to_hit = fight.owed_roll(event.action_id)
     if to_hit.attack.resisted:
-        owed = OwedRoll("save", event.victim, fight.new_thread, to_hit.cause, event.who, to_hit.attack)
+        owed = OwedRoll("save", event.victim, fight.new_action_id, to_hit.cause, event.who, to_hit.attack)
     else:
         owed = replace(to_hit, what="damage", margin=event.margin)
     return replace(event, owes=(owed,))
@@ -114,18 +114,20 @@ def _hit_resolved(fight: "JagsFight", event: jags.HitResolved) -> Event:
 def _damaged(fight: "JagsFight", event: jags.Damaged) -> Event:
     if event.owes is not None:
         return event
-    owed = OwedRoll("wound", event.who, max(fight.new_thread, event.thread + 1), event.thread, wound=event.wound)
+    owed = OwedRoll(
+        "wound", event.who, max(fight.new_action_id, event.action_id + 1), event.action_id, wound=event.wound
+    )
     return replace(event, owes=(owed,) if event.wound else ())
 
 
 def _stage_opened(fight: "JagsFight", event: jags.StageOpened) -> Event:
     if event.owes is not None:
         return event
-    owes = [OwedRoll("recovery", who, thread) for thread, who in enumerate(event.recovering, fight.new_thread)]
-    for thread, (cause, target) in enumerate(event.saves, fight.new_thread + len(owes)):
+    owes = [OwedRoll("recovery", who, action_id) for action_id, who in enumerate(event.recovering, fight.new_action_id)]
+    for action_id, (cause, target) in enumerate(event.saves, fight.new_action_id + len(owes)):
         source = fight.sources[cause]
         attack = Attack(resisted=source.resisted)
-        owes.append(OwedRoll("save", target, thread, cause, source.who, attack, recurring=True))
+        owes.append(OwedRoll("save", target, action_id, cause, source.who, attack, recurring=True))
     return replace(event, owes=tuple(owes))
 
 

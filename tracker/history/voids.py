@@ -25,7 +25,7 @@ class _Stream:
         return seq <= last
 
 
-def voids(timeline: Timeline, upto: int = END) -> Callable[[Record], bool]:
+def void_test(timeline: Timeline, upto: int = END) -> Callable[[Record], bool]:
     """A test for whether a record was void as of event `upto`. An undo itself never is."""
     campaign = _Stream(timeline, CAMPAIGN, upto)
     stream = lru_cache(64)(lambda fight: _Stream(timeline, fight, upto))

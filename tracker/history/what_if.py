@@ -17,7 +17,7 @@ class WhatIf(HistoryCommand, frozen=True, tag="what-if"):
     at: Annotated[int, Number("the event to go on from; without this, now", 1)] = 0
 
     def run(self, writer: Writer, line: str) -> None:
-        fight = writer.record_of_a_fight(self.at).fight if self.at else writer.scope().fight.id
+        fight = writer.record_of_a_fight(self.at).fight if self.at else writer.parse_context().fight.id
         # Half a command is no state to play on from.
         seq = writer.timeline.end_of_command(fight, self.at or writer.tip.seq)
         system = writer.timeline.start_of(fight).system

@@ -9,17 +9,17 @@ from events.refusal import Refusal
 from events.store.log import Log
 from tracker.campaign.state import Campaign
 from tracker.engine import dice
-from tracker.engine.decider import Decision, Draw, Play
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision, Draw
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
-from tracker.history.timeline import Head, Timeline
+from tracker.history.timeline import Projection, Timeline
 from tracker.language.verbs import Command, describe
 
 
 class Writer:
     """The states are a cache. A refusal, an undo or another terminal's command clears it, and it is rebuilt."""
 
-    def __init__(self, log: Log, draw: Draw = dice.fresh) -> None:
+    def __init__(self, log: Log, draw: Draw = dice.random_die) -> None:
         self.log = log
         self.timeline = Timeline(log)
         self.checked_timeline = Timeline(log, checked=log.can_write)
@@ -28,13 +28,13 @@ class Writer:
         self.tip = log.tip()
         self.written: list[Record] = []
         """What the open transaction, or else the last one, has appended."""
-        self._projections: dict[int, Head[Any]] = {}
+        self._projections: dict[int, Projection[Any]] = {}
 
-    def projection(self, stream: int) -> Head[Any]:
+    def projection(self, stream: int) -> Projection[Any]:
         if stream not in self._projections:
             if stream != CAMPAIGN:  # One fight at a time, so that a long script's memory stays flat.
                 self._projections = {key: each for key, each in self._projections.items() if key == CAMPAIGN}
-            self._projections[stream] = self.checked_timeline.head(stream, self.tip.seq)
+            self._projections[stream] = self.checked_timeline.projection(stream, self.tip.seq)
         return self._projections[stream]
 
     @property
@@ -51,8 +51,8 @@ class Writer:
         """The number that the next command will have."""
         return self.tip.seq + 1
 
-    def scope(self, pasted: str = "") -> Scope:
-        return Scope(self.fight, self.campaign.roster, self.campaign.fights, self.next_seq, pasted)
+    def parse_context(self, pasted: str = "") -> ParseContext:
+        return ParseContext(self.fight, self.campaign.roster, self.campaign.fights, self.next_seq, pasted)
 
     def record_of_a_fight(self, seq: int) -> Record:
         record = self.log.record(seq)
@@ -90,7 +90,7 @@ class Writer:
     def decide_and_append(self, stream: int, command: Decision, line: str) -> None:
         projection = self.projection(stream)
         del self._projections[stream]  # A refusal leaves the state half changed, so only success puts it back.
-        drafts = Play(projection.decider, projection.state, self.draw).record(command, line)
+        drafts = Deciding(projection.decider, projection.state, self.draw).record(command, line)
         self.append(stream, drafts)
         self._projections[stream] = projection
         self.timeline.moved(projection, self.tip.seq, len(drafts))

@@ -36,12 +36,12 @@ def narrow(line: str, options: Iterable[str]) -> Completions:
     return Completions(stem, [option if option.endswith("=") else quote(option) for option in fitting])
 
 
-def complete(line: str, verbs: Mapping[str, type[Command]], scope: Any) -> Completions:
+def complete(line: str, verbs: Mapping[str, type[Command]], context: Any) -> Completions:
     stem, _ = _cut(line)
     if not stem.strip():
         return narrow(line, verbs)
     verb = verb_of(stem, verbs)
-    return narrow(line, _options(verb, stem, scope) if verb else ())
+    return narrow(line, _options(verb, stem, context) if verb else ())
 
 
 def _cut(line: str) -> tuple[str, str]:
@@ -49,19 +49,19 @@ def _cut(line: str) -> tuple[str, str]:
     return (line[: last.start(1)], last[1].lstrip('"').casefold()) if last else (line, "")
 
 
-def _options(verb: Verb, stem: str, scope: Any) -> list[str]:
+def _options(verb: Verb, stem: str, context: Any) -> list[str]:
     *before, current = split(stem + "?")
     if current.key:
         slot = verb.keyed.get(current.key)
         others = (each.param for each in verb.slots if isinstance(each.param, Pairs))
         return (
-            list(slot.param.options(scope))
+            list(slot.param.options(context))
             if slot
-            else [value for pairs in others for value in pairs.values(current.key, scope)]
+            else [value for pairs in others for value in pairs.values(current.key, context)]
         )
     filled = sum(1 for word in before[1:] if not word.key and word.raw not in verb.flags)
     slots = verb.placed[filled : filled + 1]
-    names = [name for slot in slots for name in slot.param.options(scope)]
+    names = [name for slot in slots for name in slot.param.options(context)]
     if stem.rstrip().endswith(",") or filled < sum(slot.required and not slot.param.implied for slot in verb.placed):
         return names
-    return [*names, *verb.flags, *(f"{key}=" for key in verb.keys(scope))]
+    return [*names, *verb.flags, *(f"{key}=" for key in verb.keys(context))]

@@ -11,7 +11,7 @@ from tracker.language.matching import choose
 from tracker.language.words import Word
 
 
-class Form(Enum):
+class Placement(Enum):
     """How a value is written on the line."""
 
     PLACED = auto()
@@ -32,7 +32,7 @@ class _Placing(Struct, kw_only=True, eq=False):
 
 
 class Param(_Placing):
-    """Annotates a field of a command. `scope` is whatever names are looked up in."""
+    """Annotates a field of a command. `context` is whatever names are looked up in."""
 
     help: str
     shape: ClassVar[str] = "TEXT"
@@ -40,23 +40,23 @@ class Param(_Placing):
     """It may be left out even though later words are placed; `imply` then gives its value."""
 
     @property
-    def form(self) -> Form:
-        return Form.PLACED if self.placed else Form.KEYED
+    def placement(self) -> Placement:
+        return Placement.PLACED if self.placed else Placement.KEYED
 
-    def read(self, word: Word, label: str, scope: Any) -> object:
+    def read(self, word: Word, label: str, context: Any) -> object:
         return word.text
 
-    def imply(self, scope: Any) -> object:
+    def imply(self, context: Any) -> object:
         raise NotImplementedError
 
-    def options(self, scope: Any) -> Sequence[str]:
+    def options(self, context: Any) -> Sequence[str]:
         return ()
 
 
 class Name(Param):
     shape = "NAME"
 
-    def read(self, word: Word, label: str, scope: Any) -> object:
+    def read(self, word: Word, label: str, context: Any) -> object:
         return text.name(word.text)
 
 
@@ -65,7 +65,7 @@ class Number(Param):
     most: int = limits.NUMBER
     shape = "N"
 
-    def read(self, word: Word, label: str, scope: Any) -> object:
+    def read(self, word: Word, label: str, context: Any) -> object:
         return text.number(word.text.removeprefix("#"), label, self.least, self.most)
 
 
@@ -73,12 +73,12 @@ class Choice(Param):
     choices: Sequence[str] = ()
     many: bool = False
 
-    def read(self, word: Word, label: str, scope: Any) -> object:
+    def read(self, word: Word, label: str, context: Any) -> object:
         if self.many:
-            return tuple(dict.fromkeys(choose(item, self.options(scope), label) for item in word.items))
-        return choose(word.text, self.options(scope), label)
+            return tuple(dict.fromkeys(choose(item, self.options(context), label) for item in word.items))
+        return choose(word.text, self.options(context), label)
 
-    def options(self, scope: Any) -> Sequence[str]:
+    def options(self, context: Any) -> Sequence[str]:
         return self.choices
 
 
@@ -86,23 +86,23 @@ class Flag(Param):
     """A bare word. With `choices` it is any one of them, and the field holds that word."""
 
     choices: Sequence[str] = ()
-    form = Form.FLAG
+    placement = Placement.FLAG
 
 
 class Pairs(Param):
-    form = Form.PAIRS
+    placement = Placement.PAIRS
 
-    def values(self, key: str, scope: Any) -> Sequence[str]:
+    def values(self, key: str, context: Any) -> Sequence[str]:
         return ()
 
 
 class Words(Param):
-    form = Form.WORDS
+    placement = Placement.WORDS
 
 
 class RestOfLine(Param):
-    form = Form.REST
+    placement = Placement.REST
 
 
-class Syntax(RestOfLine):
+class RestOfCommand(RestOfLine):
     """The rest of the line, where that is more of the command language rather than prose."""

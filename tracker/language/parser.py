@@ -7,41 +7,41 @@ from typing import Any
 from events.names import name_key
 from events.refusal import Refusal
 from tracker.language.matching import choose, matching
-from tracker.language.params import Choice, Form, Number
+from tracker.language.params import Choice, Number, Placement
 from tracker.language.verbs import Command, Slot, Verb
 from tracker.language.words import Word, check_quotes, split, unquote
 from tracker.prose import shown, when
 
 
-def parse(verb: Verb, line: str, scope: Any, defaults: Mapping[str, object] = {}) -> Command:
-    values = {**defaults, **read(verb, line, scope)}
+def parse(verb: Verb, line: str, context: Any, defaults: Mapping[str, object] = {}) -> Command:
+    values = {**defaults, **read(verb, line, context)}
     for slot in verb.slots:
         if slot.field in values:
             continue
         if slot.param.implied:
-            values[slot.field] = slot.param.imply(scope)
+            values[slot.field] = slot.param.imply(context)
         elif slot.required:
             raise Refusal(f"`{verb.name}` needs {slot.usage}: {slot.param.help}. Like this: {verb.command.example}")
     return verb.command(**values)
 
 
-def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> dict[str, object]:
+def read(verb: Verb, line: str, context: Any, *, options_only: bool = False) -> dict[str, object]:
     """The values that the line gives, by field."""
     values: dict[str, object] = {}
     slots = [] if options_only else verb.placed
     placed: list[Word] = []
     for word in split(line):
-        if not word.key and _is_flag(verb, word, slots, len(placed), scope):
+        if not word.key and _is_flag(verb, word, slots, len(placed), context):
             _put_flag(verb, matching(word.raw, verb.flags)[0], values)
         elif _starts_rest(verb, word, slots[len(placed) :]):
             placed.append(Word("", line[word.start :].strip(), word.start))
             break
         elif word.key:
-            _put_pair(verb, check_quotes(word), values, scope)
+            _put_pair(verb, check_quotes(word), values, context)
         else:
             placed.append(check_quotes(word))
-    for word in _place(slots, placed, values, scope):
-        if name_key(word.text) in verb.keys(scope):
+    for word in _place(slots, placed, values, context):
+        if name_key(word.text) in verb.keys(context):
             raise Refusal(f"{word.text} needs its value joined on, like this: {word.text}=…")
         if not get_close_matches(word.text.casefold(), verb.flags) and not matching(word.text, verb.flags):
             raise Refusal(
@@ -52,22 +52,26 @@ def read(verb: Verb, line: str, scope: Any, *, options_only: bool = False) -> di
     return values
 
 
-def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, scope: Any) -> bool:
+def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, context: Any) -> bool:
     """A flag's word is a name instead where a name is still needed, or where someone is called that."""
     flag = name_key(word.raw)
     if flag not in verb.flags:
         # A flag's start will do in place of a name that may be left out, if no name fits.
         spare = any(slot.param.implied for slot in slots) and filled == len(slots) - 1 > 0
-        return spare and len(matching(flag, verb.flags)) == 1 and not matching(flag, slots[filled].param.options(scope))
-    needed = sum(slot.required and not slot.param.implied and slot.param.form is Form.PLACED for slot in slots)
+        return (
+            spare and len(matching(flag, verb.flags)) == 1 and not matching(flag, slots[filled].param.options(context))
+        )
+    needed = sum(
+        slot.required and not slot.param.implied and slot.param.placement is Placement.PLACED for slot in slots
+    )
     for slot in slots[filled : filled + 1]:
         if not isinstance(slot.param, Choice | Number):
-            return filled >= needed and flag not in map(name_key, slot.param.options(scope))
+            return filled >= needed and flag not in map(name_key, slot.param.options(context))
     return True
 
 
 def _starts_rest(verb: Verb, word: Word, free: list[Slot]) -> bool:
-    return bool(free) and free[0].param.form is Form.REST and word.key not in verb.keyed
+    return bool(free) and free[0].param.placement is Placement.REST and word.key not in verb.keyed
 
 
 def _put(values: dict[str, object], key: str, value: object, label: str) -> None:
@@ -80,30 +84,30 @@ def _put_flag(verb: Verb, flag: str, values: dict[str, object]) -> None:
     _put(values, slot.field, slot.flags[flag], f"The {slot.word}")
 
 
-def _put_pair(verb: Verb, word: Word, values: dict[str, Any], scope: Any) -> None:
-    if word.key not in verb.keyed and (others := verb.of_form(Form.PAIRS)):
+def _put_pair(verb: Verb, word: Word, values: dict[str, Any], context: Any) -> None:
+    if word.key not in verb.keyed and (others := verb.placed_as(Placement.PAIRS)):
         _put(values.setdefault(others[0].field, {}), word.key, word.text, f"{word.key}=")
         return
     if not matching(word.key, verb.keyed) and word.key in verb.flags:
         raise Refusal(f"`{word.key}` takes no value. Write the word alone.")
     slot = verb.keyed[choose(word.key, verb.keyed, f"`{verb.name}` key")]
-    _put(values, slot.field, slot.param.read(word, slot.word, scope), f"{slot.word}=")
+    _put(values, slot.field, slot.param.read(word, slot.word, context), f"{slot.word}=")
 
 
-def _place(slots: list[Slot], words: list[Word], values: dict[str, object], scope: Any) -> list[Word]:
+def _place(slots: list[Slot], words: list[Word], values: dict[str, object], context: Any) -> list[Word]:
     """Give the placed words to their slots, and return those left over."""
     if len(words) < sum(slot.required for slot in slots):
         slots = [slot for slot in slots if not slot.param.implied]
     for index, (slot, word) in enumerate(zip(slots, words, strict=False)):
-        if slot.param.form is Form.REST:
+        if slot.param.placement is Placement.REST:
             values[slot.field] = unquote(word.raw)
-        elif slot.param.form is Form.WORDS:
+        elif slot.param.placement is Placement.WORDS:
             joined = Word("", " ".join(each.text for each in words[index:]), word.start)
-            values[slot.field] = slot.param.read(joined, slot.word, scope)
+            values[slot.field] = slot.param.read(joined, slot.word, context)
             return []
         else:
             try:
-                values[slot.field] = slot.param.read(word, slot.word, scope)
+                values[slot.field] = slot.param.read(word, slot.word, context)
             except Refusal as refusal:
                 spaced = when(len(words) > len(slots) and index > 0, " Double quotes hold a name's spaces.")
                 raise Refusal(f"{refusal}{spaced}") from refusal

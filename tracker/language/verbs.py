@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, get_type_hints
 from msgspec import Struct, structs
 
 from events.base import tag_of
-from tracker.language.params import Choice, Flag, Form, Param, Syntax
+from tracker.language.params import Choice, Flag, Param, Placement, RestOfCommand
 
 
 class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb"):
@@ -21,7 +21,7 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb"):
     in_any_fight: ClassVar[bool] = False
     """It means the same whichever fight is current."""
 
-    def bind(self, scope: Any) -> Self:
+    def bind(self, context: Any) -> Self:
         """Take in whatever lies outside the state, so that the stored command is the whole input."""
         return self
 
@@ -46,11 +46,11 @@ class Slot(Struct, eq=False, dict=True):
         param = self.param
         choices = "|".join(param.choices) if isinstance(param, Choice) else ""
         written = {
-            Form.KEYED: f"{self.word}={choices or param.shape}",
-            Form.FLAG: self.word if len(self.flags) == 1 else self.word.upper(),
-            Form.PAIRS: "KEY=VALUE…",
-            Form.PLACED: choices or self.word.upper(),
-        }.get(param.form, f"{self.word.upper()}…")
+            Placement.KEYED: f"{self.word}={choices or param.shape}",
+            Placement.FLAG: self.word if len(self.flags) == 1 else self.word.upper(),
+            Placement.PAIRS: "KEY=VALUE…",
+            Placement.PLACED: choices or self.word.upper(),
+        }.get(param.placement, f"{self.word.upper()}…")
         return written if self.required and not param.implied else f"[{written}]"
 
 
@@ -72,16 +72,16 @@ class Verb(Struct, eq=False, dict=True):
 
     @property
     def usage(self) -> str:
-        ordered = sorted(self.slots, key=lambda slot: (slot.param.form is Form.REST, slot not in self.placed))
+        ordered = sorted(self.slots, key=lambda slot: (slot.param.placement is Placement.REST, slot not in self.placed))
         return " ".join([self.name, *(slot.usage for slot in ordered)])
 
     @cached_property
     def placed(self) -> list[Slot]:
-        return self.of_form(Form.PLACED, Form.WORDS, Form.REST)
+        return self.placed_as(Placement.PLACED, Placement.WORDS, Placement.REST)
 
     @cached_property
     def keyed(self) -> dict[str, Slot]:
-        return {slot.word: slot for slot in self.of_form(Form.KEYED)}
+        return {slot.word: slot for slot in self.placed_as(Placement.KEYED)}
 
     @cached_property
     def flags(self) -> dict[str, Slot]:
@@ -89,13 +89,13 @@ class Verb(Struct, eq=False, dict=True):
 
     @property
     def takes_prose(self) -> bool:
-        return any(not isinstance(slot.param, Syntax) for slot in self.of_form(Form.REST))
+        return any(not isinstance(slot.param, RestOfCommand) for slot in self.placed_as(Placement.REST))
 
-    def keys(self, scope: Any) -> list[str]:
-        return [*self.keyed, *(key for slot in self.of_form(Form.PAIRS) for key in slot.param.options(scope))]
+    def keys(self, context: Any) -> list[str]:
+        return [*self.keyed, *(key for slot in self.placed_as(Placement.PAIRS) for key in slot.param.options(context))]
 
-    def of_form(self, *forms: Form) -> list[Slot]:
-        return [slot for slot in self.slots if slot.param.form in forms]
+    def placed_as(self, *forms: Placement) -> list[Slot]:
+        return [slot for slot in self.slots if slot.param.placement in forms]
 
 
 def typeable(commands: Iterable[type[Command]]) -> dict[str, type[Command]]:

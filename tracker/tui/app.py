@@ -23,9 +23,9 @@ from tracker.language.completion import verb_of
 from tracker.language.verbs import describe
 from tracker.session import FightChanged, Session
 from tracker.tui.base import BaseApp
+from tracker.tui.fight_screen import FightScreen
 from tracker.tui.keys import PAGES
 from tracker.tui.messages import OpenForm, OpenPage, Submit, UsePaste
-from tracker.tui.play import PlayScreen
 from tracker.views.formats import FORMATS
 
 if TYPE_CHECKING:
@@ -49,8 +49,8 @@ class Roundbook(BaseApp):
         """The fight that the GM was looking at on starting to type, or on opening a form or a page."""
 
     def get_default_screen(self) -> Screen[None]:
-        self.play = PlayScreen()
-        return self.play
+        self.fight_screen = FightScreen()
+        return self.fight_screen
 
     @cached_property
     def pages(self) -> "Pages":
@@ -63,18 +63,18 @@ class Roundbook(BaseApp):
             self.pages.replay_from(self._replay)
 
     def redraw(self) -> None:
-        self.play.redraw()
+        self.fight_screen.redraw()
 
     def before_input(self) -> None:
-        if self.screen is self.play and not self.play.prompt.value:
-            board = self.play.view.board
+        if self.screen is self.fight_screen and not self.fight_screen.prompt.value:
+            board = self.fight_screen.view.board
             self._meant_for = board.fight.id if board else 0
 
     def on_submit(self, message: Submit) -> None:
         try:
             self._run(message)
         except Refusal as refusal:
-            if isinstance(refusal, FightChanged) and self.screen is self.play:
+            if isinstance(refusal, FightChanged) and self.screen is self.fight_screen:
                 self._meant_for = self.session.campaign.current
                 refusal = Refusal(f"{refusal} Give it again to use it there.")
             (message.refused or self.show_refusal)(refusal)
@@ -93,9 +93,9 @@ class Roundbook(BaseApp):
         message.stored()
         self._announce(written)
         if any(record.is_a(FightStarted, FightResumed) for record in written):
-            while self.screen is not self.play:
+            while self.screen is not self.fight_screen:
                 self.pop_screen()
-        if self.screen is self.play:
+        if self.screen is self.fight_screen:
             self._meant_for = self.session.campaign.current
 
     def _announce(self, written: list[Record]) -> None:
@@ -117,9 +117,9 @@ class Roundbook(BaseApp):
 
         if message.verb not in self.session.verbs:  # Another terminal has gone on to a different game.
             raise Refusal(f"The current fight has no `{message.verb}`.")
-        verb, scope = describe(self.session.verbs[message.verb]), self.session.scope()
-        given = {**prefill.cast(scope, verb, message.picked), **message.given}
-        self.push_screen(FormScreen(verb, given, message.pairs or prefill.pairs(scope, verb, message.picked)))
+        verb, context = describe(self.session.verbs[message.verb]), self.session.parse_context()
+        given = {**prefill.actor_and_target(context, verb, message.picked), **message.given}
+        self.push_screen(FormScreen(verb, given, message.pairs or prefill.pairs(context, verb, message.picked)))
 
     def on_use_paste(self, message: UsePaste) -> None:
         """A player's post, or else a script of commands."""
@@ -127,16 +127,16 @@ class Roundbook(BaseApp):
         from tracker.tui.paste import PasteScreen
 
         limits.within(len(message.text), limits.FILE, "characters in a paste")
-        lines, scope = list(filter(is_command, text.clean(message.text).split("\n"))), self.session.scope()
-        reader = scope.system.post_reader if scope.current else None
+        lines, context = list(filter(is_command, text.clean(message.text).split("\n"))), self.session.parse_context()
+        reader = context.system.post_reader if context.current else None
         if not reader or all(line.split()[0].casefold() in self.session.verbs for line in lines):
             self.push_screen(Script(lines, message.text, self._meant_for))
             return
         try:
-            reading = reader.read(scope.fight, message.text)
+            reading = reader.read(context.fight, message.text)
         except Refusal as refusal:  # It is still shown, so that the GM can type its command.
             reading = Reading(reader.verb, questions=[str(refusal)])
-        self.push_screen(PasteScreen(message.text, reading.with_cast(message.names), message.used))
+        self.push_screen(PasteScreen(message.text, reading.with_names(message.names), message.used))
 
     def action_page_palette(self, direction: int) -> None:
         """Textual's own paging crashes on a list that it has not drawn yet."""

@@ -13,7 +13,7 @@ from tracker.tui.base import ShowsRefusals, app_of
 from tracker.tui.lines import Lines
 from tracker.tui.messages import OpenPage, Submit
 from tracker.tui.prompt import Completing
-from tracker.views import foresight
+from tracker.views import preview
 from tracker.views.rows import Row, row
 
 
@@ -54,7 +54,7 @@ class CommandDialog(ModalScreen[None], ShowsRefusals):
         self._refused = None
         try:
             self.check()
-            seen = foresight.foresee(self.session, self.line(), self.pasted)
+            seen = preview.preview_of(self.session, self.line(), self.pasted)
             said = [row(f"→ {line}", "good") for line in seen.said]
         except Refusal as refusal:
             said = [row(str(refusal), "dim")]

@@ -130,7 +130,7 @@ class FightView(Vertical, ShowsRefusals):
     def show_order(self) -> None:
         if not self.board:
             return
-        turn = self.board.to.seen(self.board.fight.turn)
+        turn = self.board.audience.seen(self.board.fight.turn)
         order = board_rows.order(self.board, self.app.size.width // 2, fold=self.fold, changed=self._shown[1])
         # The cursor follows the turn, and so keeps it in view, unless the GM is using it.
         cursor = None if self.order.has_focus else next(iter(turn or [each.who for each in self.board.owed]), None)

@@ -9,7 +9,7 @@ from textual.widgets import Checkbox, Input, Label
 
 from events.refusal import Refusal
 from tracker.language.completion import narrow
-from tracker.language.params import Choice, Form
+from tracker.language.params import Choice, Placement
 from tracker.language.verbs import Slot, Verb
 from tracker.language.words import quote, requote
 from tracker.prose import when
@@ -47,12 +47,12 @@ class FormScreen(CommandDialog):
             yield self.outcome
 
     def _widgets(self, slot: Slot) -> Iterator[tuple[str, Input | Checkbox]]:
-        scope, param = self.session.scope(), slot.param
+        context, param = self.session.parse_context(), slot.param
         if slot.word == "yes":
             return  # Agreeing comes after the preview, on its page.
         if slot.flags and slot.word in self.pairs and self.pairs["name"][1]:
             return  # A flag only turns on. To edit a sheet, its yes-or-no field is used instead.
-        if param.form is Form.PAIRS and self.pairs:
+        if param.placement is Placement.PAIRS and self.pairs:
             for key, (help, value) in self.pairs.items():
                 if key not in self.verb.keyed and key not in self.inputs:
                     self.pair_inputs[key] = Completing(lambda typed: narrow(typed, ()), value, help)
@@ -63,7 +63,7 @@ class FormScreen(CommandDialog):
             self.inputs[slot.field] = Tick(Text(param.help), bool(self.given.get(slot.field)), compact=True)
         else:
             self.inputs[slot.field] = Completing(
-                lambda typed: narrow(typed, slot.flags or param.options(scope)),
+                lambda typed: narrow(typed, slot.flags or param.options(context)),
                 self.given.get(slot.field, ""),
                 ", ".join(choices) or param.help,
             )
@@ -72,7 +72,7 @@ class FormScreen(CommandDialog):
     def on_mount(self) -> None:
         fields = [(slot, self.inputs[slot.field]) for slot in self.verb.slots if slot.field in self.inputs]
         needed = [widget for slot, widget in fields if slot.required and not widget.value]
-        free_text = [widget for slot, widget in fields if slot.param.form is Form.REST]
+        free_text = [widget for slot, widget in fields if slot.param.placement is Placement.REST]
         stats = [widget for key, widget in self.pair_inputs.items() if key != "name"]
         blank = [widget for _, widget in fields if isinstance(widget, Input) and not widget.value]
         for widget in [*needed, *free_text, *stats, *blank, *self.inputs.values()][:1]:
@@ -85,17 +85,19 @@ class FormScreen(CommandDialog):
                 raise Refusal(f"Fill in {slot.word}: {slot.param.help}.")
 
     def line(self) -> str:
-        parts: dict[Form, list[str]] = {form: [] for form in Form}
+        parts: dict[Placement, list[str]] = {placement: [] for placement in Placement}
         for slot in self.verb.slots:
             value = self.inputs[slot.field].value if slot.field in self.inputs else ""
             if typed := (slot.word if value is True else str(value or "").strip()):
-                form = slot.param.form
-                parts[form].append(
-                    {Form.PLACED: requote(typed), Form.KEYED: f"{slot.word}={requote(typed)}"}.get(form, typed)
+                placement = slot.param.placement
+                parts[placement].append(
+                    {Placement.PLACED: requote(typed), Placement.KEYED: f"{slot.word}={requote(typed)}"}.get(
+                        placement, typed
+                    )
                 )
         changed = (
             (key, each.value.strip()) for key, each in self.pair_inputs.items() if each.value != self.pairs[key][1]
         )
-        parts[Form.PAIRS] += (f"{key}={value and quote(value)}" for key, value in changed)
-        order = (Form.PLACED, Form.WORDS, Form.FLAG, Form.KEYED, Form.PAIRS, Form.REST)
-        return " ".join([self.verb.name, *(word for form in order for word in parts[form])])
+        parts[Placement.PAIRS] += (f"{key}={value and quote(value)}" for key, value in changed)
+        order = (Placement.PLACED, Placement.WORDS, Placement.FLAG, Placement.KEYED, Placement.PAIRS, Placement.REST)
+        return " ".join([self.verb.name, *(word for placement in order for word in parts[placement])])

@@ -7,7 +7,7 @@ from tracker.language.completion import Completions, verb_of
 from tracker.language.verbs import Command
 from tracker.session import Session
 from tracker.tui.steps import Step, expand
-from tracker.views import foresight
+from tracker.views import preview
 from tracker.views.board import Board
 from tracker.views.rows import Row, Span, row
 
@@ -36,9 +36,9 @@ def verb_keys(verbs: Mapping[str, type[Command]]) -> list[Row]:
 
 def with_odds(hint: Sequence[Row], odds: str) -> list[Row]:
     """The odds take the start of the second line."""
-    preview, *choices = hint
+    first, *choices = hint
     rest: list[Span] = [(" · ", "dim"), *choices[0].spans] if choices else []
-    return [preview._replace(hang=None), Row(((odds, "accent"), *rest), hang=None)]
+    return [first._replace(hang=None), Row(((odds, "accent"), *rest), hang=None)]
 
 
 def typing(session: Session, board: Board | None, line: str, completions: Completions) -> list[Row]:
@@ -50,7 +50,7 @@ def typing(session: Session, board: Board | None, line: str, completions: Comple
         else []
     )
     try:
-        seen = foresight.foresee(session, expand(board, line))
+        seen = preview.preview_of(session, expand(board, line))
     except Refusal as refusal:
         unfinished = verb is not None and len(line.split()) == 1
         first = row(

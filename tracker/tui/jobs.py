@@ -69,7 +69,7 @@ def start(
 
     def run() -> None:
         try:
-            with app.session.log.again("change" if write else "read", note, BUSY_TIMEOUT) as log, log.blaming_damage():
+            with app.session.log.reopen("change" if write else "read", note, BUSY_TIMEOUT) as log, log.blaming_damage():
                 log.check_holds(tip)
                 with interruptible(stop_if_cancelled):
                     then = partial(done, work(Session(log)))

@@ -56,7 +56,7 @@ def label(key: str) -> str:
 
 
 def bindings() -> list[BindingType]:
-    """The play screen's."""
+    """Those of the screen that a fight is run from."""
     first, *others = (
         Binding(page.key, f"page({page.name!r})", page.name, show=page.in_footer, key_display=label(page.key))
         for page in PAGES

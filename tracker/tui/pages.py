@@ -12,7 +12,7 @@ from tracker.audit.fairness import fairness
 from tracker.audit.ledger import ledger
 from tracker.audit.verify import verify
 from tracker.fight.display import Panel
-from tracker.fight.names import by_name
+from tracker.fight.params import by_name
 from tracker.fight.system import load, system_names
 from tracker.language.completion import verb_of
 from tracker.language.matching import choose, pick
@@ -25,7 +25,7 @@ from tracker.tui.pager import Key, Pager
 from tracker.tui.prefill import sheet_pairs
 from tracker.tui.replay import ReplayScreen
 from tracker.tui.search import AuditScreen, FightsScreen
-from tracker.views import campaign, foresight, reference, rows
+from tracker.views import campaign, preview, reference, rows
 from tracker.views.board import Board
 from tracker.views.formats import FORMATS
 from tracker.views.report import last_round, report
@@ -88,7 +88,7 @@ class Pages:
         self.app.push_screen(page)
 
     def _last_roll(self) -> int:
-        roll = self.session.timeline.latest(self.session.scope().fight.id, Rolled)
+        roll = self.session.timeline.latest(self.session.parse_context().fight.id, Rolled)
         if not roll:
             raise Refusal("Nothing has been rolled in this fight yet.")
         return roll.seq
@@ -109,11 +109,11 @@ class Pages:
         )
 
     def odds(self, line: str = "") -> None:
-        self.app.push_screen(Pager("Odds", lambda session: rows.of_panels(foresight.odds(session, line)())))
+        self.app.push_screen(Pager("Odds", lambda session: rows.of_panels(preview.odds(session, line)())))
 
     def tables(self) -> None:
-        scope = self.session.scope()
-        self._open("Tables", scope.system.presenter.tables(scope.fight))
+        context = self.session.parse_context()
+        self._open("Tables", context.system.presenter.tables(context.fight))
 
     def stats(self) -> None:
         self.app.push_screen(Pager("Dice", lambda session: rows.of_panels(fairness(session.timeline))))
@@ -151,8 +151,10 @@ class Pages:
 
         def change(key: object, step: int, flag: str) -> None:
             if fight and isinstance(key, str):
-                switch = load(fight.system).switch[key]
-                choice = switch.choices[(switch.choices.index(switch(fight)) + step) % len(switch.choices)]
+                house_rule = load(fight.system).house_rule[key]
+                choice = house_rule.choices[
+                    (house_rule.choices.index(house_rule(fight)) + step) % len(house_rule.choices)
+                ]
                 self.app.post_message(Submit(f"rule {key}={choice} {flag}"))
             self.app.call_later(self.rules, key)
 

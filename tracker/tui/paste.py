@@ -23,7 +23,7 @@ class PasteScreen(CommandDialog):
         self.asked = False
         session = self.session
         self.command = Completing(
-            lambda typed: complete(typed, session.verbs, session.scope()), self.proposed, cycles=True
+            lambda typed: complete(typed, session.verbs, session.parse_context()), self.proposed, cycles=True
         )
 
     def compose(self) -> ComposeResult:

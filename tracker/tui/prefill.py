@@ -5,8 +5,8 @@ from contextlib import suppress
 from events.base import Id
 from events.refusal import Refusal
 from events.sheet import Sheet
-from tracker.fight.names import Who
-from tracker.fight.scope import Scope
+from tracker.fight.params import Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.system import load
 from tracker.fight.verbs.combatants import Add, Set
 from tracker.language.verbs import Verb
@@ -26,24 +26,24 @@ def sheet_pairs(system: str, sheet: Sheet | None = None) -> Pairs:
     return {key: (help, now.get(key, "")) for key, help in helps.items()}
 
 
-def pairs(scope: Scope, verb: Verb, picked: Id | None) -> Pairs:
-    if not (fight := scope.current) or verb.command not in (Add, Set):
+def pairs(context: ParseContext, verb: Verb, picked: Id | None) -> Pairs:
+    if not (fight := context.current) or verb.command not in (Add, Set):
         return {}
     return sheet_pairs(fight.system, fight.combatants.get(picked or 0) if verb.command is Set else None)
 
 
-def cast(scope: Scope, verb: Verb, picked: Id | None) -> dict[str, str]:
+def actor_and_target(context: ParseContext, verb: Verb, picked: Id | None) -> dict[str, str]:
     """Whoever's turn it is acts, and a foe who is picked is the target. Otherwise the one picked acts."""
-    fight = scope.current
+    fight = context.current
     slots = [slot for slot in verb.placed if isinstance(slot.param, Who)]
     if not (fight and slots):
         return {}
-    cast: list[Id | None] = [picked or next(iter(fight.turn), None)]
+    chosen: list[Id | None] = [picked or next(iter(fight.turn), None)]
     if slots[0].param.implied and picked in (None, *fight.turn):
         with suppress(Refusal):
-            implied = slots[0].param.imply(scope)
-            cast = [implied] if isinstance(implied, int) else cast
+            implied = slots[0].param.imply(context)
+            chosen = [implied] if isinstance(implied, int) else chosen
     if slots[0].param.implied and len(slots) > 1 and picked and fight.turn and picked not in fight.turn:
-        allied = fight[picked].camp == fight[fight.turn[0]].camp and bool(fight[picked].side)
-        cast = [picked] if allied else [fight.turn[0], picked]
-    return {slot.field: quote(fight[who].name) for slot, who in zip(slots, cast, strict=False) if who}
+        allied = fight[picked].side_key == fight[fight.turn[0]].side_key and bool(fight[picked].side)
+        chosen = [picked] if allied else [fight.turn[0], picked]
+    return {slot.field: quote(fight[who].name) for slot, who in zip(slots, chosen, strict=False) if who}

@@ -23,7 +23,7 @@ from tracker.tui.pager import Pager
 from tracker.tui.prompt import Completing
 from tracker.views import rows
 from tracker.views.board import Board
-from tracker.views.course import course
+from tracker.views.chart import fight_chart
 
 AUTOPLAY = 0.8
 _STOPS = {"event": None, "turn": (TurnBegan, RoundBegan), "round": (RoundBegan,)}
@@ -80,10 +80,16 @@ class ReplayScreen(Screen[None], ShowsRefusals):
         return next((each for each in records if Entry(each, each.text).is_news), None)
 
     def _go(self, seq: int) -> None:
-        before = {seat.who: (seat.gauges, seat.tags) for seat in self.view.board.seats} if self.view.board else None
+        before = (
+            {order_row.who: (order_row.gauges, order_row.tags) for order_row in self.view.board.order_rows}
+            if self.view.board
+            else None
+        )
         self.seq, board = seq, Board(self.timeline.fight(self.fight, seq))
         changed = {
-            seat.who for seat in board.seats if before is not None and before.get(seat.who) != (seat.gauges, seat.tags)
+            order_row.who
+            for order_row in board.order_rows
+            if before is not None and before.get(order_row.who) != (order_row.gauges, order_row.tags)
         }
         self.view.show(board, seq, changed)
         self._show_heading()
@@ -140,7 +146,9 @@ class ReplayScreen(Screen[None], ShowsRefusals):
         self.post_message(OpenPage("account", str(self.seq)))
 
     def action_chart(self) -> None:
-        self.app.push_screen(Pager("Chart", lambda session: list(rows.of_panel(course(session.timeline, self.fight)))))
+        self.app.push_screen(
+            Pager("Chart", lambda session: list(rows.of_panel(fight_chart(session.timeline, self.fight))))
+        )
 
     def action_what_if(self) -> None:
         self.post_message(OpenForm("what-if", given={"at": str(self.seq)}))

@@ -102,11 +102,11 @@ class AuditScreen(SearchScreen):
         super().__init__("Audit", "any words, and fight= round= who= kind= since= until= void")
 
     def complete(self, typed: str) -> Completions:
-        stem, options = complete(f"find {typed}", {"find": Search}, self.session.scope())
+        stem, options = complete(f"find {typed}", {"find": Search}, self.session.parse_context())
         return Completions(stem.removeprefix("find "), options)
 
     def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
-        search = cast(Search, parser.parse(describe(Search), tidy(typed), session.scope(), {"void": False}))
+        search = cast(Search, parser.parse(describe(Search), tidy(typed), session.parse_context(), {"void": False}))
         found = list(
             islice((entry for entry in entries(session.timeline, search, backwards=True) if entry.text), MOST_FOUND)
         )

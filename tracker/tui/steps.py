@@ -25,7 +25,7 @@ class Step(NamedTuple):
 
 def answer(board: Board, pending: Pending) -> str:
     """The start of the command that answers it."""
-    return pending.command or f"roll {quote(board.to.name(pending.who))} "
+    return pending.command or f"roll {quote(board.audience.name(pending.who))} "
 
 
 def step_for_enter(board: Board | None, *, roster: bool) -> Step:
@@ -42,13 +42,13 @@ def step_for_enter(board: Board | None, *, roster: bool) -> Step:
         return Step("one side is left: `end` the fight, or go on with `next`", start=verb)
     if verb == "next":
         return Step(
-            f"end {board.to.names(fight.turn)}'s turn" if fight.turn else f"start round {fight.round + 1}", verb
+            f"end {board.audience.names(fight.turn)}'s turn" if fight.turn else f"start round {fight.round + 1}", verb
         )
     return Step(f"{verb}: {describe(board.system.verbs[verb]).summary}", verb)
 
 
 def _roll(board: Board, rolls: tuple[Pending, ...]) -> Step:
-    name = board.to.name(rolls[0].who)
+    name = board.audience.name(rolls[0].who)
     what = f"{name}'s {rolls[0].what}" if len(rolls) == 1 else f"the {len(rolls)} that are owed"
     return Step(f"roll {what} · or type {name}'s table dice ({rolls[0].dice})", "roll")
 
@@ -56,7 +56,7 @@ def _roll(board: Board, rolls: tuple[Pending, ...]) -> Step:
 def _wait_for(board: Board, owed: Pending) -> Step:
     pasting = when(board.system.post_reader and owed.command, " · or paste it")
     start = answer(board, owed) + when(owed.dice, "word=")  # A roll is waited for only if it is witnessed.
-    return Step(f"type {board.to.name(owed.who)}'s {owed.what}{pasting}", start=start)
+    return Step(f"type {board.audience.name(owed.who)}'s {owed.what}{pasting}", start=start)
 
 
 def expand(board: Board | None, typed: str) -> str:
@@ -67,7 +67,7 @@ def expand(board: Board | None, typed: str) -> str:
     owed = next((each for each in board.owed if each.dice), None)
     if not (owed and owed.dice):
         raise Refusal(f"Nobody owes a roll. {TO_OWE_A_ROLL}")
-    roll = f"roll {quote(board.to.name(owed.who))}"
+    roll = f"roll {quote(board.audience.name(owed.who))}"
     numbers = faces[2].strip()
     dice = len(owed.dice.sides)
     if not faces[1] and numbers.isdigit() and len(numbers) == dice > 2:

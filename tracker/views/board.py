@@ -20,7 +20,7 @@ from tracker.sheet.edits import as_text
 from tracker.sheet.fields import Stat
 
 
-class Seat(NamedTuple):
+class OrderRow(NamedTuple):
     """A row of the order."""
 
     who: Id
@@ -44,7 +44,7 @@ class Board:
     def __init__(self, fight: Fight, *, players: bool = False, unasked: bool = False) -> None:
         self.fight = fight
         self.system = system_of(fight)
-        self.to: Audience[Any] = Audience(fight, players=players, unasked=unasked)
+        self.audience: Audience[Any] = Audience(fight, players=players, unasked=unasked)
         if players and fight.private:
             raise Refusal("The players have no view of that fight.")
 
@@ -52,23 +52,25 @@ class Board:
     def title(self) -> str:
         fight = self.fight
         stage = "Ended" if fight.ended else f"Round {fight.round}" if fight.round else "Setting up"
-        return f"{when(fight.private, 'What if · ')}{self.to.fight_name(fight.name)} · {self.system.title} · {stage}"
+        return (
+            f"{when(fight.private, 'What if · ')}{self.audience.fight_name(fight.name)} · {self.system.title} · {stage}"
+        )
 
     @cached_property
     def pending(self) -> list[Pending]:
         """What is owed, then what is on offer."""
-        referee, to = self.system.referee, self.to
+        referee, audience = self.system.referee, self.audience
         try:
             pending = [] if self.fight.ended else [*referee.owed(self.fight), *referee.offers(self.fight)]
-        except Refusal:  # Between two events of one command, someone may be gone whose debts are not.
+        except Refusal:  # Between two events of one command, someone may be gone who still owes a roll.
             return []
         # An offer shows that there are points to spend.
-        seen = (each for each in pending if (to.sees if each.required else to.knows)(each.who))
-        return [each if to.knows(each.who, *each.against) else self._unexplained(each) for each in seen]
+        seen = (each for each in pending if (audience.sees if each.required else audience.knows)(each.who))
+        return [each if audience.knows(each.who, *each.against) else self._unexplained(each) for each in seen]
 
     def _unexplained(self, pending: Pending) -> Pending:
         """Players are told the number for their own save, though not how it comes about."""
-        own_save = self.to.knows(pending.who) and pending.tells_needs
+        own_save = self.audience.knows(pending.who) and pending.tells_needs
         return pending._replace(needs=pending.needs if own_save else None, working="")
 
     @property
@@ -78,16 +80,16 @@ class Board:
     @property
     def situation(self) -> list[str]:
         try:
-            kept_back = self.fight.ended or (self.to.players and self.fight.preparing)
-            lines = [] if kept_back else self.system.presenter.situation(self.to)
+            kept_back = self.fight.ended or (self.audience.players and self.fight.preparing)
+            lines = [] if kept_back else self.system.presenter.situation(self.audience)
         except Refusal:
             lines = []
         if not (self.fight.round or self.fight.ended):
-            sides = groupby(sorted(self.visible, key=lambda each: each.camp), lambda each: each.camp)
+            sides = groupby(sorted(self.visible, key=lambda each: each.side_key), lambda each: each.side_key)
             for _, group in sides:
                 members = list(group)
                 lines.append(f"{members[0].side_name}: {listed((each.name for each in members), most=6)}")
-        if not self.to.players:
+        if not self.audience.players:
             lines += self._reminders()
         return list(filter(None, lines))
 
@@ -99,31 +101,31 @@ class Board:
 
     @cached_property
     def visible(self) -> list[Combatant]:
-        return [each for each in self.fight.combatants.values() if self.to.sees(each.id)]
+        return [each for each in self.fight.combatants.values() if self.audience.sees(each.id)]
 
     def effects(self, combatant: Combatant) -> list[str]:
-        shown = (effect for effect in combatant.effects if not (effect.reminder and self.to.players))
+        shown = (effect for effect in combatant.effects if not (effect.reminder and self.audience.players))
         return [f"{effect.name} {until(effect.last_round)}" if effect.last_round else effect.name for effect in shown]
 
     @cached_property
-    def seats(self) -> list[Seat]:
-        fight, presenter, to = self.fight, self.system.presenter, self.to
-        owing, seats = {each.who for each in self.owed}, []
+    def order_rows(self) -> list[OrderRow]:
+        fight, presenter, audience = self.fight, self.system.presenter, self.audience
+        owing, order_rows = {each.who for each in self.owed}, []
         for who, count in presenter.order(fight):
-            if to.sees(who):
+            if audience.sees(who):
                 each = fight.combatants[who]
-                tags = (each.out, when(each.hidden, "hidden"), *presenter.tags(to, each), *self.effects(each))
-                gauges = tuple(presenter.gauges(to, each))
-                count = count if presenter.open_counts or to.knows(who) else None
+                tags = (each.out, when(each.hidden, "hidden"), *presenter.tags(audience, each), *self.effects(each))
+                gauges = tuple(presenter.gauges(audience, each))
+                count = count if presenter.open_counts or audience.knows(who) else None
                 state = (who in fight.turn, who in owing, who in fight.done, bool(each.out))
-                seats.append(Seat(who, each.name, count, gauges, tuple(filter(None, tags)), *state))
-        return seats
+                order_rows.append(OrderRow(who, each.name, count, gauges, tuple(filter(None, tags)), *state))
+        return order_rows
 
     def sheet(self, who: Id) -> Panel:
         combatant = self.fight[who]
-        written = as_text(combatant, self.system.fields) if self.to.knows(who) else {}
+        written = as_text(combatant, self.system.fields) if self.audience.knows(who) else {}
         rows = [(key, value) for key, value in written.items() if key != "name" and value != "no"]
-        return Panel(self.to.name(who), [*rows, *(("effect", effect) for effect in self.effects(combatant))])
+        return Panel(self.audience.name(who), [*rows, *(("effect", effect) for effect in self.effects(combatant))])
 
     def _sheet_json(self, combatant: Combatant) -> dict[str, object]:
         fields = self.system.fields
@@ -132,17 +134,17 @@ class Board:
         return {"stats": combatant.stats, **texts, "abilities": [_ability_json(each) for each in combatant.abilities]}
 
     def as_json(self) -> dict[str, object]:
-        fight, to, presenter = self.fight, self.to, self.system.presenter
+        fight, audience, presenter = self.fight, self.audience, self.system.presenter
         pending = [
-            {"kind": each.kind, "who": to.name(each.who), "required": each.required, "what": each.what}
+            {"kind": each.kind, "who": audience.name(each.who), "required": each.required, "what": each.what}
             | ({} if each.needs is None else {"needs": each.needs})
             for each in self.pending
         ]
         combatants = {
             each.name: {"out": bool(each.out), "side": each.side, "effects": self.effects(each)}
-            | presenter.combatant_json(to, each)
-            | (self._sheet_json(each) if to.knows(each.id) else {})
-            | ({} if to.players else {"npc": each.npc, "hidden": each.hidden})
+            | presenter.combatant_json(audience, each)
+            | (self._sheet_json(each) if audience.knows(each.id) else {})
+            | ({} if audience.players else {"npc": each.npc, "hidden": each.hidden})
             for each in self.visible
         }
         return {
@@ -150,9 +152,9 @@ class Board:
             "system": fight.system,
             "round": fight.round,
             "ended": fight.ended,
-            "turn": [to.name(who) for who in to.seen(fight.turn)],
-            "order": [seat.name for seat in self.seats],
+            "turn": [audience.name(who) for who in audience.seen(fight.turn)],
+            "order": [order_row.name for order_row in self.order_rows],
             "pending": pending,
             "combatants": combatants,
-            "rules": {each.key: each(fight) for each in self.system.switches},
-        } | presenter.fight_json(to)
+            "rules": {each.key: each(fight) for each in self.system.house_rules},
+        } | presenter.fight_json(audience)

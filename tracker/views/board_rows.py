@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from tracker.fight.display import Gauge
 from tracker.fight.pending import Pending
 from tracker.prose import listed, when
-from tracker.views.board import Board, Seat
+from tracker.views.board import Board, OrderRow
 from tracker.views.rows import Row, Span, Tone, fit, row
 
 MOB = 5
@@ -31,59 +31,61 @@ def _gauge(gauge: Gauge, bar: int) -> Iterator[Span]:
 
 
 @lru_cache(2048)
-def _seat(seat: Seat, name_width: int, bar: int, changed: bool) -> Row:
+def _drawn(order_row: OrderRow, name_width: int, bar: int, changed: bool) -> Row:
     """Each state has a sign as well as a colour."""
-    sign = "▶" if seat.acting else "✗" if seat.out else "✓" if seat.done else " "
-    tone: Tone = "mark" if changed else "accent" if seat.acting else "dim" if seat.out or seat.done else ""
-    gauges = [span for gauge in seat.gauges for span in _gauge(gauge, bar)]
-    tags: list[Span] = [(f" {', '.join(seat.tags)}", "bad" if seat.out else "warn")] if seat.tags else []
+    sign = "▶" if order_row.acting else "✗" if order_row.out else "✓" if order_row.done else " "
+    tone: Tone = (
+        "mark" if changed else "accent" if order_row.acting else "dim" if order_row.out or order_row.done else ""
+    )
+    gauges = [span for gauge in order_row.gauges for span in _gauge(gauge, bar)]
+    tags: list[Span] = [(f" {', '.join(order_row.tags)}", "bad" if order_row.out else "warn")] if order_row.tags else []
     spans: tuple[Span, ...] = (
-        (sign, "accent" if seat.acting else "dim"),
-        ("*" if changed else "!" if seat.owes else " ", "warn"),
-        (f"{'' if seat.initiative is None else seat.initiative:>2} ", "dim"),
-        (fit(seat.name, name_width), tone),
+        (sign, "accent" if order_row.acting else "dim"),
+        ("*" if changed else "!" if order_row.owes else " ", "warn"),
+        (f"{'' if order_row.initiative is None else order_row.initiative:>2} ", "dim"),
+        (fit(order_row.name, name_width), tone),
         *gauges,
         *tags,
     )
-    return Row(spans, seat.who, 7)
+    return Row(spans, order_row.who, 7)
 
 
-def _folded(seats: Sequence[Seat]) -> Iterator[Seat]:
+def _folded(order_rows: Sequence[OrderRow]) -> Iterator[OrderRow]:
     """A mob's row stands where its next member acts. Whoever is acting keeps a row of their own."""
-    mobs: dict[str, list[Seat]] = {}
-    for seat in seats:
-        if not seat.acting and (copy := _COPY.fullmatch(seat.name)):
-            mobs.setdefault(copy[1], []).append(seat)
-    places: dict[int, Seat | None] = {}
+    mobs: dict[str, list[OrderRow]] = {}
+    for order_row in order_rows:
+        if not order_row.acting and (copy := _COPY.fullmatch(order_row.name)):
+            mobs.setdefault(copy[1], []).append(order_row)
+    places: dict[int, OrderRow | None] = {}
     for name, mob in ((name, mob) for name, mob in mobs.items() if len(mob) >= MOB):
-        lead = min(mob, key=lambda seat: (seat.out, seat.done))
-        up = sum(not seat.out for seat in mob)
-        places |= dict.fromkeys(seat.who for seat in mob)
+        lead = min(mob, key=lambda order_row: (order_row.out, order_row.done))
+        up = sum(not order_row.out for order_row in mob)
+        places |= dict.fromkeys(order_row.who for order_row in mob)
         places[lead.who] = lead._replace(
             name=f"{name} ×{len(mob)}",
             gauges=(Gauge("up", up, len(mob)),),
             tags=(),
-            owes=any(seat.owes for seat in mob),
+            owes=any(order_row.owes for order_row in mob),
         )
-    return filter(None, (places.get(seat.who, seat) for seat in seats))
+    return filter(None, (places.get(order_row.who, order_row) for order_row in order_rows))
 
 
 def order(board: Board, width: int, *, fold: bool = False, changed: Container[int] = ()) -> list[Row]:
-    seats = list(_folded(board.seats)) if fold else board.seats
-    name_width = min(max((cell_len(seat.name) for seat in seats), default=0), max(8, width // 3 - 1))
-    return [_seat(seat, name_width, 8 if width > 56 else 4, seat.who in changed) for seat in seats]
+    order_rows = list(_folded(board.order_rows)) if fold else board.order_rows
+    name_width = min(max((cell_len(order_row.name) for order_row in order_rows), default=0), max(8, width // 3 - 1))
+    return [_drawn(order_row, name_width, 8 if width > 56 else 4, order_row.who in changed) for order_row in order_rows]
 
 
-def _owed(board: Board, debts: list[Pending], since: str, *, roomy: bool) -> Iterator[Row]:
-    first = debts[0]
+def _owed(board: Board, all_owed: list[Pending], since: str, *, roomy: bool) -> Iterator[Row]:
+    first = all_owed[0]
     if first.needs is None and not first.working:
-        names = listed((board.to.name(each.who) for each in debts), most=6)
-        phrase = first.phrase.replace("owes", "owe") if len(debts) > 1 else first.phrase
+        names = listed((board.audience.name(each.who) for each in all_owed), most=6)
+        phrase = first.phrase.replace("owes", "owe") if len(all_owed) > 1 else first.phrase
         yield Row((("! ", "warn"), (names, "strong"), (f" {phrase}", ""), (when(first.command, since), "dim")), first)
         return
-    for each in debts:
+    for each in all_owed:
         needs = when(each.needs is not None, f", needs {each.needs}")
-        yield Row((("! ", "warn"), (board.to.name(each.who), "strong"), (f": {each.noun}{needs}", "")), each)
+        yield Row((("! ", "warn"), (board.audience.name(each.who), "strong"), (f": {each.noun}{needs}", "")), each)
         if each.working and (roomy or each is board.owed[0]):
             yield row(f"  {each.working}", "dim", each)
 
@@ -93,8 +95,8 @@ def _offers(board: Board) -> Iterator[Row]:
     for each in board.pending[len(board.owed) :]:
         offers.setdefault(each.phrase, []).append(each)
     for phrase, same in offers.items():
-        names = listed(dict.fromkeys(board.to.name(each.who) for each in same), most=4)
-        verb = board.to.gm(f" ({same[0].command.split()[0]})")
+        names = listed(dict.fromkeys(board.audience.name(each.who) for each in same), most=4)
+        verb = board.audience.gm(f" ({same[0].command.split()[0]})")
         yield row(f"? {names} {phrase}{verb}", "dim", same[0])
 
 
@@ -106,10 +108,12 @@ def waiting(board: Board, since: str = "", *, roomy: bool = True) -> list[Row]:
     waited = when(since, f" since {since}")
     owed = [
         each
-        for _, debts in groupby(board.owed, lambda debt: debt.phrase)
-        for each in _owed(board, list(debts), waited, roomy=roomy)
+        for _, all_owed in groupby(board.owed, lambda owed: owed.phrase)
+        for each in _owed(board, list(all_owed), waited, roomy=roomy)
     ]
-    turn = board.to.seen(board.fight.turn)
-    acting = [Row((("▶ ", "accent"), (board.to.names(turn), "strong"), ("'s turn", "")))] if turn and not owed else []
+    turn = board.audience.seen(board.fight.turn)
+    acting = (
+        [Row((("▶ ", "accent"), (board.audience.names(turn), "strong"), ("'s turn", "")))] if turn and not owed else []
+    )
     situation = [row(line, "dim" if line.startswith(" ") else "", hang=4) for line in board.situation]
     return [*acting, *owed, *situation, *_offers(board)]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from tracker.campaign.state import Campaign
 from tracker.fight.display import Panel
+from tracker.fight.house_rule import HouseRule
 from tracker.fight.state import Character, Fight
-from tracker.fight.switch import Switch
 from tracker.fight.system import load, system_names
 from tracker.prose import when
 from tracker.sheet.edits import as_text
@@ -33,14 +33,16 @@ def roster(characters: Iterable[Character]) -> Panel:
 
 
 def house_rules(campaign: Campaign, fight: Fight | None) -> Iterator[Row]:
-    """Every game's switches. The current fight's come first, and only they can be chosen."""
+    """Every game's house rules. The current fight's come first, and only they can be chosen."""
     for name in sorted(system_names(), key=lambda name: not fight or name != fight.system):
         system, playing = load(name), fight if fight and fight.system == name else None
-        defaults = {each.key: each.value for each in campaign.defaults.get(name, ()) if each.section == Switch.SECTION}
-        yield row(system.title + when(not system.switches, ": no switches"), "accent")
-        for switch in system.switches:
-            default, value = defaults.get(switch.key, switch.choices[0]), switch.key if playing else None
-            now = switch(playing) if playing else default
-            choices = " ".join(f"[{each}]" if each == now else each for each in switch.choices)
-            yield Row(((f"  {switch.key}: ", "strong"), (choices, ""), (f"  default {default}", "dim")), value)
-            yield row(f"    {switch.help}", "dim", value, 4)
+        defaults = {
+            each.key: each.value for each in campaign.defaults.get(name, ()) if each.section == HouseRule.SECTION
+        }
+        yield row(system.title + when(not system.house_rules, ": no switches"), "accent")
+        for house_rule in system.house_rules:
+            default, value = defaults.get(house_rule.key, house_rule.choices[0]), house_rule.key if playing else None
+            now = house_rule(playing) if playing else default
+            choices = " ".join(f"[{each}]" if each == now else each for each in house_rule.choices)
+            yield Row(((f"  {house_rule.key}: ", "strong"), (choices, ""), (f"  default {default}", "dim")), value)
+            yield row(f"    {house_rule.help}", "dim", value, 4)

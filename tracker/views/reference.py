@@ -8,20 +8,24 @@ from tracker.fight.display import Panel
 from tracker.fight.state import Fight
 from tracker.fight.system import System, load, system_names
 from tracker.fight.verbs.general import GENERAL
-from tracker.language.params import Form
+from tracker.language.params import Placement
 from tracker.language.verbs import Command, Slot, Verb, describe, typeable
 from tracker.prose import when
 from tracker.session import HISTORY_COMMANDS
 
 
 def word_of(slot: Slot) -> str:
-    return ", ".join(slot.flags) if slot.param.form is Form.FLAG else slot.usage.strip("[]")
+    return ", ".join(slot.flags) if slot.param.placement is Placement.FLAG else slot.usage.strip("[]")
 
 
 def example(verb: Verb, system: System[Any] | None, name: str) -> str:
     """The core's examples leave the game open."""
-    switch = f"{system.switches[0].key}={system.switches[0].choices[1]}" if system and system.switches else "KEY=VALUE"
-    return verb.command.example.replace("SYSTEM", name).replace("KEY=VALUE", switch)
+    house_rule = (
+        f"{system.house_rules[0].key}={system.house_rules[0].choices[1]}"
+        if system and system.house_rules
+        else "KEY=VALUE"
+    )
+    return verb.command.example.replace("SYSTEM", name).replace("KEY=VALUE", house_rule)
 
 
 def of_verb(verb: Verb, fight: Fight | None = None) -> list[Panel]:

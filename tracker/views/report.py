@@ -12,7 +12,7 @@ from tracker.audit.entry import Entry, Section
 from tracker.history.timeline import Timeline
 from tracker.prose import when
 from tracker.views import formats
-from tracker.views.board import Board, Seat
+from tracker.views.board import Board, OrderRow
 
 
 def _records(timeline: Timeline, fight: int, round: int | None, upto: int) -> list[Record]:
@@ -24,14 +24,14 @@ def _records(timeline: Timeline, fight: int, round: int | None, upto: int) -> li
     return records
 
 
-def _standing(seat: Seat) -> str:
-    gauges = (f"{each.label} {each.text or each.value}{when(each.full, f'/{each.full}')}" for each in seat.gauges)
-    return f"{seat.name}: {', '.join((*gauges, *seat.tags)) or 'standing'}"
+def _standing(order_row: OrderRow) -> str:
+    gauges = (f"{each.label} {each.text or each.value}{when(each.full, f'/{each.full}')}" for each in order_row.gauges)
+    return f"{order_row.name}: {', '.join((*gauges, *order_row.tags)) or 'standing'}"
 
 
 def _closing(board: Board, receipt: Receipt) -> list[Section]:
     owed = [
-        f"{board.to.name(each.who)} {each.phrase}{when(each.needs is not None, f', needing {each.needs}')}"
+        f"{board.audience.name(each.who)} {each.phrase}{when(each.needs is not None, f', needing {each.needs}')}"
         for each in board.owed
     ]
     return [Section("Waiting now on", lines=owed or ["Nobody"]), Section("Receipt", lines=[str(receipt)])]
@@ -47,7 +47,7 @@ def _steps(timeline: Timeline, records: list[Record]) -> Iterator[dict[str, obje
     for turn in turns:
         if lines := [each.public.split("\n") for each in turn if each.public]:
             board = Board(timeline.fight(turn[-1].fight, turn[-1].seq), players=True)
-            yield {"round": turn[-1].round, "lines": lines, "seats": board.seats}
+            yield {"round": turn[-1].round, "lines": lines, "order_rows": board.order_rows}
 
 
 def report(timeline: Timeline, fight: int, round: int | None = None, format: str = "markdown") -> str:
@@ -69,7 +69,7 @@ def report(timeline: Timeline, fight: int, round: int | None = None, format: str
     ]
     then = now if round is None else Board(timeline.fight(fight, records[-1].seq), players=True)
     return formats.render(
-        [*rounds, Section("How things stand", lines=[*map(_standing, then.seats), *then.situation]), *closing],
+        [*rounds, Section("How things stand", lines=[*map(_standing, then.order_rows), *then.situation]), *closing],
         format,
     )
 

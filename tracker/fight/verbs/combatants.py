@@ -11,9 +11,9 @@ from events.names import name_key
 from events.refusal import Refusal
 from events.sheet import Sheet
 from tracker import limits, text
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import FromRoster, Group, Stats
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import FromRoster, Group, Stats
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
 from tracker.language.params import Flag, Name, Number
@@ -24,7 +24,7 @@ Count = Annotated[int, Number("how many copies, numbered", 1, limits.COMBATANTS)
 Npc = Annotated[bool, Flag("the GM plays them, and their sheet is private")]
 Villain = Annotated[bool, Flag("a player's character who is no hero")]
 Hidden = Annotated[bool, Flag("players see nothing of them until `reveal`")]
-Thing = Annotated[bool, Flag("a thing, with no turn")]
+IsObject = Annotated[bool, Flag("a thing, with no turn")]
 
 
 def _check_free(fight: Fight, name: str, but: Id = 0) -> None:
@@ -39,11 +39,11 @@ def _names(fight: Fight, name: str, count: int) -> list[str]:
     return [text.name(f"{name} {used + n}") for n in range(1, count + 1)] or [name]
 
 
-def _enter(play: Play[Fight], added: Added, count: int, ids: Iterator[Id]) -> None:
+def _enter(deciding: Deciding[Fight], added: Added, count: int, ids: Iterator[Id]) -> None:
     if not count:
-        _check_free(play.state, added.sheet.name)
-    for name, who in zip(_names(play.state, added.sheet.name, count), ids, strict=False):
-        play.emit(replace(added, who=who, sheet=replace(added.sheet, name=name)))
+        _check_free(deciding.state, added.sheet.name)
+    for name, who in zip(_names(deciding.state, added.sheet.name, count), ids, strict=False):
+        deciding.emit(replace(added, who=who, sheet=replace(added.sheet, name=name)))
 
 
 class Add(Decision, frozen=True, tag="add"):
@@ -58,18 +58,18 @@ class Add(Decision, frozen=True, tag="add"):
     npc: Npc = False
     villain: Villain = False
     hidden: Hidden = False
-    object: Thing = False
+    object: IsObject = False
     stats: Annotated[dict[str, str], Stats("side, and any stats")] = {}
     ids: tuple[Id, ...] = ()
 
-    def bind(self, scope: Scope) -> Self:
-        return replace(self, ids=scope.ids_for(_names(scope.fight, self.name, self.count)))
+    def bind(self, context: ParseContext) -> Self:
+        return replace(self, ids=context.ids_for(_names(context.fight, self.name, self.count)))
 
-    def decide(self, play: Play[Fight]) -> None:
-        system = system_of(play.state)
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        system = system_of(deciding.state)
         blank = Sheet(self.name, "", self.npc, self.villain, self.hidden, self.object)
         sheet = with_edits(blank, self.stats, system.fields)
-        _enter(play, Added(0, system.welcome(sheet)), self.count, iter(self.ids))
+        _enter(deciding, Added(0, system.with_defaults(sheet)), self.count, iter(self.ids))
 
 
 class Join(Decision, frozen=True, tag="join"):
@@ -88,25 +88,25 @@ class Join(Decision, frozen=True, tag="join"):
     copies_follow: bool = False
     """Copies follow edits on the roster. Those of format 0001 do not, and `verify` has to get the same events."""
 
-    def bind(self, scope: Scope) -> Self:
-        here = {each.character for each in scope.fight.combatants.values()}
+    def bind(self, context: ParseContext) -> Self:
+        here = {each.character for each in context.fight.combatants.values()}
         arriving = tuple(who for who in self.who if self.count or who not in here)
         if not arriving:
             raise Refusal("They are already in the fight. `count=N` brings in copies.")
         limits.within(len(arriving) * self.count, limits.COMBATANTS, "combatants")
-        characters = tuple(copy_sheet(scope.roster[who]) for who in arriving)
-        names = [name for each in characters for name in _names(scope.fight, each.name, self.count)]
+        characters = tuple(copy_sheet(context.roster[who]) for who in arriving)
+        names = [name for each in characters for name in _names(context.fight, each.name, self.count)]
         return replace(
-            self, who=arriving, characters=characters, ids=scope.ids_for(names), copies_follow=bool(self.count)
+            self, who=arriving, characters=characters, ids=context.ids_for(names), copies_follow=bool(self.count)
         )
 
-    def decide(self, play: Play[Fight]) -> None:
+    def decide(self, deciding: Deciding[Fight]) -> None:
         ids = iter(self.ids)
         for character, sheet in zip(self.who, self.characters, strict=True):
             added = Added(
                 0, replace(sheet, hidden=sheet.hidden or self.hidden), copy_of=character if self.copies_follow else 0
             )
-            _enter(play, added if self.count else _linked(play.state, added, character), self.count, ids)
+            _enter(deciding, added if self.count else _linked(deciding.state, added, character), self.count, ids)
 
 
 def _linked(fight: Fight, added: Added, character: Id) -> Added:
@@ -126,12 +126,12 @@ class Remove(Decision, frozen=True, tag="remove"):
     key = "delete"
     who: Annotated[tuple[Id, ...], Group("who leaves")]
 
-    def decide(self, play: Play[Fight]) -> None:
-        fight, had_turn = play.state, bool(play.state.turn)
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        fight, had_turn = deciding.state, bool(deciding.state.turn)
         for who in self.who:
-            play.emit(Removed(fight[who].id))
+            deciding.emit(Removed(fight[who].id))
         if had_turn and not fight.turn and fight.combatants:
-            system_of(fight).referee.advance(play)
+            system_of(fight).referee.advance(deciding)
 
 
 class Set(Decision, frozen=True, tag="set"):
@@ -142,13 +142,13 @@ class Set(Decision, frozen=True, tag="set"):
     who: Annotated[tuple[Id, ...], Group("whose sheet")]
     stats: Annotated[dict[str, str], Stats("what to change")]
 
-    def decide(self, play: Play[F]) -> None:
-        fight, fields = play.state, system_of(play.state).fields
+    def decide(self, deciding: Deciding[F]) -> None:
+        fight, fields = deciding.state, system_of(deciding.state).fields
         for who in self.who:
             sheet = with_edits(fight[who], self.stats, fields)
             if sheet.name != fight[who].name:
                 _check_free(fight, sheet.name, but=who)
-            play.emit(Edited(who, sheet, changes_between(fight[who], sheet, fields)))
+            deciding.emit(Edited(who, sheet, changes_between(fight[who], sheet, fields)))
 
 
 class Reveal(Decision, frozen=True, tag="reveal"):
@@ -158,9 +158,9 @@ class Reveal(Decision, frozen=True, tag="reveal"):
     key = "v"
     who: Annotated[tuple[Id, ...], Group("who comes into view")]
 
-    def decide(self, play: Play[Fight]) -> None:
-        hidden = [who for who in self.who if play.state[who].hidden]
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        hidden = [who for who in self.who if deciding.state[who].hidden]
         if not hidden:
             raise Refusal("They are not hidden. `set NAME hidden=yes` hides someone.")
         for who in hidden:
-            play.emit(Revealed(who))
+            deciding.emit(Revealed(who))

@@ -6,8 +6,8 @@ from events.base import Id
 from events.fight import EffectBegan, EffectEnded, Noted
 from events.names import name_key
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import Group, Who
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import Group, Who
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.language.matching import pick
@@ -24,8 +24,8 @@ class Note(Decision, frozen=True, tag="note"):
     after_the_end = True
     text: Annotated[str, RestOfLine("the note")]
 
-    def decide(self, play: Play[Fight]) -> None:
-        play.emit(Noted(self.text))
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        deciding.emit(Noted(self.text))
 
 
 class Say(Decision, frozen=True, tag="say"):
@@ -35,8 +35,8 @@ class Say(Decision, frozen=True, tag="say"):
     after_the_end = True
     text: Annotated[str, RestOfLine("the words")]
 
-    def decide(self, play: Play[Fight]) -> None:
-        play.emit(Noted(self.text, public=True))
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        deciding.emit(Noted(self.text, public=True))
 
 
 def _refuse_a_rating(fight: Fight, name: str) -> None:
@@ -58,11 +58,11 @@ class PutEffect(Decision, frozen=True, tag="effect"):
     rounds: Rounds = 0
     reminder: Annotated[bool, Flag("only the GM sees it")] = False
 
-    def decide(self, play: Play[Fight]) -> None:
-        _refuse_a_rating(play.state, self.name)
-        last_round = self.rounds and max(play.state.round, 1) + self.rounds - 1
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        _refuse_a_rating(deciding.state, self.name)
+        last_round = self.rounds and max(deciding.state.round, 1) + self.rounds - 1
         for who in self.who:
-            play.emit(EffectBegan(who, play.state[who].effect_called(self.name), last_round, self.reminder))
+            deciding.emit(EffectBegan(who, deciding.state[who].effect_called(self.name), last_round, self.reminder))
 
 
 class Clear(Decision, frozen=True, tag="clear"):
@@ -73,11 +73,11 @@ class Clear(Decision, frozen=True, tag="clear"):
     who: Annotated[Id, Who("who has it")]
     name: Annotated[str, Param("which one, if they have several", placed=True)] = ""
 
-    def decide(self, play: Play[Fight]) -> None:
-        _refuse_a_rating(play.state, self.name)
-        combatant = play.state[self.who]
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        _refuse_a_rating(deciding.state, self.name)
+        combatant = deciding.state[self.who]
         effects = {effect.name: effect for effect in combatant.effects}
         if not self.name and len(effects) != 1:
             raise Refusal(f"Name the effect. {combatant.name} has: {', '.join(effects) or 'none'}.")
         effect = pick(self.name, effects, "effect") if self.name else combatant.effects[0]
-        play.emit(EffectEnded(self.who, effect.name, "lifted", effect.reminder))
+        deciding.emit(EffectEnded(self.who, effect.name, "lifted", effect.reminder))

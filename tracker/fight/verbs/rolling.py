@@ -13,14 +13,14 @@ from events.fight import Committed, Discarded, Rolled, Source, Witnessed
 from events.refusal import Refusal
 from tracker import limits, prose, text
 from tracker.engine import dice
-from tracker.engine.decider import Decision, Play
+from tracker.engine.decider import Deciding, Decision
 from tracker.engine.dice import Dice
-from tracker.fight.names import Who
+from tracker.fight.params import Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.pending import Pending
-from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
-from tracker.language.params import Form, Name, Number, Param
+from tracker.language.params import Name, Number, Param, Placement
 from tracker.language.words import Word
 
 TO_OWE_A_ROLL = "Declare an action, use `next`, or `undo` to give the last roll again."
@@ -30,10 +30,10 @@ class Faces(Param):
     shape = "N,…"
 
     @property
-    def form(self) -> Form:
-        return Form.WORDS if self.placed else Form.KEYED
+    def placement(self) -> Placement:
+        return Placement.WORDS if self.placed else Placement.KEYED
 
-    def read(self, word: Word, label: str, scope: Scope) -> object:
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
         faces = re.findall(r"[^\s,+]+", word.raw.replace('"', ""))
         limits.within(len(faces), limits.DICE, "faces")
         if not faces:
@@ -47,46 +47,52 @@ def owed_rolls(fight: Fight, who: Id | None = None) -> list[tuple[Pending, Dice]
 
 
 def record(
-    play: Play[F], owed: Pending, dice: Dice, faces: Sequence[int], source: Source = "table", *, reused: bool = False
+    deciding: Deciding[F],
+    owed: Pending,
+    dice: Dice,
+    faces: Sequence[int],
+    source: Source = "table",
+    *,
+    reused: bool = False,
 ) -> None:
     """Store a roll, and let the system act on it."""
     dice.check_faces(faces)
     store(
-        play,
+        deciding,
         owed,
         Rolled(owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces), reused=reused),
     )
 
 
-def store(play: Play[F], owed: Pending, roll: Rolled) -> None:
-    roll = replace(roll, thread=owed.thread or play.state.new_thread, cause=owed.cause)
-    play.emit(roll)
-    system_of(play.state).referee.answer(play, owed, roll)
+def store(deciding: Deciding[F], owed: Pending, roll: Rolled) -> None:
+    roll = replace(roll, action_id=owed.action_id or deciding.state.new_action_id, cause=owed.cause)
+    deciding.emit(roll)
+    system_of(deciding.state).referee.answer(deciding, owed, roll)
 
 
-def _spare_first(fight: Fight, who: Id, otherwise: Callable[[int], int]) -> Callable[[int], int]:
-    spare = {sides: list(faces) for sides, faces in fight.spare_of(who).items()}
+def _undone_dice_first(fight: Fight, who: Id, otherwise: Callable[[int], int]) -> Callable[[int], int]:
+    undone_dice = {sides: list(faces) for sides, faces in fight.undone_dice_of(who).items()}
 
     def die(sides: int) -> int:
         # Always draws, so that a preview stops here and a check of the record stays in step with it.
         drawn = otherwise(sides)
-        return spare[sides].pop(0) if spare.get(sides) else drawn
+        return undone_dice[sides].pop(0) if undone_dice.get(sides) else drawn
 
     return die
 
 
-def roll_for(play: Play[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> None:
+def roll_for(deciding: Deciding[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> None:
     """The program rolls. Dice that were undone come up again before any new ones."""
-    faces = dice.roll(_spare_first(play.state, owed.who, partial(play.draw, owed.who)), stop_at)
-    record(play, owed, dice, faces, "program", reused=_has_spare(play.state, owed.who, dice))
+    faces = dice.roll(_undone_dice_first(deciding.state, owed.who, partial(deciding.draw, owed.who)), stop_at)
+    record(deciding, owed, dice, faces, "program", reused=_has_undone_dice(deciding.state, owed.who, dice))
 
 
-def _has_spare(fight: Fight, who: Id, dice: Dice) -> bool:
-    return any(fight.spare_of(who).get(sides) for sides in dice.sides)
+def _has_undone_dice(fight: Fight, who: Id, dice: Dice) -> bool:
+    return any(fight.undone_dice_of(who).get(sides) for sides in dice.sides)
 
 
 def awaits_word(fight: Fight, who: Id, dice: Dice) -> bool:
-    return who in fight.commitments and not _has_spare(fight, who, dice)
+    return who in fight.commitments and not _has_undone_dice(fight, who, dice)
 
 
 class Roll(Decision, frozen=True, tag="roll"):
@@ -106,8 +112,8 @@ class Roll(Decision, frozen=True, tag="roll"):
     answers: tuple[tuple[Id, str], ...] = ()
     reroll: tuple[Id, str] | None = None
 
-    def bind(self, scope: Scope) -> Self:
-        fight = scope.fight
+    def bind(self, context: ParseContext) -> Self:
+        fight = context.fight
         stated = sum((bool(self.faces), self.total is not None, bool(self.word)))
         if stated > 1:
             raise Refusal("Give faces, a total or a word: only one of them.")
@@ -123,52 +129,54 @@ class Roll(Decision, frozen=True, tag="roll"):
             raise Refusal(f"{fight.name_of(owed[0][0].who)}'s roll is witnessed. Add the player's word=WORD.")
         return replace(self, answers=tuple((each.who, each.what) for each, _ in free))
 
-    def decide(self, play: Play[Fight]) -> None:
-        referee, answered, reroll = system_of(play.state).referee, False, self.reroll
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        referee, answered, reroll = system_of(deciding.state).referee, False, self.reroll
         for who, what in self.answers:
-            owed = referee.owed_by(play.state, who, what)
+            owed = referee.owed_by(deciding.state, who, what)
             if owed and owed.dice:
                 if reroll and reroll[0] == who:
-                    self._reroll(play, owed, owed.dice, reroll[1])
+                    self._reroll(deciding, owed, owed.dice, reroll[1])
                     reroll = None
                 else:
-                    self._answer(play, owed, owed.dice)
+                    self._answer(deciding, owed, owed.dice)
                 answered = True
         if not answered:
             raise Refusal("That roll is no longer owed.")
 
-    def _answer(self, play: Play[Fight], owed: Pending, owed_dice: Dice) -> None:
+    def _answer(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> None:
         if self.faces:
-            record(play, owed, owed_dice, self.faces)
+            record(deciding, owed, owed_dice, self.faces)
         elif self.total is not None:
             owed_dice.check_total(self.total)
-            store(play, owed, Rolled(owed.who, owed.what, "table", total=self.total))
+            store(deciding, owed, Rolled(owed.who, owed.what, "table", total=self.total))
         elif self.word:
-            self._witness(play, owed, owed_dice)
+            self._witness(deciding, owed, owed_dice)
         else:
-            roll_for(play, owed, owed_dice, self.stop_at)
+            roll_for(deciding, owed, owed_dice, self.stop_at)
 
-    def _reroll(self, play: Play[Fight], owed: Pending, owed_dice: Dice, reason: str) -> None:
+    def _reroll(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice, reason: str) -> None:
         """Throws away the dice of this one roll. Any that wait behind them stay."""
-        spare = _spare_first(play.state, owed.who, otherwise=lambda _: 1)  # A 1 ends any open-ended roll.
-        old = owed_dice.roll(spare, self.stop_at) if _has_spare(play.state, owed.who, owed_dice) else []
-        play.emit(Discarded(owed.who, reason, owed_dice.sides_of(old) if old else (), tuple(old)))
-        record(play, owed, owed_dice, owed_dice.roll(partial(play.draw, owed.who), self.stop_at), "program")
+        undone_dice = _undone_dice_first(
+            deciding.state, owed.who, otherwise=lambda _: 1
+        )  # A 1 ends any open-ended roll.
+        old = owed_dice.roll(undone_dice, self.stop_at) if _has_undone_dice(deciding.state, owed.who, owed_dice) else []
+        deciding.emit(Discarded(owed.who, reason, owed_dice.sides_of(old) if old else (), tuple(old)))
+        record(deciding, owed, owed_dice, owed_dice.roll(partial(deciding.draw, owed.who), self.stop_at), "program")
 
-    def _witness(self, play: Play[Fight], owed: Pending, owed_dice: Dice) -> None:
-        fight = play.state
+    def _witness(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> None:
+        fight = deciding.state
         if owed.who not in fight.commitments:
             raise Refusal("A witnessed roll needs a commitment first. Use `commit NAME`, and publish it.")
-        if _has_spare(fight, owed.who, owed_dice):
+        if _has_undone_dice(fight, owed.who, owed_dice):
             raise Refusal("They have undone dice that must come up again. Use `roll NAME` without a word.")
         secret = fight.commitments[owed.who]
         draw = dice.witnessed(secret, self.word)
         faces = tuple(owed_dice.roll(lambda sides: draw(owed.who, sides), self.stop_at))
         for sides in owed_dice.sides_of(faces):
-            play.draw(owed.who, sides)  # As for any program die: a preview would let the GM try words.
-        thread = owed.thread or fight.new_thread
-        play.emit(Witnessed(owed.who, secret, self.word, owed_dice.sides_of(faces), faces, thread=thread))
-        record(play, owed, owed_dice, faces, "witnessed")
+            deciding.draw(owed.who, sides)  # As for any program die: a preview would let the GM try words.
+        action_id = owed.action_id or fight.new_action_id
+        deciding.emit(Witnessed(owed.who, secret, self.word, owed_dice.sides_of(faces), faces, action_id=action_id))
+        record(deciding, owed, owed_dice, faces, "witnessed")
 
 
 class Commit(Decision, frozen=True, tag="commit"):
@@ -178,13 +186,13 @@ class Commit(Decision, frozen=True, tag="commit"):
     who: Annotated[Id, Who("whose next roll")]
     secret: str = ""
 
-    def bind(self, scope: Scope) -> Self:
+    def bind(self, context: ParseContext) -> Self:
         return replace(self, secret=secrets.token_hex(32))
 
-    def decide(self, play: Play[Fight]) -> None:
-        combatant = play.state[self.who]
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        combatant = deciding.state[self.who]
         if combatant.hidden:
             raise Refusal(f"{combatant.name} is hidden, and players cannot witness what they cannot see.")
-        if self.who in play.state.commitments:
+        if self.who in deciding.state.commitments:
             raise Refusal(f"{combatant.name} already has a commitment open. Use `roll NAME word=WORD`.")
-        play.emit(Committed(self.who, self.secret))
+        deciding.emit(Committed(self.who, self.secret))

@@ -6,7 +6,7 @@ from events.base import Id
 from events.fight import CaughtUp, RosterEdited
 from events.names import same_name
 from events.sheet import Change, Sheet, Tallies
-from tracker.engine.decider import Decision, Play
+from tracker.engine.decider import Deciding, Decision
 from tracker.fight.state import Character, Combatant, Fight
 from tracker.fight.system import system_of
 from tracker.sheet.edits import as_text, changes_between, copy_sheet, with_values_of
@@ -20,13 +20,13 @@ class CatchUp(Decision, frozen=True, tag="catch-up"):
     roster: dict[Id, Tallies]
     """By character, since an amendment may give a combatant's place to someone else."""
 
-    def decide(self, play: Play[Fight]) -> None:
-        fields = system_of(play.state).fields
-        for combatant in [each for each in play.state.combatants.values() if each.character in self.roster]:
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        fields = system_of(deciding.state).fields
+        for combatant in [each for each in deciding.state.combatants.values() if each.character in self.roster]:
             who, tallies = combatant.id, self.roster[combatant.character]
             gains = difference(tallies, combatant.baseline)
             sheet = with_gains(combatant, gains, tallies, fields)
-            play.emit(CaughtUp(who, tallies, sheet, changes_between(combatant, sheet, fields)))
+            deciding.emit(CaughtUp(who, tallies, sheet, changes_between(combatant, sheet, fields)))
 
 
 def _edits(fight: Fight, combatant: Combatant, character: Sheet) -> list[Change]:
@@ -62,8 +62,8 @@ class FollowRoster(Decision, frozen=True, tag="follow-roster"):
     automatic = True
     roster: dict[Id, Sheet]
 
-    def decide(self, play: Play[Fight]) -> None:
-        fight, fields = play.state, system_of(play.state).fields
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        fight, fields = deciding.state, system_of(deciding.state).fields
         for combatant in fight.combatants.values():
             character = self.roster.get(combatant.character or combatant.copy_of)
             if not character or not (edits := _edits(fight, combatant, character)):
@@ -72,7 +72,7 @@ class FollowRoster(Decision, frozen=True, tag="follow-roster"):
             sheet = with_values_of(combatant, character, to_take, fields)
             edited = {edit.key for edit in edits}
             not_taken = tuple(each for each in changes_between(sheet, character, fields) if each.key in edited)
-            play.emit(
+            deciding.emit(
                 RosterEdited(combatant.id, character, sheet, changes_between(combatant, sheet, fields), not_taken)
             )
 

@@ -9,16 +9,16 @@ from events.base import Id
 from events.fight import Setting, SettingChanged
 from events.names import same_name
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Play
-from tracker.fight import kept
-from tracker.fight.names import Who
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight import kept_attacks
+from tracker.fight.house_rule import HouseRule
+from tracker.fight.params import Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
-from tracker.fight.switch import Switch
 from tracker.fight.system import System, system_of
 from tracker.fight.verbs.combatants import Set
 from tracker.language.matching import choose, pick
-from tracker.language.params import Flag, Name, Pairs, Syntax
+from tracker.language.params import Flag, Name, Pairs, RestOfCommand
 
 
 class Configure(Decision, frozen=True, kw_only=True):
@@ -29,30 +29,31 @@ class Configure(Decision, frozen=True, kw_only=True):
     def settings(self, system: System[Any]) -> list[Setting]:
         raise NotImplementedError
 
-    def decide(self, play: Play[Fight]) -> None:
-        for setting in self.settings(system_of(play.state)):
-            known = same_name(setting.key, play.state.settings.get(setting.section, ()))
-            play.emit(SettingChanged(replace(setting, key=known or setting.key)))
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        for setting in self.settings(system_of(deciding.state)):
+            known = same_name(setting.key, deciding.state.settings.get(setting.section, ()))
+            deciding.emit(SettingChanged(replace(setting, key=known or setting.key)))
 
 
-class Switches(Pairs):
-    def options(self, scope: Scope) -> Sequence[str]:
-        return list(scope.system.switch)
+class HouseRuleValues(Pairs):
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return list(context.system.house_rule)
 
-    def values(self, key: str, scope: Scope) -> Sequence[str]:
-        return scope.system.switch[key].choices if key in scope.system.switch else ()
+    def values(self, key: str, context: ParseContext) -> Sequence[str]:
+        return context.system.house_rule[key].choices if key in context.system.house_rule else ()
 
 
 class Rule(Configure, frozen=True, tag="rule"):
     """Set a house rule from here on. No past result changes."""
 
     example = "rule KEY=VALUE default"
-    switches: Annotated[dict[str, str], Switches("the house rules to set")]
+    switches: Annotated[dict[str, str], HouseRuleValues("the house rules to set")]
 
     def settings(self, system: System[Any]) -> list[Setting]:
-        chosen = ((pick(key, system.switch, "house rule"), value) for key, value in self.switches.items())
+        chosen = ((pick(key, system.house_rule, "house rule"), value) for key, value in self.switches.items())
         return [
-            Setting(Switch.SECTION, each.key, choose(value, each.choices, f"{each.key} rule")) for each, value in chosen
+            Setting(HouseRule.SECTION, each.key, choose(value, each.choices, f"{each.key} rule"))
+            for each, value in chosen
         ]
 
 
@@ -61,10 +62,10 @@ class Keep(Configure, frozen=True, tag="keep"):
 
     example = "keep Ambush now"
     name: Annotated[str, Name("what to call it", placed=True)]
-    options: Annotated[str, Syntax("the options, as on the attack's own command")]
+    options: Annotated[str, RestOfCommand("the options, as on the attack's own command")]
     on: Annotated[Id | None, Who("keep it on this sheet; otherwise anyone may use it", placed=False)] = None
 
-    def bind(self, scope: Scope) -> Self:
+    def bind(self, context: ParseContext) -> Self:
         """The options run to the end of the line, so they take in a `default` that is written last."""
         options = self.options.removesuffix(" default")
         return replace(self, options=options, default=self.default or options != self.options)
@@ -74,15 +75,15 @@ class Keep(Configure, frozen=True, tag="keep"):
             raise Refusal("Choose on= or `default`. To keep it on a character for good, set their roster `attacks`.")
         if set(self.name) & set(':;"'):
             raise Refusal("A kept attack's name cannot hold a colon, a semicolon or a double quote.")
-        kept.read(self.name, self.options, system.commands)
-        return [Setting(kept.KIND, self.name, self.options)]
+        kept_attacks.read(self.name, self.options, system.commands)
+        return [Setting(kept_attacks.KIND, self.name, self.options)]
 
-    def decide(self, play: Play[Fight]) -> None:
+    def decide(self, deciding: Deciding[Fight]) -> None:
         if self.on is None:
-            return super().decide(play)
-        system = system_of(play.state)
+            return super().decide(deciding)
+        system = system_of(deciding.state)
         self.settings(system)  # For its checks.
-        attacks = {attack.name: attack for attack in play.state[self.on].abilities_of(kept.KIND)}
+        attacks = {attack.name: attack for attack in deciding.state[self.on].abilities_of(kept_attacks.KIND)}
         name = same_name(self.name, attacks) or self.name
-        attacks[name] = kept.read(name, self.options, system.commands)
-        return Set((self.on,), {"attacks": kept.write(attacks.values())}).decide(play)
+        attacks[name] = kept_attacks.read(name, self.options, system.commands)
+        return Set((self.on,), {"attacks": kept_attacks.write(attacks.values())}).decide(deciding)

@@ -7,10 +7,10 @@ from events.base import Id
 from events.fight import Waived
 from events.names import name_key
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import Who
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.rounds import refuse_if_owed
-from tracker.fight.scope import Scope
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
 from tracker.language.matching import matching
@@ -18,13 +18,13 @@ from tracker.language.words import Word
 
 
 class RoundOrWho(Who):
-    def read(self, word: Word, label: str, scope: Scope) -> object:
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
         typed = name_key(word.raw)
-        is_round = typed == "round" or (matching(typed, ["round"]) and not matching(typed, self.named(scope)))
-        return "round" if is_round else super().read(word, label, scope)
+        is_round = typed == "round" or (matching(typed, ["round"]) and not matching(typed, self.named(context)))
+        return "round" if is_round else super().read(word, label, context)
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        return ["round", *super().options(scope)]
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return ["round", *super().options(context)]
 
 
 class Next(Decision, frozen=True, tag="next"):
@@ -36,10 +36,10 @@ class Next(Decision, frozen=True, tag="next"):
     example = "next round"
     up: Annotated[Id | Literal["round"] | None, RoundOrWho("`round`, or who goes next", key="round|name")] = None
 
-    def decide(self, play: Play[Fight]) -> None:
-        refuse_if_owed(play.state)
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        refuse_if_owed(deciding.state)
         named = self.up if isinstance(self.up, int) else None
-        system_of(play.state).referee.advance(play, whole_round=self.up == "round", named=named)
+        system_of(deciding.state).referee.advance(deciding, whole_round=self.up == "round", named=named)
 
 
 class Skip(Decision, frozen=True, tag="skip"):
@@ -49,14 +49,14 @@ class Skip(Decision, frozen=True, tag="skip"):
     key = "k"
     who: Annotated[Id, Who("who is excused", or_gm=True)]
 
-    def decide(self, play: Play[Fight]) -> None:
-        referee = system_of(play.state).referee
-        debts = [owed for owed in referee.owed(play.state) if owed.who == self.who]
-        if not debts:
-            raise Refusal(f"{play.state.name_of(self.who)} owes nothing to skip. `next` ends a turn.")
-        for owed in debts:
-            play.emit(Waived(self.who, owed.what, thread=owed.thread))
-            referee.waive(play, owed)
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        referee = system_of(deciding.state).referee
+        all_owed = [owed for owed in referee.owed(deciding.state) if owed.who == self.who]
+        if not all_owed:
+            raise Refusal(f"{deciding.state.name_of(self.who)} owes nothing to skip. `next` ends a turn.")
+        for owed in all_owed:
+            deciding.emit(Waived(self.who, owed.what, action_id=owed.action_id))
+            referee.waive(deciding, owed)
 
 
 class End(Decision, frozen=True, tag="end"):
@@ -64,7 +64,7 @@ class End(Decision, frozen=True, tag="end"):
 
     example = "end"
 
-    def decide(self, play: Play[F]) -> None:
-        fight = play.state
-        system_of(fight).referee.wind_up(play)
-        play.emit(fight.outcome())
+    def decide(self, deciding: Deciding[F]) -> None:
+        fight = deciding.state
+        system_of(fight).referee.wind_up(deciding)
+        deciding.emit(fight.outcome())

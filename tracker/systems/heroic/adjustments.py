@@ -7,11 +7,11 @@ from events.heroic import Rated
 from events.names import same_name
 from events.refusal import Refusal
 from tracker import limits
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import Who
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import Who
 from tracker.fight.verbs.turns import End
-from tracker.language.params import Choice, Flag, Form, Name, Number, RestOfLine
-from tracker.systems.heroic import dice, funds, harm
+from tracker.language.params import Choice, Flag, Name, Number, Placement, RestOfLine
+from tracker.systems.heroic import dice, harm, plot_points
 from tracker.systems.heroic.posting import Harm, Sizes, intent_of
 from tracker.systems.heroic.state import HeroicFight
 
@@ -24,12 +24,12 @@ class PlotPoints(Decision, frozen=True, tag="pp"):
     change: Annotated[int, Number("how many; negative to spend", -limits.NUMBER, placed=True)]
     reason: Annotated[str, RestOfLine("what for")] = "the GM's ruling"
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        funds.change_points(play, self.who, self.change, self.reason)
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        plot_points.change_points(deciding, self.who, self.change, self.reason)
 
 
 class AllSizes(Sizes):
-    form = Form.WORDS
+    placement = Placement.WORDS
 
 
 class Doom(Decision, frozen=True, tag="doom"):
@@ -40,15 +40,15 @@ class Doom(Decision, frozen=True, tag="doom"):
     how: Annotated[str, Flag("what to do with them", ("add", "spend", "empty", "end-scene"))] = ""
     reason: Annotated[str, Name("what for", key="for")] = "the Watcher's ruling"
 
-    def decide(self, play: Play[HeroicFight]) -> None:
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
         if bool(self.sizes) == (self.how in ("empty", "end-scene")):
             raise Refusal("Give dice, like this: doom d6 d8, or doom add d8. `empty` and `end-scene` take none.")
         if self.how == "end-scene":
-            funds.change_doom(play, "ending the scene", spent=[12, 12])
-            End().decide(play)
+            plot_points.change_doom(deciding, "ending the scene", spent=[12, 12])
+            End().decide(deciding)
             return
-        spent = {"add": (), "spend": self.sizes}.get(self.how, play.state.doom)
-        funds.change_doom(play, self.reason, spent=spent, gained=() if self.how == "spend" else self.sizes)
+        spent = {"add": (), "spend": self.sizes}.get(self.how, deciding.state.doom)
+        plot_points.change_doom(deciding, self.reason, spent=spent, gained=() if self.how == "spend" else self.sizes)
 
 
 class Inflict(Decision, frozen=True, tag="inflict"):
@@ -61,12 +61,12 @@ class Inflict(Decision, frozen=True, tag="inflict"):
     harm: Annotated[str, Harm("the kind of stress, or a complication's or asset's name")] = ""
     asset: Annotated[bool, Flag("it is an asset")] = False
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight, intent = play.state, intent_of(self.harm, asset=self.asset)
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        fight, intent = deciding.state, intent_of(self.harm, asset=self.asset)
         if self.die != "none":
-            harm.land(play, fight[self.who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
+            harm.land(deciding, fight[self.who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
             return
         ratings = fight.ratings(intent.aim, self.who)
         if not (name := same_name(intent.name, ratings)):
             raise Refusal(f"{fight[self.who].name} has no such complication or asset. `set` changes stress.")
-        play.emit(Rated(self.who, "asset" if self.asset else "complication", name, ratings[name], 0))
+        deciding.emit(Rated(self.who, "asset" if self.asset else "complication", name, ratings[name], 0))

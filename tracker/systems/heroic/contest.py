@@ -5,7 +5,7 @@ from itertools import cycle
 
 from events.base import Id
 from events.heroic import Judged, Step
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.systems.heroic import dice, harm
 from tracker.systems.heroic.house_rules import FLOOR
 from tracker.systems.heroic.state import HeroicFight, Post, is_hostile
@@ -35,17 +35,17 @@ def margin_steps(post: Post, effect: int, rival: Post | None, *, extraordinary: 
     return steps
 
 
-def land(play: Play[HeroicFight], post: Post, targets: Sequence[Id], effects: Sequence[int]) -> None:
+def land(deciding: Deciding[HeroicFight], post: Post, targets: Sequence[Id], effects: Sequence[int]) -> None:
     for target, effect in zip(targets, effects, strict=True):
         if effect:
-            harm.land(play, target, post.declared.intent, effect, post.who, post.thread)
+            harm.land(deciding, target, post.declared.intent, effect, post.who, post.action_id)
 
 
-def recover(play: Play[HeroicFight], post: Post) -> None:
+def recover(deciding: Deciding[HeroicFight], post: Post) -> None:
     """A recovery action has only the doom pool to beat."""
-    shots, works = aimed(play.state, post), post.total >= (post.opposed or 0)
+    shots, works = aimed(deciding.state, post), post.total >= (post.opposed or 0)
     after = post.effects if works else ()
-    play.emit(
+    deciding.emit(
         Judged(
             post.who,
             post.total,
@@ -53,8 +53,8 @@ def recover(play: Play[HeroicFight], post: Post) -> None:
             post.effects,
             after,
             against=post.opposed,
-            thread=post.thread,
+            action_id=post.action_id,
         )
     )
     if works:
-        land(play, post, [target for target, _ in shots], [effect for _, effect in shots])
+        land(deciding, post, [target for target, _ in shots], [effect for _, effect in shots])

@@ -3,9 +3,9 @@
 from events.base import Id
 from events.heroic import Intent, Rated, Rating, Shrugged
 from events.names import same_name
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.fight.state import Combatant
-from tracker.fight.system import note_falls
+from tracker.fight.system import emit_knockouts
 from tracker.systems.heroic import dice, sheet
 from tracker.systems.heroic.dice import OUT
 from tracker.systems.heroic.state import HeroicFight
@@ -24,18 +24,20 @@ def out(fight: HeroicFight, combatant: Combatant) -> str:
     return "taken out" if OUT in fight.complications.get(combatant.id, {}).values() else ""
 
 
-def land(play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: Id | None, thread: int = 0) -> None:
-    fight = play.state
+def land(
+    deciding: Deciding[HeroicFight], target: Id, intent: Intent, effect: int, by: Id | None, action_id: int = 0
+) -> None:
+    fight = deciding.state
     victim = fight[target]
 
     def rate(kind: Rating, name: str, old: int, new: int) -> None:
-        play.emit(Rated(target, kind, name, old, new, effect, by, thread=thread))
+        deciding.emit(Rated(target, kind, name, old, new, effect, by, action_id=action_id))
 
     if intent.aim == "recovery":
         stress = sheet.rated(victim, intent.name)
         rate("stress", intent.name, stress, 0 if effect >= stress else dice.stepped(stress, -1))
     elif victim.out:
-        play.emit(Shrugged(target, by or 0, effect, "already out", thread=thread))
+        deciding.emit(Shrugged(target, by or 0, effect, "already out", action_id=action_id))
     elif intent.aim != "stress":
         ratings = fight.ratings(intent.aim, target)
         name = same_name(intent.name, ratings) or intent.name
@@ -50,5 +52,5 @@ def land(play: Play[HeroicFight], target: Id, intent: Intent, effect: int, by: I
     elif effect > sheet.mob_die(victim):
         rate("mob", "mob", victim.stats["mob"], victim.stats["mob"] - 1)
     else:
-        play.emit(Shrugged(target, by or 0, effect, "not larger than the mob's die", thread=thread))
-    note_falls(play, target)
+        deciding.emit(Shrugged(target, by or 0, effect, "not larger than the mob's die", action_id=action_id))
+    emit_knockouts(deciding, target)

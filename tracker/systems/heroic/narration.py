@@ -14,7 +14,6 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight, is_hostile
 
-To = Audience[HeroicFight]
 tell = Tellers(core.tell)
 
 
@@ -28,8 +27,8 @@ def _aim(intent: Intent) -> str:
     )
 
 
-def _rival(to: To, who: Id, total: int | None) -> str:
-    return f"{to.name(who)}'s {total}" if to.sees(who) else to.name(who)
+def _rival(audience: Audience[HeroicFight], who: Id, total: int | None) -> str:
+    return f"{audience.name(who)}'s {total}" if audience.sees(who) else audience.name(who)
 
 
 def _size(size: int) -> str:
@@ -37,70 +36,72 @@ def _size(size: int) -> str:
 
 
 @tell.on
-def _rolled(to: To, event: general.Rolled) -> str:
-    if to.players and not event.faces:
+def _rolled(audience: Audience[HeroicFight], event: general.Rolled) -> str:
+    if audience.players and not event.faces:
         return ""  # The next event gives the same total, with its effect.
     return core.roll(
-        to, event, " ".join(f"d{sides}:{face}" for sides, face in zip(event.sides, event.faces, strict=True))
+        audience, event, " ".join(f"d{sides}:{face}" for sides, face in zip(event.sides, event.faces, strict=True))
     )
 
 
 @tell.on
-def _posted(to: To, event: events.Posted) -> str:
-    if not to.seen((event.who, *event.targets)):
+def _posted(audience: Audience[HeroicFight], event: events.Posted) -> str:
+    if not audience.seen((event.who, *event.targets)):
         return ""
     if event.reaction:
         doing = "reacts"
     elif event.targets or not is_hostile(event.intent):
-        doing = f"goes for {_aim(event.intent)}{when(event.targets, f' on {to.names(event.targets)}')}"
+        doing = f"goes for {_aim(event.intent)}{when(event.targets, f' on {audience.names(event.targets)}')}"
     else:
         doing = "defends"
-    pool = when(event.pool and to.sees(event.who), f" with {dice.names(event.pool)}")
-    paying = to.sheet(when(event.pay or event.pay_tie, f", and will pay {terms(event.pay, event.pay_tie)}"), event.who)
-    if by_turns(to.state) and not event.reaction and event.who not in to.state.turn:
+    pool = when(event.pool and audience.sees(event.who), f" with {dice.names(event.pool)}")
+    paying = audience.sheet(
+        when(event.pay or event.pay_tie, f", and will pay {terms(event.pay, event.pay_tie)}"), event.who
+    )
+    if by_turns(audience.state) and not event.reaction and event.who not in audience.state.turn:
         paying += ", held for their turn"
-    traits = to.sheet(" + ".join(event.traits), event.who, *event.targets)
+    traits = audience.sheet(" + ".join(event.traits), event.who, *event.targets)
     return lines(
-        f"{to.name(event.who)} {doing}{pool}{paying}",
+        f"{audience.name(event.who)} {doing}{pool}{paying}",
         traits,
-        to.gm(event.passed_over and f"Passed over in the pool: {event.passed_over}"),
-        to.gm(event.text and f"Posted: {' '.join(event.text.split())}"),
+        audience.gm(event.passed_over and f"Passed over in the pool: {event.passed_over}"),
+        audience.gm(event.text and f"Posted: {' '.join(event.text.split())}"),
     )
 
 
 @tell.on
-def _chose(to: To, event: events.Chose) -> str:
+def _chose(audience: Audience[HeroicFight], event: events.Chose) -> str:
     effects = f", effect {dice.names(event.effects)}" if event.effects else ", no effect die"
-    post = to.state.post_in(event.thread)
-    in_view = to.seen((event.who, *(post.declared.targets if post else ())))
+    post = audience.state.post_in(event.action_id)
+    in_view = audience.seen((event.who, *(post.declared.targets if post else ())))
     return when(
-        in_view, f"{to.name(event.who)} has a total of {event.total}{effects}{when(event.how, f' ({event.how})')}"
+        in_view, f"{audience.name(event.who)} has a total of {event.total}{effects}{when(event.how, f' ({event.how})')}"
     )
 
 
 @tell.on
-def _opposed(to: To, event: events.Opposed) -> str:
-    return to.of(event.who, f"needs {event.total} to recover")
+def _opposed(audience: Audience[HeroicFight], event: events.Opposed) -> str:
+    return audience.of(event.who, f"needs {event.total} to recover")
 
 
 @tell.on
-def _pay_changed(to: To, event: events.PayChanged) -> str:
+def _pay_changed(audience: Audience[HeroicFight], event: events.PayChanged) -> str:
     paying = terms(event.pay, event.pay_tie)
-    return to.sheet(to.of(event.who, f"will pay {paying}" if paying else "will not pay"), event.who)
+    return audience.sheet(audience.of(event.who, f"will pay {paying}" if paying else "will not pay"), event.who)
 
 
 @tell.on
-def _plot_points_changed(to: To, event: events.PlotPointsChanged) -> str:
+def _plot_points_changed(audience: Audience[HeroicFight], event: events.PlotPointsChanged) -> str:
     change = f"{'earns' if event.by > 0 else 'spends'} {abs(event.by)} PP for {event.reason}"
-    return to.sheet(to.of(event.who, f"{change} ({event.left} left)"), event.who)
+    return audience.sheet(audience.of(event.who, f"{change} ({event.left} left)"), event.who)
 
 
 @tell.on
-def _doom_changed(to: To, event: events.DoomChanged) -> str:
+def _doom_changed(audience: Audience[HeroicFight], event: events.DoomChanged) -> str:
     moves = [
         f"{verb} {dice.grouped(sizes)}" for verb, sizes in (("spends", event.spent), ("gains", event.gained)) if sizes
     ]
-    whose = when(event.who != DOOM, f" ({to.name(event.who)})")
+    whose = when(event.who != DOOM, f" ({audience.name(event.who)})")
     pool = dice.grouped(event.pool) or "empty"
     before = (Counter(event.pool) - Counter(event.gained) + Counter(event.spent)).elements()
     if event.spent and event.gained:
@@ -109,31 +110,33 @@ def _doom_changed(to: To, event: events.DoomChanged) -> str:
 
 
 @tell.on
-def _opportunities_bought(to: To, event: events.OpportunitiesBought) -> str:
-    buyer = to.name(event.by) if event.by else "The Watcher"
-    return f"{buyer} buys {event.count} of {to.name(event.who)}'s opportunities"
+def _opportunities_bought(audience: Audience[HeroicFight], event: events.OpportunitiesBought) -> str:
+    buyer = audience.name(event.by) if event.by else "The Watcher"
+    return f"{buyer} buys {event.count} of {audience.name(event.who)}'s opportunities"
 
 
-def _step(to: To, step: Step) -> str:
-    rival = _rival(to, step.rival, step.total)
+def _step(audience: Audience[HeroicFight], step: Step) -> str:
+    rival = _rival(audience, step.rival, step.total)
     return {
         "behind": f"behind {rival}, so it needs a fee and steps back",
         "tied": f"tied with {rival}, {'but pays to keep its size' if step.paid_off else 'so it steps back'}",
         "extraordinary": f"5 or more over {rival}, so it steps up {counted(step.by, 'size')}",
-        "larger effect": f"up against {to.name(step.rival)}'s larger effect die, so it steps back",
+        "larger effect": f"up against {audience.name(step.rival)}'s larger effect die, so it steps back",
     }[step.reason]
 
 
 @tell.on
-def _judged(to: To, event: events.Judged) -> str:
+def _judged(audience: Audience[HeroicFight], event: events.Judged) -> str:
     before, after = listed(map(_size, event.before)), listed(map(_size, event.after))
-    rival = _rival(to, event.rival, event.against) if event.against is not None else ""
+    rival = _rival(audience, event.rival, event.against) if event.against is not None else ""
     if event.verdict in ("unpaid", "broke"):
-        ahead = _rival(to, event.steps[0].rival, event.steps[0].total)
+        ahead = _rival(audience, event.steps[0].rival, event.steps[0].total)
         cause = "there is nothing to pay the fee with" if event.verdict == "broke" else "the fee is not paid"
         said = f"is behind {ahead} and {cause}, so the {before} does not land"
     elif event.verdict in ("lands", "lost"):
-        reasons = filter(None, [when(rival, f"meets {rival}"), *(f"is {_step(to, step)}" for step in event.steps)])
+        reasons = filter(
+            None, [when(rival, f"meets {rival}"), *(f"is {_step(audience, step)}" for step in event.steps)]
+        )
         result = (
             f"land{when(len(event.before) < 2, 's')}{when(before != after, f' as {after}')}"
             if event.verdict == "lands"
@@ -147,34 +150,36 @@ def _judged(to: To, event: events.Judged) -> str:
             "holds": f"beats {rival}",
             "counters": f"beats {rival}, and pays to strike back with the {before}",
         }[event.verdict]
-    return to.of(event.who, f"'s {event.total} {said}")
+    return audience.of(event.who, f"'s {event.total} {said}")
 
 
 @tell.on
-def _rated(to: To, event: events.Rated) -> str:
-    source = f" from {to.name(event.by)}" if event.by is not None and event.by != event.who else ""
+def _rated(audience: Audience[HeroicFight], event: events.Rated) -> str:
+    source = f" from {audience.name(event.by)}" if event.by is not None and event.by != event.who else ""
     if event.kind == "mob":
-        return to.of(
+        return audience.of(
             event.who,
-            f"loses a Team die to the {_size(event.effect)}{source}{to.sheet(f' ({event.new} left)', event.who)}",
+            f"loses a Team die to the {_size(event.effect)}{source}{audience.sheet(f' ({event.new} left)', event.who)}",
         )
     what = {"stress": f"{event.name} stress", "trauma": event.name.replace("-", " ")}.get(
         event.kind, f"{event.name} ({event.kind})"
     )
     if event.new < event.old or not event.new:
-        return to.of(event.who, f"'s {what} goes from {_size(event.old)} to {_size(event.new)}")
+        return audience.of(event.who, f"'s {what} goes from {_size(event.old)} to {_size(event.new)}")
     if not event.old:
-        return to.of(event.who, f"takes {_size(event.new)} {what}{when(event.kind != 'trauma', source)}")
+        return audience.of(event.who, f"takes {_size(event.new)} {what}{when(event.kind != 'trauma', source)}")
     how = "is larger, so it replaces" if event.new == event.effect > event.old else "is no larger, so it steps up"
     blow = f"the {_size(event.effect)}{source} {how}" if event.kind != "trauma" else "it climbs from"
-    return to.of(event.who, f"'s {what} is now {_size(event.new)}: {blow} the {_size(event.old)}")
+    return audience.of(event.who, f"'s {what} is now {_size(event.new)}: {blow} the {_size(event.old)}")
 
 
 @tell.on
-def _shrugged(to: To, event: events.Shrugged) -> str:
-    return to.of(event.who, f"is not harmed by the {_size(event.effect)} from {to.name(event.by)}: {event.reason}")
+def _shrugged(audience: Audience[HeroicFight], event: events.Shrugged) -> str:
+    return audience.of(
+        event.who, f"is not harmed by the {_size(event.effect)} from {audience.name(event.by)}: {event.reason}"
+    )
 
 
 @tell.on
-def _resolved(to: To, event: events.Resolved) -> str:
-    return f"Round {to.state.round} is resolved"
+def _resolved(audience: Audience[HeroicFight], event: events.Resolved) -> str:
+    return f"Round {audience.state.round} is resolved"

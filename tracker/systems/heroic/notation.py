@@ -79,7 +79,7 @@ _FILLER = _pattern(r"[\s,+&;:.(){}\[\]-]|\b(?:and|plus)\b")
 
 
 @dataclass
-class Written:
+class WrittenDice:
     pool: list[int] = field(default_factory=list)
     faces: list[int] = field(default_factory=list)
     total: int | None = None
@@ -110,11 +110,11 @@ def spelled_out(text: str) -> str:
     return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
 
 
-def read(text: str) -> Written:
+def read(text: str) -> WrittenDice:
     """Each part is blanked out once it is read, so that no die is counted twice."""
     limits.within(len(text), limits.LINE, "characters in a post")
     text = spelled_out(text)
-    written = Written(rest=_SUM_FIRST.sub("\n", _KEEP.sub("", _DOOM.sub(" ", re.sub(r"[^\S\n]+", " ", text)))))
+    written = WrittenDice(rest=_SUM_FIRST.sub("\n", _KEEP.sub("", _DOOM.sub(" ", re.sub(r"[^\S\n]+", " ", text)))))
 
     def take(pattern: re.Pattern[str], blank: str = " ; ") -> list[re.Match[str]]:
         found = list(pattern.finditer(written.rest))
@@ -147,7 +147,7 @@ def read(text: str) -> Written:
     return written
 
 
-def _ask_about_unread_dice(written: Written) -> None:
+def _ask_about_unread_dice(written: WrittenDice) -> None:
     unread = _POOLED.sub(lambda match: match[0] if match[4] else " ", written.rest)
     if die := _LIKE_A_DIE.search(unread):
         word = re.split(r"\W", unread[: die.start()])[-1] + die[0] + re.split(r"\W", unread[die.end() :])[0]
@@ -156,7 +156,7 @@ def _ask_about_unread_dice(written: Written) -> None:
         written.questions.append(f"Which dice are {shown(count[0])}? Write them like d8 or 2d8.")
 
 
-def other_words(written: Written) -> list[str]:
+def other_words(written: WrittenDice) -> list[str]:
     """Those that are neither dice nor what stands between them."""
     has_words = _has_words(written.rest)  # Only without words is a bare number a die.
     unread = _POOLED.sub(lambda match: match[0] if match[4] and has_words else " ", written.rest)
@@ -167,7 +167,7 @@ def _has_words(text: str) -> bool:
     return bool(re.search(r"[^\W\d_]", re.sub(r"(?i)d(?=[0-9])", "", text)))
 
 
-def _one_pool(written: Written) -> list[int]:
+def _one_pool(written: WrittenDice) -> list[int]:
     """A pool is one sentence, or one trait to a line. A dice bot says it again, and the story may name a die."""
     sentences = _SENTENCE_END.split(written.rest) if _has_words(written.rest) else [written.rest]
     found = [
@@ -184,7 +184,7 @@ def _one_pool(written: Written) -> list[int]:
     return longest
 
 
-def _pool(text: str, written: Written, *, wordless: bool = False) -> list[int]:
+def _pool(text: str, written: WrittenDice, *, wordless: bool = False) -> list[int]:
     pool = []
     for match in _POOLED.finditer(text):
         count, spaced, size, bare = match.groups()
@@ -201,7 +201,7 @@ def _pool(text: str, written: Written, *, wordless: bool = False) -> list[int]:
     return pool
 
 
-def _match_faces(written: Written, faced: list[dice.Die], faces: list[int]) -> None:
+def _match_faces(written: WrittenDice, faced: list[dice.Die], faces: list[int]) -> None:
     if faced:
         sizes, faces = [dice.check_size(size) for size, _ in faced], [face for _, face in faced]
         if written.pool and sorted(written.pool) != sorted(sizes):

@@ -60,8 +60,8 @@ def _against(label: str, ours: Spread[int], theirs: Spread[int]) -> tuple[str, .
     return label, percent(ahead), percent(tied), percent(1 - ahead - tied)
 
 
-def _post(fight: HeroicFight, thread: int) -> Post:
-    post = fight.post_in(thread) or next((post for post in fight.posts.values() if not post.chosen), None)
+def _post(fight: HeroicFight, action_id: int) -> Post:
+    post = fight.post_in(action_id) or next((post for post in fight.posts.values() if not post.chosen), None)
     if post is None:
         raise Refusal('There are no odds without a pool. Ask about one, like this: post Ada Brute pool="d10 d8 d6"')
     return post
@@ -70,8 +70,8 @@ def _post(fight: HeroicFight, thread: int) -> Post:
 _HEADER = ("against", "ahead", "tied", "behind")
 
 
-def odds(fight: HeroicFight, thread: int) -> list[Panel]:
-    post = _post(fight, thread)
+def odds(fight: HeroicFight, action_id: int) -> list[Panel]:
+    post = _post(fight, action_id)
     totals, effects, rows = _part(_of(post), 0), _part(_of(post), 1), []
     for rival in fight.turn if post.declared.reaction else post.declared.targets[:3]:
         theirs = _of(fight.posts[rival]) if rival in fight.posts else outcomes(tuple(pools.usual(fight, rival)))
@@ -82,7 +82,7 @@ def odds(fight: HeroicFight, thread: int) -> list[Panel]:
     return [Panel(title, rows, _HEADER if rows else ()), chart("Total", totals), effect_chart]
 
 
-def compare(first: HeroicFight, thread: int, second: HeroicFight, other_thread: int) -> list[Panel]:
-    ours = _part(_of(_post(first, thread)), 0)
-    theirs = _part(_of(_post(second, other_thread)), 0)
+def compare(first: HeroicFight, action_id: int, second: HeroicFight, other_action_id: int) -> list[Panel]:
+    ours = _part(_of(_post(first, action_id)), 0)
+    theirs = _part(_of(_post(second, other_action_id)), 0)
     return [Panel("The first pool's total", [_against("the second", ours, theirs)], _HEADER)]

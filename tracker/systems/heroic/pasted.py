@@ -113,8 +113,8 @@ def read(fight: HeroicFight, post: str) -> Reading:
     if written.earned:
         shown.append(f"{written.earned} PP earned")
     options += [*_harm(written.rest, questions), *_payments(written.rest, questions)]
-    cast, unclear = _cast(fight, text, mentions)
-    return Reading(READER.verb, cast, " ".join(options), ", ".join(shown), questions, unclear)
+    names, unclear = _poster_and_target(fight, text, mentions)
+    return Reading(READER.verb, names, " ".join(options), ", ".join(shown), questions, unclear)
 
 
 READER = Reader("post", read)
@@ -129,7 +129,7 @@ def _harm(text: str, questions: list[str]) -> list[str]:
     return [f"as={kind}" for kind in kinds[:1]]
 
 
-def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> None:
+def _rolled(written: notation.WrittenDice, options: list[str], shown: list[str]) -> None:
     rolled = list(zip(written.pool, written.faces, strict=True))
     choices = [dice.choose(rolled, len(written.effects) or 1, prefer_effect=prefer) for prefer in (False, True)]
     fitting = [
@@ -151,13 +151,13 @@ def _rolled(written: notation.Written, options: list[str], shown: list[str]) -> 
     ]
 
 
-def _cast(fight: HeroicFight, text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str]]:
+def _poster_and_target(fight: HeroicFight, text: str, mentions: list[tuple[int, Combatant]]) -> tuple[str, list[str]]:
     """The poster is whoever the post starts with. An NPC's name there has to be a heading."""
     first = [(at, each) for at, each in mentions[:1] if not text[:at].strip()]
     posters = [each for at, each in first if not each.npc or re.match(r"X+[ \t]*[:\n]", text[at:])]
     if len(posters) != 1:
         return "", ["Whose post is it, and who is the target?"]
-    foes = [each.name for _, each in mentions if each.camp != posters[0].camp and each.standing]
+    foes = [each.name for _, each in mentions if each.side_key != posters[0].side_key and each.standing]
     poster = quote(posters[0].name)
     if posters[0].id in turns.reacting(fight):
         return poster, []

@@ -15,7 +15,7 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 
 
 @dataclass
-class Built:
+class BuiltPool:
     dice: list[int] = field(default_factory=list)
     traits: list[str] = field(default_factory=list)
     costs: list[str] = field(default_factory=list)
@@ -56,7 +56,7 @@ def offered(fight: HeroicFight, who: Id, foes: Sequence[Id]) -> dict[str, Abilit
 
 
 def from_traits(
-    fight: HeroicFight, who: Id, foes: Sequence[Id], names: Sequence[str], hinder: str, built: Built
+    fight: HeroicFight, who: Id, foes: Sequence[Id], names: Sequence[str], hinder: str, built: BuiltPool
 ) -> None:
     on_offer, what = offered(fight, who, foes), f"trait for {fight.name_of(who)} called"
     hindered = choose(hinder, on_offer, what) if hinder else ""

@@ -12,15 +12,15 @@ from events.heroic import DoomChanged, Intent, Posted
 from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker import limits, text
-from tracker.engine.decider import Decision, Play
-from tracker.fight.kept import Kept
-from tracker.fight.names import Group, Who
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.kept_attacks import KeptAttackName
+from tracker.fight.params import Group, Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.verbs import rolling
 from tracker.language.params import Choice, Flag, Name, Number, Param
 from tracker.language.words import Word
 from tracker.prose import shown
-from tracker.systems.heroic import dice, funds, notation, pools, sheet, turns
+from tracker.systems.heroic import dice, notation, plot_points, pools, sheet, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.referee import roll_owed
@@ -30,18 +30,18 @@ from tracker.systems.heroic.state import DOOM, HeroicFight, is_hostile
 class Sizes(Param):
     shape = "d8,…"
 
-    def read(self, word: Word, label: str, scope: Scope) -> object:
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
         return notation.pool(word.text)
 
 
 class Traits(Param):
     shape = "NAME,…"
 
-    def read(self, word: Word, label: str, scope: Scope) -> object:
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
         return tuple(map(text.name, word.items))
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        fight = scope.fight
+    def options(self, context: ParseContext) -> Sequence[str]:
+        fight = context.fight
         everyone = list(fight.combatants)
         return (
             [name for who in everyone for name in pools.offered(fight, who, [who])]
@@ -53,7 +53,7 @@ class Traits(Param):
 class Harm(Name, kw_only=True):
     key: str = "as"
 
-    def options(self, scope: Scope) -> Sequence[str]:
+    def options(self, context: ParseContext) -> Sequence[str]:
         return sheet.STRESSES
 
 
@@ -100,23 +100,23 @@ class PostPool(Decision, frozen=True, tag="post"):
     push: Annotated[bool, Flag("1 PP for a d6")] = False
     stunt: Annotated[bool, Flag("1 PP for a d8")] = False
     sfx: Annotated[str, Name("1 PP for this SFX")] = ""
-    use: Annotated[str, Kept()] = ""
+    use: Annotated[str, KeptAttackName()] = ""
     text: str = ""
     passed_over: str = ""
 
-    def bind(self, scope: Scope) -> Self:
+    def bind(self, context: ParseContext) -> Self:
         written = notation.read(self.pool)
         labels = notation.other_words(written) if written.pool else []
         if labels:
             _check_labels(self.pool)
-        return replace(self, text=text.clean(scope.pasted), passed_over=" ".join(labels))
+        return replace(self, text=text.clean(context.pasted), passed_over=" ".join(labels))
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight = play.state
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        fight = deciding.state
         reaction = self.who in turns.reacting(fight)
         if reaction and self.purpose:
             raise Refusal(f"{fight[self.who].name} owes a reaction first, and that can only defend or counter.")
-        thread = self._make_room(play, reaction=reaction)
+        action_id = self._make_room(deciding, reaction=reaction)
         targets = tuple(fight[target].id for target in self.target) if not reaction else ()
         intent = self._intent(fight, targets)
         built, faces = self._build(fight, fight.turn if reaction else targets, area=is_hostile(intent))
@@ -127,7 +127,7 @@ class PostPool(Decision, frozen=True, tag="post"):
         pay = self.pay or order in ("react", "both")
         pay_tie = self.pay_tie or order in ("tie", "both")
         pool, traits, prefer = tuple(built.dice), tuple(built.traits), self.prefer == "effect"
-        play.emit(
+        deciding.emit(
             Posted(
                 self.who,
                 targets,
@@ -142,41 +142,41 @@ class PostPool(Decision, frozen=True, tag="post"):
                 text=self.text,
                 passed_over=self.passed_over,
                 meets_doom=intent.aim == "recovery",
-                thread=thread,
+                action_id=action_id,
             )
         )
         for reason in built.earnings:
-            funds.earn(play, self.who, reason, thread)
+            plot_points.earn(deciding, self.who, reason, action_id)
         for reason in built.costs:
-            funds.charge(play, self.who, reason, thread)
+            plot_points.charge(deciding, self.who, reason, action_id)
         owed = roll_owed((fight.reactions if reaction else fight.posts)[self.who])
         if faces:
-            rolling.record(play, owed, Pool(pool), faces)
+            rolling.record(deciding, owed, Pool(pool), faces)
         elif self.total is not None:
             Pool(pool or (dice.SIZES[-1],) * dice.LARGEST_POOL).check_total(self.total)
-            rolling.store(play, owed, Rolled(self.who, owed.what, "table", total=self.total))
+            rolling.store(deciding, owed, Rolled(self.who, owed.what, "table", total=self.total))
 
-    def _make_room(self, play: Play[HeroicFight], *, reaction: bool) -> int:
-        """Refuse a post that is out of place, or make good the one that it replaces. Gives its thread."""
-        fight = play.state
-        name = fight.gm_name if self.who == DOOM else fight.able(self.who).name
+    def _make_room(self, deciding: Deciding[HeroicFight], *, reaction: bool) -> int:
+        """Refuse a post that is out of place, or make good the one that it replaces. Gives its action id."""
+        fight = deciding.state
+        name = fight.gm_name if self.who == DOOM else fight.able_to_act(self.who).name
         if fight.resolved:
             raise Refusal("This round is resolved. `next` starts the next one.")
         if by_turns(fight) and not reaction and (self.who in fight.done or self.who == DOOM):
             raise Refusal(f"{name} has no turn left this round, and owes no reaction.")
         old = (fight.reactions if reaction else fight.posts).get(self.who)
         if old is None:
-            return fight.new_thread
+            return fight.new_action_id
         if old.chosen:
             raise Refusal(
                 f"{name}'s dice are rolled, so the post stands. `pay` changes who pays; `undo` or `amend` the rest."
             )
         for paid in reversed(old.paid):
             if isinstance(paid, DoomChanged):
-                funds.change_doom(play, "a replaced post", spent=paid.gained, gained=paid.spent, who=self.who)
+                plot_points.change_doom(deciding, "a replaced post", spent=paid.gained, gained=paid.spent, who=self.who)
             else:
-                funds.change_points(play, self.who, -paid.by, "a replaced post")
-        return old.thread
+                plot_points.change_points(deciding, self.who, -paid.by, "a replaced post")
+        return old.action_id
 
     def _intent(self, fight: HeroicFight, targets: tuple[Id, ...]) -> Intent:
         if self.purpose != "recover":
@@ -192,8 +192,8 @@ class PostPool(Decision, frozen=True, tag="post"):
             raise Refusal(f"A recovery is for one stress of one character. Name one that {patient.name} has, with as=.")
         return Intent("recovery", hurt[0])
 
-    def _build(self, fight: HeroicFight, foes: tuple[Id, ...], *, area: bool) -> tuple[pools.Built, Sequence[int]]:
-        built, written, names = pools.Built(), notation.read(self.pool), list(self.traits)
+    def _build(self, fight: HeroicFight, foes: tuple[Id, ...], *, area: bool) -> tuple[pools.BuiltPool, Sequence[int]]:
+        built, written, names = pools.BuiltPool(), notation.read(self.pool), list(self.traits)
         if written.questions or written.total is not None or written.effects:
             raise Refusal(
                 (*written.questions, "pool= holds dice and their faces. Give a total with total= and effect=.")[0]

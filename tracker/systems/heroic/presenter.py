@@ -2,30 +2,30 @@
 
 from events.base import Id
 from events.heroic import DoomChanged, Judged, PlotPointsChanged
-from tracker.engine.decider import Play
-from tracker.engine.dice import withheld
+from tracker.engine.audience import Audience
+from tracker.engine.decider import Deciding
+from tracker.engine.dice import no_dice
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter, system_of
 from tracker.prose import when
 from tracker.systems.heroic import dice, sheet, simultaneous
 from tracker.systems.heroic.house_rules import by_turns
-from tracker.systems.heroic.narration import To
 from tracker.systems.heroic.referee import unresolved
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
 
 
 def _bill(fight: HeroicFight) -> tuple[HeroicFight, dict[int, list[str]]]:
     """The round as `resolve` would leave it with the posts so far, and what each post would pay."""
-    play = Play(system_of(fight), fight.copy(), withheld, silent=True)
-    simultaneous.resolve(play)
+    deciding = Deciding(system_of(fight), fight.copy(), no_dice, silent=True)
+    simultaneous.resolve(deciding)
     fees: dict[int, list[str]] = {}
-    for event, *_ in play.drafts:
+    for event, *_ in deciding.drafts:
         if isinstance(event, DoomChanged | PlotPointsChanged):
-            fees.setdefault(event.thread, []).append(
+            fees.setdefault(event.action_id, []).append(
                 dice.names(event.spent) if isinstance(event, DoomChanged) else "1 PP"
             )
-    return play.state, fees
+    return deciding.state, fees
 
 
 def _verdict(judged: Judged | None) -> str:
@@ -46,83 +46,91 @@ class HeroicPresenter(Presenter[HeroicFight]):
         )
         return [*ranked.items(), *((who, None) for who in fight.combatants if who not in ranked)]
 
-    def gauges(self, to: To, combatant: Combatant) -> list[Gauge]:
+    def gauges(self, audience: Audience[HeroicFight], combatant: Combatant) -> list[Gauge]:
         stats = combatant.stats
         # Stress is open to all: it lands in public, and goes into the players' pools.
         stress = [
             Gauge(kind[:4], stats[kind], text=dice.RATINGS[stats[kind]]) for kind in sheet.STRESSES if stats.get(kind)
         ]
         private = [Gauge(label, stats[key]) for key, label in (("pp", "PP"), ("mob", "mob")) if key in stats]
-        return private + stress if to.knows(combatant.id) else stress
+        return private + stress if audience.knows(combatant.id) else stress
 
-    def tags(self, to: To, combatant: Combatant) -> list[str]:
-        fight = to.state
+    def tags(self, audience: Audience[HeroicFight], combatant: Combatant) -> list[str]:
+        fight = audience.state
         rated = (*fight.complications.get(combatant.id, {}).items(), *fight.assets.get(combatant.id, {}).items())
         trauma = [
             (f"{kind} trauma", sheet.rated(combatant, f"{kind}-trauma"))
             for kind in sheet.STRESSES
-            if to.knows(combatant.id)
+            if audience.knows(combatant.id)
         ]
         return [f"{name} {dice.name(size)}" for name, size in (*rated, *trauma) if size]
 
-    def situation(self, to: To) -> list[str]:
-        fight = to.state
+    def situation(self, audience: Audience[HeroicFight]) -> list[str]:
+        fight = audience.state
         doom = f"Doom pool {dice.grouped(fight.doom) or 'empty'}"
         if by_turns(fight):
             return [
                 doom,
                 *(
-                    self._post(to, post)
+                    self._post(audience, post)
                     for post in (
                         *(post for post in fight.posts.values() if post.who not in fight.done),
                         *fight.reactions.values(),
                     )
                 ),
             ]
-        if to.players or not unresolved(fight) or not (posts := simultaneous.ranked(fight)):
-            return [doom, *(self._post(to, post) for post in simultaneous.ranked(fight) if to.sees(post.who))]
+        if audience.players or not unresolved(fight) or not (posts := simultaneous.ranked(fight)):
+            return [
+                doom,
+                *(self._post(audience, post) for post in simultaneous.ranked(fight) if audience.sees(post.who)),
+            ]
         after, fees = _bill(fight)
-        bill = [
-            f"{self._post(to, after.posts[post.who])}{''.join(f', pays {fee}' for fee in fees.get(post.thread, ()))}"
-            for post in posts
-        ]
+        bill = []
+        for post in posts:
+            paying = "".join(f", pays {fee}" for fee in fees.get(post.action_id, ()))
+            bill.append(self._post(audience, after.posts[post.who]) + paying)
         left = when(after.doom != fight.doom, f" → {dice.grouped(after.doom) or 'empty'}")
         return [f"{doom}{left}; if resolved now:", *bill]
 
-    def _post(self, to: To, post: Post) -> str:
-        rolled = (
-            f"{post.total} {dice.names(post.effects) or 'defence'}" if post.chosen else dice.names(post.declared.pool)
-        )
-        aimed = when(post.declared.targets, f" at {to.names(post.declared.targets)}")
-        in_view = to.seen((post.who, *post.declared.targets))
-        return when(in_view, f"{to.name(post.who)} {rolled}{aimed}{_verdict(post.judged)}")
+    def _post(self, audience: Audience[HeroicFight], post: Post) -> str:
+        targets = post.declared.targets
+        if not audience.seen((post.who, *targets)):
+            return ""
+        if post.chosen:
+            rolled = f"{post.total} {dice.names(post.effects) or 'defence'}"
+        else:
+            rolled = dice.names(post.declared.pool)
+        aimed = when(targets, f" at {audience.names(targets)}")
+        return f"{audience.name(post.who)} {rolled}{aimed}{_verdict(post.judged)}"
 
-    def combatant_json(self, to: To, combatant: Combatant) -> dict[str, object]:
+    def combatant_json(self, audience: Audience[HeroicFight], combatant: Combatant) -> dict[str, object]:
         def ratings(suffix: str) -> dict[str, str | None]:
             return {
                 kind: dice.name(size) if (size := sheet.rated(combatant, kind + suffix)) else None
                 for kind in sheet.STRESSES
             }
 
-        named = {"complications": to.state.complications, "assets": to.state.assets}
+        named = {"complications": audience.state.complications, "assets": audience.state.assets}
         public = {
             key: {name: dice.name(size) for name, size in each.get(combatant.id, {}).items()}
             for key, each in named.items()
         }
-        private = {"pp": combatant.stats.get("pp", 0), "trauma": ratings("-trauma")} if to.knows(combatant.id) else {}
+        private = (
+            {"pp": combatant.stats.get("pp", 0), "trauma": ratings("-trauma")} if audience.knows(combatant.id) else {}
+        )
         return {**private, "stress": ratings(""), **public}
 
-    def fight_json(self, to: To) -> dict[str, object]:
+    def fight_json(self, audience: Audience[HeroicFight]) -> dict[str, object]:
         posts = {
-            to.name(post.who): {
+            audience.name(post.who): {
                 "total": post.total if post.chosen else None,
                 "effects": [*map(dice.name, post.effects)],
-                "targets": [to.name(who) for who in to.seen(post.declared.targets)],
+                "targets": [audience.name(who) for who in audience.seen(post.declared.targets)],
             }
-            for post in to.state.posts.values()
-            if to.sees(post.who)
+            for post in audience.state.posts.values()
+            if audience.sees(post.who)
         }
-        return {"doom": [*map(dice.name, to.state.doom)], "posts": posts}
+        return {"doom": [*map(dice.name, audience.state.doom)], "posts": posts}
 
     def tables(self, fight: HeroicFight) -> list[Panel]:
         rows = [

@@ -7,13 +7,13 @@ from events.fight import Rolled, TurnBegan
 from events.heroic import OPPOSITION, Chose, Opposed
 from events.refusal import Refusal
 from events.sheet import Tallies
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.fight.pending import Pending, offer
 from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant
 from tracker.fight.system import Referee
 from tracker.language.words import quote
-from tracker.systems.heroic import dice, funds, harm, pools, sheet, turns
+from tracker.systems.heroic import dice, harm, plot_points, pools, sheet, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_hostile
@@ -55,7 +55,7 @@ def effects_wanted(post: Post) -> int:
 
 def roll_owed(post: Post) -> Pending:
     what = "reaction" if post.declared.reaction else "action"
-    return Pending("roll", post.who, what, dice=Pool(post.declared.pool), thread=post.thread)
+    return Pending("roll", post.who, what, dice=Pool(post.declared.pool), action_id=post.action_id)
 
 
 def unresolved(fight: HeroicFight) -> bool:
@@ -77,7 +77,7 @@ class HeroicReferee(Referee[HeroicFight]):
             if not post.chosen:
                 yield roll_owed(post)
             elif post.declared.meets_doom and post.opposed is None and (pool := self._opposition(fight, post)):
-                yield Pending("roll", DOOM, OPPOSITION, dice=Pool(pool), thread=post.thread)
+                yield Pending("roll", DOOM, OPPOSITION, dice=Pool(pool), action_id=post.action_id)
         what = "reaction" if by_turns(fight) else "post"
         for one in unposted(fight):
             yield Pending("post", one, what, command=f"post {quote(fight[one].name)} ")
@@ -95,7 +95,7 @@ class HeroicReferee(Referee[HeroicFight]):
             if post.opportunities:
                 offers.append(offer("opportunity", post.who, "have an opportunity bought", f"opportunity {name} "))
             wins = action and post.declared.reaction and post.total > action.total
-            if wins and not post.pay and post.effects and funds.available(fight, post.who):
+            if wins and not post.pay and post.effects and plot_points.available(fight, post.who):
                 offers.append(offer("counter", post.who, "pay for a counter-effect", f"pay {name}"))
         return offers
 
@@ -106,46 +106,53 @@ class HeroicReferee(Referee[HeroicFight]):
             return "watcher"
         return "resolve" if unresolved(fight) and not owed else ""
 
-    def answer(self, play: Play[HeroicFight], owed: Pending, roll: Rolled) -> None:
+    def answer(self, deciding: Deciding[HeroicFight], owed: Pending, roll: Rolled) -> None:
         rolled = list(zip(roll.sides, roll.faces, strict=True))
-        post = play.state.post_in(roll.thread)
+        post = deciding.state.post_in(roll.action_id)
         if post is None:
             raise Refusal("That post is no longer open.")
         wanted, declared = effects_wanted(post), post.declared
         if owed.what == OPPOSITION:
-            play.emit(
-                Opposed(post.who, dice.choose(rolled).total(rolled) if rolled else roll.total, thread=roll.thread)
+            deciding.emit(
+                Opposed(post.who, dice.choose(rolled).total(rolled) if rolled else roll.total, action_id=roll.action_id)
             )
         elif rolled:
             choice = dice.choose(rolled, wanted, prefer_effect=declared.prefer_effect)
             how = "best effect" if declared.prefer_effect else "best total"
-            play.emit(
-                Chose(post.who, choice.total(rolled), choice.effects(rolled, wanted), *choice, how, thread=roll.thread)
+            deciding.emit(
+                Chose(
+                    post.who,
+                    choice.total(rolled),
+                    choice.effects(rolled, wanted),
+                    *choice,
+                    how,
+                    action_id=roll.action_id,
+                )
             )
         elif declared.pool and declared.targets and not declared.effects:
             raise Refusal(
                 "A total alone does not tell the effect die. Give the faces, or post again with total= and effect=."
             )
         else:
-            play.emit(Chose(post.who, roll.total, declared.effects, thread=roll.thread))
+            deciding.emit(Chose(post.who, roll.total, declared.effects, action_id=roll.action_id))
 
-    def waive(self, play: Play[HeroicFight], owed: Pending) -> None:
+    def waive(self, deciding: Deciding[HeroicFight], owed: Pending) -> None:
         """Nothing follows: a skipped poster has no total, and can be hit."""
 
-    def advance(self, play: Play[HeroicFight], *, whole_round: bool = False, named: Id | None = None) -> None:
-        if unresolved(play.state):
+    def advance(self, deciding: Deciding[HeroicFight], *, whole_round: bool = False, named: Id | None = None) -> None:
+        if unresolved(deciding.state):
             raise Refusal("The posts are in, but not yet resolved. Use `resolve` first.")
-        if by_turns(play.state):
-            turns.advance(play, whole_round=whole_round, named=named)
+        if by_turns(deciding.state):
+            turns.advance(deciding, whole_round=whole_round, named=named)
         elif named is not None:
             raise Refusal("In a simultaneous round everyone acts at once. Use `next` alone, or `rule order=turns`.")
         else:
-            begin_round(play)
+            begin_round(deciding)
 
-    def settle(self, play: Play[HeroicFight]) -> None:
+    def settle(self, deciding: Deciding[HeroicFight]) -> None:
         """A change of `order` takes hold at once."""
-        fight = play.state
+        fight = deciding.state
         if fight.turn and not by_turns(fight):
-            play.emit(TurnBegan(()))
+            deciding.emit(TurnBegan(()))
         elif by_turns(fight) and fight.round and not (fight.turn or fight.resolved) and turns.waiting(fight):
-            turns.advance(play, whole_round=False, named=None)
+            turns.advance(deciding, whole_round=False, named=None)

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from events.base import Id
 from events.heroic import Judged, Resolved, Step
-from tracker.engine.decider import Play
-from tracker.systems.heroic import contest, funds
+from tracker.engine.decider import Deciding
+from tracker.systems.heroic import contest, plot_points
 from tracker.systems.heroic.house_rules import COMPARE, EXTRAORDINARY, TIES
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
 
@@ -21,39 +21,39 @@ def ranked(fight: HeroicFight) -> list[Post]:
 
 def sides(fight: HeroicFight) -> dict[Id, frozenset[str]]:
     """The doom pool is on every side that has no player's character."""
-    teams = {each.id: frozenset([each.camp]) for each in fight.combatants.values()}
-    players = {each.camp for each in fight.combatants.values() if not (each.npc or each.object)}
+    teams = {each.id: frozenset([each.side_key]) for each in fight.combatants.values()}
+    players = {each.side_key for each in fight.combatants.values() if not (each.npc or each.object)}
     return teams | {DOOM: frozenset().union(*teams.values()) - players | {""}}
 
 
-def resolve(play: Play[HeroicFight]) -> None:
-    posts, side = ranked(play.state), sides(play.state)
+def resolve(deciding: Deciding[HeroicFight]) -> None:
+    posts, side = ranked(deciding.state), sides(deciding.state)
     opposing = {own: {each.who: each for each in posts if side[each.who].isdisjoint(own)} for own in set(side.values())}
     level = {total: list(equals) for total, equals in groupby(posts, lambda post: post.total)}
     for post in posts:
         if post.judged:
             continue
         if post.declared.intent.aim == "recovery":
-            contest.recover(play, post)
+            contest.recover(deciding, post)
         else:
-            _judge(play, post, opposing[side[post.who]], level[post.total])
-    play.emit(Resolved())
+            _judge(deciding, post, opposing[side[post.who]], level[post.total])
+    deciding.emit(Resolved())
 
 
-def _judge(play: Play[HeroicFight], post: Post, rivals: dict[Id, Post], level: list[Post]) -> None:
+def _judge(deciding: Deciding[HeroicFight], post: Post, rivals: dict[Id, Post], level: list[Post]) -> None:
     """`rivals` are the opposing posts, best first. `level` are all those with the same total."""
-    fight, shots = play.state, contest.aimed(play.state, post)
-    judged = Judged(post.who, post.total, "defence", post.effects, thread=post.thread)
+    fight, shots = deciding.state, contest.aimed(deciding.state, post)
+    judged = Judged(post.who, post.total, "defence", post.effects, action_id=post.action_id)
     if not shots:
-        play.emit(judged)
+        deciding.emit(judged)
         return
     ahead = (best for best in islice(rivals.values(), 1) if best.total > post.total)
     ties = (other for other in level if other.who in rivals and _ties(fight, post, other))
     behind = [Step(-1, "behind", other.who, other.total) for other in ahead]
     tied = [Step(-1, "tied", other.who, other.total) for other in islice(ties, 1)]
-    purse = funds.available(fight, post.who)
+    purse = plot_points.available(fight, post.who)
     if behind and not (post.pay and purse):
-        play.emit(replace(judged, verdict="broke" if post.pay else "unpaid", steps=tuple(behind)))
+        deciding.emit(replace(judged, verdict="broke" if post.pay else "unpaid", steps=tuple(behind)))
         return
     house = {"extraordinary": EXTRAORDINARY(fight) == "on", "compare": COMPARE(fight) == "on"}
     margins = [contest.margin_steps(post, effect, rivals.get(target), **house) for target, effect in shots]
@@ -67,11 +67,11 @@ def _judge(play: Play[HeroicFight], post: Post, rivals: dict[Id, Post], level: l
         tied = paid_off
     effects = outcome(behind + tied)
     steps = (*behind, *tied, *(step for own in margins for step in own))
-    play.emit(replace(judged, verdict="lands" if any(effects) else "lost", after=effects, steps=steps))
+    deciding.emit(replace(judged, verdict="lands" if any(effects) else "lost", after=effects, steps=steps))
     if any(effects):
         for reason in ["reacting"] * len(behind) + ["breaking the tie" for step in tied if step.paid_off]:
-            funds.charge(play, post.who, reason, post.thread)
-        contest.land(play, post, [target for target, _ in shots], effects)
+            plot_points.charge(deciding, post.who, reason, post.action_id)
+        contest.land(deciding, post, [target for target, _ in shots], effects)
 
 
 def _ties(fight: HeroicFight, post: Post, other: Post) -> bool:

@@ -5,12 +5,12 @@ from typing import Annotated
 from events.base import Id
 from events.heroic import Chose, OpportunitiesBought, PayChanged
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import Who
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import Who
 from tracker.fight.verbs.rolling import Faces
 from tracker.language.params import Choice, Flag, Number
 from tracker.prose import counted
-from tracker.systems.heroic import dice, funds
+from tracker.systems.heroic import dice, plot_points
 from tracker.systems.heroic.state import HeroicFight, Post
 
 Poster = Annotated[Id, Who("whose post", or_gm=True)]
@@ -30,9 +30,16 @@ def _rolled_post(fight: HeroicFight, who: Id) -> tuple[Post, Chose]:
     return post, post.chosen
 
 
-def _choose(play: Play[HeroicFight], post: Post, choice: dice.Choice, effects: int, how: str) -> None:
-    play.emit(
-        Chose(post.who, choice.total(post.dice), choice.effects(post.dice, effects), *choice, how, thread=post.thread)
+def _choose(deciding: Deciding[HeroicFight], post: Post, choice: dice.Choice, effects: int, how: str) -> None:
+    deciding.emit(
+        Chose(
+            post.who,
+            choice.total(post.dice),
+            choice.effects(post.dice, effects),
+            *choice,
+            how,
+            action_id=post.action_id,
+        )
     )
 
 
@@ -45,10 +52,10 @@ class Pay(Decision, frozen=True, tag="pay"):
     tie: Annotated[bool, Flag("the payment that breaks a tie")] = False
     no: Annotated[bool, Flag("they do not pay")] = False
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        post = _open_post(play.state, self.who)
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        post = _open_post(deciding.state, self.who)
         pay, pay_tie = (post.pay, not self.no) if self.tie else (not self.no, post.pay_tie)
-        play.emit(PayChanged(self.who, pay, pay_tie, thread=post.thread))
+        deciding.emit(PayChanged(self.who, pay, pay_tie, action_id=post.action_id))
 
 
 class Choose(Decision, frozen=True, tag="choose"):
@@ -59,8 +66,8 @@ class Choose(Decision, frozen=True, tag="choose"):
     total: Annotated[tuple[int, ...], Faces("the places of the dice to add up")]
     effect: Annotated[tuple[int, ...], Faces("the places of the effect dice; by default the largest left")] = ()
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        post, chosen = _rolled_post(play.state, self.who)
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        post, chosen = _rolled_post(deciding.state, self.who)
         summed = [at - 1 for at in self.total]
         kept = [at - 1 for at in self.effect]
         usable = dice.usable(post.dice)
@@ -73,7 +80,11 @@ class Choose(Decision, frozen=True, tag="choose"):
             )
         kept += dice.largest_first(post.dice, (at for at in usable if at not in summed + kept))
         _choose(
-            play, post, dice.Choice(tuple(summed), tuple(kept[: len(chosen.effects)])), len(chosen.effects), "by hand"
+            deciding,
+            post,
+            dice.Choice(tuple(summed), tuple(kept[: len(chosen.effects)])),
+            len(chosen.effects),
+            "by hand",
         )
 
 
@@ -85,18 +96,22 @@ class Buy(Decision, frozen=True, tag="buy"):
     who: Poster
     what: Annotated[str, Choice("where the die goes", ("total", "effect"), placed=True)]
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        post, chosen = _rolled_post(play.state, self.who)
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        post, chosen = _rolled_post(deciding.state, self.who)
         left = [at for at in dice.usable(post.dice) if at not in chosen.summed + chosen.kept]
         if not left:
             raise Refusal("No usable die is left over. `choose` can free one.")
         to_total = self.what == "total"
         best = (dice.highest_first if to_total else dice.largest_first)(post.dice, left)[:1]
-        funds.charge(play, self.who, f"one more {self.what} die", post.thread, at_least=post.dice[best[0]][0])
+        plot_points.charge(
+            deciding, self.who, f"one more {self.what} die", post.action_id, at_least=post.dice[best[0]][0]
+        )
         if to_total:
-            _choose(play, post, dice.Choice((*chosen.summed, *best), chosen.kept), len(chosen.effects), "bought")
+            _choose(deciding, post, dice.Choice((*chosen.summed, *best), chosen.kept), len(chosen.effects), "bought")
         else:
-            _choose(play, post, dice.Choice(chosen.summed, (*chosen.kept, *best)), len(chosen.effects) + 1, "bought")
+            _choose(
+                deciding, post, dice.Choice(chosen.summed, (*chosen.kept, *best)), len(chosen.effects) + 1, "bought"
+            )
 
 
 class Opportunity(Decision, frozen=True, tag="opportunity"):
@@ -112,21 +127,21 @@ class Opportunity(Decision, frozen=True, tag="opportunity"):
     step: Annotated[bool, Flag("step up the smallest doom die instead of adding a d6")] = False
     by: Annotated[Id | None, Who("the player's character who buys the Watcher's", placed=False)] = None
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight = play.state
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        fight = deciding.state
         posts = (fight.reactions.get(self.who), fight.posts.get(self.who))
         post = next((each for each in posts if each and each.opportunities >= self.count), None)
         if not post:
             raise Refusal(f"{fight.name_of(self.who)} does not have {counted(self.count, 'unbought 1')} this round.")
         if fight.pays_in_doom(self.who) != (self.by is not None) or (self.by and fight.pays_in_doom(self.by)):
             raise Refusal("The Watcher buys a player's 1s. A player buys the Watcher's, with by=NAME.")
-        play.emit(OpportunitiesBought(self.who, self.count, self.by or 0, thread=post.thread))
+        deciding.emit(OpportunitiesBought(self.who, self.count, self.by or 0, action_id=post.action_id))
         if self.by is not None:
-            funds.change_points(play, self.by, -self.count, "the Watcher's opportunity", post.thread)
+            plot_points.change_points(deciding, self.by, -self.count, "the Watcher's opportunity", post.action_id)
             return
-        funds.change_points(play, self.who, 1, "an opportunity", post.thread)
+        plot_points.change_points(deciding, self.who, 1, "an opportunity", post.action_id)
         smallest = min(fight.doom, default=dice.SIZES[-1])
         if self.step and (self.count > 1 or smallest == dice.SIZES[-1]):
             raise Refusal("`step` buys a single 1, and needs a doom die below d12.")
         spent, gained = ([smallest], [dice.stepped(smallest, 1)]) if self.step else ([], [dice.SIZES[self.count]])
-        funds.change_doom(play, "an opportunity", spent=spent, gained=gained, thread=post.thread)
+        plot_points.change_doom(deciding, "an opportunity", spent=spent, gained=gained, action_id=post.action_id)

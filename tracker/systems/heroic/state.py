@@ -37,8 +37,8 @@ class Post(Struct):
         return self.declared.who
 
     @property
-    def thread(self) -> int:
-        return self.declared.thread
+    def action_id(self) -> int:
+        return self.declared.action_id
 
     @property
     def total(self) -> int:
@@ -63,10 +63,10 @@ class HeroicFight(Fight, kw_only=True):
     """What a stress or complication stood at when the round began, where it has changed since."""
     usual: dict[Id, Posted] = {}
 
-    def post_in(self, thread: int) -> Post | None:
+    def post_in(self, action_id: int) -> Post | None:
         for posts in (self.posts, self.reactions):
             for post in posts.values():
-                if post.declared.thread == thread:
+                if post.declared.action_id == action_id:
                     return post
         return None
 
@@ -85,9 +85,9 @@ evolve = Evolvers(core.evolve)
 evolve.ignore(events.Shrugged)
 
 
-def _post(fight: HeroicFight, who: Id, thread: int) -> Post:
+def _post(fight: HeroicFight, who: Id, action_id: int) -> Post:
     reaction = fight.reactions.get(who)
-    return reaction if reaction and reaction.declared.thread == thread else fight.posts[who]
+    return reaction if reaction and reaction.declared.action_id == action_id else fight.posts[who]
 
 
 @evolve.on
@@ -110,7 +110,7 @@ def _removed(fight: HeroicFight, event: general.Removed) -> None:
 
 @evolve.on
 def _waived(fight: HeroicFight, event: general.Waived) -> None:
-    post = fight.post_in(event.thread)
+    post = fight.post_in(event.action_id)
     if post and post.chosen:
         post.opposed = 0
         return
@@ -122,7 +122,7 @@ def _waived(fight: HeroicFight, event: general.Waived) -> None:
 @evolve.on
 def _posted(fight: HeroicFight, event: events.Posted) -> None:
     fight.begun = True
-    fight.note_thread(event.thread)
+    fight.note_action_id(event.action_id)
     (fight.reactions if event.reaction else fight.posts)[event.who] = Post(event, event.pay, event.pay_tie)
     if not event.reaction and event.intent.aim != "recovery":
         fight.usual[event.who] = event
@@ -131,7 +131,7 @@ def _posted(fight: HeroicFight, event: events.Posted) -> None:
 @evolve.on
 def _rolled(fight: HeroicFight, event: general.Rolled) -> None:
     if event.what != events.OPPOSITION:
-        post = _post(fight, event.who, event.thread)
+        post = _post(fight, event.who, event.action_id)
         post.dice = list(zip(event.sides, event.faces, strict=True))
         post.opportunities = event.faces.count(1)
         post.paid = []
@@ -139,7 +139,7 @@ def _rolled(fight: HeroicFight, event: general.Rolled) -> None:
 
 @evolve.on
 def _chose(fight: HeroicFight, event: events.Chose) -> None:
-    _post(fight, event.who, event.thread).chosen = event
+    _post(fight, event.who, event.action_id).chosen = event
 
 
 @evolve.on
@@ -149,14 +149,14 @@ def _opposed(fight: HeroicFight, event: events.Opposed) -> None:
 
 @evolve.on
 def _pay_changed(fight: HeroicFight, event: events.PayChanged) -> None:
-    post = _post(fight, event.who, event.thread)
+    post = _post(fight, event.who, event.action_id)
     post.pay, post.pay_tie = event.pay, event.pay_tie
 
 
 def _note_payment(fight: HeroicFight, event: events.PlotPointsChanged | events.DoomChanged) -> None:
     """Until its dice are rolled a post can be replaced, and then its payments are made good."""
     post = fight.post_by(event.who)
-    if post and not post.chosen and post.thread == event.thread:
+    if post and not post.chosen and post.action_id == event.action_id:
         post.paid.append(event)
 
 
@@ -174,12 +174,12 @@ def _doom_changed(fight: HeroicFight, event: events.DoomChanged) -> None:
 
 @evolve.on
 def _opportunities_bought(fight: HeroicFight, event: events.OpportunitiesBought) -> None:
-    _post(fight, event.who, event.thread).opportunities -= event.count
+    _post(fight, event.who, event.action_id).opportunities -= event.count
 
 
 @evolve.on
 def _judged(fight: HeroicFight, event: events.Judged) -> None:
-    _post(fight, event.who, event.thread).judged = event
+    _post(fight, event.who, event.action_id).judged = event
 
 
 @evolve.on

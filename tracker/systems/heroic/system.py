@@ -1,6 +1,6 @@
 """Marvel Heroic Roleplaying, with simultaneous combat for play by post."""
 
-from tracker.fight import kept
+from tracker.fight import kept_attacks
 from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
 from tracker.sheet.fields import by_key
@@ -34,10 +34,10 @@ SYSTEM = System(
     ),
     evolve=evolve,
     tell=tell,
-    fields=by_key(*sheet.FIELDS, abilities.FIELD, kept.field(PostPool)),
+    fields=by_key(*sheet.FIELDS, abilities.FIELD, kept_attacks.field(PostPool)),
     points="pp",
     newcomer={"pp": 1},
-    switches=house_rules.SWITCHES,
+    house_rules=house_rules.HOUSE_RULES,
     referee=HeroicReferee(),
     presenter=HeroicPresenter(),
     odds=odds.odds,

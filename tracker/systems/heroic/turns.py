@@ -6,9 +6,9 @@ from events.base import Id
 from events.fight import TurnBegan
 from events.heroic import Judged
 from events.refusal import Refusal
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.fight.rounds import begin_round
-from tracker.systems.heroic import contest, funds
+from tracker.systems.heroic import contest, plot_points
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_hostile
 
@@ -30,27 +30,29 @@ def reacting(fight: HeroicFight) -> list[Id]:
     ]
 
 
-def resolve(play: Play[HeroicFight], post: Post) -> None:
-    fight = play.state
+def resolve(deciding: Deciding[HeroicFight], post: Post) -> None:
+    fight = deciding.state
     if post.declared.intent.aim == "recovery":
-        contest.recover(play, post)
+        contest.recover(deciding, post)
         return
     shots = contest.aimed(fight, post)
     if not shots:
-        play.emit(Judged(post.who, post.total, "defence", thread=post.thread))
+        deciding.emit(Judged(post.who, post.total, "defence", action_id=post.action_id))
     for target, effect in shots:
         reaction = fight.reactions.get(target)
         against = reaction.total if reaction else None
         if reaction and reaction.total > post.total:
-            play.emit(
-                Judged(post.who, post.total, "fails", (effect,), rival=target, against=against, thread=post.thread)
+            deciding.emit(
+                Judged(
+                    post.who, post.total, "fails", (effect,), rival=target, against=against, action_id=post.action_id
+                )
             )
             if not reaction.judged:
-                _counter(play, reaction, post)
+                _counter(deciding, reaction, post)
             continue
         steps = tuple(contest.margin_steps(post, effect, reaction, extraordinary=True, compare=True))
         after = (contest.after(fight, effect, steps),)
-        play.emit(
+        deciding.emit(
             Judged(
                 post.who,
                 post.total,
@@ -60,37 +62,39 @@ def resolve(play: Play[HeroicFight], post: Post) -> None:
                 steps,
                 target,
                 against,
-                thread=post.thread,
+                action_id=post.action_id,
             )
         )
-        contest.land(play, post, [target], after)
+        contest.land(deciding, post, [target], after)
 
 
-def _counter(play: Play[HeroicFight], reaction: Post, action: Post) -> None:
+def _counter(deciding: Deciding[HeroicFight], reaction: Post, action: Post) -> None:
     """A reactor who wins may pay to use their own effect die."""
     effects = (
         reaction.effects[:1]
-        if reaction.pay and action.who != DOOM and funds.available(play.state, reaction.who)
+        if reaction.pay and action.who != DOOM and plot_points.available(deciding.state, reaction.who)
         else ()
     )
-    held = Judged(reaction.who, reaction.total, "holds", rival=action.who, against=action.total, thread=reaction.thread)
-    play.emit(replace(held, verdict="counters", before=effects, after=effects) if effects else held)
+    held = Judged(
+        reaction.who, reaction.total, "holds", rival=action.who, against=action.total, action_id=reaction.action_id
+    )
+    deciding.emit(replace(held, verdict="counters", before=effects, after=effects) if effects else held)
     if effects:
-        funds.charge(play, reaction.who, "a counter-effect", reaction.thread)
-        contest.land(play, reaction, [action.who], effects)
+        plot_points.charge(deciding, reaction.who, "a counter-effect", reaction.action_id)
+        contest.land(deciding, reaction, [action.who], effects)
 
 
 def waiting(fight: HeroicFight) -> list[Id]:
     return [each.id for each in fight.standing if each.id not in fight.done and each.id not in fight.turn]
 
 
-def advance(play: Play[HeroicFight], *, whole_round: bool, named: Id | None) -> None:
+def advance(deciding: Deciding[HeroicFight], *, whole_round: bool, named: Id | None) -> None:
     """Whoever acts names who goes next, and the last names who opens the next round."""
-    fight = play.state
+    fight = deciding.state
     if whole_round or fight.resolved or not fight.round or not waiting(fight):
-        begin_round(play)
-    if named is not None and fight.able(named).id not in waiting(fight):
+        begin_round(deciding)
+    if named is not None and fight.able_to_act(named).id not in waiting(fight):
         raise Refusal(f"{fight[named].name} has had a turn this round. Name someone who has not.")
     posted_first = sorted(waiting(fight), key=lambda who: who not in fight.posts)
     if up := [named] if named is not None else posted_first[:1]:
-        play.emit(TurnBegan(tuple(up), fight.turn))
+        deciding.emit(TurnBegan(tuple(up), fight.turn))

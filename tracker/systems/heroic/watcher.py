@@ -8,13 +8,13 @@ from events.base import Id
 from events.fight import TurnBegan
 from events.refusal import Refusal
 from tracker import limits
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import Who
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import Who
 from tracker.fight.rounds import refuse_if_owed
 from tracker.fight.verbs import rolling
 from tracker.language.params import Flag
 from tracker.language.words import quote
-from tracker.systems.heroic import funds, pools, simultaneous, turns
+from tracker.systems.heroic import plot_points, pools, simultaneous, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.posting import PostPool
@@ -27,14 +27,14 @@ class _Targets:
 
     def __init__(self, fight: HeroicFight) -> None:
         self.fight = fight
-        self.foes = cache(lambda camp: [each.id for each in fight.standing if each.camp != camp])
+        self.foes = cache(lambda side_key: [each.id for each in fight.standing if each.side_key != side_key])
         posts = (post for post in fight.posts.values() if fight.pays_in_doom(post.who))
         attackers = Counter(target for post in posts for target in post.declared.targets)
         # Someone hidden comes last, as if the whole fight were already attacking them.
         self.load = {each.id: attackers[each.id] + each.hidden * limits.COMBATANTS for each in fight.standing}
 
     def take(self, who: Id) -> tuple[Id, ...]:
-        foes, last = self.foes(self.fight[who].camp), self.fight.usual.get(who)
+        foes, last = self.foes(self.fight[who].side_key), self.fight.usual.get(who)
         if not foes:
             return ()
         again = [target for target in last.targets if target in foes] if last else []
@@ -53,8 +53,8 @@ class Watcher(Decision, frozen=True, tag="watcher"):
     key = "w"
     pay: Annotated[bool, Flag("they all pay to react if behind")] = False
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight, already = play.state, len(play.drafts)
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        fight, already = deciding.state, len(deciding.drafts)
         targets = _Targets(fight)
         for who in unposted_npcs(fight):
             if not pools.usual(fight, who):
@@ -63,12 +63,12 @@ class Watcher(Decision, frozen=True, tag="watcher"):
             last = fight.usual.get(who)
             harm = last.intent.name if last and is_hostile(last.intent) else ""
             prefer = "effect" if last and last.prefer_effect else "total"
-            PostPool(who, targets.take(who), harm=harm, pay=self.pay, prefer=prefer).decide(play)
+            PostPool(who, targets.take(who), harm=harm, pay=self.pay, prefer=prefer).decide(deciding)
         for post in open_posts(fight):
             pool = Pool(post.declared.pool)
             if fight.pays_in_doom(post.who) and not post.chosen and not rolling.awaits_word(fight, post.who, pool):
-                rolling.roll_for(play, roll_owed(post), pool)
-        if len(play.drafts) == already:
+                rolling.roll_for(deciding, roll_owed(post), pool)
+        if len(deciding.drafts) == already:
             raise Refusal("No NPC has a post to make now.")
 
 
@@ -77,13 +77,13 @@ class Resolve(Decision, frozen=True, tag="resolve"):
 
     example = "resolve"
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight = play.state
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        fight = deciding.state
         refuse_if_owed(fight)
         if action := turns.action(fight):
-            turns.resolve(play, action)
+            turns.resolve(deciding, action)
         elif fight.round and not (fight.resolved or by_turns(fight)):
-            simultaneous.resolve(play)
+            simultaneous.resolve(deciding)
         else:
             raise Refusal("There is nothing to resolve. `next` moves play on.")
 
@@ -94,10 +94,10 @@ class Interrupt(Decision, frozen=True, tag="interrupt"):
     example = "interrupt Brute"
     who: Annotated[Id, Who("which NPC")]
 
-    def decide(self, play: Play[HeroicFight]) -> None:
-        fight = play.state
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        fight = deciding.state
         begun = any(fight.posts[who].chosen for who in fight.turn if who in fight.posts)
         if not (by_turns(fight) and fight.turn and fight[self.who].npc and self.who in turns.waiting(fight)) or begun:
             raise Refusal("With `rule order=turns`, an NPC who has not acted can interrupt before the actor rolls.")
-        funds.charge(play, self.who, "an interruption")
-        play.emit(TurnBegan((self.who,)))
+        plot_points.charge(deciding, self.who, "an interruption")
+        deciding.emit(TurnBegan((self.who,)))

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from events.base import Id
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import Group, Who
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import Group, Who
 from tracker.fight.verbs.combatants import Set
 from tracker.language.params import Number
 from tracker.systems.jags import conditions
@@ -19,9 +19,9 @@ class Damage(Decision, frozen=True, tag="damage"):
     who: Annotated[tuple[Id, ...], Group("who takes it")]
     amount: Annotated[int, Number("how much", 1, placed=True)]
 
-    def decide(self, play: Play[JagsFight]) -> None:
+    def decide(self, deciding: Deciding[JagsFight]) -> None:
         for who in self.who:
-            conditions.hurt(play, who, self.amount, play.state.new_thread)
+            conditions.hurt(deciding, who, self.amount, deciding.state.new_action_id)
 
 
 class Heal(Decision, frozen=True, tag="heal"):
@@ -32,6 +32,6 @@ class Heal(Decision, frozen=True, tag="heal"):
     who: Annotated[Id, Who("who is healed")]
     amount: Annotated[int, Number("how much, at most", 1, placed=True)]
 
-    def decide(self, play: Play[JagsFight]) -> None:
-        left = max(0, play.state[self.who].stats.get("damage", 0) - self.amount)
-        Set((self.who,), {"damage": str(left)}).decide(play)
+    def decide(self, deciding: Deciding[JagsFight]) -> None:
+        left = max(0, deciding.state[self.who].stats.get("damage", 0) - self.amount)
+        Set((self.who,), {"damage": str(left)}).decide(deciding)

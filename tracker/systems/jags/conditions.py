@@ -3,8 +3,8 @@
 from events.base import Id
 from events.jags import ConditionSet, Damaged, OwedRoll
 from events.sheet import Sheet
-from tracker.engine.decider import Play
-from tracker.fight.system import note_falls
+from tracker.engine.decider import Deciding
+from tracker.fight.system import emit_knockouts
 from tracker.sheet.fields import needed
 from tracker.systems.jags import blows, sheet
 from tracker.systems.jags.sheet import Condition
@@ -30,38 +30,50 @@ def round_lost(fight: JagsFight, who: Id, condition: int) -> int:
     return fight.round if fight.round and in_time else fight.round + 1
 
 
-def impose(play: Play[JagsFight], who: Id, condition: int, reason: str, modifier: int = 0, thread: int = 0) -> None:
+def impose(
+    deciding: Deciding[JagsFight], who: Id, condition: int, reason: str, modifier: int = 0, action_id: int = 0
+) -> None:
     """Sets it outright, even over a worse one."""
     passing = condition in (Condition.STUNNED, Condition.DAZED)
-    play.emit(
+    deciding.emit(
         ConditionSet(
             who,
             int(condition),
             reason,
-            round_lost(play.state, who, condition) if passing else 0,
+            round_lost(deciding.state, who, condition) if passing else 0,
             modifier,
-            thread=thread,
+            action_id=action_id,
         )
     )
-    note_falls(play, who)
+    emit_knockouts(deciding, who)
 
 
-def suffer(play: Play[JagsFight], who: Id, condition: Condition, reason: str, modifier: int, thread: int) -> None:
-    held = play.state.conditions.get(who)
+def suffer(
+    deciding: Deciding[JagsFight], who: Id, condition: Condition, reason: str, modifier: int, action_id: int
+) -> None:
+    held = deciding.state.conditions.get(who)
     if not held or condition > held.condition:
-        impose(play, who, condition, reason, modifier, thread)
+        impose(deciding, who, condition, reason, modifier, action_id)
     elif condition == held.condition and modifier < held.modifier:
-        play.emit(ConditionSet(who, held.condition, reason, held.round, modifier, thread=thread))
+        deciding.emit(ConditionSet(who, held.condition, reason, held.round, modifier, action_id=action_id))
 
 
 def hurt(
-    play: Play[JagsFight], who: Id, amount: int, thread: int, by: Id = 0, working: str = "", *, rolled: bool = False
+    deciding: Deciding[JagsFight],
+    who: Id,
+    amount: int,
+    action_id: int,
+    by: Id = 0,
+    working: str = "",
+    *,
+    rolled: bool = False,
 ) -> None:
-    victim = play.state[who]
+    victim = deciding.state[who]
     on_adp, wound = min(amount, sheet.adp_left(victim)), wound_from(victim, amount)
-    wound_thread = max(play.state.new_thread, thread + 1)  # Damage that the GM states has a new thread itself.
-    owes = (OwedRoll("wound", who, wound_thread, cause=thread, wound=wound),) if wound else ()
-    play.emit(Damaged(who, amount, on_adp, wound, by, working, rolled, owes, thread=thread))
+    # Damage that the GM states is itself a new action, whose id has not been noted yet.
+    wound_action_id = max(deciding.state.new_action_id, action_id + 1)
+    owes = (OwedRoll("wound", who, wound_action_id, cause=action_id, wound=wound),) if wound else ()
+    deciding.emit(Damaged(who, amount, on_adp, wound, by, working, rolled, owes, action_id=action_id))
 
 
 def wound_from(victim: Sheet, amount: int) -> str:

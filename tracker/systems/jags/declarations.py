@@ -5,9 +5,9 @@ from typing import Annotated
 from events.base import Id
 from events.jags import Attack, Declared, ReaSpent
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Play
-from tracker.fight.kept import Kept
-from tracker.fight.names import Actor, Group
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.kept_attacks import KeptAttackName
+from tracker.fight.params import Actor, Group
 from tracker.language.params import Choice, Flag, Number
 from tracker.sheet.fields import needed
 from tracker.systems.jags import conditions
@@ -21,9 +21,9 @@ Ranged = Annotated[bool, Flag("at range, where the target's AGI counts half")]
 Rea = Annotated[int, Number("its cost in REA; by default a Medium action's 5", most=1000)]
 
 
-def declare(play: Play[JagsFight], who: Id, targets: tuple[Id, ...], attack: Attack, *, now: bool) -> None:
-    fight = play.state
-    actor = fight[who] if now else fight.able(who)
+def declare(deciding: Deciding[JagsFight], who: Id, targets: tuple[Id, ...], attack: Attack, *, now: bool) -> None:
+    fight = deciding.state
+    actor = fight[who] if now else fight.able_to_act(who)
     targets = tuple(fight[target].id for target in targets)
     if actor.out or (not now and (who in fight.done or not JagsReferee().can_act(fight, actor))):
         raise Refusal(f"{actor.name} has no turn left this round. Add `now` to allow it anyway.")
@@ -32,7 +32,7 @@ def declare(play: Play[JagsFight], who: Id, targets: tuple[Id, ...], attack: Att
         raise Refusal(
             f"{actor.name} has {max(0, left)} REA left, and this takes {attack.rea}. Use `next`, or add `now`."
         )
-    play.emit(Declared(who, targets, attack, now, thread=fight.new_thread))
+    deciding.emit(Declared(who, targets, attack, now, action_id=fight.new_action_id))
 
 
 class Strike(Decision, frozen=True, tag="attack"):
@@ -46,19 +46,19 @@ class Strike(Decision, frozen=True, tag="attack"):
     damage: Annotated[int | None, Number("the base damage; by default the sheet's", 1)] = None
     penetrating: Annotated[bool, Flag("use the penetrating column, not impact")] = False
     ranged: Ranged = False
-    use: Annotated[str, Kept()] = ""
+    use: Annotated[str, KeptAttackName()] = ""
     now: Now = False
     rea: Rea = ACTIONS["medium"]
 
-    def decide(self, play: Play[JagsFight]) -> None:
-        fight = play.state
+    def decide(self, deciding: Deciding[JagsFight]) -> None:
+        fight = deciding.state
         for target in map(fight.__getitem__, self.target):
             if not target.object:
                 needed(target, "dp")
         skill = needed(fight[self.who], "skill", "state skill=N") if self.skill is None else self.skill
         damage = self.damage or needed(fight[self.who], "base-damage", "state damage=N")
         declare(
-            play,
+            deciding,
             self.who,
             self.target,
             Attack(skill, self.ranged, damage, self.penetrating, rea=self.rea),
@@ -73,9 +73,9 @@ class Act(Decision, frozen=True, tag="act"):
     who: Annotated[Id, Actor("who acts")]
     length: Annotated[str, Choice("how long it takes", tuple(ACTIONS), placed=True)]
 
-    def decide(self, play: Play[JagsFight]) -> None:
-        fight, actor, cost = play.state, play.state.able(self.who), ACTIONS[self.length]
+    def decide(self, deciding: Deciding[JagsFight]) -> None:
+        fight, actor, cost = deciding.state, deciding.state.able_to_act(self.who), ACTIONS[self.length]
         left = conditions.rea_left(fight, self.who) if fight.round and JagsReferee().can_act(fight, actor) else 0
         if left < cost:
             raise Refusal(f"{actor.name} has {left} REA left this round, and that takes {cost}.")
-        play.emit(ReaSpent(self.who, cost, f"a {self.length.title()} action"))
+        deciding.emit(ReaSpent(self.who, cost, f"a {self.length.title()} action"))

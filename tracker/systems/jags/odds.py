@@ -12,7 +12,7 @@ from events.sheet import Sheet
 from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, bars, chart, mean, percent
 from tracker.fight.state import Combatant
-from tracker.systems.jags import blows, book, conditions, recurring, saves, sheet
+from tracker.systems.jags import blows, conditions, recurring, saves, sheet, tables
 from tracker.systems.jags.dice import DICE
 from tracker.systems.jags.sheet import Condition
 from tracker.systems.jags.state import JagsFight
@@ -47,7 +47,7 @@ def levels(fight: JagsFight, target: Sheet, attack: Resisted) -> Spread[tuple[st
 def rounds_lost(fight: JagsFight, target: Sheet, attack: Resisted, rounds: int) -> tuple[float, float]:
     """Rounds spent dazed or out, and rounds spent stunned, under this attack alone. Wounds are left out."""
     effects = [
-        (book.condition_of(effect) or _FINE, chance) for (_, effect), chance in levels(fight, target, attack).items()
+        (tables.condition_of(effect) or _FINE, chance) for (_, effect), chance in levels(fight, target, attack).items()
     ]
     con, lost, stunned = target.stats.get("con", sheet.NORMAL), 0.0, 0.0
     states: Spread[State] = {_FINE: 1.0}
@@ -67,21 +67,25 @@ def rounds_lost(fight: JagsFight, target: Sheet, attack: Resisted, rounds: int) 
     return lost, stunned
 
 
-def _attack(fight: JagsFight, thread: int) -> tuple[Attack, list[Combatant], int]:
+def _attack(fight: JagsFight, action_id: int) -> tuple[Attack, list[Combatant], int]:
     """The attack, its targets, and for how many rounds it recurs."""
-    if source := fight.sources.get(thread):
+    if source := fight.sources.get(action_id):
         rounds = min(source.last_round - fight.round, 1000) if source.last_round else HORIZON
         saving = [who for who in reversed(source.targets) if recurring.must_save(fight[who], source.resisted)]
         return Attack(resisted=source.resisted), [fight[who] for who in saving], rounds
-    if held := fight.held.get(thread):
+    if held := fight.held.get(action_id):
         return held.attack, [fight[who] for who in held.targets], 0
-    open_debts = [debt for debt in fight.debts if debt.what in ("save", "to-hit")]
-    found = [debt for debt in open_debts if debt.cause == (thread or open_debts[0].cause)]
+    open_rolls = [owed_roll for owed_roll in fight.owed_rolls if owed_roll.what in ("save", "to-hit")]
+    found = [owed_roll for owed_roll in open_rolls if owed_roll.cause == (action_id or open_rolls[0].cause)]
     if not found:
         raise Refusal(
             "There are no odds without an attack that can affect its target. Ask about an `afflict` or `attack`."
         )
-    return found[0].attack, [fight[debt.who if debt.what == "save" else debt.other] for debt in found], 0
+    return (
+        found[0].attack,
+        [fight[owed_roll.who if owed_roll.what == "save" else owed_roll.other] for owed_roll in found],
+        0,
+    )
 
 
 def _blow(attack: Attack, target: Combatant) -> list[Panel]:
@@ -99,8 +103,8 @@ def _blow(attack: Attack, target: Combatant) -> list[Panel]:
     return [bars(f"{title}, {mean(damage, float):.1f} damage on average", wounds), chart("Damage", damage)]
 
 
-def odds(fight: JagsFight, thread: int) -> list[Panel]:
-    attack, targets, rounds = _attack(fight, thread)
+def odds(fight: JagsFight, action_id: int) -> list[Panel]:
+    attack, targets, rounds = _attack(fight, action_id)
     panels = []
     for target in targets[:12]:
         if attack.skill is not None:
@@ -129,9 +133,9 @@ def power_in_intensity(fight: JagsFight, target: Sheet, attack: Resisted) -> str
     )
 
 
-def compare(first: JagsFight, thread: int, second: JagsFight, other_thread: int) -> list[Panel]:
-    one = _attack(first, thread)[0].resisted
-    other = _attack(second, other_thread)[0].resisted
+def compare(first: JagsFight, action_id: int, second: JagsFight, other_action_id: int) -> list[Panel]:
+    one = _attack(first, action_id)[0].resisted
+    other = _attack(second, other_action_id)[0].resisted
     if not (one and other):
         raise Refusal("Only two Resisted Attacks can be set side by side.")
     rows = []

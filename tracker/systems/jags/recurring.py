@@ -2,7 +2,7 @@
 
 from events.base import Id
 from events.jags import Attack, OwedRoll, Resisted, SourceEnded, StageOpened, Unaffected
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant
 from tracker.systems.jags import conditions, saves, sheet
@@ -17,48 +17,50 @@ def must_save(target: Combatant, attack: Resisted) -> bool:
     return not target.out or saves.reaches_the_fallen(attack)
 
 
-def open_round(play: Play[JagsFight]) -> None:
-    fight = play.state
-    for thread, source in list(fight.sources.items()):
+def open_round(deciding: Deciding[JagsFight]) -> None:
+    fight = deciding.state
+    for action_id, source in list(fight.sources.items()):
         if 0 < source.last_round <= fight.round:
-            play.emit(SourceEnded(source.who, tuple(source.targets), "its rounds ran out", thread=thread))
+            deciding.emit(SourceEnded(source.who, tuple(source.targets), "its rounds ran out", action_id=action_id))
     served = [held for who in fight.combatants if (held := fight.conditions.get(who)) and 0 < held.round <= fight.round]
-    begin_round(play)
+    begin_round(deciding)
     for held in served:
         if held.condition == Condition.STUNNED:
-            conditions.impose(play, held.who, Condition.NONE, "the stun's round is over")
+            conditions.impose(deciding, held.who, Condition.NONE, "the stun's round is over")
     dazed = tuple(held.who for held in served if held.condition == Condition.DAZED)
-    owes = tuple(OwedRoll("recovery", who, thread) for thread, who in enumerate(dazed, fight.new_thread))
-    play.emit(StageOpened("recovery", recovering=dazed, owes=owes))
+    owes = tuple(OwedRoll("recovery", who, action_id) for action_id, who in enumerate(dazed, fight.new_action_id))
+    deciding.emit(StageOpened("recovery", recovering=dazed, owes=owes))
 
 
-def open_saves(play: Play[JagsFight]) -> None:
+def open_saves(deciding: Deciding[JagsFight]) -> None:
     """One for each source and target, oldest source first. What began in this round starts with the next."""
-    fight = play.state
+    fight = deciding.state
     owes: list[OwedRoll] = []
     for cause, source in fight.sources.items():
         attack = Attack(resisted=source.resisted)
         for target, since in source.targets.items():
             if since < fight.round and must_save(fight[target], source.resisted):
-                thread = fight.new_thread + len(owes)
-                owes.append(OwedRoll("save", target, thread, cause, source.who, attack, recurring=True))
-    play.emit(StageOpened("saves", saves=tuple((roll.cause, roll.who) for roll in owes), owes=tuple(owes)))
+                action_id = fight.new_action_id + len(owes)
+                owes.append(OwedRoll("save", target, action_id, cause, source.who, attack, recurring=True))
+    deciding.emit(StageOpened("saves", saves=tuple((roll.cause, roll.who) for roll in owes), owes=tuple(owes)))
 
 
-def end_fallen_sources(play: Play[JagsFight]) -> None:
-    fight = play.state
-    for thread, source in list(fight.sources.items()):
+def end_fallen_sources(deciding: Deciding[JagsFight]) -> None:
+    fight = deciding.state
+    for action_id, source in list(fight.sources.items()):
         owner = fight.combatants.get(source.who)
         if not source.persists and (owner is None or owner.out):
             reason = f"its source is {owner.out if owner else 'gone'}"
-            play.emit(SourceEnded(source.who, tuple(source.targets), reason, thread=thread))
+            deciding.emit(SourceEnded(source.who, tuple(source.targets), reason, action_id=action_id))
         elif gone := tuple(target for target in source.targets if target not in fight.combatants):
-            play.emit(SourceEnded(source.who, gone, "no longer in the fight", thread=thread))
+            deciding.emit(SourceEnded(source.who, gone, "no longer in the fight", action_id=action_id))
 
 
-def affected(play: Play[JagsFight], targets: tuple[Id, ...], attack: Resisted, thread: int) -> tuple[Id, ...]:
+def affected(
+    deciding: Deciding[JagsFight], targets: tuple[Id, ...], attack: Resisted, action_id: int
+) -> tuple[Id, ...]:
     """Those whom it can affect. For the others, the record says why not."""
-    immune = [who for who in targets if saves.is_immune(play.state[who], attack)]
+    immune = [who for who in targets if saves.is_immune(deciding.state[who], attack)]
     for who in immune:
-        play.emit(Unaffected(who, attack.kind, thread=thread))
+        deciding.emit(Unaffected(who, attack.kind, action_id=action_id))
     return tuple(who for who in targets if who not in immune)

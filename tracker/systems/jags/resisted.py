@@ -5,17 +5,17 @@ from typing import Annotated
 from events.base import Id
 from events.jags import Attack, Resisted, SourceBegan, SourceEnded
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Play
-from tracker.fight.kept import Kept
-from tracker.fight.names import Actor, Who
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.kept_attacks import KeptAttackName
+from tracker.fight.params import Actor, Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.verbs.notes import Rounds
 from tracker.language.matching import choose
 from tracker.language.params import Flag, Name, Number
-from tracker.systems.jags import book, recurring, saves
+from tracker.systems.jags import recurring, saves, tables
 from tracker.systems.jags.declarations import ACTIONS, Now, Ranged, Rea, Targets, declare
-from tracker.systems.jags.own_book import Effects
 from tracker.systems.jags.state import JagsFight
+from tracker.systems.jags.table_verbs import Effects
 
 
 class Afflict(Decision, frozen=True, tag="afflict"):
@@ -32,7 +32,7 @@ class Afflict(Decision, frozen=True, tag="afflict"):
     intensity: Annotated[int | None, Number("set against DP and ADP", 1)] = None
     power: Annotated[int, Number("set against CON or WIL; 12 unless stated", most=1000)] = 12
     every_round: Annotated[bool, Flag("its targets save at the start of every round")] = False
-    use: Annotated[str, Kept()] = ""
+    use: Annotated[str, KeptAttackName()] = ""
     save: Annotated[int | None, Number("the number to save at, stated outright", -1000, 1000)] = None
     kind: Annotated[str, Name("such as gas; it does nothing to the immune")] = ""
     psionic: Annotated[bool, Flag("resisted with WIL")] = False
@@ -44,13 +44,13 @@ class Afflict(Decision, frozen=True, tag="afflict"):
     rea: Rea = ACTIONS["medium"]
     ap: Annotated[int | None, Number("its AP cost, for the record")] = None
 
-    def decide(self, play: Play[JagsFight]) -> None:
-        fight = play.state
+    def decide(self, deciding: Deciding[JagsFight]) -> None:
+        fight = deciding.state
         if not self.effects or (self.intensity is None and self.save is None):
             raise Refusal("A Resisted Attack needs effects= and either intensity= or save=; or use= for a kept one.")
         if (self.rounds or self.persists) and not self.every_round:
             raise Refusal("rounds= and `persists` are for an attack that comes `every-round`.")
-        effects, name = book.effects_of(fight, self.effects)
+        effects, name = tables.effects_of(fight, self.effects)
         resisted = Resisted(
             effects, self.intensity, self.power, self.save, self.kind, self.psionic, self.use or name, self.ap
         )
@@ -58,44 +58,48 @@ class Afflict(Decision, frozen=True, tag="afflict"):
             if not saves.is_immune(target, resisted):
                 saves.target_number(fight, target, resisted)  # Asks now for any number that it lacks.
         if self.every_round:
-            self._every_round(play, resisted)
+            self._every_round(deciding, resisted)
         else:
             declare(
-                play,
+                deciding,
                 self.who,
                 self.target,
                 Attack(self.skill, self.ranged, resisted=resisted, rea=self.rea),
                 now=self.now,
             )
 
-    def _every_round(self, play: Play[JagsFight], resisted: Resisted) -> None:
-        fight, owner = play.state, play.state[self.who]
+    def _every_round(self, deciding: Deciding[JagsFight], resisted: Resisted) -> None:
+        fight, owner = deciding.state, deciding.state[self.who]
         if self.skill is not None:
             raise Refusal("An every-round attack does not roll to hit. Leave out skill=.")
         if owner.out and not self.persists:
             raise Refusal(f"{owner.name} is {owner.out}. Add `persists` for an attack that goes on without them.")
         last_round = self.rounds and fight.round + self.rounds
         same = {
-            thread: each for thread, each in fight.sources.items() if (each.who, each.resisted) == (self.who, resisted)
+            action_id: each
+            for action_id, each in fight.sources.items()
+            if (each.who, each.resisted) == (self.who, resisted)
         }
         alike = (
-            thread for thread, each in same.items() if (each.persists, each.last_round) == (self.persists, last_round)
+            action_id
+            for action_id, each in same.items()
+            if (each.persists, each.last_round) == (self.persists, last_round)
         )
-        thread = next(alike, fight.new_thread)
+        action_id = next(alike, fight.new_action_id)
         new = tuple(who for who in self.target if not any(who in each.targets for each in same.values()))
         if not new:
             raise Refusal("They are already under that attack.")
-        play.emit(SourceBegan(self.who, new, resisted, last_round, self.persists, thread=thread))
-        recurring.affected(play, new, resisted, thread)
+        deciding.emit(SourceBegan(self.who, new, resisted, last_round, self.persists, action_id=action_id))
+        recurring.affected(deciding, new, resisted, action_id)
 
 
 class SourceName(Who):
     """A source can outlast its owner."""
 
-    def named(self, scope: Scope) -> dict[str, Id]:
-        fight = scope.fight
+    def named(self, context: ParseContext) -> dict[str, Id]:
+        fight = context.fight
         owners = [source.who for source in fight.sources.values()] if isinstance(fight, JagsFight) else []
-        return super().named(scope) | {fight.sheet(who).name: who for who in owners}
+        return super().named(context) | {fight.sheet(who).name: who for who in owners}
 
 
 class Lift(Decision, frozen=True, tag="lift"):
@@ -107,16 +111,16 @@ class Lift(Decision, frozen=True, tag="lift"):
     target: Targets = ()
     attack: Annotated[str, Name("only the attack or list of this name")] = ""
 
-    def decide(self, play: Play[JagsFight]) -> None:
-        sources = {thread: source for thread, source in play.state.sources.items() if source.who == self.who}
+    def decide(self, deciding: Deciding[JagsFight]) -> None:
+        sources = {action_id: source for action_id, source in deciding.state.sources.items() if source.who == self.who}
         only = self.attack and choose(self.attack, (each.resisted.name for each in sources.values()), "attack")
         lifted = [
-            SourceEnded(self.who, targets, "lifted", thread=thread)
-            for thread, source in sources.items()
+            SourceEnded(self.who, targets, "lifted", action_id=action_id)
+            for action_id, source in sources.items()
             if only in ("", source.resisted.name)
             and (targets := tuple(who for who in source.targets if not self.target or who in self.target))
         ]
         if not lifted:
             raise Refusal("They have no such every-round attack. `clear` lifts a named effect.")
         for event in lifted:
-            play.emit(event)
+            deciding.emit(event)

@@ -24,30 +24,30 @@ class Source(Struct):
 
 class JagsFight(Fight, kw_only=True):
     stage: Stage = "initiative"
-    debts: list[OwedRoll] = []
+    owed_rolls: list[OwedRoll] = []
     saves_begun: bool = False
     """This round's first recurring save is rolled, which fixes the sources."""
     sources: dict[int, Source] = {}
-    """By thread, oldest first."""
+    """By action id, oldest first."""
     held: dict[int, Declared] = {}
     conditions: dict[Id, events.ConditionSet] = {}
     rea_spent: dict[Id, int] = {}
 
-    def debt(self, thread: int) -> OwedRoll:
-        for debt in self.debts:
-            if debt.thread == thread:
-                return debt
-        raise LookupError(thread)
+    def owed_roll(self, action_id: int) -> OwedRoll:
+        for owed_roll in self.owed_rolls:
+            if owed_roll.action_id == action_id:
+                return owed_roll
+        raise LookupError(action_id)
 
-    def pay(self, thread: int) -> OwedRoll:
-        debt = self.debt(thread)
-        self.debts.remove(debt)
-        return debt
+    def remove_owed(self, action_id: int) -> OwedRoll:
+        owed_roll = self.owed_roll(action_id)
+        self.owed_rolls.remove(owed_roll)
+        return owed_roll
 
     def owe(self, rolls: events.Owes) -> None:
         for roll in rolls or ():
-            self.debts.append(roll)
-            self.note_thread(roll.thread)
+            self.owed_rolls.append(roll)
+            self.note_action_id(roll.action_id)
 
 
 evolve = Evolvers(core.evolve)
@@ -61,36 +61,36 @@ def _round_began(fight: JagsFight, event: general.RoundBegan) -> None:
 
 @evolve.on
 def _waived(fight: JagsFight, event: general.Waived) -> None:
-    if event.thread:
-        fight.pay(event.thread)
+    if event.action_id:
+        fight.remove_owed(event.action_id)
 
 
 @evolve.on
 def _lapsed(fight: JagsFight, event: events.Lapsed) -> None:
-    fight.pay(event.thread)
+    fight.remove_owed(event.action_id)
 
 
 @evolve.on
 def _declared(fight: JagsFight, event: events.Declared) -> None:
     fight.begun = True
-    fight.note_thread(event.thread)
-    fight.held[event.thread] = event
+    fight.note_action_id(event.action_id)
+    fight.held[event.action_id] = event
 
 
 @evolve.on
 def _withdrawn(fight: JagsFight, event: events.Withdrawn) -> None:
-    del fight.held[event.thread]
+    del fight.held[event.action_id]
 
 
 @evolve.on
 def _launched(fight: JagsFight, event: events.Launched) -> None:
-    del fight.held[event.thread]
+    del fight.held[event.action_id]
     fight.owe(event.owes)
 
 
 @evolve.on
 def _hit_resolved(fight: JagsFight, event: events.HitResolved) -> None:
-    fight.pay(event.thread)
+    fight.remove_owed(event.action_id)
     fight.owe(event.owes)
 
 
@@ -100,25 +100,25 @@ def _damaged(fight: JagsFight, event: events.Damaged) -> None:
     for key, amount in (("adp-damage", event.adp), ("damage", event.amount - event.adp)):
         if amount:
             stats[key] = stats.get(key, 0) + amount
-    fight.note_thread(event.thread)
+    fight.note_action_id(event.action_id)
     if event.rolled:
-        fight.pay(event.thread)
+        fight.remove_owed(event.action_id)
     fight.owe(event.owes)
 
 
 @evolve.on
 def _source_began(fight: JagsFight, event: events.SourceBegan) -> None:
-    fight.note_thread(event.thread)
+    fight.note_action_id(event.action_id)
     new = Source(event.who, {}, event.resisted, event.last_round, event.persists)
-    fight.sources.setdefault(event.thread, new).targets |= dict.fromkeys(event.targets, fight.round)
+    fight.sources.setdefault(event.action_id, new).targets |= dict.fromkeys(event.targets, fight.round)
 
 
 @evolve.on
 def _source_ended(fight: JagsFight, event: events.SourceEnded) -> None:
-    source = fight.sources[event.thread]
+    source = fight.sources[event.action_id]
     source.targets = {target: since for target, since in source.targets.items() if target not in event.targets}
     if not source.targets:
-        del fight.sources[event.thread]
+        del fight.sources[event.action_id]
 
 
 @evolve.on
@@ -129,17 +129,17 @@ def _stage_opened(fight: JagsFight, event: events.StageOpened) -> None:
 
 @evolve.on
 def _save_resolved(fight: JagsFight, event: events.SaveResolved) -> None:
-    fight.saves_begun |= fight.pay(event.thread).recurring
+    fight.saves_begun |= fight.remove_owed(event.action_id).recurring
 
 
 @evolve.on
 def _recovery_resolved(fight: JagsFight, event: events.RecoveryResolved) -> None:
-    fight.pay(event.thread)
+    fight.remove_owed(event.action_id)
 
 
 @evolve.on
 def _wound_resolved(fight: JagsFight, event: events.WoundResolved) -> None:
-    fight.pay(event.thread)
+    fight.remove_owed(event.action_id)
 
 
 @evolve.on

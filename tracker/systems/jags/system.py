@@ -1,6 +1,6 @@
 """JAGS, with Resisted Attacks."""
 
-from tracker.fight import kept
+from tracker.fight import kept_attacks
 from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
 from tracker.sheet.fields import by_key
@@ -8,11 +8,11 @@ from tracker.systems.jags import odds, sheet
 from tracker.systems.jags.adjustments import Damage, Heal
 from tracker.systems.jags.declarations import Act, Strike
 from tracker.systems.jags.narration import tell
-from tracker.systems.jags.own_book import KeepList, Tables
 from tracker.systems.jags.presenter import JagsPresenter
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.resisted import Afflict, Lift
 from tracker.systems.jags.state import JagsFight, evolve
+from tracker.systems.jags.table_verbs import KeepList, Tables
 
 SYSTEM = System(
     title="JAGS",
@@ -21,9 +21,9 @@ SYSTEM = System(
     commands=(Afflict, Lift, Strike, Damage, Heal, Act, KeepList, Tables, *GENERAL),
     evolve=evolve,
     tell=tell,
-    fields=by_key(*sheet.FIELDS, kept.field(Afflict, Strike)),
+    fields=by_key(*sheet.FIELDS, kept_attacks.field(Afflict, Strike)),
     points="points",
-    switches=(),
+    house_rules=(),
     referee=JagsReferee(),
     presenter=JagsPresenter(),
     odds=odds.odds,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from events.base import Id
 from events.megs import Bid, BiddingClosed, PointsReturned, TurnGivenUp, Withdrawn
 from events.refusal import Refusal
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.fight.state import Combatant
 from tracker.prose import counted
 from tracker.systems.megs.state import Action, MegsFight
@@ -19,22 +19,22 @@ def left_after(combatant: Combatant, points: int) -> int:
     return has - points
 
 
-def _return(play: Play[MegsFight], action: Action, bids: Iterable[Bid], reason: str) -> None:
+def _return(deciding: Deciding[MegsFight], action: Action, bids: Iterable[Bid], reason: str) -> None:
     for bid in list(bids):
-        left = play.state.sheet(bid.who).stats.get("hp", 0) + bid.points
-        play.emit(PointsReturned(bid, reason, left, thread=action.thread))
+        left = deciding.state.sheet(bid.who).stats.get("hp", 0) + bid.points
+        deciding.emit(PointsReturned(bid, reason, left, action_id=action.action_id))
 
 
-def withdraw(play: Play[MegsFight], action: Action, who: Id, reason: str) -> None:
+def withdraw(deciding: Deciding[MegsFight], action: Action, who: Id, reason: str) -> None:
     """Points bid on dice that are never rolled go back."""
     if not action.bidding_closed:
         last = action.members == (who,)
-        _return(play, action, (bid for bid in action.bids if last or bid.who == who), "no dice were rolled")
-    play.emit(Withdrawn(who, reason, thread=action.thread))
+        _return(deciding, action, (bid for bid in action.bids if last or bid.who == who), "no dice were rolled")
+    deciding.emit(Withdrawn(who, reason, action_id=action.action_id))
 
 
 def check_can_give_up_turn(fight: MegsFight, who: Id) -> None:
-    name = fight.able(who).name
+    name = fight.able_to_act(who).name
     if who in fight.forfeits and not (fight.round and fight.has_turn(who)):
         raise Refusal(f"{name} has already given up the next round's turn, and nobody can owe two.")
     if any(
@@ -43,25 +43,25 @@ def check_can_give_up_turn(fight: MegsFight, who: Id) -> None:
         raise Refusal(f"{name} is already in a Team Defense.")
 
 
-def give_up_turn(play: Play[MegsFight], who: Id, reason: str, thread: int = 0) -> None:
+def give_up_turn(deciding: Deciding[MegsFight], who: Id, reason: str, action_id: int = 0) -> None:
     """This round's if they still have it, otherwise the next round's."""
-    fight = play.state
+    fight = deciding.state
     if waiting := fight.waiting_action(who):
-        withdraw(play, waiting, who, f"the turn goes to {reason}")
+        withdraw(deciding, waiting, who, f"the turn goes to {reason}")
     this_round = fight.round and fight.has_turn(who)
-    play.emit(TurnGivenUp(who, fight.round if this_round else fight.round + 1, reason, thread=thread))
+    deciding.emit(TurnGivenUp(who, fight.round if this_round else fight.round + 1, reason, action_id=action_id))
 
 
-def close_bidding(play: Play[MegsFight], action: Action) -> None:
+def close_bidding(deciding: Deciding[MegsFight], action: Action) -> None:
     """Members are counted, and the defenders who count pay with their turns."""
-    play.emit(BiddingClosed(action.members, thread=action.thread))
+    deciding.emit(BiddingClosed(action.members, action_id=action.action_id))
     for target in action.targets:
         defense = TeamDefense.of(action, target)
         _return(
-            play,
+            deciding,
             action,
             (bid for bid in defense.bids if bid.who not in defense.strong_enough),
             "the contribution does not count",
         )
         for who in defense.strong_enough:
-            give_up_turn(play, who, "Team Defense", action.thread)
+            give_up_turn(deciding, who, "Team Defense", action.action_id)

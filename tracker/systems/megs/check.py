@@ -50,7 +50,7 @@ class Check(NamedTuple):
             **self.outcome(roll, SHIFTS(fight))._asdict(),
             roll=0 if roll == FUMBLE else roll,
             shared=roll != action.rolls[self.effort.who],
-            thread=action.thread,
+            action_id=action.action_id,
         )
 
 

@@ -10,10 +10,10 @@ from events.megs import Declared, Effort, PointsSpent, Purpose
 from events.refusal import Refusal
 from events.sheet import Ability
 from tracker import limits
-from tracker.engine.decider import Decision, Play
-from tracker.fight.kept import Kept
-from tracker.fight.names import Actor, Actors, Group
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.kept_attacks import KeptAttackName
+from tracker.fight.params import Actor, Actors, Group
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Combatant
 from tracker.language.matching import matching, pick
 from tracker.language.params import Choice, Flag, Name, Number
@@ -42,8 +42,8 @@ Unskilled = Annotated[bool, Flag("without the skill: OV and RV +2 columns")]
 class PowerName(Name, kw_only=True):
     key: str = "with"
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        return [name for each in scope.fight.standing for name in powers(each)]
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return [name for each in context.fight.standing for name in powers(each)]
 
 
 def power_of(combatant: Combatant, name: str, *, stated: bool) -> Ability | None:
@@ -54,8 +54,8 @@ def power_of(combatant: Combatant, name: str, *, stated: bool) -> Ability | None
     return pick(name, on_sheet, f"power on {combatant.name}'s sheet called")
 
 
-def declare(play: Play[MegsFight], declared: Declared) -> None:
-    fight = play.state
+def declare(deciding: Deciding[MegsFight], declared: Declared) -> None:
+    fight = deciding.state
     members = {effort.who: fight[effort.who].name for effort in declared.efforts}
     joined = team_attack.forming(fight, declared.targets, now=declared.now) if declared.team else None
     for who, name in members.items():
@@ -65,7 +65,7 @@ def declare(play: Play[MegsFight], declared: Declared) -> None:
             raise Refusal(f"{name} is defending against that attack.")
         if not declared.now and not fight.has_turn(who):
             raise Refusal(f"{name} has no Dice Action left this round. Add `now` to allow one anyway.")
-    play.emit(replace(declared, thread=joined.thread if joined else fight.new_thread))
+    deciding.emit(replace(declared, action_id=joined.action_id if joined else fight.new_action_id))
 
 
 class Attack(Decision, frozen=True, tag="attack"):
@@ -84,7 +84,7 @@ class Attack(Decision, frozen=True, tag="attack"):
     type: Annotated[tuple[str, ...], Choice("the damage types", tuple(TYPES), many=True)] = ()
     killing: Annotated[bool, Flag("killing damage, which goes below 0")] = False
     now: Now = False
-    use: Annotated[str, Kept()] = ""
+    use: Annotated[str, KeptAttackName()] = ""
     av: Av = None
     ev: Ev = None
     ov: Ov = None
@@ -95,15 +95,15 @@ class Attack(Decision, frozen=True, tag="attack"):
     cap: Annotated[int | None, Number("with pull-punch, the most RAPs to do")] = None
     stop_at: StopAt = None
 
-    def decide(self, play: Play[MegsFight]) -> None:
-        fight = play.state
+    def decide(self, deciding: Deciding[MegsFight]) -> None:
+        fight = deciding.state
         self._check_shape()
         targets = tuple(fight[target].id for target in self.target)
-        efforts = tuple(effort for who in self.who for effort in self._efforts(fight.able(who)))
-        declare(play, Declared("attack", efforts, targets, self.team, self.now))
+        efforts = tuple(effort for who in self.who for effort in self._efforts(fight.able_to_act(who)))
+        declare(deciding, Declared("attack", efforts, targets, self.team, self.now))
         team = team_attack.forming(fight, targets, now=False) if self.team and not self.now else None
         if team and not set(fight.turn).isdisjoint(team.members):
-            MegsReferee().reorder(play)
+            MegsReferee().reorder(deciding)
 
     def _check_shape(self) -> None:
         limits.within(len(self.target), tables.MOST_TARGETS, "targets")
@@ -149,8 +149,8 @@ class Attack(Decision, frozen=True, tag="attack"):
         ]
 
 
-def _alone(play: Play[MegsFight], purpose: Purpose, effort: Effort, *, now: bool) -> None:
-    declare(play, Declared(purpose, (effort,), now=now))
+def _alone(deciding: Deciding[MegsFight], purpose: Purpose, effort: Effort, *, now: bool) -> None:
+    declare(deciding, Declared(purpose, (effort,), now=now))
 
 
 class PlainCheck(Decision, frozen=True, tag="check"):
@@ -168,14 +168,14 @@ class PlainCheck(Decision, frozen=True, tag="check"):
     now: Now = False
     stop_at: StopAt = None
 
-    def decide(self, play: Play[MegsFight]) -> None:
+    def decide(self, deciding: Deciding[MegsFight]) -> None:
         ev = self.av if self.ev is None else self.ev
         rv = self.ov if self.rv is None else self.rv
         effort = Effort(
-            play.state.able(self.who).id, "physical", self.av, ev, self.ov, rv,
+            deciding.state.able_to_act(self.who).id, "physical", self.av, ev, self.ov, rv,
             unskilled=self.unskilled, ov_shift=self.ov_shift, rv_shift=self.rv_shift, stop_at=self.stop_at,
         )  # fmt: skip
-        _alone(play, "check", effort, now=self.now)
+        _alone(deciding, "check", effort, now=self.now)
 
 
 class Recover(Decision, frozen=True, tag="recover"):
@@ -187,8 +187,8 @@ class Recover(Decision, frozen=True, tag="recover"):
     desperation: Annotated[bool, Flag(f"Desperation Recovery, for {DESPERATION_COST} Hero Points")] = False
     now: Now = False
 
-    def decide(self, play: Play[MegsFight]) -> None:
-        combatant = play.state[self.who]
+    def decide(self, deciding: Deciding[MegsFight]) -> None:
+        combatant = deciding.state[self.who]
         hurt = [name for name, type in TYPES.items() if sheet.damage(combatant, type.track) and self.type in ("", name)]
         if not hurt or combatant.object or combatant.out == "dead":
             raise Refusal(f"{combatant.name} has no such damage to recover from.")
@@ -198,11 +198,18 @@ class Recover(Decision, frozen=True, tag="recover"):
         value = needed(combatant, track)
         depth = max(0, -(sheet.current(combatant, track) or 0))
         _alone(
-            play, "recovery", Effort(self.who, hurt[0], value, value, depth, depth), now=self.now or bool(combatant.out)
+            deciding,
+            "recovery",
+            Effort(self.who, hurt[0], value, value, depth, depth),
+            now=self.now or bool(combatant.out),
         )
         if self.desperation:
             left = left_after(combatant, DESPERATION_COST)
-            play.emit(PointsSpent(self.who, DESPERATION_COST, "Desperation Recovery", left, thread=play.state.threads))
+            deciding.emit(
+                PointsSpent(
+                    self.who, DESPERATION_COST, "Desperation Recovery", left, action_id=deciding.state.last_action_id
+                )
+            )
 
 
 class Escape(Decision, frozen=True, tag="escape"):
@@ -214,12 +221,12 @@ class Escape(Decision, frozen=True, tag="escape"):
     ev: Ev = None
     now: Now = False
 
-    def decide(self, play: Play[MegsFight]) -> None:
-        combatant, hold = play.state.able(self.who), play.state.grapples.get(self.who)
+    def decide(self, deciding: Deciding[MegsFight]) -> None:
+        combatant, hold = deciding.state.able_to_act(self.who), deciding.state.grapples.get(self.who)
         if not hold:
             raise Refusal(f"Nobody is holding {combatant.name}.")
         av, ev = (
             needed(combatant, "str", f"state {key}=N") if stated is None else stated
             for key, stated in (("av", self.av), ("ev", self.ev))
         )
-        _alone(play, "escape", Effort(self.who, "physical", av, ev, hold.strength, hold.strength), now=self.now)
+        _alone(deciding, "escape", Effort(self.who, "physical", av, ev, hold.strength, hold.strength), now=self.now)

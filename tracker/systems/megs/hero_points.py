@@ -6,9 +6,9 @@ from events.base import Id
 from events.fight import INITIATIVE
 from events.megs import Bid, LastDitched, PointsBid, PointsSpent, Value
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Play
-from tracker.fight.names import Who
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import Who
+from tracker.fight.parse_context import ParseContext
 from tracker.language.params import Choice, Number
 from tracker.prose import counted
 from tracker.systems.megs import outcomes, sheet
@@ -33,14 +33,14 @@ class Spend(Decision, frozen=True, tag="spend"):
     value: Annotated[str, Choice("what to raise", ("av", "ev", "ov", "rv", "initiative"), placed=True)]
     type: OneType = ""
 
-    def decide(self, play: Play[MegsFight]) -> None:
-        fight = play.state
-        left = left_after(fight.able(self.who) if self.value in ("ov", "rv") else fight[self.who], self.points)
+    def decide(self, deciding: Deciding[MegsFight]) -> None:
+        fight = deciding.state
+        left = left_after(fight.able_to_act(self.who) if self.value in ("ov", "rv") else fight[self.who], self.points)
         if self.value == "initiative":
             if self.who in fight.initiative or self.who in fight.done or not fight[self.who].standing:
                 raise Refusal(f"{fight[self.who].name} has no initiative roll to come. Spend before the die is rolled.")
-            thread = fight.initiative_bid(self.who).thread or fight.new_thread
-            play.emit(PointsSpent(self.who, self.points, INITIATIVE, left, thread=thread))
+            action_id = fight.initiative_bid(self.who).action_id or fight.new_action_id
+            deciding.emit(PointsSpent(self.who, self.points, INITIATIVE, left, action_id=action_id))
             return
         action = self._action(fight)
         bid, room = self._bid(fight, action, cast(Value, self.value))
@@ -49,7 +49,7 @@ class Spend(Decision, frozen=True, tag="spend"):
                 f"Points at most double a value: {self.value.upper()} has room for {room} more, not {self.points}."
             )
         self._check_not_outdone(fight, action, bid.value)
-        play.emit(PointsBid(bid, left, thread=action.thread))
+        deciding.emit(PointsBid(bid, left, action_id=action.action_id))
 
     def _action(self, fight: MegsFight) -> Action:
         def takes_part(action: Action) -> bool:
@@ -115,8 +115,8 @@ def cancellable(fight: MegsFight, who: Id) -> dict[str, int]:
 class Victim(Who):
     implied = True
 
-    def imply(self, scope: Scope) -> object:
-        fight = scope.fight
+    def imply(self, context: ParseContext) -> object:
+        fight = context.fight
         able = [who for who in fight.hits if cancellable(fight, who)] if isinstance(fight, MegsFight) else []
         if len(able) != 1:
             raise Refusal("Name who was hit, like this: last-ditch Ada 3")
@@ -132,8 +132,8 @@ class LastDitch(Decision, frozen=True, tag="last-ditch"):
     points: Points
     type: OneType = ""
 
-    def decide(self, play: Play[MegsFight]) -> None:
-        fight, combatant = play.state, play.state[self.who]
+    def decide(self, deciding: Deciding[MegsFight]) -> None:
+        fight, combatant = deciding.state, deciding.state[self.who]
         left, cost = left_after(combatant, self.points), int(LAST_DITCH_COST(fight))
         tracks = {
             track: raps
@@ -153,9 +153,9 @@ class LastDitch(Decision, frozen=True, tag="last-ditch"):
         cancelled = self.points // cost
         lost = outcomes.loss(None if now is None else now + hit.lost, hit.raps - hit.cancelled - cancelled, hit.killing)
         regained = min(hit.lost - lost, sheet.damage(combatant, track))
-        play.emit(PointsSpent(self.who, self.points, "Last Ditch Defense", left, thread=hit.thread))
-        play.emit(
+        deciding.emit(PointsSpent(self.who, self.points, "Last Ditch Defense", left, action_id=hit.action_id))
+        deciding.emit(
             LastDitched(
-                self.who, track, cancelled, regained, None if now is None else now + regained, thread=hit.thread
+                self.who, track, cancelled, regained, None if now is None else now + regained, action_id=hit.action_id
             )
         )

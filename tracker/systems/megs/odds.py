@@ -128,8 +128,8 @@ def _alternatives(action: Action) -> Iterator[tuple[str, list[Action]]]:
         yield f"+1 HP {against.upper()}", [replace(action, bids=[*action.bids, *own, *pooled])]
 
 
-def odds(fight: MegsFight, thread: int) -> list[Panel]:
-    action = fight.actions.get(thread) or next(filter(fight.is_open, fight.actions.values()), None)
+def odds(fight: MegsFight, action_id: int) -> list[Panel]:
+    action = fight.actions.get(action_id) or next(filter(fight.is_open, fight.actions.values()), None)
     if action is None:
         raise Refusal("There are no odds without an action. Ask about one, like this: attack Ada Brute")
     spread = spread_of(fight, [action])

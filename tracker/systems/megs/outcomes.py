@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from events.base import Id
 from events.megs import Damaged, Freed, Grappled, KnockedBack, Recovered, Resolved
-from tracker.engine.decider import Play
-from tracker.fight.system import note_falls
+from tracker.engine.decider import Deciding
+from tracker.fight.system import emit_knockouts
 from tracker.systems.megs import sheet, team_attack
 from tracker.systems.megs.check import work_out
 from tracker.systems.megs.manoeuvres import manoeuvre_of
@@ -18,54 +18,62 @@ def loss(left: int | None, raps: int, killing: int) -> int:
     return raps if left is None else min(raps - killing, max(left, 0)) + killing
 
 
-def resolve(play: Play[MegsFight], action: Action) -> None:
-    fight = play.state
+def resolve(deciding: Deciding[MegsFight], action: Action) -> None:
+    fight = deciding.state
     rolls = team_attack.rolls_that_count(fight, action)
     results = [check.resolve(fight, action, rolls[check.effort.who]) for check in work_out(fight, action)]
     for result in results:
-        play.emit(result)
+        deciding.emit(result)
     first = results[0]
     if action.purpose == "recovery":
         track = sheet.TYPES[first.effort.type].track
         regained = min(first.raps, sheet.damage(fight[first.effort.who], track))
         left = sheet.current(fight[first.effort.who], track)
-        play.emit(
+        deciding.emit(
             Recovered(
-                first.effort.who, track, regained, None if left is None else left + regained, thread=action.thread
+                first.effort.who, track, regained, None if left is None else left + regained, action_id=action.action_id
             )
         )
     elif action.purpose == "escape" and first.raps and first.effort.who in fight.grapples:
-        play.emit(Freed(first.effort.who, "broke the hold", thread=action.thread))
+        deciding.emit(Freed(first.effort.who, "broke the hold", action_id=action.action_id))
     hits = [result for result in results if result.roll >= result.needs]
     for target in action.targets:
-        _damage(play, action, target, hits)
-        _knock_back(play, action, target, hits)
+        _damage(deciding, action, target, hits)
+        _knock_back(deciding, action, target, hits)
         if holds := [hit for hit in hits if hit.effort.manoeuvre == "grapple" and hit.raps]:
             by = tuple(dict.fromkeys(hit.effort.who for hit in holds))
-            play.emit(Grappled(target, by, sum(hit.raps for hit in holds), thread=action.thread))
-    note_falls(play, *action.targets, *action.members)
+            deciding.emit(Grappled(target, by, sum(hit.raps for hit in holds), action_id=action.action_id))
+    emit_knockouts(deciding, *action.targets, *action.members)
 
 
-def _damage(play: Play[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:
+def _damage(deciding: Deciding[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:
     for type in action.types:
         blows = [hit for hit in hits if hit.effort.type == type and manoeuvre_of(hit.effort).damages]
         if raps := sum(blow.raps for blow in blows):
             track = sheet.TYPES[type].track
             killing = sum(blow.raps for blow in blows if blow.effort.killing)
-            left = sheet.current(play.state[target], track)
+            left = sheet.current(deciding.state[target], track)
             lost = loss(left, raps, killing)
-            play.emit(
-                Damaged(target, track, raps, killing, lost, None if left is None else left - lost, thread=action.thread)
+            deciding.emit(
+                Damaged(
+                    target,
+                    track,
+                    raps,
+                    killing,
+                    lost,
+                    None if left is None else left - lost,
+                    action_id=action.action_id,
+                )
             )
 
 
-def _knock_back(play: Play[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:
+def _knock_back(deciding: Deciding[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:
     """From a Team Attack only the longest counts."""
-    weight = play.state[target].stats.get("weight", sheet.PERSON_WEIGHT)
+    weight = deciding.state[target].stats.get("weight", sheet.PERSON_WEIGHT)
     forces = [
         hit.raps if hit.effort.manoeuvre == "knockback" else min(hit.shifts, hit.ev.base + hit.ev.points)
         for hit in hits
         if hit.effort.type == "physical" and hit.effort.manoeuvre not in ("grapple", "take-away")
     ]
     if forces and max(forces) >= weight:
-        play.emit(KnockedBack(target, max(forces) - weight, thread=action.thread))
+        deciding.emit(KnockedBack(target, max(forces) - weight, action_id=action.action_id))

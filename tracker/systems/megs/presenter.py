@@ -2,6 +2,7 @@
 
 from events.base import Id
 from events.megs import Resolved
+from tracker.engine.audience import Audience
 from tracker.fight.display import Gauge, Panel
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter
@@ -9,7 +10,7 @@ from tracker.prose import listed, when
 from tracker.systems.megs import narration, sheet, tables, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.manoeuvres import STANCES
-from tracker.systems.megs.narration import To, rating
+from tracker.systems.megs.narration import rating
 from tracker.systems.megs.referee import MegsReferee
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.tables import heading
@@ -20,8 +21,8 @@ class MegsPresenter(Presenter[MegsFight]):
     def order(self, fight: MegsFight) -> list[tuple[Id, int | None]]:
         return MegsReferee().order(fight)
 
-    def gauges(self, to: To, combatant: Combatant) -> list[Gauge]:
-        if not to.knows(combatant.id):
+    def gauges(self, audience: Audience[MegsFight], combatant: Combatant) -> list[Gauge]:
+        if not audience.knows(combatant.id):
             return []
         stats = combatant.stats
         # The other tracks get a gauge only once they are hurt, to keep a row short.
@@ -34,8 +35,8 @@ class MegsPresenter(Presenter[MegsFight]):
         ]
         return [*tracks, *([Gauge("HP", stats["hp"])] if "hp" in stats else [])]
 
-    def tags(self, to: To, combatant: Combatant) -> list[str]:
-        fight, who = to.state, combatant.id
+    def tags(self, audience: Audience[MegsFight], combatant: Combatant) -> list[str]:
+        fight, who = audience.state, combatant.id
         waiting = fight.waiting_action(who) if fight.actions and not fight.ended else None
         tags = [
             ("team" if waiting.team else when(who not in fight.turn, "declared")) if waiting else "",
@@ -45,43 +46,43 @@ class MegsPresenter(Presenter[MegsFight]):
         ]
         return list(filter(None, tags))
 
-    def situation(self, to: To) -> list[str]:
-        actions = sorted(to.state.actions.values(), key=lambda action: not to.state.is_open(action))
-        return [line for action in actions for line in self._action(to, action) if line]
+    def situation(self, audience: Audience[MegsFight]) -> list[str]:
+        actions = sorted(audience.state.actions.values(), key=lambda action: not audience.state.is_open(action))
+        return [line for action in actions for line in self._action(audience, action) if line]
 
-    def _action(self, to: To, action: Action) -> list[str]:
-        fight = to.state
-        title = narration.title(to, action.purpose, action.members, action.targets, team=action.team)
+    def _action(self, audience: Audience[MegsFight], action: Action) -> list[str]:
+        fight = audience.state
+        title = narration.title(audience, action.purpose, action.members, action.targets, team=action.team)
         if not fight.is_open(action) or not title:
             return [title and f"Held: {title}"]
-        lines = [f"Team Attack on {to.names(action.targets)}" if action.team else title]
+        lines = [f"Team Attack on {audience.names(action.targets)}" if action.team else title]
         for target in action.targets:
             defense = TeamDefense.of(action, target)
             defenders = [
-                to.name(each.who)
-                + to.sheet(f" {each.aps}", each.who)
+                audience.name(each.who)
+                + audience.sheet(f" {each.aps}", each.who)
                 + when(each.who not in defense.strong_enough, " (too weak)")
                 for each in defense.contributions
-                if to.sees(each.who)
+                if audience.sees(each.who)
             ]
             lines.append(when(defenders, f"  Defended by {listed(defenders)}"))
-        if to.knows(*action.members, *action.opposing):
+        if audience.knows(*action.members, *action.opposing):
             for check in work_out(fight, action, action.efforts[: 1 if action.team else None]):
                 acting = f"{rating('AV', check.av)}, {rating('EV', check.ev)}"
                 opposing = f"{rating('OV', check.ov)} [{heading(check.ov.column)}], {rating('RV', check.rv)}"
                 lines.append(f"  {opposing}" if action.team else f"  {acting} v {opposing}")
         if bids := [
-            f"{to.name(bid.who)} {bid.points} on {bid.value.upper()}"
+            f"{audience.name(bid.who)} {bid.points} on {bid.value.upper()}"
             for bid in action.bids
-            if action.team and to.sees(bid.who)
+            if action.team and audience.sees(bid.who)
         ]:
             lines.append(f"  Bids: {listed(bids)}")
         if action.rolls and team_attack.shares_best(fight, action):
             lines.append(f"  Best roll so far: {max(action.rolls.values())}")
         return lines
 
-    def combatant_json(self, to: To, combatant: Combatant) -> dict[str, object]:
-        if not to.knows(combatant.id):
+    def combatant_json(self, audience: Audience[MegsFight], combatant: Combatant) -> dict[str, object]:
+        if not audience.knows(combatant.id):
             return {}
         return {
             "hp": combatant.stats.get("hp", 0),

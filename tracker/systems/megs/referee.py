@@ -6,7 +6,7 @@ from itertools import groupby
 from events.base import Id
 from events.fight import INITIATIVE, Rolled
 from events.megs import Freed
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.fight.pending import Pending, offer
 from tracker.fight.rounds import InitiativeReferee, Rank
 from tracker.fight.state import Combatant, Initiative
@@ -54,11 +54,11 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                     dice=CheckDice(stop_at=first.effort.stop_at),
                     needs=min(check.needs for check in (first, *others)),
                     against=against,
-                    thread=action.thread,
+                    action_id=action.action_id,
                 )
         for each in self.unrolled(fight, who):
-            thread = fight.initiative_bid(each.id).thread
-            yield Pending(INITIATIVE, each.id, INITIATIVE, dice=INITIATIVE_DIE, thread=thread)
+            action_id = fight.initiative_bid(each.id).action_id
+            yield Pending(INITIATIVE, each.id, INITIATIVE, dice=INITIATIVE_DIE, action_id=action_id)
 
     def offers(self, fight: MegsFight) -> list[Pending]:
         offers = [
@@ -82,59 +82,61 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                 offers += [offer("team-defense", who, "get a Team Defense", "defend ") for who in action.targets]
         return offers
 
-    def answer(self, play: Play[MegsFight], owed: Pending, roll: Rolled) -> None:
+    def answer(self, deciding: Deciding[MegsFight], owed: Pending, roll: Rolled) -> None:
         if owed.kind == INITIATIVE:
-            self._initiative(play, play.state[owed.who], roll)
+            self._initiative(deciding, deciding.state[owed.who], roll)
             return
-        action = play.state.actions[owed.thread]
+        action = deciding.state.actions[owed.action_id]
         if not action.bidding_closed:
-            actions.close_bidding(play, action)
-        self._resolve_if_rolled(play, action)
+            actions.close_bidding(deciding, action)
+        self._resolve_if_rolled(deciding, action)
 
-    def _resolve_if_rolled(self, play: Play[MegsFight], action: Action) -> None:
+    def _resolve_if_rolled(self, deciding: Deciding[MegsFight], action: Action) -> None:
         if action.rolls and len(action.rolls) == len(action.members):
-            outcomes.resolve(play, action)
+            outcomes.resolve(deciding, action)
 
-    def _initiative(self, play: Play[MegsFight], combatant: Combatant, roll: Rolled) -> None:
+    def _initiative(self, deciding: Deciding[MegsFight], combatant: Combatant, roll: Rolled) -> None:
         parts = ["init"] if "init" in combatant.stats else [type.acting for type in sheet.TYPES.values()]
         base = sum(combatant.stats.get(part, 0) for part in parts)
-        points = play.state.initiative_bid(combatant.id).points
+        points = deciding.state.initiative_bid(combatant.id).points
         working = f"{roll.total} + {base}" + when(points, f" + {points} HP")
         if missing := [part.upper() for part in parts if part not in combatant.stats]:
             working += f"; no {listed(missing, 'or')} on the sheet"
-        self.set_initiative(play, combatant.id, Initiative(roll.total + base + points, base), working, roll.thread)
+        self.set_initiative(
+            deciding, combatant.id, Initiative(roll.total + base + points, base), working, roll.action_id
+        )
 
-    def waive(self, play: Play[MegsFight], owed: Pending) -> None:
-        if action := play.state.actions.get(owed.thread):
-            actions.withdraw(play, action, owed.who, "skipped")
+    def waive(self, deciding: Deciding[MegsFight], owed: Pending) -> None:
+        if action := deciding.state.actions.get(owed.action_id):
+            actions.withdraw(deciding, action, owed.who, "skipped")
 
-    def end_round(self, play: Play[MegsFight]) -> None:
-        for action in list(play.state.actions.values()):
-            for who in action.members if play.state.round and not action.now else ():
-                actions.withdraw(play, action, who, "the round ended")
-        super().end_round(play)
+    def end_round(self, deciding: Deciding[MegsFight]) -> None:
+        for action in list(deciding.state.actions.values()):
+            for who in action.members if deciding.state.round and not action.now else ():
+                actions.withdraw(deciding, action, who, "the round ended")
+        super().end_round(deciding)
 
-    def wind_up(self, play: Play[MegsFight]) -> None:
-        for action in list(play.state.actions.values()):
+    def wind_up(self, deciding: Deciding[MegsFight]) -> None:
+        for action in list(deciding.state.actions.values()):
             for who in action.members:
-                actions.withdraw(play, action, who, "the fight ended")
+                actions.withdraw(deciding, action, who, "the fight ended")
 
-    def settle(self, play: Play[MegsFight]) -> None:
-        fight = play.state
+    def settle(self, deciding: Deciding[MegsFight]) -> None:
+        fight = deciding.state
         if fight.round and not fight.turn and not self.unrolled(fight):
-            self.reorder(play)
+            self.reorder(deciding)
         for action in list(fight.actions.values()):
             for who in action.members:
                 if reason := self._cannot_go_on(fight, action, who):
-                    actions.withdraw(play, action, who, reason)
+                    actions.withdraw(deciding, action, who, reason)
             if action.efforts:
                 work_out(fight, action)  # Refuses an edit that takes away a number that it needs.
-                self._resolve_if_rolled(play, action)
+                self._resolve_if_rolled(deciding, action)
         for held, hold in list(fight.grapples.items()):
             if held not in fight.combatants or not any(
                 who in fight.combatants and fight[who].standing for who in hold.by
             ):
-                play.emit(Freed(held, "nobody is holding on"))
+                deciding.emit(Freed(held, "nobody is holding on"))
 
     def _cannot_go_on(self, fight: MegsFight, action: Action, who: Id) -> str:
         if who not in fight.combatants:

@@ -15,7 +15,7 @@ from tracker.fight.state import Fight
 class Action(Struct):
     """An Action Check, from its declaration until it is resolved."""
 
-    thread: int
+    action_id: int
     purpose: Purpose
     targets: tuple[Id, ...]
     team: bool
@@ -47,7 +47,7 @@ class Action(Struct):
 class Hit(Struct):
     """Damage that Last Ditch Defense can still cancel."""
 
-    thread: int
+    action_id: int
     raps: int
     killing: int
     lost: int
@@ -58,7 +58,7 @@ class InitiativeBid(Struct, frozen=True):
     """Points that wait for an initiative roll."""
 
     points: int = 0
-    thread: int = 0
+    action_id: int = 0
 
 
 class MegsFight(Fight, kw_only=True):
@@ -139,36 +139,36 @@ def _went_out(fight: MegsFight, event: general.WentOut) -> None:
 @evolve.on
 def _declared(fight: MegsFight, event: events.Declared) -> None:
     fight.begun = True
-    if event.thread not in fight.actions:
-        fight.note_thread(event.thread)
-        fight.actions[event.thread] = Action(event.thread, event.purpose, event.targets, event.team, event.now)
-    fight.actions[event.thread].efforts += event.efforts
+    if event.action_id not in fight.actions:
+        fight.note_action_id(event.action_id)
+        fight.actions[event.action_id] = Action(event.action_id, event.purpose, event.targets, event.team, event.now)
+    fight.actions[event.action_id].efforts += event.efforts
 
 
 @evolve.on
 def _withdrawn(fight: MegsFight, event: events.Withdrawn) -> None:
-    action = fight.actions[event.thread]
+    action = fight.actions[event.action_id]
     action.efforts = [effort for effort in action.efforts if effort.who != event.who]
     action.rolls.pop(event.who, None)
     if not action.efforts:
-        del fight.actions[event.thread]
+        del fight.actions[event.action_id]
 
 
 @evolve.on
 def _defended(fight: MegsFight, event: events.Defended) -> None:
-    fight.actions[event.thread].defenders.append(event.contribution)
+    fight.actions[event.action_id].defenders.append(event.contribution)
     fight.usual[event.contribution.who] = event.contribution
 
 
 @evolve.on
 def _points_bid(fight: MegsFight, event: events.PointsBid) -> None:
-    fight.actions[event.thread].bids.append(event.bid)
+    fight.actions[event.action_id].bids.append(event.bid)
     fight[event.bid.who].stats["hp"] = event.left
 
 
 @evolve.on
 def _points_returned(fight: MegsFight, event: events.PointsReturned) -> None:
-    fight.actions[event.thread].bids.remove(event.bid)
+    fight.actions[event.action_id].bids.remove(event.bid)
     fight.sheet(event.bid.who).stats["hp"] = event.left
 
 
@@ -176,14 +176,14 @@ def _points_returned(fight: MegsFight, event: events.PointsReturned) -> None:
 def _points_spent(fight: MegsFight, event: events.PointsSpent) -> None:
     fight[event.who].stats["hp"] = event.left
     if event.on == INITIATIVE:
-        fight.note_thread(event.thread)
+        fight.note_action_id(event.action_id)
         points = fight.initiative_bid(event.who).points + event.points
-        fight.initiative_bids[event.who] = InitiativeBid(points, event.thread)
+        fight.initiative_bids[event.who] = InitiativeBid(points, event.action_id)
 
 
 @evolve.on
 def _bidding_closed(fight: MegsFight, event: events.BiddingClosed) -> None:
-    action = fight.actions[event.thread]
+    action = fight.actions[event.action_id]
     action.counted, fight.hits = len(event.members), {}
     if not action.now:
         fight.acted.update(event.members)
@@ -193,8 +193,8 @@ def _bidding_closed(fight: MegsFight, event: events.BiddingClosed) -> None:
 
 @evolve.on
 def _rolled(fight: MegsFight, event: general.Rolled) -> None:
-    if event.thread in fight.actions:
-        fight.actions[event.thread].rolls[event.who] = event.total
+    if event.action_id in fight.actions:
+        fight.actions[event.action_id].rolls[event.who] = event.total
 
 
 @evolve.on
@@ -204,14 +204,14 @@ def _turn_given_up(fight: MegsFight, event: events.TurnGivenUp) -> None:
 
 @evolve.on
 def _resolved(fight: MegsFight, event: events.Resolved) -> None:
-    fight.actions.pop(event.thread, None)
+    fight.actions.pop(event.action_id, None)
     fight.last_check = event
 
 
 @evolve.on
 def _damaged(fight: MegsFight, event: events.Damaged) -> None:
     _add_damage(fight, event.who, event.track, event.lost)
-    fight.hits.setdefault(event.who, {})[event.track] = Hit(event.thread, event.raps, event.killing, event.lost)
+    fight.hits.setdefault(event.who, {})[event.track] = Hit(event.action_id, event.raps, event.killing, event.lost)
 
 
 @evolve.on

@@ -14,11 +14,11 @@ from events.store.faults import Unusable
 from events.store.filter import Filter
 from tracker.audit.findings import Findings
 from tracker.engine import dice
-from tracker.engine.decider import Play
+from tracker.engine.decider import Deciding
 from tracker.history.jumps import redo_jump, undo_jump
-from tracker.history.timeline import Head, Timeline
+from tracker.history.timeline import Projection, Timeline
 from tracker.history.upcast import upcast_command, upcast_event
-from tracker.history.voids import voids
+from tracker.history.voids import void_test
 from tracker.prose import when
 
 
@@ -29,21 +29,21 @@ class Fault(NamedTuple):
 
 def first_fault(timeline: Timeline, stream: int, found: Findings, advance: Callable[[int], None]) -> Fault | None:
     """The stream's first fault, if it has one."""
-    head, amending = None, 0
+    projection, amending = None, 0
     for _, group in groupby(timeline.log.records(Filter(fight=stream), last=found.tip.seq), lambda each: each.command):
         records = list(group)
         first, *events = codec.decode_all(each.body for each in records)
         try:
-            head = head or timeline.head(stream, records[0].seq - 1)
+            projection = projection or timeline.projection(stream, records[0].seq - 1)
             if not isinstance(first, Commanded):
-                if not _is_sound_jump(timeline, head, records[0], first, events):
+                if not _is_sound_jump(timeline, projection, records[0], first, events):
                     return Fault(records[0].seq, "no command caused it.")
-                head = None
-            elif not (fault := _difference(head, first, events, records)):
-                timeline.moved(head, records[-1].seq, len(records))
-            elif 0 < first.rules < head.decider.version:
+                projection = None
+            elif not (fault := _difference(projection, first, events, records)):
+                timeline.moved(projection, records[-1].seq, len(records))
+            elif 0 < first.rules < projection.decider.version:
                 found.corrected.append(fault.seq)
-                head = None  # What was played stands, so the state comes from the stored events again.
+                projection = None  # What was played stands, so the state comes from the stored events again.
             else:
                 return fault
         except Unusable:
@@ -57,28 +57,32 @@ def first_fault(timeline: Timeline, stream: int, found: Findings, advance: Calla
     return Fault(amending, "its amendment is never finished.") if amending else None
 
 
-def _is_sound_jump(timeline: Timeline, head: Head[Any], record: Record, jump: Event, rest: list[Event]) -> bool:
+def _is_sound_jump(
+    timeline: Timeline, projection: Projection[Any], record: Record, jump: Event, rest: list[Event]
+) -> bool:
     seq = record.seq
     match jump, rest:
         case Undone(), []:
-            return jump == undo_jump(timeline, head.stream, seq - 1, head.state)
+            return jump == undo_jump(timeline, projection.stream, seq - 1, projection.state)
         case Redone(), []:
-            return jump == redo_jump(timeline, head.stream, seq - 1)
+            return jump == redo_jump(timeline, projection.stream, seq - 1)
         # The commands between these two are checked like any others.
         case Rewound(), [] | [Amended()]:
             amended = timeline.log.record(jump.command)
-            heads_a_command = amended.is_a(Commanded) and amended.fight == head.stream and jump.to == amended.seq - 1
-            return heads_a_command and not voids(timeline, seq - 1)(amended)
+            heads_a_command = (
+                amended.is_a(Commanded) and amended.fight == projection.stream and jump.to == amended.seq - 1
+            )
+            return heads_a_command and not void_test(timeline, seq - 1)(amended)
         case Amended(), []:
             return timeline.log.record(record.command).is_a(Rewound)
     return False
 
 
-class _Comparing(Play[Any]):
+class _Comparing(Deciding[Any]):
     """Compares each event as it is emitted, since an old one is upcast with the state just before it."""
 
-    def __init__(self, head: Head[Any], stored: list[Event]) -> None:
-        super().__init__(head.decider, head.state, dice.Recorded(stored), silent=True)
+    def __init__(self, projection: Projection[Any], stored: list[Event]) -> None:
+        super().__init__(projection.decider, projection.state, dice.StoredDice(stored), silent=True)
         self.stored = stored
         self.matching = 0
         """How many events have been the same as those stored, from the first on."""
@@ -90,15 +94,17 @@ class _Comparing(Play[Any]):
         super().emit(event)
 
 
-def _difference(head: Head[Any], commanded: Commanded, stored: list[Event], records: list[Record]) -> Fault | None:
-    """Decide a command again, which moves `head` on. `records` are its heading and then the `stored` events."""
-    play = _Comparing(head, stored)
-    newer = when(commanded.rules > head.decider.version, " It claims the rules of a newer Roundbook.")
+def _difference(
+    projection: Projection[Any], commanded: Commanded, stored: list[Event], records: list[Record]
+) -> Fault | None:
+    """Decide a command again, which moves `projection` on. `records` are its heading and then the `stored` events."""
+    deciding = _Comparing(projection, stored)
+    newer = when(commanded.rules > projection.decider.version, " It claims the rules of a newer Roundbook.")
     try:
-        play.decide(upcast_command(head.state, head.decider.recall(commanded)))
+        deciding.decide(upcast_command(projection.state, projection.decider.recall(commanded)))
     except Refusal as refusal:
         return Fault(records[0].seq, f"its command is refused. {refusal}{newer}")
-    if play.matching == len(play.drafts) == len(stored):
+    if deciding.matching == len(deciding.drafts) == len(stored):
         return None
-    one_differs = play.matching < min(len(play.drafts), len(stored))
-    return Fault(records[1 + play.matching if one_differs else 0].seq, f"the rules give another result.{newer}")
+    one_differs = deciding.matching < min(len(deciding.drafts), len(stored))
+    return Fault(records[1 + deciding.matching if one_differs else 0].seq, f"the rules give another result.{newer}")

@@ -1,4 +1,4 @@
-"""The parameters that name someone or something in the scope: combatants, roster characters and stats."""
+"""The parameters that name someone or something in the fight or the campaign: combatants, roster characters and stats."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from events.base import Id
 from events.names import name_key, same_name
 from events.refusal import Refusal
-from tracker.fight.scope import Scope
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import GM, Character, Fight
 from tracker.language.matching import matching, pick, starting
 from tracker.language.params import Pairs, Param
@@ -35,17 +35,17 @@ class Who(Param, kw_only=True):
     or_gm: bool = False
     shape = "NAME"
 
-    def named(self, scope: Scope) -> dict[str, Id]:
-        return {each.name: each.id for each in scope.fight.combatants.values()}
+    def named(self, context: ParseContext) -> dict[str, Id]:
+        return {each.name: each.id for each in context.fight.combatants.values()}
 
-    def read(self, word: Word, label: str, scope: Scope) -> object:
-        named, gm = self.named(scope), scope.fight.gm_name
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
+        named, gm = self.named(context), context.fight.gm_name
         if self.or_gm and not matching(word.text, named) and matching(word.text, [gm]):
             return GM
         return pick(word.text, named, "combatant")
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        return list(self.named(scope)) if scope.current else ()
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return list(self.named(context)) if context.current else ()
 
 
 class Group(Who):
@@ -53,17 +53,17 @@ class Group(Who):
 
     shape = "NAME,…"
 
-    def read(self, word: Word, label: str, scope: Scope) -> object:
-        return _find(word.items, self.named(scope), scope.fight.sides(standing=True), "combatant")
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
+        return _find(word.items, self.named(context), context.fight.sides(standing=True), "combatant")
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        return [*self.named(scope), *scope.fight.sides(standing=True)] if scope.current else ()
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return [*self.named(context), *context.fight.sides(standing=True)] if context.current else ()
 
 
-def _turn(scope: Scope) -> tuple[Id, ...]:
-    if not scope.fight.turn:
+def _turn(context: ParseContext) -> tuple[Id, ...]:
+    if not context.fight.turn:
         raise Refusal("It is nobody's turn, so name who acts first, then any target.")
-    return scope.fight.turn
+    return context.fight.turn
 
 
 class Actor(Who):
@@ -71,15 +71,15 @@ class Actor(Who):
 
     implied = True
 
-    def imply(self, scope: Scope) -> object:
-        return _turn(scope)[0]
+    def imply(self, context: ParseContext) -> object:
+        return _turn(context)[0]
 
 
 class Actors(Group):
     implied = True
 
-    def imply(self, scope: Scope) -> object:
-        return _turn(scope)
+    def imply(self, context: ParseContext) -> object:
+        return _turn(context)
 
 
 def by_name(characters: Collection[Character], fight: Fight | None) -> dict[str, Character]:
@@ -97,28 +97,28 @@ class FromRoster(Param):
     any_system: bool = False
     shape = "NAME,…"
 
-    def characters(self, scope: Scope) -> dict[str, Character]:
-        fitting = [each for each in scope.roster.values() if self.any_system or each.system == scope.fight.system]
-        return by_name(fitting, scope.current)
+    def characters(self, context: ParseContext) -> dict[str, Character]:
+        fitting = [each for each in context.roster.values() if self.any_system or each.system == context.fight.system]
+        return by_name(fitting, context.current)
 
-    def read(self, word: Word, label: str, scope: Scope) -> object:
-        characters, sides = self.characters(scope), dict[str, list[Id]]()
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
+        characters, sides = self.characters(context), dict[str, list[Id]]()
         for each in characters.values():
             sides.setdefault(name_key(each.side), []).append(each.id)
         sides.pop("", None)
         return _find(word.items, {name: each.id for name, each in characters.items()}, sides, "roster character")
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        characters = self.characters(scope)
+    def options(self, context: ParseContext) -> Sequence[str]:
+        characters = self.characters(context)
         return [*characters, *(each.side for each in characters.values() if each.side)]
 
 
 class Stats(Pairs):
-    def options(self, scope: Scope) -> Sequence[str]:
-        return sheet_keys(scope.system.fields) if scope.current else ()
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return sheet_keys(context.system.fields) if context.current else ()
 
-    def values(self, key: str, scope: Scope) -> Sequence[str]:
+    def values(self, key: str, context: ParseContext) -> Sequence[str]:
         if key == "side":
-            return list(scope.fight.sides())
-        field = scope.system.fields.get(key)
+            return list(context.fight.sides())
+        field = context.system.fields.get(key)
         return field.words if isinstance(field, Stat) else ()

@@ -10,7 +10,7 @@ from events.names import name_key
 from events.refusal import Refusal
 from events.sheet import Ability, Options
 from tracker import prose, text
-from tracker.fight.scope import Scope
+from tracker.fight.parse_context import ParseContext
 from tracker.language import parser
 from tracker.language.params import Name
 from tracker.language.verbs import Command, Verb, describe
@@ -21,13 +21,13 @@ KIND = "attack"
 _ENTRY = re.compile(r'(?:"[^"]*"|[^;\n])+')
 
 
-class Kept(Name):
+class KeptAttackName(Name):
     """The `use=` of a verb whose options can be kept."""
 
     help: str = "a kept attack, whose options apply unless given here"
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        return list(available(scope, scope.fight.combatants))
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return list(available(context, context.fight.combatants))
 
 
 def _verbs_with_use(commands: Iterable[type[Command]]) -> list[Verb]:
@@ -35,7 +35,7 @@ def _verbs_with_use(commands: Iterable[type[Command]]) -> list[Verb]:
 
 
 def _read_options(verb: Verb, words: str) -> Options:
-    return cast(Options, parser.read(verb, words, Scope(None), options_only=True))
+    return cast(Options, parser.read(verb, words, ParseContext(None), options_only=True))
 
 
 def as_ability(name: str, words: str, commands: Iterable[type[Command]]) -> Ability:
@@ -84,11 +84,11 @@ def field(*commands: type[Command]) -> Abilities:
     return Abilities("attacks", "kept attacks, as NAME: OPTIONS with ; between two", KIND, read_all, write)
 
 
-def available(scope: Scope, who: Iterable[Id]) -> dict[str, Ability]:
+def available(context: ParseContext, who: Iterable[Id]) -> dict[str, Ability]:
     """The fight's and theirs, by name. One on a sheet takes the place of the fight's."""
-    for_anyone = scope.fight.settings.get(KIND, {}).items()
-    attacks = [as_ability(name, words, scope.system.commands) for name, words in for_anyone]
+    for_anyone = context.fight.settings.get(KIND, {}).items()
+    attacks = [as_ability(name, words, context.system.commands) for name, words in for_anyone]
     for one in who:
-        attacks += scope.fight.sheet(one).abilities_of(KIND)
+        attacks += context.fight.sheet(one).abilities_of(KIND)
     last_of_each_name = {name_key(attack.name): attack for attack in attacks}
     return {attack.name: attack for attack in last_of_each_name.values()}

@@ -12,7 +12,7 @@ _LEVELS = "_▁▂▃▄▅▆"
 _CHART_WIDTH = 40
 
 
-def course(timeline: Timeline, fight: int) -> Panel:
+def fight_chart(timeline: Timeline, fight: int) -> Panel:
     """Everyone's damage and points from the first round on, sampled evenly through the fight's events."""
     first = timeline.log.find(Filter(fight=fight, kinds=(RoundBegan,)))
     seqs = [record.seq for record in timeline.live(fight, since=first.seq if first else 0)] or [END]
@@ -20,10 +20,10 @@ def course(timeline: Timeline, fight: int) -> Panel:
     series: dict[tuple[int, str], dict[int, int]] = {}
     names = {}
     for at, seq in enumerate(samples):
-        for seat in Board(timeline.fight(fight, seq)).seats:
-            names[seat.who] = seat.name
-            for gauge in seat.gauges:
-                series.setdefault((seat.who, gauge.label), {})[at] = gauge.value
+        for order_row in Board(timeline.fight(fight, seq)).order_rows:
+            names[order_row.who] = order_row.name
+            for gauge in order_row.gauges:
+                series.setdefault((order_row.who, gauge.label), {})[at] = gauge.value
     rows = []
     for (who, label), values in sorted(series.items(), key=lambda pair: pair[0][0]):
         top = max(1, *values.values())

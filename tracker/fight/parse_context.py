@@ -13,7 +13,7 @@ from tracker.fight.state import Character, Fight
 from tracker.fight.system import System, system_names, system_of
 
 
-class Scope(Struct, frozen=True, eq=False):
+class ParseContext(Struct, frozen=True, eq=False):
     current: Fight | None
     roster: Mapping[Id, Character] = {}
     fights: Mapping[str, int] = {}

@@ -10,26 +10,26 @@ from msgspec.structs import replace
 from events.fight import Noted, Setting
 from events.refusal import Refusal
 from tracker import files, limits, prose
-from tracker.engine.decider import Play
-from tracker.fight.scope import Scope
+from tracker.engine.decider import Deciding
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
 from tracker.fight.system import System
 from tracker.fight.verbs.settings import Configure
 from tracker.language.params import Choice, Name, Param
 from tracker.language.words import Word
-from tracker.systems.jags import book, book_file
+from tracker.systems.jags import tables, tables_file
 
 
 class Effects(Param):
     shape = "LIST"
 
-    def read(self, word: Word, label: str, scope: Scope) -> object:
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
         """In effects="-,S,…" commas divide the entries. In effects=-,"slow, but awake",… quotes hold them."""
         items = word.items
         return tuple(items if len(items) > 1 else map(str.strip, _entries(items[0])))
 
-    def options(self, scope: Scope) -> Sequence[str]:
-        return list(book.lists(scope.fight))
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return list(tables.lists(context.fight))
 
 
 def _entries(written: str) -> list[str]:
@@ -42,10 +42,10 @@ class KeepList(Configure, frozen=True, tag="list"):
     example = "list sleep-ray effects=-,-,S,D,U,U class=B"
     name: Annotated[str, Name("what to call it", placed=True)]
     effects: Annotated[tuple[str, ...], Effects("its six entries, or one")]
-    grade: Annotated[str, Choice("its class", book.CLASSES, key="class")] = ""
+    grade: Annotated[str, Choice("its class", tables.CLASSES, key="class")] = ""
 
     def settings(self, system: System[Any]) -> list[Setting]:
-        return [book_file.list_setting(self.name, book.EffectList(self.effects, self.grade))]  # type: ignore[arg-type]
+        return [tables_file.list_setting(self.name, tables.EffectList(self.effects, self.grade))]  # type: ignore[arg-type]
 
 
 class Tables(Configure, frozen=True, tag="tables"):
@@ -57,17 +57,17 @@ class Tables(Configure, frozen=True, tag="tables"):
     tables: tuple[Setting, ...] = ()
     notes: tuple[str, ...] = ()
 
-    def bind(self, scope: Scope) -> Self:
+    def bind(self, context: ParseContext) -> Self:
         path = os.path.expanduser(self.file)  # noqa: PTH111 - Path's raises on an unknown user.
         if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long.
             raise Refusal(f"There is no file {prose.shown(self.file)}.")
         content = files.read_file(Path(path), limits.TABLES_FILE, self.encoding)
-        return replace(self, tables=tuple(book_file.read(content.text)), notes=tuple(content.notes("encoding=")))
+        return replace(self, tables=tuple(tables_file.read(content.text)), notes=tuple(content.notes("encoding=")))
 
-    def decide(self, play: Play[Fight]) -> None:
-        super().decide(play)
+    def decide(self, deciding: Deciding[Fight]) -> None:
+        super().decide(deciding)
         for note in self.notes:
-            play.emit(Noted(note))
+            deciding.emit(Noted(note))
 
     def settings(self, system: System[Any]) -> list[Setting]:
         return list(self.tables)

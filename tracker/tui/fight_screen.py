@@ -24,7 +24,7 @@ from tracker.tui.fight_view import FightView
 from tracker.tui.lines import Lines
 from tracker.tui.messages import OpenForm, OpenPage, Submit, UsePaste
 from tracker.tui.prompt import Prompt
-from tracker.views import foresight, rows
+from tracker.views import preview, rows
 from tracker.views.board import Board
 from tracker.views.rows import row
 
@@ -33,7 +33,7 @@ ODDS_DELAY = 0.12
 """Odds wait for a pause in the typing."""
 
 
-class PlayScreen(Screen[None], ShowsRefusals):
+class FightScreen(Screen[None], ShowsRefusals):
     AUTO_FOCUS = "Prompt"
     BINDINGS = keys.bindings()
 
@@ -85,7 +85,7 @@ class PlayScreen(Screen[None], ShowsRefusals):
 
     def _complete(self, typed: str) -> Completions:
         """A page's name is offered where no verb fits."""
-        found = complete(typed, self.session.verbs, self.session.scope())
+        found = complete(typed, self.session.verbs, self.session.parse_context())
         return found if found.options or found.stem.strip() else narrow(typed, keys.BY_NAME)
 
     def on_input_changed(self) -> None:
@@ -123,7 +123,7 @@ class PlayScreen(Screen[None], ShowsRefusals):
     def _start_odds(self) -> None:
         wide, typing = self.view.wide, bool(self.prompt.value.strip())
         try:
-            work = foresight.odds(self.session, self.line) if wide or typing else list
+            work = preview.odds(self.session, self.line) if wide or typing else list
         except Refusal:
             work = list
 
@@ -177,21 +177,21 @@ class PlayScreen(Screen[None], ShowsRefusals):
         typed = islice(self.session.log.records(Filter(kinds=(Commanded,)), backwards=True, page=RECALLED), RECALLED)
         return list(dict.fromkeys(each.text for each in typed if verb_of(each.text, self.session.verbs)))[::-1]
 
-    def _cast_of_post(self) -> str | None:
+    def _names_typed_for_post(self) -> str | None:
         """Who posts at whom, if the prompt is empty or holds the start of a post. Otherwise None."""
         reader = self.view.board.system.post_reader if self.view.board else None
-        verb, _, cast = self.prompt.value.strip().partition(" ")
-        return cast if reader and reader.verb.startswith(verb.casefold()) else None
+        verb, _, names = self.prompt.value.strip().partition(" ")
+        return names if reader and reader.verb.startswith(verb.casefold()) else None
 
     def _is_post(self, pasted: str) -> bool:
         """One pasted line is a post, unless it is a command or goes into one."""
-        if self._cast_of_post() is None or pasted.partition(" ")[0].casefold() in self.session.verbs:
+        if self._names_typed_for_post() is None or pasted.partition(" ")[0].casefold() in self.session.verbs:
             return False
         return self.prompt.value[-1:] in ("", " ") or len(pasted.split()) > 3
 
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
-        cast = self._cast_of_post()
-        self.post_message(UsePaste(event.text, cast or "", (lambda: None) if cast is None else self.prompt.forget))
+        names = self._names_typed_for_post()
+        self.post_message(UsePaste(event.text, names or "", (lambda: None) if names is None else self.prompt.forget))
 
     def on_paste(self, event: events.Paste) -> None:
         """It came while another panel had the focus."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 from tracker.fight.state import Fight
 
 
-class Switch(Struct, frozen=True, eq=False):
+class HouseRule(Struct, frozen=True, eq=False):
     """A house rule. The first choice is the default."""
 
     SECTION: ClassVar = "rule"

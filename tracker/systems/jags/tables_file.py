@@ -10,7 +10,7 @@ from events.fight import Setting
 from events.refusal import Refusal
 from tracker import files, limits, prose, text
 from tracker.language.matching import choose
-from tracker.systems.jags.book import LEVELS, LISTS, TABLES, Band, EffectList, Intensity, Span, checked
+from tracker.systems.jags.tables import LEVELS, LISTS, TABLES, Band, EffectList, Intensity, Span, checked
 
 
 class TablesFile(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,0 +1,79 @@
+"""The `defend` verb, which joins a Team Defense."""
+
+from typing import Annotated
+
+from events.base import Id
+from events.megs import Contribution, Defended
+from events.refusal import Refusal
+from events.sheet import Ability
+from tracker.engine.decider import Deciding, Decision
+from tracker.fight.params import Group, Who
+from tracker.fight.state import Combatant
+from tracker.language.params import Number
+from tracker.systems.megs import actions
+from tracker.systems.megs.abilities import aps_of, damage_type, new_power, powers
+from tracker.systems.megs.declarations import PowerName, power_of
+from tracker.systems.megs.hero_points import OneType
+from tracker.systems.megs.sheet import MOST_APS
+from tracker.systems.megs.state import Action, MegsFight
+from tracker.systems.megs.team_defense import TeamDefense
+
+
+class Defend(Decision, frozen=True, tag="defend"):
+    """Join the Team Defense against the open attack, before its first die. It costs the next turn.
+
+    Without `with=` or `aps=`, each brings their usual power: the last that they used, or their best defence.
+    """
+
+    example = 'defend Bo Ada with="Force Shield" aps=8'
+    key = "d"
+    who: Annotated[tuple[Id, ...], Group("who defends")]
+    target: Annotated[Id | None, Who("whom they protect; by default the attack's target")] = None
+    power: Annotated[str, PowerName("the power, skill or ability")] = ""
+    aps: Annotated[int | None, Number("its APs", 1, MOST_APS)] = None
+    type: OneType = ""
+
+    def decide(self, deciding: Deciding[MegsFight]) -> None:
+        fight = deciding.state
+        action, target = self._attack(fight)
+        for who in self.who:
+            actions.check_can_give_up_turn(fight, who)
+            if who in action.members:
+                raise Refusal(f"{fight[who].name} is making that attack.")
+            contribution = self._contribution(fight, fight[who], target)
+            defense = TeamDefense([*TeamDefense.of(action, target).contributions, contribution])
+            deciding.emit(Defended(contribution, who in defense.strong_enough, action_id=action.action_id))
+
+    def _attack(self, fight: MegsFight) -> tuple[Action, Id]:
+        attacks = [
+            (action, target)
+            for action in filter(fight.is_open, fight.actions.values())
+            for target in action.targets
+            if self.target in (None, target)
+        ]
+        unrolled = [pair for pair in attacks if not pair[0].bidding_closed]
+        if not unrolled:
+            cause = "The dice are already rolling" if attacks else "No such attack is open"
+            raise Refusal(f"{cause}. A Team Defense is joined after an attack is announced and before its first die.")
+        if sum(action is unrolled[-1][0] for action, _ in unrolled) > 1:
+            raise Refusal("Several are under attack. Name whom to protect.")
+        return unrolled[-1]
+
+    def _contribution(self, fight: MegsFight, defender: Combatant, target: Id) -> Contribution:
+        power = power_of(defender, self.power, stated=self.aps is not None)
+        if not power and self.aps is not None:
+            return Contribution(defender.id, target, self.aps, self.type or "physical", self.power)
+        power = power or _usual_power(fight, defender)
+        aps, type = self.aps or aps_of(power), self.type or damage_type(power)
+        return Contribution(defender.id, target, aps, type, power.name)
+
+
+def _usual_power(fight: MegsFight, defender: Combatant) -> Ability:
+    """The last that they defended with, or else their best defence, or else their best attack."""
+    on_sheet = powers(defender)
+    if last := fight.usual.get(defender.id):
+        return on_sheet.get(last.power) or new_power(last.power, last.aps, last.type)
+    usable = [power for power in on_sheet.values() if power.does != "armour"]
+    if not usable:
+        raise Refusal(f"{defender.name} has no power to defend with. State one, like this: with=Shield aps=6")
+    return max(usable, key=lambda power: (power.does == "defence", aps_of(power)))
