@@ -93,22 +93,27 @@ class Result(NamedTuple):
     err: str
 
 
+def stream(content=b""):
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="\n", write_through=True)
+
+
 @pytest.fixture
-def shell(path, capsys, monkeypatch):
+def shell(path, monkeypatch):
     """Runs `roundbook` in this process. Anything but the expected status, if one is, fails the test."""
 
     def run(*arguments, stdin=b"", status=0, campaign=path):
-        monkeypatch.setattr(
-            sys, "argv", ["roundbook", *(["-c", str(campaign)] if campaign else []), *map(str, arguments)]
-        )
-        monkeypatch.setattr(
-            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin))
-        )
-        with pytest.raises(SystemExit) as ended:
+        stdout, stderr = stream(), stream()
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ended:
+            patch.setattr(
+                sys, "argv", ["roundbook", *(["-c", str(campaign)] if campaign else []), *map(str, arguments)]
+            )
+            patch.setattr(sys, "stdin", stream(stdin.encode() if isinstance(stdin, str) else stdin))
+            patch.setattr(sys, "stdout", stdout)
+            patch.setattr(sys, "stderr", stderr)
             main()
         gc.unfreeze()  # The program leaves the collector as suits a process that is about to end.
         gc.enable()
-        out, err = capsys.readouterr()
+        out, err = (each.buffer.getvalue().decode() for each in (stdout, stderr))
         code = ended.value.code or 0
         result = Result(1, out, err + code) if isinstance(code, str) else Result(code, out, err)
         assert status in (None, result.status), result

@@ -66,7 +66,8 @@ class Session:
     def execute(self, command: Command, line: str) -> None:
         """Within a transaction: append all that the command causes, then bring the roster in step."""
         writer = self.writer
-        already_written, carried_before = len(writer.written), self.campaign.carried
+        already_written = len(writer.written)
+        carried_before = self.campaign.carried  # An undo makes a new state, and leaves this one as it is.
         if isinstance(command, HistoryCommand):
             command.run(writer, line)
         elif isinstance(command, Decision):

@@ -150,10 +150,13 @@ async def test_a_write_that_is_given_up_is_not_stored(sample, tui, path, monkeyp
     monkeypatch.setattr(jobs, "BUSY_TIMEOUT", 10)
     async with tui(sample) as gm:
         await gm.type(f"amend {sample.tip.seq} drop⏎")
+        finished, close = threading.Event(), Log.close
+        monkeypatch.setattr(Log, "close", lambda log: close(log) or finished.set())
         with closing(sqlite3.connect(path, isolation_level=None)) as other:
             other.execute("BEGIN IMMEDIATE")
             await gm.pilot.press("y", "escape")
-        await asyncio.get_running_loop().shutdown_default_executor()
+            await gm.sees("saved · #")
+        assert await asyncio.to_thread(finished.wait, 20)
     assert sample.events("amended") == []
 
 
@@ -176,9 +179,7 @@ async def test_a_refusal_leaves_the_screen_true(sample, tui, shell):
         await gm.press("escape", *"2+3", "enter")
         assert "Echo rolls 2+3" in gm.screen
         shell("do", "roll Flint 2+4")
-        gm.app.fight_screen.action_run(
-            "nonsense"
-        )  # Its transaction, and no poll, is the first to see the other's roll.
+        gm.app.fight_screen.action_run("nonsense")  # Its transaction is the first to see the other's roll.
         await gm.sees("Warlord takes")
 
 

@@ -1,12 +1,12 @@
 """What real terminals do: bursts of keys, pastes that are not marked, keys and clipboards that are kept back."""
 
-import asyncio
 import random
 import threading
 
 import pyperclip
 import pytest
 
+from events.refusal import Refusal
 from tests.tui.conftest import key_event, paste
 from tracker.audit.verify import verify
 from tracker.systems.megs import odds
@@ -156,15 +156,15 @@ async def test_the_post_is_said_to_be_copied_only_if_it_is(sample, tui, system_c
 @pytest.mark.parametrize("asked", [[], ["f8"]], ids=["at the prompt", "on their page"])
 async def test_odds_stop_when_nobody_is_waiting_for_them(table, tui, monkeypatch, asked):
     table("fight F megs\nadd Ant count=200 side=ants dex=5 str=9\nadd Boss dex=5 body=9")
-    started, outcomes, real = threading.Semaphore(0), [], odds.spread_of
+    started, stopped, real = threading.Semaphore(0), threading.Semaphore(0), odds.spread_of
 
     def endless(*arguments):
         started.release()
         try:
             for _ in range(10_000):
                 real(*arguments)
-        except Exception:
-            outcomes.append("stopped")
+        except Refusal:
+            stopped.release()
             raise
 
     monkeypatch.setattr(odds, "spread_of", endless)
@@ -174,5 +174,4 @@ async def test_odds_stop_when_nobody_is_waiting_for_them(table, tui, monkeypatch
             await gm.pilot.press(*filter(None, [key]))
             while not started.acquire(blocking=False):
                 await gm.pilot.pause(0.02)
-    await asyncio.wait_for(asyncio.get_running_loop().shutdown_default_executor(), 20)
-    assert outcomes == ["stopped"] * (1 + len(asked))
+    assert all(stopped.acquire(timeout=20) for _ in range(1 + len(asked)))

@@ -40,7 +40,7 @@ def first_fault(timeline: Timeline, stream: int, found: Findings, advance: Calla
                     return Fault(records[0].seq, "no command caused it.")
                 projection = None
             elif not (fault := _difference(projection, first, events, records)):
-                timeline.moved(projection, records[-1].seq, len(records))
+                timeline.snapshot_if_due(projection, records[-1].seq, len(records))
             elif 0 < first.rules < projection.decider.version:
                 found.corrected.append(fault.seq)
                 projection = None  # What was played stands, so the state comes from the stored events again.
@@ -101,7 +101,7 @@ def _difference(
     deciding = _Comparing(projection, stored)
     newer = when(commanded.rules > projection.decider.version, " It claims the rules of a newer Roundbook.")
     try:
-        deciding.decide(upcast_command(projection.state, projection.decider.recall(commanded)))
+        deciding.decide(upcast_command(projection.state, projection.decider.stored_command(commanded)))
     except Refusal as refusal:
         return Fault(records[0].seq, f"its command is refused. {refusal}{newer}")
     if deciding.matching == len(deciding.drafts) == len(stored):

@@ -4,14 +4,15 @@ They go as gains rather than totals, so that neither of two open fights overwrit
 """
 
 from events.base import Id
-from events.campaign import Carried
-from events.sheet import Tallies
+from events.campaign import Carried, Reason
+from events.sheet import Sheet, Tallies
 from tracker.campaign.roster import save
 from tracker.campaign.state import Campaign
 from tracker.engine.decider import Deciding, Decision
-from tracker.fight.state import Fight
+from tracker.fight.state import Character, Fight
 from tracker.fight.system import load, system_of
-from tracker.sheet.tallies import difference, tallies_of, with_gains, wound_keys
+from tracker.sheet.fields import Fields
+from tracker.sheet.tallies import added, difference, tallies_of, with_gains, wound_keys
 
 
 class Carry(Decision, frozen=True, tag="carry"):
@@ -19,29 +20,54 @@ class Carry(Decision, frozen=True, tag="carry"):
 
     automatic = True
     seq: int
+    """The number that its `Carried` event will have."""
     finals: dict[Id, Tallies]
     gains: dict[Id, Tallies]
     earlier: Carried
+    """What this fight carried last time, which a correction has to allow for."""
 
     def decide(self, deciding: Deciding[Campaign]) -> None:
-        campaign, applied, healed, saves = deciding.state, {}, dict(self.earlier.healed), []
-        for character in filter(None, map(campaign.roster.get, self.gains | self.earlier.applied)):
-            who, fields = character.id, load(character.system).fields
-            finals, gains, so_far = (each.get(who, {}) for each in (self.finals, self.gains, self.earlier.applied))
-            if self.earlier.gains and self.earlier.seq <= campaign.rested.get(who, 0):
-                healed[who] = {key: max(so_far.get(key, 0), gains.get(key, 0)) for key in wound_keys(fields)}
-                so_far = so_far | healed[who]
-            gains = gains | {key: max(gains.get(key, 0), least) for key, least in healed.get(who, {}).items()}
-            due = difference(gains, so_far)
+        campaign = deciding.state
+        applied: dict[Id, Tallies] = {}
+        healed = dict(self.earlier.healed)
+        new_sheets: list[tuple[Character, Sheet, Reason]] = []
+        for who in self.gains | self.earlier.applied:
+            character = campaign.roster.get(who)
+            if not character:
+                continue  # They have retired since.
+            fields = load(character.system).fields
+            finals, already_applied = self.finals.get(who, {}), self.earlier.applied.get(who, {})
+            if self._has_rested_since(campaign, who):
+                healed[who] = self._wounds_caused(who, fields)
+                already_applied = already_applied | healed[who]
+
+            due = difference(self._gains_at_least(who, healed.get(who, {})), already_applied)
             sheet = with_gains(character, due, finals, fields)
-            applied[who] = difference(so_far, difference(character.stats, sheet.stats))
-            saves.append((character, sheet, any(sheet.stats[key] != finals.get(key, 0) for key in due)))
+            applied[who] = added(already_applied, difference(sheet.stats, character.stats))
+            is_as_the_fight_left_them = all(sheet.stats[key] == finals.get(key, 0) for key in due)
+            reason: Reason = "after the fight" if is_as_the_fight_left_them else "added to what changed meanwhile"
+            new_sheets.append((character, sheet, reason))
+
         deciding.emit(Carried(self.earlier.fight, self.seq, self.gains, applied, healed))
-        for character, sheet, added_up in saves:
-            save(deciding, character, sheet, "added to what changed meanwhile" if added_up else "after the fight")
+        for character, sheet, reason in new_sheets:
+            save(deciding, character, sheet, reason)
+
+    def _has_rested_since(self, campaign: Campaign, who: Id) -> bool:
+        """Whether a rest has healed the wounds that this fight carried before."""
+        return bool(self.earlier.gains) and self.earlier.seq <= campaign.rested.get(who, 0)
+
+    def _wounds_caused(self, who: Id, fields: Fields) -> Tallies:
+        """In the fight as it was, or as it is now, whichever is worse."""
+        before, now = self.earlier.applied.get(who, {}), self.gains.get(who, {})
+        return {key: max(before.get(key, 0), now.get(key, 0)) for key in wound_keys(fields)}
+
+    def _gains_at_least(self, who: Id, healed: Tallies) -> Tallies:
+        """A correction that lessens a healed wound must not take it off the roster a second time."""
+        gains = self.gains.get(who, {})
+        return gains | {key: max(gains.get(key, 0), wound) for key, wound in healed.items()}
 
 
-def outcome(fight: Fight) -> tuple[dict[Id, Tallies], dict[Id, Tallies]]:
+def finals_and_gains(fight: Fight) -> tuple[dict[Id, Tallies], dict[Id, Tallies]]:
     """Each roster character's final tallies and gains. Until the fight ends, they have gained nothing."""
     system, finals, gains = system_of(fight), {}, {}
     for each in (*fight.removed.values(), *fight.combatants.values()):
@@ -52,7 +78,7 @@ def outcome(fight: Fight) -> tuple[dict[Id, Tallies], dict[Id, Tallies]]:
     return finals, {who: gain for who, gain in gains.items() if gain}
 
 
-def behind(fight: Fight, campaign: Campaign, carried: Carried) -> dict[Id, Tallies]:
+def not_taken_in(fight: Fight, campaign: Campaign, carried: Carried) -> dict[Id, Tallies]:
     """The roster's tallies, less this fight's own part in them, for each character who has not taken them in."""
     fields, tallies = system_of(fight).fields, {}
     for each in fight.combatants.values():

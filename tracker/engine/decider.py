@@ -96,7 +96,7 @@ class Decider(Struct, Generic[S], kw_only=True, dict=True, eq=False):
     def _stored(self) -> msgspec.json.Decoder[Decision]:
         return msgspec.json.Decoder(reduce(or_, self.commands))
 
-    def recall(self, commanded: Commanded) -> Decision:
+    def stored_command(self, commanded: Commanded) -> Decision:
         """A stored command, ready to be decided again."""
         try:
             return self._stored.decode(commanded.inputs)
@@ -134,7 +134,7 @@ class Deciding(Generic[S]):
         self.decider.decide(self, command)
         return self.drafts
 
-    def record(self, command: Decision, line: str) -> list[Draft]:
+    def with_heading(self, command: Decision, line: str) -> list[Draft]:
         """All that the log keeps of a command: the command itself, then its events."""
         inputs = msgspec.Raw(msgspec.json.encode(command))
         heading = Draft(Commanded(line, inputs, self.decider.version, command.automatic), self.state.round, line)

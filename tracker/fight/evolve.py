@@ -14,10 +14,10 @@ evolve = Evolvers()
 evolve.ignore(history.Commanded, history.Redone, events.Noted, events.Witnessed)
 
 
-def _set_undone_dice(fight: Fight, queued_dice: Iterable[history.UndoneDice]) -> None:
+def _set_undone_dice(fight: Fight, queues: Iterable[history.UndoneDice]) -> None:
     fight.undone_dice = {}
-    for undone_dice in queued_dice:
-        fight.undone_dice.setdefault(undone_dice.who, {})[undone_dice.sides] = list(undone_dice.faces)
+    for queue in queues:
+        fight.undone_dice.setdefault(queue.who, {})[queue.sides] = list(queue.faces)
 
 
 def _write(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:

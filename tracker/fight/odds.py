@@ -16,8 +16,7 @@ Spread = dict[A, float]
 
 _MOST_PAIRS = 3_000_000
 _BARS = 12
-
-
+_WORTH_A_BAR = 0.004
 _checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
 
 
@@ -68,23 +67,21 @@ def bars(title: str, chances: dict[str, float]) -> Panel:
 
 
 def chart(title: str, spread: Spread[int]) -> Panel:
-    """At most a dozen bars. The last takes in the long, thin tail."""
-    spread = {outcome: chance for outcome, chance in spread.items() if chance > 0}
-    likely = sorted(outcome for outcome, chance in spread.items() if chance >= 0.004) or sorted(spread)
-    low, width = min(spread), (likely[-1] - min(spread)) // _BARS + 1
-    last = (likely[-1] - low) // width
-    bins: Spread[int] = defaultdict(float)
-    for outcome in sorted(spread):
-        bins[min(last, (outcome - low) // width)] += spread[outcome]
+    """At most a dozen bars of equal width. The last takes in the long, thin tail."""
+    possible = sorted(outcome for outcome, chance in spread.items() if chance > 0)
+    likely = [outcome for outcome in possible if spread[outcome] >= _WORTH_A_BAR] or possible
+    lowest, span = possible[0], likely[-1] - possible[0]
+    width = span // _BARS + 1
+    last_start = lowest + span // width * width
 
-    def label(at: int) -> str:
-        start = low + at * width
-        return (
-            f"{start}+"
-            if at == last and max(spread) > start
-            else f"{start}-{start + width - 1}"
-            if width > 1
-            else str(start)
-        )
-
-    return bars(title, {label(at): chance for at, chance in bins.items()})
+    chances: dict[str, float] = defaultdict(float)
+    for outcome in possible:
+        start = min(outcome - (outcome - lowest) % width, last_start)
+        if start == last_start and possible[-1] > start:
+            label = f"{start}+"
+        elif width > 1:
+            label = f"{start}-{start + width - 1}"
+        else:
+            label = str(start)
+        chances[label] += spread[outcome]
+    return bars(title, chances)

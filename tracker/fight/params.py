@@ -1,4 +1,4 @@
-"""The parameters that name someone or something in the fight or the campaign: combatants, roster characters and stats."""
+"""The parameters that name combatants, roster characters and stats."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence

@@ -160,7 +160,7 @@ class _NewHistory:
 
     def decide(self, command: Decision, line: str, dice: StoredDice) -> list[Draft]:
         """Gives its events."""
-        heading, *drafts = Deciding(self.system, self.state, dice).record(command, line)
+        heading, *drafts = Deciding(self.system, self.state, dice).with_heading(command, line)
         self.commands.append([heading, *drafts])
         self._since_checkpoint += [draft.event for draft in drafts]
         return drafts
@@ -168,7 +168,7 @@ class _NewHistory:
     def decide_again(self, old: _OldCommand) -> None:
         dice, title = StoredDice(old.events), f"#{old.seq} {old.commanded.line}"
         try:
-            command = upcast_command(self.state, self.system.recall(old.commanded))
+            command = upcast_command(self.state, self.system.stored_command(old.commanded))
             drafts = self.decide(command, old.commanded.line, dice)
         except Refusal as refusal:
             self._restore_state()

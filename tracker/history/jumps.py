@@ -9,7 +9,7 @@ from events.store.filter import Filter
 from tracker.engine.state import State
 from tracker.fight.state import Fight
 from tracker.history.timeline import Timeline
-from tracker.history.undone_dice import first_dice, queued_dice, under_new_names, unused
+from tracker.history.undone_dice import dice_to_bring_back, queued_dice, under_new_names, unused
 
 _Jumps = tuple[type[Undone | Redone], ...]
 
@@ -62,7 +62,7 @@ def undo_jump(timeline: Timeline, stream: int, upto: int, state: State) -> Undon
     if isinstance(last, Amended):
         undone_dice = queued_dice(state, taken=last.freed)  # The old history holds again, and uses these dice itself.
     else:
-        undone_dice = queued_dice(state, front=unused(first_dice(records), state))
+        undone_dice = queued_dice(state, front=unused(dice_to_bring_back(records), state))
     may_have_renamed = any(each.is_a(Amended, Edited) for each in records)
     if undone_dice and may_have_renamed and isinstance(state, Fight):
         undone_dice = under_new_names(undone_dice, state, timeline.fight(stream, back_to))

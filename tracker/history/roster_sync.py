@@ -20,8 +20,8 @@ def after_command(writer: Writer, written: Sequence[Record], carried_before: Map
         return  # Ordinary play reaches the roster only when the fight ends.
     if CAMPAIGN in fights:
         # An undo there may have passed over what fights had carried. That belongs to them, so it is carried again.
-        fights = {fight for fight, _ in carried_before.items() ^ writer.campaign.carried.items()} | fights
-        fights &= set(writer.campaign.fights.values())
+        passed_over = {fight for fight, _ in carried_before.items() ^ writer.campaign.carried.items()}
+        fights = (fights | passed_over) & set(writer.campaign.fights.values())
     for number in sorted(fights):
         fight = writer.projection(number).state
         if command := carry_from(writer, fight):
@@ -37,7 +37,7 @@ def _last_carried(writer: Writer, fight: int) -> Carried:
 def carry_from(writer: Writer, fight: Fight) -> carry.Carry | None:
     """The command that the roster needs, if the fight has ended, been reopened or been amended."""
     earlier = _last_carried(writer, fight.id)
-    finals, gains = carry.outcome(fight)
+    finals, gains = carry.finals_and_gains(fight)
     if fight.private or gains == earlier.gains:
         return None
     return carry.Carry(first_event_of(writer.next_seq), finals, gains, earlier)
@@ -49,5 +49,5 @@ def _update_current_fight(writer: Writer) -> None:
         return
     if edited := edited_characters(fight, writer.campaign.roster):
         writer.decide_and_append(fight.id, FollowRoster(edited), "(follow the roster)")
-    if behind := carry.behind(fight, writer.campaign, _last_carried(writer, fight.id)):
+    if behind := carry.not_taken_in(fight, writer.campaign, _last_carried(writer, fight.id)):
         writer.decide_and_append(fight.id, CatchUp(behind), "(catch up with the roster)")

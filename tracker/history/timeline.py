@@ -63,32 +63,34 @@ class Timeline:
         yield 0, upto
 
     def projection(self, stream: int, upto: int = END) -> Projection[Any]:
-        decider: Decider[Any] = CAMPAIGN_DECIDER if stream == CAMPAIGN else load(self.start_of(stream).system)
-        spans = []
-        for first, last in self.stretches(stream, upto):
-            if saved := self.snapshots.last(stream, first, last, decider.state):
-                spans.append((saved[0] + 1, last))
-                projection = Projection(stream, decider, saved[1])
-                break
-            spans.append((first, last))
-        else:
-            projection = self.opening(stream)
-        evolvers = stored_evolvers(decider)
-        for first, last in reversed(spans):
+        """The stream's state just after event `upto`."""
+        projection, to_fold = self._starting_point(stream, upto)
+        evolvers = stored_evolvers(projection.decider)
+        for first, last in to_fold:
             for seq, events in self._events(stream, first, last, INTERVAL):
                 try:
                     evolvers.fold(projection.state, events)
                 except (LookupError, AttributeError, ValueError) as error:
                     raise Corrupt(f"The events up to #{seq} do not fit together. Run `verify`.") from error
-                self.moved(projection, seq, len(events))
+                self.snapshot_if_due(projection, seq, len(events))
         return projection
 
-    def moved(self, projection: Projection[Any], seq: int, events: int) -> None:
-        """Note that `projection` now stands just after event `seq`, and save it if one is due."""
-        projection.unsaved += events
-        if projection.unsaved >= max(INTERVAL, projection.state.size) and self.snapshots.keep(
-            projection.stream, seq, projection.state
-        ):
+    def _starting_point(self, stream: int, upto: int) -> tuple[Projection[Any], list[tuple[int, int]]]:
+        """The latest snapshot that holds, or else the opening state; and the stretches after it, oldest first."""
+        decider: Decider[Any] = CAMPAIGN_DECIDER if stream == CAMPAIGN else load(self.start_of(stream).system)
+        to_fold: list[tuple[int, int]] = []
+        for first, last in self.stretches(stream, upto):
+            if snapshot := self.snapshots.last(stream, first, last, decider.state):
+                seq, state = snapshot
+                return Projection(stream, decider, state), [(seq + 1, last), *reversed(to_fold)]
+            to_fold.append((first, last))
+        return self.opening(stream), to_fold[::-1]
+
+    def snapshot_if_due(self, projection: Projection[Any], seq: int, new_events: int) -> None:
+        """`projection` has taken in that many more events, and now stands just after event `seq`."""
+        projection.unsaved += new_events
+        is_due = projection.unsaved >= max(INTERVAL, projection.state.size)
+        if is_due and self.snapshots.keep(projection.stream, seq, projection.state):
             projection.unsaved = 0
 
     def opening(self, stream: int) -> Projection[Any]:

@@ -168,7 +168,7 @@ class Reroll(HistoryCommand, frozen=True, tag="reroll"):
         heading, *events = (record.event for record in jumps.last_command(writer.timeline, fight.id, writer.tip.seq))
         they_rolled = any(isinstance(event, Rolled) and event.who == self.who for event in events)
         if they_rolled and isinstance(heading, Commanded):
-            command = writer.projection(fight.id).decider.recall(heading)
+            command = writer.projection(fight.id).decider.stored_command(heading)
             if isinstance(command, Roll):
                 return command
         raise Refusal(f"The last command was no `roll` by {fight.name_of(self.who)}. Undo back to one first.")

@@ -1,5 +1,6 @@
 """Program dice that undo and amend void, kept to come up again."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -15,25 +16,25 @@ from tracker.fight.state import Fight
 def queued_dice(
     state: State, front: Iterable[UndoneDice] = (), taken: Iterable[UndoneDice] = ()
 ) -> tuple[UndoneDice, ...]:
-    """The state's spare dice, with some put at the front of their queues or taken from there."""
-    queues = {(who, sides): tuple(faces) for who, dice in state.undone_dice.items() for sides, faces in dice.items()}
-    for undone_dice in taken:
-        queues[undone_dice.who, undone_dice.sides] = queues.get((undone_dice.who, undone_dice.sides), ())[
-            len(undone_dice.faces) :
-        ]
-    for undone_dice in reversed(list(front)):
-        queues[undone_dice.who, undone_dice.sides] = undone_dice.faces + queues.get(
-            (undone_dice.who, undone_dice.sides), ()
-        )
-    return tuple(UndoneDice(*key, faces) for key, faces in sorted(queues.items()) if faces)
+    """The state's undone dice, with `front` put at the front of their queues and `taken` removed from there."""
+    queues: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    for roller, by_size in state.undone_dice.items():
+        for sides, faces in by_size.items():
+            queues[roller, sides] = list(faces)
+    for dice in taken:
+        del queues[dice.who, dice.sides][: len(dice.faces)]
+    for dice in reversed(list(front)):
+        queues[dice.who, dice.sides][:0] = dice.faces
+    return tuple(UndoneDice(roller, sides, tuple(faces)) for (roller, sides), faces in sorted(queues.items()) if faces)
 
 
 def unused(dice: StoredDice, state: State) -> list[UndoneDice]:
+    """Those that have not been drawn."""
     return [UndoneDice(state.roller(who), sides, tuple(faces)) for (who, sides), faces in dice.left.items() if faces]
 
 
-def first_dice(records: list[Record]) -> StoredDice:
-    """Undoing a re-roll brings back the dice that it threw away, not those that it drew."""
+def dice_to_bring_back(records: list[Record]) -> StoredDice:
+    """The program dice of a command that is undone. For a re-roll, those that it threw away and not the new ones."""
     events = [record.event for record in records]
     for at, event in enumerate(events):
         if isinstance(event, Discarded) and event.faces:
@@ -43,6 +44,6 @@ def first_dice(records: list[Record]) -> StoredDice:
 
 def under_new_names(dice: Iterable[UndoneDice], old: Fight, new: Fight) -> tuple[UndoneDice, ...]:
     """The same dice, under the names that their rollers have in another history."""
-    everyone = (old.combatants | old.removed).keys() & (new.combatants | new.removed).keys()
-    names = {old.roller(who): new.roller(who) for who in everyone if old.roller(who) != new.roller(who)}
-    return tuple(replace(undone_dice, who=names.get(undone_dice.who, undone_dice.who)) for undone_dice in dice)
+    in_both = (old.combatants | old.removed).keys() & (new.combatants | new.removed).keys()
+    renamed = {old.roller(who): new.roller(who) for who in in_both if old.roller(who) != new.roller(who)}
+    return tuple(replace(each, who=renamed.get(each.who, each.who)) for each in dice)

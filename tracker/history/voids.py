@@ -20,7 +20,7 @@ class _Stream:
     def holds(self, seq: int) -> bool:
         while not self._read or self._read[-1][0] > seq:
             self._read.append(next(self._stretches))
-        # They run from the latest down, so the first that starts early enough is the only one that could hold it.
+        # The stretches are latest first, so only the first one that starts at or before `seq` can hold it.
         _, last = self._read[bisect_left(self._read, True, key=lambda span: span[0] <= seq)]
         return seq <= last
 

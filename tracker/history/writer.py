@@ -90,10 +90,10 @@ class Writer:
     def decide_and_append(self, stream: int, command: Decision, line: str) -> None:
         projection = self.projection(stream)
         del self._projections[stream]  # A refusal leaves the state half changed, so only success puts it back.
-        drafts = Deciding(projection.decider, projection.state, self.draw).record(command, line)
+        drafts = Deciding(projection.decider, projection.state, self.draw).with_heading(command, line)
         self.append(stream, drafts)
         self._projections[stream] = projection
-        self.timeline.moved(projection, self.tip.seq, len(drafts))
+        self.timeline.snapshot_if_due(projection, self.tip.seq, len(drafts))
 
     def append(self, stream: int, drafts: list[Draft], command: int = 0) -> None:
         """The first draft heads a new command, unless `command` names the one that they belong to."""

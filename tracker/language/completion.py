@@ -45,23 +45,25 @@ def complete(line: str, verbs: Mapping[str, type[Command]], context: Any) -> Com
 
 
 def _cut(line: str) -> tuple[str, str]:
+    """The line up to the word or list item that is being typed, and then that."""
     last = _LAST_ITEM.fullmatch(line)
     return (line[: last.start(1)], last[1].lstrip('"').casefold()) if last else (line, "")
 
 
 def _options(verb: Verb, stem: str, context: Any) -> list[str]:
-    *before, current = split(stem + "?")
+    *before, current = split(stem + "?")  # The ? stands for the word that is being typed.
     if current.key:
-        slot = verb.keyed.get(current.key)
-        others = (each.param for each in verb.slots if isinstance(each.param, Pairs))
-        return (
-            list(slot.param.options(context))
-            if slot
-            else [value for pairs in others for value in pairs.values(current.key, context)]
-        )
+        return _values_for(verb, current.key, context)
     filled = sum(1 for word in before[1:] if not word.key and word.raw not in verb.flags)
-    slots = verb.placed[filled : filled + 1]
-    names = [name for slot in slots for name in slot.param.options(context)]
-    if stem.rstrip().endswith(",") or filled < sum(slot.required and not slot.param.implied for slot in verb.placed):
+    names = list(verb.placed[filled].param.options(context)) if filled < len(verb.placed) else []
+    is_in_a_list = stem.rstrip().endswith(",")
+    if is_in_a_list or filled < sum(slot.must_be_typed for slot in verb.placed):
         return names
     return [*names, *verb.flags, *(f"{key}=" for key in verb.keys(context))]
+
+
+def _values_for(verb: Verb, key: str, context: Any) -> list[str]:
+    if key in verb.keyed:
+        return list(verb.keyed[key].param.options(context))
+    takes_any_key = (slot.param for slot in verb.slots if isinstance(slot.param, Pairs))
+    return [value for pairs in takes_any_key for value in pairs.values(key, context)]

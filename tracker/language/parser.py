@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from events.names import name_key
+from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker.language.matching import choose, matching
 from tracker.language.params import Choice, Number, Placement
@@ -41,33 +41,41 @@ def read(verb: Verb, line: str, context: Any, *, options_only: bool = False) -> 
         else:
             placed.append(check_quotes(word))
     for word in _place(slots, placed, values, context):
-        if name_key(word.text) in verb.keys(context):
-            raise Refusal(f"{word.text} needs its value joined on, like this: {word.text}=…")
-        if not get_close_matches(word.text.casefold(), verb.flags) and not matching(word.text, verb.flags):
-            raise Refusal(
-                f"{shown(word.text)} is no flag of `{verb.name}`, or is one word too many: "
-                f"double quotes hold spaces. Like this: {verb.command.example}"
-            )
-        _put_flag(verb, choose(word.text, verb.flags, f"`{verb.name}` flag"), values)
+        _put_flag(verb, _flag_for_extra_word(verb, word, context), values)
     return values
+
+
+def _flag_for_extra_word(verb: Verb, word: Word, context: Any) -> str:
+    """A word for which no place is left can only be the start of a flag."""
+    if name_key(word.text) in verb.keys(context):
+        raise Refusal(f"{word.text} needs its value joined on, like this: {word.text}=…")
+    is_like_a_flag = matching(word.text, verb.flags) or get_close_matches(word.text.casefold(), verb.flags)
+    if not is_like_a_flag:
+        raise Refusal(
+            f"{shown(word.text)} is no flag of `{verb.name}`, or is one word too many: "
+            f"double quotes hold spaces. Like this: {verb.command.example}"
+        )
+    return choose(word.text, verb.flags, f"`{verb.name}` flag")
 
 
 def _is_flag(verb: Verb, word: Word, slots: list[Slot], filled: int, context: Any) -> bool:
     """A flag's word is a name instead where a name is still needed, or where someone is called that."""
-    flag = name_key(word.raw)
-    if flag not in verb.flags:
-        # A flag's start will do in place of a name that may be left out, if no name fits.
-        spare = any(slot.param.implied for slot in slots) and filled == len(slots) - 1 > 0
-        return (
-            spare and len(matching(flag, verb.flags)) == 1 and not matching(flag, slots[filled].param.options(context))
-        )
-    needed = sum(
-        slot.required and not slot.param.implied and slot.param.placement is Placement.PLACED for slot in slots
-    )
-    for slot in slots[filled : filled + 1]:
-        if not isinstance(slot.param, Choice | Number):
-            return filled >= needed and flag not in map(name_key, slot.param.options(context))
-    return True
+    typed = name_key(word.raw)
+    if typed not in verb.flags:
+        return _is_a_flags_start(verb, typed, slots, filled, context)
+    if filled >= len(slots) or isinstance(slots[filled].param, Choice | Number):
+        return True  # No name could stand here.
+    names_needed = sum(slot.must_be_typed and slot.param.placement is Placement.PLACED for slot in slots)
+    is_someones_name = same_name(typed, slots[filled].param.options(context))
+    return filled >= names_needed and not is_someones_name
+
+
+def _is_a_flags_start(verb: Verb, typed: str, slots: list[Slot], filled: int, context: Any) -> bool:
+    """In `attack Brute crit` the attacker is implied, so `crit` is a flag unless a name starts that way."""
+    is_last_of_several_places = 0 < filled == len(slots) - 1
+    if not (is_last_of_several_places and any(slot.param.implied for slot in slots)):
+        return False
+    return len(matching(typed, verb.flags)) == 1 and not matching(typed, slots[filled].param.options(context))
 
 
 def _starts_rest(verb: Verb, word: Word, free: list[Slot]) -> bool:

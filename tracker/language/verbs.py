@@ -27,9 +27,15 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb"):
 
 
 class Slot(Struct, eq=False, dict=True):
+    """A field of a command, and how it is typed."""
+
     field: str
     param: Param
     required: bool
+
+    @property
+    def must_be_typed(self) -> bool:
+        return self.required and not self.param.implied
 
     @cached_property
     def word(self) -> str:
@@ -51,10 +57,12 @@ class Slot(Struct, eq=False, dict=True):
             Placement.PAIRS: "KEY=VALUE…",
             Placement.PLACED: choices or self.word.upper(),
         }.get(param.placement, f"{self.word.upper()}…")
-        return written if self.required and not param.implied else f"[{written}]"
+        return written if self.must_be_typed else f"[{written}]"
 
 
 class Verb(Struct, eq=False, dict=True):
+    """A command class, as the parser and the help see it."""
+
     command: type[Command]
     slots: tuple[Slot, ...]
 

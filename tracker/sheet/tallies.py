@@ -21,6 +21,10 @@ def difference(new: Tallies, old: Tallies) -> Tallies:
     return {key: gain for key in new | old if (gain := new.get(key, 0) - old.get(key, 0))}
 
 
+def added(first: Tallies, second: Tallies) -> Tallies:
+    return {key: total for key in first | second if (total := first.get(key, 0) + second.get(key, 0))}
+
+
 def with_gains(sheet: Sheet, gains: Tallies, elsewhere: Tallies, fields: Fields) -> Sheet:
     """A copy that also has the `gains` that left the character with these tallies `elsewhere`.
 

@@ -1,10 +1,11 @@
 """Rows of styled text, for the terminal. Users' text only ever goes in as plain spans, never as markup."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from rich.cells import cell_len, set_cell_size
 
+from events.base import Result
 from events.fight import RoundBegan
 from events.history import Commanded
 from tracker.audit.entry import Entry, Section, local
@@ -43,55 +44,91 @@ def bar(share: float, width: int) -> str:
     return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
 
 
+def _tone_of(entry: Entry) -> Tone:
+    if entry.void:
+        return "void"
+    if entry.record.is_a(Commanded):
+        return "dim"
+    if entry.record.is_a(RoundBegan):
+        return "accent"
+    return "strong" if entry.record.is_a(Result) else ""
+
+
 def of_entry(entry: Entry, *, dated: bool = False) -> Iterator[Row]:
     record = entry.record
-    first, *working = (entry.text or f"({record.type})").split("\n")
-    lead = f"{f'#{record.seq}':>5} " + (f"{local(record.at)} " if dated else "")
-    tone: Tone = "void" if entry.void else "accent" if record.is_a(RoundBegan) else "strong" if working else ""
+    lead = f"#{record.seq}".rjust(5) + " "
+    if dated:
+        lead += f"{local(record.at)} "
+    headline = entry.without_working().text or f"({record.type})"
     if record.is_a(Commanded):
-        first, tone = f"> {first}", "void" if entry.void else "dim"
-    yield Row(((lead, "dim"), (when(entry.void, "void: "), "warn"), (first, tone)), record.seq, len(lead) + 2)
-    for line in working:
-        yield Row(((" " * (len(lead) + 2), ""), (line, "void" if entry.void else "dim")), record.seq, len(lead) + 4)
+        headline = f"> {headline}"
+    indent = len(lead) + 2
+    yield Row(((lead, "dim"), (when(entry.void, "void: "), "warn"), (headline, _tone_of(entry))), record.seq, indent)
+    for line in entry.working:
+        yield Row(((" " * indent, ""), (line, "void" if entry.void else "dim")), record.seq, indent + 2)
 
 
 def of_sections(sections: Iterable[Section]) -> list[Row]:
     rows = []
     for section in sections:
-        rows += [
-            row(""),
-            row(section.title, "accent"),
-            *(each for entry in section.entries for each in of_entry(entry)),
-        ]
+        rows += [row(""), row(section.title, "accent")]
+        for entry in section.entries:
+            rows += of_entry(entry)
         rows += [row(f"  {line}", hang=4) for line in section.lines]
     return rows[1:]
 
 
+def _is_a_number(cell: str) -> bool:
+    """Such as 12, #40, <0.1% or 3-4. A lone letter or dash stands in for one."""
+    return len(cell) < 2 or (cell.lstrip("#+-<>")[:1].isdigit() and " " not in cell)
+
+
+class _Columns:
+    """Those of numbers line up on the right. A last column of words wraps."""
+
+    def __init__(self, panel: Panel) -> None:
+        with_header = [panel.header, *panel.rows] if panel.header else panel.rows
+        self.widths = [max(map(cell_len, column)) for column in zip(*with_header, strict=True)]
+        self.numeric = [all(map(_is_a_number, column)) for column in zip(*panel.rows, strict=True)]
+        self.gap = " " if len(self.widths) > 8 else "  "
+        last_starts_at = sum(width + len(self.gap) for width in self.widths[:-1])
+        self.hang = None if self.numeric[-1] else last_starts_at
+
+    def spans(self, cells: Sequence[str], tone: Tone, marked: Container[int] = ()) -> list[Span]:
+        spans: list[Span] = []
+        for column, cell in enumerate(cells):
+            lead = "›" if column in marked else self.gap
+            spans.append((when(column > 0, lead), "accent"))
+            spans.append((self._padded(cell, column), "mark" if column in marked else tone))
+        return spans
+
+    def _padded(self, cell: str, column: int) -> str:
+        padding = " " * (self.widths[column] - cell_len(cell))
+        if self.numeric[column]:
+            return padding + cell
+        return cell if column == len(self.widths) - 1 else cell + padding
+
+
 def of_panel(panel: Panel, values: Sequence[object] = ()) -> Iterator[Row]:
-    """Columns of numbers line up on the right. A last column of words wraps."""
+    """`values` are what choosing each of its rows chooses."""
     if panel.title:
         yield row(panel.title, "accent")
-    table = [*filter(None, [panel.header]), *panel.rows]
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    numeric = [
-        all(len(cell) < 2 or (cell.lstrip("#+-<>")[:1].isdigit() and " " not in cell) for cell in column)
-        for column in zip(*panel.rows, strict=True)
-    ]
-    gap = " " if len(widths) > 8 else "  "
-    for at, cells in enumerate(table if panel.rows else (), -bool(panel.header)):
-        spans: list[Span] = []
-        for index, (cell, width) in enumerate(zip(cells, widths, strict=True)):
-            padding, marked = " " * (width - cell_len(cell)), (at, index) in panel.marks
-            text = padding + cell if numeric[index] else cell + when(index < len(widths) - 1, padding)
-            spans += [
-                (when(index, "›" if marked else gap), "accent"),
-                (text, "mark" if marked else "dim" if at < 0 else ""),
-            ]
-        if panel.bars and at >= 0:
+    if not panel.rows:
+        return
+    columns = _Columns(panel)
+    if panel.header:
+        yield Row(tuple(columns.spans(panel.header, "dim")), hang=columns.hang)
+    for at, cells in enumerate(panel.rows):
+        marked = [column for marked_row, column in panel.marks if marked_row == at]
+        spans = columns.spans(cells, "", marked)
+        if panel.bars:
             spans.append((f" {bar(panel.bars[at], _BAR)}", "good"))
-        hang = None if numeric[-1] else sum(widths[:-1]) + len(gap) * (len(widths) - 1)
-        yield Row(tuple(spans), values[at] if values and at >= 0 else None, hang)
+        yield Row(tuple(spans), values[at] if values else None, columns.hang)
 
 
 def of_panels(panels: Iterable[Panel]) -> list[Row]:
-    return [each for panel in panels for each in (row(""), *of_panel(panel))][1:]
+    """With a blank row between two."""
+    rows = []
+    for panel in panels:
+        rows += [row(""), *of_panel(panel)]
+    return rows[1:]

@@ -46,7 +46,7 @@ def owed_rolls(fight: Fight, who: Id | None = None) -> list[tuple[Pending, Dice]
     return [(each, each.dice) for each in owed if each.dice and who in (None, each.who)]
 
 
-def record(
+def emit_faces(
     deciding: Deciding[F],
     owed: Pending,
     dice: Dice,
@@ -55,16 +55,17 @@ def record(
     *,
     reused: bool = False,
 ) -> None:
-    """Store a roll, and let the system act on it."""
+    """A roll that shows these faces."""
     dice.check_faces(faces)
-    store(
+    emit_roll(
         deciding,
         owed,
         Rolled(owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces), reused=reused),
     )
 
 
-def store(deciding: Deciding[F], owed: Pending, roll: Rolled) -> None:
+def emit_roll(deciding: Deciding[F], owed: Pending, roll: Rolled) -> None:
+    """Emit it, and let the game act on it."""
     roll = replace(roll, action_id=owed.action_id or deciding.state.new_action_id, cause=owed.cause)
     deciding.emit(roll)
     system_of(deciding.state).referee.answer(deciding, owed, roll)
@@ -74,7 +75,7 @@ def _undone_dice_first(fight: Fight, who: Id, otherwise: Callable[[int], int]) -
     undone_dice = {sides: list(faces) for sides, faces in fight.undone_dice_of(who).items()}
 
     def die(sides: int) -> int:
-        # Always draws, so that a preview stops here and a check of the record stays in step with it.
+        # It draws even if an undone die is used. So a preview still stops here, and `verify` takes each stored face.
         drawn = otherwise(sides)
         return undone_dice[sides].pop(0) if undone_dice.get(sides) else drawn
 
@@ -84,7 +85,7 @@ def _undone_dice_first(fight: Fight, who: Id, otherwise: Callable[[int], int]) -
 def roll_for(deciding: Deciding[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> None:
     """The program rolls. Dice that were undone come up again before any new ones."""
     faces = dice.roll(_undone_dice_first(deciding.state, owed.who, partial(deciding.draw, owed.who)), stop_at)
-    record(deciding, owed, dice, faces, "program", reused=_has_undone_dice(deciding.state, owed.who, dice))
+    emit_faces(deciding, owed, dice, faces, "program", reused=_has_undone_dice(deciding.state, owed.who, dice))
 
 
 def _has_undone_dice(fight: Fight, who: Id, dice: Dice) -> bool:
@@ -110,45 +111,55 @@ class Roll(Decision, frozen=True, tag="roll"):
     stop_at: Annotated[int | None, Number("open-ended program dice stop once they reach this")] = None
     word: Annotated[str, Name("the player's word, for a roll that was set up with `commit`")] = ""
     answers: tuple[tuple[Id, str], ...] = ()
+    """The rolls that it is for: who owes each, and what for."""
     reroll: tuple[Id, str] | None = None
+    """Who gets new dice for their first roll, and why."""
 
     def bind(self, context: ParseContext) -> Self:
         fight = context.fight
-        stated = sum((bool(self.faces), self.total is not None, bool(self.word)))
-        if stated > 1:
+        ways_given = sum((bool(self.faces), self.total is not None, bool(self.word)))
+        if ways_given > 1:
             raise Refusal("Give faces, a total or a word: only one of them.")
-        if stated and self.who is None:
+        if ways_given and self.who is None:
             raise Refusal("Say who rolls, like this: roll Ada total=11")
         owed = owed_rolls(fight, self.who)
         if not owed:
-            debtors = prose.listed(dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight)), most=5)
-            who = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
-            raise Refusal(f"{who}. {f'Waiting on {debtors}.' if debtors else TO_OWE_A_ROLL}")
-        free = owed[:1] if stated else [pair for pair in owed if not awaits_word(fight, pair[0].who, pair[1])]
-        if not free:
-            raise Refusal(f"{fight.name_of(owed[0][0].who)}'s roll is witnessed. Add the player's word=WORD.")
-        return replace(self, answers=tuple((each.who, each.what) for each, _ in free))
+            raise self._nothing_is_owed(fight)
+        oldest, _ = owed[0]
+        rolls = [oldest] if ways_given else [each for each, dice in owed if not awaits_word(fight, each.who, dice)]
+        if not rolls:
+            raise Refusal(f"{fight.name_of(oldest.who)}'s roll is witnessed. Add the player's word=WORD.")
+        return replace(self, answers=tuple((each.who, each.what) for each in rolls))
+
+    def _nothing_is_owed(self, fight: Fight) -> Refusal:
+        cause = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
+        others = dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight))
+        advice = f"Waiting on {prose.listed(others, most=5)}." if others else TO_OWE_A_ROLL
+        return Refusal(f"{cause}. {advice}")
 
     def decide(self, deciding: Deciding[Fight]) -> None:
-        referee, answered, reroll = system_of(deciding.state).referee, False, self.reroll
+        referee = system_of(deciding.state).referee
+        reroller, reason = self.reroll or (None, "")
+        answered = False
         for who, what in self.answers:
             owed = referee.owed_by(deciding.state, who, what)
-            if owed and owed.dice:
-                if reroll and reroll[0] == who:
-                    self._reroll(deciding, owed, owed.dice, reroll[1])
-                    reroll = None
-                else:
-                    self._answer(deciding, owed, owed.dice)
-                answered = True
+            if not (owed and owed.dice):
+                continue  # An earlier roll of this command has made it lapse.
+            if who == reroller:
+                self._reroll(deciding, owed, owed.dice, reason)
+                reroller = None
+            else:
+                self._answer(deciding, owed, owed.dice)
+            answered = True
         if not answered:
             raise Refusal("That roll is no longer owed.")
 
     def _answer(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> None:
         if self.faces:
-            record(deciding, owed, owed_dice, self.faces)
+            emit_faces(deciding, owed, owed_dice, self.faces)
         elif self.total is not None:
             owed_dice.check_total(self.total)
-            store(deciding, owed, Rolled(owed.who, owed.what, "table", total=self.total))
+            emit_roll(deciding, owed, Rolled(owed.who, owed.what, "table", total=self.total))
         elif self.word:
             self._witness(deciding, owed, owed_dice)
         else:
@@ -161,7 +172,7 @@ class Roll(Decision, frozen=True, tag="roll"):
         )  # A 1 ends any open-ended roll.
         old = owed_dice.roll(undone_dice, self.stop_at) if _has_undone_dice(deciding.state, owed.who, owed_dice) else []
         deciding.emit(Discarded(owed.who, reason, owed_dice.sides_of(old) if old else (), tuple(old)))
-        record(deciding, owed, owed_dice, owed_dice.roll(partial(deciding.draw, owed.who), self.stop_at), "program")
+        emit_faces(deciding, owed, owed_dice, owed_dice.roll(partial(deciding.draw, owed.who), self.stop_at), "program")
 
     def _witness(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> None:
         fight = deciding.state
@@ -176,7 +187,7 @@ class Roll(Decision, frozen=True, tag="roll"):
             deciding.draw(owed.who, sides)  # As for any program die: a preview would let the GM try words.
         action_id = owed.action_id or fight.new_action_id
         deciding.emit(Witnessed(owed.who, secret, self.word, owed_dice.sides_of(faces), faces, action_id=action_id))
-        record(deciding, owed, owed_dice, faces, "witnessed")
+        emit_faces(deciding, owed, owed_dice, faces, "witnessed")
 
 
 class Commit(Decision, frozen=True, tag="commit"):

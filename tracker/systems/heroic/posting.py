@@ -151,10 +151,10 @@ class PostPool(Decision, frozen=True, tag="post"):
             plot_points.charge(deciding, self.who, reason, action_id)
         owed = roll_owed((fight.reactions if reaction else fight.posts)[self.who])
         if faces:
-            rolling.record(deciding, owed, Pool(pool), faces)
+            rolling.emit_faces(deciding, owed, Pool(pool), faces)
         elif self.total is not None:
             Pool(pool or (dice.SIZES[-1],) * dice.LARGEST_POOL).check_total(self.total)
-            rolling.store(deciding, owed, Rolled(self.who, owed.what, "table", total=self.total))
+            rolling.emit_roll(deciding, owed, Rolled(self.who, owed.what, "table", total=self.total))
 
     def _make_room(self, deciding: Deciding[HeroicFight], *, reaction: bool) -> int:
         """Refuse a post that is out of place, or make good the one that it replaces. Gives its action id."""

@@ -55,27 +55,37 @@ class Check(NamedTuple):
 
 
 def work_out(fight: MegsFight, action: Action, efforts: Iterable[Effort] | None = None) -> list[Check]:
-    """By default, all of the action's. What the members share is worked out once."""
-    helped = {target: TeamDefense.of(action, target) for target in action.targets}
-    teams = {
-        (target, value, type): defense.rating(value, type)
-        for (target, defense), value, type in product(helped.items(), _OPPOSING, action.types)
-    }
-    numbers, checks = team_attack.ov_shift(action), []
+    """A check for each of these efforts, or by default for all of the action's."""
+    team_ratings = _team_defense_ratings(action)  # These and the next are the same for every member.
+    team_attack_shift = team_attack.ov_shift(action)
+
+    def opposing(effort: Effort, value: Value) -> Rating:
+        defences = [
+            better(_targets_own(fight, action, effort, target, value), team_ratings[target, value, effort.type])
+            for target in action.targets
+        ]
+        shifts = list(_shifts(fight, action, effort, value))
+        if value == "ov":
+            shifts.append(team_attack_shift)
+        return _opposition(defences, shifts, effort, value)
+
+    checks = []
     for effort in action.efforts if efforts is None else efforts:
         av = _rating(action, effort, effort.who, "av", effort.av)
         ev = _rating(action, effort, effort.who, "ev", effort.ev)
-        ov, rv = (
-            _opposition(
-                [better(_own(fight, action, effort, who, value), teams[who, value, effort.type]) for who in helped],
-                [*_shifts(fight, action, effort, value), *([numbers] if value == "ov" else ())],
-                effort,
-                value,
-            )
-            for value in _OPPOSING
-        )
+        ov, rv = opposing(effort, "ov"), opposing(effort, "rv")
         checks.append(Check(effort, action.targets, av, ev, ov, rv, tables.success_number(av.column, ov.column)))
     return checks
+
+
+def _team_defense_ratings(action: Action) -> dict[tuple[Id, Value, str], Rating | None]:
+    """By target, value and damage type."""
+    ratings = {}
+    for target in action.targets:
+        defense = TeamDefense.of(action, target)
+        for value, type in product(_OPPOSING, action.types):
+            ratings[target, value, type] = defense.rating(value, type)
+    return ratings
 
 
 def own_points(action: Action, who: Id, value: Value, type: str) -> int:
@@ -106,7 +116,7 @@ def own_base(fight: MegsFight, effort: Effort, target: Id, value: Value) -> int:
     return needed(defender, keys.track, "state rv=N") + armour(defender, effort.type)
 
 
-def _own(fight: MegsFight, action: Action, effort: Effort, target: Id, value: Value) -> Rating:
+def _targets_own(fight: MegsFight, action: Action, effort: Effort, target: Id, value: Value) -> Rating:
     stance = STANCES[fight.stances[target].stance] if value == "ov" and target in fight.stances else None
     shifts = [Shift(stance.own_ov, stance.title)] if stance and stance.own_ov else []
     return _rating(action, effort, target, value, own_base(fight, effort, target, value), *shifts)
