@@ -14,6 +14,7 @@ from tracker.cli.main import app
 from tracker.language.verbs import describe
 from tracker.samples import demo
 from tracker.tui.app import Roundbook
+from tracker.tui.keys import PAGES
 from tracker.views import reference
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -30,8 +31,17 @@ when a check fails, and 2 for wrong usage. `--install-completion` sets up the sh
 {subcommands}
 
 A game command reads `verb names key=value flags`, one a line. A line that starts with `#` is a comment. Double quotes
-hold spaces, commas make a list, and a side's name stands for those on it. Letter case does not matter. An exact name
-wins, and otherwise any unique start will do.
+hold spaces, commas make a list, and a side's name stands for those on it. An exact name wins, and otherwise
+any unique start will do. Names are the same whatever their letter case, form of apostrophe or dash, or invisible
+characters, and with American spellings such as `armor` and `defense`.
+
+At the TUI's prompt, these names open its pages:
+
+| Page | Key | Shows |
+|---|---|---|
+{pages}
+
+
 
 """
 
@@ -100,7 +110,14 @@ def commands_page():
         options = " ".join(f"`{param.opts[0]}`" for param in command.params if param.opts[0].startswith("-"))
         return f"| `{command.epilog.removeprefix('Example: roundbook ')}` | {command.help} | {options} |"
 
-    return INTRODUCTION.format(subcommands="\n".join(row(each) for _, each in subcommands())) + verbs_page()
+    def page_row(page):
+        names = ", ".join(
+            f"`{name}`" for name in (f"{page.name} {page.words and f'[{page.words}]'}".strip(), *page.other_names)
+        )
+        return f"| {names} | {page.key.title()} | {page.help} |"
+
+    rows = "\n".join(row(each) for _, each in subcommands())
+    return INTRODUCTION.format(subcommands=rows, pages="\n".join(map(page_row, PAGES))) + verbs_page()
 
 
 async def screenshot(script, size, keys):

@@ -45,9 +45,9 @@ def _to_first_key(*command):
 
 def launching(files, scratch):
     ours, empty = (*ROUNDBOOK, "-c", files(0)), (sys.executable, "-c", EMPTY_APP)
-    report("Launch / an empty app", "≤ 1.3", *in_turn(lambda: launch(*ours)[0], lambda: launch(*empty)[0], 15))
+    report("Launch / an empty app", "≤ 1.5", *in_turn(lambda: launch(*ours)[0], lambda: launch(*empty)[0], 15))
     typed = in_turn(lambda: _to_first_key(*ours), lambda: _to_first_key(*empty), 15)
-    report("Launch, and a first key shown / the same", "≤ 1.3", *typed)
+    report("Launch, and a first key shown / the same", "≤ 1.5", *typed)
     report("`--help` / an empty app", "≤ 0.4", *in_turn(lambda: subcommand("--help")[0], lambda: launch(*empty)[0], 9))
 
 

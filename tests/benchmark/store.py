@@ -42,7 +42,7 @@ def against_eventsourcing(files, scratch):
         rebuild = in_turn(
             lambda: timed(lambda: [*map(theirs, fights)]), lambda: timed(lambda: [*map(timeline.fight, fights)]), 7
         )
-        report("Rebuild state from them: `eventsourcing` / ours", "≥ 2", *rebuild)
+        report("Rebuild state from them: `eventsourcing` / ours", "≥ 3", *rebuild)
 
 
 def one_command(files, scratch):
