@@ -15,6 +15,7 @@ from tracker.tui.watch import WatchApp
 async def test_a_first_launch_shows_how_to_begin_and_enter_leads_the_way(table, tui):
     async with tui(table) as gm:
         assert "Press Enter to start a fight" in gm.screen
+        await gm.sees("F1 help ^Z undo F2 sheet F3 replay F4 audit F5 roster ^P more ^Q quit")
         await gm.type("⏎Bank job")
         await gm.press("tab", "m", "enter")
         assert "Bank job · MEGS · Setting up" in gm.lines[0]

@@ -7,6 +7,7 @@ from typing import cast
 from platformdirs import user_config_path
 from textual import events
 from textual.app import App
+from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.message import Message
 from textual.widgets import Footer
@@ -76,6 +77,11 @@ class BaseApp(App[None], ShowsRefusals):
             self.keyboard.take(event)
         else:
             await super().on_event(event)
+
+    def get_key_display(self, binding: Binding) -> str:
+        """F1 and ^Z, as they are printed on keys and in the manual."""
+        key = super().get_key_display(binding)
+        return key.title() if len(key) > 1 else key
 
     def before_input(self) -> None:
         """Called as each key, paste or click arrives."""

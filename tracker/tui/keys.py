@@ -58,11 +58,11 @@ def label(key: str) -> str:
 def bindings() -> list[BindingType]:
     """Those of the screen that a fight is run from."""
     first, *others = (
-        Binding(page.key, f"page({page.name!r})", page.name, show=page.in_footer, key_display=label(page.key))
+        Binding(page.key, f"page({page.name!r})", page.name, show=page.in_footer, priority=True)
         for page in PAGES
         if page.key
     )
-    undo = Binding("ctrl+z", "run('undo')", "undo", key_display="^Z", priority=True)
+    undo = Binding("ctrl+z", "run('undo')", "undo", priority=True)
     redo = Binding("ctrl+y", "run('redo')", show=False, priority=True)
     return [first, undo, redo, *others, Binding("escape", "to_prompt", show=False)]
 
