@@ -59,6 +59,8 @@ class CampaignFile:
         self, path: Path, mode: Mode = "read", progress: Progress = no_progress, busy_timeout: float = _BUSY_TIMEOUT
     ) -> None:
         self.path, self.mode, self.progress = path, mode, progress
+        self.older_format: str | None = None
+        """The revision that the open transaction found, until the file has been upgraded from it."""
         if mode == "write":
             path.parent.mkdir(parents=True, exist_ok=True)
         else:
@@ -158,7 +160,7 @@ class CampaignFile:
         self.execute("BEGIN IMMEDIATE")
         try:
             with explained(self.path):
-                self._bring_up_to_date()
+                self._note_format()
             yield
             self.progress(1, 1)  # The last chance to give up.
             self.check_in_place()
@@ -168,16 +170,21 @@ class CampaignFile:
             self._db.rollback()
             raise
 
-    def _bring_up_to_date(self) -> None:
-        """This waits for the first write, so that looking at an old campaign leaves it as it is."""
+    def _note_format(self) -> None:
         current = schema.check_readable(self._db, self.path)
         if current is None:
             raise Unusable(f"{self.path} was emptied while open. Restore a backup, and start Roundbook again.")
-        if current != schema.REVISIONS[-1]:
+        self.older_format = None if current == schema.REVISIONS[-1] else current
+        if not self.older_format:
+            indexes.create_missing(self._db)
+
+    def _upgrade(self) -> None:
+        """A backup cannot be made inside a transaction. So this ends the open one, and begins another."""
+        with explained(self.path):
             self._db.rollback()
-            schema.upgrade(self._db, self.path, current)
+            schema.upgrade(self._db, self.path, self.older_format)
             self._db.execute("BEGIN IMMEDIATE")
-        indexes.create_missing(self._db)
+            self._note_format()
 
     def repair_indexes(self) -> Path | None:
         """If SQLite finds fault with the file, rebuild all but the log. Gives the copy that was made first."""

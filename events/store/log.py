@@ -73,6 +73,11 @@ class Log(CampaignFile):
         return records
 
     def insert(self, records: Iterable[Record]) -> None:
+        if self.older_format:  # Not before now, so that a refused command leaves an old campaign as it is.
+            tip = self.tip()
+            self._upgrade()
+            if self.tip() != tip:
+                raise Refusal("Another terminal has just stored a command. Give this one again.")
         self.execute_many(statements.APPEND, map(Record._asdict, records))
 
     def tip(self) -> Tip:
@@ -194,6 +199,10 @@ class Log(CampaignFile):
                 except Corrupt as error:
                     raise Corrupt(damage_report(self.path, f"event #{record.seq} is not as it was written")) from error
             yield records[-1].seq, codec.decode_all(record.body for record in records)
+
+    def check_hashes(self, fight: int, first: int, last: int) -> None:
+        for _ in self.checked_events(fight, first, last, PAGE):
+            pass
 
     def last_jump(self, fight: int, last: int) -> tuple[int, Jump] | None:
         for seq, body in self.execute(statements.LAST_JUMP, fight=fight, first=0, last=last):

@@ -51,11 +51,12 @@ class Stored:
         return None
 
     def keep(self, stream: int, seq: int, state: State) -> bool:
-        if self.log.is_writing:
+        can_keep = self.log.is_writing and not self.log.older_format
+        if can_keep:
             packed = msgspec.msgpack.encode(state)
             checksum = _checksum(type(state), stream, self.log.record(seq).hash, packed)
             self.log.keep_snapshot(stream, seq, checksum, packed)
-        return self.log.is_writing
+        return can_keep
 
 
 class InMemory:
