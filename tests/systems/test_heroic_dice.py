@@ -21,6 +21,7 @@ def fight(table):
         "d10 2xd8 d6",
         "D10, 2 × D8 and D6",
         "d10d8d8d6",
+        "d10 2d8 + d6",
         "d10 2d8d6",
         "d10 d\u200b8 d\uff18 d6",
     ],
@@ -51,3 +52,19 @@ def test_where_dice_alone_belong_nothing_else_is_taken(fight, typed):
 def test_a_pools_labels_are_shown_as_passed_over_but_a_trait_without_its_die_is_refused(fight):
     assert "with d10 d8\nPassed over in the pool: Solo Claws" in fight('post Iris Korg pool="Solo d10 + Claws (d8)"')
     fight.refuses('post Iris Korg pool="Solo + Claws d8"', '"Solo" has no die')
+
+
+@pytest.mark.parametrize("typed", ["*Solo d10* + *Blast d8* 2 targets", "Solo d10\u2014Blast d8"])
+def test_marks_beside_a_die_change_no_die(fight, typed):
+    fight(f'post Iris Korg pool="{typed}"')
+    assert fight.events("heroic.posted")[0].pool == (10, 8)
+
+
+@pytest.mark.parametrize("line", ["doom +d8", "doom -d6", "doom 2d6 - d6", 'set Korg pool="d8 -d6"'])
+def test_a_sign_is_never_dropped(fight, line):
+    fight.refuses(line)
+
+
+def test_a_list_of_traits_may_be_in_one_pair_of_quotes(fight):
+    fight('set Iris traits="Solo d10, Quick Wits d8"\npost Iris Korg traits="Solo, Quick Wits"')
+    assert fight.events("heroic.posted")[0].pool == (10, 8)

@@ -102,6 +102,13 @@ def test_an_impossible_post_is_refused(fight, post, because):
         ("Total 17, effect d8, stepped up to d10 by my SFX", "steps a die"),
         ("d8 d8 d6 and I have 7, 3, 2", "Are they the faces"),
         ("after moving 2 d8", "one die or several"),
+        ("Solo d10, Blast d8 x 3 targets", "Which dice"),
+        ("1 d10 Team\n2 d8 Hothead\n3 d6 Flight", "Which dice"),
+        ("Solo d10, Strength d8->d10", "steps a die"),
+        ("Solo d10, Strength d6 → d8", "steps a die"),
+        ("Solo d10, Hothead d4 (instead of d8)", "steps a die"),
+        ("Team d10, Hothead 8, Flight d6", 'Is "Hothead 8" a die'),
+        ("Team 10, Hothead 8, Flight d6", 'Is "Hothead 8" a die'),
     ],
 )
 def test_what_is_unclear_gets_a_question(fight, post, question):

@@ -4,13 +4,15 @@ from typing import Annotated
 
 from events.base import Id
 from events.heroic import Rated
-from events.names import same_name
+from events.names import plain_characters, same_name
 from events.refusal import Refusal
 from tracker import limits
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.params import Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.verbs.turns import End
 from tracker.language.params import Choice, Flag, Name, Number, Placement, RestOfLine
+from tracker.language.words import Word
 from tracker.systems.heroic import dice, harm, plot_points
 from tracker.systems.heroic.posting import Harm, Sizes, intent_of
 from tracker.systems.heroic.state import HeroicFight
@@ -30,6 +32,11 @@ class PlotPoints(Decision, frozen=True, tag="pp"):
 
 class AllSizes(Sizes):
     placement = Placement.WORDS
+
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
+        if plain_characters(word.text).startswith(("+", "-")):
+            raise Refusal("Write `doom add d8` or `doom spend d8`. Dice alone set the whole pool.")
+        return super().read(word, label, context)
 
 
 class Doom(Decision, frozen=True, tag="doom"):

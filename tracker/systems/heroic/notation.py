@@ -44,8 +44,10 @@ _ROLLED = _pattern(rf"\b(?:roll(?:s|ed)?|got) ?:? ?({_NUMBERS}{{2,60}}){_SUM}")
 _CHAIN_ROLLED = _pattern(rf"(\+ ?{_DIE}) ?[:=] ?(?={_NUMBERS}{{2}})")
 # d8: 6; D6 : 4 (1); 2d8 (1, 5)
 _FACED = _pattern(rf"(?<!\w)({_N})?d({_N})(?:\)? ?[:=] ?| ?(?=[(\[] ?[0-9]))[(\[ ]{{0,2}}({_NUMBERS}{{1,60}})")
-# stepped up to d10
-_STEPPED = _pattern(r"\bstep\w* (?:\w+ ){0,3}(?:up|back|down)\b")
+# stepped up to d10; d8->d10; instead of d8
+_STEPPED = _pattern(
+    rf"\bstep\w* (?:\w+ ){{0,3}}(?:up|back|down)\b|d{_N} ?(?:-*>|=>|→|⇒) ?{_DIE}|\binstead of (?:an? )?{_DIE}"
+)
 # 7, 3, left over once all else is read
 _LOOSE_NUMBERS = _pattern(r"(?<![\w.])[0-9]{1,2}[\])]?(?:, ?| ?\+ ?)[\[(]?[0-9]{1,2}\b(?! ?d[0-9])")
 _SENTENCE_END = re.compile(r"(?<![+,])(?:[.!?]\s+(?=\D)|\n)(?!\s*\+)")
@@ -62,17 +64,26 @@ _BEFORE_A_COUNT = _pattern(r"(?:^|[^\w\s.-]|\s-|\n|[0-9]|\b(?:roll(?:s|ed|ing)?|
 
 
 # 2xd8, 2 × d8
-_TIMES_DIE = _pattern(rf"(?<!\w)({_N}) ?[x×*] ?(d{_N})")
-# d8x2, d8 (x2)
-_DIE_TIMES = _pattern(rf"(?<!\w)({_N})?d({_N})(?: ?[x×*] ?({_N})(?!\w)| ?\([x×] ?({_N})\))")
+_TIMES_DIE = _pattern(rf"(?<!\w)({_N})(?: ?[x×] ?|\*| \* )(d{_N})")
+# d8x2, d8 (x2), d8 x 2; but neither d8 x 3 targets, nor Markdown's *d8* 2
+_TIMES = rf"[x×*](?={_N})|(?: ?[x×] ?| \* )(?={_N}(?! (?!and\b|plus\b|d[0-9])[a-z]))"
+_DIE_TIMES = _pattern(rf"(?<!\w)({_N})?d({_N})(?:(?:{_TIMES})({_N})(?!\w)| ?\([x×] ?({_N})\))")
+# A long dash stands between words, where a hyphen may be part of a name like R2-D2.
+_LONG_DASH = re.compile("[\u2013\u2014]")
 # The gap that d8d6 lacks
 _BETWEEN_DICE = _pattern(r"(?:(?<=d[468])|(?<=d1[02]))(?=d[0-9])")
 # What may hold a die once all the dice have been read: dd8, d8s, d 8, 8d, d1O
 _LIKE_A_DIE = _pattern(r"d(?:[468]|1[02])(?![0-9])|(?<![\w'])(?:d[ -](?:[468]|1[02])\b|[0-9]++d\b|d[0-9]++[a-z])")
-# What may say how many dice there are: two d8, d8 twice, d8 + 6
+# What may say how many dice there are: two d8, d8 twice, d8 + 6, d8 x 3 targets, lines that are numbered 1, 2, 3
 _LIKE_A_COUNT = _pattern(
     rf"\b(?:two|three|four|five|six|both|double|pair of) {_DIE}|{_DIE} (?:twice|doubled)\b"
-    rf"|{_DIE} ?\+ ?{_N}(?! ?d[0-9]|\w)|(?<!\w){_N} ?\+ ?{_DIE}"
+    rf"|{_DIE} ?\+ ?{_N}(?! ?d[0-9]|\w)|(?<!\w){_N} ?\+ ?{_DIE}|{_DIE} ?[x×] ?{_N}"
+    r"|(?<![^\n])1 d[0-9]+(?=.{0,80}\n2 d.{0,80}\n3 d)"
+)
+# A die without its d, in a list of traits: Team d10, Hothead 8
+_TRAIT_WITH_A_NUMBER = r"(?:[a-z]{1,20}+ ){1,3}(?:[468]|1[02])"
+_BARE_SIZE = _pattern(
+    rf"{_DIE} ?[,+] ({_TRAIT_WITH_A_NUMBER})(?= ?[,+.\n]|$)|\b({_TRAIT_WITH_A_NUMBER}) ?[,+] [a-z]{{1,20}} {_DIE}"
 )
 # What may stand between dice, and names nothing
 _FILLER = _pattern(r"[\s,+&;:.(){}\[\]-]|\b(?:and|plus)\b")
@@ -106,7 +117,7 @@ def spelled_out(text: str) -> str:
         count, size, *times = match.groups()
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
-    text = _BETWEEN_DICE.sub(" ", plain_characters(text))
+    text = _BETWEEN_DICE.sub(" ", plain_characters(_LONG_DASH.sub(" ", text)))
     return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
 
 
@@ -152,6 +163,8 @@ def _ask_about_unread_dice(written: WrittenDice) -> None:
     if die := _LIKE_A_DIE.search(unread):
         word = re.split(r"\W", unread[: die.start()])[-1] + die[0] + re.split(r"\W", unread[die.end() :])[0]
         written.questions.append(f"Is {shown(word)} a die? Write dice like d8 or 2d8.")
+    if bare := _BARE_SIZE.search(written.rest):
+        written.questions.append(f"Is {shown(bare[1] or bare[2])} a die? Write dice like d8 or 2d8.")
     if _has_words(written.rest) and (count := _LIKE_A_COUNT.search(written.rest)):
         written.questions.append(f"Which dice are {shown(count[0])}? Write them like d8 or 2d8.")
 
@@ -224,6 +237,8 @@ def pool(text: str) -> tuple[int, ...]:
         raise Refusal(
             written.questions[0] if written.questions else f"{shown(text)} holds no dice. Write them like d8 2d6."
         )
+    if re.search(r"(?:^|\s)-|-\s", plain_characters(text)):
+        raise Refusal(f"{shown(text)} takes dice away. Write the dice that are meant, like d8 2d6.")
     if others := other_words(written):
         raise Refusal(f"{shown(others[0])} is no die. Write dice alone, like d8 2d6.")
     if written.faces or written.effects or written.earned or written.total is not None or _DOOM.search(text):

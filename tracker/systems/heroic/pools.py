@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from events.base import Id
-from events.names import name_key
+from events.names import name_key, same_name
 from events.refusal import Refusal
 from events.sheet import Ability
 from tracker.language.matching import choose
@@ -60,6 +60,8 @@ def from_traits(
 ) -> None:
     on_offer, what = offered(fight, who, foes), f"trait for {fight.name_of(who)} called"
     hindered = choose(hinder, on_offer, what) if hinder else ""
+    # The whole list may be in one pair of quotes.
+    names = [part.strip() for name in names for part in ([name] if same_name(name, on_offer) else name.split(","))]
     labels = [choose(name, on_offer, what) for name in names]
     chosen = {label: on_offer[label] for label in (*labels, hindered) if label}
     groups = Counter(name_key(trait.group) for trait in chosen.values() if trait.group)
