@@ -113,6 +113,8 @@ class Rolled(Event, frozen=True, tag="rolled"):
     cause: int = 0
     """The action that called for this roll, if the roll has an action id of its own."""
     reused: bool = False
+    fill_in: bool = False
+    """An amendment made it owed. It leaves any commitment open, since that was made for a later roll."""
 
 
 class Waived(Event, frozen=True, tag="waived"):
@@ -132,6 +134,14 @@ class Discarded(Event, frozen=True, tag="discarded"):
 class Committed(Event, frozen=True, tag="committed"):
     who: Id
     secret: str
+
+
+class CommitmentClosed(Event, frozen=True, tag="commitment-closed"):
+    """It will give no dice: the GM has dropped it, or its secret is already published."""
+
+    who: Id
+    commitment: str
+    dropped_because: str = ""
 
 
 class Witnessed(Event, frozen=True, tag="witnessed"):

@@ -53,4 +53,6 @@ class Amended(Event, frozen=True, tag="amended"):
     """The old commands that no longer held, for whoever reads the record."""
     freed: tuple[UndoneDice, ...] = ()
     """The program dice that the new history did not use."""
+    drawn: tuple[UndoneDice, ...] = ()
+    """The program dice that it used, and the old history did not. They come up again if it is undone."""
     undone_dice: tuple[UndoneDice, ...] = field(default=(), name="spare")

@@ -111,9 +111,8 @@ def commands_page():
         return f"| `{command.epilog.removeprefix('Example: roundbook ')}` | {command.help} | {options} |"
 
     def page_row(page):
-        names = ", ".join(
-            f"`{name}`" for name in (f"{page.name} {page.words and f'[{page.words}]'}".strip(), *page.other_names)
-        )
+        usage = f"{page.name} [{page.words}]" if page.words else page.name
+        names = ", ".join(f"`{name}`" for name in (usage, *page.other_names))
         return f"| {names} | {page.key.title()} | {page.help} |"
 
     rows = "\n".join(row(each) for _, each in subcommands())

@@ -75,6 +75,8 @@ class Player:
         verb, owed = next_step(board.fight)
         if owed:
             name = quote(board.audience.name(owed[0].who))
+            if verb and owed[0].who in board.fight.commitments:
+                return f"commit {name} drop we forgot"
             return self.pick("roll", f"roll {name}") if verb else f"skip {name}"
         return "next" if verb == "end" else verb
 
@@ -95,6 +97,7 @@ class Player:
             f"amend {recent} yes drop",
             f"amend {recent} yes insert set {self.name()} {self.edit()}",
             f"dispute {recent} Sam {SECRET} doubts",
+            self.pick(f"commit {self.name()}", f"commit {self.name()} drop we forgot"),
             "next round",
             "end",
         )

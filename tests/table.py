@@ -43,7 +43,7 @@ class Table(Session):
 
     def preview(self, line):
         """What an amendment would change."""
-        return self.read(line).work_out(self.writer, line).changes
+        return self.read(line).look_ahead(self.writer).changes
 
     def __getitem__(self, path):
         """`table["Ada/current/body"]` for a combatant, `table["doom"]` for the fight."""

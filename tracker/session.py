@@ -12,7 +12,7 @@ from events.store.filter import Filter
 from events.store.log import END, Log
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.fights import SetDefaults
-from tracker.campaign.roster import Enrol, Enrolment
+from tracker.campaign.roster import Enrol, Enrolment, Rest
 from tracker.campaign.state import Campaign
 from tracker.engine import dice
 from tracker.engine.decider import Deciding, Decision, Draw
@@ -21,10 +21,12 @@ from tracker.fight.parsing import is_command, read_command, tidy
 from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.fight.verbs.general import GENERAL
+from tracker.fight.verbs.rolling import Roll
 from tracker.fight.verbs.settings import Configure
 from tracker.history import roster_sync
-from tracker.history.amend import Amend
+from tracker.history.amend.command import Amend
 from tracker.history.disputes import Dispute, Ruling
+from tracker.history.published_secrets import close_spent_commitments
 from tracker.history.undo import Redo, Reroll, Undo
 from tracker.history.what_if import WhatIf
 from tracker.history.writer import HistoryCommand, Writer
@@ -53,10 +55,10 @@ class Session:
 
     # A command's path, from top to bottom.
 
-    def run(self, line: str, pasted: str = "", meant_for: int | None = None) -> list[Record]:
+    def run(self, line: str, pasted: str = "", expected_fight: int | None = None) -> list[Record]:
         """Store one command whole, or refuse it. `meant_for` is the fight that was current as it was written."""
         with self.writer.transaction() as written:
-            self._check_current(line, meant_for)
+            self._check_current(line, expected_fight)
             self.execute(self.read(line, pasted), tidy(line))
         return written
 
@@ -64,16 +66,21 @@ class Session:
         return read_command(tidy(line), self.verbs, self.parse_context(pasted))
 
     def execute(self, command: Command, line: str) -> None:
-        """Within a transaction: append all that the command causes, then bring the roster in step."""
+        """Within a transaction: append all that the command causes, then what has to follow any command."""
         writer = self.writer
+        if isinstance(command, Roll) and command.word:
+            close_spent_commitments(writer)  # Release 0.1.0 could leave one open.
         already_written = len(writer.written)
-        carried_before = self.campaign.carried  # An undo makes a new state, and leaves this one as it is.
+        carried_before = self.campaign.carried  # Not copied: an undo replaces the state, and leaves this alone.
         if isinstance(command, HistoryCommand):
             command.run(writer, line)
         elif isinstance(command, Decision):
             for stream, decision in self._decisions(command):
                 writer.decide_and_append(stream, decision, line)
         roster_sync.after_command(writer, writer.written[already_written:], carried_before)
+        close_spent_commitments(writer)
+        if isinstance(command, Rest):
+            writer.remarks += roster_sync.wounds_out_of_reach(self.fight, command)
 
     def _decisions(self, command: Decision) -> list[tuple[int, Decision]]:
         """The command, with the stream that decides it. A setting with `default` goes to the campaign as well."""
@@ -85,8 +92,8 @@ class Session:
         defaults = SetDefaults(fight.system, tuple(command.settings(load(fight.system))))
         return [(CAMPAIGN, defaults)] if fight.ended else [(CAMPAIGN, defaults), (fight.id, command)]
 
-    def _check_current(self, line: str, meant_for: int | None) -> None:
-        if meant_for in (None, self.campaign.current):
+    def _check_current(self, line: str, expected_fight: int | None) -> None:
+        if expected_fight in (None, self.campaign.current):
             return
         verb = verb_of(line, self.verbs)
         if not (verb and verb.command.in_any_fight):
@@ -95,11 +102,11 @@ class Session:
 
     # Other ways in.
 
-    def play(self, script: str, meant_for: int | None = None) -> list[Record]:
+    def play(self, script: str, expected_fight: int | None = None) -> list[Record]:
         """Store a whole script, or none of it."""
         lines = [(number, line) for number, line in enumerate(script.split("\n"), 1) if is_command(line)]
         with self.writer.transaction() as written:
-            self._check_current("", meant_for)
+            self._check_current("", expected_fight)
             for done, (number, line) in enumerate(lines):
                 self.log.progress(done, len(lines))
                 try:

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from events.sheet import Sheet
+from tracker.fight import kept_attacks
 from tracker.language import parser
 from tracker.systems.heroic import abilities as heroic
 from tracker.systems.megs import abilities as megs
@@ -74,3 +76,10 @@ def test_an_edit_keeps_every_part_of_a_sheet(table):
     )
     (added,), (edited,) = table.events("added"), table.events("edited")
     assert edited.sheet == added.sheet and all(getattr(added.sheet, name) for name in Sheet.__struct_fields__)
+
+
+def test_two_kept_attacks_of_an_old_sheet_that_are_now_one_name_are_told_apart(table):
+    table('fight F megs\nadd Ada attacks="Color Ray: av=5; Other: av=20"')
+    first, second = table.fight[1].abilities
+    table.fight[1].abilities = (first, replace(second, name="Colour Ray"))
+    assert list(kept_attacks.available(table.parse_context(), [1])) == ["Color Ray", "Colour Ray"]

@@ -89,7 +89,7 @@ def test_a_witnessed_roll_needs_its_word_and_cannot_be_tried_again(fight):
     fight("undo")
     fight.refuses("roll Ada word=penguin", "must come up again")
     fight("roll Ada")
-    assert (faces(fight), verify(fight.log).witnessed) == (first, 1)
+    assert (faces(fight), verify(fight.log).commitments) == (first, {"voided": 1})
 
 
 def test_an_amendment_shows_all_that_would_change_before_it_is_agreed(fight):
@@ -125,10 +125,8 @@ def test_later_commands_keep_their_combatants_when_an_add_is_amended(fight):
     assert {name: each["hp"] for name, each in fight["combatants"].items()} == {"Ada": 9, "Extra": 0, "Goon": 3}
 
 
-def test_an_amendment_draws_no_dice_and_frees_those_that_it_drops(fight):
-    fight("attack Ada Brute now\nnote here")
-    fight.refuses(f"amend {fight.seq('here')} insert roll Ada", "Give the faces")
-    fight("roll")
+def test_an_amendment_frees_the_dice_that_it_drops(fight):
+    fight("attack Ada Brute now\nroll")
     first = faces(fight)
     fight(f"amend {fight.seq('Ada rolls')} yes drop\nroll")
     assert faces(fight) == first
@@ -261,3 +259,9 @@ def test_undo_takes_back_a_redo_and_an_old_undo_is_not_redone(fight):
     fight("undo\nnote since")
     fight.refuses("redo", "nothing to redo")
     assert fight.character("Ada")["hp"] == 9
+
+
+def test_undo_leaves_an_amendment_that_came_before_the_fight_began(fight):
+    fight(f"note one\namend {fight.seq('add Thug')} yes insert note two\nfight Later megs")
+    fight(f"amend {fight.seq('note two')} yes insert note three\nundo")
+    fight.refuses("undo", "nothing to undo")

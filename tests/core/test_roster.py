@@ -256,3 +256,28 @@ def test_following_the_roster_never_opens_a_private_sheet(table, shell):
     imported(shell, "name,system\nAda,megs\n")
     table("fight A megs\njoin Ada\ncharacter Ada megs npc\nundo")
     assert table["Ada/npc"] is None
+
+
+@pytest.mark.parametrize(("here", "edit"), [("hp=2", "hp=1"), ("body-damage=4", "body-damage=5")])
+def test_undoing_a_roster_edit_that_met_a_limit_leaves_the_fight_as_it_was(party, here, edit):
+    party(f"fight F megs\njoin Ada\nnext\nset Ada {here}")
+    before = party["Ada/stats"]
+    party(f"character Ada megs {edit}")
+    assert party["Ada/stats"] != before
+    party("undo")
+    assert party["Ada/stats"] == before
+
+
+def test_a_value_set_in_the_fight_stays_though_the_roster_had_it_for_a_while(party):
+    party("fight F megs\njoin Ada\nset Ada dex=9\ncharacter Ada megs dex=9\nundo")
+    assert party["Ada/stats/dex"] == 9
+
+
+def test_prepared_copies_do_not_take_the_wounds_of_their_original(party):
+    party("fight Later megs\njoin Thug count=2\nfight Now megs\njoin Thug\nset Thug body-damage=3\nend\nresume Later")
+    assert party["Thug 1/current/body"] == 3
+
+
+def test_rest_says_which_wounds_it_cannot_reach(party, shell):
+    party("fight F megs\njoin heroes\nnext\nset Ada body-damage=2")
+    assert "Still wounded in F: Ada." in shell("do", "rest heroes").out

@@ -150,3 +150,10 @@ def test_a_snapshot_does_not_outlive_the_shape_of_the_state(table, monkeypatch):
     monkeypatch.setattr(megs, "state", with_a_new_field)
     assert table.timeline.snapshots.last(1, 0, table.tip.seq, with_a_new_field) is None
     assert Timeline(table.log).fight(1)[1].stats["hp"] == 100 and verify(table.log)
+
+
+@pytest.mark.parametrize("line", ["atack Ada", "amend 20 insert note x", "remove Nobody"])
+def test_a_command_that_stores_nothing_leaves_an_old_file_as_it_is(path, shell, line):
+    shutil.copy(FIXTURES / "format-0001.db", path)
+    shell("do", line, status=1)
+    assert path.read_bytes() == (FIXTURES / "format-0001.db").read_bytes() and not list(path.parent.glob("*.bak"))

@@ -104,6 +104,13 @@ def test_nothing_is_decided_on_an_event_that_is_damaged_but_still_reads(sample, 
     assert path.read_bytes() == before
 
 
+def test_an_amendment_does_not_store_a_damaged_event_afresh(table, path, shell):
+    table("fight F megs\nadd Ada hp=1\nset Ada hp=77\n" + "note more\n" * 200)
+    overwrite(path, path.read_bytes().index(b'"hp":"77"'), b'"hp":"99"')
+    amend = f"amend {table.seq('add Ada')} yes insert note early"
+    assert "is not as it was written" in shell("do", amend, status=1).err
+
+
 def test_no_copy_of_a_damaged_record_passes_for_sound(sample, path, shell):
     overwrite(path, path.read_bytes().index(b"knocked"), b"KNOCKED")
     before = path.read_bytes()

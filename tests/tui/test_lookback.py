@@ -1,5 +1,9 @@
 """Replay and audit, by the keyboard alone."""
 
+import pytest
+
+from tests.core.test_amending import FOUR_ROUNDS_OF_MISSES, first_miss
+
 
 async def test_a_replay_steps_both_ways_through_what_live_play_had(table, tui):
     table("fight F megs\nadd Ada init=20 dex=5 str=9\nadd Brute dex=5 body=9\nnext")
@@ -70,3 +74,30 @@ async def test_a_fight_is_resumed_from_the_list(sample, tui):
         await gm.press("f3", *"rooftops")
         await gm.press("f5")
         assert "Rooftops" in gm.lines[0] and "saved" in gm.lines[0]
+
+
+async def test_an_amendment_asks_for_each_roll_that_it_makes_owed(table, tui):
+    table(FOUR_ROUNDS_OF_MISSES)
+    miss = first_miss(table)
+    async with tui(table) as gm:
+        await gm.type(f"amend {miss} replace roll Ada total=8⏎")
+        await gm.sees("Ada's damage")
+        await gm.type("99⏎")
+        await gm.sees("Not saved")
+        await gm.press("backspace", "backspace", *"5+4+3+2", "y")
+        await gm.sees("Press Enter to use those faces")
+        await gm.press("enter")
+        await gm.sees("0 voided")
+        await gm.press("y")
+        await gm.sees("Saved")
+    assert [each.faces for each in table.events("rolled") if each.what == "damage"] == [(5, 4, 3, 2)]
+
+
+@pytest.mark.parametrize("keys", [["y"], ["enter", "y"]])
+async def test_what_the_programs_rolls_came_to_is_shown_once_agreed(table, tui, keys):
+    table(FOUR_ROUNDS_OF_MISSES)
+    async with tui(table) as gm:
+        await gm.type(f"amend {first_miss(table)} replace roll Ada total=8⏎")
+        await gm.sees("The program rolls Ada's damage")
+        await gm.press(*keys)
+        await gm.sees("Brute ends up with damage")

@@ -175,3 +175,11 @@ async def test_odds_stop_when_nobody_is_waiting_for_them(table, tui, monkeypatch
             while not started.acquire(blocking=False):
                 await gm.pilot.pause(0.02)
     assert all(stopped.acquire(timeout=20) for _ in range(1 + len(asked)))
+
+
+async def test_a_post_of_one_line_that_comes_as_keys_is_read_as_a_post(table, tui):
+    table("fight F heroic\nadd Moth\nadd Brute npc\nnext")
+    async with tui(table) as gm:
+        await gm.burst(*"Moth: I hit Brute. d8 d8 d6\n")
+        await gm.sees("pool d8 d8 d6")
+    assert table.events("heroic.posted") == []

@@ -8,10 +8,12 @@ from events.campaign import Disputed, Ruled
 from events.chain import CAMPAIGN, Record
 from events.fight import Rolled
 from events.history import Jump
+from events.names import name_key
 from events.refusal import Refusal
 from events.sheet import Change
 from events.store.filter import Filter
 from events.store.log import END, Log
+from tracker.audit.corrections import corrections
 from tracker.audit.entry import Entry, Section, local, told
 from tracker.engine.audience import Audience
 from tracker.fight.system import system_of
@@ -37,11 +39,13 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
         return [Section(f"#{seq}, {local(asked.at)}", entries(steps))]
     fight = timeline.fight(asked.fight, steps[-1].seq)
     tries = _other_tries(timeline.log, steps, is_void)
+    voided = [each for each in _voided_dice(timeline.log, steps, players=players) if each not in (*steps, *tries)]
     name = Audience(fight, players=players, unasked=True).fight_name(fight.name)
     title = f"#{seq} in {name}, round {asked.round}, {local(asked.at, '%Y-%m-%d %H:%M %Z')}"
     sections = [
         Section(title, entries(steps)),
         Section("Other tries at the same roll", entries(tries)),
+        Section("Other dice that were voided", entries(voided)),
         Section(
             "House rules in force",
             lines=[", ".join(f"{each.key}={each(fight)}" for each in system_of(fight).house_rules)],
@@ -131,6 +135,23 @@ def _voided_just_before(log: Log, record: Record, roll: Rolled, is_void: RecordT
             return
         if earlier_roll.what == roll.what and earlier.round == record.round:
             yield earlier
+
+
+def _voided_dice(log: Log, steps: list[Record], *, players: bool) -> list[Record]:
+    """All that these rollers had voided in the fight, and anyone in these rounds. Dice can be used up out of sight."""
+    # Going by a hidden roller would show players who "someone" is.
+    ours, fight = _rolls(step for step in steps if told(step, players=players)), steps[0].fight
+    if not ours or not log.last_jump(fight, END):
+        return []
+    ids, names = {roll.who for roll in ours.values()}, {name_key(record.names) for record in ours}
+    rounds = {record.round for record in ours}
+    voided = _rolls(record for each in corrections(log, fight, players=players) for record in each.voided)
+    # Someone who is removed and added again has a new id, and someone who is renamed a new name.
+    return sorted(
+        record
+        for record, roll in voided.items()
+        if record.round in rounds or roll.who in ids or name_key(record.names) in names
+    )
 
 
 def _unbroken_runs(steps: list[Record]) -> list[list[int]]:

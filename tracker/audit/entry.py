@@ -1,5 +1,6 @@
 """Records as one audience may read them."""
 
+import re
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,7 +8,10 @@ from typing import NamedTuple
 from msgspec import Raw
 
 from events.chain import Record
+from events.fight import Committed
 from events.history import Commanded
+
+_SECRET = re.compile(r'"secret":"[0-9a-f]{64}"')
 
 
 class Entry(NamedTuple):
@@ -31,7 +35,12 @@ class Entry(NamedTuple):
 
     def as_json(self, *, players: bool) -> dict[str, object]:
         shown = {key: getattr(self.record, key) for key in ("seq", "type", "at", "fight", "round", "command")}
-        return shown | {"void": self.void, "text": self.text} | ({} if players else {"event": Raw(self.record.body)})
+        return shown | {"void": self.void, "text": self.text} | ({} if players else {"event": self._event_json()})
+
+    def _event_json(self) -> Raw:
+        """A secret is shown only by the roll that opens it."""
+        body = self.record.body
+        return Raw(_SECRET.sub('"secret":""', body) if self.record.is_a(Commanded, Committed) else body)
 
 
 class Section(NamedTuple):

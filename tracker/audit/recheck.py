@@ -17,7 +17,7 @@ from tracker.engine import dice
 from tracker.engine.decider import Deciding
 from tracker.history.jumps import redo_jump, undo_jump
 from tracker.history.timeline import Projection, Timeline
-from tracker.history.upcast import upcast_command, upcast_event
+from tracker.history.upcast import close_commitments_as_in_0001, upcast_command, upcast_event
 from tracker.history.voids import void_test
 from tracker.prose import when
 
@@ -98,6 +98,7 @@ def _difference(
     projection: Projection[Any], commanded: Commanded, stored: list[Event], records: list[Record]
 ) -> Fault | None:
     """Decide a command again, which moves `projection` on. `records` are its heading and then the `stored` events."""
+    close_commitments_as_in_0001(projection.state, commanded, stored)
     deciding = _Comparing(projection, stored)
     newer = when(commanded.rules > projection.decider.version, " It claims the rules of a newer Roundbook.")
     try:

@@ -10,34 +10,25 @@ from events.chain import PublicRecord, Receipt, Record, Tip
 from events.refusal import Corrupt
 from events.store.log import Log
 from tracker import prose
+from tracker.audit.commitments import Commitments
 from tracker.audit.findings import Findings
 from tracker.audit.recheck import first_fault
-from tracker.engine import dice
 from tracker.history.snapshots import InMemory
 from tracker.history.timeline import Timeline
 
-_COMMITMENT = re.compile(r"next roll is witnessed\. Commitment: ([0-9a-f]{64})$")
-_WITNESSED = re.compile(r"Witnessed: secret ([0-9a-f]{64}) gives ((?:d(?:[1-9][0-9]?):[0-9]{1,2} )+)with the word (.+)")
 _ESCAPED_CONTROL = re.compile(r"\\[ubfr]")
 
 
 def check_proofs(chained: Iterable[Record | PublicRecord], receipt: Receipt | None = None) -> Findings:
     """The receipt and the witnessed rolls, which need none of the private parts."""
-    found, commitments = Findings(receipt=receipt), set()
+    found, commitments = Findings(receipt=receipt), Commitments()
     for record in chained:
         found.tip = Tip(record.seq, record.hash)
         if receipt and receipt.seq == record.seq and Receipt.of(found.tip) != receipt:
             raise Corrupt(f"The receipt does not match: the history up to event #{receipt.seq} has been rewritten.")
-        if committed := _COMMITMENT.search(record.public):
-            commitments.add(committed[1])
-        elif opened := _WITNESSED.fullmatch(record.public):
-            secret, rolled, word = opened.groups()
-            draw, faces = dice.witnessed(secret, word), re.findall("d([0-9]+):([0-9]+)", rolled)
-            if dice.commitment(secret) not in commitments or any(
-                draw(0, int(sides)) != int(face) for sides, face in faces
-            ):
-                raise Corrupt(f"Event #{record.seq}: the witnessed dice do not follow from a commitment and the word.")
-            found.witnessed += 1
+        if record.public:
+            commitments.take(record)
+    found.commitments, found.opened_again = commitments.fates(), commitments.opened_again
     if receipt and receipt.seq > found.tip.seq:
         raise Corrupt(
             f"The log has been cut off: the receipt covers {receipt.seq:,} events, and #{found.tip.seq + 1} is missing."

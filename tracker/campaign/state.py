@@ -33,7 +33,7 @@ class Campaign(State, kw_only=True):
         return self.roster.get(who) or self.retired[who]
 
     @property
-    def size(self) -> int:
+    def sheet_count(self) -> int:
         return len(self.roster) + len(self.fights) // 10
 
     def lineage(self, fight: int) -> list[int]:

@@ -28,6 +28,7 @@ def play(
     with opened(context, "write", "Playing") as session:
         written = session.play(commands.text)
     console.show_records(written)
+    console.say(session.writer.remarks)
 
 
 @subcommand(app, "do attack Ada Brute critical")
@@ -38,6 +39,7 @@ def do(context: typer.Context, command: list[str]) -> None:
     with opened(context, "write") as session:
         written = session.run(as_line(command, session.verbs))
     console.show_records(written)
+    console.say(session.writer.remarks)
 
 
 @subcommand(app, "paste Ada Brute pay --yes < post.txt")

@@ -134,7 +134,7 @@ class Deciding(Generic[S]):
         self.decider.decide(self, command)
         return self.drafts
 
-    def with_heading(self, command: Decision, line: str) -> list[Draft]:
+    def decide_with_heading(self, command: Decision, line: str) -> list[Draft]:
         """All that the log keeps of a command: the command itself, then its events."""
         inputs = msgspec.Raw(msgspec.json.encode(command))
         heading = Draft(Commanded(line, inputs, self.decider.version, command.automatic), self.state.round, line)

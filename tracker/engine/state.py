@@ -20,7 +20,7 @@ class State(Struct, kw_only=True):
         raise NotImplementedError
 
     @property
-    def size(self) -> int:
+    def sheet_count(self) -> int:
         """Its number of sheets and the like. A larger state is saved less often, to keep in step with the log."""
         raise NotImplementedError
 

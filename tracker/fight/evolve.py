@@ -9,6 +9,7 @@ from events.names import name_key
 from events.sheet import Sheet
 from tracker.engine.decider import Evolvers
 from tracker.fight.state import Combatant, Effect, Fight, Initiative
+from tracker.sheet.tallies import difference
 
 evolve = Evolvers()
 evolve.ignore(history.Commanded, history.Redone, events.Noted, events.Witnessed)
@@ -62,6 +63,9 @@ def _removed(fight: Fight, event: events.Removed) -> None:
 @evolve.on
 def _edited(fight: Fight, event: events.Edited) -> None:
     _rewrite(fight, event.who, event.sheet)
+    combatant = fight[event.who]
+    if combatant.character or combatant.copy_of:
+        combatant.keys_set_here = tuple(sorted({*combatant.keys_set_here, *(each.key for each in event.changes)}))
 
 
 def _rewrite(fight: Fight, who: Id, sheet: Sheet) -> None:
@@ -89,8 +93,11 @@ def _revealed(fight: Fight, event: events.Revealed) -> None:
 
 @evolve.on
 def _caught_up(fight: Fight, event: events.CaughtUp) -> None:
-    _write(fight, fight[event.who], event.sheet)
-    fight[event.who].baseline = event.roster
+    combatant = fight[event.who]
+    taken_in = difference(event.sheet.stats, combatant.stats)
+    combatant.cut_off = difference(combatant.gains_due(event.roster), taken_in)
+    _write(fight, combatant, event.sheet)
+    combatant.baseline = event.roster
 
 
 @evolve.on
@@ -136,7 +143,7 @@ def _waived(fight: Fight, event: events.Waived) -> None:
 def _rolled(fight: Fight, event: events.Rolled) -> None:
     fight.begun = True
     fight.note_action_id(event.action_id)
-    if fight.commitments:
+    if fight.commitments and not event.fill_in:
         fight.commitments.pop(event.who, None)
     if event.reused:
         _use_up(fight, event.who, event.sides)
@@ -155,6 +162,11 @@ def _discarded(fight: Fight, event: events.Discarded) -> None:
 @evolve.on
 def _committed(fight: Fight, event: events.Committed) -> None:
     fight.commitments[event.who] = event.secret
+
+
+@evolve.on
+def _commitment_closed(fight: Fight, event: events.CommitmentClosed) -> None:
+    del fight.commitments[event.who]
 
 
 @evolve.on

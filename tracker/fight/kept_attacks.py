@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import cast
 
 from events.base import Id
-from events.names import name_key
+from events.names import same_name
 from events.refusal import Refusal
 from events.sheet import Ability, Options
 from tracker import prose, text
@@ -87,8 +87,8 @@ def field(*commands: type[Command]) -> Abilities:
 def available(context: ParseContext, who: Iterable[Id]) -> dict[str, Ability]:
     """The fight's and theirs, by name. One on a sheet takes the place of the fight's."""
     for_anyone = context.fight.settings.get(KIND, {}).items()
-    attacks = [as_ability(name, words, context.system.commands) for name, words in for_anyone]
+    attacks = {name: as_ability(name, words, context.system.commands) for name, words in for_anyone}
     for one in who:
-        attacks += context.fight.sheet(one).abilities_of(KIND)
-    last_of_each_name = {name_key(attack.name): attack for attack in attacks}
-    return {attack.name: attack for attack in last_of_each_name.values()}
+        theirs = {attack.name: attack for attack in context.fight.sheet(one).abilities_of(KIND)}
+        attacks = {name: each for name, each in attacks.items() if not same_name(name, theirs)} | theirs
+    return attacks

@@ -20,6 +20,7 @@ tell = Tellers()
 def roll(audience: Audience[Fight], event: events.Rolled, faces: str) -> str:
     """For a game that writes its faces in its own way."""
     source = f"{event.source} dice{when(event.reused, ', as before the undo')}"
+    source += when(event.fill_in, ", owed after an amendment")
     return audience.of(event.who, f"rolls {faces or f'a total of {event.total}'} ({event.what}, {source})")
 
 
@@ -146,6 +147,15 @@ def _discarded(audience: Audience[Fight], event: events.Discarded) -> str:
 @tell.on
 def _committed(audience: Audience[Fight], event: events.Committed) -> str:
     return audience.of(event.who, f"'s next roll is witnessed. Commitment: {commitment(event.secret)}")
+
+
+@tell.on
+def _commitment_closed(audience: Audience[Fight], event: events.CommitmentClosed) -> str:
+    # It is told even of someone who is hidden by now. `verify` reads the end of a dropped one's sentence.
+    whose = f"{audience.name(event.who)}'s commitment"
+    if event.dropped_because:
+        return f"The GM drops {whose}: {event.dropped_because}. Never opened: {event.commitment}"
+    return f"{whose} has been opened, and gives no more dice"
 
 
 @tell.on

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from tracker.fight.pending import Pending
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
-from tracker.fight.verbs.rolling import awaits_word
 
 
 class NextStep(NamedTuple):
@@ -21,7 +20,7 @@ def next_step(fight: Fight) -> NextStep:
     if verb := referee.own_next_verb(fight):
         return NextStep(verb)
     owed = tuple(referee.owed(fight))
-    rolls = tuple(each for each in owed if each.dice and not awaits_word(fight, each.who, each.dice))
+    rolls = tuple(each for each in owed if each.dice and each.who not in fight.commitments)
     if rolls:
         return NextStep("roll", rolls)
     if owed:

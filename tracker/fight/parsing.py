@@ -25,6 +25,10 @@ def tidy(line: str) -> str:
 
 
 def read_command(line: str, verbs: Mapping[str, type[Command]], context: ParseContext) -> Command:
+    return read_unbound(line, verbs, context).bind(context)
+
+
+def read_unbound(line: str, verbs: Mapping[str, type[Command]], context: ParseContext) -> Command:
     word, rest = [*line.split(maxsplit=1), "", ""][:2]
     verb = describe(pick(word, verbs, "verb" if context.current else "verb before a `fight` is started called"))
     command = parser.parse(verb, rest, context)
@@ -32,4 +36,4 @@ def read_command(line: str, verbs: Mapping[str, type[Command]], context: ParseCo
         who = getattr(command, verb.placed[0].field)
         attack = pick(name, kept_attacks.available(context, who if isinstance(who, tuple) else [who]), "kept attack")
         command = parser.parse(verb, rest, context, kept_attacks.options_for(attack, verb))
-    return command.bind(context)
+    return command

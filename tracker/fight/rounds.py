@@ -25,10 +25,14 @@ def begin_round(deciding: Deciding[F]) -> None:
     deciding.emit(RoundBegan(fight.round + 1))
 
 
+class StillOwed(Refusal):
+    """Play cannot move on until something that is owed has been answered."""
+
+
 def refuse_if_owed(fight: Fight) -> None:
     if owed := list(system_of(fight).referee.owed(fight)):
         all_owed = listed((f"{fight.sheet(each.who).name} {each.phrase}" for each in owed), most=4)
-        raise Refusal(f"Not yet: {all_owed}. `{owed[0].command.partition(' ')[0] or 'roll'}` answers, `skip` waives.")
+        raise StillOwed(f"Not yet: {all_owed}. `{owed[0].command.partition(' ')[0] or 'roll'}` answers, `skip` waives.")
 
 
 class InitiativeReferee(Referee[F]):
@@ -39,6 +43,9 @@ class InitiativeReferee(Referee[F]):
 
     def can_act(self, fight: F, combatant: Combatant) -> bool:
         return combatant.standing
+
+    def has_turn_to_come(self, fight: F, who: Id) -> bool:
+        return super().has_turn_to_come(fight, who) and self.can_act(fight, fight[who])
 
     def teams(self, fight: F) -> list[tuple[Id, ...]]:
         """Those who act together."""

@@ -3,11 +3,12 @@
 from msgspec import Struct
 
 from events.base import Event, Id
-from events.fight import Committed, Ended, Noted, Setting, SettingChanged, Witnessed
+from events.fight import CommitmentClosed, Committed, Ended, Noted, Setting, SettingChanged, Witnessed
 from events.names import name_key, same_name
 from events.refusal import Refusal
 from events.sheet import Sheet, Tallies
 from tracker.engine.state import State
+from tracker.sheet.tallies import added, difference
 
 GM: Id = 0
 """Rolls that belong to no combatant."""
@@ -27,11 +28,14 @@ class Combatant(Sheet, kw_only=True):
     character: Id = 0
     baseline: Tallies = {}
     """The roster's wounds and points when this fight last took them in."""
+    cut_off: Tallies = {}
+    """What a limit kept them from taking in. It counts against the next change, so that undoing one is exact."""
     copy_of: Id = 0
     roster_sheet: Sheet | None = None
     """Their character's sheet, when this fight last looked at the roster."""
     edits_not_taken: tuple[str, ...] = ()
     """The keys that were edited on the roster, and left as they were here."""
+    keys_set_here: tuple[str, ...] = ()
 
     @property
     def side_key(self) -> str:
@@ -41,6 +45,10 @@ class Combatant(Sheet, kw_only=True):
     @property
     def side_name(self) -> str:
         return self.side.casefold() or ("npcs" if self.npc else "players")
+
+    def gains_due(self, roster: Tallies) -> Tallies:
+        """What they have to take in, now that their character has these wounds and points."""
+        return added(difference(roster, self.baseline), self.cut_off)
 
     def effect_called(self, name: str) -> str:
         """The spelling that they already have it under, so that giving it again renews it."""
@@ -79,6 +87,7 @@ class Fight(State, kw_only=True):
     initiative: dict[Id, Initiative] = {}
     last_action_id: int = 0
     commitments: dict[Id, str] = {}
+    """The secret of each one that is open."""
     begun: bool = False
     ended: bool = False
 
@@ -92,7 +101,7 @@ class Fight(State, kw_only=True):
             raise Refusal("That combatant is not in the fight.") from None
 
     def is_public(self, event: Event) -> bool:
-        for_the_table = isinstance(event, Noted | SettingChanged | Committed | Witnessed)
+        for_the_table = isinstance(event, Noted | SettingChanged | Committed | CommitmentClosed | Witnessed)
         return not self.private and (for_the_table or not self.preparing)
 
     @property
@@ -104,7 +113,7 @@ class Fight(State, kw_only=True):
         self.settings.setdefault(setting.section, {})[setting.key] = setting.value
 
     @property
-    def size(self) -> int:
+    def sheet_count(self) -> int:
         return len(self.combatants) + len(self.removed)
 
     @property

@@ -59,6 +59,10 @@ class Referee(ABC, Generic[F]):
     def settle(self, deciding: Deciding[F]) -> None:
         """Take every step that needs no more input. It runs after each command."""
 
+    def has_turn_to_come(self, fight: F, who: Id) -> bool:
+        """In this round."""
+        return who in fight.combatants and fight[who].standing and who not in fight.done
+
     def own_next_verb(self, fight: F) -> str:
         """The command that moves play on, where that is neither `roll` nor `next`."""
         return ""

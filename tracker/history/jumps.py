@@ -14,17 +14,17 @@ from tracker.history.undone_dice import dice_to_bring_back, queued_dice, under_n
 _Jumps = tuple[type[Undone | Redone], ...]
 
 
-def _last_record(timeline: Timeline, stream: int, upto: int, follow: _Jumps) -> Record | None:
-    """The stream's last record. If that is a jump to `follow`, the one that it leads to, and so on."""
+def _last_record(timeline: Timeline, stream: int, upto: int, skip_through: _Jumps) -> Record | None:
+    """The stream's last record. If that is a jump to `skip_through`, the one that it leads to, and so on."""
     record = timeline.last(stream, upto)
-    while record and isinstance(event := record.event, follow):
+    while record and isinstance(event := record.event, skip_through):
         record = timeline.last(stream, min(event.to, record.seq - 1))
     return record
 
 
-def last_by_the_gm(timeline: Timeline, stream: int, upto: int, follow: _Jumps = ()) -> Record | None:
+def last_by_the_gm(timeline: Timeline, stream: int, upto: int, skip_through: _Jumps = ()) -> Record | None:
     """The same, looking past commands that the program gave itself."""
-    while record := _last_record(timeline, stream, upto, follow):
+    while record := _last_record(timeline, stream, upto, skip_through):
         heading = timeline.log.record(record.command).event
         if not (isinstance(heading, Commanded) and heading.automatic):
             break
@@ -34,12 +34,12 @@ def last_by_the_gm(timeline: Timeline, stream: int, upto: int, follow: _Jumps = 
 
 def undoable(timeline: Timeline, stream: int, upto: int) -> Record | None:
     """The last record of the GM's last command that still holds."""
-    return last_by_the_gm(timeline, stream, upto, follow=(Undone, Redone))
+    return last_by_the_gm(timeline, stream, upto, skip_through=(Undone, Redone))
 
 
 def redoable(timeline: Timeline, stream: int, upto: int) -> Record | None:
     """The last undo that has not been redone, unless the GM has given a command since."""
-    record = last_by_the_gm(timeline, stream, upto, follow=(Redone,))
+    record = last_by_the_gm(timeline, stream, upto, skip_through=(Redone,))
     return record if record and record.is_a(Undone) else None
 
 
@@ -55,14 +55,16 @@ def undo_jump(timeline: Timeline, stream: int, upto: int, state: State) -> Undon
     """The event that voids the last command, as of event `upto`."""
     records = last_command(timeline, stream, upto)
     command = records[0].seq
-    before = _last_record(timeline, stream, command - 1, follow=(Undone, Redone))
+    before = _last_record(timeline, stream, command - 1, skip_through=(Undone, Redone))
     back_to = before.seq if before else 0
 
     last = records[-1].event
     if isinstance(last, Amended):
-        undone_dice = queued_dice(state, taken=last.freed)  # The old history holds again, and uses these dice itself.
+        # The old history holds again and uses the freed dice itself. Those that were drawn come up again.
+        undone_dice = queued_dice(state, front=last.drawn, taken=last.freed)
     else:
-        undone_dice = queued_dice(state, front=unused(dice_to_bring_back(records), state))
+        rolled = unused(dice_to_bring_back(records), state)
+        undone_dice = queued_dice(state, front=rolled)
     may_have_renamed = any(each.is_a(Amended, Edited) for each in records)
     if undone_dice and may_have_renamed and isinstance(state, Fight):
         undone_dice = under_new_names(undone_dice, state, timeline.fight(stream, back_to))
@@ -74,11 +76,11 @@ def redo_jump(timeline: Timeline, stream: int, upto: int) -> Redone:
     undo = redoable(timeline, stream, upto)
     if not undo or not isinstance(undone := undo.event, Undone):
         raise Refusal("There is nothing to redo: it only follows an undo.")
-    before = _last_record(timeline, stream, undo.seq - 1, follow=(Redone,))
+    before = _last_record(timeline, stream, undo.seq - 1, skip_through=(Redone,))
     return Redone(before.seq if before else 0, undone.command)
 
 
-def tell_jump(state: State, event: Event, verb: str, about: int, detail: str) -> Draft:
+def tell_jump(state: State, event: Event, wording: str, target_seq: int, detail: str) -> Draft:
     """Players are told that it happened, but not the GM's words."""
-    said = f"The GM {verb} #{about}"
+    said = f"The GM {wording} #{target_seq}"
     return Draft(event, state.round, f"{said}: {detail}", "" if state.private else said)

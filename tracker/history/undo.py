@@ -15,6 +15,7 @@ from tracker.fight.params import Who
 from tracker.fight.state import Fight
 from tracker.fight.verbs.rolling import Roll, owed_rolls
 from tracker.history import jumps
+from tracker.history.published_secrets import close_spent_commitments
 from tracker.history.writer import HistoryCommand, Writer
 from tracker.language.params import Flag, RestOfLine
 
@@ -23,21 +24,23 @@ _Step = tuple[int, Undone | Redone]
 """A stream, and the jump to append to it."""
 
 
-def _line_of(writer: Writer, command: int) -> str:
-    return cast(Commanded | Rewound, writer.log.record(command).event).line
+def _line_of(writer: Writer, heading_seq: int) -> str:
+    return cast(Commanded | Rewound, writer.log.record(heading_seq).event).line
 
 
 def _append_jump(writer: Writer, stream: int, jump: Undone | Redone) -> None:
-    verb = "undoes" if isinstance(jump, Undone) else "restores"
+    wording = "undoes" if isinstance(jump, Undone) else "restores"
     state = writer.projection(stream).state
-    writer.append(stream, [jumps.tell_jump(state, jump, verb, jump.command, _line_of(writer, jump.command))])
+    writer.append(stream, [jumps.tell_jump(state, jump, wording, jump.command, _line_of(writer, jump.command))])
 
 
 def _undo_jump(writer: Writer, stream: int) -> Undone:
-    return jumps.undo_jump(writer.timeline, stream, writer.tip.seq, writer.projection(stream).state)
+    jump = jumps.undo_jump(writer.timeline, stream, writer.tip.seq, writer.projection(stream).state)
+    writer.log.check_hashes(stream, jump.command, writer.timeline.end_of_command(stream, jump.command))
+    return jump
 
 
-def _undoable(writer: Writer, *streams: int) -> list[Record]:
+def _last_commands(writer: Writer, *streams: int) -> list[Record]:
     found = (jumps.undoable(writer.timeline, stream, writer.tip.seq) for stream in streams)
     return [record for record in found if record]
 
@@ -77,7 +80,7 @@ class Undo(HistoryCommand, frozen=True, tag="undo"):
         if stream == CAMPAIGN:
             _refuse_to_void_a_fight(writer)
         jump = _undo_jump(writer, stream)
-        if stream != CAMPAIGN and _typed_as_one(writer, _undoable(writer, CAMPAIGN)[0].command, jump.command):
+        if stream != CAMPAIGN and _typed_as_one(writer, _last_commands(writer, CAMPAIGN)[0].command, jump.command):
             return [(stream, jump), (CAMPAIGN, _undo_jump(writer, CAMPAIGN))]
         return [(stream, jump)]
 
@@ -87,25 +90,35 @@ def _stream_to_undo(writer: Writer) -> int:
     current = writer.campaign.current
     if not current:
         return CAMPAIGN
-    latest = _undoable(writer, CAMPAIGN, current)
-    others = _other_fights_changed(writer, since=max(record.seq for record in latest))
-    latest += [record for record in _undoable(writer, *others) if record.is_a(Amended)]
-    covered = {record.fight: record.seq for record in latest if not record.is_a(FightStarted, FightResumed)}
+    candidates = _last_commands(writer, CAMPAIGN, current)
+    since = max(record.seq for record in candidates)
+    elsewhere = _last_commands(writer, *_other_fights_changed(writer, since))
+    candidates += [record for record in elsewhere if record.is_a(Amended) and record.seq > since]
+    seq_by_stream = {record.fight: record.seq for record in candidates if not record.is_a(FightStarted, FightResumed)}
+
     # A command that has just been redone is the last thing done, however old its number is.
-    newest = (jumps.last_by_the_gm(writer.timeline, stream, writer.tip.seq) for stream in covered)
-    last_done = max(filter(None, newest), key=lambda record: record.seq, default=None)
-    if last_done and last_done.is_a(Redone):
-        return last_done.fight
-    return max(covered, key=covered.__getitem__, default=current)
+    last_rows = (jumps.last_by_the_gm(writer.timeline, stream, writer.tip.seq) for stream in seq_by_stream)
+    last_row = max(filter(None, last_rows), key=lambda record: record.seq, default=None)
+    if last_row and last_row.is_a(Redone):
+        return last_row.fight
+    return max(seq_by_stream, key=seq_by_stream.__getitem__, default=current)
 
 
 def _refuse_to_void_a_fight(writer: Writer) -> None:
-    for record in _undoable(writer, CAMPAIGN):
-        if isinstance(started := record.event, FightStarted) and _undoable(writer, started.fight):
-            raise Refusal(
-                f"That would void all of {started.name}, which has commands of its own. "
-                "`undo` takes those back one at a time, and `resume` leaves it for another fight."
-            )
+    latest = _last_commands(writer, CAMPAIGN)
+    started = latest[0].event if latest else None
+    if not isinstance(started, FightStarted):
+        return
+    if _last_commands(writer, started.fight):
+        raise Refusal(
+            f"That would void all of {started.name}, which has commands of its own. "
+            "`undo` takes those back one at a time, and `resume` leaves it for another fight."
+        )
+    told = writer.log.records(Filter(started.fight, players=True))
+    if any(not record.is_a(Jump, Amended) for record in told):  # Its report has to keep what was undone.
+        raise Refusal(
+            f"The players have been told of {started.name}, so it stays. `resume` leaves it for another fight."
+        )
 
 
 class Redo(HistoryCommand, frozen=True, tag="redo"):
@@ -136,7 +149,7 @@ class Redo(HistoryCommand, frozen=True, tag="redo"):
 def _stream_to_redo(writer: Writer) -> int:
     """The stream of the latest undo. Outside the current fight, it counts only if no command has come since."""
     current = writer.campaign.current
-    last_command = max((record.seq for record in _undoable(writer, CAMPAIGN, current)), default=0)
+    last_command = max((record.seq for record in _last_commands(writer, CAMPAIGN, current)), default=0)
     streams = {CAMPAIGN, current, *_other_fights_changed(writer, since=last_command)}
     undos = filter(None, (jumps.redoable(writer.timeline, stream, writer.tip.seq) for stream in streams))
     counting = {undo.fight: undo.seq for undo in undos if undo.fight == current or undo.seq > last_command}
@@ -161,6 +174,7 @@ class Reroll(HistoryCommand, frozen=True, tag="reroll"):
         else:
             last = self._last_roll(writer, fight)
             _append_jump(writer, fight.id, _undo_jump(writer, fight.id))
+            close_spent_commitments(writer)
             roll = Roll(last.who, stop_at=last.stop_at, answers=last.answers)
         writer.decide_and_append(fight.id, replace(roll, reroll=(self.who, self.reason)), line)
 

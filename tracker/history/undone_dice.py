@@ -38,6 +38,7 @@ def dice_to_bring_back(records: list[Record]) -> StoredDice:
     events = [record.event for record in records]
     for at, event in enumerate(events):
         if isinstance(event, Discarded) and event.faces:
+            # The new roll always comes straight after.
             events[at + 1] = Rolled(event.who, "", "program", event.sides, event.faces)
     return StoredDice(events)
 

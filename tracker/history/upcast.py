@@ -5,7 +5,7 @@ when the games' own rules move on.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from events import heroic, jags
 from events.base import Event, Kind
 from events.campaign import CharacterSaved
-from events.fight import Added, CaughtUp, Edited
+from events.fight import Added, CaughtUp, Edited, Rolled
+from events.history import Commanded
 from events.jags import Attack, OwedRoll
 from events.sheet import Ability, Sheet
 from tracker.engine.decider import Decider, Decision, Evolvers
@@ -154,6 +155,14 @@ def upcast_command(state: State, command: Decision) -> Decision:
     if isinstance(command, Join) and isinstance(state, Fight):
         return replace(command, characters=tuple(_sheet(sheet, state.system) for sheet in command.characters))
     return command
+
+
+def close_commitments_as_in_0001(state: State, commanded: Commanded, events: Iterable[Event]) -> None:
+    """Under the first rules any roll closed its roller's commitment. Today's would refuse such a command."""
+    if commanded.rules == 1 and isinstance(state, Fight) and state.commitments:
+        for event in events:
+            if isinstance(event, Rolled) and event.source != "witnessed":
+                state.commitments.pop(event.who, None)
 
 
 @cache

@@ -28,6 +28,8 @@ class Writer:
         self.tip = log.tip()
         self.written: list[Record] = []
         """What the open transaction, or else the last one, has appended."""
+        self.remarks: list[str] = []
+        """What it has to tell the GM that no event does."""
         self._projections: dict[int, Projection[Any]] = {}
 
     def projection(self, stream: int) -> Projection[Any]:
@@ -76,21 +78,21 @@ class Writer:
     @contextmanager
     def transaction(self) -> Iterator[list[Record]]:
         """All or nothing, on up-to-date state. Gives the list that collects what it writes."""
-        stored = self.tip
+        committed = self.tip
         try:
             with self.log.writing():
                 self.refresh()
-                stored, self.written = self.tip, []
+                committed, self.written, self.remarks = self.tip, [], []
                 yield self.written
         except BaseException:
-            if self.tip != stored:
-                self._start_from(stored)
+            if self.tip != committed:
+                self._start_from(committed)
             raise
 
     def decide_and_append(self, stream: int, command: Decision, line: str) -> None:
         projection = self.projection(stream)
         del self._projections[stream]  # A refusal leaves the state half changed, so only success puts it back.
-        drafts = Deciding(projection.decider, projection.state, self.draw).with_heading(command, line)
+        drafts = Deciding(projection.decider, projection.state, self.draw).decide_with_heading(command, line)
         self.append(stream, drafts)
         self._projections[stream] = projection
         self.timeline.snapshot_if_due(projection, self.tip.seq, len(drafts))

@@ -24,6 +24,11 @@ def verb_of(line: str, verbs: Mapping[str, type[Command]]) -> Verb | None:
     return describe(verbs[found[0]]) if len(found) == 1 else None
 
 
+def starts_with_a_verb(line: str, verbs: Mapping[str, type[Command]]) -> bool:
+    """Written in full, since many a first word of a player's post is the start of some verb."""
+    return any(word.casefold() in verbs for word in line.split()[:1])
+
+
 def _starts(option: str, typed: str) -> bool:
     """Half a word has no other spelling yet, so it is also tried as it stands."""
     return folded(option).startswith(folded(typed)) or option.casefold().startswith(typed)

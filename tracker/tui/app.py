@@ -18,8 +18,8 @@ from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.parsing import is_command, tidy
 from tracker.fight.posts import Reading
-from tracker.history.amend import Amend
-from tracker.language.completion import verb_of
+from tracker.history.amend.command import Amend
+from tracker.language.completion import starts_with_a_verb, verb_of
 from tracker.language.verbs import describe
 from tracker.session import FightChanged, Session
 from tracker.tui.base import BaseApp
@@ -45,7 +45,7 @@ class Roundbook(BaseApp):
         """With `replay`, it opens on that fight's replay, or for 0 on the list of fights."""
         super().__init__(session)
         self._replay = replay
-        self._meant_for = session.campaign.current
+        self._expected_fight = session.campaign.current
         """The fight that the GM was looking at on starting to type, or on opening a form or a page."""
 
     def get_default_screen(self) -> Screen[None]:
@@ -68,14 +68,14 @@ class Roundbook(BaseApp):
     def before_input(self) -> None:
         if self.screen is self.fight_screen and not self.fight_screen.prompt.value:
             board = self.fight_screen.view.board
-            self._meant_for = board.fight.id if board else 0
+            self._expected_fight = board.fight.id if board else 0
 
     def on_submit(self, message: Submit) -> None:
         try:
             self._run(message)
         except Refusal as refusal:
             if isinstance(refusal, FightChanged) and self.screen is self.fight_screen:
-                self._meant_for = self.session.campaign.current
+                self._expected_fight = self.session.campaign.current
                 refusal = Refusal(f"{refusal} Give it again to use it there.")
             (message.refused or self.show_refusal)(refusal)
 
@@ -88,7 +88,7 @@ class Roundbook(BaseApp):
                 Amendment(cast(Amend, self.session.read(message.line)), tidy(message.line), message.stored)
             )
             return
-        written = self.session.run(message.line, message.pasted, self._meant_for)
+        written = self.session.run(message.line, message.pasted, self._expected_fight)
         self.redraw_if_new()
         message.stored()
         self._announce(written)
@@ -96,12 +96,14 @@ class Roundbook(BaseApp):
             while self.screen is not self.fight_screen:
                 self.pop_screen()
         if self.screen is self.fight_screen:
-            self._meant_for = self.session.campaign.current
+            self._expected_fight = self.session.campaign.current
 
     def _announce(self, written: list[Record]) -> None:
         """The log panel is the current fight's, so whatever else happened has to be told apart."""
         elsewhere = (record for record in written if record.fight != self.session.campaign.current or not record.fight)
-        if news := [record.text for record in elsewhere if not record.is_a(*_UNREMARKABLE)]:
+        texts = (record.text for record in elsewhere if not record.is_a(*_UNREMARKABLE))
+        if news := [*self.session.writer.remarks, *texts]:
+            self.clear_notifications()  # A stack of them would cover the fight.
             self.notify("\n".join(news[:6]), markup=False, timeout=4)
 
     def on_open_page(self, message: OpenPage) -> None:
@@ -129,8 +131,8 @@ class Roundbook(BaseApp):
         limits.within(len(message.text), limits.FILE, "characters in a paste")
         lines, context = list(filter(is_command, text.clean(message.text).split("\n"))), self.session.parse_context()
         reader = context.system.post_reader if context.current else None
-        if not reader or all(line.split()[0].casefold() in self.session.verbs for line in lines):
-            self.push_screen(Script(lines, message.text, self._meant_for))
+        if not reader or all(starts_with_a_verb(line, self.session.verbs) for line in lines):
+            self.push_screen(Script(lines, message.text, self._expected_fight))
             return
         try:
             reading = reader.read(context.fight, message.text)

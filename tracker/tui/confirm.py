@@ -3,15 +3,23 @@
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Input
 
-from events.chain import Tip
 from events.refusal import Refusal
-from tracker.history.amend import PREVIEW_HEADING, Amend
+from tracker.history.amend.command import PREVIEW_HEADING, Amend, AmendPreview
+from tracker.history.amend.new_history import ProgramRoll
 from tracker.session import Session
 from tracker.tui import jobs
 from tracker.tui.base import app_of
 from tracker.tui.pager import Key, Pager
 from tracker.views.rows import Row, row
+
+
+def _change_rows(changes: Sequence[str]) -> list[Row]:
+    return [row(each, hang=9) for each in changes]
 
 
 class Agreement(Pager):
@@ -20,21 +28,26 @@ class Agreement(Pager):
     def __init__(self, title: str, rows: Sequence[Row], stored: Callable[[], object]) -> None:
         super().__init__(title, rows, Key("y", "agree", lambda _: self.try_storing(), closes=False))
         self.stored = stored
-        self.storing = False
+        self.busy = False
 
-    def store(self, session: Session) -> list[Row] | None:
-        """Runs in the background. It may store nothing, and give new rows for the GM to agree to."""
+    def store(self, session: Session) -> bool:
+        """Runs in the background. Says whether it has stored anything."""
         raise NotImplementedError
 
-    def try_storing(self) -> None:
-        if not self.storing:
-            self.storing = True
-            jobs.start(self.lines, self.store, self._done, self.refused, write=True)
+    def not_stored(self) -> None:
+        """What was shown no longer holds, so `store` has stored nothing."""
 
-    def _done(self, new_rows: list[Row] | None) -> None:
-        if new_rows:
-            self.storing, self.rows = False, new_rows
-            self.lines.show(new_rows)
+    def try_storing(self) -> None:
+        def store(session: Session) -> list[str] | None:
+            return session.writer.remarks if self.store(session) else None
+
+        if not self.busy:
+            self.busy = True
+            jobs.start(self.lines, store, self._done, self.refused, write=True)
+
+    def _done(self, remarks: list[str] | None) -> None:
+        if remarks is None:
+            self.not_stored()
             return
         app = app_of(self)
         while not self.is_active:  # The palette was opened over it meanwhile.
@@ -43,41 +56,89 @@ class Agreement(Pager):
         self.notify("Saved.", timeout=2)
         self.dismiss()
         self.stored()
+        if remarks:
+            app.push_screen(Pager("Saved", _change_rows(remarks)))
 
     def refused(self, refusal: Refusal) -> None:
-        self.storing = False
+        self.busy = False
         self.app.clear_notifications()
         self.lines.show([row(f"✗ Not saved. {refusal}", "bad"), *self.rows])
 
 
 class Script(Agreement):
-    def __init__(self, lines: Sequence[str], script: str, meant_for: int) -> None:
+    def __init__(self, lines: Sequence[str], script: str, expected_fight: int) -> None:
         super().__init__("Pasted commands", [row(line.expandtabs(4)) for line in lines], lambda: None)
-        self.script, self.meant_for = script, meant_for
+        self.script, self.expected_fight = script, expected_fight
 
-    def store(self, session: Session) -> None:
-        session.play(self.script, self.meant_for)
+    def store(self, session: Session) -> bool:
+        session.play(self.script, self.expected_fight)
+        return True
+
+
+class _Faces(Input):
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "y":  # It still agrees to the page.
+            event.prevent_default()
 
 
 class Amendment(Agreement):
-    """If play has gone on since the changes were shown, they are shown afresh instead of being stored."""
+    """It asks for each roll that the amendment makes owed. If play has gone on, it shows the changes afresh."""
 
     def __init__(self, amend: Amend, line: str, stored: Callable[[], object]) -> None:
         super().__init__(line, [], stored)
         self.amend = amend
         self.line = line if amend.yes else amend.agreed_line
-        self.shown_at: Tip | None = None
+        self.preview: AmendPreview | None = None
+        self.faces = _Faces(compact=True, classes="answer")
+        self.faces.display = False
+
+    def under_the_text(self) -> ComposeResult:
+        yield self.faces
 
     def on_mount(self) -> None:
-        self.try_storing()
+        if self.amend.yes:
+            self.try_storing()
+        else:
+            self._look_ahead(self.amend)
 
-    def store(self, session: Session) -> list[Row] | None:
-        if self.amend.yes or self.shown_at == session.tip:
-            with session.writer.transaction():
-                if self.amend.yes or self.shown_at == session.tip:  # Again, now that no other terminal can write.
-                    session.execute(replace(self.amend, yes=True), self.line)
-                    return None
-        preview = self.amend.work_out(session.writer, self.line)
-        again = [row("Play has gone on meanwhile, so look again.", "warn")] if self.shown_at else []
-        self.shown_at = preview.tip
-        return [*again, row(PREVIEW_HEADING, "accent"), *(row(each, hang=9) for each in preview.changes)]
+    def _look_ahead(self, amend: Amend, *above: Row) -> None:
+        def show(preview: AmendPreview) -> None:
+            self.amend, self.line, self.preview, self.busy = amend, amend.agreed_line, preview, False
+            self.rows = [*above, row(PREVIEW_HEADING, "accent"), *_change_rows(preview.changes)]
+            self.lines.show(self.rows)
+            self._ask_for(preview.next_roll)
+
+        self.busy = True
+        jobs.start(self.lines, lambda session: amend.look_ahead(session.writer), show, self.refused)
+
+    def _ask_for(self, roll: ProgramRoll | None) -> None:
+        self.faces.display, self.faces.value = roll is not None, ""
+        if roll:
+            self.faces.border_title = Text(f"{roll}: {roll.dice}")
+            self.faces.placeholder = "The table's faces or total=N. Enter alone leaves it to the program."
+        (self.faces if roll else self.lines).focus()
+
+    def on_input_submitted(self, submitted: Input.Submitted) -> None:
+        submitted.stop()
+        if self.busy or not (self.preview and self.preview.next_roll):
+            return
+        if faces := submitted.value.strip():
+            self._look_ahead(self.amend.with_roll(self.preview.next_roll, faces))
+        else:
+            self._ask_for(None)
+
+    def try_storing(self) -> None:
+        if self.faces.display and self.faces.value.strip():
+            raise Refusal("Press Enter to use those faces first, or clear them.")
+        super().try_storing()
+
+    def store(self, session: Session) -> bool:
+        with session.writer.transaction():
+            is_as_shown = self.amend.yes or bool(self.preview and self.preview.tip == session.tip)
+            if is_as_shown:
+                session.execute(replace(self.amend, yes=True), self.line)
+        return is_as_shown
+
+    def not_stored(self) -> None:
+        warning = [row("Play has gone on meanwhile, so look again.", "warn")] if self.preview else []
+        self._look_ahead(self.amend, *warning)

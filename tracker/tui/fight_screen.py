@@ -17,7 +17,7 @@ from events.store.filter import Filter
 from tracker.fight.display import Panel
 from tracker.fight.odds import interruptible
 from tracker.fight.pending import Pending
-from tracker.language.completion import Completions, complete, narrow, verb_of
+from tracker.language.completion import Completions, complete, narrow, starts_with_a_verb, verb_of
 from tracker.tui import hints, jobs, keys, steps, welcome
 from tracker.tui.base import ShowsRefusals, app_of, key_bar
 from tracker.tui.fight_view import FightView
@@ -149,6 +149,8 @@ class FightScreen(Screen[None], ShowsRefusals):
         if found := keys.typed_page(typed):
             page, words = found
             self.post_message(OpenPage(page.name, words, self.prompt.forget))
+        elif self._is_a_post_that_came_as_keys(typed):
+            self.post_message(UsePaste(typed, "", self.prompt.forget))
         elif typed.strip():
             self.action_run(typed, self.prompt.forget)
         elif (step := self.step).run:
@@ -185,9 +187,14 @@ class FightScreen(Screen[None], ShowsRefusals):
 
     def _is_post(self, pasted: str) -> bool:
         """One pasted line is a post, unless it is a command or goes into one."""
-        if self._names_typed_for_post() is None or pasted.partition(" ")[0].casefold() in self.session.verbs:
+        if self._names_typed_for_post() is None or starts_with_a_verb(pasted, self.session.verbs):
             return False
         return self.prompt.value[-1:] in ("", " ") or len(pasted.split()) > 3
+
+    def _is_a_post_that_came_as_keys(self, typed: str) -> bool:
+        """Not every terminal marks a paste. No command starts with a name and a colon."""
+        has_reader = bool(self.view.board and self.view.board.system.post_reader)
+        return has_reader and typed.partition(" ")[0].endswith(":")
 
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
         names = self._names_typed_for_post()

@@ -49,6 +49,10 @@ class Pager(ModalScreen[None], ShowsRefusals):
                 " · ".join([*(f"{key.key} {key.label}" for key in self.keys), "c copy", "esc close"])
             )
             yield self.lines
+            yield from self.under_the_text()
+
+    def under_the_text(self) -> ComposeResult:
+        yield from ()
 
     def on_screen_resume(self) -> None:
         """Also when a form that one of its keys opened closes, which may have changed what it shows."""

@@ -69,8 +69,8 @@ class Board:
         return [each if audience.knows(each.who, *each.against) else self._unexplained(each) for each in seen]
 
     def _unexplained(self, pending: Pending) -> Pending:
-        """Players are told the number for their own save, though not how it comes about."""
-        own_save = self.audience.knows(pending.who) and pending.tells_needs
+        """Players are told the number for their own save, unless its source is hidden, and never its working."""
+        own_save = pending.tells_needs and self.audience.knows(pending.who) and self.audience.sees(*pending.against)
         return pending._replace(needs=pending.needs if own_save else None, working="")
 
     @property
@@ -89,6 +89,8 @@ class Board:
             for _, group in sides:
                 members = list(group)
                 lines.append(f"{members[0].side_name}: {listed((each.name for each in members), most=6)}")
+        for who in self.fight.commitments:
+            lines.append(f"{self.audience.name(who)} has a commitment open")
         if not self.audience.players:
             lines += self._reminders()
         return list(filter(None, lines))

@@ -8,15 +8,16 @@ from events.chain import Receipt, Record
 from events.fight import Rolled, RoundBegan, TurnBegan
 from events.history import Jump
 from events.refusal import Refusal
+from tracker.audit.corrections import Correction, corrections
 from tracker.audit.entry import Entry, Section
 from tracker.history.timeline import Timeline
-from tracker.prose import when
+from tracker.prose import counted, when
 from tracker.views import formats
 from tracker.views.board import Board, OrderRow
 
 
 def _records(timeline: Timeline, fight: int, round: int | None, upto: int) -> list[Record]:
-    """The story as it now stands. Undos are in the log, for whoever wants them."""
+    """The story as it now stands. What was taken back has a section of its own."""
     live = (each for each in timeline.live(fight, upto) if not each.is_a(Jump))
     records = [each for each in live if round in (None, each.round)]
     if round is not None and not records:
@@ -37,6 +38,29 @@ def _closing(board: Board, receipt: Receipt) -> list[Section]:
     return [Section("Waiting now on", lines=owed or ["Nobody"]), Section("Receipt", lines=[str(receipt)])]
 
 
+def _told_correction(correction: Correction) -> Entry:
+    record, heading = correction.record, correction.record.public
+    if correction.restored:
+        heading += ", and restores it"
+    elif record.is_a(Jump) and not (correction.voided or correction.instead):
+        heading += ", which changes nothing that was told"
+    lines = [f"Round {record.round}: {heading}" if record.round else heading]
+    for label, records in (("Void", correction.voided), ("Now", correction.instead)):
+        for each in records:
+            in_round = when(each.round != record.round, f", round {each.round}")
+            lines.append(f"{label}{in_round}: {each.public.splitlines()[0]}")
+    return Entry(record, "\n".join(lines))
+
+
+def _corrections(timeline: Timeline, fight: int, round: int | None, upto: int) -> list[Section]:
+    """A round's report also has those of the round before, which may have come after that round was posted."""
+    every = corrections(timeline.log, fight, upto)
+    recent = [each for each in every if round is None or max(each.rounds) >= round - 1]
+    earlier = len(every) - len(recent)
+    lines = [f"The report of the whole fight lists {counted(earlier, 'earlier correction')}."] if earlier else []
+    return [Section("Corrections", list(map(_told_correction, recent)), lines)] if every else []
+
+
 def _steps(timeline: Timeline, records: list[Record]) -> Iterator[dict[str, object]]:
     """One for each turn, with the table as the players saw it when that turn was over."""
     turns: list[list[Record]] = []
@@ -54,13 +78,18 @@ def report(timeline: Timeline, fight: int, round: int | None = None, format: str
     tip = timeline.log.tip()
     now = Board(timeline.fight(fight, tip.seq), players=True)
     records = _records(timeline, fight, round, tip.seq)
+    corrected = _corrections(timeline, fight, round, tip.seq)
     closing = _closing(now, Receipt.of(tip))
     if format == "html":
         from jinja2 import Environment
 
         page = Environment(autoescape=True).from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
         return page.render(
-            title=now.fight.name, game=now.system.title, steps=list(_steps(timeline, records)), closing=closing
+            title=now.fight.name,
+            game=now.system.title,
+            steps=list(_steps(timeline, records)),
+            corrected=corrected,
+            closing=closing,
         )
     rounds = [
         Section(f"{now.fight.name}, {f'round {number}' if number else 'the line-up'}", entries)
@@ -69,7 +98,12 @@ def report(timeline: Timeline, fight: int, round: int | None = None, format: str
     ]
     then = now if round is None else Board(timeline.fight(fight, records[-1].seq), players=True)
     return formats.render(
-        [*rounds, Section("How things stand", lines=[*map(_standing, then.order_rows), *then.situation]), *closing],
+        [
+            *rounds,
+            *corrected,
+            Section("How things stand", lines=[*map(_standing, then.order_rows), *then.situation]),
+            *closing,
+        ],
         format,
     )
 

@@ -1,8 +1,9 @@
 """The verbs that every system has."""
 
 from tracker.fight.verbs.combatants import Add, Join, Remove, Reveal, Set
+from tracker.fight.verbs.commitments import CloseCommitment, Commit
 from tracker.fight.verbs.notes import Clear, Note, PutEffect, Say
-from tracker.fight.verbs.rolling import Commit, Roll
+from tracker.fight.verbs.rolling import Roll
 from tracker.fight.verbs.roster import CatchUp, FollowRoster
 from tracker.fight.verbs.settings import Keep, Rule
 from tracker.fight.verbs.turns import End, Next, Skip
@@ -26,4 +27,5 @@ GENERAL = (
     End,
     CatchUp,
     FollowRoster,
+    CloseCommitment,
 )

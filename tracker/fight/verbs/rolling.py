@@ -1,15 +1,16 @@
 """Answering what is owed with dice: the table's, the program's, or witnessed ones."""
 
 import re
-import secrets
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Annotated, Self
 
 from msgspec.structs import replace
 
 from events.base import Id
-from events.fight import Committed, Discarded, Rolled, Source, Witnessed
+from events.fight import CommitmentClosed, Discarded, Rolled, Source, Witnessed
+from events.names import plain_characters
 from events.refusal import Refusal
 from tracker import limits, prose, text
 from tracker.engine import dice
@@ -20,9 +21,10 @@ from tracker.fight.parse_context import ParseContext
 from tracker.fight.pending import Pending
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
-from tracker.language.params import Name, Number, Param, Placement
-from tracker.language.words import Word
+from tracker.language.params import Number, Param, Placement
+from tracker.language.words import Word, quote
 
+UNDONE_DICE_FIRST = "They have undone dice that must come up again, in a `roll` with no word and no commitment."
 TO_OWE_A_ROLL = "Declare an action, use `next`, or `undo` to give the last roll again."
 
 
@@ -46,54 +48,62 @@ def owed_rolls(fight: Fight, who: Id | None = None) -> list[tuple[Pending, Dice]
     return [(each, each.dice) for each in owed if each.dice and who in (None, each.who)]
 
 
-def emit_faces(
-    deciding: Deciding[F],
-    owed: Pending,
-    dice: Dice,
-    faces: Sequence[int],
-    source: Source = "table",
-    *,
-    reused: bool = False,
-) -> None:
-    """A roll that shows these faces."""
+def rolled(owed: Pending, dice: Dice, faces: Sequence[int], source: Source = "table") -> Rolled:
     dice.check_faces(faces)
-    emit_roll(
-        deciding,
-        owed,
-        Rolled(owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces), reused=reused),
-    )
+    return Rolled(owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces))
 
 
 def emit_roll(deciding: Deciding[F], owed: Pending, roll: Rolled) -> None:
-    """Emit it, and let the game act on it."""
-    roll = replace(roll, action_id=owed.action_id or deciding.state.new_action_id, cause=owed.cause)
+    """Every roll comes through here. It is emitted, and the game acts on it."""
+    fight = deciding.state
+    if roll.who in fight.commitments and roll.source != "witnessed" and not roll.fill_in:
+        raise needs_word(fight, roll.who)
+    roll = replace(roll, action_id=owed.action_id or fight.new_action_id, cause=owed.cause)
     deciding.emit(roll)
-    system_of(deciding.state).referee.answer(deciding, owed, roll)
+    system_of(fight).referee.answer(deciding, owed, roll)
 
 
-def _undone_dice_first(fight: Fight, who: Id, otherwise: Callable[[int], int]) -> Callable[[int], int]:
-    undone_dice = {sides: list(faces) for sides, faces in fight.undone_dice_of(who).items()}
+def needs_word(fight: Fight, who: Id) -> Refusal:
+    name = quote(fight.name_of(who))
+    return Refusal(
+        f"{fight.name_of(who)}'s roll is witnessed. Use `roll {name} word=WORD`, "
+        f"or give that up in public with `commit {name} drop REASON`."
+    )
+
+
+def _known_faces_first(known: Mapping[int, Sequence[int]], otherwise: Callable[[int], int]) -> Callable[[int], int]:
+    """A die that shows the known faces of its size, in order, until they run out."""
+    left = {sides: list(faces) for sides, faces in known.items()}
 
     def die(sides: int) -> int:
-        # It draws even if an undone die is used. So a preview still stops here, and `verify` takes each stored face.
+        # It draws even if a known face is used. So a preview still stops here, and `verify` takes each stored face.
         drawn = otherwise(sides)
-        return undone_dice[sides].pop(0) if undone_dice.get(sides) else drawn
+        return left[sides].pop(0) if left.get(sides) else drawn
 
     return die
 
 
-def roll_for(deciding: Deciding[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> None:
-    """The program rolls. Dice that were undone come up again before any new ones."""
-    faces = dice.roll(_undone_dice_first(deciding.state, owed.who, partial(deciding.draw, owed.who)), stop_at)
-    emit_faces(deciding, owed, dice, faces, "program", reused=_has_undone_dice(deciding.state, owed.who, dice))
+def program_roll(deciding: Deciding[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> Rolled:
+    """Dice that were undone come up again before any new ones."""
+    fight = deciding.state
+    faces = dice.roll(_known_faces_first(fight.undone_dice_of(owed.who), partial(deciding.draw, owed.who)), stop_at)
+    return replace(rolled(owed, dice, faces, "program"), reused=has_undone_dice(fight, owed.who, dice))
 
 
-def _has_undone_dice(fight: Fight, who: Id, dice: Dice) -> bool:
+def has_undone_dice(fight: Fight, who: Id, dice: Dice) -> bool:
     return any(fight.undone_dice_of(who).get(sides) for sides in dice.sides)
 
 
-def awaits_word(fight: Fight, who: Id, dice: Dice) -> bool:
-    return who in fight.commitments and not _has_undone_dice(fight, who, dice)
+class PlayersWord(Param):
+    """It has one spelling, so that nothing which only looks like it can give other dice."""
+
+    shape = "WORD"
+
+    def read(self, word: Word, label: str, context: ParseContext) -> object:
+        spelling = plain_characters(text.name(word.text)).casefold()
+        if not (spelling.isascii() and spelling.isalnum()):
+            raise Refusal(f"A word is the letters a to z and digits alone, which {prose.shown(word.text)} is not.")
+        return spelling
 
 
 class Roll(Decision, frozen=True, tag="roll"):
@@ -109,26 +119,30 @@ class Roll(Decision, frozen=True, tag="roll"):
     faces: Annotated[tuple[int, ...], Faces("what the table's dice show", placed=True)] = ()
     total: Annotated[int | None, Number("the table's total, instead of its faces")] = None
     stop_at: Annotated[int | None, Number("open-ended program dice stop once they reach this")] = None
-    word: Annotated[str, Name("the player's word, for a roll that was set up with `commit`")] = ""
+    word: Annotated[str, PlayersWord("the player's word, for a roll that was set up with `commit`")] = ""
     answers: tuple[tuple[Id, str], ...] = ()
     """The rolls that it is for: who owes each, and what for."""
     reroll: tuple[Id, str] | None = None
     """Who gets new dice for their first roll, and why."""
+    fill_in: bool = False
+    """An amendment gives it, for a roll that the old history did not have."""
+    opened_for: tuple[int, ...] = ()
+    """Where an amendment decides a witnessed roll again, the dice that its secret has already given."""
 
     def bind(self, context: ParseContext) -> Self:
         fight = context.fight
-        ways_given = sum((bool(self.faces), self.total is not None, bool(self.word)))
-        if ways_given > 1:
+        inputs_given = sum((bool(self.faces), self.total is not None, bool(self.word)))
+        if inputs_given > 1:
             raise Refusal("Give faces, a total or a word: only one of them.")
-        if ways_given and self.who is None:
+        if inputs_given and self.who is None:
             raise Refusal("Say who rolls, like this: roll Ada total=11")
         owed = owed_rolls(fight, self.who)
         if not owed:
             raise self._nothing_is_owed(fight)
         oldest, _ = owed[0]
-        rolls = [oldest] if ways_given else [each for each, dice in owed if not awaits_word(fight, each.who, dice)]
+        rolls = [oldest] if inputs_given else [each for each, _ in owed if each.who not in fight.commitments]
         if not rolls:
-            raise Refusal(f"{fight.name_of(oldest.who)}'s roll is witnessed. Add the player's word=WORD.")
+            raise needs_word(fight, oldest.who)
         return replace(self, answers=tuple((each.who, each.what) for each in rolls))
 
     def _nothing_is_owed(self, fight: Fight) -> Refusal:
@@ -146,64 +160,58 @@ class Roll(Decision, frozen=True, tag="roll"):
             if not (owed and owed.dice):
                 continue  # An earlier roll of this command has made it lapse.
             if who == reroller:
-                self._reroll(deciding, owed, owed.dice, reason)
+                roll = self._reroll(deciding, owed, owed.dice, reason)
                 reroller = None
             else:
-                self._answer(deciding, owed, owed.dice)
+                roll = self._roll(deciding, owed, owed.dice)
+            emit_roll(deciding, owed, replace(roll, fill_in=self.fill_in))
             answered = True
         if not answered:
             raise Refusal("That roll is no longer owed.")
 
-    def _answer(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> None:
+    def _roll(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> Rolled:
         if self.faces:
-            emit_faces(deciding, owed, owed_dice, self.faces)
-        elif self.total is not None:
+            return rolled(owed, owed_dice, self.faces)
+        if self.total is not None:
             owed_dice.check_total(self.total)
-            emit_roll(deciding, owed, Rolled(owed.who, owed.what, "table", total=self.total))
-        elif self.word:
-            self._witness(deciding, owed, owed_dice)
-        else:
-            roll_for(deciding, owed, owed_dice, self.stop_at)
+            return Rolled(owed.who, owed.what, "table", total=self.total)
+        if self.word:
+            return self._witness(deciding, owed, owed_dice)
+        return program_roll(deciding, owed, owed_dice, self.stop_at)
 
-    def _reroll(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice, reason: str) -> None:
-        """Throws away the dice of this one roll. Any that wait behind them stay."""
-        undone_dice = _undone_dice_first(
-            deciding.state, owed.who, otherwise=lambda _: 1
-        )  # A 1 ends any open-ended roll.
-        old = owed_dice.roll(undone_dice, self.stop_at) if _has_undone_dice(deciding.state, owed.who, owed_dice) else []
-        deciding.emit(Discarded(owed.who, reason, owed_dice.sides_of(old) if old else (), tuple(old)))
-        emit_faces(deciding, owed, owed_dice, owed_dice.roll(partial(deciding.draw, owed.who), self.stop_at), "program")
+    def _reroll(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice, reason: str) -> Rolled:
+        """Throws away the undone dice of this one roll. Any that wait behind them stay."""
+        discarded = Discarded(owed.who, reason)
+        if has_undone_dice(deciding.state, owed.who, owed_dice):
+            # Where they run out, a 1 ends any open-ended roll.
+            die = _known_faces_first(deciding.state.undone_dice_of(owed.who), otherwise=lambda _: 1)
+            old = owed_dice.roll(die, self.stop_at)
+            discarded = replace(discarded, sides=owed_dice.sides_of(old), faces=tuple(old))
+        deciding.emit(discarded)
+        return rolled(owed, owed_dice, owed_dice.roll(partial(deciding.draw, owed.who), self.stop_at), "program")
 
-    def _witness(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> None:
+    def _witness(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> Rolled:
         fight = deciding.state
+        if has_undone_dice(fight, owed.who, owed_dice):
+            raise Refusal(UNDONE_DICE_FIRST)
         if owed.who not in fight.commitments:
             raise Refusal("A witnessed roll needs a commitment first. Use `commit NAME`, and publish it.")
-        if _has_undone_dice(fight, owed.who, owed_dice):
-            raise Refusal("They have undone dice that must come up again. Use `roll NAME` without a word.")
         secret = fight.commitments[owed.who]
-        draw = dice.witnessed(secret, self.word)
-        faces = tuple(owed_dice.roll(lambda sides: draw(owed.who, sides), self.stop_at))
-        for sides in owed_dice.sides_of(faces):
-            deciding.draw(owed.who, sides)  # As for any program die: a preview would let the GM try words.
+        from_the_secret = partial(dice.witnessed(secret, self.word), owed.who)
+        if self.opened_for:
+            sizes, given = self.opened_for, [from_the_secret(sides) for sides in self.opened_for]
+        else:
+            given = owed_dice.roll(from_the_secret, self.stop_at)
+            sizes = owed_dice.sides_of(given)
+
+        # After an amendment the roll may have other dice. Each keeps its face by size, and the program rolls the rest.
+        by_size = defaultdict(list)
+        for sides, face in zip(sizes, given, strict=True):
+            by_size[sides].append(face)
+        faces = owed_dice.roll(_known_faces_first(by_size, partial(deciding.draw, owed.who)), self.stop_at)
         action_id = owed.action_id or fight.new_action_id
-        deciding.emit(Witnessed(owed.who, secret, self.word, owed_dice.sides_of(faces), faces, action_id=action_id))
-        emit_faces(deciding, owed, owed_dice, faces, "witnessed")
-
-
-class Commit(Decision, frozen=True, tag="commit"):
-    """Set up a witnessed roll: publish the commitment, then take the player's word."""
-
-    example = "commit Ada"
-    who: Annotated[Id, Who("whose next roll")]
-    secret: str = ""
-
-    def bind(self, context: ParseContext) -> Self:
-        return replace(self, secret=secrets.token_hex(32))
-
-    def decide(self, deciding: Deciding[Fight]) -> None:
-        combatant = deciding.state[self.who]
-        if combatant.hidden:
-            raise Refusal(f"{combatant.name} is hidden, and players cannot witness what they cannot see.")
-        if self.who in deciding.state.commitments:
-            raise Refusal(f"{combatant.name} already has a commitment open. Use `roll NAME word=WORD`.")
-        deciding.emit(Committed(self.who, self.secret))
+        deciding.emit(Witnessed(owed.who, secret, self.word, sizes, tuple(given), action_id=action_id))
+        if Counter(owed_dice.sides_of(faces)) <= Counter(sizes):
+            return rolled(owed, owed_dice, faces, "witnessed")
+        deciding.emit(CommitmentClosed(owed.who, dice.commitment(secret)))
+        return rolled(owed, owed_dice, faces, "program")

@@ -10,7 +10,7 @@ from tracker.engine.decider import Deciding, Decision
 from tracker.fight.state import Character, Combatant, Fight
 from tracker.fight.system import system_of
 from tracker.sheet.edits import as_text, changes_between, copy_sheet, with_values_of
-from tracker.sheet.tallies import carried_keys, difference, with_gains
+from tracker.sheet.tallies import carried_keys, with_gains, wound_keys
 
 
 class CatchUp(Decision, frozen=True, tag="catch-up"):
@@ -24,16 +24,15 @@ class CatchUp(Decision, frozen=True, tag="catch-up"):
         fields = system_of(deciding.state).fields
         for combatant in [each for each in deciding.state.combatants.values() if each.character in self.roster]:
             who, tallies = combatant.id, self.roster[combatant.character]
-            gains = difference(tallies, combatant.baseline)
-            sheet = with_gains(combatant, gains, tallies, fields)
+            sheet = with_gains(combatant, combatant.gains_due(tallies), tallies, fields)
             deciding.emit(CaughtUp(who, tallies, sheet, changes_between(combatant, sheet, fields)))
 
 
 def _edits(fight: Fight, combatant: Combatant, character: Sheet) -> list[Change]:
     """What has been edited on the roster since this fight last looked."""
     fields = system_of(fight).fields
-    # Copies have names of their own. Everyone else's wounds and points come by `CatchUp`.
-    left_out = ["name"] if combatant.copy_of else carried_keys(fields)
+    # Copies have names and wounds of their own. Everyone else's wounds and points come by `CatchUp`.
+    left_out = ["name", *wound_keys(fields)] if combatant.copy_of else carried_keys(fields)
     edits = changes_between(combatant.roster_sheet or character, character, fields)
     # Whoever joined as hidden is shown by `reveal` alone.
     return [edit for edit in edits if edit.key not in left_out and (edit.key, edit.new) != ("hidden", "")]
@@ -82,4 +81,5 @@ def _may_take(fight: Fight, combatant: Combatant, edit: Change) -> bool:
     value_here = as_text(combatant, system_of(fight).fields).get(edit.key, "")
     others = (each.name for each in fight.combatants.values() if each is not combatant)
     name_is_taken = edit.key == "name" and same_name(edit.new, others)
-    return fight.preparing and value_here == edit.old and not name_is_taken
+    is_their_own = value_here != edit.old or edit.key in combatant.keys_set_here
+    return fight.preparing and not is_their_own and not name_is_taken

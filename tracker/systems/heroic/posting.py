@@ -151,7 +151,7 @@ class PostPool(Decision, frozen=True, tag="post"):
             plot_points.charge(deciding, self.who, reason, action_id)
         owed = roll_owed((fight.reactions if reaction else fight.posts)[self.who])
         if faces:
-            rolling.emit_faces(deciding, owed, Pool(pool), faces)
+            rolling.emit_roll(deciding, owed, rolling.rolled(owed, Pool(pool), faces))
         elif self.total is not None:
             Pool(pool or (dice.SIZES[-1],) * dice.LARGEST_POOL).check_total(self.total)
             rolling.emit_roll(deciding, owed, Rolled(self.who, owed.what, "table", total=self.total))

@@ -66,8 +66,9 @@ class Watcher(Decision, frozen=True, tag="watcher"):
             PostPool(who, targets.take(who), harm=harm, pay=self.pay, prefer=prefer).decide(deciding)
         for post in open_posts(fight):
             pool = Pool(post.declared.pool)
-            if fight.pays_in_doom(post.who) and not post.chosen and not rolling.awaits_word(fight, post.who, pool):
-                rolling.roll_for(deciding, roll_owed(post), pool)
+            if fight.pays_in_doom(post.who) and not post.chosen and post.who not in fight.commitments:
+                owed = roll_owed(post)
+                rolling.emit_roll(deciding, owed, rolling.program_roll(deciding, owed, pool))
         if len(deciding.drafts) == already:
             raise Refusal("No NPC has a post to make now.")
 

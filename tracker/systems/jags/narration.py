@@ -55,12 +55,13 @@ def _unless_worse(audience: Audience[JagsFight], who: Id, effect: str) -> str:
 
 
 def _result(audience: Audience[JagsFight], who: Id, said: str, target: Target, margin: int, *others: Id) -> str:
-    """With the roll, a margin gives away the number needed, and so the roller's sheet."""
+    """With the roll, a margin gives away the number needed, and so the roller's sheet or a hidden attack."""
     if not audience.sees(who):
         return ""
     rulings = when(target.rulings, f"Rests on our ruling, not the book: {listed(target.rulings)}")
     working = audience.sheet(f"needs {target.needs}: {target.working}", who, *others)
-    return lines(audience.of(who, said + audience.sheet(f" ({_margin(margin)})", who)), working, rulings)
+    by_how_much = when(audience.sees(*others), audience.sheet(f" ({_margin(margin)})", who))
+    return lines(audience.of(who, said + by_how_much), working, rulings)
 
 
 @tell.on

@@ -35,7 +35,7 @@ def withdraw(deciding: Deciding[MegsFight], action: Action, who: Id, reason: str
 
 def check_can_give_up_turn(fight: MegsFight, who: Id) -> None:
     name = fight.able_to_act(who).name
-    if who in fight.forfeits and not (fight.round and fight.has_turn(who)):
+    if who in fight.forfeits and not (fight.round and fight.has_action_left(who)):
         raise Refusal(f"{name} has already given up the next round's turn, and nobody can owe two.")
     if any(
         each.who == who for action in fight.actions.values() if not action.bidding_closed for each in action.defenders
@@ -48,7 +48,7 @@ def give_up_turn(deciding: Deciding[MegsFight], who: Id, reason: str, action_id:
     fight = deciding.state
     if waiting := fight.waiting_action(who):
         withdraw(deciding, waiting, who, f"the turn goes to {reason}")
-    this_round = fight.round and fight.has_turn(who)
+    this_round = fight.round and fight.has_action_left(who)
     deciding.emit(TurnGivenUp(who, fight.round if this_round else fight.round + 1, reason, action_id=action_id))
 
 

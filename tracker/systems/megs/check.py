@@ -48,7 +48,7 @@ class Check(NamedTuple):
         return Resolved(
             **self._asdict(),
             **self.outcome(roll, SHIFTS(fight))._asdict(),
-            roll=0 if roll == FUMBLE else roll,
+            roll=0 if roll == FUMBLE else roll,  # As the format stores a fumble.
             shared=roll != action.rolls[self.effort.who],
             action_id=action.action_id,
         )

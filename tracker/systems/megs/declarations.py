@@ -63,7 +63,7 @@ def declare(deciding: Deciding[MegsFight], declared: Declared) -> None:
             raise Refusal(f"{name} has already declared an action. `withdraw` takes it back.")
         if joined and any(each.who == who for each in joined.defenders):
             raise Refusal(f"{name} is defending against that attack.")
-        if not declared.now and not fight.has_turn(who):
+        if not declared.now and not fight.has_action_left(who):
             raise Refusal(f"{name} has no Dice Action left this round. Add `now` to allow one anyway.")
     deciding.emit(replace(declared, action_id=joined.action_id if joined else fight.new_action_id))
 
@@ -103,7 +103,7 @@ class Attack(Decision, frozen=True, tag="attack"):
         declare(deciding, Declared("attack", efforts, targets, self.team, self.now))
         team = team_attack.forming(fight, targets, now=False) if self.team and not self.now else None
         if team and not set(fight.turn).isdisjoint(team.members):
-            MegsReferee().reorder(deciding)
+            MegsReferee().reorder(deciding)  # A team acts on its slowest member's count.
 
     def _check_shape(self) -> None:
         limits.within(len(self.target), tables.MOST_TARGETS, "targets")

@@ -47,7 +47,7 @@ class Defend(Decision, frozen=True, tag="defend"):
     def _attack(self, fight: MegsFight) -> tuple[Action, Id]:
         attacks = [
             (action, target)
-            for action in filter(fight.is_open, fight.actions.values())
+            for action in filter(fight.can_be_rolled, fight.actions.values())
             for target in action.targets
             if self.target in (None, target)
         ]

@@ -55,7 +55,7 @@ class Spend(Decision, frozen=True, tag="spend"):
         def takes_part(action: Action) -> bool:
             return self.who in (action.members if self.value in ("av", "ev") else action.opposing)
 
-        found = sorted(filter(takes_part, fight.actions.values()), key=lambda action: not fight.is_open(action))
+        found = sorted(filter(takes_part, fight.actions.values()), key=lambda action: not fight.can_be_rolled(action))
         if not found:
             part = "has declared no action" if self.value in ("av", "ev") else "is not a target or a defender"
             raise Refusal(f"{fight[self.who].name} {part}. Points are bid after the declaration and before the dice.")

@@ -24,7 +24,7 @@ class Hold(Decision, frozen=True, tag="hold"):
 
     def decide(self, deciding: Deciding[MegsFight]) -> None:
         fight, name = deciding.state, deciding.state.able_to_act(self.who).name
-        if self.who not in fight.initiative or not fight.has_turn(self.who):
+        if self.who not in fight.initiative or not fight.has_action_left(self.who):
             raise Refusal(f"{name} has no turn to hold: initiative comes first, and the action must be unspent.")
         if self.count >= fight.initiative[self.who].count:
             raise Refusal(f"{name} can only wait for a count below {fight.initiative[self.who].count}.")

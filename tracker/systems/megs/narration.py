@@ -78,7 +78,7 @@ def _rolled(audience: Audience[MegsFight], event: general.Rolled) -> str:
 def _declared(audience: Audience[MegsFight], event: events.Declared) -> str:
     action = audience.state.actions[event.action_id]
     said = title(audience, event.purpose, action.members, event.targets, team=event.team)
-    held = "" if event.team or audience.state.is_open(action) else ", held for their turn"
+    held = "" if event.team or audience.state.can_be_rolled(action) else ", held for their turn"
     return said and f"{said}{_how(audience, event.efforts)}{when(event.now, ', at once')}{held}"
 
 

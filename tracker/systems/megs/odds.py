@@ -129,7 +129,7 @@ def _alternatives(action: Action) -> Iterator[tuple[str, list[Action]]]:
 
 
 def odds(fight: MegsFight, action_id: int) -> list[Panel]:
-    action = fight.actions.get(action_id) or next(filter(fight.is_open, fight.actions.values()), None)
+    action = fight.actions.get(action_id) or next(filter(fight.can_be_rolled, fight.actions.values()), None)
     if action is None:
         raise Refusal("There are no odds without an action. Ask about one, like this: attack Ada Brute")
     spread = spread_of(fight, [action])

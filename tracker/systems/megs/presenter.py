@@ -47,13 +47,13 @@ class MegsPresenter(Presenter[MegsFight]):
         return list(filter(None, tags))
 
     def situation(self, audience: Audience[MegsFight]) -> list[str]:
-        actions = sorted(audience.state.actions.values(), key=lambda action: not audience.state.is_open(action))
+        actions = sorted(audience.state.actions.values(), key=lambda action: not audience.state.can_be_rolled(action))
         return [line for action in actions for line in self._action(audience, action) if line]
 
     def _action(self, audience: Audience[MegsFight], action: Action) -> list[str]:
         fight = audience.state
         title = narration.title(audience, action.purpose, action.members, action.targets, team=action.team)
-        if not fight.is_open(action) or not title:
+        if not fight.can_be_rolled(action) or not title:
             return [title and f"Held: {title}"]
         lines = [f"Team Attack on {audience.names(action.targets)}" if action.team else title]
         for target in action.targets:
@@ -90,7 +90,7 @@ class MegsPresenter(Presenter[MegsFight]):
         }
 
     def tables(self, fight: MegsFight) -> list[Panel]:
-        action = next(filter(fight.is_open, fight.actions.values()), None)
+        action = next(filter(fight.can_be_rolled, fight.actions.values()), None)
         check = work_out(fight, action)[0] if action else fight.last_check
         rows, columns = range(1, tables.LAST_COLUMN + 1), range(tables.LAST_COLUMN + 1)
         tops = [heading(column).rpartition("-")[2] for column in columns]

@@ -40,7 +40,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         return sheet.out(combatant)
 
     def owed(self, fight: MegsFight, who: Id | None = None) -> Iterator[Pending]:
-        for action in filter(fight.is_open, fight.actions.values()):
+        for action in filter(fight.can_be_rolled, fight.actions.values()):
             unrolled = [each for each in action.efforts if each.who not in action.rolls and who in (None, each.who)]
             against = action.opposing
             for member, checks in groupby(
@@ -72,7 +72,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
             if (tracks := cancellable(fight, who))
         ]
         for action in fight.actions.values():
-            if fight.is_open(action) and not action.bidding_closed:
+            if fight.can_be_rolled(action) and not action.bidding_closed:
                 bidders = dict.fromkeys((*action.members, *action.opposing))
                 offers += [
                     offer("bid", who, "bid Hero Points", f"spend {quote(fight[who].name)} ")
@@ -149,7 +149,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         if (
             not fight[who].standing
             and action.purpose != "recovery"
-            and (fight.is_open(action) or who not in fight.hits)
+            and (fight.can_be_rolled(action) or who not in fight.hits)
         ):
             return "out of the fight"
         return ""

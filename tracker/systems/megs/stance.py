@@ -39,7 +39,7 @@ class TakeStance(Decision, frozen=True, tag="stance"):
             for action in fight.actions.values()
         ):
             raise Refusal("The dice are already rolling. Take the stance before them, or after the result.")
-        if self.stance == "dodge" and (not fight.has_turn(self.who) or fight.waiting_action(self.who)):
+        if self.stance == "dodge" and (not fight.has_action_left(self.who) or fight.waiting_action(self.who)):
             raise Refusal(f"A Dodge costs the Dice Action, and {combatant.name}'s is spent or declared.")
         if self.stance == "acrobatic-dodge":
             actions.check_can_give_up_turn(fight, self.who)

@@ -24,12 +24,12 @@ class Action(Struct):
     bids: list[Bid] = []
     defenders: list[Contribution] = []
     rolls: dict[Id, int] = {}
-    counted: int = 0
+    members_at_first_roll: int = 0
     """How many members it had when the first die was rolled."""
 
     @property
     def bidding_closed(self) -> bool:
-        return self.counted > 0
+        return self.members_at_first_roll > 0
 
     @property
     def members(self) -> tuple[Id, ...]:
@@ -77,7 +77,7 @@ class MegsFight(Fight, kw_only=True):
     """What each last brought to a Team Defense."""
     last_check: Resolved | None = None
 
-    def is_open(self, action: Action) -> bool:
+    def can_be_rolled(self, action: Action) -> bool:
         return action.now or set(self.turn).issuperset(effort.who for effort in action.efforts)
 
     def waiting_action(self, who: Id) -> Action | None:
@@ -90,7 +90,7 @@ class MegsFight(Fight, kw_only=True):
     def initiative_bid(self, who: Id) -> InitiativeBid:
         return self.initiative_bids.get(who, InitiativeBid())
 
-    def has_turn(self, who: Id) -> bool:
+    def has_action_left(self, who: Id) -> bool:
         return who not in self.done and who not in self.acted
 
 
@@ -184,7 +184,7 @@ def _points_spent(fight: MegsFight, event: events.PointsSpent) -> None:
 @evolve.on
 def _bidding_closed(fight: MegsFight, event: events.BiddingClosed) -> None:
     action = fight.actions[event.action_id]
-    action.counted, fight.hits = len(event.members), {}
+    action.members_at_first_roll, fight.hits = len(event.members), {}
     if not action.now:
         fight.acted.update(event.members)
         if action.team:

@@ -20,7 +20,7 @@ def acting_together(fight: MegsFight) -> list[tuple[Id, ...]]:
 
 
 def ov_shift(action: Action) -> Shift:
-    members = action.counted or len(action.members)
+    members = action.members_at_first_roll or len(action.members)
     return Shift(-team_columns(members), f"{members} attackers")
 
 
