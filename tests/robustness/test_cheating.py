@@ -90,6 +90,12 @@ class Cheat(RuleBasedStateMachine):
         self.give(*["undo"] * undos)
         self.give(then.format(self.roller(), word))
 
+    @rule()
+    def undo_a_witnessed_roll_and_bring_other_dice(self):
+        who = self.roller()
+        self.give(f"commit {who}", f"roll {who} word=pelican", "undo")
+        self.give(f'post {who} {self.player.name()} pool="d12 d12 d4"', f"roll {who} word=penguin")
+
     @rule(seed=seeds, how=st.sampled_from(["drop", "insert", "replace"]), agreed=st.booleans(), word=words)
     def amend_near_a_roll(self, seed, how, agreed, word):
         chance = self.player.random = random.Random(seed)
