@@ -96,6 +96,7 @@ class Amendment(Agreement):
         yield self.faces
 
     def on_mount(self) -> None:
+        self.app.clear_notifications()  # They would cover what has to be read.
         if self.amend.yes:
             self.try_storing()
         else:
