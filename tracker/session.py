@@ -56,7 +56,7 @@ class Session:
     # A command's path, from top to bottom.
 
     def run(self, line: str, pasted: str = "", expected_fight: int | None = None) -> list[Record]:
-        """Store one command whole, or refuse it. `meant_for` is the fight that was current as it was written."""
+        """Store one command whole, or refuse it. `expected_fight` was current as the line was written."""
         with self.writer.transaction() as written:
             self._check_current(line, expected_fight)
             self.execute(self.read(line, pasted), tidy(line))

@@ -149,3 +149,41 @@ def test_a_hidden_attackers_numbers_do_not_reach_players_through_a_save(table, s
     assert [each.get("needs") for each in json.loads(shell("state", "--json", "--players").out)["pending"]] == [None]
     table("roll Ada total=12")
     assert not re.search(r"(needing|needs|by) [57]\b", shell("report").out + shell("log", "--players").out)
+
+
+@pytest.mark.parametrize("line", ["remove Brute", "end"])
+def test_a_commitment_is_not_left_behind(fight, line):
+    fight("withdraw Brute\ncommit Brute")
+    fight.refuses(line, "commit Brute drop REASON")
+    fight(f"commit Brute drop he flees\n{line}")
+
+
+def test_an_amendment_that_leaves_a_commitment_unopened_drops_it_in_public(fight, shell):
+    fight("commit Brute\ncommit Brute drop why not\nwithdraw Brute\nend")
+    fight(f"amend {fight.seq('drop why not')} yes drop")
+    assert fight["ended"] and "play went on without it" in corrections(shell)
+
+
+def test_hiding_a_roller_hides_no_reroll(fight):
+    fight("roll Brute\nundo\nset Brute hidden=yes")
+    fight.refuses("reroll Brute cocked", "The players saw that roll")
+
+
+def test_a_dispute_that_was_undone_is_a_correction(fight, shell):
+    fight("roll Brute 2+3")
+    seq = fight.seq("rolls 2+3")
+    fight(f"dispute {seq} Sam no\nundo")
+    assert f"{seq} is disputed" in corrections(shell)
+
+
+def test_the_roll_that_stands_has_the_dispute_of_the_one_that_it_replaced(fight):
+    fight("roll Brute 2+3")
+    miss = fight.seq("misses")
+    fight(f"dispute {miss} Sam misread\namend {miss} yes replace roll Brute 9+8")
+    assert "disputed by Sam" in fight.explain(fight.seq("Brute rolls 9+8"))
+
+
+def test_the_current_report_points_to_an_earlier_fight_that_has_been_amended(fight, shell):
+    fight("roll Brute 2+3\nend\nfight Later megs\nadd Ada\nnext")
+    fight(f"amend {fight.seq('rolls 2+3')} yes replace roll Brute 9+8")
+    assert "its own report says how: F" in corrections(shell)

@@ -51,7 +51,9 @@ def account(timeline: Timeline, seq: int, *, players: bool = False) -> list[Sect
             lines=[", ".join(f"{each.key}={each(fight)}" for each in system_of(fight).house_rules)],
         ),
         Section("Before and after", lines=list(_changes(timeline, steps, players=players))),
-        Section("Disputes and rulings", entries(_disputes(timeline, [*steps, *tries]))),
+        Section(
+            "Disputes and rulings", entries(_disputes(timeline, [*steps, *_with_their_commands(timeline.log, tries)]))
+        ),
     ]
     return [section for section in sections if section.entries or any(section.lines)]
 
@@ -181,6 +183,11 @@ def _changes(timeline: Timeline, steps: list[Record], *, players: bool) -> Itera
     for name, changes in changed.items():
         if changes:
             yield f"{name}: {tell_changes(list(changes.values()))}"
+
+
+def _with_their_commands(log: Log, rolls: list[Record]) -> Iterator[Record]:
+    """A dispute names a roll's result as often as the roll."""
+    return (record for roll in rolls for record in _whole_command(log, roll))
 
 
 def _disputes(timeline: Timeline, records: list[Record]) -> Iterator[Record]:

@@ -57,6 +57,7 @@ def _added(fight: Fight, event: events.Added) -> None:
 @evolve.on
 def _removed(fight: Fight, event: events.Removed) -> None:
     fight.removed[event.who] = fight.combatants.pop(event.who)
+    fight.commitments.pop(event.who, None)
     fight.turn = tuple(who for who in fight.turn if who != event.who)
 
 
@@ -182,4 +183,4 @@ def _effect_ended(fight: Fight, event: events.EffectEnded) -> None:
 
 @evolve.on
 def _ended(fight: Fight, event: events.Ended) -> None:
-    fight.ended, fight.turn = True, ()
+    fight.ended, fight.turn, fight.commitments = True, (), {}

@@ -18,7 +18,7 @@ class Dispute(HistoryCommand, frozen=True, tag="dispute"):
     in_any_fight = True
     seq: Seq
     by: Annotated[str, Name("who objects", placed=True)]
-    why: Annotated[str, RestOfLine("why")]
+    why: Annotated[str, RestOfLine("what they object to")]
 
     def run(self, writer: Writer, line: str) -> None:
         writer.record_of_a_fight(self.seq)

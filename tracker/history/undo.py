@@ -57,7 +57,21 @@ def _typed_as_one(writer: Writer, first: int, second: int) -> bool:
     return adjacent and _line_of(writer, first) == _line_of(writer, second)
 
 
-class Undo(HistoryCommand, frozen=True, tag="undo"):
+class _UndoOrRedo(HistoryCommand, frozen=True):
+    def _steps(self, writer: Writer) -> list[_Step]:
+        raise NotImplementedError
+
+    def run(self, writer: Writer, line: str) -> None:
+        for stream, jump in self._steps(writer):
+            _append_jump(writer, stream, jump)
+
+    def preview(self, writer: Writer) -> list[str]:
+        _, jump = self._steps(writer)[0]
+        wording = "Takes back" if isinstance(jump, Undone) else "Restores"
+        return [f"{wording} #{jump.command}: {_line_of(writer, jump.command)}"]
+
+
+class Undo(_UndoOrRedo, frozen=True, tag="undo"):
     """Take back the GM's last command. Program dice that it rolled will come up again.
 
     That is the current fight's last, or one about the roster, the defaults, a dispute or an old fight that came later.
@@ -66,14 +80,6 @@ class Undo(HistoryCommand, frozen=True, tag="undo"):
 
     example = "undo"
     campaign: InCampaign = False
-
-    def run(self, writer: Writer, line: str) -> None:
-        for stream, jump in self._steps(writer):
-            _append_jump(writer, stream, jump)
-
-    def preview(self, writer: Writer) -> list[str]:
-        _, jump = self._steps(writer)[0]
-        return [f"Takes back #{jump.command}: {_line_of(writer, jump.command)}"]
 
     def _steps(self, writer: Writer) -> list[_Step]:
         stream = CAMPAIGN if self.campaign else _stream_to_undo(writer)
@@ -121,19 +127,11 @@ def _refuse_to_void_a_fight(writer: Writer) -> None:
         )
 
 
-class Redo(HistoryCommand, frozen=True, tag="redo"):
+class Redo(_UndoOrRedo, frozen=True, tag="redo"):
     """Restore what was last undone."""
 
     example = "redo"
     campaign: InCampaign = False
-
-    def run(self, writer: Writer, line: str) -> None:
-        for stream, jump in self._steps(writer):
-            _append_jump(writer, stream, jump)
-
-    def preview(self, writer: Writer) -> list[str]:
-        _, jump = self._steps(writer)[0]
-        return [f"Restores #{jump.command}: {_line_of(writer, jump.command)}"]
 
     def _steps(self, writer: Writer) -> list[_Step]:
         timeline, upto, current = writer.timeline, writer.tip.seq, writer.campaign.current
@@ -164,10 +162,11 @@ class Reroll(HistoryCommand, frozen=True, tag="reroll"):
 
     example = "reroll Ada the die was cocked"
     who: Annotated[Id, Who("who rolls again", or_gm=True)]
-    reason: Annotated[str, RestOfLine("why")]
+    reason: Annotated[str, RestOfLine("why the first dice do not count")]
 
     def run(self, writer: Writer, line: str) -> None:
         fight = writer.parse_context().fight
+        self._check_players_would_see_it(writer, fight)
         has_undone_dice = any(fight.undone_dice_of(self.who).values())
         if has_undone_dice and owed_rolls(fight, self.who):
             roll = Roll(self.who).bind(writer.parse_context())
@@ -177,6 +176,14 @@ class Reroll(HistoryCommand, frozen=True, tag="reroll"):
             close_spent_commitments(writer)
             roll = Roll(last.who, stop_at=last.stop_at, answers=last.answers)
         writer.decide_and_append(fight.id, replace(roll, reroll=(self.who, self.reason)), line)
+
+    def _check_players_would_see_it(self, writer: Writer, fight: Fight) -> None:
+        if self.who not in fight.combatants or not fight[self.who].hidden:
+            return
+        rolls = writer.log.records(Filter(fight.id, kinds=(Rolled,)), backwards=True)
+        last = next((record for record in rolls if cast(Rolled, record.event).who == self.who), None)
+        if last and last.public:
+            raise Refusal(f"The players saw that roll, so they see a re-roll. `reveal` {fight[self.who].name} first.")
 
     def _last_roll(self, writer: Writer, fight: Fight) -> Roll:
         heading, *events = (record.event for record in jumps.last_command(writer.timeline, fight.id, writer.tip.seq))

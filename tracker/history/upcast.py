@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from events import heroic, jags
 from events.base import Event, Kind
 from events.campaign import CharacterSaved
-from events.fight import Added, CaughtUp, Edited, Rolled
+from events.fight import Added, CaughtUp, Edited
 from events.history import Commanded
 from events.jags import Attack, OwedRoll
 from events.sheet import Ability, Sheet
@@ -24,6 +24,7 @@ from tracker.fight import kept_attacks
 from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.fight.verbs.combatants import Join
+from tracker.fight.verbs.commitments import passed_over_by
 
 if TYPE_CHECKING:
     from tracker.systems.jags.state import JagsFight
@@ -158,11 +159,10 @@ def upcast_command(state: State, command: Decision) -> Decision:
 
 
 def close_commitments_as_in_0001(state: State, commanded: Commanded, events: Iterable[Event]) -> None:
-    """Under the first rules any roll closed its roller's commitment. Today's would refuse such a command."""
+    """Under the first rules a plain roll, `remove` or `end` closed a commitment. Today's would refuse those."""
     if commanded.rules == 1 and isinstance(state, Fight) and state.commitments:
-        for event in events:
-            if isinstance(event, Rolled) and event.source != "witnessed":
-                state.commitments.pop(event.who, None)
+        for who in passed_over_by(events, state):
+            del state.commitments[who]
 
 
 @cache

@@ -121,6 +121,7 @@ class Roundbook(BaseApp):
             raise Refusal(f"The current fight has no `{message.verb}`.")
         verb, context = describe(self.session.verbs[message.verb]), self.session.parse_context()
         given = {**prefill.actor_and_target(context, verb, message.picked), **message.given}
+        self.clear_notifications()  # They would cover its preview.
         self.push_screen(FormScreen(verb, given, message.pairs or prefill.pairs(context, verb, message.picked)))
 
     def on_use_paste(self, message: UsePaste) -> None:

@@ -9,7 +9,9 @@ from events.fight import Rolled, RoundBegan, TurnBegan
 from events.history import Jump
 from events.refusal import Refusal
 from tracker.audit.corrections import Correction, corrections
+from tracker.audit.elsewhere import fights_corrected_meanwhile, undone_disputes
 from tracker.audit.entry import Entry, Section
+from tracker.engine.audience import Audience
 from tracker.history.timeline import Timeline
 from tracker.prose import counted, when
 from tracker.views import formats
@@ -58,7 +60,12 @@ def _corrections(timeline: Timeline, fight: int, round: int | None, upto: int) -
     recent = [each for each in every if round is None or max(each.rounds) >= round - 1]
     earlier = len(every) - len(recent)
     lines = [f"The report of the whole fight lists {counted(earlier, 'earlier correction')}."] if earlier else []
-    return [Section("Corrections", list(map(_told_correction, recent)), lines)] if every else []
+    lines += [f"Void: {record.public}" for record in undone_disputes(timeline, fight, upto)]
+    for other in fights_corrected_meanwhile(timeline, fight, upto):
+        state = timeline.fight(other, upto)
+        name = Audience(state, players=True, unasked=True).fight_name(state.name)
+        lines.append(f"Another fight has been corrected, and its own report says how: {name}")
+    return [Section("Corrections", list(map(_told_correction, recent)), lines)] if every or lines else []
 
 
 def _steps(timeline: Timeline, records: list[Record]) -> Iterator[dict[str, object]]:

@@ -16,6 +16,7 @@ from tracker.fight.params import FromRoster, Group, Stats
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
+from tracker.fight.verbs.commitments import check_none_is_open
 from tracker.language.params import Flag, Name, Number
 from tracker.sheet.edits import changes_between, copy_sheet, with_edits
 from tracker.sheet.tallies import difference, tallies_of, with_gains
@@ -128,6 +129,7 @@ class Remove(Decision, frozen=True, tag="remove"):
 
     def decide(self, deciding: Deciding[Fight]) -> None:
         fight, had_turn = deciding.state, bool(deciding.state.turn)
+        check_none_is_open(fight, self.who)
         for who in self.who:
             deciding.emit(Removed(fight[who].id))
         if had_turn and not fight.turn and fight.combatants:

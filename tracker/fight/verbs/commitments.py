@@ -1,12 +1,13 @@
 """Commitments to a witnessed roll: making one, and closing one without its roll."""
 
 import secrets
+from collections.abc import Iterable
 from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from events.base import Id
-from events.fight import CommitmentClosed, Committed
+from events.base import Event, Id
+from events.fight import CommitmentClosed, Committed, Ended, Removed, Rolled
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
 from tracker.engine.dice import commitment
@@ -15,24 +16,36 @@ from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
 from tracker.fight.verbs.rolling import UNDONE_DICE_FIRST, has_undone_dice, owed_rolls
 from tracker.language.params import Choice, RestOfLine
+from tracker.language.words import quote
 
 
-class Committer(Who):
-    """A commitment can outlast its owner's place in the fight."""
+def check_none_is_open(fight: Fight, among: Iterable[Id]) -> None:
+    """Before they leave the fight, or it ends. They could come back without it."""
+    if name := next((fight.name_of(who) for who in among if who in fight.commitments), None):
+        raise Refusal(f"{name} has a commitment open. First give it up in public: commit {quote(name)} drop REASON")
 
-    def named(self, context: ParseContext) -> dict[str, Id]:
-        fight = context.fight
-        return super().named(context) | {fight.sheet(who).name: who for who in fight.commitments}
+
+def passed_over_by(events: Iterable[Event], fight: Fight) -> list[Id]:
+    """Those whose open commitment these events would end without opening it."""
+    passed_over: set[Id] = set()
+    for event in events:
+        match event:
+            case Rolled(source="table" | "program", fill_in=False) | Removed():
+                passed_over.add(event.who)
+            case Ended():
+                passed_over.update(fight.commitments)
+    return [who for who in fight.commitments if who in passed_over]
 
 
 class Commit(Decision, frozen=True, tag="commit"):
     """Set up a witnessed roll: publish the commitment, then take the player's word.
 
-    Until then they can make no other roll. `drop` gives the commitment up, and the players are told the reason.
+    Until then they can make no other roll, and cannot leave the fight.
+    `drop` gives the commitment up, and the players are told the reason.
     """
 
     example = "commit Ada"
-    who: Annotated[Id, Committer("whose next roll")]
+    who: Annotated[Id, Who("whose next roll")]
     drop: Annotated[str, Choice("give up their open commitment", ("drop",), placed=True)] = ""
     reason: Annotated[str, RestOfLine("why it is dropped")] = ""
     secret: str = ""

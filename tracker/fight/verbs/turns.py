@@ -13,6 +13,7 @@ from tracker.fight.parse_context import ParseContext
 from tracker.fight.rounds import refuse_if_owed
 from tracker.fight.state import Fight
 from tracker.fight.system import F, system_of
+from tracker.fight.verbs.commitments import check_none_is_open
 from tracker.language.matching import matching
 from tracker.language.words import Word
 
@@ -66,5 +67,6 @@ class End(Decision, frozen=True, tag="end"):
 
     def decide(self, deciding: Deciding[F]) -> None:
         fight = deciding.state
+        check_none_is_open(fight, fight.combatants)
         system_of(fight).referee.wind_up(deciding)
         deciding.emit(fight.outcome())

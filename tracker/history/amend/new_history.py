@@ -18,7 +18,7 @@ from tracker.fight.pending import Pending
 from tracker.fight.rounds import StillOwed
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
-from tracker.fight.verbs.commitments import CloseCommitment, Commit
+from tracker.fight.verbs.commitments import CloseCommitment, Commit, passed_over_by
 from tracker.fight.verbs.rolling import Roll
 from tracker.fight.verbs.turns import Next, Skip
 from tracker.history import published_secrets
@@ -139,15 +139,15 @@ class NewHistory:
                 self.decide(CloseCommitment(event.who), published_secrets.LINE)
 
     def _close_commitments_in_the_way(self, old: OldCommand) -> None:
-        """A roll that was made without a word still is, though a commitment may now be open at that point."""
+        """A plain roll, `remove` or `end` still holds, though a commitment may now be open at that point."""
         if any(isinstance(event, Witnessed) for event in old.events):
             return
-        for roll in (event for event in old.events if isinstance(event, Rolled) and not event.fill_in):
-            if self.state.commitments.get(roll.who) in self._published:
-                self._give(CloseCommitment(roll.who), published_secrets.LINE)
-            elif roll.who in self.state.commitments:
-                reason = "the roll was made without it"
-                self._give(Commit(roll.who, "drop", reason), f"commit {self._name(roll.who)} drop {reason}")
+        for who in passed_over_by(old.events, self.state):
+            if self.state.commitments[who] in self._published:
+                self._give(CloseCommitment(who), published_secrets.LINE)
+            else:
+                reason = "play went on without it"
+                self._give(Commit(who, "drop", reason), f"commit {self._name(who)} drop {reason}")
 
     # What nobody played, because the old history did not call for it.
 
