@@ -5,6 +5,8 @@ import json
 import lzma
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from events.store.log import Log
 from tests.fixtures.record import states
 from tests.players import PLAYERS
 from tests.table import NoSnapshots, Table
+from tests.test_manual import DOCS, blocks
 from tracker.audit.verify import verify
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
@@ -26,6 +29,7 @@ from tracker.systems.jags import rolls
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FROZEN = {
+    "commitments-0001.jsonl": "6d6718800b350c9b76951abdfddbd739",
     "format-0001.db": "44028d836e7c38ae89e5d71d0e499d18",
     "format-0001.json": "025277ab4ce02082e83a27ba0b197496",
     "random-0001.db.xz": "5a98377516c7167f79b000c7ebdef098",
@@ -157,3 +161,16 @@ def test_a_command_that_stores_nothing_leaves_an_old_file_as_it_is(path, shell, 
     shutil.copy(FIXTURES / "format-0001.db", path)
     shell("do", line, status=1)
     assert path.read_bytes() == (FIXTURES / "format-0001.db").read_bytes() and not list(path.parent.glob("*.bak"))
+
+
+def test_commitments_that_the_first_release_let_pass_still_verify_and_are_named(shell):
+    """There a word could be anything, a secret could be used twice, and a roll, `remove` or `end` left one unopened."""
+    export = FIXTURES / "commitments-0001.jsonl"
+    shell("import", export)
+    said = shell("verify").out
+    assert "4 commitments: 1 opened, 0 voided, 0 dropped, 3 still open" in said and "corrected" not in said
+    assert "already published gave other dice at #23" in said
+    check = [sys.executable, "-I", "-S", "-c", blocks(DOCS / "formats.md", "python")[0][1], export]
+    assert subprocess.check_output(check, text=True).strip() == shell("receipt").out.splitlines()[-1]
+    shell("do", "amend 4 yes insert note earlier")
+    assert "3 dropped, 0 still open" in shell("verify").out
