@@ -106,7 +106,7 @@ def test_nothing_is_decided_on_an_event_that_is_damaged_but_still_reads(sample, 
 
 def test_an_amendment_does_not_store_a_damaged_event_afresh(table, path, shell):
     table("fight F megs\nadd Ada hp=1\nset Ada hp=77\n" + "note more\n" * 200)
-    overwrite(path, path.read_bytes().index(b'"hp":"77"'), b'"hp":"99"')
+    overwrite(path, 0, path.read_bytes().replace(b'"hp":"77"', b'"hp":"99"'))  # Free space may hold a copy too.
     amend = f"amend {table.seq('add Ada')} yes insert note early"
     assert "is not as it was written" in shell("do", amend, status=1).err
 

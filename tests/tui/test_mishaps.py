@@ -155,6 +155,7 @@ async def test_a_write_that_is_given_up_is_not_stored(sample, tui, path, monkeyp
         with closing(sqlite3.connect(path, isolation_level=None)) as other:
             other.execute("BEGIN IMMEDIATE")
             await gm.pilot.press("y", "escape")
+            await gm.settle()
             await gm.sees("saved · #")
         assert await asyncio.to_thread(finished.wait, 20)
     assert sample.events("amended") == []

@@ -113,7 +113,8 @@ async def test_typing_never_waits_for_the_odds(table, tui, monkeypatch):
         while not started.is_set():
             await gm.pilot.pause(0.02)
         await gm.pilot.press(*" pay")
-        assert "will pay to react" in gm.screen and "on average" not in gm.screen
+        await gm.sees("will pay to react")
+        assert "on average" not in gm.screen
         release.set()
         await gm.sees("on average")
 
