@@ -265,3 +265,8 @@ def test_undo_leaves_an_amendment_that_came_before_the_fight_began(fight):
     fight(f"note one\namend {fight.seq('add Thug')} yes insert note two\nfight Later megs")
     fight(f"amend {fight.seq('note two')} yes insert note three\nundo")
     fight.refuses("undo", "nothing to undo")
+
+
+def test_a_fights_redo_outlasts_a_dispute_and_its_undo(fight):
+    fight(f"undo\ndispute {fight.seq('add Brute')} Sam why\nundo")
+    assert "dispute" in fight("redo") and "add Thug" in fight("redo")

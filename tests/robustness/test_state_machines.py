@@ -49,6 +49,8 @@ class Fight(RuleBasedStateMachine):
 
     def give(self, line):
         before, tip, verb = self.state(), self.table.tip, line.split()[0]
+        if verb == "dispute" and self.redoable:
+            return  # The model has one history. A dispute is in the campaign's, and leaves the fight's redo open.
         try:
             written = self.table.run(line)
         except Refusal:
