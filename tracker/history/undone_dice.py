@@ -12,20 +12,33 @@ from tracker.engine.dice import StoredDice
 from tracker.engine.state import State
 from tracker.fight.state import Fight
 
+Queues = defaultdict[tuple[str, int], list[int]]
+"""Faces, by roller's name and die size."""
+
+
+def queues_of(state: State) -> Queues:
+    """A copy of its undone dice."""
+    queues: Queues = defaultdict(list)
+    for roller, by_size in state.undone_dice.items():
+        for sides, faces in by_size.items():
+            queues[roller, sides] = list(faces)
+    return queues
+
+
+def as_stored(queues: Queues) -> tuple[UndoneDice, ...]:
+    return tuple(UndoneDice(roller, sides, tuple(faces)) for (roller, sides), faces in sorted(queues.items()) if faces)
+
 
 def queued_dice(
     state: State, front: Iterable[UndoneDice] = (), taken: Iterable[UndoneDice] = ()
 ) -> tuple[UndoneDice, ...]:
     """The state's undone dice, with `front` put at the front of their queues and `taken` removed from there."""
-    queues: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
-    for roller, by_size in state.undone_dice.items():
-        for sides, faces in by_size.items():
-            queues[roller, sides] = list(faces)
+    queues = queues_of(state)
     for dice in taken:
         del queues[dice.who, dice.sides][: len(dice.faces)]
     for dice in reversed(list(front)):
         queues[dice.who, dice.sides][:0] = dice.faces
-    return tuple(UndoneDice(roller, sides, tuple(faces)) for (roller, sides), faces in sorted(queues.items()) if faces)
+    return as_stored(queues)
 
 
 def unused(dice: StoredDice, state: State) -> list[UndoneDice]:

@@ -7,13 +7,7 @@ from events.base import Id
 from events.history import UndoneDice
 from tracker.engine.decider import Draw
 from tracker.fight.state import Fight
-
-_Queues = defaultdict[tuple[str, int], list[int]]
-"""Faces, by roller's name and die size."""
-
-
-def _as_stored(queues: _Queues) -> list[UndoneDice]:
-    return [UndoneDice(roller, sides, tuple(faces)) for (roller, sides), faces in queues.items() if faces]
+from tracker.history.undone_dice import Queues, as_stored, queues_of
 
 
 class ExtraDice:
@@ -24,12 +18,9 @@ class ExtraDice:
 
     def __init__(self, before: Fight, draw: Draw) -> None:
         self._draw = draw
-        self._freed: _Queues = defaultdict(list)
-        self._undone: _Queues = defaultdict(list)
-        self._drawn: _Queues = defaultdict(list)
-        for roller, by_size in before.undone_dice.items():
-            for sides, faces in by_size.items():
-                self._undone[roller, sides] = list(faces)
+        self._freed: Queues = defaultdict(list)
+        self._undone = queues_of(before)
+        self._drawn: Queues = defaultdict(list)
 
     def free(self, unused: Iterable[UndoneDice]) -> None:
         for dice in unused:
@@ -49,19 +40,19 @@ class ExtraDice:
             self._drawn[roller, sides].append(self._undone[roller, sides].pop(0))
 
     @property
-    def freed(self) -> list[UndoneDice]:
+    def freed(self) -> tuple[UndoneDice, ...]:
         """The old history's dice that are still unused."""
-        return _as_stored(self._freed)
+        return as_stored(self._freed)
 
     @property
-    def drawn(self) -> list[UndoneDice]:
+    def drawn(self) -> tuple[UndoneDice, ...]:
         """Those that were used, and were not the old history's."""
-        return _as_stored(self._drawn)
+        return as_stored(self._drawn)
 
     @property
-    def left(self) -> list[UndoneDice]:
+    def left(self) -> tuple[UndoneDice, ...]:
         """All that will come up again after the amendment."""
-        queues: _Queues = defaultdict(list)
-        for key in sorted(self._freed.keys() | self._undone.keys()):
+        queues: Queues = defaultdict(list)
+        for key in self._freed.keys() | self._undone.keys():
             queues[key] = self._freed[key] + self._undone[key]
-        return _as_stored(queues)
+        return as_stored(queues)
