@@ -19,9 +19,8 @@ def _find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, lis
     """Ids for typed names. A side stands for its members, unless someone's own name fits as well."""
     found: list[Id] = []
     for item in items:
-        if item in named or same_name(item, named):
-            found.append(pick(item, named, what))
-        elif same_name(item, sides) or (starting(item, sides) and not starting(item, named)):
+        is_a_name = item in named or same_name(item, named)
+        if not is_a_name and (same_name(item, sides) or (starting(item, sides) and not starting(item, named))):
             found += pick(item, sides, "side")
         else:
             found.append(pick(item, named, what))

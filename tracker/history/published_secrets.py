@@ -18,7 +18,7 @@ def published_secrets(log: Log, fight: int) -> set[str]:
 
 def close_spent_commitments(writer: Writer) -> None:
     fight = writer.fight
-    if not fight or fight.ended or not fight.commitments:
+    if not fight or not fight.commitments:
         return
     published = published_secrets(writer.log, fight.id)
     for who in [who for who, secret in fight.commitments.items() if secret in published]:

@@ -102,8 +102,8 @@ class Verb(Struct, eq=False, dict=True):
     def keys(self, context: Any) -> list[str]:
         return [*self.keyed, *(key for slot in self.placed_as(Placement.PAIRS) for key in slot.param.options(context))]
 
-    def placed_as(self, *forms: Placement) -> list[Slot]:
-        return [slot for slot in self.slots if slot.param.placement in forms]
+    def placed_as(self, *placements: Placement) -> list[Slot]:
+        return [slot for slot in self.slots if slot.param.placement in placements]
 
 
 def typeable(commands: Iterable[type[Command]]) -> dict[str, type[Command]]:
