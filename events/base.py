@@ -24,6 +24,10 @@ class Spend(Event, frozen=True):
     """Points or dice that are spent, earned or returned, in any game."""
 
 
+class Declaration(Event, frozen=True):
+    """An action is announced, in any game."""
+
+
 class Result(Event, frozen=True):
     """What a roll came to, in any game."""
 

@@ -28,6 +28,17 @@ class FightResumed(Event, frozen=True, tag="fight-resumed"):
     fight: int
 
 
+class FightRenamed(Event, frozen=True, tag="fight-renamed"):
+    fight: int
+    name: str
+
+
+class FightArchived(Event, frozen=True, tag="fight-archived"):
+    """It leaves the lists until it is resumed."""
+
+    fight: int
+
+
 class DefaultSet(Event, frozen=True, tag="default-set"):
     system: str
     setting: Setting

@@ -28,6 +28,15 @@ class Added(Event, frozen=True, tag="added"):
     baseline: Tallies = {}
     copy_of: Id = 0
     """For a copy, the roster character whose edits it follows."""
+    squad: Id = 0
+    """For copies that share their initiative and their turn, the first of them."""
+
+
+class Rejoined(Event, frozen=True, tag="rejoined"):
+    """Someone who has just been added was in this fight before, and takes up the round where they left it."""
+
+    who: Id
+    was: Id
 
 
 class Removed(Event, frozen=True, tag="removed"):
@@ -68,6 +77,8 @@ class RosterEdited(Event, frozen=True, tag="roster-edited"):
 class WentOut(Event, frozen=True, tag="went-out"):
     who: Id
     how: str
+    stated: bool = False
+    """The GM says so, whatever their wounds. It holds until they come back."""
 
 
 class CameBack(Event, frozen=True, tag="came-back"):
@@ -100,6 +111,36 @@ class InitiativeSet(Event, frozen=True, tag="initiative-set"):
     working: str
     missed: bool = False
     """A latecomer whose count has already passed."""
+
+
+class Placed(Event, frozen=True, tag="placed"):
+    """The GM sets their count by hand."""
+
+    who: tuple[Id, ...]
+    count: int
+    always: bool = False
+    beside: Id = 0
+    ties: tuple[tuple[Id, ...], ...] = ()
+    """Where they were put beside someone, all the turns on that count, in their new order."""
+
+
+class CountReleased(Event, frozen=True, tag="count-released"):
+    """They no longer have the same count in every round."""
+
+    who: Id
+
+
+class Counted(Event, frozen=True, tag="counted"):
+    """A counter of the GM's own has a new value."""
+
+    who: Id
+    name: str
+    old: int
+    new: int
+
+
+class FightNamed(Event, frozen=True, tag="fight-named"):
+    name: str
 
 
 class Rolled(Event, frozen=True, tag="rolled"):
@@ -157,6 +198,11 @@ class EffectBegan(Event, frozen=True, tag="effect-began"):
     name: str
     last_round: int = 0
     reminder: bool = False
+    until: Id = 0
+    """It ends sooner in that round, as this one's turn starts."""
+    through: Id = 0
+    """Or as this one's turn ends."""
+    helpless: bool = False
 
 
 class EffectEnded(Event, frozen=True, tag="effect-ended"):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, EventPart, Id, Result, Spend
+from events.base import Declaration, Event, EventPart, Id, Result, Spend
 
 Aim = Literal["stress", "complication", "asset", "recovery"]
 Rating = Literal["stress", "trauma", "complication", "asset", "mob"]
@@ -17,7 +17,7 @@ class Intent(EventPart, frozen=True):
     name: str = "physical"
 
 
-class Posted(Event, frozen=True, tag="heroic.posted"):
+class Posted(Declaration, frozen=True, tag="heroic.posted"):
     who: Id
     targets: tuple[Id, ...]
     intent: Intent

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, EventPart, Id, Result
+from events.base import Declaration, Event, EventPart, Id, Result
 
 Stage = Literal["recovery", "saves", "initiative"]
 
@@ -56,7 +56,7 @@ Owes = tuple[OwedRoll, ...] | None
 """The rolls that an event leaves owed. None in format 0001, where they were implied."""
 
 
-class Declared(Event, frozen=True, tag="jags.declared"):
+class Declared(Declaration, frozen=True, tag="jags.declared"):
     who: Id
     targets: tuple[Id, ...]
     attack: Attack

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import Event, EventPart, Id, Result, Spend
+from events.base import Declaration, Event, EventPart, Id, Result, Spend
 
 Value = Literal["av", "ev", "ov", "rv"]
 Purpose = Literal["attack", "check", "recovery", "escape"]
@@ -62,7 +62,7 @@ class Rating(EventPart, frozen=True):
     """It is the Team Defense's value rather than the target's own."""
 
 
-class Declared(Event, frozen=True, tag="megs.declared"):
+class Declared(Declaration, frozen=True, tag="megs.declared"):
     purpose: Purpose
     efforts: tuple[Effort, ...]
     targets: tuple[Id, ...] = ()

@@ -98,6 +98,9 @@ class Player:
             f"amend {recent} yes insert set {self.name()} {self.edit()}",
             f"dispute {recent} Sam {SECRET} doubts",
             self.pick(f"commit {self.name()}", f"commit {self.name()} drop we forgot"),
+            self.pick(f"place {self.name()} {self.random.randint(1, 30)}", f"place {self.name()} before={self.name()}"),
+            f"effect {self.name()} Dazzled {self.pick('until', 'through')}={self.name()} {self.some('helpless')}",
+            self.pick(f"out {self.name()} fled", "back villains", f"track {self.name(npc=True)} {SECRET}arrows +1"),
             "next round",
             "end",
         )

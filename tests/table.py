@@ -11,6 +11,7 @@ from events.history import Commanded
 from events.refusal import Refusal
 from events.store.filter import Filter
 from tracker.audit.account import account
+from tracker.language.completion import complete
 from tracker.session import Session
 from tracker.views import rows
 from tracker.views.board import Board
@@ -64,6 +65,9 @@ class Table(Session):
         with pytest.raises(Refusal, match=because and re.escape(because)):
             self.run(line)
         assert (self.log.tip(), self.fight) == (tip, state)
+
+    def completions(self, line):
+        return complete(line, self.verbs, self.parse_context()).options
 
     def character(self, name):
         return next(each for each in self.campaign.roster.values() if each.name == name).stats

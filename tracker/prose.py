@@ -39,3 +39,19 @@ def when(condition: object, text: str) -> str:
 
 def lines(*parts: str) -> str:
     return "\n".join(filter(None, parts))
+
+
+def in_runs(names: Iterable[str]) -> list[str]:
+    """Goon 1, Goon 2 and Goon 3 become Goon 1-3."""
+    runs: list[tuple[str, list[int]]] = []
+    for name in names:
+        stem, _, number = name.rpartition(" ")
+        if not (stem and number.isdecimal() and number == str(int(number))):
+            runs.append((name, []))
+        elif runs and (runs[-1][0], runs[-1][1][-1:]) == (stem, [int(number) - 1]):
+            runs[-1][1].append(int(number))
+        else:
+            runs.append((stem, [int(number)]))
+    return [
+        stem + (f" {numbers[0]}" + when(numbers[1:], f"-{numbers[-1]}") if numbers else "") for stem, numbers in runs
+    ]

@@ -11,7 +11,7 @@ from events.store.faults import Unusable
 from events.store.filter import Filter
 from events.store.log import END, Log
 from tracker.campaign.decider import CAMPAIGN_DECIDER
-from tracker.campaign.fights import SetDefaults
+from tracker.campaign.fights import campaigns_part
 from tracker.campaign.roster import Enrol, Enrolment, Rest
 from tracker.campaign.state import Campaign
 from tracker.engine import dice
@@ -22,7 +22,6 @@ from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.fight.verbs.general import GENERAL
 from tracker.fight.verbs.rolling import Roll
-from tracker.fight.verbs.settings import Configure
 from tracker.history import roster_sync
 from tracker.history.amend.command import Amend
 from tracker.history.disputes import Dispute, Ruling
@@ -83,14 +82,16 @@ class Session:
             writer.remarks += roster_sync.wounds_out_of_reach(self.fight, command)
 
     def _decisions(self, command: Decision) -> list[tuple[int, Decision]]:
-        """The command, with the stream that decides it. A setting with `default` goes to the campaign as well."""
+        """The command, with the stream that decides it. Some of a fight's commands have a part in the campaign too."""
         if type(command) in CAMPAIGN_DECIDER.commands:
             return [(CAMPAIGN, command)]
         fight = self.parse_context().fight
-        if not (isinstance(command, Configure) and command.default):
+        part = campaigns_part(command, fight)
+        if part is None:
             return [(fight.id, command)]
-        defaults = SetDefaults(fight.system, tuple(command.settings(load(fight.system))))
-        return [(CAMPAIGN, defaults)] if fight.ended else [(CAMPAIGN, defaults), (fight.id, command)]
+        if fight.ended and not command.after_the_end:
+            return [(CAMPAIGN, part)]
+        return [(CAMPAIGN, part), (fight.id, command)]
 
     def _check_current(self, line: str, expected_fight: int | None) -> None:
         if expected_fight in (None, self.campaign.current):

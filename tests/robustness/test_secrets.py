@@ -9,8 +9,10 @@ from events.refusal import Refusal
 from events.store.filter import Filter
 from tests.players import PLAYERS, SECRET
 from tests.table import seeded
+from tracker.audit.search import Search, entries
 from tracker.views import board_rows
 from tracker.views.board import Board
+from tracker.views.digest import digest
 
 pytestmark = [pytest.mark.soak, pytest.mark.parametrize("system", PLAYERS)]
 
@@ -30,12 +32,14 @@ def test_no_secret_reaches_the_players(table, shell, system, times):
         for record in table.log.records(Filter(fight=number)):
             board = Board(table.timeline.fight(number, record.seq), players=True)
             outputs += [json.dumps(board.as_json()), *(row.plain for row in board_rows.order(board, 200))]
-            outputs += [row.plain for row in board_rows.waiting(board)]
+            outputs += [row.plain for row in board_rows.waiting(board).rows()]
             Board(board.fight).as_json()
             try:
                 outputs.append(table.explain(record.seq, players=True) if record.seq % 5 == 0 else "")
             except Refusal as refusal:
                 outputs.append(str(refusal))
+        told = entries(table.timeline, Search(fight=number), players=True)
+        outputs += [line.text for line in digest(told, board.system.presenter, players=True)]
         outputs += [shell("report", "--format", format).out for format in ("markdown", "bbcode", "discord", "html")]
         assert [found[0] for output in outputs if (found := leak.search(output) and [output])] == []
     exported = [json.loads(line) for line in shell("export", "--players").out.splitlines()[1:]]

@@ -55,6 +55,6 @@ async def test_from_a_roll_to_its_account(sample, tui, keys):
 async def test_undo_is_one_key(sample, tui):
     async with tui(sample) as gm:
         await gm.press("ctrl+z")
-        assert "Dune: attack roll" in gm.screen
+        assert "! Dune" in gm.screen
         await gm.press("ctrl+y")
-        assert "Dune: attack roll" not in gm.screen
+        assert "! Dune" not in gm.screen

@@ -1,3 +1,4 @@
+import re
 import threading
 
 import pytest
@@ -28,7 +29,9 @@ async def test_table_dice_are_typed_as_faces_alone_and_previewed(sample, tui):
         await gm.type("8+3")
         assert "→ Echo rolls 8+3 = 11" in gm.screen
         await gm.type("⏎12⏎")
-        assert "Warlord takes" in gm.screen and "needs 21; team roll 29" in gm.screen
+        assert "Warlord takes" in gm.screen and "needs 21" not in gm.screen
+        await gm.press("ctrl+o")
+        assert any("needs 21; team roll 29" in row.plain for row in gm.app.screen.lines.rows)
     assert [roll.total for roll in sample.events("rolled")[-2:]] == [11, 12]
 
 
@@ -99,7 +102,7 @@ async def test_a_wide_window_adds_the_sheet_and_the_odds(sample, tui):
         await gm.pilot.resize_terminal(140, 40)
         await gm.type("attack Sniper Ada")
         await gm.sees("+1 HP AV")
-        assert "Martial Artist 9" in gm.screen
+        assert re.search("Martial Artist +9", gm.screen)
 
 
 async def test_typing_never_waits_for_the_odds(table, tui, monkeypatch):
@@ -163,7 +166,7 @@ async def test_every_verb_has_a_form_and_every_page_opens(sample, tui, fight):
 async def test_the_palette_the_mouse_and_a_remembered_theme(sample, tui):
     async with tui(sample) as gm:
         await gm.pilot.double_click("#order", offset=(8, 3))
-        await gm.sees("Lightning 10")
+        await gm.sees("Lightning     10")
         await gm.press("escape", "ctrl+p", *"stance")
         await gm.sees("Take a stance")
         await gm.press("enter")

@@ -17,7 +17,7 @@ from tracker.engine import dice
 from tracker.engine.decider import Deciding
 from tracker.history.jumps import redo_jump, undo_jump
 from tracker.history.timeline import Projection, Timeline
-from tracker.history.upcast import close_commitments_as_in_0001, upcast_command, upcast_event
+from tracker.history.upcast import close_commitments_as_in_0001, stored_command, upcast_event
 from tracker.history.voids import void_test
 from tracker.prose import when
 
@@ -102,7 +102,7 @@ def _difference(
     deciding = _Comparing(projection, stored)
     newer = when(commanded.rules > projection.decider.version, " It claims the rules of a newer Roundbook.")
     try:
-        deciding.decide(upcast_command(projection.state, projection.decider.stored_command(commanded)))
+        deciding.decide(stored_command(projection.decider, projection.state, commanded))
     except Refusal as refusal:
         return Fault(records[0].seq, f"its command is refused. {refusal}{newer}")
     if deciding.matching == len(deciding.drafts) == len(stored):

@@ -44,7 +44,7 @@ class Carry(Decision, frozen=True, tag="carry"):
             due = difference(self._gains_at_least(who, healed.get(who, {})), already_applied)
             sheet = with_gains(character, due, finals, fields)
             applied[who] = added(already_applied, difference(sheet.stats, character.stats))
-            is_as_the_fight_left_them = all(sheet.stats[key] == finals.get(key, 0) for key in due)
+            is_as_the_fight_left_them = all(sheet.stats.get(key) == finals.get(key, 0) for key in due)
             reason: Reason = "after the fight" if is_as_the_fight_left_them else "added to what changed meanwhile"
             new_sheets.append((character, sheet, reason))
 

@@ -26,6 +26,16 @@ def _fight_resumed(audience: Audience[Campaign], event: events.FightResumed) -> 
 
 
 @tell.on
+def _fight_renamed(audience: Audience[Campaign], event: events.FightRenamed) -> str:
+    return ""  # The fight's own event says so.
+
+
+@tell.on
+def _fight_archived(audience: Audience[Campaign], event: events.FightArchived) -> str:
+    return audience.gm(f"{audience.state.name_of(event.fight)} is archived. `resume` brings it back")
+
+
+@tell.on
 def _default_set(audience: Audience[Campaign], event: events.DefaultSet) -> str:
     return audience.gm(f"For later {load(event.system).title} fights, {narration.setting(event.setting)}")
 

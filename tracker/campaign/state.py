@@ -19,6 +19,7 @@ class Campaign(State, kw_only=True):
     fights: dict[str, int] = {}
     """Ids by name, oldest first."""
     current: int = 0
+    archived: set[int] = set()
     branches: dict[int, int] = {}
     """For each what-if, the fight that it came from."""
     defaults: dict[str, list[Setting]] = {}
@@ -58,6 +59,17 @@ def _fight_started(campaign: Campaign, event: events.FightStarted) -> None:
 @evolve.on
 def _fight_resumed(campaign: Campaign, event: events.FightResumed) -> None:
     campaign.current = event.fight
+    campaign.archived.discard(event.fight)
+
+
+@evolve.on
+def _fight_renamed(campaign: Campaign, event: events.FightRenamed) -> None:
+    campaign.fights = {event.name if each == event.fight else name: each for name, each in campaign.fights.items()}
+
+
+@evolve.on
+def _fight_archived(campaign: Campaign, event: events.FightArchived) -> None:
+    campaign.archived.add(event.fight)
 
 
 @evolve.on

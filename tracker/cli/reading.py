@@ -42,7 +42,7 @@ def state(
             console.show_json(states if every else states[0])
             return
         for board in boards:
-            waiting = board_rows.waiting(board, fights.round_began(timeline, board.fight.id, upto))
+            waiting = board_rows.waiting(board, fights.round_began(timeline, board.fight.id, upto)).rows()
             console.show([rows.row(board.title, "accent"), *board_rows.order(board, 100), rows.row(""), *waiting])
 
 
@@ -120,13 +120,17 @@ def disputes(context: typer.Context) -> None:
 
 
 @subcommand(app, "fights")
-def fights(context: typer.Context, json: Json = False) -> None:
+def fights(
+    context: typer.Context,
+    archived: Annotated[bool, typer.Option("--archived", help="Only those.")] = False,
+    json: Json = False,
+) -> None:
     """List the campaign's fights."""
     from tracker.cli import console
     from tracker.views import fights, rows
 
     with opened(context) as session:
-        found = list(fights.summaries(session.timeline))[::-1]
+        found = list(fights.summaries(session.timeline, archived=archived))[::-1]
     if json:
         console.show_json([each._asdict() for each in found])
     else:

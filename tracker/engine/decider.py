@@ -96,10 +96,9 @@ class Decider(Struct, Generic[S], kw_only=True, dict=True, eq=False):
     def _stored(self) -> msgspec.json.Decoder[Decision]:
         return msgspec.json.Decoder(reduce(or_, self.commands))
 
-    def stored_command(self, commanded: Commanded) -> Decision:
-        """A stored command, ready to be decided again."""
+    def decode_command(self, inputs: bytes) -> Decision:
         try:
-            return self._stored.decode(commanded.inputs)
+            return self._stored.decode(inputs)
         except msgspec.DecodeError as error:
             raise Refusal(f"Its stored inputs cannot be read ({error}).") from error
 

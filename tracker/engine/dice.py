@@ -33,6 +33,10 @@ class Dice(Struct, frozen=True):
             raise Refusal(f"That roll is {self}, so it needs {counted(len(self.sides), 'face')}, not {len(faces)}.")
         return self.sides
 
+    def may_go_on(self, faces: Sequence[int]) -> bool:
+        """The roller may add more dice to these."""
+        return False
+
     def total(self, faces: Sequence[int]) -> int:
         return sum(faces)
 

@@ -1,6 +1,6 @@
 """What a system hands to the views to draw."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 
@@ -23,3 +23,11 @@ class Panel(NamedTuple):
     """One for each row, from 0 to 1."""
     marks: Sequence[tuple[int, int]] = ()
     """Cells to pick out, by row and column."""
+    tight: bool = False
+    """One space between its columns, and not two."""
+
+
+class SheetLayout(NamedTuple):
+    panels: list[Panel]
+    keys: Collection[str]
+    """The fields that they show. Any others are listed below them."""

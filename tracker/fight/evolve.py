@@ -9,6 +9,7 @@ from events.names import name_key
 from events.sheet import Sheet
 from tracker.engine.decider import Evolvers
 from tracker.fight.state import Combatant, Effect, Fight, Initiative
+from tracker.sheet import counters
 from tracker.sheet.tallies import difference
 
 evolve = Evolvers()
@@ -47,11 +48,21 @@ def _amended(fight: Fight, event: history.Amended) -> None:
 
 @evolve.on
 def _added(fight: Fight, event: events.Added) -> None:
-    combatant = Combatant("", id=event.who, character=event.character, baseline=event.baseline)
+    combatant = Combatant("", id=event.who, character=event.character, baseline=event.baseline, squad=event.squad)
     if event.character or event.copy_of:
         combatant.copy_of, combatant.roster_sheet = event.copy_of, event.sheet
     _write(fight, combatant, event.sheet)
     fight.combatants[event.who] = combatant
+
+
+@evolve.on
+def _rejoined(fight: Fight, event: events.Rejoined) -> None:
+    if event.was in fight.initiative:
+        fight.initiative[event.who] = fight.initiative.pop(event.was)
+    if event.was in fight.fixed_counts:
+        fight.fixed_counts[event.who] = fight.fixed_counts.pop(event.was)
+    if event.was in fight.done:
+        fight.done.add(event.who)
 
 
 @evolve.on
@@ -104,11 +115,13 @@ def _caught_up(fight: Fight, event: events.CaughtUp) -> None:
 @evolve.on
 def _went_out(fight: Fight, event: events.WentOut) -> None:
     fight[event.who].out = event.how
+    if event.stated:
+        fight[event.who].stated_out = event.how
 
 
 @evolve.on
 def _came_back(fight: Fight, event: events.CameBack) -> None:
-    fight[event.who].out = ""
+    fight[event.who].out = fight[event.who].stated_out = ""
 
 
 @evolve.on
@@ -118,7 +131,9 @@ def _setting_changed(fight: Fight, event: events.SettingChanged) -> None:
 
 @evolve.on
 def _round_began(fight: Fight, event: events.RoundBegan) -> None:
-    fight.round, fight.turn, fight.done, fight.initiative = event.round, (), set(), {}
+    fight.round, fight.turn, fight.done = event.round, (), set()
+    if event.round > 1:  # A count that was given in setting up is for the first round.
+        fight.initiative = {who: Initiative(count, 0) for who, count in fight.fixed_counts.items()}
 
 
 @evolve.on
@@ -129,9 +144,40 @@ def _turn_began(fight: Fight, event: events.TurnBegan) -> None:
 
 @evolve.on
 def _initiative_set(fight: Fight, event: events.InitiativeSet) -> None:
-    fight.initiative[event.who] = Initiative(event.count, event.base)
+    fight.initiative[event.who] = Initiative(event.count, event.base, 0, event.missed)
     if event.missed:
         fight.done.add(event.who)
+
+
+@evolve.on
+def _placed(fight: Fight, event: events.Placed) -> None:
+    for who in event.who:
+        old = fight.initiative.get(who, Initiative(0, 0))
+        if old.missed:  # A latecomer who is given a count has a turn after all.
+            fight.done.discard(who)
+        fight.initiative[who] = Initiative(event.count, old.base)
+        if event.always:
+            fight.fixed_counts[who] = event.count
+    for tie, turn in enumerate(event.ties, -len(event.ties)):
+        for who in turn:
+            fight.initiative.setdefault(who, Initiative(event.count, 0)).tie = tie
+
+
+@evolve.on
+def _count_released(fight: Fight, event: events.CountReleased) -> None:
+    del fight.fixed_counts[event.who]
+    if not fight.round:
+        del fight.initiative[event.who]
+
+
+@evolve.on
+def _counted(fight: Fight, event: events.Counted) -> None:
+    fight[event.who].stats[counters.key_of(event.name)] = event.new
+
+
+@evolve.on
+def _fight_named(fight: Fight, event: events.FightNamed) -> None:
+    fight.name = event.name
 
 
 @evolve.on
@@ -173,7 +219,8 @@ def _commitment_closed(fight: Fight, event: events.CommitmentClosed) -> None:
 @evolve.on
 def _effect_began(fight: Fight, event: events.EffectBegan) -> None:
     others = (effect for effect in fight[event.who].effects if effect.name != event.name)
-    fight[event.who].effects = (*others, Effect(event.name, event.last_round, event.reminder))
+    effect = Effect(event.name, event.last_round, event.reminder, event.until, event.through, event.helpless)
+    fight[event.who].effects = (*others, effect)
 
 
 @evolve.on

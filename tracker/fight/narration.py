@@ -9,7 +9,7 @@ from tracker.engine.decider import Tellers
 from tracker.engine.dice import commitment
 from tracker.fight import kept_attacks
 from tracker.fight.house_rule import HouseRule
-from tracker.fight.state import Fight
+from tracker.fight.state import Effect, Fight
 from tracker.fight.system import system_of
 from tracker.prose import listed, when
 from tracker.sheet.edits import as_text, tell_changes
@@ -33,6 +33,14 @@ def until(last_round: int) -> str:
     return f"through round {last_round}" if last_round else "until lifted"
 
 
+def lasting(audience: Audience[Fight], effect: Effect | events.EffectBegan) -> str:
+    """When an effect ends. Players are not told of the turn of someone hidden, only of its round."""
+    whose = effect.until or effect.through
+    if not (whose and audience.sees(whose)):
+        return until(effect.last_round)
+    return f"{'until' if effect.until else 'through'} {audience.name(whose)}'s turn"
+
+
 def outcome(ended: events.Ended) -> str:
     if len(ended.standing) < len(ended.sides):
         return f"{listed(ended.standing) or 'nobody'} left standing"
@@ -49,6 +57,11 @@ def _added(audience: Audience[Fight], event: events.Added) -> str:
     )
     side = f" on the side of {sheet.side}" if sheet.side else ""
     return audience.of(event.who, f"joins{side}{when(sheet.hidden, ' (hidden)')}{audience.gm(stats and f': {stats}')}")
+
+
+@tell.on
+def _rejoined(audience: Audience[Fight], event: events.Rejoined) -> str:
+    return audience.gm(audience.of(event.who, "was here before, and takes up the round where they left it"))
 
 
 @tell.on
@@ -135,6 +148,36 @@ def _initiative_set(audience: Audience[Fight], event: events.InitiativeSet) -> s
 
 
 @tell.on
+def _placed(audience: Audience[Fight], event: events.Placed) -> str:
+    seen = audience.seen(event.who)
+    if not seen:
+        return ""
+    where = audience.sheet(f" at {event.count}", *seen)
+    if event.beside:
+        order = [who for turn in event.ties for who in turn]
+        is_before = order.index(event.who[0]) < order.index(event.beside)
+        where = when(
+            audience.sees(event.beside), f" {'before' if is_before else 'after'} {audience.name(event.beside)}"
+        )
+    return f"The GM places {audience.names(seen)}{where or ' in the order'}{when(event.always, ', in every round')}"
+
+
+@tell.on
+def _count_released(audience: Audience[Fight], event: events.CountReleased) -> str:
+    return audience.of(event.who, "has no fixed count from the next round on")
+
+
+@tell.on
+def _counted(audience: Audience[Fight], event: events.Counted) -> str:
+    return audience.sheet(audience.of(event.who, f": {event.name} {event.old} → {event.new}"), event.who)
+
+
+@tell.on
+def _fight_named(audience: Audience[Fight], event: events.FightNamed) -> str:
+    return f"This fight is now called {event.name}"
+
+
+@tell.on
 def _waived(audience: Audience[Fight], event: events.Waived) -> str:
     return audience.of(event.who, f"'s {event.what} is waived")
 
@@ -167,7 +210,8 @@ def _witnessed(audience: Audience[Fight], event: events.Witnessed) -> str:
 
 @tell.on
 def _effect_began(audience: Audience[Fight], event: events.EffectBegan) -> str:
-    said = audience.of(event.who, f": {when(event.reminder, 'reminder, ')}{event.name}, {until(event.last_round)}")
+    what = f"{when(event.reminder, 'reminder, ')}{event.name}{when(event.helpless, ', helpless')}"
+    said = audience.of(event.who, f": {what}, {lasting(audience, event)}")
     return audience.gm(said) if event.reminder else said
 
 

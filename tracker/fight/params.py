@@ -2,29 +2,45 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from typing import Literal
 
 from events.base import Id
+from events.fight import Counted, EffectBegan
 from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker.fight.parse_context import ParseContext
-from tracker.fight.state import GM, Character, Fight
-from tracker.language.matching import matching, pick, starting
-from tracker.language.params import Pairs, Param
+from tracker.fight.state import GM, Character, Fight, group_of
+from tracker.language.matching import choose, matching, pick, starting
+from tracker.language.params import Name, Pairs, Param
 from tracker.language.words import Word
 from tracker.prose import when
 from tracker.sheet.fields import Stat, sheet_keys
 
 
-def _find(items: Sequence[str], named: Mapping[str, Id], sides: Mapping[str, list[Id]], what: str) -> tuple[Id, ...]:
-    """Ids for typed names. A side stands for its members, unless someone's own name fits as well."""
+def _find(items: Sequence[str], named: Mapping[str, Id], bands: Mapping[str, list[Id]], what: str) -> tuple[Id, ...]:
+    """Ids for typed names. A side or a group, among `bands`, stands for its members."""
     found: list[Id] = []
     for item in items:
-        is_a_name = item in named or same_name(item, named)
-        if not is_a_name and (same_name(item, sides) or (starting(item, sides) and not starting(item, named))):
-            found += pick(item, sides, "side")
+        if band := _band_meant(item, named, bands):
+            if not bands[band]:
+                raise Refusal(f"No {band} is standing. Name one of them in full.")
+            found += bands[band]
         else:
             found.append(pick(item, named, what))
     return tuple(dict.fromkeys(found))
+
+
+def _band_meant(item: str, named: Mapping[str, Id], bands: Mapping[str, list[Id]]) -> str:
+    """Someone's own name comes first. So does the start of one, unless only one group's copies start so."""
+    if item in named or same_name(item, named):
+        return ""
+    if exact := same_name(item, bands):
+        return exact
+    if not starting(item, named) and starting(item, bands):
+        return choose(item, bands, "side")
+    fitting = matching(item, named)
+    groups = {name_key(group_of(name)) for name in fitting}
+    return next((band for band in matching(item, bands) if len(fitting) > 1 and groups == {name_key(band)}), "")
 
 
 class Who(Param, kw_only=True):
@@ -37,26 +53,38 @@ class Who(Param, kw_only=True):
     def named(self, context: ParseContext) -> dict[str, Id]:
         return {each.name: each.id for each in context.fight.combatants.values()}
 
+    def means_the_gm(self, word: Word, context: ParseContext) -> bool:
+        could_be = self.or_gm and matching(word.text, [context.fight.gm_name])
+        return bool(could_be) and not matching(word.text, self.named(context))
+
     def read(self, word: Word, label: str, context: ParseContext) -> object:
-        named, gm = self.named(context), context.fight.gm_name
-        if self.or_gm and not matching(word.text, named) and matching(word.text, [gm]):
-            return GM
-        return pick(word.text, named, "combatant")
+        return GM if self.means_the_gm(word, context) else pick(word.text, self.named(context), "combatant")
 
     def options(self, context: ParseContext) -> Sequence[str]:
         return list(self.named(context)) if context.current else ()
 
 
 class Group(Who):
-    """Combatants, or whole sides."""
+    """Combatants, whole sides, or all the copies of a name."""
 
+    fallen: Literal["none", "copies", "all"] = "none"
+    """Whether a group, or a side too, takes in those who are out."""
     shape = "NAME,…"
 
+    def bands(self, fight: Fight) -> dict[str, list[Id]]:
+        groups = fight.groups()
+        if self.fallen == "none":
+            groups = {name: [who for who in copies if not fight[who].out] for name, copies in groups.items()}
+        sides = fight.sides(standing=self.fallen != "all")
+        return {name: copies for name, copies in groups.items() if not same_name(name, sides)} | sides
+
     def read(self, word: Word, label: str, context: ParseContext) -> object:
-        return _find(word.items, self.named(context), context.fight.sides(standing=True), "combatant")
+        if self.means_the_gm(word, context):
+            return (GM,)
+        return _find(word.items, self.named(context), self.bands(context.fight), "combatant")
 
     def options(self, context: ParseContext) -> Sequence[str]:
-        return [*self.named(context), *context.fight.sides(standing=True)] if context.current else ()
+        return [*self.named(context), *self.bands(context.fight)] if context.current else ()
 
 
 def _turn(context: ParseContext) -> tuple[Id, ...]:
@@ -65,20 +93,32 @@ def _turn(context: ParseContext) -> tuple[Id, ...]:
     return context.fight.turn
 
 
-class Actor(Who):
+class Actors(Group):
     """Left out, it is whoever's turn it is."""
 
     implied = True
 
     def imply(self, context: ParseContext) -> object:
-        return _turn(context)[0]
+        turn = _turn(context)
+        return tuple(who for who in turn if context.fight[who].standing) or turn
 
 
-class Actors(Group):
-    implied = True
+class FirstActor(Actors):
+    """The same, but of a team that has the turn it is only the first. Copies that go together all act."""
 
     def imply(self, context: ParseContext) -> object:
-        return _turn(context)
+        first = context.fight[_turn(context)[0]]
+        squad = [each.id for each in context.fight.standing if first.squad and each.squad == first.squad]
+        return tuple(who for who in squad if who in context.fight.turn) or (first.id,)
+
+
+class UsedName(Name):
+    """A name of the GM's own making. Those that this campaign has used complete."""
+
+    event: type[EffectBegan | Counted] = EffectBegan
+
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return [event.name for event in context.latest(self.event) if isinstance(event, self.event)]
 
 
 def by_name(characters: Collection[Character], fight: Fight | None) -> dict[str, Character]:

@@ -1,12 +1,12 @@
 """Where a command's names are looked up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from msgspec import Struct
 
-from events.base import Id
+from events.base import Event, Id, Kind
 from events.names import same_name
 from events.refusal import Refusal
 from tracker.fight.state import Character, Fight
@@ -23,6 +23,9 @@ class ParseContext(Struct, frozen=True, eq=False):
     first_id: Id = 0
     replaced: Mapping[str, Id] = {}
     """For an amendment: the first id that no later command uses, and whom the old command added."""
+    archived: Container[int] = ()
+    latest: Callable[[Kind], Iterable[Event]] = lambda _: ()
+    """The campaign's last events of a kind, newest first."""
 
     @property
     def fight(self) -> Fight:

@@ -1,17 +1,15 @@
 """Rounds, and turns in initiative order."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 
 from events.base import Id
-from events.fight import EffectEnded, InitiativeSet, RoundBegan, TurnBegan
+from events.fight import INITIATIVE, EffectEnded, InitiativeSet, Rolled, RoundBegan, TurnBegan
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding
 from tracker.fight.state import Combatant, Fight, Initiative
-from tracker.fight.system import F, Referee, system_of
+from tracker.fight.system import F, Rank, Referee, system_of
 from tracker.prose import listed
-
-Rank = tuple[int, ...]
-"""Sorts first to act first."""
 
 
 def begin_round(deciding: Deciding[F]) -> None:
@@ -39,10 +37,33 @@ class InitiativeReferee(Referee[F]):
     """Turns go down the count. Who is next is worked out afresh each time, so a fall or an arrival skips nobody."""
 
     @abstractmethod
-    def rank(self, combatant: Combatant, initiative: Initiative) -> Rank: ...
+    def initiative_from(self, fight: F, combatant: Combatant, roll: int) -> tuple[Initiative, str]:
+        """With its working."""
+
+    @abstractmethod
+    def has_used_turn(self, fight: F, who: Id) -> bool:
+        """They have spent any of it."""
+
+    def tie_break(self, combatant: Combatant, initiative: Initiative) -> Rank:
+        return (-initiative.base,)
+
+    def rank(self, combatant: Combatant, initiative: Initiative) -> Rank:
+        """A tie goes as the GM has settled it, then by the game's rule, then to whoever was added first."""
+        return (
+            -initiative.count,
+            initiative.tie,
+            *self.tie_break(combatant, initiative),
+            combatant.squad or combatant.id,
+        )
 
     def can_act(self, fight: F, combatant: Combatant) -> bool:
-        return combatant.standing
+        return combatant.takes_turns
+
+    def turn_has_passed(self, fight: F, who: Id) -> bool:
+        slots = self.slots(fight)
+        if not (fight.turn and who in slots and fight.turn[0] in slots) or self.has_turn_to_come(fight, who):
+            return False
+        return slots[who] < slots[fight.turn[0]]
 
     def has_turn_to_come(self, fight: F, who: Id) -> bool:
         return super().has_turn_to_come(fight, who) and self.can_act(fight, fight[who])
@@ -54,19 +75,34 @@ class InitiativeReferee(Referee[F]):
     def end_round(self, deciding: Deciding[F]) -> None:
         begin_round(deciding)
 
+    def _lacks_initiative(self, fight: F, combatant: Combatant) -> bool:
+        return (
+            combatant.id not in fight.initiative and combatant.id not in fight.done and self.can_act(fight, combatant)
+        )
+
+    def _sharing_a_roll(self, fight: F, combatant: Combatant) -> Iterator[Combatant]:
+        """Those of their squad who have no count yet. Someone whose roll is to be witnessed makes their own."""
+        if not combatant.squad or combatant.id in fight.commitments:
+            yield combatant
+            return
+        for each in fight.combatants.values():
+            if (
+                each.squad == combatant.squad
+                and each.id not in fight.commitments
+                and self._lacks_initiative(fight, each)
+            ):
+                yield each
+
     def unrolled(self, fight: F, who: Id | None = None) -> list[Combatant]:
-        """Those who owe initiative: of everyone, or of just this one."""
-        return [
-            each
-            for each in (fight.combatants.values() if who is None else filter(None, [fight.combatants.get(who)]))
-            if fight.round
-            and each.id not in fight.initiative
-            and each.id not in fight.done
-            and self.can_act(fight, each)
-        ]
+        """Those who owe initiative: of everyone, or of just this one. A squad's first member owes it for all."""
+        if not fight.round:
+            return []
+        asked = fight.combatants.values() if who is None else filter(None, [fight.combatants.get(who)])
+        lacking = (each for each in asked if self._lacks_initiative(fight, each))
+        return [each for each in lacking if not each.squad or next(self._sharing_a_roll(fight, each)) is each]
 
     def slots(self, fight: F) -> dict[Id, tuple[Rank, int]]:
-        """When each acts, and on what count: a team goes with its slowest member."""
+        """A team goes with its slowest member."""
         own = {
             who: (self.rank(fight.combatants[who], initiative), initiative.count)
             for who, initiative in fight.initiative.items()
@@ -91,24 +127,42 @@ class InitiativeReferee(Referee[F]):
         first = min(waiting.values(), default=None)
         return tuple(who for who in fight.combatants if who in waiting and waiting[who] == first)
 
-    def set_initiative(
-        self, deciding: Deciding[F], who: Id, initiative: Initiative, working: str, action_id: int
-    ) -> None:
+    def set_initiative(self, deciding: Deciding[F], who: Id, roll: Rolled) -> None:
         fight = deciding.state
         now = self.slots(fight).get(fight.turn[0]) if fight.turn else None
-        missed = now is not None and self.rank(fight[who], initiative) < now[0]
-        deciding.emit(InitiativeSet(who, initiative.count, initiative.base, working, missed, action_id=action_id))
+        sharing = [fight[who]] if roll.source == "witnessed" else list(self._sharing_a_roll(fight, fight[who]))
+        for each in sharing:
+            initiative, working = self.initiative_from(fight, each, roll.total)
+            missed = now is not None and self.rank(each, initiative) < now[0]
+            deciding.emit(
+                InitiativeSet(each.id, initiative.count, initiative.base, working, missed, action_id=roll.action_id)
+            )
+
+    def _begin_turn(self, deciding: Deciding[F], who: tuple[Id, ...], after: tuple[Id, ...]) -> None:
+        """The helpless whose count it passes have lost their turn, even if they are freed later in the round."""
+        fight = deciding.state
+        helpless = [each.id for each in fight.combatants.values() if each.helpless and each.id not in fight.done]
+        slots = self.slots(fight) if helpless else {}
+        lost = (one for one in helpless if one in slots and slots[one] < slots[who[0]] and one not in after)
+        deciding.emit(TurnBegan(who, (*after, *lost)))
 
     def reorder(self, deciding: Deciding[F]) -> None:
         """Give the turn to whoever is first, without ending anyone's."""
         if (who := self.up_next(deciding.state)) and who != deciding.state.turn:
-            deciding.emit(TurnBegan(who))
+            self._begin_turn(deciding, who, after=())
+
+    def take_up_new_order(self, deciding: Deciding[F]) -> None:
+        """A turn that is under way is played out first."""
+        fight = deciding.state
+        is_rolling = any(owed.kind != INITIATIVE for owed in self.owed(fight))
+        if fight.turn and not is_rolling and not any(self.has_used_turn(fight, who) for who in fight.turn):
+            self.reorder(deciding)
 
     def advance(self, deciding: Deciding[F], *, whole_round: bool = False, named: Id | None = None) -> None:
         if named is not None:
             raise Refusal("Initiative decides who is next here. Use `next` alone.")
         turn = deciding.state.turn
-        if not whole_round and (who := self.up_next(deciding.state, turn)):
-            deciding.emit(TurnBegan(who, turn))
+        if deciding.state.round and not whole_round and (who := self.up_next(deciding.state, turn)):
+            self._begin_turn(deciding, who, after=turn)
         else:
             self.end_round(deciding)

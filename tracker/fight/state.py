@@ -14,16 +14,28 @@ GM: Id = 0
 """Rolls that belong to no combatant."""
 
 
+def group_of(name: str) -> str:
+    """The Goon of "Goon 3", or nothing for someone who is no numbered copy."""
+    stem, _, number = name.rpartition(" ")
+    return stem if number.isdecimal() else ""
+
+
 class Effect(Struct, frozen=True):
     name: str
     last_round: int
     reminder: bool
+    until: Id = 0
+    through: Id = 0
+    helpless: bool = False
 
 
 class Combatant(Sheet, kw_only=True):
     id: Id
     out: str = ""
     """How they are out of the fight, if they are."""
+    stated_out: str = ""
+    """How the GM says that they are out, whatever their wounds."""
+    squad: Id = 0
     effects: tuple[Effect, ...] = ()
     character: Id = 0
     baseline: Tallies = {}
@@ -58,6 +70,20 @@ class Combatant(Sheet, kw_only=True):
     def standing(self) -> bool:
         return not (self.out or self.object)
 
+    @property
+    def helpless(self) -> str:
+        """The effect that leaves them helpless, if one does."""
+        return next((effect.name for effect in self.effects if effect.helpless), "") if self.effects else ""
+
+    @property
+    def takes_turns(self) -> bool:
+        """Someone who is helpless only until their own turn starts still has that turn."""
+        return self.standing and not any(each.helpless and each.until != self.id for each in self.effects)
+
+    @property
+    def group(self) -> str:
+        return group_of(self.name)
+
 
 class Character(Sheet, kw_only=True):
     """Someone on the campaign's roster, who can join a fight."""
@@ -69,6 +95,9 @@ class Character(Sheet, kw_only=True):
 class Initiative(Struct):
     count: int
     base: int
+    tie: int = 0
+    """Their place among those on the same count, where the GM has settled it. The lowest goes first."""
+    missed: bool = False
 
 
 class Fight(State, kw_only=True):
@@ -85,6 +114,8 @@ class Fight(State, kw_only=True):
     done: set[Id] = set()
     """Those with no turn left in this round."""
     initiative: dict[Id, Initiative] = {}
+    fixed_counts: dict[Id, int] = {}
+    """Those who have the same count in every round, with no roll."""
     last_action_id: int = 0
     commitments: dict[Id, str] = {}
     """The secret of each one that is open."""
@@ -137,7 +168,10 @@ class Fight(State, kw_only=True):
         if combatant.object:
             raise Refusal(f"{combatant.name} is an object, and cannot act.")
         if combatant.out:
-            raise Refusal(f"{combatant.name} is {combatant.out}, and cannot act. `set` or `undo` brings them back.")
+            way_back = "`back` brings them in again" if combatant.stated_out else "`set` or `undo` brings them back"
+            raise Refusal(f"{combatant.name} is {combatant.out}, and cannot act. {way_back}.")
+        if combatant.helpless:
+            raise Refusal(f"{combatant.name} is helpless ({combatant.helpless}), and cannot act. `clear` lifts that.")
         return combatant
 
     def name_of(self, who: Id) -> str:
@@ -152,6 +186,15 @@ class Fight(State, kw_only=True):
             if each.standing if standing else not each.object:
                 sides.setdefault(side, []).append(each.id)
         return sides
+
+    def groups(self) -> dict[str, list[Id]]:
+        """The numbered copies of each name."""
+        groups: dict[str, list[Id]] = {}
+        spellings: dict[str, str] = {}
+        for each in self.combatants.values():
+            if stem := each.group:
+                groups.setdefault(spellings.setdefault(name_key(stem), stem), []).append(each.id)
+        return groups
 
     def outcome(self) -> Ended:
         return Ended(tuple(self.sides()), tuple(self.sides(standing=True)))

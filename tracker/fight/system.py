@@ -9,13 +9,13 @@ from typing import Any, Generic, TypeVar, cast
 
 from msgspec.structs import replace
 
-from events.base import Id
-from events.fight import CameBack, Rolled, WentOut
+from events.base import Event, Id, Result
+from events.fight import CameBack, EffectEnded, Rolled, WentOut
 from events.refusal import Refusal
 from events.sheet import Sheet, Tallies
 from tracker.engine.audience import Audience
 from tracker.engine.decider import Decider, Deciding, Decision
-from tracker.fight.display import Gauge, Panel
+from tracker.fight.display import Gauge, Panel, SheetLayout
 from tracker.fight.house_rule import HouseRule
 from tracker.fight.pending import Pending
 from tracker.fight.posts import Reader
@@ -24,6 +24,9 @@ from tracker.sheet.fields import Fields
 
 F = TypeVar("F", bound=Fight)
 _PACKAGE = "tracker.systems"
+
+Rank = tuple[int, ...]
+"""Sorts first to act first. Those of one rank share a turn."""
 
 
 class Referee(ABC, Generic[F]):
@@ -61,7 +64,26 @@ class Referee(ABC, Generic[F]):
 
     def has_turn_to_come(self, fight: F, who: Id) -> bool:
         """In this round."""
-        return who in fight.combatants and fight[who].standing and who not in fight.done
+        return who in fight.combatants and fight[who].takes_turns and who not in fight.done
+
+    def is_acting(self, fight: F, who: Id) -> bool:
+        return who in fight.turn
+
+    def turn_has_passed(self, fight: F, who: Id) -> bool:
+        """In this round, whether or not they were able to take it."""
+        return who in fight.done
+
+    def slots(self, fight: F) -> dict[Id, tuple[Rank, int]]:
+        """When each acts, and on what count."""
+        raise Refusal("This game has no order of turns to change.")
+
+    def take_up_new_order(self, deciding: Deciding[F]) -> None:
+        """The GM has just moved someone."""
+        return
+
+    def life_at_stake(self, fight: F) -> Pending | None:
+        """An offer that would keep a player's character up, and is lost if play moves on. Its command is whole."""
+        return None
 
     def own_next_verb(self, fight: F) -> str:
         """The command that moves play on, where that is neither `roll` nor `next`."""
@@ -95,8 +117,24 @@ class Presenter(ABC, Generic[F]):
         return []
 
     def situation(self, audience: Audience[F]) -> list[str]:
-        """What is under way, in lines."""
+        """What is under way or held, in lines. It says nothing that a row of the order does."""
         return []
+
+    def sheet(self, sheet: Sheet) -> SheetLayout:
+        """As the game's own books lay one out."""
+        return SheetLayout([], ())
+
+    def gist(self, event: Event) -> str | None:
+        """An event in a few words and no names, for the line of its action. With None it keeps a line of its own."""
+        return None
+
+    def roller(self, event: Event) -> Id | None:
+        """If the event says what a roll came to, whose roll that was."""
+        return getattr(event, "who", None) if isinstance(event, Result) else None
+
+    def subject(self, event: Event) -> Id | None:
+        """Whom the line of this action is plainly about, so that what follows for them needs no name."""
+        return getattr(event, "who", None)
 
     def combatant_json(self, audience: Audience[F], combatant: Combatant) -> dict[str, object]:
         return {}
@@ -141,13 +179,28 @@ class System(Decider[F], kw_only=True):
         if not fight.ended:
             emit_knockouts(deciding, *fight.combatants)
             self.referee.settle(deciding)
+            while _end_effects_at_their_turn(deciding, self.referee):
+                self.referee.settle(deciding)
+
+
+def _end_effects_at_their_turn(deciding: Deciding[F], referee: Referee[F]) -> bool:
+    """Says whether any ended. One whose turn never comes ends with its round."""
+    fight, emitted = deciding.state, len(deciding.drafts)
+    for combatant in fight.combatants.values():
+        for effect in combatant.effects:
+            whose = effect.until or effect.through
+            if not whose or effect.last_round != fight.round:
+                continue
+            if referee.turn_has_passed(fight, whose) or (effect.until and referee.is_acting(fight, whose)):
+                deciding.emit(EffectEnded(combatant.id, effect.name, "its time is up", effect.reminder))
+    return len(deciding.drafts) > emitted
 
 
 def emit_knockouts(deciding: Deciding[F], *who: Id) -> None:
     """Record that wounds have put someone out, or no longer do."""
     out = system_of(deciding.state).referee.out
     for combatant in map(deciding.state.__getitem__, who):
-        if (how := out(deciding.state, combatant)) != combatant.out:
+        if (how := combatant.stated_out or out(deciding.state, combatant)) != combatant.out:
             deciding.emit(WentOut(combatant.id, how) if how else CameBack(combatant.id))
 
 

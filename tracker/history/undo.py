@@ -16,6 +16,7 @@ from tracker.fight.state import Fight
 from tracker.fight.verbs.rolling import Roll, owed_rolls
 from tracker.history import jumps
 from tracker.history.published_secrets import close_spent_commitments
+from tracker.history.upcast import stored_command
 from tracker.history.writer import HistoryCommand, Writer
 from tracker.language.params import Flag, RestOfLine
 
@@ -52,7 +53,7 @@ def _other_fights_changed(writer: Writer, since: int) -> set[int]:
 
 
 def _typed_as_one(writer: Writer, first: int, second: int) -> bool:
-    """`rule … default` is stored as two commands: one for the campaign, then one for the fight."""
+    """A command such as `rule … default` is stored as two commands: one for the campaign, then one for the fight."""
     adjacent = writer.log.record(second - 1).command == first
     return adjacent and _line_of(writer, first) == _line_of(writer, second)
 
@@ -169,12 +170,12 @@ class Reroll(HistoryCommand, frozen=True, tag="reroll"):
         self._check_players_would_see_it(writer, fight)
         has_undone_dice = any(fight.undone_dice_of(self.who).values())
         if has_undone_dice and owed_rolls(fight, self.who):
-            roll = Roll(self.who).bind(writer.parse_context())
+            roll = Roll((self.who,)).bind(writer.parse_context())
         else:
             last = self._last_roll(writer, fight)
             _append_jump(writer, fight.id, _undo_jump(writer, fight.id))
             close_spent_commitments(writer)
-            roll = Roll(last.who, stop_at=last.stop_at, answers=last.answers)
+            roll = replace(last, faces=(), total=None, word="", fill_in=False, opened_for=())
         writer.decide_and_append(fight.id, replace(roll, reroll=(self.who, self.reason)), line)
 
     def _check_players_would_see_it(self, writer: Writer, fight: Fight) -> None:
@@ -189,7 +190,7 @@ class Reroll(HistoryCommand, frozen=True, tag="reroll"):
         heading, *events = (record.event for record in jumps.last_command(writer.timeline, fight.id, writer.tip.seq))
         they_rolled = any(isinstance(event, Rolled) and event.who == self.who for event in events)
         if they_rolled and isinstance(heading, Commanded):
-            command = writer.projection(fight.id).decider.stored_command(heading)
+            command = stored_command(writer.projection(fight.id).decider, fight, heading)
             if isinstance(command, Roll):
                 return command
         raise Refusal(f"The last command was no `roll` by {fight.name_of(self.who)}. Undo back to one first.")

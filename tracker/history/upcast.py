@@ -152,7 +152,16 @@ def upcast_event(state: State, event: Event) -> Event:
     return upcast(state, event) if upcast else event
 
 
-def upcast_command(state: State, command: Decision) -> Decision:
+# These verbs named one combatant, where they now take a list.
+_ONE_COMBATANT = re.compile(
+    rb'^(\{"verb":"(?:roll|skip|clear|heal|act|attack|afflict|post|pay|pp|inflict|stance|hold|withdraw|check|recover'
+    rb'|escape|release)","who":)([0-9]+)'
+)
+
+
+def stored_command(decider: Decider[Any], state: State, commanded: Commanded) -> Decision:
+    """A stored command, ready to be decided again."""
+    command = decider.decode_command(_ONE_COMBATANT.sub(rb"\1[\2]", bytes(commanded.inputs)))
     if isinstance(command, Join) and isinstance(state, Fight):
         return replace(command, characters=tuple(_sheet(sheet, state.system) for sheet in command.characters))
     return command

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, cast
 
+from msgspec.structs import replace
+
+from events.base import Event, Kind
 from events.chain import CAMPAIGN, Draft, Record, Tip
 from events.refusal import Refusal
+from events.store.filter import Filter
 from events.store.log import Log
 from tracker.campaign.state import Campaign
 from tracker.engine import dice
@@ -14,6 +19,10 @@ from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
 from tracker.history.timeline import Projection, Timeline
 from tracker.language.verbs import Command, describe
+
+# A name is completed from no further back than these, since it is looked for at each letter.
+_RECENT_EVENTS = 20_000
+_MOST_NAMES = 300
 
 
 class Writer:
@@ -54,7 +63,13 @@ class Writer:
         return self.tip.seq + 1
 
     def parse_context(self, pasted: str = "") -> ParseContext:
-        return ParseContext(self.fight, self.campaign.roster, self.campaign.fights, self.next_seq, pasted)
+        campaign = self.campaign
+        context = ParseContext(self.fight, campaign.roster, campaign.fights, self.next_seq, pasted)
+        return replace(context, archived=campaign.archived, latest=self._latest)
+
+    def _latest(self, kind: Kind) -> list[Event]:
+        records = self.log.records(Filter(kinds=(kind,)), max(0, self.tip.seq - _RECENT_EVENTS), backwards=True)
+        return [record.event for record in islice(records, _MOST_NAMES)]
 
     def record_of_a_fight(self, seq: int) -> Record:
         record = self.log.record(seq)

@@ -6,7 +6,8 @@ from events.refusal import Refusal
 from events.sheet import Ability, Change, Sheet
 from tracker import limits, prose, text
 from tracker.language.matching import choose
-from tracker.sheet.fields import FLAGS, Abilities, Fields, Stat, Text, sheet_keys
+from tracker.sheet import counters
+from tracker.sheet.fields import FLAGS, Abilities, Counters, Fields, Stat, Text, sheet_keys
 
 _YES = ("yes", "y", "true", "1", "x", "on")
 _NO = ("no", "n", "false", "0", "off")
@@ -39,12 +40,13 @@ def _adjusted(sheet: Sheet, key: str, sign: str, value: str, fields: Fields) -> 
     if not isinstance(field, Stat) or field.words:
         raise Refusal(f"{key} is no number, so it takes = alone.")
     step = text.number(value, key)
-    return str(sheet.stats.get(key, 0) + (step if sign == "+" else -step))
+    adjusted = sheet.stats.get(key, 0) + (step if sign == "+" else -step)
+    return str(max(adjusted, 0) if field.wound else adjusted)  # Healing stops at full.
 
 
 def _set(sheet: Sheet, key: str, value: str, fields: Fields) -> None:
     field = fields.get(key)
-    if isinstance(field, Text | Abilities):
+    if isinstance(field, Text | Abilities | Counters):
         limits.within(len(value), limits.LINE, f"characters in {key}")
     if key == "name":
         sheet.name = text.name(value)
@@ -56,6 +58,8 @@ def _set(sheet: Sheet, key: str, value: str, fields: Fields) -> None:
         abilities = field.read(value)
         _refuse_twins(abilities, key)
         set_abilities(sheet, field.kind, abilities, fields)
+    elif isinstance(field, Counters):
+        counters.replace_all(sheet, value)
     elif not value:
         sheet.stats.pop(key, None)
         sheet.texts.pop(key, None)
@@ -110,6 +114,8 @@ def as_text(sheet: Sheet, fields: Fields) -> dict[str, str]:
             values[key] = field.show(sheet.stats[key])
         elif isinstance(field, Abilities):
             values[key] = field.write(sheet.abilities_of(field.kind))
+        elif isinstance(field, Counters):
+            values[key] = counters.write(sheet)
         elif key in sheet.texts:
             values[key] = sheet.texts[key]
     return {key: value for key, value in values.items() if value}

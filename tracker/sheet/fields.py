@@ -9,6 +9,7 @@ from events.sheet import Ability, Sheet
 from tracker import limits, prose, text
 from tracker.language.matching import choose
 from tracker.language.words import quote
+from tracker.sheet import counters
 
 FLAGS = ("npc", "villain", "hidden", "object")
 
@@ -60,12 +61,20 @@ class Abilities(Struct, frozen=True, eq=False):
     write: Callable[[Sequence[Ability]], str]
 
 
-Field = Stat | Text | Abilities
+class Counters(Struct, frozen=True, eq=False):
+    """All of a sheet's counters, which are typed and shown as one text."""
+
+    key: str = counters.KEY
+    help: str = "the GM's own, such as arrows 12, XP 4; `track` changes one"
+
+
+Field = Stat | Text | Abilities | Counters
 Fields = Mapping[str, Field]
 
 
 def by_key(*fields: Field) -> Fields:
-    return {field.key: field for field in fields}
+    """A game's fields, with those that every game has."""
+    return {field.key: field for field in (*fields, Counters())}
 
 
 def sheet_keys(fields: Fields) -> list[str]:

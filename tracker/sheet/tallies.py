@@ -1,16 +1,19 @@
 """The wounds and points that outlast a fight."""
 
+from events.names import same_name
 from events.sheet import Sheet, Tallies
+from tracker.sheet import counters
 from tracker.sheet.edits import copy_sheet
 from tracker.sheet.fields import Fields, Stat
 
 
 def carried_keys(fields: Fields) -> list[str]:
-    return [key for key, field in fields.items() if isinstance(field, Stat) and field.carried]
+    return [*(key for key, field in fields.items() if isinstance(field, Stat) and field.carried), counters.KEY]
 
 
 def tallies_of(sheet: Sheet, fields: Fields) -> Tallies:
-    return {key: sheet.stats[key] for key in carried_keys(fields) if sheet.stats.get(key)}
+    keys = [*carried_keys(fields), *filter(counters.is_counter, sheet.stats)]
+    return {key: sheet.stats[key] for key in keys if sheet.stats.get(key)}
 
 
 def wound_keys(fields: Fields) -> list[str]:
@@ -32,8 +35,11 @@ def with_gains(sheet: Sheet, gains: Tallies, elsewhere: Tallies, fields: Fields)
     """
     sheet = copy_sheet(sheet)
     for key, gain in gains.items():
-        field, here = fields[key], sheet.stats.get(key, 0)
-        if isinstance(field, Stat):
+        field, here = fields.get(key), sheet.stats.get(key, 0)
+        if counters.is_counter(key):
+            counter = same_name(key, sheet.stats) or key  # Another fight may have spelt it otherwise.
+            sheet.stats[counter] = sheet.stats.get(counter, 0) + gain
+        elif isinstance(field, Stat):
             total = here + gain
             if field.words or field.capped_by in sheet.stats:
                 total = min(total, max(sheet.stats.get(field.capped_by, 0), here, elsewhere.get(key, 0)))

@@ -1,13 +1,11 @@
 """The GM's app: it runs what the screens ask for. Forms and pages are imported on first use, to keep launch quick."""
 
-from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.actions import SkipAction
-from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette
+from textual.command import CommandPalette, Provider
 from textual.screen import Screen
 from textual.widgets import OptionList
 
@@ -24,9 +22,7 @@ from tracker.language.verbs import describe
 from tracker.session import FightChanged, Session
 from tracker.tui.base import BaseApp
 from tracker.tui.fight_screen import FightScreen
-from tracker.tui.keys import PAGES
 from tracker.tui.messages import OpenForm, OpenPage, Submit, UsePaste
-from tracker.views.formats import FORMATS
 
 if TYPE_CHECKING:
     from tracker.tui.pages import Pages
@@ -35,7 +31,14 @@ _PALETTE_PAGE = 6
 _UNREMARKABLE = (Commanded, Carried, FightStarted, FightResumed)
 
 
+def _palette() -> type[Provider]:
+    from tracker.tui.palette import Everything
+
+    return Everything
+
+
 class Roundbook(BaseApp):
+    COMMANDS: ClassVar = {_palette}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", "page_palette(-1)", show=False, priority=True),
         Binding("pagedown", "page_palette(1)", show=False, priority=True),
@@ -89,9 +92,9 @@ class Roundbook(BaseApp):
             )
             return
         written = self.session.run(message.line, message.pasted, self._expected_fight)
+        self._announce(written)
         self.redraw_if_new()
         message.stored()
-        self._announce(written)
         if any(record.is_a(FightStarted, FightResumed) for record in written):
             while self.screen is not self.fight_screen:
                 self.pop_screen()
@@ -102,9 +105,11 @@ class Roundbook(BaseApp):
         """The log panel is the current fight's, so whatever else happened has to be told apart."""
         elsewhere = (record for record in written if record.fight != self.session.campaign.current or not record.fight)
         texts = (record.text for record in elsewhere if not record.is_a(*_UNREMARKABLE))
-        if news := [*self.session.writer.remarks, *texts]:
-            self.clear_notifications()  # A stack of them would cover the fight.
-            self.notify("\n".join(news[:6]), markup=False, timeout=4)
+        news = [*self.session.writer.remarks, *filter(None, texts)][:6]
+        self.fight_screen.news = (self.session.tip, news)
+        if news and len(self.screen_stack) > 2:  # A page lies under the form, and covers the log.
+            self.clear_notifications()  # A stack of them would cover the page.
+            self.notify("\n".join(news), markup=False, timeout=4)
 
     def on_open_page(self, message: OpenPage) -> None:
         getattr(self.pages, message.name)(*filter(None, [message.words]))
@@ -149,13 +154,3 @@ class Roundbook(BaseApp):
         if found.option_count:
             wanted = (found.highlighted or 0) + direction * _PALETTE_PAGE
             found.highlighted = max(0, min(wanted, found.option_count - 1))
-
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for verb in map(describe, self.session.verbs.values()):
-            yield SystemCommand(verb.name, verb.summary, partial(self.post_message, OpenForm(verb.name)))
-        for page in (page for page in PAGES if page.name != "more"):
-            yield SystemCommand(page.name.capitalize(), page.help, partial(self.action_page, page.name))
-        for format in FORMATS:
-            copy = partial(self.action_page, "report", format)
-            yield SystemCommand(f"Copy post as {format}", "The last round, for the players", copy)
-        yield from (each for each in super().get_system_commands(screen) if each.title == "Theme")

@@ -11,6 +11,7 @@ from textual.timer import Timer
 from textual.widgets import Label
 from textual.worker import get_current_worker
 
+from events.chain import Tip
 from events.history import Commanded
 from events.refusal import Refusal
 from events.store.filter import Filter
@@ -33,6 +34,9 @@ ODDS_DELAY = 0.12
 """Odds wait for a pause in the typing."""
 
 
+_MOVES = {"less_than_sign": -1, "shift+up": -1, "greater_than_sign": 1, "shift+down": 1}
+
+
 class FightScreen(Screen[None], ShowsRefusals):
     AUTO_FOCUS = "Prompt"
     BINDINGS = keys.bindings()
@@ -46,6 +50,10 @@ class FightScreen(Screen[None], ShowsRefusals):
         self._refused: str | None = None
         """What the prompt held when a command was refused. The reason stays in view for as long as it does."""
         self._odds_timer: Timer | None = None
+        self._asked_at: Tip | None = None
+        """When Enter last asked about a life at stake. It asks once."""
+        self.news: tuple[Tip | None, list[str]] = (None, [])
+        """What a command did outside the fight. It is shown until anything else is stored."""
 
     def compose(self) -> ComposeResult:
         yield self.view
@@ -62,7 +70,8 @@ class FightScreen(Screen[None], ShowsRefusals):
             self.view.set_status(trouble, "bad")
         else:
             self.view.set_status(f"saved · #{self.session.tip.seq}")
-        fight = self.session.fight
+        fight, (told_at, news) = self.session.fight, self.news
+        self.view.news = news if told_at == self.session.tip else ()
         if fight is None:
             self.view.set_title("Roundbook")
             self.view.show_nothing(*welcome.greeting())
@@ -98,7 +107,8 @@ class FightScreen(Screen[None], ShowsRefusals):
         self._refused = None
         self.hint.remove_class("long")
         if self.focused is self.view.order:
-            self.hint.show(hints.verb_keys(self.session.verbs))
+            self.hint.show(hints.verb_keys(self.session.verbs, self.app.size.width - 2))
+            self.hint.set_class(len(self.hint.rows) > 2, "long")
         elif self.focused is self.view.history:
             self.hint.show(hints.enter("opens the account of that event"))
         elif self.focused is self.view.waiting:
@@ -107,8 +117,10 @@ class FightScreen(Screen[None], ShowsRefusals):
             self.hint.show([row(f"→ {typed[0].name}: {typed[0].help}", "good")])
         elif self.prompt.value.strip():
             self.hint.show(hints.typing(self.session, self.view.board, self.prompt.value, self.prompt.completions()))
+        elif (step := self.step).at_stake and self.view.board and self._asked_at == self.session.tip:
+            self.hint.show(hints.question(self.view.board, step.at_stake, step))
         else:
-            self.hint.show(hints.resting(self.step, self.view.board))
+            self.hint.show(hints.resting(step, self.view.board))
         self._odds_timer = self.set_timer(ODDS_DELAY, self._start_odds)
 
     def _stop_odds(self) -> None:
@@ -151,9 +163,25 @@ class FightScreen(Screen[None], ShowsRefusals):
             self.post_message(OpenPage(page.name, words, self.prompt.forget))
         elif self._is_a_post_that_came_as_keys(typed):
             self.post_message(UsePaste(typed, "", self.prompt.forget))
+        elif self._waits_for_more_dice(typed):
+            self.prompt.put(f"{typed} ")
         elif typed.strip():
             self.action_run(typed, self.prompt.forget)
-        elif (step := self.step).run:
+        else:
+            self._take_step(self.step)
+
+    def _waits_for_more_dice(self, typed: str) -> bool:
+        """After the space that this puts in, Enter stops there."""
+        try:
+            return bool(typed) and not typed.endswith(" ") and steps.is_still_rolling(self.session, self.line)
+        except Refusal:
+            return False
+
+    def _take_step(self, step: steps.Step) -> None:
+        if step.at_stake and self._asked_at != self.session.tip:
+            self._asked_at, self._refused = self.session.tip, None
+            self._update_hint()
+        elif step.run:
             self.action_run(step.run)
         elif step.form:
             self.post_message(OpenForm(step.form))
@@ -208,6 +236,8 @@ class FightScreen(Screen[None], ShowsRefusals):
     def on_key(self, event: events.Key) -> None:
         if self.focused is self.view.order and event.key == "z":
             self.view.toggle_fold()
+        elif self.focused is self.view.order and event.key in _MOVES:
+            self.action_run(self.view.line_to_move_picked(_MOVES[event.key]))
         elif self.focused is self.view.order and (
             verb := next((name for name, each in self.session.verbs.items() if each.key == event.key), None)
         ):

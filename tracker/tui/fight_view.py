@@ -3,27 +3,37 @@
 import math
 from collections.abc import Container as Holds
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
+from typing import cast
 
 from rich.cells import cell_len
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 
+from events.refusal import Refusal
 from events.store.log import END
 from tracker.audit.entry import Entry
 from tracker.audit.search import Search, entries
 from tracker.history.timeline import Timeline
+from tracker.language.words import quote
+from tracker.prose import when
 from tracker.tui.base import ShowsRefusals
 from tracker.tui.lines import Lines
 from tracker.views import board_rows, fights, rows
 from tracker.views.board import Board
+from tracker.views.board_rows import Waiting
+from tracker.views.digest import digest
 from tracker.views.rows import Row, fit, row
 
-LOG_TAIL = 40
+LOG_TAIL = 100
 """Events in the log panel. The audit screen has the rest."""
 WIDE, TALL = 120, 32
 SIDE = 38
+_AROUND = 5
+"""Lines of the screen outside the panels: the heading, the prompt, its hints and the keys."""
+_LEAST_TOP, _LEAST_LOG = 6, 5
 
 
 def _height(widths: Sequence[int], room: int) -> int:
@@ -38,6 +48,8 @@ class FightView(Vertical, ShowsRefusals):
         self.players = players
         self.board: Board | None = None
         self.fold = True
+        self.news: Sequence[str] = ()
+        """What the last command did outside this fight. It is shown at the end of the log."""
         self.top = Horizontal(id="top")
         self.side = Vertical(id="side")
         self.side.display = False
@@ -78,18 +90,25 @@ class FightView(Vertical, ShowsRefusals):
         self.board = board
         self._shown = (upto, changed, more)
         self._shown_at = self.app.size
-        fight = board.fight
         self.show_order()
-        since = fights.round_began(self.timeline, fight.id, upto) if any(each.command for each in board.owed) else ""
-        self.waiting.show([*board_rows.waiting(board, since, roomy=self.roomy or len(board.owed) < 3), *(more or ())])
-        tail = list(islice((entry for entry in self._latest(fight.id, upto) if entry.is_news), LOG_TAIL))
-        if not self.roomy:
-            # Only the latest resolution keeps its working, so that a whole team's results fit.
-            latest = next((entry for entry in tail if entry.working), None)
-            tail = [entry if entry is latest else entry.without_working() for entry in tail]
-        self.history.show([each for entry in reversed(tail) for each in rows.of_entry(entry)], follow=True)
         self.show_sheet()
-        self._share_out()
+        log, outcome = self._log_rows(board, upto)
+        self.history.show(log, follow=True)
+        since = (
+            fights.round_began(self.timeline, board.fight.id, upto) if any(each.command for each in board.owed) else ""
+        )
+        waiting = board_rows.waiting(board, since, roomy=self.roomy or len(board.owed) < 3)
+        self._share_out(waiting._replace(held=[*waiting.held, *(more or ())]), outcome)
+
+    def _log_rows(self, board: Board, upto: int) -> tuple[list[Row], list[Row]]:
+        """All of the panel's rows, and those at their end that the last command gave."""
+        tail = list(islice((entry for entry in self._latest(board.fight.id, upto) if entry.is_news), LOG_TAIL))
+        lines = digest(reversed(tail), board.system.presenter, players=self.players)
+        if len(tail) == LOG_TAIL:
+            del lines[0]  # It may have lost its start.
+        log, news = [*map(rows.of_line, lines)], [row(f"      {each}", "accent", hang=8) for each in self.news]
+        latest = sum(1 for _ in takewhile(lambda line: line.command == lines[-1].command, reversed(lines)))
+        return [*log, *news], [*log[len(log) - latest :], *news]
 
     def _latest(self, fight: int, upto: int) -> Iterator[Entry]:
         """Newest first. A what-if goes on into the fight that it branched from."""
@@ -107,25 +126,43 @@ class FightView(Vertical, ShowsRefusals):
         """There is room for the sheet and the odds, which are the GM's."""
         return self.app.size.width >= WIDE and not self.players
 
-    def _share_out(self) -> None:
-        """The panels grow to fit what they hold, and leave the log a few lines."""
+    def _share_out(self, waiting: Waiting, outcome: list[Row]) -> None:
+        """The offers get their lines first, then the last command's outcome, then the order and all else that waits."""
         width, height = self.app.size
-        room = width - SIDE if self.wide else width
-        left, right = ([cell_len(each.plain) for each in panel.rows] for panel in (self.order, self.waiting))
+        room, lines = width - SIDE if self.wide else width, height - _AROUND
+        order_width, wanted = self._order_width(waiting, room)
+
+        def waiting_needs(most_owed: int) -> int:
+            shown = waiting._replace(held=[]).rows(most_owed)[: most_owed + 1 + len(waiting.offers)]
+            return self.waiting.height_at(shown, room - order_width - 3) + 2
+
+        log_needs = self.history.height_at(outcome[-lines:], room - 2) + 1
+        most = lines - max(log_needs, _LEAST_LOG) if not self.roomy else min(lines - log_needs, height // 2)
+        top = min(max(min(max(wanted, 9), most), waiting_needs(1), _LEAST_TOP), lines - 3)
+        owed_in_view = max(count for count in range(1, max(2, top)) if count == 1 or waiting_needs(count) <= top)
+        self.waiting.show(waiting.rows(owed_in_view))
+        self.order.styles.width, self.top.styles.height = order_width, top
+        is_cut = log_needs > lines - top and not self.players
+        self.history.border_title = Text(
+            f"Log{when(is_cut, f' · the last command gave {len(outcome)} lines: Shift+Tab scrolls')}"
+        )
+
+    def _order_width(self, waiting: Waiting, room: int) -> tuple[int, int]:
+        """The width at which the two upper panels are lowest, and that height."""
+        left, right = ([cell_len(each.plain) for each in panel] for panel in (self.order.rows, waiting.rows()))
 
         def heights(at: int) -> tuple[int, int]:
-            """If the order is that wide: of the taller panel, and then of the order, which should wrap least."""
+            """Of the taller panel, and then of the order, which should wrap least."""
             return max(_height(left, at - 3), _height(right, room - at - 3)) + 2, _height(left, at - 3)
 
-        self.order.styles.width = best = min(range(32, max(33, room * 3 // 5), 4), key=heights)
-        needed, _ = heights(best)
-        self.top.styles.height = min(max(needed, 9), max(height - 10, 6) if not self.roomy else height // 2)
+        best = min(range(32, max(33, room * 3 // 5), 4), key=heights)
+        return best, heights(best)[0]
 
     def show_nothing(self, *lines: Row) -> None:
         self.board = None
         for panel in (self.order, self.waiting, self.sheet, self.odds):
             panel.show([])
-        self.history.show(lines)
+        self.history.show([*lines, *(row(each, "accent") for each in self.news)])
 
     def show_order(self) -> None:
         if not self.board:
@@ -141,9 +178,30 @@ class FightView(Vertical, ShowsRefusals):
         who = self.order.value
         return who if self.board and isinstance(who, int) and who in self.board.fight.combatants else None
 
+    @property
+    def picked_name(self) -> str:
+        """As a command would name them. A folded row stands for all its copies."""
+        return self._name_of_row(self.picked) if self.picked else ""
+
+    def _name_of_row(self, who: int) -> str:
+        fight = cast(Board, self.board).fight
+        group, with_rows = fight[who].group, set(self.order.values)
+        is_folded = any(each.group == group and each.id not in with_rows for each in fight.combatants.values())
+        return quote(group if group and is_folded and fight.turn != (who,) else fight[who].name)
+
+    def line_to_move_picked(self, by: int) -> str:
+        """One row up for -1, and one down for 1."""
+        order = cast(list[int], self.order.values)
+        at = order.index(self.picked) + by if self.picked in order else -1
+        if not 0 <= at < len(order):
+            raise Refusal(f"Nobody comes {'before' if by < 0 else 'after'} them.")
+        return f"place {self.picked_name} {'before' if by < 0 else 'after'}={self._name_of_row(order[at])}"
+
     def show_sheet(self) -> None:
         if self.board and self.wide:
-            self.sheet.show(list(rows.of_panel(self.board.sheet(self.picked))) if self.picked else [])
+            self.sheet.show(self.board.sheet(self.picked) if self.picked else [])
+            needed = self.sheet.height_at(self.sheet.rows[: self.app.size.height], SIDE - 3) + 2
+            self.sheet.styles.height = max(14, min(needed, self.app.size.height - _AROUND - 6))
 
     def on_lines_moved(self) -> None:
         self.show_sheet()

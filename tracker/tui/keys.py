@@ -41,10 +41,11 @@ BY_NAME = {name: page for page in PAGES for name in (page.name, *page.other_name
 
 EDITING_KEYS = (
     ("Enter", "on an empty prompt, the next step: roll what is owed, end the turn"),
-    ("7+6, =13", "table dice for the first roll that is owed: its faces, or a total"),
+    ("7+6, =13", "table dice for the first roll that is owed: its faces, or a total. Doubles wait for the next pair"),
     ("Tab", "complete a word; on an empty prompt, go to the order, then the other panels"),
     ("a letter", "in the order, that verb's form for the combatant picked (below)"),
     ("Enter, z", "in the order, the sheet; fold or unfold mobs"),
+    ("<, >", "in the order, move the one picked earlier or later; so do Shift+Up and Shift+Down"),
     ("Up, Down", "earlier commands"),
     ("Esc", "clear the prompt, or go back to it"),
     ("^Z, ^Y", "undo, redo"),

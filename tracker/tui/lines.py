@@ -91,21 +91,26 @@ class Lines(ScrollView, can_focus=True):
             if cell_len(row.plain) <= self._width:
                 self._strips[row] = [Strip([Segment(text, style) for text, style in spans])]
             else:
-                self._strips[row] = self._wrapped(Text.assemble(*spans), row.hang)
+                self._strips[row] = self._wrapped(Text.assemble(*spans), row.hang, self._width)
         return self._strips[row]
 
     def _tone(self, tone: str) -> Style:
         self._tones = self._tones or tones(self.app.theme_variables)
         return self._tones[tone]
 
-    def _wrapped(self, text: Text, hang: int | None) -> list[Strip]:
+    def height_at(self, rows: Sequence[Row], width: int) -> int:
+        """How many lines these would take in that width of text."""
+        too_long = [row for row in rows if cell_len(row.plain) > width]
+        return len(rows) + sum(len(self._wrapped(Text(row.plain), row.hang, width)) - 1 for row in too_long)
+
+    def _wrapped(self, text: Text, hang: int | None, width: int) -> list[Strip]:
         console = self.app.console
         if hang is None:
-            text.truncate(self._width, overflow="ellipsis")
+            text.truncate(width, overflow="ellipsis")
             return [Strip(text.render(console))]
-        hang = min(hang, self._width // 2)
-        first = text.wrap(console, self._width)[0]
-        rest = text[len(text.plain) - len(text.plain[len(first) :].lstrip()) :].wrap(console, self._width - hang)
+        hang = min(hang, width // 2)
+        first = text.wrap(console, width)[0]
+        rest = text[len(text.plain) - len(text.plain[len(first) :].lstrip()) :].wrap(console, width - hang)
         indent = Segment(" " * hang, self.rich_style)
         return [Strip(first.render(console)), *(Strip([indent, *line.render(console)]) for line in rest if line)]
 

@@ -102,7 +102,7 @@ class Pages:
         fight, name = board.fight.id, board.fight[who].name
 
         def page(session: Session) -> list[Row]:
-            return rows.of_panels([board.sheet(who), *ledger(session.timeline, fight, name, latest=LEDGER)])
+            return [*board.sheet(who), row(""), *rows.of_panels(ledger(session.timeline, fight, name, latest=LEDGER))]
 
         self.app.push_screen(
             Pager("Sheet and ledger", page, Key("e", "edit", lambda _: self.app.post_message(OpenForm("set", who))))

@@ -5,12 +5,14 @@ from contextlib import suppress
 from events.base import Id
 from events.refusal import Refusal
 from events.sheet import Sheet
-from tracker.fight.params import Who
+from tracker.fight.params import Group, Who
 from tracker.fight.parse_context import ParseContext
+from tracker.fight.state import Fight
 from tracker.fight.system import load
-from tracker.fight.verbs.combatants import Add, Set
-from tracker.language.verbs import Verb
-from tracker.language.words import quote
+from tracker.fight.verbs.combatants import Add
+from tracker.fight.verbs.editing import Set
+from tracker.language.verbs import Slot, Verb
+from tracker.language.words import quote_all
 from tracker.sheet.edits import as_text
 from tracker.sheet.fields import FLAGS
 
@@ -46,4 +48,11 @@ def actor_and_target(context: ParseContext, verb: Verb, picked: Id | None) -> di
     if slots[0].param.implied and len(slots) > 1 and picked and fight.turn and picked not in fight.turn:
         allied = fight[picked].side_key == fight[fight.turn[0]].side_key and bool(fight[picked].side)
         chosen = [picked] if allied else [fight.turn[0], picked]
-    return {slot.field: quote(fight[who].name) for slot, who in zip(slots, chosen, strict=False) if who}
+    return {slot.field: _name_for(slot, fight, who) for slot, who in zip(slots, chosen, strict=False) if who}
+
+
+def _name_for(slot: Slot, fight: Fight, who: Id) -> str:
+    """Copies that have the turn together act together."""
+    acts_with_squad = fight[who].squad and who in fight.turn and slot.param.implied and isinstance(slot.param, Group)
+    with_them = [each for each in fight.turn if fight[each].squad == fight[who].squad and fight[each].standing]
+    return quote_all(fight[each].name for each in (with_them if acts_with_squad and with_them else [who]))

@@ -128,10 +128,12 @@ class FightsScreen(SearchScreen):
     ]
 
     def __init__(self) -> None:
-        super().__init__("Fights", "any words of its date, name, game, sides or outcome")
+        super().__init__("Fights", "any words of its date, name, game, sides or outcome; or archived")
 
     def find(self, session: Session, typed: str) -> tuple[list[Row], object]:
-        every = fights.summaries(session.timeline)
+        words = typed.casefold().split()
+        every = fights.summaries(session.timeline, archived="archived" in words)
+        typed = " ".join(word for word in words if word != "archived")
         fitting = (each for each in every if has_words(" ".join(map(str, each[1:])), typed))
         found = list(islice(fitting, MOST_FOUND))
         page = list(rows.of_panel(fights.table(found), [each.id for each in found]))

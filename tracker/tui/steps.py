@@ -6,10 +6,11 @@ from typing import NamedTuple
 from events.refusal import Refusal
 from tracker.fight.next_step import next_step
 from tracker.fight.pending import Pending
-from tracker.fight.verbs.rolling import TO_OWE_A_ROLL
+from tracker.fight.verbs.rolling import TO_OWE_A_ROLL, Roll, owed_rolls
 from tracker.language.verbs import describe
 from tracker.language.words import quote
 from tracker.prose import when
+from tracker.session import Session
 from tracker.views.board import Board
 
 _FACES = re.compile(r"(=?)\s*([0-9][0-9+, ]*)")
@@ -21,6 +22,8 @@ class Step(NamedTuple):
     start: str = ""
     """To put in the prompt, for the GM to finish."""
     form: str = ""
+    at_stake: Pending | None = None
+    """An offer that the step would let lapse, and that is asked about first."""
 
 
 def answer(board: Board, pending: Pending) -> str:
@@ -35,6 +38,11 @@ def step_for_enter(board: Board | None, *, roster: bool) -> Step:
     fight = board.fight
     if len(fight.combatants) < 2 and not fight.round:
         return Step("bring in roster characters", form="join") if roster else Step("add a combatant", form="add")
+    return _play_on(board)._replace(at_stake=board.system.referee.life_at_stake(fight))
+
+
+def _play_on(board: Board) -> Step:
+    fight = board.fight
     verb, owed = next_step(fight)
     if owed:
         return _roll(board, owed) if verb == "roll" else _wait_for(board, owed[0])
@@ -60,7 +68,13 @@ def _wait_for(board: Board, owed: Pending) -> Step:
 
 
 def expand(board: Board | None, typed: str) -> str:
-    """Faces alone answer the first roll that is owed. So does a total: one number for several dice, or =N."""
+    """Faces alone answer the first roll that is owed. So does a total: one number for several dice, or =N.
+
+    A y takes up the offer that would save a life.
+    """
+    at_stake = board and typed.strip().casefold() in ("y", "yes") and board.system.referee.life_at_stake(board.fight)
+    if at_stake:
+        return at_stake.command
     faces = _FACES.fullmatch(typed.strip())
     if not (board and faces):
         return typed
@@ -73,3 +87,12 @@ def expand(board: Board | None, typed: str) -> str:
     if not faces[1] and numbers.isdigit() and len(numbers) == dice > 2:
         return f"{roll} {'+'.join(numbers)}"
     return f"{roll} {when(faces[1] or (numbers.isdigit() and dice > 1), 'total=')}{numbers}"
+
+
+def is_still_rolling(session: Session, line: str) -> bool:
+    """The line gives faces to which the roller may add, as after doubles."""
+    command = session.read(line)
+    if not (isinstance(command, Roll) and command.faces):
+        return False
+    _, dice = owed_rolls(session.parse_context().fight, *command.who)[0]
+    return dice.may_go_on(command.faces)

@@ -7,17 +7,20 @@ from typing import Any, NamedTuple
 
 from events.base import Id
 from events.refusal import Refusal
-from events.sheet import Ability
+from events.sheet import Ability, Sheet
 from tracker.engine.audience import Audience
-from tracker.fight.display import Gauge, Panel
-from tracker.fight.narration import roster_differences, until
+from tracker.fight.display import Gauge
+from tracker.fight.narration import lasting, roster_differences
 from tracker.fight.pending import Pending
-from tracker.fight.state import Combatant, Fight
+from tracker.fight.state import Combatant, Effect, Fight
 from tracker.fight.system import system_of
 from tracker.fight.verbs import roster
-from tracker.prose import listed, when
+from tracker.prose import in_runs, listed, when
+from tracker.sheet import counters
 from tracker.sheet.edits import as_text
 from tracker.sheet.fields import Stat
+from tracker.views.rows import Row
+from tracker.views.sheet import sheet_rows
 
 
 class OrderRow(NamedTuple):
@@ -25,6 +28,7 @@ class OrderRow(NamedTuple):
 
     who: Id
     name: str
+    group: str
     initiative: int | None
     gauges: tuple[Gauge, ...]
     tags: tuple[str, ...]
@@ -78,6 +82,10 @@ class Board:
         return [each for each in self.pending if each.required]
 
     @property
+    def offers(self) -> list[Pending]:
+        return [each for each in self.pending if not each.required]
+
+    @property
     def situation(self) -> list[str]:
         try:
             kept_back = self.fight.ended or (self.audience.players and self.fight.preparing)
@@ -88,7 +96,7 @@ class Board:
             sides = groupby(sorted(self.visible, key=lambda each: each.side_key), lambda each: each.side_key)
             for _, group in sides:
                 members = list(group)
-                lines.append(f"{members[0].side_name}: {listed((each.name for each in members), most=6)}")
+                lines.append(f"{members[0].side_name}: {listed(in_runs(each.name for each in members), most=6)}")
         for who in self.fight.commitments:
             lines.append(f"{self.audience.name(who)} has a commitment open")
         if not self.audience.players:
@@ -107,7 +115,19 @@ class Board:
 
     def effects(self, combatant: Combatant) -> list[str]:
         shown = (effect for effect in combatant.effects if not (effect.reminder and self.audience.players))
-        return [f"{effect.name} {until(effect.last_round)}" if effect.last_round else effect.name for effect in shown]
+        return [self._effect(effect) for effect in shown]
+
+    def _effect(self, effect: Effect) -> str:
+        ends = when(effect.last_round, f" {lasting(self.audience, effect)}")
+        return f"{effect.name}{when(effect.helpless, ' (helpless)')}{ends}"
+
+    def _tags(self, combatant: Combatant) -> tuple[str, ...]:
+        own = self.system.presenter.tags(self.audience, combatant)
+        return tuple(filter(None, (combatant.out, when(combatant.hidden, "hidden"), *own, *self.effects(combatant))))
+
+    def _counters(self, combatant: Combatant) -> list[Gauge]:
+        known = counters.of(combatant) if self.audience.knows(combatant.id) else {}
+        return [Gauge(name, value) for name, value in known.items()]
 
     @cached_property
     def order_rows(self) -> list[OrderRow]:
@@ -116,24 +136,26 @@ class Board:
         for who, count in presenter.order(fight):
             if audience.sees(who):
                 each = fight.combatants[who]
-                tags = (each.out, when(each.hidden, "hidden"), *presenter.tags(audience, each), *self.effects(each))
-                gauges = tuple(presenter.gauges(audience, each))
+                gauges = (*presenter.gauges(audience, each), *self._counters(each))
                 count = count if presenter.open_counts or audience.knows(who) else None
                 state = (who in fight.turn, who in owing, who in fight.done, bool(each.out))
-                order_rows.append(OrderRow(who, each.name, count, gauges, tuple(filter(None, tags)), *state))
+                order_rows.append(OrderRow(who, each.name, each.group, count, gauges, self._tags(each), *state))
         return order_rows
 
-    def sheet(self, who: Id) -> Panel:
+    def sheet(self, who: Id) -> list[Row]:
         combatant = self.fight[who]
-        written = as_text(combatant, self.system.fields) if self.audience.knows(who) else {}
-        rows = [(key, value) for key, value in written.items() if key != "name" and value != "no"]
-        return Panel(self.audience.name(who), [*rows, *(("effect", effect) for effect in self.effects(combatant))])
+        known = combatant if self.audience.knows(who) else Sheet(self.audience.name(who))
+        return sheet_rows(known, self.system, self._tags(combatant))
 
     def _sheet_json(self, combatant: Combatant) -> dict[str, object]:
         fields = self.system.fields
         words = {key for key, field in fields.items() if not isinstance(field, Stat)}
         texts = {key: value for key, value in as_text(combatant, fields).items() if key in words}
-        return {"stats": combatant.stats, **texts, "abilities": [_ability_json(each) for each in combatant.abilities]}
+        return texts | {
+            "stats": {key: value for key, value in combatant.stats.items() if key in fields},
+            "counters": counters.of(combatant),
+            "abilities": [_ability_json(each) for each in combatant.abilities],
+        }
 
     def as_json(self) -> dict[str, object]:
         fight, audience, presenter = self.fight, self.audience, self.system.presenter

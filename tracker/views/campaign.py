@@ -24,7 +24,7 @@ def roster(characters: Iterable[Character]) -> Panel:
         system = load(each.system)
         written = as_text(each, system.fields)
         role = {True: "NPC", False: "player", None: "private"}[each.npc]
-        carried = {key: written[key] for key in tallies_of(each, system.fields)}
+        carried = {key: written[key] for key in tallies_of(each, system.fields) if key in written}
         stats = ", ".join(
             f"{key} {value}" for key, value in (carried | written).items() if key not in ("name", "side", "npc")
         )

@@ -28,11 +28,13 @@ def round_began(timeline: Timeline, fight: int, upto: int = END) -> str:
     return local(began.at, "%a %d %b %H:%M") if began else ""
 
 
-def summaries(timeline: Timeline) -> Iterator[Summary]:
+def summaries(timeline: Timeline, *, archived: bool = False) -> Iterator[Summary]:
     """Newest first. A fight that has ended says so in its last event, and needs no rebuilding."""
     campaign = timeline.campaign()
     for done, (name, number) in enumerate(reversed(campaign.fights.items())):
         timeline.log.progress(done, len(campaign.fights))
+        if (number in campaign.archived) != archived:
+            continue
         started, last = timeline.start_of(number), timeline.last(number)
         if last and isinstance(ended := last.event, Ended):
             sides, rounds, result = ended.sides, last.round, outcome(ended)

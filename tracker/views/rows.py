@@ -11,6 +11,7 @@ from events.history import Commanded
 from tracker.audit.entry import Entry, Section, local
 from tracker.fight.display import Panel
 from tracker.prose import when
+from tracker.views.digest import Line
 
 Tone = Literal["", "dim", "strong", "accent", "good", "bad", "warn", "void", "mark"]
 TONES: tuple[Tone, ...] = get_args(Tone)
@@ -68,6 +69,19 @@ def of_entry(entry: Entry, *, dated: bool = False) -> Iterator[Row]:
         yield Row(((" " * indent, ""), (line, "void" if entry.void else "dim")), record.seq, indent + 2)
 
 
+def of_line(line: Line) -> Row:
+    entry = line.entry
+    lead = f"#{entry.record.seq}".rjust(5) + " "
+    roll = when(line.roll is not None, f" · roll {line.roll}")
+    spans: list[Span] = [
+        (lead, "dim"),
+        (when(entry.void, "void: "), "warn"),
+        (line.text, _tone_of(entry)),
+        (roll, "dim"),
+    ]
+    return Row(tuple(spans), entry.record.seq, len(lead) + 2)
+
+
 def of_sections(sections: Iterable[Section]) -> list[Row]:
     rows = []
     for section in sections:
@@ -90,7 +104,7 @@ class _Columns:
         with_header = [panel.header, *panel.rows] if panel.header else panel.rows
         self.widths = [max(map(cell_len, column)) for column in zip(*with_header, strict=True)]
         self.numeric = [all(map(_is_a_number, column)) for column in zip(*panel.rows, strict=True)]
-        self.gap = " " if len(self.widths) > 8 else "  "
+        self.gap = " " if panel.tight or len(self.widths) > 8 else "  "
         last_starts_at = sum(width + len(self.gap) for width in self.widths[:-1])
         self.hang = None if self.numeric[-1] else last_starts_at
 

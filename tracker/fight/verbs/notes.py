@@ -1,5 +1,6 @@
-"""Notes, and effects that last for some rounds."""
+"""Notes, and effects that last for some rounds or until someone's turn."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from events.base import Id
@@ -7,11 +8,12 @@ from events.fight import EffectBegan, EffectEnded, Noted
 from events.names import name_key
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
-from tracker.fight.params import Group, Who
+from tracker.fight.params import Group, UsedName, Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
-from tracker.language.matching import pick
-from tracker.language.params import Flag, Name, Number, Param, RestOfLine
+from tracker.language.matching import choose
+from tracker.language.params import Flag, Number, Param, RestOfLine
 from tracker.sheet.fields import Stat
 
 Rounds = Annotated[int, Number("how many rounds it lasts; without this, until lifted", 1, 1_000_000)]
@@ -54,15 +56,36 @@ class PutEffect(Decision, frozen=True, tag="effect"):
     example = "effect Ada Blinded rounds=2"
     key = "f"
     who: Annotated[tuple[Id, ...], Group("who has it")]
-    name: Annotated[str, Name("what it is", placed=True)]
+    name: Annotated[str, UsedName("what it is", placed=True)]
     rounds: Rounds = 0
+    until: Annotated[Id, Who("it ends as this one's next turn starts", placed=False)] = 0
+    through: Annotated[Id, Who("it ends as this one's next turn ends", placed=False)] = 0
+    helpless: Annotated[bool, Flag("they have no turn and owe no initiative, but are not out")] = False
     reminder: Annotated[bool, Flag("only the GM sees it")] = False
 
     def decide(self, deciding: Deciding[Fight]) -> None:
-        _refuse_a_rating(deciding.state, self.name)
-        last_round = self.rounds and max(deciding.state.round, 1) + self.rounds - 1
+        fight = deciding.state
+        _refuse_a_rating(fight, self.name)
+        last_round = self._last_round(fight)
         for who in self.who:
-            deciding.emit(EffectBegan(who, deciding.state[who].effect_called(self.name), last_round, self.reminder))
+            name = fight[who].effect_called(self.name)
+            deciding.emit(EffectBegan(who, name, last_round, self.reminder, self.until, self.through, self.helpless))
+
+    def _last_round(self, fight: Fight) -> int:
+        if sum(map(bool, (self.rounds, self.until, self.through))) > 1:
+            raise Refusal("Say when it ends in one way: rounds=, until= or through=.")
+        whose, referee = self.until or self.through, system_of(fight).referee
+        if not whose:
+            return self.rounds and max(fight.round, 1) + self.rounds - 1
+        is_still_to_come = (
+            fight.round and referee.has_turn_to_come(fight, whose) and not referee.is_acting(fight, whose)
+        )
+        return fight.round if is_still_to_come else fight.round + 1
+
+
+class EffectName(Param):
+    def options(self, context: ParseContext) -> Sequence[str]:
+        return [effect.name for each in context.fight.combatants.values() for effect in each.effects]
 
 
 class Clear(Decision, frozen=True, tag="clear"):
@@ -70,14 +93,18 @@ class Clear(Decision, frozen=True, tag="clear"):
 
     example = "clear Ada Blinded"
     key = "c"
-    who: Annotated[Id, Who("who has it")]
-    name: Annotated[str, Param("which one, if they have several", placed=True)] = ""
+    who: Annotated[tuple[Id, ...], Group("who has it", fallen="all")]
+    name: Annotated[str, EffectName("which one, if they have several", placed=True)] = ""
 
     def decide(self, deciding: Deciding[Fight]) -> None:
         _refuse_a_rating(deciding.state, self.name)
-        combatant = deciding.state[self.who]
-        effects = {effect.name: effect for effect in combatant.effects}
-        if not self.name and len(effects) != 1:
-            raise Refusal(f"Name the effect. {combatant.name} has: {', '.join(effects) or 'none'}.")
-        effect = pick(self.name, effects, "effect") if self.name else combatant.effects[0]
-        deciding.emit(EffectEnded(self.who, effect.name, "lifted", effect.reminder))
+        bearers = [deciding.state[who] for who in self.who]
+        names = list(dict.fromkeys(effect.name for each in bearers for effect in each.effects))
+        if not self.name and len(names) != 1:
+            who = f"{bearers[0].name} has" if len(bearers) == 1 else "They have"
+            raise Refusal(f"Name the effect. {who}: {', '.join(names) or 'none'}.")
+        name = choose(self.name, names, "effect") if self.name else names[0]
+        for bearer in bearers:
+            for effect in bearer.effects:
+                if effect.name == bearer.effect_called(name):
+                    deciding.emit(EffectEnded(bearer.id, effect.name, "lifted", effect.reminder))

@@ -9,14 +9,14 @@ from typing import Annotated, Self
 from msgspec.structs import replace
 
 from events.base import Id
-from events.fight import CommitmentClosed, Discarded, Rolled, Source, Witnessed
+from events.fight import INITIATIVE, CommitmentClosed, Discarded, Rolled, Source, Witnessed
 from events.names import plain_characters
 from events.refusal import Refusal
 from tracker import limits, prose, text
 from tracker.engine import dice
 from tracker.engine.decider import Deciding, Decision
 from tracker.engine.dice import Dice
-from tracker.fight.params import Who
+from tracker.fight.params import Group
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.pending import Pending
 from tracker.fight.state import Fight
@@ -43,9 +43,10 @@ class Faces(Param):
         return tuple(text.number(face, "A face") for face in faces)
 
 
-def owed_rolls(fight: Fight, who: Id | None = None) -> list[tuple[Pending, Dice]]:
-    owed = system_of(fight).referee.owed(fight, who)
-    return [(each, each.dice) for each in owed if each.dice and who in (None, each.who)]
+def owed_rolls(fight: Fight, *who: Id) -> list[tuple[Pending, Dice]]:
+    """Those that they owe, or with no one named, all."""
+    owed, named = system_of(fight).referee.owed(fight, who[0] if len(who) == 1 else None), set(who)
+    return [(each, each.dice) for each in owed if each.dice and (each.who in named or not named)]
 
 
 def rolled(owed: Pending, dice: Dice, faces: Sequence[int], source: Source = "table") -> Rolled:
@@ -53,7 +54,7 @@ def rolled(owed: Pending, dice: Dice, faces: Sequence[int], source: Source = "ta
     return Rolled(owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces))
 
 
-def emit_roll(deciding: Deciding[F], owed: Pending, roll: Rolled) -> None:
+def emit_roll(deciding: Deciding[F], owed: Pending, roll: Rolled) -> Rolled:
     """Every roll comes through here. It is emitted, and the game acts on it."""
     fight = deciding.state
     if roll.who in fight.commitments and roll.source != "witnessed" and not roll.fill_in:
@@ -61,6 +62,7 @@ def emit_roll(deciding: Deciding[F], owed: Pending, roll: Rolled) -> None:
     roll = replace(roll, action_id=owed.action_id or fight.new_action_id, cause=owed.cause)
     deciding.emit(roll)
     system_of(fight).referee.answer(deciding, owed, roll)
+    return roll
 
 
 def needs_word(fight: Fight, who: Id) -> Refusal:
@@ -110,18 +112,23 @@ class Roll(Decision, frozen=True, tag="roll"):
     """Answer what is owed: with faces from the table, or with the program's dice.
 
     With faces it answers the oldest roll that someone owes. With a name alone the program rolls all that
-    they owe, and with nothing, all that anyone owes at this moment.
+    they owe, and with nothing, all that anyone owes at this moment. Initiative faces for a group or a
+    side count for each of them. The program stops at a player's character who falls, and could yet be saved.
     """
 
     example = "roll Ada"
     key = "r"
-    who: Annotated[Id | None, Who("who rolls", or_gm=True)] = None
+    who: Annotated[tuple[Id, ...], Group("who rolls", or_gm=True, fallen="all")] = ()
     faces: Annotated[tuple[int, ...], Faces("what the table's dice show", placed=True)] = ()
     total: Annotated[int | None, Number("the table's total, instead of its faces")] = None
     stop_at: Annotated[int | None, Number("open-ended program dice stop once they reach this")] = None
     word: Annotated[str, PlayersWord("the player's word, for a roll that was set up with `commit`")] = ""
     answers: tuple[tuple[Id, str], ...] = ()
     """The rolls that it is for: who owes each, and what for."""
+    shared_with: tuple[Id, ...] = ()
+    """Others whose initiative the same faces give."""
+    stops_at_a_fall: bool = False
+    """In format 0001 it rolled on, and `verify` has to get the same events."""
     reroll: tuple[Id, str] | None = None
     """Who gets new dice for their first roll, and why."""
     fill_in: bool = False
@@ -134,19 +141,27 @@ class Roll(Decision, frozen=True, tag="roll"):
         inputs_given = sum((bool(self.faces), self.total is not None, bool(self.word)))
         if inputs_given > 1:
             raise Refusal("Give faces, a total or a word: only one of them.")
-        if inputs_given and self.who is None:
+        if inputs_given and not self.who:
             raise Refusal("Say who rolls, like this: roll Ada total=11")
-        owed = owed_rolls(fight, self.who)
+        owed = owed_rolls(fight, *self.who)
         if not owed:
             raise self._nothing_is_owed(fight)
         oldest, _ = owed[0]
         rolls = [oldest] if inputs_given else [each for each, _ in owed if each.who not in fight.commitments]
         if not rolls:
             raise needs_word(fight, oldest.who)
-        return replace(self, answers=tuple((each.who, each.what) for each in rolls))
+        is_shared = inputs_given and not self.word and oldest.kind == INITIATIVE
+        return replace(
+            self,
+            answers=tuple((each.who, each.what) for each in rolls),
+            shared_with=tuple(each.who for each, _ in owed[1:] if is_shared and each.kind == INITIATIVE),
+            stops_at_a_fall=len(rolls) > 1 and oldest.kind != INITIATIVE,
+        )
 
     def _nothing_is_owed(self, fight: Fight) -> Refusal:
-        cause = "Nobody owes a roll" if self.who is None else f"{fight.name_of(self.who)} owes no roll"
+        cause = "None of them owes a roll" if self.who else "Nobody owes a roll"
+        if len(self.who) == 1:
+            cause = f"{fight.name_of(self.who[0])} owes no roll"
         others = dict.fromkeys(fight.name_of(each.who) for each, _ in owed_rolls(fight))
         advice = f"Waiting on {prose.listed(others, most=5)}." if others else TO_OWE_A_ROLL
         return Refusal(f"{cause}. {advice}")
@@ -164,10 +179,21 @@ class Roll(Decision, frozen=True, tag="roll"):
                 reroller = None
             else:
                 roll = self._roll(deciding, owed, owed.dice)
-            emit_roll(deciding, owed, replace(roll, fill_in=self.fill_in))
+            self._share(deciding, emit_roll(deciding, owed, replace(roll, fill_in=self.fill_in)))
             answered = True
+            if self.stops_at_a_fall and referee.life_at_stake(deciding.state):
+                break
         if not answered:
             raise Refusal("That roll is no longer owed.")
+
+    def _share(self, deciding: Deciding[Fight], roll: Rolled) -> None:
+        """The dice fell once, so they are recorded once."""
+        fight, referee = deciding.state, system_of(deciding.state).referee
+        for who in self.shared_with:
+            if who in fight.commitments:
+                raise needs_word(fight, who)
+            if owed := referee.owed_by(fight, who, INITIATIVE):
+                referee.answer(deciding, owed, roll)
 
     def _roll(self, deciding: Deciding[Fight], owed: Pending, owed_dice: Dice) -> Rolled:
         if self.faces:

@@ -16,7 +16,7 @@ from tracker.fight.params import Who
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
 from tracker.fight.system import System, system_of
-from tracker.fight.verbs.combatants import Set
+from tracker.fight.verbs.editing import Set
 from tracker.language.matching import choose, pick
 from tracker.language.params import Flag, Name, Pairs, RestOfCommand
 

@@ -8,7 +8,7 @@ from events.fight import Waived
 from events.names import name_key
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
-from tracker.fight.params import Who
+from tracker.fight.params import Group, Who
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.rounds import refuse_if_owed
 from tracker.fight.state import Fight
@@ -48,16 +48,17 @@ class Skip(Decision, frozen=True, tag="skip"):
 
     example = "skip Ada"
     key = "k"
-    who: Annotated[Id, Who("who is excused", or_gm=True)]
+    who: Annotated[tuple[Id, ...], Group("who is excused", or_gm=True, fallen="all")]
 
     def decide(self, deciding: Deciding[Fight]) -> None:
-        referee = system_of(deciding.state).referee
-        all_owed = [owed for owed in referee.owed(deciding.state) if owed.who == self.who]
-        if not all_owed:
-            raise Refusal(f"{deciding.state.name_of(self.who)} owes nothing to skip. `next` ends a turn.")
-        for owed in all_owed:
-            deciding.emit(Waived(self.who, owed.what, action_id=owed.action_id))
-            referee.waive(deciding, owed)
+        fight, referee, emitted = deciding.state, system_of(deciding.state).referee, len(deciding.drafts)
+        for who in self.who:
+            for owed in [owed for owed in referee.owed(fight, who) if owed.who == who]:
+                deciding.emit(Waived(who, owed.what, action_id=owed.action_id))
+                referee.waive(deciding, owed)
+        if len(deciding.drafts) == emitted:
+            who_owes = f"{fight.name_of(self.who[0])} owes" if len(self.who) == 1 else "They owe"
+            raise Refusal(f"{who_owes} nothing to skip. `next` ends a turn.")
 
 
 class End(Decision, frozen=True, tag="end"):

@@ -143,7 +143,7 @@ class Amend(HistoryCommand, frozen=True, tag="amend"):
             fight = history.state
             context = ParseContext(fight, roster, first_id=max(history.before.new_id, fight.new_id), replaced=ids)
             command = _read(line, context)
-            if number and isinstance(command, Roll) and command.who is not None and _must_wait(history, command):
+            if number and isinstance(command, Roll) and command.who and _must_wait(history, command):
                 history.table_rolls.append((line, command))
                 continue
             if history.program_rolls:
@@ -177,7 +177,7 @@ def _read(line: str, context: ParseContext) -> Decision:
 
 def _must_wait(history: NewHistory, roll: Roll) -> bool:
     """A roll that is not owed yet is kept until it is. So is any that follows a roll of the program's."""
-    return bool(history.program_rolls or history.table_rolls) or not owed_rolls(history.state, roll.who)
+    return bool(history.program_rolls or history.table_rolls) or not owed_rolls(history.state, *roll.who)
 
 
 def _use_last_table_rolls(history: NewHistory) -> None:

@@ -166,11 +166,11 @@ class NewHistory:
         """A roll is made, and anything else is waived."""
         if owed.dice and (self.use_table_roll(owed) or self._roll_by_program(owed)):
             return True
-        return self._give(Skip(owed.who), f"skip {self._name(owed.who)}")
+        return self._give(Skip((owed.who,)), f"skip {self._name(owed.who)}")
 
     def use_table_roll(self, owed: Pending) -> bool:
         for line, roll in self.table_rolls:
-            if roll.who == owed.who:
+            if owed.who in roll.who:
                 if taken := self._give(replace(roll, answers=((owed.who, owed.what),), fill_in=True), line):
                     self.table_rolls.remove((line, roll))
                 return taken
@@ -178,7 +178,7 @@ class NewHistory:
 
     def _roll_by_program(self, owed: Pending) -> bool:
         if not self._give(
-            Roll(owed.who, answers=((owed.who, owed.what),), fill_in=True), f"roll {self._name(owed.who)}"
+            Roll((owed.who,), answers=((owed.who, owed.what),), fill_in=True), f"roll {self._name(owed.who)}"
         ):
             return False
         self.program_rolls[-1] = self.program_rolls[-1]._replace(what=owed.noun, dice=str(owed.dice))

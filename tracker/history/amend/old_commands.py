@@ -11,7 +11,7 @@ from tracker.engine.decider import Decision
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.history.timeline import Timeline
-from tracker.history.upcast import stored_evolvers, upcast_command
+from tracker.history.upcast import stored_command, stored_evolvers
 
 
 class OldCommand(NamedTuple):
@@ -39,7 +39,7 @@ def commands_from(timeline: Timeline, record: Record, start: Fight) -> list[OldC
             OldCommand(
                 seq=heading.seq,
                 commanded=commanded,
-                command=upcast_command(fight, system.stored_command(commanded)),
+                command=stored_command(system, fight, commanded),
                 records=records,
                 events=events,
                 round=fight.round,

@@ -34,7 +34,7 @@ def _read_one(entry: str, group: str) -> Ability:
     return new_trait(name, notation.pool(match[2]), group)
 
 
-def _by_group(traits: Iterable[Ability]) -> dict[str, list[Ability]]:
+def by_group(traits: Iterable[Ability]) -> dict[str, list[Ability]]:
     groups: dict[str, list[Ability]] = {}
     for trait in traits:
         groups.setdefault(trait.group, []).append(trait)
@@ -48,12 +48,12 @@ def _read(written: str) -> list[Ability]:
         heading = _HEADING.match(part)
         group, entries = (text.name(heading[1]), part[heading.end() :]) if heading else ("", part)
         traits += [_read_one(entry.strip(), group) for entry in entries.split(",") if entry.strip()]
-    return [trait for members in _by_group(traits).values() for trait in members]
+    return [trait for members in by_group(traits).values() for trait in members]
 
 
 def _write(traits: Iterable[Ability]) -> str:
     parts = []
-    for group, members in _by_group(traits).items():
+    for group, members in by_group(traits).items():
         entries = ", ".join(f"{trait.name} {dice.grouped(trait.dice)}" for trait in members)
         parts.append(f"{group}: {entries}" if group else entries)
     return "; ".join(parts)

@@ -8,7 +8,8 @@ from events.names import plain_characters, same_name
 from events.refusal import Refusal
 from tracker import limits
 from tracker.engine.decider import Deciding, Decision
-from tracker.fight.params import Who
+from tracker.fight.for_each import ForEach
+from tracker.fight.params import Group
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.verbs.turns import End
 from tracker.language.params import Choice, Flag, Name, Number, Placement, RestOfLine
@@ -18,16 +19,16 @@ from tracker.systems.heroic.posting import Harm, Sizes, intent_of
 from tracker.systems.heroic.state import HeroicFight
 
 
-class PlotPoints(Decision, frozen=True, tag="pp"):
+class PlotPoints(ForEach, frozen=True, tag="pp"):
     """Give or take Plot Points, and say what for."""
 
     example = "pp Ada +1 a Limit"
-    who: Annotated[Id, Who("whose")]
+    who: Annotated[tuple[Id, ...], Group("whose")]
     change: Annotated[int, Number("how many; negative to spend", -limits.NUMBER, placed=True)]
     reason: Annotated[str, RestOfLine("what for")] = "the GM's ruling"
 
-    def decide(self, deciding: Deciding[HeroicFight]) -> None:
-        plot_points.change_points(deciding, self.who, self.change, self.reason)
+    def decide_for(self, deciding: Deciding[HeroicFight], who: Id) -> None:
+        plot_points.change_points(deciding, who, self.change, self.reason)
 
 
 class AllSizes(Sizes):
@@ -58,22 +59,22 @@ class Doom(Decision, frozen=True, tag="doom"):
         plot_points.change_doom(deciding, self.reason, spent=spent, gained=() if self.how == "spend" else self.sizes)
 
 
-class Inflict(Decision, frozen=True, tag="inflict"):
+class Inflict(ForEach, frozen=True, tag="inflict"):
     """Land an effect die outright, as stress, a complication or an asset. `none` removes a complication or asset."""
 
     example = "inflict Ada d8 as=Webbed"
     key = "i"
-    who: Annotated[Id, Who("on whom")]
+    who: Annotated[tuple[Id, ...], Group("on whom")]
     die: Annotated[str, Choice("the effect die", dice.RATINGS[:-1], placed=True)]
     harm: Annotated[str, Harm("the kind of stress, or a complication's or asset's name")] = ""
     asset: Annotated[bool, Flag("it is an asset")] = False
 
-    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+    def decide_for(self, deciding: Deciding[HeroicFight], who: Id) -> None:
         fight, intent = deciding.state, intent_of(self.harm, asset=self.asset)
         if self.die != "none":
-            harm.land(deciding, fight[self.who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
+            harm.land(deciding, fight[who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
             return
-        ratings = fight.ratings(intent.aim, self.who)
+        ratings = fight.ratings(intent.aim, who)
         if not (name := same_name(intent.name, ratings)):
-            raise Refusal(f"{fight[self.who].name} has no such complication or asset. `set` changes stress.")
-        deciding.emit(Rated(self.who, "asset" if self.asset else "complication", name, ratings[name], 0))
+            raise Refusal(f"{fight[who].name} has no such complication or asset. `set` changes stress.")
+        deciding.emit(Rated(who, "asset" if self.asset else "complication", name, ratings[name], 0))

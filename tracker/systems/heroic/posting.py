@@ -12,9 +12,10 @@ from events.heroic import DoomChanged, Intent, Posted
 from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker import limits, text
-from tracker.engine.decider import Deciding, Decision
+from tracker.engine.decider import Deciding
+from tracker.fight.for_each import ForEach
 from tracker.fight.kept_attacks import KeptAttackName
-from tracker.fight.params import Group, Who
+from tracker.fight.params import Group
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.verbs import rolling
 from tracker.language.params import Choice, Flag, Name, Number, Param
@@ -73,7 +74,7 @@ def _check_labels(pool: str) -> None:
             raise Refusal(f"{shown(term)} has no die. Give its size, or name it in traits= beside pool=.")
 
 
-class PostPool(Decision, frozen=True, tag="post"):
+class PostPool(ForEach, frozen=True, tag="post"):
     """Post an action, or a reaction that is owed. It can be replaced until its dice are rolled.
 
     Give a `pool=` or `traits=` to roll, or a `total=` that was rolled elsewhere. With none of them it is their
@@ -83,7 +84,7 @@ class PostPool(Decision, frozen=True, tag="post"):
 
     example = 'post Ada Brute pool="d10 d8 d6" pay'
     key = "a"
-    who: Annotated[Id, Who("who posts", or_gm=True)]
+    who: Annotated[tuple[Id, ...], Group("who posts", or_gm=True)]
     target: Annotated[tuple[Id, ...], Group("whom the effect is for")] = ()
     pool: Annotated[str, Param("dice, written any way; used as written, so with any Area Attack d6s")] = ""
     traits: Annotated[tuple[str, ...], Traits("their traits and assets, and the target's stress or complications")] = ()
@@ -111,25 +112,27 @@ class PostPool(Decision, frozen=True, tag="post"):
             _check_labels(self.pool)
         return replace(self, text=text.clean(context.pasted), passed_over=" ".join(labels))
 
-    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+    def decide_for(self, deciding: Deciding[HeroicFight], who: Id) -> None:
         fight = deciding.state
-        reaction = self.who in turns.reacting(fight)
+        reaction = who in turns.reacting(fight)
         if reaction and self.purpose:
-            raise Refusal(f"{fight[self.who].name} owes a reaction first, and that can only defend or counter.")
-        action_id = self._make_room(deciding, reaction=reaction)
+            raise Refusal(f"{fight[who].name} owes a reaction first, and that can only defend or counter.")
+        action_id = self._make_room(deciding, who, reaction=reaction)
         targets = tuple(fight[target].id for target in self.target) if not reaction else ()
-        intent = self._intent(fight, targets)
-        built, faces = self._build(fight, fight.turn if reaction else targets, area=is_hostile(intent))
+        intent = self._intent(fight, who, targets)
+        built, faces = self._build(fight, who, fight.turn if reaction else targets, area=is_hostile(intent))
         if faces and (self.total is not None or self.effect):
             raise Refusal("Give the faces, or total= and effect=, but not both.")
+        if len(self.who) > 1 and (faces or self.total is not None):
+            raise Refusal("Each makes their own roll. Post the pool for all, then give each one's faces to `roll`.")
         self._check_effects(targets, intent, reaction=reaction)
-        order = "never" if self.no_pay else sheet.STANDING_ORDERS[fight.sheet(self.who).stats.get("pays", 0)]
+        order = "never" if self.no_pay else sheet.STANDING_ORDERS[fight.sheet(who).stats.get("pays", 0)]
         pay = self.pay or order in ("react", "both")
         pay_tie = self.pay_tie or order in ("tie", "both")
         pool, traits, prefer = tuple(built.dice), tuple(built.traits), self.prefer == "effect"
         deciding.emit(
             Posted(
-                self.who,
+                who,
                 targets,
                 intent,
                 pool=pool,
@@ -146,25 +149,25 @@ class PostPool(Decision, frozen=True, tag="post"):
             )
         )
         for reason in built.earnings:
-            plot_points.earn(deciding, self.who, reason, action_id)
+            plot_points.earn(deciding, who, reason, action_id)
         for reason in built.costs:
-            plot_points.charge(deciding, self.who, reason, action_id)
-        owed = roll_owed((fight.reactions if reaction else fight.posts)[self.who])
+            plot_points.charge(deciding, who, reason, action_id)
+        owed = roll_owed((fight.reactions if reaction else fight.posts)[who])
         if faces:
             rolling.emit_roll(deciding, owed, rolling.rolled(owed, Pool(pool), faces))
         elif self.total is not None:
             Pool(pool or (dice.SIZES[-1],) * dice.LARGEST_POOL).check_total(self.total)
-            rolling.emit_roll(deciding, owed, Rolled(self.who, owed.what, "table", total=self.total))
+            rolling.emit_roll(deciding, owed, Rolled(who, owed.what, "table", total=self.total))
 
-    def _make_room(self, deciding: Deciding[HeroicFight], *, reaction: bool) -> int:
+    def _make_room(self, deciding: Deciding[HeroicFight], who: Id, *, reaction: bool) -> int:
         """Refuse a post that is out of place, or make good the one that it replaces. Gives its action id."""
         fight = deciding.state
-        name = fight.gm_name if self.who == DOOM else fight.able_to_act(self.who).name
+        name = fight.gm_name if who == DOOM else fight.able_to_act(who).name
         if fight.resolved:
             raise Refusal("This round is resolved. `next` starts the next one.")
-        if by_turns(fight) and not reaction and (self.who in fight.done or self.who == DOOM):
+        if by_turns(fight) and not reaction and (who in fight.done or who == DOOM):
             raise Refusal(f"{name} has no turn left this round, and owes no reaction.")
-        old = (fight.reactions if reaction else fight.posts).get(self.who)
+        old = (fight.reactions if reaction else fight.posts).get(who)
         if old is None:
             return fight.new_action_id
         if old.chosen:
@@ -173,26 +176,28 @@ class PostPool(Decision, frozen=True, tag="post"):
             )
         for paid in reversed(old.paid):
             if isinstance(paid, DoomChanged):
-                plot_points.change_doom(deciding, "a replaced post", spent=paid.gained, gained=paid.spent, who=self.who)
+                plot_points.change_doom(deciding, "a replaced post", spent=paid.gained, gained=paid.spent, who=who)
             else:
-                plot_points.change_points(deciding, self.who, -paid.by, "a replaced post")
+                plot_points.change_points(deciding, who, -paid.by, "a replaced post")
         return old.action_id
 
-    def _intent(self, fight: HeroicFight, targets: tuple[Id, ...]) -> Intent:
+    def _intent(self, fight: HeroicFight, who: Id, targets: tuple[Id, ...]) -> Intent:
         if self.purpose != "recover":
             for target in map(fight.__getitem__, targets):
                 if target.out:
                     raise Refusal(f"{target.name} is already {target.out}. Choose another target.")
-            if self.who in targets and self.purpose != "asset":
+            if who in targets and self.purpose != "asset":
                 raise Refusal("Nobody attacks themselves. Name another target, or none for a defence.")
             return intent_of(self.harm, asset=self.purpose == "asset")
-        patient = fight.sheet((*targets, self.who)[0])
+        patient = fight.sheet((*targets, who)[0])
         hurt = [kind for kind in sheet.STRESSES if sheet.rated(patient, kind) and kind.startswith(name_key(self.harm))]
         if len(hurt) != 1 or len(targets) > 1:
             raise Refusal(f"A recovery is for one stress of one character. Name one that {patient.name} has, with as=.")
         return Intent("recovery", hurt[0])
 
-    def _build(self, fight: HeroicFight, foes: tuple[Id, ...], *, area: bool) -> tuple[pools.BuiltPool, Sequence[int]]:
+    def _build(
+        self, fight: HeroicFight, who: Id, foes: tuple[Id, ...], *, area: bool
+    ) -> tuple[pools.BuiltPool, Sequence[int]]:
         built, written, names = pools.BuiltPool(), notation.read(self.pool), list(self.traits)
         if written.questions or written.total is not None or written.effects:
             raise Refusal(
@@ -203,11 +208,11 @@ class PostPool(Decision, frozen=True, tag="post"):
         else:
             names += filter(None, map(str.strip, re.split("[+,]", self.pool)))
         if names or self.hinder:
-            pools.from_traits(fight, self.who, foes, names, self.hinder, built)
-        if not built.dice and self.total is None and not (pools.usual(fight, self.who)):
-            raise Refusal(f'{fight.name_of(self.who)} has no usual pool. Give pool="d8 d8 d6", traits= or total=.')
+            pools.from_traits(fight, who, foes, names, self.hinder, built)
+        if not built.dice and self.total is None and not (pools.usual(fight, who)):
+            raise Refusal(f'{fight.name_of(who)} has no usual pool. Give pool="d8 d8 d6", traits= or total=.')
         if not built.dice and self.total is None:
-            built.dice = pools.usual(fight, self.who)
+            built.dice = pools.usual(fight, who)
         if built.dice and not written.pool and area and len(foes) > 1:
             built.add("Area Attack", [6] * (len(foes) - 1))
         if self.push:

@@ -1,15 +1,16 @@
 """What the views show of a Marvel Heroic fight: the round board, and the Watcher's bill."""
 
-from events.base import Id
-from events.heroic import DoomChanged, Judged, PlotPointsChanged
+from events.base import Event, Id
+from events.heroic import Chose, DoomChanged, Judged, PlotPointsChanged, Posted, Rated, Shrugged
+from events.sheet import Sheet
 from tracker.engine.audience import Audience
 from tracker.engine.decider import Deciding
 from tracker.engine.dice import no_dice
-from tracker.fight.display import Gauge, Panel
+from tracker.fight.display import Gauge, Panel, SheetLayout
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter, system_of
-from tracker.prose import when
-from tracker.systems.heroic import dice, sheet, simultaneous
+from tracker.prose import signed, when
+from tracker.systems.heroic import dice, layout, sheet, simultaneous, turns
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.referee import unresolved
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
@@ -28,22 +29,22 @@ def _bill(fight: HeroicFight) -> tuple[HeroicFight, dict[int, list[str]]]:
     return deciding.state, fees
 
 
-def _verdict(judged: Judged | None) -> str:
+def _outcome(judged: Judged | None) -> str:
     if judged is None or judged.verdict in ("defence", "holds"):
         return ""
     reasons = ", ".join(dict.fromkeys(step.reason for step in judged.steps if not step.paid_off))
     lands = " ".join(dice.name(size) if size else "lost" for size in judged.after)
     result = lands or {"unpaid": "unpaid", "broke": "cannot pay"}.get(judged.verdict, "fails")
-    return f" → {result}{when(lands and reasons, f' ({reasons})')}"
+    return f"{result}{when(lands and reasons, f' ({reasons})')}"
 
 
 class HeroicPresenter(Presenter[HeroicFight]):
     open_counts = True
 
     def order(self, fight: HeroicFight) -> list[tuple[Id, int | None]]:
-        ranked = (
-            {} if by_turns(fight) else {post.who: post.total for post in simultaneous.ranked(fight) if post.who != DOOM}
-        )
+        if by_turns(fight):
+            return [(who, None) for who in turns.in_order(fight)]
+        ranked = {post.who: post.total for post in simultaneous.ranked(fight) if post.who != DOOM}
         return [*ranked.items(), *((who, None) for who in fight.combatants if who not in ranked)]
 
     def gauges(self, audience: Audience[HeroicFight], combatant: Combatant) -> list[Gauge]:
@@ -101,7 +102,33 @@ class HeroicPresenter(Presenter[HeroicFight]):
         else:
             rolled = dice.names(post.declared.pool)
         aimed = when(targets, f" at {audience.names(targets)}")
-        return f"{audience.name(post.who)} {rolled}{aimed}{_verdict(post.judged)}"
+        outcome = _outcome(post.judged)
+        return f"{audience.name(post.who)} {rolled}{aimed}{when(outcome, f' → {outcome}')}"
+
+    def sheet(self, sheet: Sheet) -> SheetLayout:
+        return layout.of(sheet)
+
+    def gist(self, event: Event) -> str | None:
+        match event:
+            case Chose():
+                return f"{event.total}{when(event.effects, f', effect {dice.names(event.effects)}')}"
+            case Judged():
+                return f" {event.total}: {_outcome(event) or 'defence'}"
+            case PlotPointsChanged() if event.action_id:
+                return f"{signed(event.by)} PP"
+            case DoomChanged() if event.action_id:
+                return f"doom {dice.grouped(event.pool) or 'empty'}"
+            case Rated() if event.action_id:
+                return f"{event.name} {event.new if event.kind == 'mob' else dice.name(event.new)}"
+            case Shrugged() if event.action_id:
+                return "unharmed"
+        return None
+
+    def roller(self, event: Event) -> Id | None:
+        return event.who if isinstance(event, Chose) else None
+
+    def subject(self, event: Event) -> Id | None:
+        return event.who if isinstance(event, Posted | Judged) else None
 
     def combatant_json(self, audience: Audience[HeroicFight], combatant: Combatant) -> dict[str, object]:
         def ratings(suffix: str) -> dict[str, str | None]:

@@ -11,7 +11,7 @@ from tracker.engine.decider import Deciding
 from tracker.fight.pending import Pending, offer
 from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant
-from tracker.fight.system import Referee
+from tracker.fight.system import Rank, Referee
 from tracker.language.words import quote
 from tracker.systems.heroic import dice, harm, plot_points, pools, sheet, turns
 from tracker.systems.heroic.dice import Pool
@@ -29,7 +29,7 @@ def open_posts(fight: HeroicFight, among: Iterable[Id] | None = None) -> list[Po
     return [
         post
         for post in posts
-        if post and not post.judged and (post.chosen or post.who == DOOM or fight[post.who].standing)
+        if post and not post.judged and (post.chosen or post.who == DOOM or fight[post.who].takes_turns)
     ]
 
 
@@ -39,13 +39,14 @@ def unposted(fight: HeroicFight) -> list[Id]:
         return []
     if by_turns(fight):
         return [who for who in turns.reacting(fight) if who not in fight.reactions]
-    return [each.id for each in fight.standing if each.id not in fight.posts and each.id not in fight.excused]
+    able = (each for each in fight.combatants.values() if each.takes_turns)
+    return [each.id for each in able if each.id not in fight.posts and each.id not in fight.excused]
 
 
 def unposted_npcs(fight: HeroicFight) -> list[Id]:
     """Turn by turn nobody owes their own action, but with no reaction owed it is the next thing to post."""
     acting = [who for who in fight.turn if who not in fight.posts and who not in fight.excused and not fight.resolved]
-    return [who for who in unposted(fight) or acting if fight[who].npc and fight[who].standing]
+    return [who for who in unposted(fight) or acting if fight[who].npc and fight[who].takes_turns]
 
 
 def effects_wanted(post: Post) -> int:
@@ -65,6 +66,22 @@ def unresolved(fight: HeroicFight) -> bool:
 class HeroicReferee(Referee[HeroicFight]):
     def out(self, fight: HeroicFight, combatant: Combatant) -> str:
         return harm.out(fight, combatant)
+
+    def is_acting(self, fight: HeroicFight, who: Id) -> bool:
+        """A simultaneous round is everyone's turn."""
+        return who in fight.turn or not by_turns(fight)
+
+    def slots(self, fight: HeroicFight) -> dict[Id, tuple[Rank, int]]:
+        if not by_turns(fight):
+            raise Refusal("In a simultaneous round the totals give the order. `rule order=turns` plays turn by turn.")
+        return turns.slots(fight)
+
+    def take_up_new_order(self, deciding: Deciding[HeroicFight]) -> None:
+        fight = deciding.state
+        if fight.turn and fight.turn[0] not in fight.posts:
+            first = min([*fight.turn, *turns.waiting(fight)], key=turns.slots(fight).__getitem__)
+            if first not in fight.turn:
+                deciding.emit(TurnBegan((first,)))
 
     def after_fight(self, tallies: Tallies) -> Tallies:
         """Between scenes all stress steps back once."""

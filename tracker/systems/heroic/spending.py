@@ -6,7 +6,8 @@ from events.base import Id
 from events.heroic import Chose, OpportunitiesBought, PayChanged
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
-from tracker.fight.params import Who
+from tracker.fight.for_each import ForEach
+from tracker.fight.params import Group, Who
 from tracker.fight.verbs.rolling import Faces
 from tracker.language.params import Choice, Flag, Number
 from tracker.prose import counted
@@ -43,19 +44,19 @@ def _choose(deciding: Deciding[HeroicFight], post: Post, choice: dice.Choice, ef
     )
 
 
-class Pay(Decision, frozen=True, tag="pay"):
+class Pay(ForEach, frozen=True, tag="pay"):
     """Change whether a post pays to react, or to break a tie, until it is resolved."""
 
     example = "pay Brute no"
     key = "p"
-    who: Poster
+    who: Annotated[tuple[Id, ...], Group("whose post", or_gm=True)]
     tie: Annotated[bool, Flag("the payment that breaks a tie")] = False
     no: Annotated[bool, Flag("they do not pay")] = False
 
-    def decide(self, deciding: Deciding[HeroicFight]) -> None:
-        post = _open_post(deciding.state, self.who)
+    def decide_for(self, deciding: Deciding[HeroicFight], who: Id) -> None:
+        post = _open_post(deciding.state, who)
         pay, pay_tie = (post.pay, not self.no) if self.tie else (not self.no, post.pay_tie)
-        deciding.emit(PayChanged(self.who, pay, pay_tie, action_id=post.action_id))
+        deciding.emit(PayChanged(who, pay, pay_tie, action_id=post.action_id))
 
 
 class Choose(Decision, frozen=True, tag="choose"):

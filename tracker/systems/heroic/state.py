@@ -104,7 +104,9 @@ def _turn_began(fight: HeroicFight, event: general.TurnBegan) -> None:
 
 @evolve.on
 def _removed(fight: HeroicFight, event: general.Removed) -> None:
-    fight.posts.pop(event.who, None)
+    post = fight.posts.pop(event.who, None)
+    if post and post.judged:  # They have had their action, should they come back.
+        fight.done.add(event.who)
     fight.reactions.pop(event.who, None)
 
 

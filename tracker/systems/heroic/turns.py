@@ -8,6 +8,8 @@ from events.heroic import Judged
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding
 from tracker.fight.rounds import begin_round
+from tracker.fight.state import Initiative
+from tracker.fight.system import Rank
 from tracker.systems.heroic import contest, plot_points
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_hostile
@@ -26,7 +28,7 @@ def reacting(fight: HeroicFight) -> list[Id]:
     return [
         who
         for who in post.declared.targets
-        if who in fight.combatants and fight[who].standing and who not in fight.excused
+        if who in fight.combatants and fight[who].standing and not fight[who].helpless and who not in fight.excused
     ]
 
 
@@ -84,8 +86,20 @@ def _counter(deciding: Deciding[HeroicFight], reaction: Post, action: Post) -> N
         contest.land(deciding, reaction, [action.who], effects)
 
 
+def slots(fight: HeroicFight) -> dict[Id, tuple[Rank, int]]:
+    """The order in which turns go when nobody is named: as they were added, unless the GM has placed them."""
+    counts = {who: fight.initiative.get(who, Initiative(0, 0)) for who in fight.combatants}
+    return {who: ((-each.count, each.tie, at), each.count) for at, (who, each) in enumerate(counts.items())}
+
+
+def in_order(fight: HeroicFight) -> list[Id]:
+    return sorted(fight.combatants, key=slots(fight).__getitem__)
+
+
 def waiting(fight: HeroicFight) -> list[Id]:
-    return [each.id for each in fight.standing if each.id not in fight.done and each.id not in fight.turn]
+    return [
+        who for who in in_order(fight) if fight[who].takes_turns and who not in fight.done and who not in fight.turn
+    ]
 
 
 def advance(deciding: Deciding[HeroicFight], *, whole_round: bool, named: Id | None) -> None:
@@ -93,7 +107,8 @@ def advance(deciding: Deciding[HeroicFight], *, whole_round: bool, named: Id | N
     fight = deciding.state
     if whole_round or fight.resolved or not fight.round or not waiting(fight):
         begin_round(deciding)
-    if named is not None and fight.able_to_act(named).id not in waiting(fight):
+    if named is not None and named not in waiting(fight):
+        fight.able_to_act(named)  # That may be the reason.
         raise Refusal(f"{fight[named].name} has had a turn this round. Name someone who has not.")
     posted_first = sorted(waiting(fight), key=lambda who: who not in fight.posts)
     if up := [named] if named is not None else posted_first[:1]:

@@ -63,7 +63,7 @@ class Watcher(Decision, frozen=True, tag="watcher"):
             last = fight.usual.get(who)
             harm = last.intent.name if last and is_hostile(last.intent) else ""
             prefer = "effect" if last and last.prefer_effect else "total"
-            PostPool(who, targets.take(who), harm=harm, pay=self.pay, prefer=prefer).decide(deciding)
+            PostPool((who,), targets.take(who), harm=harm, pay=self.pay, prefer=prefer).decide(deciding)
         for post in open_posts(fight):
             pool = Pool(post.declared.pool)
             if fight.pays_in_doom(post.who) and not post.chosen and post.who not in fight.commitments:

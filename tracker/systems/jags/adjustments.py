@@ -4,8 +4,8 @@ from typing import Annotated
 
 from events.base import Id
 from tracker.engine.decider import Deciding, Decision
-from tracker.fight.params import Group, Who
-from tracker.fight.verbs.combatants import Set
+from tracker.fight.params import Group
+from tracker.fight.verbs.editing import Set
 from tracker.language.params import Number
 from tracker.systems.jags import conditions
 from tracker.systems.jags.state import JagsFight
@@ -25,13 +25,12 @@ class Damage(Decision, frozen=True, tag="damage"):
 
 
 class Heal(Decision, frozen=True, tag="heal"):
-    """Give back lost DP. A condition stays until it is `set`."""
+    """Give back lost DP, up to full. A condition stays until it is `set`."""
 
     example = "heal Ada 5"
     key = "h"
-    who: Annotated[Id, Who("who is healed")]
+    who: Annotated[tuple[Id, ...], Group("who is healed", fallen="all")]
     amount: Annotated[int, Number("how much, at most", 1, placed=True)]
 
     def decide(self, deciding: Deciding[JagsFight]) -> None:
-        left = max(0, deciding.state[self.who].stats.get("damage", 0) - self.amount)
-        Set((self.who,), {"damage": str(left)}).decide(deciding)
+        Set(self.who, {"damage-": str(self.amount)}).decide(deciding)

@@ -7,7 +7,7 @@ from events.jags import Attack, Declared, ReaSpent
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.kept_attacks import KeptAttackName
-from tracker.fight.params import Actor, Group
+from tracker.fight.params import FirstActor, Group
 from tracker.language.params import Choice, Flag, Number
 from tracker.sheet.fields import needed
 from tracker.systems.jags import conditions
@@ -23,7 +23,7 @@ Rea = Annotated[int, Number("its cost in REA; by default a Medium action's 5", m
 
 def declare(deciding: Deciding[JagsFight], who: Id, targets: tuple[Id, ...], attack: Attack, *, now: bool) -> None:
     fight = deciding.state
-    actor = fight[who] if now else fight.able_to_act(who)
+    actor = fight[who] if now and not fight[who].helpless else fight.able_to_act(who)
     targets = tuple(fight[target].id for target in targets)
     if actor.out or (not now and (who in fight.done or not JagsReferee().can_act(fight, actor))):
         raise Refusal(f"{actor.name} has no turn left this round. Add `now` to allow it anyway.")
@@ -40,7 +40,7 @@ class Strike(Decision, frozen=True, tag="attack"):
 
     example = "attack Ada Brute skill=13 damage=6"
     key = "b"
-    who: Annotated[Id, Actor("who strikes; by default, whoever's turn it is")]
+    who: Annotated[tuple[Id, ...], FirstActor("who strikes; by default, whoever's turn it is")]
     target: Targets
     skill: Annotated[int | None, Number("the number to hit; by default the sheet's", most=1000)] = None
     damage: Annotated[int | None, Number("the base damage; by default the sheet's", 1)] = None
@@ -55,27 +55,24 @@ class Strike(Decision, frozen=True, tag="attack"):
         for target in map(fight.__getitem__, self.target):
             if not target.object:
                 needed(target, "dp")
-        skill = needed(fight[self.who], "skill", "state skill=N") if self.skill is None else self.skill
-        damage = self.damage or needed(fight[self.who], "base-damage", "state damage=N")
-        declare(
-            deciding,
-            self.who,
-            self.target,
-            Attack(skill, self.ranged, damage, self.penetrating, rea=self.rea),
-            now=self.now,
-        )
+        for who in self.who:
+            skill = needed(fight[who], "skill", "state skill=N") if self.skill is None else self.skill
+            damage = self.damage or needed(fight[who], "base-damage", "state damage=N")
+            blow = Attack(skill, self.ranged, damage, self.penetrating, rea=self.rea)
+            declare(deciding, who, self.target, blow, now=self.now)
 
 
 class Act(Decision, frozen=True, tag="act"):
     """Spend REA on some other action: Short 3, Medium 5, Long 8."""
 
     example = "act Ada short"
-    who: Annotated[Id, Actor("who acts")]
+    who: Annotated[tuple[Id, ...], FirstActor("who acts")]
     length: Annotated[str, Choice("how long it takes", tuple(ACTIONS), placed=True)]
 
     def decide(self, deciding: Deciding[JagsFight]) -> None:
-        fight, actor, cost = deciding.state, deciding.state.able_to_act(self.who), ACTIONS[self.length]
-        left = conditions.rea_left(fight, self.who) if fight.round and JagsReferee().can_act(fight, actor) else 0
-        if left < cost:
-            raise Refusal(f"{actor.name} has {left} REA left this round, and that takes {cost}.")
-        deciding.emit(ReaSpent(self.who, cost, f"a {self.length.title()} action"))
+        fight, cost = deciding.state, ACTIONS[self.length]
+        for actor in map(fight.able_to_act, self.who):
+            left = conditions.rea_left(fight, actor.id) if fight.round and JagsReferee().can_act(fight, actor) else 0
+            if left < cost:
+                raise Refusal(f"{actor.name} has {left} REA left this round, and that takes {cost}.")
+            deciding.emit(ReaSpent(actor.id, cost, f"a {self.length.title()} action"))

@@ -1,13 +1,15 @@
 """What the views show of a JAGS fight."""
 
-from events.base import Id
+from events.base import Event, Id
+from events.jags import ConditionSet, Damaged, ReaSpent
+from events.sheet import Sheet
 from tracker.engine.audience import Audience
-from tracker.fight.display import Gauge, Panel
+from tracker.fight.display import Gauge, Panel, SheetLayout
 from tracker.fight.narration import until
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter
-from tracker.prose import when
-from tracker.systems.jags import conditions, narration, sheet, tables
+from tracker.prose import in_runs, listed, signed, when
+from tracker.systems.jags import conditions, layout, narration, sheet, tables
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.sheet import CONDITIONS
 from tracker.systems.jags.state import JagsFight
@@ -36,22 +38,39 @@ class JagsPresenter(Presenter[JagsFight]):
 
     def tags(self, audience: Audience[JagsFight], combatant: Combatant) -> list[str]:
         held = audience.state.conditions.get(combatant.id)
-        return [CONDITIONS[held.condition]] if held and not combatant.out else []
+        if not held or combatant.out:
+            return []
+        is_later = held.round > audience.state.round
+        return [
+            CONDITIONS[held.condition]
+            + when(held.modifier, f" {signed(held.modifier)}")
+            + when(is_later, f" through round {held.round}")
+        ]
 
     def situation(self, audience: Audience[JagsFight]) -> list[str]:
         fight, lines = audience.state, []
-        for who, held in fight.conditions.items():
-            if who in fight.combatants and narration.lasting(held):
-                lines.append(audience.of(who, f"is {CONDITIONS[held.condition]} {narration.lasting(held)}"))
         for source in fight.sources.values():
             if seen := audience.seen(source.targets):
                 lasts = audience.sheet(when(source.last_round, f", {until(source.last_round)}"), source.who)
                 attack = narration.attack(audience, source.who, source.resisted)
-                lines.append(f"{audience.name(source.who)}: {attack} on {audience.names(seen)}{lasts}")
+                lines.append(
+                    f"{audience.name(source.who)}: {attack} on {listed(in_runs(map(audience.name, seen)))}{lasts}"
+                )
         lines += [
             audience.of(held.who, f"holds an attack on {audience.names(held.targets)}") for held in fight.held.values()
         ]
         return lines
+
+    def sheet(self, sheet: Sheet) -> SheetLayout:
+        return layout.of(sheet)
+
+    def gist(self, event: Event) -> str | None:
+        """The result's own sentence has named the condition, and the attack's that it costs REA."""
+        is_told_already = isinstance(event, ConditionSet) or (isinstance(event, ReaSpent) and event.action_id)
+        return "" if is_told_already else None
+
+    def roller(self, event: Event) -> Id | None:
+        return event.by if isinstance(event, Damaged) else super().roller(event)
 
     def combatant_json(self, audience: Audience[JagsFight], combatant: Combatant) -> dict[str, object]:
         condition = sheet.condition(combatant)

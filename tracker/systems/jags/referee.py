@@ -9,7 +9,7 @@ from events.refusal import Refusal
 from events.sheet import Tallies
 from tracker.engine.decider import Deciding
 from tracker.fight.pending import Pending
-from tracker.fight.rounds import InitiativeReferee, Rank
+from tracker.fight.rounds import InitiativeReferee
 from tracker.fight.state import Combatant, Initiative
 from tracker.prose import when
 from tracker.systems.jags import conditions, recurring, rolls, sheet
@@ -19,12 +19,18 @@ from tracker.systems.jags.state import JagsFight
 
 
 class JagsReferee(InitiativeReferee[JagsFight]):
-    def rank(self, combatant: Combatant, initiative: Initiative) -> Rank:
+    def initiative_from(self, fight: JagsFight, combatant: Combatant, roll: int) -> tuple[Initiative, str]:
         """The best margin acts first, then the higher number."""
-        return -initiative.count, -initiative.base, combatant.id
+        stats = combatant.stats
+        number = stats.get("init", stats.get("rea", sheet.NORMAL))
+        missing = when(stats.keys().isdisjoint(("init", "rea")), "; no REA on the sheet")
+        return Initiative(number - roll, number), f"{number} − {roll}{missing}"
+
+    def has_used_turn(self, fight: JagsFight, who: Id) -> bool:
+        return who in fight.rea_spent
 
     def can_act(self, fight: JagsFight, combatant: Combatant) -> bool:
-        return combatant.standing and sheet.condition(combatant) != Condition.DAZED
+        return combatant.takes_turns and sheet.condition(combatant) != Condition.DAZED
 
     def out(self, fight: JagsFight, combatant: Combatant) -> str:
         condition = sheet.condition(combatant)
@@ -65,12 +71,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
 
     def answer(self, deciding: Deciding[JagsFight], owed: Pending, roll: Rolled) -> None:
         if owed.kind == INITIATIVE:
-            stats = deciding.state[owed.who].stats
-            number = stats.get("init", stats.get("rea", sheet.NORMAL))
-            working = f"{number} − {roll.total}" + when(
-                stats.keys().isdisjoint(("init", "rea")), "; no REA on the sheet"
-            )
-            self.set_initiative(deciding, owed.who, Initiative(number - roll.total, number), working, roll.action_id)
+            self.set_initiative(deciding, owed.who, roll)
         else:
             was = sheet.condition(deciding.state[owed.who])
             rolls.answer(deciding, deciding.state.owed_roll(owed.action_id), roll.total)
@@ -128,7 +129,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         fight, attack, action_id = deciding.state, declared.attack, declared.action_id
         actor = fight.combatants.get(declared.who)
         targets = tuple(who for who in declared.targets if who in fight.combatants)
-        if actor is None or actor.out or not targets:
+        if actor is None or actor.out or not targets or (actor.helpless and (declared.now or not actor.takes_turns)):
             deciding.emit(Withdrawn(declared.who, "someone is out of the fight", action_id=action_id))
         elif declared.who in fight.turn and not declared.now and conditions.rea_left(fight, declared.who) < attack.rea:
             deciding.emit(Withdrawn(declared.who, "too little REA", action_id=action_id))

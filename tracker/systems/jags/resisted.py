@@ -7,7 +7,7 @@ from events.jags import Attack, Resisted, SourceBegan, SourceEnded
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.kept_attacks import KeptAttackName
-from tracker.fight.params import Actor, Who
+from tracker.fight.params import FirstActor, Who
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.verbs.notes import Rounds
 from tracker.language.matching import choose
@@ -26,7 +26,7 @@ class Afflict(Decision, frozen=True, tag="afflict"):
 
     example = "afflict Brute Ada effects=stun-beam intensity=40 every-round"
     key = "a"
-    who: Annotated[Id, Actor("its source; by default, whoever's turn it is")]
+    who: Annotated[tuple[Id, ...], FirstActor("its source; by default, whoever's turn it is")]
     target: Targets
     effects: Annotated[tuple[str, ...], Effects("a list's name, its six entries, or one entry")] = ()
     intensity: Annotated[int | None, Number("set against DP and ADP", 1)] = None
@@ -57,19 +57,15 @@ class Afflict(Decision, frozen=True, tag="afflict"):
         for target in map(fight.__getitem__, self.target):
             if not saves.is_immune(target, resisted):
                 saves.target_number(fight, target, resisted)  # Asks now for any number that it lacks.
-        if self.every_round:
-            self._every_round(deciding, resisted)
-        else:
-            declare(
-                deciding,
-                self.who,
-                self.target,
-                Attack(self.skill, self.ranged, resisted=resisted, rea=self.rea),
-                now=self.now,
-            )
+        attack = Attack(self.skill, self.ranged, resisted=resisted, rea=self.rea)
+        for who in self.who:
+            if self.every_round:
+                self._every_round(deciding, who, resisted)
+            else:
+                declare(deciding, who, self.target, attack, now=self.now)
 
-    def _every_round(self, deciding: Deciding[JagsFight], resisted: Resisted) -> None:
-        fight, owner = deciding.state, deciding.state[self.who]
+    def _every_round(self, deciding: Deciding[JagsFight], source: Id, resisted: Resisted) -> None:
+        fight, owner = deciding.state, deciding.state[source]
         if self.skill is not None:
             raise Refusal("An every-round attack does not roll to hit. Leave out skill=.")
         if owner.out and not self.persists:
@@ -78,7 +74,7 @@ class Afflict(Decision, frozen=True, tag="afflict"):
         same = {
             action_id: each
             for action_id, each in fight.sources.items()
-            if (each.who, each.resisted) == (self.who, resisted)
+            if (each.who, each.resisted) == (source, resisted)
         }
         alike = (
             action_id
@@ -89,7 +85,7 @@ class Afflict(Decision, frozen=True, tag="afflict"):
         new = tuple(who for who in self.target if not any(who in each.targets for each in same.values()))
         if not new:
             raise Refusal("They are already under that attack.")
-        deciding.emit(SourceBegan(self.who, new, resisted, last_round, self.persists, action_id=action_id))
+        deciding.emit(SourceBegan(source, new, resisted, last_round, self.persists, action_id=action_id))
         recurring.affected(deciding, new, resisted, action_id)
 
 

@@ -36,6 +36,19 @@ def immunities(written: str) -> list[str]:
     return [kind for kind in map(str.strip, re.split("[,;]", written.casefold())) if kind]
 
 
+STAT_ROWS = (("phy", "str", "bld", "con"), ("ref", "cor", "rea", "agi"), ("int", "res", "mem", "wil"))
+"""As a printed sheet has them: each primary stat, then its three secondary ones."""
+_OTHER_STATS = {
+    "phy": "Physique",
+    "str": "Strength",
+    "bld": "Build",
+    "ref": "Reflexes",
+    "cor": "Coordination",
+    "int": "Intelligence",
+    "res": "Reasoning",
+    "mem": "Memory",
+}
+
 FIELDS: list[Field] = [
     Stat("dp", "Damage Points, undamaged", 1),
     Stat("adp", "Ablative Damage Points"),
@@ -44,6 +57,7 @@ FIELDS: list[Field] = [
     Stat("rea", f"Reaction, and action points a round; by default {NORMAL}", most=1000),
     Stat("init", "the initiative number; by default REA", -1000, 1000),
     Stat("agi", "Agility; each point above 10 makes them harder to hit", most=1000),
+    *(Stat(key, f"{name}, for the record", most=1000) for key, name in _OTHER_STATS.items()),
     Stat("skill", "the number to hit with their usual blow", most=1000),
     Stat("base-damage", "the base damage of that blow", 1),
     Stat("armour", "comes off the damage of each blow"),

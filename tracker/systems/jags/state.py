@@ -60,6 +60,12 @@ def _round_began(fight: JagsFight, event: general.RoundBegan) -> None:
 
 
 @evolve.on
+def _rejoined(fight: JagsFight, event: general.Rejoined) -> None:
+    if event.was in fight.rea_spent:
+        fight.rea_spent[event.who] = fight.rea_spent[event.was]
+
+
+@evolve.on
 def _waived(fight: JagsFight, event: general.Waived) -> None:
     if event.action_id:
         fight.remove_owed(event.action_id)

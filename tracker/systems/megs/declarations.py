@@ -11,8 +11,9 @@ from events.refusal import Refusal
 from events.sheet import Ability
 from tracker import limits
 from tracker.engine.decider import Deciding, Decision
+from tracker.fight.for_each import ForEach
 from tracker.fight.kept_attacks import KeptAttackName
-from tracker.fight.params import Actor, Actors, Group
+from tracker.fight.params import Actors, FirstActor, Group
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Combatant
 from tracker.language.matching import matching, pick
@@ -71,7 +72,7 @@ def declare(deciding: Deciding[MegsFight], declared: Declared) -> None:
 class Attack(Decision, frozen=True, tag="attack"):
     """Declare an attack. Declared early, it is held until the attacker's turn.
 
-    Several attackers need `team`, for a Team Attack. Several targets make a Multi-Attack.
+    Several attackers each make their own, or with `team` one Team Attack. Several targets make a Multi-Attack.
     """
 
     example = "attack Ada Brute critical"
@@ -99,8 +100,9 @@ class Attack(Decision, frozen=True, tag="attack"):
         fight = deciding.state
         self._check_shape()
         targets = tuple(fight[target].id for target in self.target)
-        efforts = tuple(effort for who in self.who for effort in self._efforts(fight.able_to_act(who)))
-        declare(deciding, Declared("attack", efforts, targets, self.team, self.now))
+        for attackers in [self.who] if self.team else [(who,) for who in self.who]:
+            efforts = tuple(effort for who in attackers for effort in self._efforts(fight.able_to_act(who)))
+            declare(deciding, Declared("attack", efforts, targets, self.team, self.now))
         team = team_attack.forming(fight, targets, now=False) if self.team and not self.now else None
         if team and not set(fight.turn).isdisjoint(team.members):
             MegsReferee().reorder(deciding)  # A team acts on its slowest member's count.
@@ -109,8 +111,6 @@ class Attack(Decision, frozen=True, tag="attack"):
         limits.within(len(self.target), tables.MOST_TARGETS, "targets")
         if self.team and len(self.target) > 1:
             raise Refusal("A Team Attack cannot be combined with Multi-Attack. Choose one target.")
-        if len(self.who) > 1 and not self.team:
-            raise Refusal("Several attackers make a Team Attack: add `team`, or declare each alone.")
         if set(self.who) & set(self.target):
             raise Refusal("Nobody attacks themselves. Name another target.")
         if self.manoeuvre == "charge" and self.ev is None:
@@ -157,7 +157,7 @@ class PlainCheck(Decision, frozen=True, tag="check"):
     """Declare an Action Check against stated values, with no target."""
 
     example = "check Ada av=7 ev=7 ov=5 rv=5"
-    who: Annotated[Id, Actor("who tries")]
+    who: Annotated[tuple[Id, ...], FirstActor("who tries")]
     av: Annotated[int, Number("the Acting Value", most=MOST_APS)]
     ov: Annotated[int, Number("the Opposing Value", most=MOST_APS)]
     ev: Annotated[int | None, Number("the Effect Value; by default the AV", most=MOST_APS)] = None
@@ -172,23 +172,24 @@ class PlainCheck(Decision, frozen=True, tag="check"):
         ev = self.av if self.ev is None else self.ev
         rv = self.ov if self.rv is None else self.rv
         effort = Effort(
-            deciding.state.able_to_act(self.who).id, "physical", self.av, ev, self.ov, rv,
+            0, "physical", self.av, ev, self.ov, rv,
             unskilled=self.unskilled, ov_shift=self.ov_shift, rv_shift=self.rv_shift, stop_at=self.stop_at,
         )  # fmt: skip
-        _alone(deciding, "check", effort, now=self.now)
+        for combatant in map(deciding.state.able_to_act, self.who):
+            _alone(deciding, "check", replace(effort, who=combatant.id), now=self.now)
 
 
-class Recover(Decision, frozen=True, tag="recover"):
+class Recover(ForEach, frozen=True, tag="recover"):
     """Declare a Recovery Check. Someone who is out makes theirs at once."""
 
     example = "recover Ada desperation"
-    who: Annotated[Id, Actor("who recovers")]
+    who: Annotated[tuple[Id, ...], FirstActor("who recovers")]
     type: OneType = ""
     desperation: Annotated[bool, Flag(f"Desperation Recovery, for {DESPERATION_COST} Hero Points")] = False
     now: Now = False
 
-    def decide(self, deciding: Deciding[MegsFight]) -> None:
-        combatant = deciding.state[self.who]
+    def decide_for(self, deciding: Deciding[MegsFight], who: Id) -> None:
+        combatant = deciding.state[who]
         hurt = [name for name, type in TYPES.items() if sheet.damage(combatant, type.track) and self.type in ("", name)]
         if not hurt or combatant.object or combatant.out == "dead":
             raise Refusal(f"{combatant.name} has no such damage to recover from.")
@@ -200,33 +201,33 @@ class Recover(Decision, frozen=True, tag="recover"):
         _alone(
             deciding,
             "recovery",
-            Effort(self.who, hurt[0], value, value, depth, depth),
+            Effort(who, hurt[0], value, value, depth, depth),
             now=self.now or bool(combatant.out),
         )
         if self.desperation:
             left = left_after(combatant, DESPERATION_COST)
             deciding.emit(
                 PointsSpent(
-                    self.who, DESPERATION_COST, "Desperation Recovery", left, action_id=deciding.state.last_action_id
+                    who, DESPERATION_COST, "Desperation Recovery", left, action_id=deciding.state.last_action_id
                 )
             )
 
 
-class Escape(Decision, frozen=True, tag="escape"):
+class Escape(ForEach, frozen=True, tag="escape"):
     """Try to break a grapple: STR against the strength of the hold. Any RAPs break it."""
 
     example = "escape Ada"
-    who: Annotated[Id, Actor("who is held")]
+    who: Annotated[tuple[Id, ...], FirstActor("who is held")]
     av: Av = None
     ev: Ev = None
     now: Now = False
 
-    def decide(self, deciding: Deciding[MegsFight]) -> None:
-        combatant, hold = deciding.state.able_to_act(self.who), deciding.state.grapples.get(self.who)
+    def decide_for(self, deciding: Deciding[MegsFight], who: Id) -> None:
+        combatant, hold = deciding.state.able_to_act(who), deciding.state.grapples.get(who)
         if not hold:
             raise Refusal(f"Nobody is holding {combatant.name}.")
         av, ev = (
             needed(combatant, "str", f"state {key}=N") if stated is None else stated
             for key, stated in (("av", self.av), ("ev", self.ev))
         )
-        _alone(deciding, "escape", Effort(self.who, "physical", av, ev, hold.strength, hold.strength), now=self.now)
+        _alone(deciding, "escape", Effort(who, "physical", av, ev, hold.strength, hold.strength), now=self.now)

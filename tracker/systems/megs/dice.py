@@ -42,6 +42,9 @@ class CheckDice(Dice, frozen=True):
                 raise Refusal(f"The roll stops at {pair[0]}+{pair[1]}: only doubles above ones are rolled on.")
         return (10,) * len(faces)
 
+    def may_go_on(self, faces: Sequence[int]) -> bool:
+        return len(faces) % 2 == 0 and bool(faces) and rolls_on(faces[-2:], sum(faces), None)
+
     def total(self, faces: Sequence[int]) -> int:
         return FUMBLE if tuple(faces[-2:]) == (1, 1) else sum(faces)
 

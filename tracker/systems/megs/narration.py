@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from events import fight as general
 from events import megs as events
-from events.base import Id
+from events.base import Event, Id
 from events.megs import Bid, Effort, Rating
 from tracker.engine.audience import Audience
 from tracker.engine.decider import Tellers
@@ -205,3 +205,16 @@ def _stance_taken(audience: Audience[MegsFight], event: events.StanceTaken) -> s
 @tell.on
 def _held(audience: Audience[MegsFight], event: events.Held) -> str:
     return audience.of(event.who, f"holds until {event.count}")
+
+
+def gist(event: Event) -> str | None:
+    match event:
+        case events.Damaged() | events.Recovered() | events.LastDitched() if event.left is not None:
+            return f"{event.track.upper()} {event.left}"
+        case events.KnockedBack():
+            return f"knockback {event.distance}"
+        case events.Grappled():
+            return f"held at {event.strength}"
+        case events.Freed():
+            return "free"
+    return None

@@ -18,6 +18,18 @@ def loss(left: int | None, raps: int, killing: int) -> int:
     return raps if left is None else min(raps - killing, max(left, 0)) + killing
 
 
+def hurt(deciding: Deciding[MegsFight], who: Id, track: str, raps: int, killing: int, action_id: int) -> None:
+    left = sheet.current(deciding.state[who], track)
+    lost = loss(left, raps, killing)
+    deciding.emit(Damaged(who, track, raps, killing, lost, None if left is None else left - lost, action_id=action_id))
+
+
+def heal(deciding: Deciding[MegsFight], who: Id, track: str, most: int, action_id: int = 0) -> None:
+    regained = min(most, sheet.damage(deciding.state[who], track))
+    left = sheet.current(deciding.state[who], track)
+    deciding.emit(Recovered(who, track, regained, None if left is None else left + regained, action_id=action_id))
+
+
 def resolve(deciding: Deciding[MegsFight], action: Action) -> None:
     fight = deciding.state
     rolls = team_attack.rolls_that_count(fight, action)
@@ -26,14 +38,7 @@ def resolve(deciding: Deciding[MegsFight], action: Action) -> None:
         deciding.emit(result)
     first = results[0]
     if action.purpose == "recovery":
-        track = sheet.TYPES[first.effort.type].track
-        regained = min(first.raps, sheet.damage(fight[first.effort.who], track))
-        left = sheet.current(fight[first.effort.who], track)
-        deciding.emit(
-            Recovered(
-                first.effort.who, track, regained, None if left is None else left + regained, action_id=action.action_id
-            )
-        )
+        heal(deciding, first.effort.who, sheet.TYPES[first.effort.type].track, first.raps, action.action_id)
     elif action.purpose == "escape" and first.raps and first.effort.who in fight.grapples:
         deciding.emit(Freed(first.effort.who, "broke the hold", action_id=action.action_id))
     hits = [result for result in results if result.roll >= result.needs]
@@ -50,21 +55,8 @@ def _damage(deciding: Deciding[MegsFight], action: Action, target: Id, hits: Seq
     for type in action.types:
         blows = [hit for hit in hits if hit.effort.type == type and manoeuvre_of(hit.effort).damages]
         if raps := sum(blow.raps for blow in blows):
-            track = sheet.TYPES[type].track
             killing = sum(blow.raps for blow in blows if blow.effort.killing)
-            left = sheet.current(deciding.state[target], track)
-            lost = loss(left, raps, killing)
-            deciding.emit(
-                Damaged(
-                    target,
-                    track,
-                    raps,
-                    killing,
-                    lost,
-                    None if left is None else left - lost,
-                    action_id=action.action_id,
-                )
-            )
+            hurt(deciding, target, sheet.TYPES[type].track, raps, killing, action.action_id)
 
 
 def _knock_back(deciding: Deciding[MegsFight], action: Action, target: Id, hits: Sequence[Resolved]) -> None:

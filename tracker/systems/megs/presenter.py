@@ -1,13 +1,14 @@
 """What the views show of a MEGS fight."""
 
-from events.base import Id
+from events.base import Event, Id
 from events.megs import Resolved
+from events.sheet import Sheet
 from tracker.engine.audience import Audience
-from tracker.fight.display import Gauge, Panel
+from tracker.fight.display import Gauge, Panel, SheetLayout
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter
 from tracker.prose import listed, when
-from tracker.systems.megs import narration, sheet, tables, team_attack
+from tracker.systems.megs import layout, narration, sheet, tables, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.manoeuvres import STANCES
 from tracker.systems.megs.narration import rating
@@ -80,6 +81,20 @@ class MegsPresenter(Presenter[MegsFight]):
         if action.rolls and team_attack.shares_best(fight, action):
             lines.append(f"  Best roll so far: {max(action.rolls.values())}")
         return lines
+
+    def sheet(self, sheet: Sheet) -> SheetLayout:
+        return layout.of(sheet)
+
+    def gist(self, event: Event) -> str | None:
+        return narration.gist(event)
+
+    def roller(self, event: Event) -> Id | None:
+        return event.effort.who if isinstance(event, Resolved) else None
+
+    def subject(self, event: Event) -> Id | None:
+        if not isinstance(event, Resolved):
+            return super().subject(event)
+        return None if len(event.targets) > 1 else (*event.targets, event.effort.who)[0]
 
     def combatant_json(self, audience: Audience[MegsFight], combatant: Combatant) -> dict[str, object]:
         if not audience.knows(combatant.id):

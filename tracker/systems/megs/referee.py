@@ -8,30 +8,50 @@ from events.fight import INITIATIVE, Rolled
 from events.megs import Freed
 from tracker.engine.decider import Deciding
 from tracker.fight.pending import Pending, offer
-from tracker.fight.rounds import InitiativeReferee, Rank
+from tracker.fight.rounds import InitiativeReferee
 from tracker.fight.state import Combatant, Initiative
+from tracker.fight.system import Rank
 from tracker.language.words import quote
-from tracker.prose import listed, when
+from tracker.prose import counted, listed, when
 from tracker.systems.megs import actions, outcomes, sheet, team_attack
 from tracker.systems.megs.check import work_out
 from tracker.systems.megs.dice import INITIATIVE_DIE, CheckDice
 from tracker.systems.megs.hero_points import cancellable
+from tracker.systems.megs.house_rules import LAST_DITCH_COST
 from tracker.systems.megs.state import Action, MegsFight
 
 
-def _to_stay_up(fight: MegsFight, who: Id) -> str:
-    short = [
-        hit.raps - hit.cancelled - (left + hit.lost) + 1
+def _raps_to_stay_up(fight: MegsFight, who: Id) -> dict[str, int]:
+    """For each track that the last hit emptied, how many of its RAPs they have to cancel."""
+    return {
+        track: hit.raps - hit.cancelled - (left + hit.lost) + 1
         for track, hit in fight.hits[who].items()
         if (left := sheet.current(fight[who], track)) is not None and left <= 0
-    ]
-    return when(short, f", and needs {sum(short)} to stay up")
+    }
+
+
+def _last_ditch_offer(fight: MegsFight, who: Id, most: int) -> Pending:
+    needed = sum(_raps_to_stay_up(fight, who).values())
+    what = f"cancel up to {most} RAPs{when(needed, f', and needs {needed} to stay up')}"
+    return offer("last-ditch", who, what, f"last-ditch {quote(fight[who].name)} ")
 
 
 class MegsReferee(InitiativeReferee[MegsFight]):
-    def rank(self, combatant: Combatant, initiative: Initiative) -> Rank:
-        """Ties go to player characters, then the higher base, then whoever was added first."""
-        return -initiative.count, bool(combatant.npc), -initiative.base, combatant.id
+    def initiative_from(self, fight: MegsFight, combatant: Combatant, roll: int) -> tuple[Initiative, str]:
+        parts = ["init"] if "init" in combatant.stats else [type.acting for type in sheet.TYPES.values()]
+        base = sum(combatant.stats.get(part, 0) for part in parts)
+        points = fight.initiative_bid(combatant.id).points
+        working = f"{roll} + {base}" + when(points, f" + {points} HP")
+        if missing := [part.upper() for part in parts if part not in combatant.stats]:
+            working += f"; no {listed(missing, 'or')} on the sheet"
+        return Initiative(roll + base + points, base), working
+
+    def tie_break(self, combatant: Combatant, initiative: Initiative) -> Rank:
+        """Player characters go first, then the higher base."""
+        return bool(combatant.npc), -initiative.base
+
+    def has_used_turn(self, fight: MegsFight, who: Id) -> bool:
+        return who in fight.acted
 
     def teams(self, fight: MegsFight) -> list[tuple[Id, ...]]:
         return team_attack.acting_together(fight)
@@ -60,17 +80,24 @@ class MegsReferee(InitiativeReferee[MegsFight]):
             action_id = fight.initiative_bid(each.id).action_id
             yield Pending(INITIATIVE, each.id, INITIATIVE, dice=INITIATIVE_DIE, action_id=action_id)
 
+    def life_at_stake(self, fight: MegsFight) -> Pending | None:
+        for who in fight.hits:
+            fallen = fight.combatants.get(who)
+            if not fallen or fallen.npc or not fallen.out or fallen.stated_out:
+                continue
+            needed, most = _raps_to_stay_up(fight, who), cancellable(fight, who)
+            points = {track: raps * int(LAST_DITCH_COST(fight)) for track, raps in needed.items()}
+            is_enough = all(raps <= most.get(track, 0) for track, raps in needed.items())
+            if needed and is_enough and sum(points.values()) <= fallen.stats["hp"]:
+                type = next(name for name, each in sheet.TYPES.items() if each.track in points)
+                cost = points[sheet.TYPES[type].track]
+                what = f"stay up for {counted(sum(points.values()), 'Hero Point')}"
+                return offer("last-ditch", who, what, f"last-ditch {quote(fallen.name)} {cost} type={type}")
+        return None
+
     def offers(self, fight: MegsFight) -> list[Pending]:
-        offers = [
-            offer(
-                "last-ditch",
-                who,
-                f"cancel up to {max(tracks.values())} RAPs{_to_stay_up(fight, who)}",
-                f"last-ditch {quote(fight[who].name)} ",
-            )
-            for who in fight.hits
-            if (tracks := cancellable(fight, who))
-        ]
+        hit = ((who, cancellable(fight, who)) for who in fight.hits)
+        offers = [_last_ditch_offer(fight, who, max(tracks.values())) for who, tracks in hit if tracks]
         for action in fight.actions.values():
             if fight.can_be_rolled(action) and not action.bidding_closed:
                 bidders = dict.fromkeys((*action.members, *action.opposing))
@@ -84,7 +111,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
 
     def answer(self, deciding: Deciding[MegsFight], owed: Pending, roll: Rolled) -> None:
         if owed.kind == INITIATIVE:
-            self._initiative(deciding, deciding.state[owed.who], roll)
+            self.set_initiative(deciding, owed.who, roll)
             return
         action = deciding.state.actions[owed.action_id]
         if not action.bidding_closed:
@@ -94,17 +121,6 @@ class MegsReferee(InitiativeReferee[MegsFight]):
     def _resolve_if_rolled(self, deciding: Deciding[MegsFight], action: Action) -> None:
         if action.rolls and len(action.rolls) == len(action.members):
             outcomes.resolve(deciding, action)
-
-    def _initiative(self, deciding: Deciding[MegsFight], combatant: Combatant, roll: Rolled) -> None:
-        parts = ["init"] if "init" in combatant.stats else [type.acting for type in sheet.TYPES.values()]
-        base = sum(combatant.stats.get(part, 0) for part in parts)
-        points = deciding.state.initiative_bid(combatant.id).points
-        working = f"{roll.total} + {base}" + when(points, f" + {points} HP")
-        if missing := [part.upper() for part in parts if part not in combatant.stats]:
-            working += f"; no {listed(missing, 'or')} on the sheet"
-        self.set_initiative(
-            deciding, combatant.id, Initiative(roll.total + base + points, base), working, roll.action_id
-        )
 
     def waive(self, deciding: Deciding[MegsFight], owed: Pending) -> None:
         if action := deciding.state.actions.get(owed.action_id):
@@ -145,6 +161,8 @@ class MegsReferee(InitiativeReferee[MegsFight]):
             return "a target left the fight"
         if not action.now and not action.bidding_closed and who in fight.done:
             return "no turn to take it in"
+        if not action.bidding_closed and fight[who].standing and not fight[who].takes_turns:
+            return "helpless"
         # Until its turn comes, Last Ditch Defense may yet put either side back on their feet.
         if (
             not fight[who].standing

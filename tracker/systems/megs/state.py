@@ -120,6 +120,13 @@ def _initiative_set(fight: MegsFight, event: general.InitiativeSet) -> None:
     fight.initiative_bids.pop(event.who, None)
 
 
+@evolve.on
+def _rejoined(fight: MegsFight, event: general.Rejoined) -> None:
+    for spent in (fight.acted, fight.forfeits):
+        if event.was in spent:
+            spent.add(event.who)
+
+
 def _stop_defending(fight: MegsFight, who: Id) -> None:
     for action in fight.actions.values():
         if not action.bidding_closed:
@@ -210,6 +217,7 @@ def _resolved(fight: MegsFight, event: events.Resolved) -> None:
 
 @evolve.on
 def _damaged(fight: MegsFight, event: events.Damaged) -> None:
+    fight.note_action_id(event.action_id)  # Damage that the GM states is an action of its own.
     _add_damage(fight, event.who, event.track, event.lost)
     fight.hits.setdefault(event.who, {})[event.track] = Hit(event.action_id, event.raps, event.killing, event.lost)
 

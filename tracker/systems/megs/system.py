@@ -5,6 +5,7 @@ from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
 from tracker.sheet.fields import by_key
 from tracker.systems.megs import abilities, house_rules, odds, sheet
+from tracker.systems.megs.adjustments import Damage, Heal
 from tracker.systems.megs.declarations import Attack, Escape, PlainCheck, Recover
 from tracker.systems.megs.defend import Defend
 from tracker.systems.megs.hero_points import LastDitch, Spend
@@ -32,6 +33,8 @@ SYSTEM = System(
         Recover,
         Escape,
         Release,
+        Damage,
+        Heal,
         *GENERAL,
     ),
     evolve=evolve,

@@ -1,0 +1,160 @@
+"""The log in short: one line for each result, with its roll and what followed from it.
+
+It is made from the stored sentences, so names stay as they were. The players' is made from theirs alone.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from events.base import Declaration, Event, Id, Result
+from events.fight import INITIATIVE, InitiativeSet, Rolled, RoundBegan, TurnBegan, WentOut
+from tracker.audit.entry import Entry
+from tracker.fight.system import Presenter
+from tracker.prose import in_runs, listed, when
+
+
+@dataclass(eq=False)
+class Line:
+    entry: Entry
+    """The event whose account explains the line."""
+    event: Event
+    said: str
+    command: int
+    """The last command that added to it."""
+    roll: int | None = None
+    then: list[str] = field(default_factory=list)
+    """What followed."""
+    subject: Id | None = None
+    """Whom the last of that was about."""
+    counts: dict[str, int | None] = field(default_factory=dict)
+    """For a round's initiative, each one's count."""
+
+    @property
+    def text(self) -> str:
+        return self.said + when(self.then, f" → {', '.join(self.then)}")
+
+
+def _headline(entry: Entry) -> str:
+    return entry.text.partition("\n")[0]
+
+
+def _name_of_subject(entry: Entry) -> str:
+    """The name that its sentence starts with."""
+    return max((name for name in entry.record.names.split("\n") if entry.text.startswith(name)), key=len, default="")
+
+
+class _Digest:
+    def __init__(self, presenter: Presenter[Any], *, players: bool) -> None:
+        self.presenter, self.players = presenter, players
+        self.lines: dict[Line, None] = {}
+        """In order. A dict, so that one can be taken out at no cost."""
+        self.last: Line | None = None
+        self.declarations: dict[tuple[int, bool], list[Line]] = {}
+        self.rolls: dict[tuple[int, Id | None, bool], Line] = {}
+        self.initiative: Line | None = None
+
+    def take(self, entry: Entry) -> None:
+        event = entry.record.event
+        if isinstance(event, InitiativeSet) or (isinstance(event, Rolled) and event.what == INITIATIVE):
+            self._add_to_initiative(entry, event)
+            return
+        roll = self.rolls.pop((event.action_id, self.presenter.roller(event), entry.void), None)
+        if roll:
+            del self.lines[roll]
+        if isinstance(event, Result):
+            self._add_result(entry, event, roll.event if roll else None)
+        elif not self._add_to_its_action(entry, event):
+            self._add_alone(entry, event)
+
+    def _add(self, entry: Entry, event: Event, said: str) -> Line:
+        line = Line(entry, event, said, entry.record.command, subject=self.presenter.subject(event))
+        self._put_last(line)
+        return line
+
+    def _put_last(self, line: Line) -> None:
+        is_a_turn = self.last and isinstance(self.last.event, TurnBegan) and self.last.entry.void == line.entry.void
+        if self.last and is_a_turn and isinstance(line.event, Declaration | Rolled | Result):
+            self.lines.pop(self.last, None)  # What they do says whose turn it is.
+        self.lines.pop(line, None)
+        self.lines[line], self.last = None, line
+
+    def _add_alone(self, entry: Entry, event: Event) -> None:
+        line = self._add(entry, event, _headline(entry))
+        if isinstance(event, Declaration):
+            self.declarations.setdefault((event.action_id, entry.void), []).append(line)
+        elif isinstance(event, Rolled):
+            self.rolls[event.action_id, event.who, entry.void] = line
+        elif isinstance(event, RoundBegan | TurnBegan):
+            self.initiative = None
+        if isinstance(event, TurnBegan) and not self.players:
+            line.said = f"Turn: {listed(in_runs(entry.record.names.splitlines()))}"
+
+    def _add_to_initiative(self, entry: Entry, event: InitiativeSet | Rolled) -> None:
+        if self.initiative is None or self.initiative.entry.void != entry.void:
+            self.initiative = Line(entry, event, "", 0)
+        self.initiative.counts[_name_of_subject(entry)] = event.count if isinstance(event, InitiativeSet) else None
+        self.initiative.command = entry.record.command
+        self._put_last(self.initiative)
+
+    def _add_result(self, entry: Entry, event: Result, roll: Event | None) -> None:
+        for action_id in (event.action_id, roll.cause if isinstance(roll, Rolled) else 0):
+            for declaration in self.declarations.pop((action_id, entry.void), ()):
+                del self.lines[declaration]
+        gist = None if self.players else self.presenter.gist(event)
+        line = self._add(entry, event, f"{_name_of_subject(entry)}{gist}" if gist else _headline(entry))
+        line.roll = roll.total if isinstance(roll, Rolled) else None
+
+    def _add_to_its_action(self, entry: Entry, event: Event) -> bool:
+        gist = event.how if isinstance(event, WentOut) else self.presenter.gist(event)
+        line = None if gist is None else self._line_to_follow(entry, event)
+        if line is None:
+            return False
+        who = getattr(event, "who", None)
+        if gist and self.players:
+            line.then.append(_headline(entry))
+        elif gist:
+            line.then.append(gist if who == line.subject else f"{_name_of_subject(entry)} {gist}".strip())
+            line.subject = who
+        line.command = entry.record.command
+        self._put_last(line)
+        return True
+
+    def _line_to_follow(self, entry: Entry, event: Event) -> Line | None:
+        last = self.last
+        if last and last.command == entry.record.command and not isinstance(last.event, Rolled | Declaration):
+            is_one_action = event.action_id in (0, last.event.action_id) and last.event.action_id
+            if is_one_action and not self._is_one_of_several_results(last):
+                return last
+        return next(reversed(self.declarations.get((event.action_id, entry.void), [])), None)
+
+    def _is_one_of_several_results(self, line: Line) -> bool:
+        """What a Team Attack does in all belongs to none of its members' lines."""
+        before = next((each for each in reversed(self.lines) if each is not line), None)
+        if before is None or before.then or not isinstance(line.event, Result):
+            return False
+        return isinstance(before.event, Result) and (before.command, before.event.action_id) == (
+            line.command,
+            line.event.action_id,
+        )
+
+
+def _initiative(counts: dict[str, int | None]) -> str:
+    """Highest first. Players are not told an NPC's count."""
+    ordered = sorted(counts, key=lambda name: (counts[name] is None, -(counts[name] or 0)))
+    parts = []
+    for count, names in groupby(ordered, counts.__getitem__):
+        parts += [f"{name}{when(count is not None, f' {count}')}" for name in in_runs(names)]
+    return f"Initiative: {', '.join(parts)}"
+
+
+def digest(entries: Iterable[Entry], presenter: Presenter[Any], *, players: bool = False) -> list[Line]:
+    """`entries` are oldest first."""
+    building = _Digest(presenter, players=players)
+    for entry in entries:
+        building.take(entry)
+    for line in building.lines:
+        if line.counts:
+            line.said = _initiative(line.counts)
+    return list(building.lines)

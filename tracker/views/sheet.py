@@ -1,0 +1,32 @@
+"""A sheet as its game lays it out, with whatever else is on it below."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from events.sheet import Sheet
+from tracker.fight.display import Panel
+from tracker.fight.system import System
+from tracker.sheet.edits import as_text
+from tracker.sheet.fields import FLAGS
+from tracker.views import rows
+from tracker.views.rows import Row, row
+
+
+def _role(sheet: Sheet) -> list[str]:
+    whose = {True: "NPC", False: "", None: "private"}[sheet.npc]
+    return [word for word in (sheet.side, whose, *(flag for flag in FLAGS[1:] if getattr(sheet, flag))) if word]
+
+
+def sheet_rows(sheet: Sheet, system: System[Any], states: Iterable[str] = ()) -> list[Row]:
+    """`states` are what a fight has put on them, such as effects."""
+    layout = system.presenter.sheet(sheet)
+    shown = {"name", "side", *FLAGS, *layout.keys}
+    others = [(key, value) for key, value in as_text(sheet, system.fields).items() if key not in shown]
+    heading = Row(((sheet.name, "accent"), ("".join(f" · {word}" for word in _role(sheet)), "dim")))
+    panels: list[Panel] = [panel for panel in layout.panels if panel.rows]
+    return [
+        heading,
+        *(each for panel in panels for each in rows.of_panel(panel)),
+        *(Row(((f"{key}: ", "dim"), (value, ""))) for key, value in others),
+        *(row(state, "warn") for state in states),
+    ]
