@@ -139,6 +139,21 @@ class Counted(Event, frozen=True, tag="counted"):
     new: int
 
 
+class ShutDown(Event, frozen=True, tag="shut-down"):
+    """An ability stops working. With no group, so does all that is in a group of that name."""
+
+    who: Id
+    name: str
+    group: str = ""
+    reason: str = ""
+
+
+class Restored(Event, frozen=True, tag="restored"):
+    who: Id
+    name: str
+    group: str = ""
+
+
 class FightNamed(Event, frozen=True, tag="fight-named"):
     name: str
 

@@ -116,27 +116,48 @@ class Player:
 class Megs(Player):
     system, blow, counted = "megs", "megs.damaged", ["hp"]
     fresh = "body-damage=0 mind-damage=0"
+    POWERS = ("Snare", "Paralysis", "Poison Touch", "Bomb", "Vampirism", "Flash", "Control", "Force Field")
 
     def sheet(self, npc):
         stats = " ".join(f"{key}={self.random.randint(3, 12)}" for key in ("dex", "str", "body", "int", "will", "mind"))
         power = f"{SECRET}Ray" if npc else "Ray"
-        return f'{stats} hp={777 if npc else 30} powers="{power} 8, {power}Shield {self.random.randint(2, 12)} defence"'
+        powers = f"{power} 8, {power}Shield {self.random.randint(2, 12)} defence"
+        if self.wild:
+            powers += f", {self.pick(*self.POWERS)} 7, Martial Artist 6, Gun{SECRET * npc} [BODY 3, EV 7, Ammo 2, R#5]"
+        return f'{stats} hp={777 if npc else 30} powers="{powers}"'
 
     def edit(self):
         return self.pick("body-damage=0", "body-damage=20", "dex+=1", "init=25")
 
     def rule(self):
-        return self.pick("shifts=exceed", "shifts=over-11", "team-roll=own", "team-roll=best", "last-ditch-cost=2")
+        return self.pick(
+            "shifts=exceed",
+            "shifts=over-11",
+            "team-roll=own",
+            "team-roll=best",
+            "last-ditch-cost=2",
+            "declare=lowest-first",
+            "declare=freely",
+        )
 
     def action(self, who, board):
         fight, anyone = board.fight, self.name()
         if board.owed:
             return self.pick(
-                f"spend {anyone} 1 {self.pick('av', 'ev', 'ov', 'rv', 'initiative')}", f"defend {anyone}", ""
+                f"spend {anyone} 1 {self.pick('av', 'ev', 'ov', 'rv', 'initiative')}",
+                f"defend {anyone}",
+                "",
+                *(["block door body=3", "block with=Gun"] if self.wild else []),
             )
         if who in fight.acted:
-            return self.pick(f"last-ditch {anyone} 2", "")
+            return self.pick(f"last-ditch {anyone} 2", f"collide {anyone}" if self.wild else "", "")
         actor = quote(fight[who].name) if who else anyone
+        if self.wild and who and self.random.random() < 0.4:
+            power = quote(self.pick(*(each.name for each in fight[who].abilities), "Gun"))
+            return self.pick(
+                *[f"attack {actor} {self.foe(who)} with={power} {self.some('team')}"] * 5,
+                self.pick(f"substitute {actor} Martial ov", f"push {actor} str", f"shutdown {actor} {power}"),
+            )
         extras = self.some("killing", "type=physical,mental", f"with={self.pick('Ray', SECRET)}", "now", chance=0.1)
         manoeuvre = self.some(self.pick("critical", "grapple", "knockback", "sweep", "take-away"))
         return self.pick(

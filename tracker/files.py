@@ -4,10 +4,12 @@ import codecs
 import logging
 import re
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, TypeVar
+
+import msgspec
 
 from events.refusal import Refusal
-from tracker import limits
+from tracker import limits, text
 from tracker.prose import brief, shown
 
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
@@ -17,6 +19,8 @@ _TOO_DEEP = f"The file is nested too deeply: the limit is {limits.NESTING} level
 
 
 _ASSUMED = "windows-1252"
+
+T = TypeVar("T")
 
 
 class Decoded(NamedTuple):
@@ -72,3 +76,22 @@ def toml(content: str) -> dict[str, object]:
         raise Refusal(_TOO_DEEP) from error
     except ValueError as error:
         raise Refusal(f"The file is not valid TOML: {brief(str(error), 200)}.") from error
+
+
+def _in_lower_case(value: object, depth: int = 0) -> object:
+    """Its keys, except those that name a table within a top-level one, which are the GM's own names."""
+    if isinstance(value, dict):
+        text.refuse_repeats(value, "keys")
+        return {
+            key if depth == 1 and isinstance(each, dict) else key.casefold(): _in_lower_case(each, depth + 1)
+            for key, each in value.items()
+        }
+    return [_in_lower_case(each, depth + 1) for each in value] if isinstance(value, list) else value
+
+
+def toml_as(shape: type[T], content: str, what: str) -> T:
+    """Keys can be in any letter case."""
+    try:
+        return msgspec.convert(_in_lower_case(toml(content)), shape, strict=False)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise Refusal(f"{what} cannot be read: {brief(str(error), 200)}.") from error

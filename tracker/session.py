@@ -12,7 +12,7 @@ from events.store.filter import Filter
 from events.store.log import END, Log
 from tracker.campaign.decider import CAMPAIGN_DECIDER
 from tracker.campaign.fights import campaigns_part
-from tracker.campaign.roster import Enrol, Enrolment, Rest
+from tracker.campaign.roster import Enrol, Enrolment, Rest, into_the_fight
 from tracker.campaign.state import Campaign
 from tracker.engine import dice
 from tracker.engine.decider import Deciding, Decision, Draw
@@ -34,6 +34,8 @@ from tracker.language.matching import pick
 from tracker.language.verbs import Command, typeable
 from tracker.prose import shown
 
+_IMPORT = "(roster import)"
+"""The line of a command that nobody typed."""
 HISTORY_COMMANDS = (Undo, Redo, Reroll, Amend, Dispute, Ruling, WhatIf)
 
 
@@ -125,12 +127,18 @@ class Session:
             raise Refusal("In a script `amend` needs `yes`. `do` shows what it would change.")
         self.execute(command, tidy(line))
 
-    def enrol(self, entries: tuple[Enrolment, ...]) -> list[Record]:
-        """Store a roster file's characters, or none of them. A file that changes nothing leaves nothing to undo."""
+    def enrol(self, entries: tuple[Enrolment, ...], into_fight: int | None = None) -> list[Record]:
+        """Store these characters, or none of them. What changes nothing leaves nothing to undo.
+
+        `into_fight` is the current fight, if they are to be in that too.
+        """
         with self.writer.transaction() as written:
+            self._check_current("", into_fight)
             command = Enrol(entries, self.writer.next_seq)
             if self.dry_run(command).drafts:
-                self.execute(command, "(roster import)")
+                self.execute(command, _IMPORT)
+            for step in into_the_fight(entries, self.parse_context()) if into_fight else ():
+                self.execute(step.bind(self.parse_context()), _IMPORT)
         return written
 
     def dry_run(self, command: Decision) -> Deciding[Any]:

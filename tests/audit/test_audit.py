@@ -55,7 +55,7 @@ def test_words_are_found_in_any_order(fight, shell):
 def test_void_events_are_marked_and_the_past_is_as_it_was_seen(fight, shell):
     assert "void: Dan rolls 2+3" in shell("log").out and "void: Dan rolls 9+6" not in shell("log").out
     states = [json.loads(shell("state", "--json", "--at", fight.seq(words)).out) for words in ("misses", "undoes")]
-    assert [len(state["pending"]) for state in states] == [0, 4]
+    assert [len(state["pending"]) for state in states] == [0, 5]
 
 
 def test_one_account_runs_from_the_declaration_to_the_sheets(fight, shell):

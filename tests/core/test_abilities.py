@@ -19,7 +19,7 @@ def listed(table, *keys):
 def test_the_state_lists_them_beside_their_text(table, shell):
     table('fight F megs\nadd Ada attacks="big: critical av=9" powers="Blast: 9; Mind Shield 5 Mental defense"')
     assert listed(table, "kind", "name", "rating", "tags", "does", "words") == [
-        ("power", "Blast", 9, ["physical"], "attack", ""),
+        ("power", "Blast", 9, [], "", ""),
         ("power", "Mind Shield", 5, ["mental"], "defence", ""),
         ("attack", "big", None, [], "", "critical av=9"),
     ]
@@ -57,7 +57,7 @@ def test_an_asset_does_not_take_the_place_of_a_trait(table):
 )
 def test_their_text_is_read_only_on_entry(table, monkeypatch, system, sheet, attack):
     table(f"fight F {system}\nadd Ada {sheet}\nadd Bo {sheet}")
-    for module, pattern in ((megs, "_POWER"), (heroic, "_TRAIT")):
+    for module, pattern in ((megs, "_RATED"), (heroic, "_TRAIT")):
         monkeypatch.setattr(module, pattern, None)
     real = parser.read
     monkeypatch.setattr(parser, "read", lambda verb, line, scope: real(verb, line, scope))  # It takes no kept options.

@@ -26,6 +26,7 @@ def test_a_bidding_war_is_all_there_after_a_relaunch(fight, path):
             ("bid", False),
             ("bid", False),
             ("team-defense", False),
+            ("block", False),
         ]
 
 
@@ -85,7 +86,7 @@ def test_free_text_is_kept_as_typed(fight):
         ("atack Ada Brute", "Did you mean attack"),
         ("attack Ada Burte", "Did you mean Brute"),
         ("attack Ada Brute critcal", "Did you mean critical"),
-        ("attack Ada Brute critical sweep", "given twice"),
+        ("attack Ada Brute av=1 av=2", "given twice"),
         ("re Ada", "could be"),
         ("spend Ada 10 initiative", "has 9 Hero Points"),
         ("spend Ada", "needs POINTS"),

@@ -15,6 +15,7 @@ from msgspec import defstruct
 from msgspec.structs import replace
 
 from events import codec
+from events.megs import Use
 from events.store import schema
 from events.store.log import Log
 from tests.fixtures.record import states
@@ -25,6 +26,7 @@ from tracker.audit.verify import verify
 from tracker.fight.system import load
 from tracker.history.timeline import Timeline
 from tracker.history.undone_dice import queued_dice
+from tracker.history.upcast import as_told_in_0001
 from tracker.systems.jags import rolls
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -35,6 +37,8 @@ FROZEN = {
     "random-0001.db.xz": "5a98377516c7167f79b000c7ebdef098",
     "random-0001.json.xz": "1d0cebdf1770723dea08aaf8be73da07",
 }
+CORRECTED_SINCE_0001 = "13 commands would come out differently today, first at event #208"
+"""One Last Ditch Defense at 2 points, two late dodges, and ten attacks on the unconscious."""
 READING = ["state --all", "log", "explain 30", "fights", "report", "stats", "verify", "export", "backup b.db", "odds"]
 
 
@@ -47,13 +51,33 @@ def as_far_as(expected, actual):
     """`actual` without the keys that a later release has added. No combatant, post or the like counts as one."""
     if not (isinstance(expected, dict) and isinstance(actual, dict)):
         return actual
-    has_fixed_keys = "combatants" in expected or "side" in expected or "targets" in expected
+    has_fixed_keys = not expected.keys().isdisjoint(("combatants", "side", "targets", "shifts", "ties"))
     return {key: as_far_as(expected.get(key), actual[key]) for key in actual if key in expected or not has_fixed_keys}
 
 
+def apart_from_corrected_rules(state):
+    """MEGS has gained two offers, Last Ditch Defense at 2 points cancels less, and the unconscious are easier to hit."""
+    if state["system"] != "megs":
+        return state
+    unchecked = {"needs"} if any(each["out"] for each in state["combatants"].values()) else set()
+    changed = {"block", "collision", *(["last-ditch"] if state["rules"]["last-ditch-cost"] == "2" else [])}
+    pending = (each for each in state["pending"] if each["kind"] not in changed)
+    return state | {"pending": [{key: each[key] for key in each.keys() - unchecked} for each in pending]}
+
+
+def assert_same(expected, actual):
+    expected, actual = map(apart_from_corrected_rules, (expected, json.loads(json.dumps(actual))))
+    assert as_far_as(expected, actual) == expected
+
+
 def comparable(fight):
-    """A queue of undone dice that has run empty is the same as none."""
-    return replace(fight.copy(), undone_dice=queued_dice(fight))
+    """A queue of undone dice that has run empty is the same as none. Format 0001 did not say where values came from."""
+    fight = replace(fight.copy(), undone_dice=queued_dice(fight))
+    if fight.system == "megs":
+        fight.last_check = as_told_in_0001(fight.last_check)
+        for action in fight.actions.values():
+            action.efforts = [replace(effort, use=Use()) for effort in action.efforts]
+    return fight
 
 
 def revision(path):
@@ -83,8 +107,9 @@ def test_format_0001_opens_with_the_same_state_and_reading_never_writes(path, sh
     before = shutil.copy(FIXTURES / "format-0001.db", path).read_bytes()
     expected = json.loads((FIXTURES / "format-0001.json").read_text("utf-8"))
     actual = json.loads(shell("state", "--all", "--json").out)
-    assert [as_far_as(*pair) for pair in zip(expected, actual, strict=True)] == expected
-    assert "corrected" not in shell("verify").out
+    for pair in zip(expected, actual, strict=True):
+        assert_same(*pair)
+    assert "1 command would come out differently today, first at event #436" in shell("verify").out  # A grapple.
     for line in READING:
         shell(*line.split(), status=None if line == "odds" else 0)
     assert path.read_bytes() == before and sorted(each.name for each in path.parent.iterdir()) == ["b.db", path.name]
@@ -112,9 +137,10 @@ def test_random_fights_have_the_same_state_after_every_event(path, shell, format
     expected = unpacked(f"random-{format}", path)
     with Log(path) as log:
         for seq, state in states(Table(log)):
-            assert as_far_as(expected["states"][seq], json.loads(json.dumps(state))) == expected["states"].pop(seq), seq
+            assert_same(expected["states"].pop(seq), state)
     said = shell("verify", "--receipt", expected["receipt"]).out
-    assert expected["states"] == {} and "The receipt holds" in said and "corrected" not in said
+    assert expected["states"] == {} and "The receipt holds" in said
+    assert CORRECTED_SINCE_0001 in said if format == "0001" else "corrected" not in said
 
 
 @pytest.mark.parametrize("system", PLAYERS)
@@ -126,16 +152,19 @@ def test_old_fights_play_on_with_undo_and_amend(path, shell, system):
         for seed in range(3):
             table(f'resume "{system} {seed}"')
             fight, first = comparable(table.fight), next(table.timeline.live(table.fight.id)).seq
-            assert table.preview(f"amend {first} insert note x")[1:] == ["+ note x", "    now: GM's note: x"]
+            changes = table.preview(f"amend {first} insert note x")[1:]
             table(f"amend {first} yes insert note x")
-            assert comparable(table.fight) == fight
+            if changes == ["+ note x", "    now: GM's note: x"]:
+                assert comparable(table.fight) == fight
+            else:  # What follows an amendment is decided by today's rules, and the preview says so.
+                assert system == "megs" and any("rules" in change for change in changes)
             table("undo\nundo\nundo\nredo\nredo")
             assert comparable(table.fight) == fight
             player = PLAYERS[system](table, seed + 100)
             assert sum(bool(player.step()) for _ in range(60)) > 15
             assert table.fight == Timeline(log, NoSnapshots()).fight(table.fight.id)
     said = shell("verify", "--receipt", receipt).out
-    assert "The receipt holds" in said and "corrected" not in said
+    assert "The receipt holds" in said and CORRECTED_SINCE_0001 in said
 
 
 def test_a_new_rule_does_not_reopen_a_settled_fight(table, monkeypatch):

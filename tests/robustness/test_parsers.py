@@ -14,12 +14,15 @@ from hypothesis import strategies as st
 from events import export
 from events.refusal import Refusal
 from events.store.filter import Filter
+from tests.core.test_stat_blocks import SAMPLES
 from tests.forging import exported, rechained
 from tests.players import PLAYERS
-from tracker.campaign import roster_files
+from tracker import files
+from tracker.campaign import importing
 from tracker.campaign.roster import Enrol
 from tracker.language import words
 from tracker.language.completion import complete
+from tracker.language.questions import Asker
 from tracker.prose import UNSAFE
 from tracker.samples.demo import FOLDER
 from tracker.systems.heroic import notation
@@ -112,11 +115,21 @@ def test_posts(sample, times):
     survives(lambda post: preview.read_post(sample, post), POSTS, times(1500, 100_000))
 
 
+def test_stat_blocks(table, times):
+    def read(content):
+        table.dry_run(Enrol(importing.read(content, Asker()).entries, 1))
+
+    sheets = sorted(each for each in SAMPLES.iterdir() if each.name != "expected.json")
+    survives(read, [each.read_text("utf-8") for each in sheets], times(800, 50_000))
+
+
 @pytest.mark.parametrize("name", ["roster.csv", "roster.toml"])
 def test_rosters(table, name, times):
     def read(content):
         Path(name).write_text(content, "utf-8")
-        table.dry_run(Enrol(roster_files.read(Path(name)).entries, 1))
+        table.dry_run(
+            Enrol(importing.read(files.read_file(Path(name)).text, Asker(), is_toml="toml" in name).entries, 1)
+        )
 
     survives(read, [(FOLDER / name).read_text("utf-8")], times(300, 50_000))
 

@@ -12,10 +12,14 @@ CASES = sorted((Path(__file__).parent / "cases").rglob("*.txt"))
 
 
 def look_up(table, path):
+    path = path.removeprefix("combatants/")
     owed = [each for each in table["pending"] if each["required"]]
     first, _, name = path.partition("/")
     if first == "needs":
         return [each["needs"] for each in owed if each["who"] == name]
+    if first == "ratings":
+        who, _, ability = name.partition("/")
+        return [each["rating"] for each in table[who]["abilities"] if each["name"] == ability]
     if first == "owed":
         return sorted(f"{each['kind']} {each['who']}" for each in owed)
     return sorted(table["combatants" if path == "names" else path]) if path in ("names", "turn") else table[path]

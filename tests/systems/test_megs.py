@@ -79,8 +79,8 @@ def test_knockback_is_the_shifts_less_weight_and_planned_knockback_the_raps(figh
     assert fight["Brute/current/body"] == 8
 
 
-def test_a_team_grapple_is_resisted_by_str_and_can_be_broken(fight):
-    assert "held by Ada and Bo, at strength 8" in fight(
+def test_a_team_grapple_adds_up_and_can_be_broken(fight):
+    assert "held by Ada and Bo, at strength 6" in fight(
         "attack Ada,Bo Brute team grapple now\nroll Ada 2+3\nroll Bo 5+6"
     )
     assert "is free" not in fight("escape Brute now\nroll Brute 6+7")

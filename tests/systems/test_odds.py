@@ -48,13 +48,15 @@ def test_the_megs_roll_against_enumeration():
 
 
 @pytest.mark.parametrize("rule", ["best", "own"])
-def test_megs_odds_against_play(table, rule):
+@pytest.mark.parametrize("weapon", ["", "with=Gun"])
+def test_megs_odds_against_play(table, rule, weapon):
     table(
-        f"fight F megs\nrule team-roll={rule}\nadd A count=3 side=a dex=6 str=7\n"
-        "add B dex=12 body=7\nattack a B team now"
+        f"fight F megs\nrule team-roll={rule}\nadd A count=3 side=a dex=6 str=7 "
+        'powers="Gun [Energy Blast 9, R#7]"\nadd B dex=12 body=7 powers="Energy Absorption 3, Force Field 1"\n'
+        f"attack a B team now {weapon}"
     )
     action = table.fight.actions[1]
-    expected = megs.summary(table.fight, action.targets, megs.spread_of(table.fight, [action]))
+    expected = megs.summary(table.fight, 4, megs.spread_of(table.fight, [action], 4))
 
     def step(play, run):
         results = [draft.event for draft in run("roll") if hasattr(draft.event, "needs")]

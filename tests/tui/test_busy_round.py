@@ -105,7 +105,7 @@ async def test_a_folded_row_shows_how_hurt_they_are(table, tui):
 @pytest.mark.parametrize(
     ("name", "lines"),
     [
-        ("Warlord", [r"DEX +20 +STR +14 +BODY +11", r"INT +8 +WILL +9 +MIND +9", "Powers"]),
+        ("Warlord", [r"DEX +20 +STR +14 +BODY +7", r"INT +8 +WILL +9 +MIND +9", "Powers"]),
         ("Ember", ["Affiliation", "Solo d6, Buddy d8, Team d10", "Fire", "Flame Blast d10, Flight d8"]),
         ("Vera", [r"PHY - STR - BLD +- CON 12", r"REF - COR - REA 12 AGI +-", r"INT - RES - MEM +- WIL 11"]),
     ],

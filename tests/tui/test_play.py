@@ -166,7 +166,7 @@ async def test_every_verb_has_a_form_and_every_page_opens(sample, tui, fight):
 async def test_the_palette_the_mouse_and_a_remembered_theme(sample, tui):
     async with tui(sample) as gm:
         await gm.pilot.double_click("#order", offset=(8, 3))
-        await gm.sees("Lightning     10")
+        await gm.sees("Ada · heroes")
         await gm.press("escape", "ctrl+p", *"stance")
         await gm.sees("Take a stance")
         await gm.press("enter")
@@ -223,7 +223,7 @@ async def test_the_last_roll_is_one_that_holds(sample, tui):
     sample("undo")
     async with tui(sample) as gm:
         await gm.press("ctrl+o")
-        assert f"#{sample.seq('Cinder rolls 5+6')} in" in gm.screen
+        assert f"#{sample.seq('Cinder rolls 5+6')} in" in gm.app.screen.lines.rows[0].plain
 
 
 async def test_a_form_shows_its_odds(sample, tui):

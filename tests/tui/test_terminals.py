@@ -102,7 +102,7 @@ async def test_a_line_past_the_limit_is_refused_aloud(sample, tui, form):
     [
         ("help", "Keys"),
         ("HELP attack", "Example: attack"),
-        ("sheet bolt", "Lightning     10"),
+        ("sheet bolt", "Lightning    10"),
         ("fights", "The pain ray"),
         ('replay "The pain"', "REPLAY"),
         ("audit", "Audit"),

@@ -17,7 +17,7 @@ from tracker.engine import dice
 from tracker.engine.decider import Deciding
 from tracker.history.jumps import redo_jump, undo_jump
 from tracker.history.timeline import Projection, Timeline
-from tracker.history.upcast import close_commitments_as_in_0001, stored_command, upcast_event
+from tracker.history.upcast import as_told_in_0001, close_commitments_as_in_0001, stored_command, upcast_event
 from tracker.history.voids import void_test
 from tracker.prose import when
 
@@ -81,16 +81,17 @@ def _is_sound_jump(
 class _Comparing(Deciding[Any]):
     """Compares each event as it is emitted, since an old one is upcast with the state just before it."""
 
-    def __init__(self, projection: Projection[Any], stored: list[Event]) -> None:
+    def __init__(self, projection: Projection[Any], stored: list[Event], rules: int) -> None:
         super().__init__(projection.decider, projection.state, dice.StoredDice(stored), silent=True)
-        self.stored = stored
+        self.stored, self.rules = stored, rules
         self.matching = 0
         """How many events have been the same as those stored, from the first on."""
 
     def emit(self, event: Event) -> None:
         if self.matching == len(self.drafts) < len(self.stored):
             with suppress(LookupError):  # The stored event is about something that this state does not have.
-                self.matching += upcast_event(self.state, self.stored[self.matching]) == event
+                stored = upcast_event(self.state, self.stored[self.matching])
+                self.matching += stored == (as_told_in_0001(event) if self.rules == 1 else event)
         super().emit(event)
 
 
@@ -99,7 +100,7 @@ def _difference(
 ) -> Fault | None:
     """Decide a command again, which moves `projection` on. `records` are its heading and then the `stored` events."""
     close_commitments_as_in_0001(projection.state, commanded, stored)
-    deciding = _Comparing(projection, stored)
+    deciding = _Comparing(projection, stored, commanded.rules)
     newer = when(commanded.rules > projection.decider.version, " It claims the rules of a newer Roundbook.")
     try:
         deciding.decide(stored_command(projection.decider, projection.state, commanded))

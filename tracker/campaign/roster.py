@@ -1,5 +1,6 @@
 """The campaign's characters."""
 
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Self
 
 from msgspec import Struct
@@ -18,7 +19,9 @@ from tracker.fight.params import FromRoster, Stats
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Character
 from tracker.fight.system import load
-from tracker.fight.verbs.combatants import Hidden, IsObject, Npc, Villain
+from tracker.fight.verbs.combatants import Hidden, IsObject, Join, Npc, Villain
+from tracker.fight.verbs.editing import Set
+from tracker.fight.verbs.roster import differences
 from tracker.language.params import Name, Number
 from tracker.sheet.edits import changes_between, copy_sheet, with_edits
 from tracker.sheet.fields import FLAGS
@@ -40,6 +43,10 @@ class Enrolment(Struct, frozen=True):
     values: dict[str, str]
     place: str = ""
     """Where in its file it stands, for an error."""
+
+    def with_values(self, values: Mapping[str, str]) -> "Enrolment":
+        """For what the file itself does not say."""
+        return replace(self, values={**values, **self.values})
 
     def applied_to(self, sheet: Sheet) -> Sheet:
         fields = load(self.system).fields
@@ -150,3 +157,21 @@ class Award(Decision, frozen=True, tag="award"):
                 with_edits(character, {f"{system.points}+": str(self.points)}, system.fields),
                 "awarded",
             )
+
+
+def into_the_fight(entries: Iterable[Enrolment], context: ParseContext) -> list[Decision]:
+    """Newcomers join. Those who are in it take their new sheets, and keep this fight's wounds and points."""
+    fight = context.fight
+    names = {name_key(entry.name) for entry in entries if entry.system == fight.system and not fight.ended}
+    characters = [
+        each.id for each in context.roster.values() if each.system == fight.system and name_key(each.name) in names
+    ]
+    present = [each for each in fight.combatants.values() if (each.character or each.copy_of) in characters]
+    here = {each.character or each.copy_of for each in present}
+    steps: list[Decision] = []
+    if newcomers := tuple(who for who in characters if who not in here):
+        steps.append(Join(newcomers))
+    for combatant in present:
+        if edits := {change.key: change.new for change in differences(fight, combatant)}:
+            steps.append(Set((combatant.id,), edits))
+    return steps

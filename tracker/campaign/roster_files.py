@@ -4,90 +4,44 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
-from pathlib import Path
-from typing import NamedTuple
+from functools import cache
 
 from events.names import name_key
 from events.refusal import Refusal
 from tracker import files, limits, prose, text
-from tracker.campaign.roster import Enrolment
 from tracker.fight.state import Character
 from tracker.fight.system import load, system_names
-from tracker.language.matching import choose
-from tracker.prose import when
 from tracker.sheet.edits import as_text
-from tracker.sheet.fields import FLAGS, Stat, sheet_keys
+from tracker.sheet.fields import FLAGS, Stat
 
-_REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments", "description", "player")
-"""Columns to pass over. Any other unknown one is refused, since it may be a stat under another name."""
 _DELIMITERS = ",;\t|"
+_MOST_COLUMNS = 1000
+_NAME_HEADINGS = ("name", "character", "character-name", "hero")
 # A spreadsheet would run a cell that starts like a formula. An apostrophe in front keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@\t]")
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)(?:[.,]0{1,2})?")
-
-
-class RosterFile(NamedTuple):
-    entries: tuple[Enrolment, ...]
-    notes: list[str]
-    """What was assumed or passed over, for the user to be told."""
-
-
-def read(path: Path, encoding: str = "") -> RosterFile:
-    content = files.read_file(path, encoding=encoding)
-    entries: dict[tuple[str, str], Enrolment] = {}
-    passed_over: dict[str, None] = {}
-    is_toml = path.suffix.lower() == ".toml"
-    for place, row in _toml_rows(content.text) if is_toml else _csv_rows(content.text, passed_over):
-        filled = {key: value for key, value in row.items() if value}
-        passed_over |= {f"the column {key}": None for key in filled if key in _REMARKS}
-        entry = _entry(place, {key: value for key, value in filled.items() if key not in _REMARKS})
-        first = entries.setdefault((entry.system, name_key(entry.name)), entry)
-        if first.values != entry.values:
-            raise Refusal(f"{place} name: {entry.name} is in the file twice, with different sheets. Keep one.")
-        limits.within(len(entries), limits.CHARACTERS, "characters")
-    if not entries:
-        raise Refusal("The file holds no characters.")
-    notes = [f"Passed over: {prose.listed(passed_over)}."] if passed_over else []
-    return RosterFile(tuple(entries.values()), [*content.notes(), *notes])
-
-
-def _entry(place: str, row: dict[str, str]) -> Enrolment:
-    key = "name"
-    try:
-        name = text.name(row.pop(key, ""))
-        key = "system"
-        system = choose(row.pop(key, ""), system_names(), "system")
-        known = sheet_keys(load(system).fields)
-        if unknown := [each for each in row if each not in known]:
-            key, close = unknown[0], get_close_matches(unknown[0][:100], known, 1)
-            others = when(unknown[1:], f" Nor has it {prose.listed(map(prose.shown, unknown[1:]), 'or', 4)}.")
-            raise Refusal(
-                f"{load(system).title} has no such stat.{others} Rename "
-                f"it{f' to {close[0]}' if close else ''}, or remove it."
-            )
-    except Refusal as refusal:
-        raise Refusal(f"{place} {prose.brief(key)}: {refusal}") from refusal
-    return Enrolment(name, system, row, place)
 
 
 def _key(heading: str) -> str:
     return re.sub(r"[\s_]+", "-", name_key(heading))
 
 
-def _csv_rows(content: str, passed_over: dict[str, None]) -> Iterator[tuple[str, dict[str, str]]]:
+def csv_rows(content: str, delimiter: str, passed_over: dict[str, None]) -> Iterator[tuple[str, dict[str, str]]]:
     """Any row above the header goes into `passed_over`."""
     header: list[str] = []
     number = 0
     try:
-        for number, cells in enumerate(_reader(content, _delimiter(content)), 1):
+        for number, cells in enumerate(_reader(content, delimiter), 1):
             if _is_header(cells):
-                header = [_key(cell) for cell in cells]
+                header = [
+                    "name" if _key(cell) in _NAME_HEADINGS and "name" not in map(_key, cells) else _key(cell)
+                    for cell in cells
+                ]
                 if twice := [key for key in header if key and header.count(key) > 1]:
                     raise Refusal(f"Row {number}: there are two columns called {prose.shown(twice[0])}. Keep one.")
             elif not header and "".join(cells).strip():
                 passed_over[f"row {number} ({prose.shown(' '.join(cells), 30)})"] = None
-            elif "".join(cells).strip():
+            elif "".join(cells).strip(" \t:-"):  # A Markdown table has a row of dashes.
                 if any(cell.strip() and not "".join(header[at : at + 1]) for at, cell in enumerate(cells)):
                     raise Refusal(f"Row {number} has a cell under no heading. Name its column, or quote the cell.")
                 yield (
@@ -103,17 +57,36 @@ def _reader(content: str, delimiter: str, *, strict: bool = True) -> Iterator[li
 
 
 def _is_header(cells: list[str]) -> bool:
-    limits.within(len(cells), 1000, "columns")
-    return {"name", "system"} <= set(map(_key, cells))
+    keys = set(map(_key, cells[:_MOST_COLUMNS]))
+    is_one = not keys.isdisjoint(_NAME_HEADINGS) and ("system" in keys or bool(games_with_headings(keys)))
+    limits.within(len(cells) if is_one else 0, _MOST_COLUMNS, "columns")
+    return is_one
 
 
-def _delimiter(content: str) -> str:
-    """The one that makes a header of some line near the top."""
-    for line in content.split("\n", 100)[:100]:
+@cache
+def headings_of(system: str) -> dict[str, str]:
+    """Each heading that a game knows, with its key."""
+    game = load(system)
+    return {_key(heading): key for heading, key in game.sheet_reader().headings.items()} | {
+        key: key for key in game.fields
+    }
+
+
+def games_with_headings(headings: Iterable[str]) -> list[str]:
+    """Those that know the most of these, beyond what all games know."""
+    known = [headings_of(system).keys() for system in system_names()]
+    telling = set(headings) - set.intersection(*map(set, known))
+    scores = [len(telling & each) for each in known]
+    return [system for system, score in zip(system_names(), scores, strict=True) if score == max(scores) > 0]
+
+
+def delimiter_of(content: str) -> str:
+    """The one that makes a header of some line near the top, if any does."""
+    for line in (line[: 5 * limits.LINE] for line in content.split("\n", 100)[:100]):
         for delimiter in _DELIMITERS:
             if any(map(_is_header, _reader(line, delimiter, strict=False))):
                 return delimiter
-    raise Refusal("The file has no header row with the columns `name` and `system`.")
+    return ""
 
 
 def _cell(key: str, cell: str) -> str:
@@ -124,7 +97,7 @@ def _cell(key: str, cell: str) -> str:
     return whole[1] if whole and key not in ("name", "side") else cell
 
 
-def _toml_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
+def toml_rows(content: str) -> Iterator[tuple[str, dict[str, str]]]:
     tables = files.toml(content)
     text.refuse_repeats(tables, "kinds of table")
     document = {_key(key): value for key, value in tables.items()}

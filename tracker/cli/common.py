@@ -23,6 +23,7 @@ Json = Annotated[bool, typer.Option("--json", help="As JSON.")]
 Encoding = Annotated[
     str, typer.Option(metavar="NAME", help="Such as cp1250. Without this, what is not Unicode is read as Windows-1252.")
 ]
+Answers = Annotated[list[int] | None, typer.Option(metavar="N", help="The number of a choice: once for each question.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file to write.")]
 
 

@@ -176,6 +176,17 @@ def _counted(fight: Fight, event: events.Counted) -> None:
 
 
 @evolve.on
+def _shut_down(fight: Fight, event: events.ShutDown) -> None:
+    fight[event.who].shut_down += ((event.name, event.group),)
+
+
+@evolve.on
+def _restored(fight: Fight, event: events.Restored) -> None:
+    combatant = fight[event.who]
+    combatant.shut_down = tuple(each for each in combatant.shut_down if each != (event.name, event.group))
+
+
+@evolve.on
 def _fight_named(fight: Fight, event: events.FightNamed) -> None:
     fight.name = event.name
 

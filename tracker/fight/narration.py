@@ -12,7 +12,9 @@ from tracker.fight.house_rule import HouseRule
 from tracker.fight.state import Effect, Fight
 from tracker.fight.system import system_of
 from tracker.prose import listed, when
+from tracker.sheet import labels
 from tracker.sheet.edits import as_text, tell_changes
+from tracker.sheet.fields import WORDS
 
 tell = Tellers()
 
@@ -71,9 +73,8 @@ def _removed(audience: Audience[Fight], event: events.Removed) -> str:
 
 @tell.on
 def _edited(audience: Audience[Fight], event: events.Edited) -> str:
-    return audience.sheet(
-        audience.of(event.who, f": the GM sets {tell_changes(event.changes) or 'nothing new'}"), event.who
-    )
+    changes = [each for each in event.changes if not (audience.players and each.key == WORDS)]
+    return audience.sheet(audience.of(event.who, f": the GM sets {tell_changes(changes) or 'nothing new'}"), event.who)
 
 
 @tell.on
@@ -170,6 +171,19 @@ def _count_released(audience: Audience[Fight], event: events.CountReleased) -> s
 @tell.on
 def _counted(audience: Audience[Fight], event: events.Counted) -> str:
     return audience.sheet(audience.of(event.who, f": {event.name} {event.old} → {event.new}"), event.who)
+
+
+@tell.on
+def _shut_down(audience: Audience[Fight], event: events.ShutDown) -> str:
+    said = f"'s {labels.in_group(event.name, event.group)} is {event.reason or 'shut down'}"
+    return audience.sheet(audience.of(event.who, said), event.who)
+
+
+@tell.on
+def _restored(audience: Audience[Fight], event: events.Restored) -> str:
+    return audience.sheet(
+        audience.of(event.who, f"'s {labels.in_group(event.name, event.group)} is restored"), event.who
+    )
 
 
 @tell.on

@@ -88,9 +88,10 @@ class Group(Who):
 
 
 def _turn(context: ParseContext) -> tuple[Id, ...]:
-    if not context.fight.turn:
+    actors = context.system.referee.actors(context.fight)
+    if not actors:
         raise Refusal("It is nobody's turn, so name who acts first, then any target.")
-    return context.fight.turn
+    return actors
 
 
 class Actors(Group):
@@ -109,7 +110,7 @@ class FirstActor(Actors):
     def imply(self, context: ParseContext) -> object:
         first = context.fight[_turn(context)[0]]
         squad = [each.id for each in context.fight.standing if first.squad and each.squad == first.squad]
-        return tuple(who for who in squad if who in context.fight.turn) or (first.id,)
+        return tuple(who for who in squad if who in _turn(context)) or (first.id,)
 
 
 class UsedName(Name):

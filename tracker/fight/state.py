@@ -36,6 +36,8 @@ class Combatant(Sheet, kw_only=True):
     stated_out: str = ""
     """How the GM says that they are out, whatever their wounds."""
     squad: Id = 0
+    shut_down: tuple[tuple[str, str], ...] = ()
+    """Each is a name and a group, as in `ShutDown`."""
     effects: tuple[Effect, ...] = ()
     character: Id = 0
     baseline: Tallies = {}
@@ -79,6 +81,10 @@ class Combatant(Sheet, kw_only=True):
     def takes_turns(self) -> bool:
         """Someone who is helpless only until their own turn starts still has that turn."""
         return self.standing and not any(each.helpless and each.until != self.id for each in self.effects)
+
+    def is_shut_down(self, name: str, group: str = "") -> bool:
+        off = {(name_key(each), name_key(its_group)) for each, its_group in self.shut_down}
+        return bool(off) and not off.isdisjoint([(name_key(name), name_key(group)), (name_key(group), "")])
 
     @property
     def group(self) -> str:

@@ -21,6 +21,7 @@ from tracker.fight.pending import Pending
 from tracker.fight.posts import Reader
 from tracker.fight.state import Combatant, Fight
 from tracker.sheet.fields import Fields
+from tracker.sheet.stat_blocks import SheetReader
 
 F = TypeVar("F", bound=Fight)
 _PACKAGE = "tracker.systems"
@@ -65,6 +66,10 @@ class Referee(ABC, Generic[F]):
     def has_turn_to_come(self, fight: F, who: Id) -> bool:
         """In this round."""
         return who in fight.combatants and fight[who].takes_turns and who not in fight.done
+
+    def actors(self, fight: F) -> tuple[Id, ...]:
+        """Whom a verb means when it names no actor."""
+        return fight.turn
 
     def is_acting(self, fight: F, who: Id) -> bool:
         return who in fight.turn
@@ -120,7 +125,7 @@ class Presenter(ABC, Generic[F]):
         """What is under way or held, in lines. It says nothing that a row of the order does."""
         return []
 
-    def sheet(self, sheet: Sheet) -> SheetLayout:
+    def sheet(self, sheet: Sheet, fight: F) -> SheetLayout:
         """As the game's own books lay one out."""
         return SheetLayout([], ())
 
@@ -148,6 +153,8 @@ class Presenter(ABC, Generic[F]):
 
 class System(Decider[F], kw_only=True):
     title: str
+    other_names: Sequence[str] = ()
+    """What else a file may call it."""
     fields: Fields
     points: str
     """The stat that `award` adds to."""
@@ -158,6 +165,8 @@ class System(Decider[F], kw_only=True):
     """For the action with this id."""
     compare: Callable[[F, int, F, int], list[Panel]] | None = None
     post_reader: Reader | None = None
+    sheet_reader: Callable[[], SheetReader] = SheetReader
+    """A function, so that a launch does not wait for the reader's patterns to be compiled."""
     newcomer: Mapping[str, int] = {}
     """What a player's character starts with."""
     first_steps: Sequence[str]

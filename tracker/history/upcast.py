@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from events import heroic, jags
+from events import heroic, jags, megs
 from events.base import Event, Kind
 from events.campaign import CharacterSaved
 from events.fight import Added, CaughtUp, Edited
@@ -41,7 +41,7 @@ _ABILITY_TEXTS = frozenset({"powers", "traits", "attacks"})
 def _powers(written: str) -> Iterator[Ability]:
     for match in filter(None, map(_POWER.fullmatch, written.split(", "))):
         name, aps, type, role = match.groups()
-        yield Ability("power", name, rating=int(aps), tags=(type or "physical",), does=role or "attack")
+        yield Ability("power", name, rating=int(aps), tags=(type,) if type else (), does=role or "")
 
 
 def _traits(written: str) -> Iterator[Ability]:
@@ -159,12 +159,26 @@ _ONE_COMBATANT = re.compile(
 )
 
 
+_ONE_MANOEUVRE = re.compile(rb'(,"manoeuvre":)("[a-z-]+")')
+
+
 def stored_command(decider: Decider[Any], state: State, commanded: Commanded) -> Decision:
     """A stored command, ready to be decided again."""
-    command = decider.decode_command(_ONE_COMBATANT.sub(rb"\1[\2]", bytes(commanded.inputs)))
+    inputs = _ONE_MANOEUVRE.sub(rb"\1[\2]", _ONE_COMBATANT.sub(rb"\1[\2]", bytes(commanded.inputs)))
+    command = decider.decode_command(inputs)
     if isinstance(command, Join) and isinstance(state, Fight):
         return replace(command, characters=tuple(_sheet(sheet, state.system) for sheet in command.characters))
     return command
+
+
+def as_told_in_0001(event: Event) -> Event:
+    """Without what format 0001 did not record of where a value came from, so that the results can be compared."""
+    if isinstance(event, megs.Declared):
+        return replace(event, efforts=tuple(replace(effort, use=megs.Use()) for effort in event.efforts))
+    if isinstance(event, megs.Resolved):
+        ratings = {value: replace(getattr(event, value), parts=()) for value in ("av", "ev", "ov", "rv")}
+        return replace(event, effort=replace(event.effort, use=megs.Use()), **ratings)
+    return event
 
 
 def close_commitments_as_in_0001(state: State, commanded: Commanded, events: Iterable[Event]) -> None:

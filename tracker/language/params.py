@@ -86,6 +86,8 @@ class Flag(Param):
     """A bare word. With `choices` it is any one of them, and the field holds that word."""
 
     choices: Sequence[str] = ()
+    many: bool = False
+    """Several can be given, and the field holds them all."""
     placement = Placement.FLAG
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker.language.matching import choose, matching
-from tracker.language.params import Choice, Number, Placement
+from tracker.language.params import Choice, Flag, Number, Placement
 from tracker.language.verbs import Command, Slot, Verb
 from tracker.language.words import Word, check_quotes, split, unquote
 from tracker.prose import shown, when
@@ -87,9 +87,12 @@ def _put(values: dict[str, object], key: str, value: object, label: str) -> None
         raise Refusal(f"{label} is given twice. Keep one.")
 
 
-def _put_flag(verb: Verb, flag: str, values: dict[str, object]) -> None:
+def _put_flag(verb: Verb, flag: str, values: dict[str, Any]) -> None:
     slot = verb.flags[flag]
-    _put(values, slot.field, slot.flags[flag], f"The {slot.word}")
+    if isinstance(slot.param, Flag) and slot.param.many:
+        values[slot.field] = tuple(dict.fromkeys((*values.get(slot.field, ()), flag)))
+    else:
+        _put(values, slot.field, slot.flags[flag], f"The {slot.word}")
 
 
 def _put_pair(verb: Verb, word: Word, values: dict[str, Any], context: Any) -> None:

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from tracker import files
-from tracker.campaign import roster_files
+from tracker.campaign import importing
+from tracker.language.questions import Asker
 from tracker.session import Session
 
 FOLDER = Path(__file__).parent
@@ -11,5 +12,6 @@ FOLDER = Path(__file__).parent
 
 def build(session: Session) -> None:
     for name in ("roster.csv", "roster.toml"):
-        session.enrol(roster_files.read(FOLDER / name).entries)
+        content = files.read_file(FOLDER / name).text
+        session.enrol(importing.read(content, Asker(), is_toml=name.endswith(".toml")).entries)
     session.play(files.read_file(FOLDER / "demo.txt").text)

@@ -7,7 +7,7 @@ from events.sheet import Ability, Change, Sheet
 from tracker import limits, prose, text
 from tracker.language.matching import choose
 from tracker.sheet import counters
-from tracker.sheet.fields import FLAGS, Abilities, Counters, Fields, Stat, Text, sheet_keys
+from tracker.sheet.fields import FLAGS, WORDS, Abilities, Counters, Fields, Stat, Text, sheet_keys
 
 _YES = ("yes", "y", "true", "1", "x", "on")
 _NO = ("no", "n", "false", "0", "off")
@@ -47,7 +47,7 @@ def _adjusted(sheet: Sheet, key: str, sign: str, value: str, fields: Fields) -> 
 def _set(sheet: Sheet, key: str, value: str, fields: Fields) -> None:
     field = fields.get(key)
     if isinstance(field, Text | Abilities | Counters):
-        limits.within(len(value), limits.LINE, f"characters in {key}")
+        limits.within(len(value), field.longest if isinstance(field, Text) else limits.LINE, f"characters in {key}")
     if key == "name":
         sheet.name = text.name(value)
     elif key == "side":
@@ -127,4 +127,10 @@ def changes_between(old: Sheet, new: Sheet, fields: Fields) -> tuple[Change, ...
 
 
 def tell_changes(changes: Sequence[Change]) -> str:
-    return ", ".join(f"{each.key} {each.old + ' → ' if each.old else ''}{each.new or 'cleared'}" for each in changes)
+    return ", ".join(map(_tell_change, changes))
+
+
+def _tell_change(change: Change) -> str:
+    if change.key == WORDS and change.new:
+        return f"{WORDS} {prose.shown(change.new, 40)}"  # They can run to pages, and the event holds them all.
+    return f"{change.key} {prose.when(change.old, f'{change.old} → ')}{change.new or 'cleared'}"

@@ -12,6 +12,10 @@ from tracker.language.words import quote
 from tracker.sheet import counters
 
 FLAGS = ("npc", "villain", "hidden", "object")
+WORDS = "words"
+"""The field for whatever a stat block says that no rule reads. Only the GM sees it."""
+WORDS_BREAK = " | "
+"""Between two of its lines."""
 
 
 class Stat(Struct, frozen=True, eq=False):
@@ -48,6 +52,7 @@ class Text(Struct, frozen=True, eq=False):
     key: str
     help: str
     tidy: Callable[[str], str] = str.strip
+    longest: int = limits.LINE
 
 
 class Abilities(Struct, frozen=True, eq=False):
@@ -74,7 +79,8 @@ Fields = Mapping[str, Field]
 
 def by_key(*fields: Field) -> Fields:
     """A game's fields, with those that every game has."""
-    return {field.key: field for field in (*fields, Counters())}
+    words = Text(WORDS, "anything else on their sheet, for the GM alone", longest=limits.WORDS)
+    return {field.key: field for field in (*fields, Counters(), words)}
 
 
 def sheet_keys(fields: Fields) -> list[str]:

@@ -130,14 +130,20 @@ class Roundbook(BaseApp):
         self.push_screen(FormScreen(verb, given, message.pairs or prefill.pairs(context, verb, message.picked)))
 
     def on_use_paste(self, message: UsePaste) -> None:
-        """A player's post, or else a script of commands."""
+        """A script of commands, characters, or a player's post."""
+        from tracker.campaign.importing import holds_characters
         from tracker.tui.confirm import Script
         from tracker.tui.paste import PasteScreen
+        from tracker.tui.pasted_sheets import PastedSheets
 
         limits.within(len(message.text), limits.FILE, "characters in a paste")
         lines, context = list(filter(is_command, text.clean(message.text).split("\n"))), self.session.parse_context()
         reader = context.system.post_reader if context.current else None
-        if not reader or all(starts_with_a_verb(line, self.session.verbs) for line in lines):
+        is_a_script = all(starts_with_a_verb(line, self.session.verbs) for line in lines)
+        if not is_a_script and holds_characters(message.text):
+            self.push_screen(PastedSheets(message.text, self._expected_fight, message.used))
+            return
+        if is_a_script or not reader:
             self.push_screen(Script(lines, message.text, self._expected_fight))
             return
         try:

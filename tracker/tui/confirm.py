@@ -25,14 +25,18 @@ def _change_rows(changes: Sequence[str]) -> list[Row]:
 class Agreement(Pager):
     """A script or an amendment may hold thousands of commands, so it is stored in the background."""
 
-    def __init__(self, title: str, rows: Sequence[Row], stored: Callable[[], object]) -> None:
-        super().__init__(title, rows, Key("y", "agree", lambda _: self.try_storing(), closes=False))
+    def __init__(self, title: str, rows: Sequence[Row], stored: Callable[[], object], *keys: Key) -> None:
+        """`keys` take the place of y."""
+        super().__init__(title, rows, *keys or [Key("y", "agree", lambda _: self.try_storing(), closes=False)])
         self.stored = stored
         self.busy = False
 
     def store(self, session: Session) -> bool:
         """Runs in the background. Says whether it has stored anything."""
         raise NotImplementedError
+
+    def shows_in_the_log(self) -> bool:
+        return False
 
     def not_stored(self) -> None:
         """What was shown no longer holds, so `store` has stored nothing."""
@@ -53,7 +57,8 @@ class Agreement(Pager):
         while not self.is_active:  # The palette was opened over it meanwhile.
             app.pop_screen()
         app.follow()
-        self.notify("Saved.", timeout=2)
+        if not self.shows_in_the_log():  # A notice would cover it.
+            self.notify("Saved.", timeout=2)
         self.dismiss()
         self.stored()
         if remarks:

@@ -214,9 +214,13 @@ class FightScreen(Screen[None], ShowsRefusals):
         return names if reader and reader.verb.startswith(verb.casefold()) else None
 
     def _is_post(self, pasted: str) -> bool:
-        """One pasted line is a post, unless it is a command or goes into one."""
-        if self._names_typed_for_post() is None or starts_with_a_verb(pasted, self.session.verbs):
+        """One pasted line is a post or a character, unless it is a command or goes into one."""
+        from tracker.campaign.importing import holds_characters
+
+        if starts_with_a_verb(pasted, self.session.verbs):
             return False
+        if self._names_typed_for_post() is None:
+            return not self.prompt.value and holds_characters(pasted)
         return self.prompt.value[-1:] in ("", " ") or len(pasted.split()) > 3
 
     def _is_a_post_that_came_as_keys(self, typed: str) -> bool:

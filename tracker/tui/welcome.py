@@ -20,6 +20,6 @@ def first_steps(board: Board) -> list[Row]:
     if board.fight.round or board.fight.ended or len(board.fight.combatants) > 1:
         return []
     return [
-        row("Add combatants, like this:", "accent"),
+        row("Paste stat blocks, or type:", "accent"),
         *(row(line, "", line) for line in board.system.first_steps),
     ]

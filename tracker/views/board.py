@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from events.base import Id
 from events.refusal import Refusal
-from events.sheet import Ability, Sheet
+from events.sheet import Ability
 from tracker.engine.audience import Audience
 from tracker.fight.display import Gauge
 from tracker.fight.narration import lasting, roster_differences
@@ -18,7 +18,7 @@ from tracker.fight.verbs import roster
 from tracker.prose import in_runs, listed, when
 from tracker.sheet import counters
 from tracker.sheet.edits import as_text
-from tracker.sheet.fields import Stat
+from tracker.sheet.fields import WORDS, Stat
 from tracker.views.rows import Row
 from tracker.views.sheet import sheet_rows
 
@@ -38,10 +38,14 @@ class OrderRow(NamedTuple):
     out: bool
 
 
-def _ability_json(ability: Ability) -> dict[str, object]:
+def _ability_json(ability: Ability, owner: Combatant) -> dict[str, object]:
     dice = f"{when(len(ability.dice) > 1, str(len(ability.dice)))}d{ability.dice[0]}" if ability.dice else None
     named = {key: getattr(ability, key) for key in ("kind", "name", "group", "does", "words")}
-    return named | {"rating": dice or ability.rating, "tags": list(ability.tags)}
+    return named | {
+        "rating": dice or ability.rating,
+        "tags": list(ability.tags),
+        "shut_down": owner.is_shut_down(ability.name, ability.group),
+    }
 
 
 class Board:
@@ -122,7 +126,8 @@ class Board:
         return f"{effect.name}{when(effect.helpless, ' (helpless)')}{ends}"
 
     def _tags(self, combatant: Combatant) -> tuple[str, ...]:
-        own = self.system.presenter.tags(self.audience, combatant)
+        off = (self.audience.sheet(f"{name} off", combatant.id) for name, _ in combatant.shut_down)
+        own = (*self.system.presenter.tags(self.audience, combatant), *off)
         return tuple(filter(None, (combatant.out, when(combatant.hidden, "hidden"), *own, *self.effects(combatant))))
 
     def _counters(self, combatant: Combatant) -> list[Gauge]:
@@ -143,18 +148,20 @@ class Board:
         return order_rows
 
     def sheet(self, who: Id) -> list[Row]:
+        """For the GM."""
         combatant = self.fight[who]
-        known = combatant if self.audience.knows(who) else Sheet(self.audience.name(who))
-        return sheet_rows(known, self.system, self._tags(combatant))
+        return sheet_rows(combatant, self.fight, self._tags(combatant))
 
     def _sheet_json(self, combatant: Combatant) -> dict[str, object]:
         fields = self.system.fields
         words = {key for key, field in fields.items() if not isinstance(field, Stat)}
+        if self.audience.players:
+            words.remove(WORDS)
         texts = {key: value for key, value in as_text(combatant, fields).items() if key in words}
         return texts | {
             "stats": {key: value for key, value in combatant.stats.items() if key in fields},
             "counters": counters.of(combatant),
-            "abilities": [_ability_json(each) for each in combatant.abilities],
+            "abilities": [_ability_json(each, combatant) for each in combatant.abilities],
         }
 
     def as_json(self) -> dict[str, object]:

@@ -132,9 +132,9 @@ def of_panel(panel: Panel, values: Sequence[object] = ()) -> Iterator[Row]:
     columns = _Columns(panel)
     if panel.header:
         yield Row(tuple(columns.spans(panel.header, "dim")), hang=columns.hang)
+    marks = set(panel.marks)
     for at, cells in enumerate(panel.rows):
-        marked = [column for marked_row, column in panel.marks if marked_row == at]
-        spans = columns.spans(cells, "", marked)
+        spans = columns.spans(cells, "", [column for column in range(len(cells)) if (at, column) in marks])
         if panel.bars:
             spans.append((f" {bar(panel.bars[at], _BAR)}", "good"))
         yield Row(tuple(spans), values[at] if values else None, columns.hang)

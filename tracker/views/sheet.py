@@ -1,13 +1,13 @@
 """A sheet as its game lays it out, with whatever else is on it below."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from events.sheet import Sheet
 from tracker.fight.display import Panel
-from tracker.fight.system import System
+from tracker.fight.state import Fight
+from tracker.fight.system import system_of
 from tracker.sheet.edits import as_text
-from tracker.sheet.fields import FLAGS
+from tracker.sheet.fields import FLAGS, WORDS, WORDS_BREAK
 from tracker.views import rows
 from tracker.views.rows import Row, row
 
@@ -17,10 +17,11 @@ def _role(sheet: Sheet) -> list[str]:
     return [word for word in (sheet.side, whose, *(flag for flag in FLAGS[1:] if getattr(sheet, flag))) if word]
 
 
-def sheet_rows(sheet: Sheet, system: System[Any], states: Iterable[str] = ()) -> list[Row]:
+def sheet_rows(sheet: Sheet, fight: Fight, states: Iterable[str] = ()) -> list[Row]:
     """`states` are what a fight has put on them, such as effects."""
-    layout = system.presenter.sheet(sheet)
-    shown = {"name", "side", *FLAGS, *layout.keys}
+    system = system_of(fight)
+    layout = system.presenter.sheet(sheet, fight)
+    shown = {"name", "side", WORDS, *FLAGS, *layout.keys}
     others = [(key, value) for key, value in as_text(sheet, system.fields).items() if key not in shown]
     heading = Row(((sheet.name, "accent"), ("".join(f" · {word}" for word in _role(sheet)), "dim")))
     panels: list[Panel] = [panel for panel in layout.panels if panel.rows]
@@ -29,4 +30,5 @@ def sheet_rows(sheet: Sheet, system: System[Any], states: Iterable[str] = ()) ->
         *(each for panel in panels for each in rows.of_panel(panel)),
         *(Row(((f"{key}: ", "dim"), (value, ""))) for key, value in others),
         *(row(state, "warn") for state in states),
+        *(row(line, "dim") for line in sheet.texts.get(WORDS, "").split(WORDS_BREAK) if line),
     ]

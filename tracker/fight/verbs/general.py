@@ -1,5 +1,6 @@
 """The verbs that every system has."""
 
+from tracker.fight.verbs.abilities import Restore, Shutdown
 from tracker.fight.verbs.combatants import Add, Join, Remove
 from tracker.fight.verbs.commitments import CloseCommitment, Commit
 from tracker.fight.verbs.editing import Back, Out, Rename, Reveal, Set, Track
@@ -20,6 +21,8 @@ GENERAL = (
     Out,
     Back,
     Track,
+    Shutdown,
+    Restore,
     Next,
     Place,
     Roll,

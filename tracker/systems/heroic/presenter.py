@@ -105,7 +105,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
         outcome = _outcome(post.judged)
         return f"{audience.name(post.who)} {rolled}{aimed}{when(outcome, f' → {outcome}')}"
 
-    def sheet(self, sheet: Sheet) -> SheetLayout:
+    def sheet(self, sheet: Sheet, fight: HeroicFight) -> SheetLayout:
         return layout.of(sheet)
 
     def gist(self, event: Event) -> str | None:

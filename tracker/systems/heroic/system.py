@@ -16,6 +16,7 @@ from tracker.systems.heroic.watcher import Interrupt, Resolve, Watcher
 
 SYSTEM = System(
     title="Marvel Heroic",
+    other_names=("Marvel Heroic Roleplaying", "MHR", "MHRP"),
     version=2,
     state=HeroicFight,
     commands=(

@@ -61,7 +61,7 @@ class JagsPresenter(Presenter[JagsFight]):
         ]
         return lines
 
-    def sheet(self, sheet: Sheet) -> SheetLayout:
+    def sheet(self, sheet: Sheet, fight: JagsFight) -> SheetLayout:
         return layout.of(sheet)
 
     def gist(self, event: Event) -> str | None:

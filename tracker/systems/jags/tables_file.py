@@ -36,17 +36,6 @@ def _check_spans(rows: Sequence[Span], table: str, lowest: int | None) -> None:
         raise Refusal(f"{table} has a gap below row {number} ({first}). Leave `from` out of that row.")
 
 
-def _folded(value: object, depth: int = 0) -> object:
-    """Keys in any letter case, except that the names of lists stay as written."""
-    if isinstance(value, dict):
-        text.refuse_repeats(value, "keys")
-        return {
-            key if depth == 1 and isinstance(each, dict) else key.casefold(): _folded(each, depth + 1)
-            for key, each in value.items()
-        }
-    return [_folded(each, depth + 1) for each in value] if isinstance(value, list) else value
-
-
 def _setting(section: str, key: str, table: object) -> Setting:
     return Setting(section, key, msgspec.json.encode(table).decode())
 
@@ -59,10 +48,7 @@ def list_setting(name: str, effects: EffectList) -> Setting:
 
 def read(content: str) -> list[Setting]:
     """A TOML file of tables, as the settings that go into the log."""
-    try:
-        file = msgspec.convert(_folded(files.toml(content)), TablesFile, strict=False)
-    except (msgspec.ValidationError, RecursionError) as error:
-        raise Refusal(f"The tables cannot be read: {prose.brief(str(error), 200)}.") from error
+    file = files.toml_as(TablesFile, content, "The tables")
     settings = [list_setting(name, effects) for name, effects in file.lists.items()]
     if file.band:
         rows = [Band(choose(row.level, LEVELS, "level"), low=row.low, high=row.high) for row in file.band]

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from events.base import Id
-from events.megs import Bid, BiddingClosed, PointsReturned, TurnGivenUp, Withdrawn
+from events.megs import AmmoLeft, Bid, BiddingClosed, Declared, PointsReturned, TurnGivenUp, Withdrawn
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding
 from tracker.fight.state import Combatant
 from tracker.prose import counted
+from tracker.systems.megs import powers, team_attack
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.team_defense import TeamDefense
 
@@ -33,8 +36,34 @@ def withdraw(deciding: Deciding[MegsFight], action: Action, who: Id, reason: str
     deciding.emit(Withdrawn(who, reason, action_id=action.action_id))
 
 
+def hindrance(fight: MegsFight, who: Id) -> str:
+    """The state of the hold that leaves them no action but to escape, if one does."""
+    return next((hold.grip.state for hold in fight.holds_on(who) if hold.grip.helpless or hold.grip.no_actions), "")
+
+
+def free_to_act(fight: MegsFight, who: Id) -> Combatant:
+    combatant = fight.able_to_act(who)
+    if state := hindrance(fight, who):
+        raise Refusal(f"{combatant.name} is {state}, and can only try to `escape`.")
+    return combatant
+
+
+def declare(deciding: Deciding[MegsFight], declared: Declared) -> None:
+    fight = deciding.state
+    members = {effort.who: fight[effort.who].name for effort in declared.efforts}
+    joined = team_attack.forming(fight, declared.targets, now=declared.now) if declared.team else None
+    for who, name in members.items():
+        if (joined and who in joined.members) or (not declared.now and fight.waiting_action(who)):
+            raise Refusal(f"{name} has already declared an action. `withdraw` takes it back.")
+        if joined and any(each.who == who for each in joined.defenders):
+            raise Refusal(f"{name} is defending against that attack.")
+        if not declared.now and not fight.has_action_left(who):
+            raise Refusal(f"{name} has no Dice Action left this round. Add `now` to allow one anyway.")
+    deciding.emit(replace(declared, action_id=joined.action_id if joined else fight.new_action_id))
+
+
 def check_can_give_up_turn(fight: MegsFight, who: Id) -> None:
-    name = fight.able_to_act(who).name
+    name = free_to_act(fight, who).name
     if who in fight.forfeits and not (fight.round and fight.has_action_left(who)):
         raise Refusal(f"{name} has already given up the next round's turn, and nobody can owe two.")
     if any(
@@ -53,8 +82,11 @@ def give_up_turn(deciding: Deciding[MegsFight], who: Id, reason: str, action_id:
 
 
 def close_bidding(deciding: Deciding[MegsFight], action: Action) -> None:
-    """Members are counted, and the defenders who count pay with their turns."""
+    """Members are counted, ammunition is spent, and the defenders who count pay with their turns."""
     deciding.emit(BiddingClosed(action.members, action_id=action.action_id))
+    for who, gadget in dict.fromkeys((effort.who, effort.use.gadget) for effort in action.efforts):
+        if left := powers.ammo_left(deciding.state, who, gadget):
+            deciding.emit(AmmoLeft(who, gadget, left - 1, action_id=action.action_id))
     for target in action.targets:
         defense = TeamDefense.of(action, target)
         _return(

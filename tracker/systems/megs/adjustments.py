@@ -1,14 +1,18 @@
-"""The verbs with which the GM states damage and healing outright."""
+"""The verbs with which the GM states things outright: damage, healing, ammunition and their own powers."""
 
 from typing import Annotated
 
 from events.base import Id
+from events.fight import Setting
+from events.megs import AmmoLeft
+from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.for_each import ForEach
-from tracker.fight.params import Group
+from tracker.fight.params import FirstActor, Group
+from tracker.fight.verbs.from_file import ConfigureFromFile
 from tracker.language.params import Flag, Number
-from tracker.systems.megs import outcomes, sheet
-from tracker.systems.megs.hero_points import OneType
+from tracker.systems.megs import catalogue, outcomes, powers, sheet
+from tracker.systems.megs.params import OneType, PowerName
 from tracker.systems.megs.state import MegsFight
 
 
@@ -41,3 +45,27 @@ class Heal(Decision, frozen=True, tag="heal"):
                 outcomes.heal(deciding, who, hurt[0], self.amount)
         if len(deciding.drafts) == emitted:
             outcomes.heal(deciding, self.who[0], tracks[0], self.amount)  # The log says that there was nothing to heal.
+
+
+class Reload(ForEach, frozen=True, tag="reload"):
+    """Fill a gadget's ammunition."""
+
+    example = 'reload Ada "Dart Gun"'
+    who: Annotated[tuple[Id, ...], FirstActor("whose")]
+    gadget: Annotated[str, PowerName("which gadget", placed=True, key="gadget")]
+
+    def decide_for(self, deciding: Deciding[MegsFight], who: Id) -> None:
+        gadget = powers.named(deciding.state, who, self.gadget).label
+        full = powers.number(deciding.state[who], gadget, "Ammo")
+        if full is None:
+            raise Refusal(f"{gadget} has no Ammo.")
+        deciding.emit(AmmoLeft(who, gadget, full))
+
+
+class Powers(ConfigureFromFile, frozen=True, tag="powers"):
+    """Add powers to the catalogue, or change them, from a TOML file. They go into the log."""
+
+    example = "powers my-powers.toml default"
+
+    def read(self, content: str) -> list[Setting]:
+        return catalogue.read_file(content)

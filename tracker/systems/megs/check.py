@@ -5,15 +5,14 @@ from itertools import product
 from typing import NamedTuple
 
 from events.base import Id
-from events.megs import Effort, Rating, Resolved, Shift, Value
-from tracker.sheet.fields import needed
-from tracker.systems.megs import sheet, tables, team_attack
-from tracker.systems.megs.abilities import armour
+from events.megs import Barrier, Effort, Part, Rating, Resolved, Shift, Value
+from tracker.systems.megs import tables, team_attack, values
 from tracker.systems.megs.dice import FUMBLE
 from tracker.systems.megs.house_rules import SHIFTS
-from tracker.systems.megs.manoeuvres import PLAIN, STANCES, UNSKILLED, manoeuvre_of
+from tracker.systems.megs.manoeuvres import FAILED_BLOCK, STANCES, UNSKILLED, manoeuvres_of
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.team_defense import TeamDefense, better, strength
+from tracker.systems.megs.values import Total
 
 _OPPOSING: tuple[Value, ...] = ("ov", "rv")
 
@@ -45,36 +44,39 @@ class Check(NamedTuple):
         return Outcome(shifts, column, raps if self.effort.cap is None else min(raps, self.effort.cap))
 
     def resolve(self, fight: MegsFight, action: Action, roll: int) -> Resolved:
+        jammed = team_attack.has_jammed(action, self.effort.who)
         return Resolved(
             **self._asdict(),
             **self.outcome(roll, SHIFTS(fight))._asdict(),
             roll=0 if roll == FUMBLE else roll,  # As the format stores a fumble.
-            shared=roll != action.rolls[self.effort.who],
+            shared=roll != action.rolls[self.effort.who] and not jammed,
+            jammed=jammed,
             action_id=action.action_id,
         )
 
 
 def work_out(fight: MegsFight, action: Action, efforts: Iterable[Effort] | None = None) -> list[Check]:
-    """A check for each of these efforts, or by default for all of the action's."""
+    """A check for each of these efforts, or by default for all of the action's. An area has one for each target."""
     team_ratings = _team_defense_ratings(action)  # These and the next are the same for every member.
     team_attack_shift = team_attack.ov_shift(action)
 
-    def opposing(effort: Effort, value: Value) -> Rating:
+    def opposing(effort: Effort, targets: tuple[Id, ...], value: Value) -> Rating:
         defences = [
-            better(_targets_own(fight, action, effort, target, value), team_ratings[target, value, effort.type])
-            for target in action.targets
+            better(targets_own(fight, action, effort, target, value), team_ratings[target, value, effort.type])
+            for target in targets
         ]
-        shifts = list(_shifts(fight, action, effort, value))
+        shifts = list(_shifts(fight, action, effort, value, len(targets)))
         if value == "ov":
             shifts.append(team_attack_shift)
         return _opposition(defences, shifts, effort, value)
 
     checks = []
     for effort in action.efforts if efforts is None else efforts:
-        av = _rating(action, effort, effort.who, "av", effort.av)
-        ev = _rating(action, effort, effort.who, "ev", effort.ev)
-        ov, rv = opposing(effort, "ov"), opposing(effort, "rv")
-        checks.append(Check(effort, action.targets, av, ev, ov, rv, tables.success_number(av.column, ov.column)))
+        av = _rating(action, effort, effort.who, "av", values.acting(fight, effort, "av"))
+        ev = _rating(action, effort, effort.who, "ev", values.acting(fight, effort, "ev"))
+        for targets in [(target,) for target in action.targets] if effort.use.area else [action.targets]:
+            ov, rv = opposing(effort, targets, "ov"), opposing(effort, targets, "rv")
+            checks.append(Check(effort, targets, av, ev, ov, rv, tables.success_number(av.column, ov.column)))
     return checks
 
 
@@ -96,30 +98,38 @@ def own_points(action: Action, who: Id, value: Value, type: str) -> int:
     )
 
 
-def _rating(action: Action, effort: Effort, who: Id, value: Value, base: int, *shifts: Shift) -> Rating:
-    points = min(own_points(action, who, value, effort.type), base) if action.bids else 0
-    return Rating(base, points, shifts, tables.column(base + points) + sum(shift.columns for shift in shifts))
+def _rating(action: Action, effort: Effort, who: Id, value: Value, total: Total, *shifts: Shift) -> Rating:
+    """The column of an RV is before its shifts, which are applied together with the roll's."""
+    base = total.base
+    points = min(own_points(action, who, value, effort.type), total.most_points) if action.bids else 0
+    moved = sum(shift.columns for shift in shifts) if value == "ov" else 0
+    return Rating(base, points, shifts, tables.column(base + points) + moved, parts=total.worth_telling)
 
 
-def own_base(fight: MegsFight, effort: Effort, target: Id, value: Value) -> int:
-    """The target's OV or RV against this effort, before points and without help."""
-    stated = effort.ov if value == "ov" else effort.rv
-    defender = fight[target]
-    keys = sheet.TYPES[effort.type]
-    if value == "ov":
-        base = stated if stated is not None else 0 if defender.object else needed(defender, keys.acting, "state ov=N")
-        return base + (fight.stances[target].aps if target in fight.stances and effort.type == "physical" else 0)
-    if stated is not None:
-        return stated
-    if effort.manoeuvre == "grapple":
-        return needed(defender, "str", "state rv=N")
-    return needed(defender, keys.track, "state rv=N") + armour(defender, effort.type)
+def barrier_in_the_way(action: Action, effort: Effort, target: Id) -> Barrier | None:
+    block = action.blocks.get(target)
+    is_met = block and block.in_time and block.barrier.body is not None and effort.type == "physical"
+    return block.barrier if block and is_met and not effort.use.area else None
 
 
-def _targets_own(fight: MegsFight, action: Action, effort: Effort, target: Id, value: Value) -> Rating:
-    stance = STANCES[fight.stances[target].stance] if value == "ov" and target in fight.stances else None
-    shifts = [Shift(stance.own_ov, stance.title)] if stance and stance.own_ov else []
-    return _rating(action, effort, target, value, own_base(fight, effort, target, value), *shifts)
+def own_total(fight: MegsFight, action: Action, effort: Effort, who: Id, value: Value) -> Total:
+    """What their own Hero Points would be added to."""
+    if value in ("av", "ev"):
+        return values.acting(fight, effort, value)
+    if value == "rv" and (barrier := barrier_in_the_way(action, effort, who)):
+        return Total((Part(barrier.name, barrier.body or 0),))
+    return values.opposing(fight, effort, who, value)
+
+
+def targets_own(fight: MegsFight, action: Action, effort: Effort, target: Id, value: Value) -> Rating:
+    shifts = []
+    if value == "rv":
+        shifts += values.weaknesses(fight, effort, target)
+    if value == "ov" and (stance := values.stance_against(fight, effort, target)) and stance.own_ov:
+        shifts.append(Shift(stance.own_ov, stance.title))
+    if value == "ov" and target in action.blocks and not action.blocks[target].in_time:
+        shifts.append(Shift(FAILED_BLOCK, "the failed block"))
+    return _rating(action, effort, target, value, own_total(fight, action, effort, target, value), *shifts)
 
 
 def _opposition(defences: list[Rating], shifts: list[Shift], effort: Effort, value: Value) -> Rating:
@@ -128,14 +138,14 @@ def _opposition(defences: list[Rating], shifts: list[Shift], effort: Effort, val
     best = max(defences, key=strength) if defences else Rating(stated, column=tables.column(stated))
     moving = tuple(shift for shift in shifts if shift.columns)
     column = max(0, best.column + sum(shift.columns for shift in moving)) if value == "ov" else best.column
-    return Rating(best.base, best.points, best.shifts + moving, column, best.team)
+    return Rating(best.base, best.points, best.shifts + moving, column, best.team, best.parts)
 
 
-def _shifts(fight: MegsFight, action: Action, effort: Effort, value: Value) -> Iterable[Shift]:
-    for manoeuvre in (manoeuvre_of(effort), UNSKILLED if effort.unskilled else PLAIN):
+def _shifts(fight: MegsFight, action: Action, effort: Effort, value: Value, targets: int) -> Iterable[Shift]:
+    for manoeuvre in [*manoeuvres_of(effort), *[UNSKILLED] * effort.unskilled]:
         yield Shift(getattr(manoeuvre, value), manoeuvre.title)
-    yield Shift(tables.multi_attack_columns(len(action.targets)), "Multi-Attack")
-    yield Shift(effort.ov_shift if value == "ov" else effort.rv_shift, "stated")
+    yield Shift(tables.multi_attack_columns(targets), "Multi-Attack")
+    yield Shift(effort.ov_shift if value == "ov" else effort.rv_shift, "its size" if action.barrier else "stated")
     if value == "ov" and action.purpose == "attack" and effort.who in fight.stances:
         stance = STANCES[fight.stances[effort.who].stance]
         yield Shift(stance.target_ov, f"attacker {stance.title}")

@@ -1,156 +1,32 @@
-"""The verbs that declare an Action Check."""
+"""The verbs that declare an Action Check other than an attack."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec.structs import replace
 
 from events.base import Id
-from events.megs import Declared, Effort, PointsSpent, Purpose
+from events.megs import Declared, Effort, Origin, PointsSpent, Purpose, Use
+from events.names import same_name
 from events.refusal import Refusal
-from events.sheet import Ability
 from tracker import limits
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.for_each import ForEach
-from tracker.fight.kept_attacks import KeptAttackName
-from tracker.fight.params import Actors, FirstActor, Group
-from tracker.fight.parse_context import ParseContext
+from tracker.fight.params import FirstActor, Group, Who
 from tracker.fight.state import Combatant
-from tracker.language.matching import matching, pick
-from tracker.language.params import Choice, Flag, Name, Number
+from tracker.language.matching import pick
+from tracker.language.params import Flag, Number
 from tracker.sheet.fields import needed
-from tracker.systems.megs import sheet, tables, team_attack
-from tracker.systems.megs.abilities import aps_of, damage_type, powers
+from tracker.systems.megs import actions, powers, sheet, tables, values
 from tracker.systems.megs.actions import left_after
-from tracker.systems.megs.hero_points import OneType
-from tracker.systems.megs.manoeuvres import MANOEUVRES
-from tracker.systems.megs.referee import MegsReferee
+from tracker.systems.megs.house_rules import DESPERATION
+from tracker.systems.megs.outcomes import PUSH_COST
+from tracker.systems.megs.params import Av, Columns, Ev, HoldName, Now, OneType, PowerName, StopAt, Unskilled
 from tracker.systems.megs.sheet import MOST_APS, TYPES
 from tracker.systems.megs.state import MegsFight
 
-DESPERATION_COST = 15
-
-Av = Annotated[int | None, Number("the Acting Value, stated outright", most=MOST_APS)]
-Ev = Annotated[int | None, Number("the Effect Value, stated outright", most=MOST_APS)]
-Ov = Annotated[int | None, Number("the Opposing Value, stated outright", most=MOST_APS)]
-Rv = Annotated[int | None, Number("the Resistance Value, stated outright", most=MOST_APS)]
-Columns = Annotated[int, Number("column shifts stated outright; positive helps the defender", -100, 100)]
-StopAt = Annotated[int | None, Number("program dice stop rolling on doubles at this total")]
-Now = Annotated[bool, Flag("take it at once, and leave the turn order alone")]
-Unskilled = Annotated[bool, Flag("without the skill: OV and RV +2 columns")]
-
-
-class PowerName(Name, kw_only=True):
-    key: str = "with"
-
-    def options(self, context: ParseContext) -> Sequence[str]:
-        return [name for each in context.fight.standing for name in powers(each)]
-
-
-def power_of(combatant: Combatant, name: str, *, stated: bool) -> Ability | None:
-    """A power that is not on the sheet will do, as a label, if its numbers are stated."""
-    on_sheet = powers(combatant)
-    if not name or (stated and not matching(name, on_sheet)):
-        return None
-    return pick(name, on_sheet, f"power on {combatant.name}'s sheet called")
-
-
-def declare(deciding: Deciding[MegsFight], declared: Declared) -> None:
-    fight = deciding.state
-    members = {effort.who: fight[effort.who].name for effort in declared.efforts}
-    joined = team_attack.forming(fight, declared.targets, now=declared.now) if declared.team else None
-    for who, name in members.items():
-        if (joined and who in joined.members) or (not declared.now and fight.waiting_action(who)):
-            raise Refusal(f"{name} has already declared an action. `withdraw` takes it back.")
-        if joined and any(each.who == who for each in joined.defenders):
-            raise Refusal(f"{name} is defending against that attack.")
-        if not declared.now and not fight.has_action_left(who):
-            raise Refusal(f"{name} has no Dice Action left this round. Add `now` to allow one anyway.")
-    deciding.emit(replace(declared, action_id=joined.action_id if joined else fight.new_action_id))
-
-
-class Attack(Decision, frozen=True, tag="attack"):
-    """Declare an attack. Declared early, it is held until the attacker's turn.
-
-    Several attackers each make their own, or with `team` one Team Attack. Several targets make a Multi-Attack.
-    """
-
-    example = "attack Ada Brute critical"
-    key = "a"
-    who: Annotated[tuple[Id, ...], Actors("who attacks; by default, whoever's turn it is")]
-    target: Annotated[tuple[Id, ...], Group("whom")]
-    team: Annotated[bool, Flag("a Team Attack")] = False
-    manoeuvre: Annotated[str, Flag("a combat manoeuvre", tuple(MANOEUVRES))] = ""
-    power: Annotated[str, PowerName("an attack power, which gives AV and EV")] = ""
-    type: Annotated[tuple[str, ...], Choice("the damage types", tuple(TYPES), many=True)] = ()
-    killing: Annotated[bool, Flag("killing damage, which goes below 0")] = False
-    now: Now = False
-    use: Annotated[str, KeptAttackName()] = ""
-    av: Av = None
-    ev: Ev = None
-    ov: Ov = None
-    rv: Rv = None
-    ov_shift: Columns = 0
-    rv_shift: Columns = 0
-    unskilled: Unskilled = False
-    cap: Annotated[int | None, Number("with pull-punch, the most RAPs to do")] = None
-    stop_at: StopAt = None
-
-    def decide(self, deciding: Deciding[MegsFight]) -> None:
-        fight = deciding.state
-        self._check_shape()
-        targets = tuple(fight[target].id for target in self.target)
-        for attackers in [self.who] if self.team else [(who,) for who in self.who]:
-            efforts = tuple(effort for who in attackers for effort in self._efforts(fight.able_to_act(who)))
-            declare(deciding, Declared("attack", efforts, targets, self.team, self.now))
-        team = team_attack.forming(fight, targets, now=False) if self.team and not self.now else None
-        if team and not set(fight.turn).isdisjoint(team.members):
-            MegsReferee().reorder(deciding)  # A team acts on its slowest member's count.
-
-    def _check_shape(self) -> None:
-        limits.within(len(self.target), tables.MOST_TARGETS, "targets")
-        if self.team and len(self.target) > 1:
-            raise Refusal("A Team Attack cannot be combined with Multi-Attack. Choose one target.")
-        if set(self.who) & set(self.target):
-            raise Refusal("Nobody attacks themselves. Name another target.")
-        if self.manoeuvre == "charge" and self.ev is None:
-            raise Refusal("The GM gives the EV of a Charge: add ev=N.")
-        if self.cap is not None and self.manoeuvre != "pull-punch":
-            raise Refusal("Only a pulled punch caps its damage: add `pull-punch`.")
-        if self.manoeuvre in ("grapple", "knockback") and set(self.type) - {"physical"}:
-            raise Refusal(f"A {MANOEUVRES[self.manoeuvre].title} is physical. Leave out type=.")
-
-    def _efforts(self, attacker: Combatant) -> list[Effort]:
-        power = power_of(attacker, self.power, stated=self.av is not None or self.ev is not None)
-
-        def value(stated: int | None, key: str, label: str) -> int:
-            if stated is not None:
-                return stated
-            return aps_of(power) if power else needed(attacker, key, f"state {label}=N")
-
-        return [
-            Effort(
-                attacker.id,
-                type,
-                value(self.av, TYPES[type].acting, "av"),
-                value(self.ev, TYPES[type].effect, "ev"),
-                ov=self.ov,
-                rv=self.rv,
-                power=power.name if power else self.power,
-                manoeuvre=self.manoeuvre,
-                unskilled=self.unskilled,
-                killing=self.killing,
-                cap=self.cap,
-                ov_shift=self.ov_shift,
-                rv_shift=self.rv_shift,
-                stop_at=self.stop_at,
-            )
-            for type in self.type or [damage_type(power) if power else "physical"]
-        ]
-
 
 def _alone(deciding: Deciding[MegsFight], purpose: Purpose, effort: Effort, *, now: bool) -> None:
-    declare(deciding, Declared(purpose, (effort,), now=now))
+    actions.declare(deciding, Declared(purpose, (effort,), now=now))
 
 
 class PlainCheck(Decision, frozen=True, tag="check"):
@@ -175,8 +51,17 @@ class PlainCheck(Decision, frozen=True, tag="check"):
             0, "physical", self.av, ev, self.ov, rv,
             unskilled=self.unskilled, ov_shift=self.ov_shift, rv_shift=self.rv_shift, stop_at=self.stop_at,
         )  # fmt: skip
-        for combatant in map(deciding.state.able_to_act, self.who):
-            _alone(deciding, "check", replace(effort, who=combatant.id), now=self.now)
+        for who in self.who:
+            _alone(deciding, "check", replace(effort, who=actions.free_to_act(deciding.state, who).id), now=self.now)
+
+
+def _desperation(fight: MegsFight, combatant: Combatant, depth: int) -> tuple[int, int | None]:
+    """Its cost, and the most that it heals. `depth` is how far the track is below 0."""
+    if DESPERATION(fight) == "book":
+        return 15, None
+    if combatant.npc:
+        raise Refusal("Under desperation=knights, only a player's character may pay for it.")
+    return (1, depth) if depth else (20, None)
 
 
 class Recover(ForEach, frozen=True, tag="recover"):
@@ -185,7 +70,7 @@ class Recover(ForEach, frozen=True, tag="recover"):
     example = "recover Ada desperation"
     who: Annotated[tuple[Id, ...], FirstActor("who recovers")]
     type: OneType = ""
-    desperation: Annotated[bool, Flag(f"Desperation Recovery, for {DESPERATION_COST} Hero Points")] = False
+    desperation: Annotated[bool, Flag("Desperation Recovery, for Hero Points")] = False
     now: Now = False
 
     def decide_for(self, deciding: Deciding[MegsFight], who: Id) -> None:
@@ -198,36 +83,91 @@ class Recover(ForEach, frozen=True, tag="recover"):
         track = TYPES[hurt[0]].track
         value = needed(combatant, track)
         depth = max(0, -(sheet.current(combatant, track) or 0))
-        _alone(
-            deciding,
-            "recovery",
-            Effort(who, hurt[0], value, value, depth, depth),
-            now=self.now or bool(combatant.out),
-        )
-        if self.desperation:
-            left = left_after(combatant, DESPERATION_COST)
-            deciding.emit(
-                PointsSpent(
-                    who, DESPERATION_COST, "Desperation Recovery", left, action_id=deciding.state.last_action_id
-                )
-            )
+        cost, most = _desperation(deciding.state, combatant, depth) if self.desperation else (0, None)
+        effort = Effort(who, hurt[0], value, value, depth, depth, cap=most)
+        _alone(deciding, "recovery", effort, now=self.now or bool(combatant.out))
+        if cost:
+            left, action_id = left_after(combatant, cost), deciding.state.last_action_id
+            deciding.emit(PointsSpent(who, cost, "Desperation Recovery", left, action_id=action_id))
 
 
 class Escape(ForEach, frozen=True, tag="escape"):
-    """Try to break a grapple: STR against the strength of the hold. Any RAPs break it."""
+    """Try to break a grapple or any other hold, against its strength. The hold says with what; by default, STR."""
 
     example = "escape Ada"
     who: Annotated[tuple[Id, ...], FirstActor("who is held")]
+    hold: Annotated[str, HoldName("which, if there are several; by default the worst", key="from")] = ""
     av: Av = None
     ev: Ev = None
     now: Now = False
 
     def decide_for(self, deciding: Deciding[MegsFight], who: Id) -> None:
-        combatant, hold = deciding.state.able_to_act(who), deciding.state.grapples.get(who)
-        if not hold:
-            raise Refusal(f"Nobody is holding {combatant.name}.")
-        av, ev = (
-            needed(combatant, "str", f"state {key}=N") if stated is None else stated
-            for key, stated in (("av", self.av), ("ev", self.ev))
+        fight = deciding.state
+        combatant = fight.able_to_act(who)
+        breakable = {hold.grip.state: hold for hold in fight.holds_on(who) if not (hold.repeats or hold.grip.timed)}
+        if not breakable:
+            raise Refusal(f"Nobody is holding {combatant.name}. `release` ends a poison or a dazzle.")
+        hold = pick(self.hold or actions.hindrance(fight, who) or next(iter(breakable)), breakable, "hold called")
+        keys = hold.grip.escape or (TYPES[hold.type].effect,) * 2
+        av_origin, av = values.attribute(fight, who, keys[0], "state av=N") if self.av is None else (Origin(), self.av)
+        ev_origin, ev = values.attribute(fight, who, keys[1], "state ev=N") if self.ev is None else (Origin(), self.ev)
+        use = Use(av_origin, ev_origin, grip=hold.grip)
+        _alone(deciding, "escape", Effort(who, hold.type, av, ev, hold.strength, hold.strength, use=use), now=self.now)
+
+
+class Push(Decision, frozen=True, tag="push"):
+    """Push an attribute or a power, at no cost in actions. It is all four values of the check.
+
+    Its RAPs add to it for this round, at 3 Hero Points each. A failed roll drops it to 0 until `restore`.
+    """
+
+    example = "push Ada str"
+    who: Annotated[Id, Who("who pushes")]
+    ability: Annotated[str, PowerName("an attribute or a power", placed=True, key="ability")]
+    most: Annotated[int | None, Number("the most APs that they will pay for", 1)] = None
+
+    def decide(self, deciding: Deciding[MegsFight]) -> None:
+        fight = deciding.state
+        combatant = actions.free_to_act(fight, self.who)
+        left_after(combatant, PUSH_COST)
+        if name := same_name(self.ability, sheet.ATTRIBUTES):
+            aps = 0 if combatant.is_shut_down(name) else needed(combatant, name)
+        else:
+            power = powers.named(fight, self.who, self.ability)
+            name, aps = power.label, power.aps
+        if not aps or name in fight.pushes.get(self.who, ()):
+            raise Refusal(f"{combatant.name}'s {name} has no APs to push, or is pushed already.")
+        label = name.upper() if name in sheet.ATTRIBUTES else name
+        effort = Effort(
+            self.who, "physical", aps, aps, aps, aps, label, cap=self.most, use=Use(Origin(name), Origin(name))
         )
-        _alone(deciding, "escape", Effort(who, "physical", av, ev, hold.strength, hold.strength), now=self.now)
+        _alone(deciding, "push", effort, now=True)
+
+
+class Interact(ForEach, frozen=True, tag="interact"):
+    """Persuade, intimidate or interrogate: INFL and AURA, or Charisma if higher, against INFL and SPIRIT. No damage."""
+
+    example = "interact Ada Brute"
+    who: Annotated[tuple[Id, ...], FirstActor("who speaks")]
+    target: Annotated[tuple[Id, ...], Group("to whom")]
+    ov_shift: Columns = 0
+    rv_shift: Columns = 0
+    now: Now = False
+
+    def decide_for(self, deciding: Deciding[MegsFight], who: Id) -> None:
+        fight = deciding.state
+        actions.free_to_act(fight, who)
+        limits.within(len(self.target), tables.MOST_TARGETS, "targets")
+        if who in self.target:
+            raise Refusal("Name someone else to speak to.")
+        (av_origin, av), (ev_origin, ev) = (_to_interact(fight, who, key) for key in ("infl", "aura"))
+        use = Use(av_origin, ev_origin, does="effect", kinds=(), reach="ranged")
+        effort = Effort(who, "mystical", av, ev, ov_shift=self.ov_shift, rv_shift=self.rv_shift, use=use)
+        actions.declare(deciding, Declared("interaction", (effort,), self.target, now=self.now))
+
+
+def _to_interact(fight: MegsFight, who: Id, key: str) -> tuple[Origin, int]:
+    charisma = powers.best(powers.serving(fight, who, "interaction"))
+    if charisma and charisma.aps >= fight[who].stats.get(key, 0):
+        return Origin(charisma.label, key), charisma.aps
+    return values.attribute(fight, who, key, "give them Charisma")

@@ -2,27 +2,27 @@
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from events.base import Id
 from events.megs import Contribution, Defended
 from events.refusal import Refusal
-from events.sheet import Ability
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.params import Group, Who
 from tracker.fight.state import Combatant
 from tracker.language.params import Number
-from tracker.systems.megs import actions
-from tracker.systems.megs.abilities import aps_of, damage_type, new_power, powers
-from tracker.systems.megs.declarations import PowerName, power_of
-from tracker.systems.megs.hero_points import OneType
+from tracker.systems.megs import actions, powers, values
+from tracker.systems.megs.params import OneType, PowerName
+from tracker.systems.megs.powers import Power
 from tracker.systems.megs.sheet import MOST_APS
 from tracker.systems.megs.state import Action, MegsFight
-from tracker.systems.megs.team_defense import TeamDefense
+from tracker.systems.megs.team_defense import DEFENSIBLE, TeamDefense
 
 
 class Defend(Decision, frozen=True, tag="defend"):
     """Join the Team Defense against the open attack, before its first die. It costs the next turn.
 
-    Without `with=` or `aps=`, each brings their usual power: the last that they used, or their best defence.
+    Without `with=` or `aps=`, each brings their usual power: the last that they used, or their best shield.
     """
 
     example = 'defend Bo Ada with="Force Shield" aps=8'
@@ -49,7 +49,7 @@ class Defend(Decision, frozen=True, tag="defend"):
             (action, target)
             for action in filter(fight.can_be_rolled, fight.actions.values())
             for target in action.targets
-            if self.target in (None, target)
+            if self.target in (None, target) and action.purpose in DEFENSIBLE
         ]
         unrolled = [pair for pair in attacks if not pair[0].bidding_closed]
         if not unrolled:
@@ -60,20 +60,27 @@ class Defend(Decision, frozen=True, tag="defend"):
         return unrolled[-1]
 
     def _contribution(self, fight: MegsFight, defender: Combatant, target: Id) -> Contribution:
-        power = power_of(defender, self.power, stated=self.aps is not None)
+        power = powers.named_or_label(fight, defender.id, self.power, stated=self.aps is not None)
         if not power and self.aps is not None:
             return Contribution(defender.id, target, self.aps, self.type or "physical", self.power)
-        power = power or _usual_power(fight, defender)
-        aps, type = self.aps or aps_of(power), self.type or damage_type(power)
-        return Contribution(defender.id, target, aps, type, power.name)
+        last = fight.usual.get(defender.id)
+        if not power and last and last.power not in powers.on_sheet(defender, fight):
+            return replace(last, target=target, type=self.type or last.type)
+        if not power or power.is_gadget:
+            power = _usual_power(fight, defender, power.label if power else "")
+        aps = self.aps or values.aps_now(fight, defender.id, power)
+        return Contribution(defender.id, target, aps, self.type or power.entry.type, power.label)
 
 
-def _usual_power(fight: MegsFight, defender: Combatant) -> Ability:
-    """The last that they defended with, or else their best defence, or else their best attack."""
-    on_sheet = powers(defender)
-    if last := fight.usual.get(defender.id):
-        return on_sheet.get(last.power) or new_power(last.power, last.aps, last.type)
-    usable = [power for power in on_sheet.values() if power.does != "armour"]
-    if not usable:
-        raise Refusal(f"{defender.name} has no power to defend with. State one, like this: with=Shield aps=6")
-    return max(usable, key=lambda power: (power.does == "defence", aps_of(power)))
+def _usual_power(fight: MegsFight, defender: Combatant, gadget: str) -> Power:
+    """The last that they defended with, or else their best shield, or else their best attack or fighting skill."""
+    working = powers.members(fight, defender.id, gadget) if gadget else powers.working(fight, defender.id)
+    last = fight.usual[defender.id].power if defender.id in fight.usual else None
+    for is_fit in (
+        lambda power: power.label == last,
+        lambda power: power.entry.shields,
+        lambda power: power.entry.does or power.entry.capped or (power.is_unknown and not power.entry.adds),
+    ):
+        if best := powers.best(filter(is_fit, working)):
+            return best
+    raise Refusal(f"{defender.name} has no power to defend with. State one, like this: with=Shield aps=6")

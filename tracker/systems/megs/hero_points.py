@@ -4,7 +4,7 @@ from typing import Annotated, cast
 
 from events.base import Id
 from events.fight import INITIATIVE
-from events.megs import Bid, LastDitched, PointsBid, PointsSpent, Value
+from events.megs import Bid, Effort, LastDitched, PointsBid, PointsSpent, Value
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.params import Who
@@ -13,14 +13,14 @@ from tracker.language.params import Choice, Number
 from tracker.prose import counted
 from tracker.systems.megs import outcomes, sheet
 from tracker.systems.megs.actions import left_after
-from tracker.systems.megs.check import own_base, own_points
+from tracker.systems.megs.check import own_points, own_total, targets_own
 from tracker.systems.megs.house_rules import LAST_DITCH_COST
+from tracker.systems.megs.params import OneType
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.tables import column
 from tracker.systems.megs.team_defense import MOST_COLUMNS_BELOW_BEST, TeamDefense, type_served
 
 Points = Annotated[int, Number("how many Hero Points", 1, placed=True)]
-OneType = Annotated[str, Choice("the damage type", tuple(sheet.TYPES))]
 
 
 class Spend(Decision, frozen=True, tag="spend"):
@@ -46,7 +46,8 @@ class Spend(Decision, frozen=True, tag="spend"):
         bid, room = self._bid(fight, action, cast(Value, self.value))
         if self.points > room:
             raise Refusal(
-                f"Points at most double a value: {self.value.upper()} has room for {room} more, not {self.points}."
+                "Points at most double a value, or the attribute that Martial Artist stands in for: "
+                f"{self.value.upper()} has room for {room} more, not {self.points}."
             )
         self._check_not_outdone(fight, action, bid.value)
         deciding.emit(PointsBid(bid, left, action_id=action.action_id))
@@ -81,32 +82,41 @@ class Spend(Decision, frozen=True, tag="spend"):
             for each in action.efforts
             if self.type in ("", each.type) and (value in ("ov", "rv") or each.who == self.who)
         ]
-        bases = (
-            getattr(each, value) if value in ("av", "ev") else own_base(fight, each, self.who, value)
+        rooms = (
+            own_total(fight, action, each, self.who, value).most_points - own_points(action, self.who, value, each.type)
             for each in efforts
         )
-        own = (base - own_points(action, self.who, value, each.type) for each, base in zip(efforts, bases, strict=True))
-        return Bid(self.who, self.points, value, self.type), max([0, *own])
+        return Bid(self.who, self.points, value, self.type), max([0, *rooms])
 
     def _check_not_outdone(self, fight: MegsFight, action: Action, value: Value) -> None:
-        """The check uses the better of the target's own value and the team's."""
-        defense = TeamDefense.of(action, self.who)
-        if value in ("av", "ev") or not defense.contributions or any(each.who == self.who for each in action.defenders):
+        """The check uses the best of the target's own value, the team's, and in a Multi-Attack the other targets'."""
+        if value in ("av", "ev") or any(each.who == self.who for each in action.defenders):
             return
-        pairs = ((defense.rating(value, each.type), own_base(fight, each, self.who, value)) for each in action.efforts)
-        if all(team and column(2 * own) <= team.column for team, own in pairs):
-            raise Refusal(
-                f"Even doubled, their own {value.upper()} would not beat the Team Defense's. A defender can raise that."
-            )
+        outdone_by = [self._outdone_by(fight, action, effort, value) for effort in action.efforts]
+        if all(outdone_by):
+            raise Refusal(f"Even doubled, their own {value.upper()} would not beat {outdone_by[0]}")
+
+    def _outdone_by(self, fight: MegsFight, action: Action, effort: Effort, value: Value) -> str:
+        own = targets_own(fight, action, effort, self.who, value)
+        most_points = own_total(fight, action, effort, self.who, value).most_points
+        reach = own.column + column(own.base + most_points) - column(own.base + own.points)
+        for target in (self.who,) if effort.use.area else action.targets:
+            team = TeamDefense.of(action, target).rating(value, effort.type)
+            if team and reach <= team.column:
+                return "the Team Defense's. A defender can raise that."
+            if target != self.who and reach <= targets_own(fight, action, effort, target, value).column:
+                return f"{fight[target].name}'s, which this Multi-Attack has to meet."
+        return ""
 
 
 def cancellable(fight: MegsFight, who: Id) -> dict[str, int]:
-    """The RAPs that they could still cancel on each track: at most its full value."""
+    """The RAPs that they could still cancel on each track. They spend at most its full value, and at most the RAPs."""
     combatant = fight.combatants.get(who)
-    if not combatant or combatant.object or combatant.stats.get("hp", 0) < int(LAST_DITCH_COST(fight)):
+    cost = int(LAST_DITCH_COST(fight))
+    if not combatant or combatant.object or combatant.stats.get("hp", 0) < cost:
         return {}
     limits = (
-        (track, min(hit.raps, combatant.stats.get(track, hit.raps)) - hit.cancelled)
+        (track, min(hit.raps, combatant.stats.get(track, hit.raps)) // cost - hit.cancelled)
         for track, hit in fight.hits.get(who, {}).items()
     )
     return {track: raps for track, raps in limits if raps > 0}

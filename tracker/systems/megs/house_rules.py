@@ -12,4 +12,15 @@ TEAM_ROLL = HouseRule(
 )
 LAST_DITCH_COST = HouseRule("last-ditch-cost", ("1", "2"), "Hero Points for each RAP that Last Ditch Defense cancels.")
 
-HOUSE_RULES = (SHIFTS, TEAM_ROLL, LAST_DITCH_COST)
+DESPERATION = HouseRule(
+    "desperation",
+    ("book", "knights"),
+    "Desperation Recovery costs anyone 15; or a player's character 20, and 1 if dying, who then heals only to 0.",
+)
+DECLARE = HouseRule(
+    "declare",
+    ("freely", "lowest-first"),
+    "Actions are declared at any time, or all first, from the lowest initiative up.",
+)
+
+HOUSE_RULES = (SHIFTS, TEAM_ROLL, LAST_DITCH_COST, DESPERATION, DECLARE)

@@ -1,5 +1,7 @@
 """What the views show of a MEGS fight."""
 
+from collections.abc import Iterator
+
 from events.base import Event, Id
 from events.megs import Resolved
 from events.sheet import Sheet
@@ -12,10 +14,19 @@ from tracker.systems.megs import layout, narration, sheet, tables, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.manoeuvres import STANCES
 from tracker.systems.megs.narration import rating
-from tracker.systems.megs.referee import MegsReferee
+from tracker.systems.megs.referee import MegsReferee, sources_of
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.tables import heading
 from tracker.systems.megs.team_defense import TeamDefense
+
+_MOST_SHOWN = 8
+"""Checks of one action whose values are shown while it waits."""
+
+
+def _values(check: Check, *, of_a_team: bool) -> str:
+    """A team's members differ in AV and EV, so only what they are up against is shown."""
+    opposing = f"{rating('OV', check.ov)}, {rating('RV', check.rv)}"
+    return f"  {opposing}" if of_a_team else f"  {rating('AV', check.av)}, {rating('EV', check.ev)} v {opposing}"
 
 
 class MegsPresenter(Presenter[MegsFight]):
@@ -42,21 +53,37 @@ class MegsPresenter(Presenter[MegsFight]):
         tags = [
             ("team" if waiting.team else when(who not in fight.turn, "declared")) if waiting else "",
             STANCES[fight.stances[who].stance].title if who in fight.stances else "",
-            f"held {fight.grapples[who].strength}" if who in fight.grapples else "",
+            *(f"{hold.grip.state} {narration.strength(audience, hold)}".strip() for hold in fight.holds_on(who)),
+            *(self._own_choices(fight, who) if audience.knows(who) else ()),
             when(who in fight.forfeits, "loses next turn"),
         ]
         return list(filter(None, tags))
 
+    def _own_choices(self, fight: MegsFight, who: Id) -> Iterator[str]:
+        yield from (f"{power} as {value.upper()}" for power, value in fight.substitutions(who).items() if value)
+        yield from (f"{ability} +{aps}" for ability, aps in fight.pushes.get(who, {}).items())
+        yield from (f"{gadget} {left} left" for gadget, left in fight.ammo.get(who, {}).items())
+
     def situation(self, audience: Audience[MegsFight]) -> list[str]:
-        actions = sorted(audience.state.actions.values(), key=lambda action: not audience.state.can_be_rolled(action))
+        """What can be rolled now, and then what is held, in the order in which it will come."""
+        fight = audience.state
+        places = {who: at for at, (who, _) in enumerate(self.order(fight))} if fight.actions else {}
+        actions = sorted(
+            fight.actions.values(),
+            key=lambda each: 0 if fight.can_be_rolled(each) else 1 + places.get(each.members[0], 0),
+        )
         return [line for action in actions for line in self._action(audience, action) if line]
 
     def _action(self, audience: Audience[MegsFight], action: Action) -> list[str]:
         fight = audience.state
         title = narration.title(audience, action.purpose, action.members, action.targets, team=action.team)
         if not fight.can_be_rolled(action) or not title:
-            return [title and f"Held: {title}"]
-        lines = [f"Team Attack on {audience.names(action.targets)}" if action.team else title]
+            return [title and f"Held: {title}{narration.how(audience, action.efforts)}"]
+        lines = [
+            f"Team Attack on {audience.names(action.targets)}"
+            if action.team
+            else title + narration.how(audience, action.efforts)
+        ]
         for target in action.targets:
             defense = TeamDefense.of(action, target)
             defenders = [
@@ -67,11 +94,9 @@ class MegsPresenter(Presenter[MegsFight]):
                 if audience.sees(each.who)
             ]
             lines.append(when(defenders, f"  Defended by {listed(defenders)}"))
-        if audience.knows(*action.members, *action.opposing):
-            for check in work_out(fight, action, action.efforts[: 1 if action.team else None]):
-                acting = f"{rating('AV', check.av)}, {rating('EV', check.ev)}"
-                opposing = f"{rating('OV', check.ov)} [{heading(check.ov.column)}], {rating('RV', check.rv)}"
-                lines.append(f"  {opposing}" if action.team else f"  {acting} v {opposing}")
+        if audience.knows(*action.members, *action.opposing, *sources_of(fight, action)):
+            checks = work_out(fight, action, action.efforts[:_MOST_SHOWN])
+            lines += dict.fromkeys(_values(check, of_a_team=action.team) for check in checks[:_MOST_SHOWN])
         if bids := [
             f"{audience.name(bid.who)} {bid.points} on {bid.value.upper()}"
             for bid in action.bids
@@ -82,8 +107,8 @@ class MegsPresenter(Presenter[MegsFight]):
             lines.append(f"  Best roll so far: {max(action.rolls.values())}")
         return lines
 
-    def sheet(self, sheet: Sheet) -> SheetLayout:
-        return layout.of(sheet)
+    def sheet(self, sheet: Sheet, fight: MegsFight) -> SheetLayout:
+        return layout.of(sheet, fight)
 
     def gist(self, event: Event) -> str | None:
         return narration.gist(event)
@@ -97,9 +122,11 @@ class MegsPresenter(Presenter[MegsFight]):
         return None if len(event.targets) > 1 else (*event.targets, event.effort.who)[0]
 
     def combatant_json(self, audience: Audience[MegsFight], combatant: Combatant) -> dict[str, object]:
+        holds = {"holds": [hold.grip.state for hold in audience.state.holds_on(combatant.id)]}
         if not audience.knows(combatant.id):
-            return {}
+            return dict(holds)
         return {
+            **holds,
             "hp": combatant.stats.get("hp", 0),
             "current": {track: sheet.current(combatant, track) for track in sheet.TRACKS},
         }

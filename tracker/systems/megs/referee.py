@@ -5,20 +5,20 @@ from itertools import groupby
 
 from events.base import Id
 from events.fight import INITIATIVE, Rolled
-from events.megs import Freed
 from tracker.engine.decider import Deciding
 from tracker.fight.pending import Pending, offer
 from tracker.fight.rounds import InitiativeReferee
 from tracker.fight.state import Combatant, Initiative
 from tracker.fight.system import Rank
 from tracker.language.words import quote
-from tracker.prose import counted, listed, when
-from tracker.systems.megs import actions, outcomes, sheet, team_attack
+from tracker.prose import counted, listed, signed, when
+from tracker.systems.megs import actions, holds, outcomes, powers, sheet, team_attack, values
 from tracker.systems.megs.check import work_out
 from tracker.systems.megs.dice import INITIATIVE_DIE, CheckDice
 from tracker.systems.megs.hero_points import cancellable
-from tracker.systems.megs.house_rules import LAST_DITCH_COST
-from tracker.systems.megs.state import Action, MegsFight
+from tracker.systems.megs.house_rules import DECLARE, LAST_DITCH_COST
+from tracker.systems.megs.state import DECLARATION, Action, MegsFight
+from tracker.systems.megs.team_defense import DEFENSIBLE
 
 
 def _raps_to_stay_up(fight: MegsFight, who: Id) -> dict[str, int]:
@@ -36,13 +36,50 @@ def _last_ditch_offer(fight: MegsFight, who: Id, most: int) -> Pending:
     return offer("last-ditch", who, what, f"last-ditch {quote(fight[who].name)} ")
 
 
+def sources_of(fight: MegsFight, action: Action) -> Iterator[Id]:
+    """Those from whose sheets its stated OV and RV come."""
+    if action.barrier and action.barrier.attack in fight.actions:
+        yield from fight.actions[action.barrier.attack].members
+    grip = action.efforts[0].use.grip
+    if action.purpose == "escape" and grip and grip.strength == "power":
+        yield from (who for hold in fight.holds_on(action.members[0]) for who in hold.by)
+
+
+def _what_it_has_lost(fight: MegsFight, action: Action, who: Id) -> str:
+    """What has happened since it was declared that leaves them unable to make it."""
+    combatant = fight[who]
+    if combatant.standing and not combatant.takes_turns:
+        return "helpless"
+    if action.purpose not in ("escape", "recovery") and (state := actions.hindrance(fight, who)):
+        return state
+    if action.purpose == "attack" and holds.grapples_another(fight, who, action.targets):
+        return "in a grapple with someone else"
+    if combatant.shut_down:
+        off = powers.on_sheet(combatant, fight).keys() - {power.label for power in powers.working(fight, who)}
+        uses = ((each.power, each.use.av.name, each.use.ev.name) for each in action.efforts if each.who == who)
+        return when(any(off.intersection(names) for names in uses), "what it needs is not working")
+    return ""
+
+
+def blockable(fight: MegsFight, action: Action) -> list[Id]:
+    """The targets who could block it now."""
+    is_aimed = any(effort.type == "physical" and not effort.use.area for effort in action.efforts)
+    if action.purpose != "attack" or action.bidding_closed or not is_aimed or not fight.can_be_rolled(action):
+        return []
+    busy = {*action.blocks, *(each.members[0] for each in fight.actions.values() if each.barrier)}
+    busy.update(each.who for each in action.defenders)
+    able = (who for who in action.targets if who in fight.combatants and fight[who].takes_turns)
+    return [who for who in able if who not in busy and fight.has_action_left(who) and not actions.hindrance(fight, who)]
+
+
 class MegsReferee(InitiativeReferee[MegsFight]):
     def initiative_from(self, fight: MegsFight, combatant: Combatant, roll: int) -> tuple[Initiative, str]:
-        parts = ["init"] if "init" in combatant.stats else [type.acting for type in sheet.TYPES.values()]
-        base = sum(combatant.stats.get(part, 0) for part in parts)
-        points = fight.initiative_bid(combatant.id).points
-        working = f"{roll} + {base}" + when(points, f" + {points} HP")
-        if missing := [part.upper() for part in parts if part not in combatant.stats]:
+        own, *changes = parts = values.initiative(fight, combatant.id)
+        base, points = sum(part.aps for part in parts), fight.initiative_bid(combatant.id).points
+        working = f"{roll} + {own.aps}" + "".join(f" {signed(part.aps)} {part.name}" for part in changes)
+        working += when(points, f" + {points} HP")
+        missing = [type.acting.upper() for type in sheet.TYPES.values() if type.acting not in combatant.stats]
+        if missing and "init" not in combatant.stats:
             working += f"; no {listed(missing, 'or')} on the sheet"
         return Initiative(roll + base + points, base), working
 
@@ -59,10 +96,26 @@ class MegsReferee(InitiativeReferee[MegsFight]):
     def out(self, fight: MegsFight, combatant: Combatant) -> str:
         return sheet.out(combatant)
 
+    def undeclared(self, fight: MegsFight) -> list[Id]:
+        """At a table that declares first, those who have still to, from the lowest initiative up."""
+        if fight.turn or not fight.round or DECLARE(fight) == "freely" or self.unrolled(fight):
+            return []
+        slots = self.slots(fight)
+        able = (who for who in slots if self.has_turn_to_come(fight, who) and fight.has_action_left(who))
+        silent = [who for who in able if who not in fight.passed and not fight.waiting_action(who)]
+        return sorted(silent, key=lambda who: tuple(-part for part in slots[who][0]))
+
+    def actors(self, fight: MegsFight) -> tuple[Id, ...]:
+        undeclared, slots = self.undeclared(fight), self.slots(fight)
+        return tuple(who for who in undeclared if slots[who] == slots[undeclared[0]]) or fight.turn
+
     def owed(self, fight: MegsFight, who: Id | None = None) -> Iterator[Pending]:
+        being_blocked = {each.barrier.attack for each in fight.actions.values() if each.barrier}
         for action in filter(fight.can_be_rolled, fight.actions.values()):
+            if action.action_id in being_blocked:
+                continue
             unrolled = [each for each in action.efforts if each.who not in action.rolls and who in (None, each.who)]
-            against = action.opposing
+            against = (*action.opposing, *sources_of(fight, action))
             for member, checks in groupby(
                 work_out(fight, action, unrolled) if unrolled else (), lambda check: check.effort.who
             ):
@@ -75,7 +128,12 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                     needs=min(check.needs for check in (first, *others)),
                     against=against,
                     action_id=action.action_id,
+                    cause=action.barrier.attack if action.barrier else 0,
                 )
+        if any(action.purpose == "repeat" for action in fight.actions.values()):
+            return  # A poison comes before initiative.
+        for one in self.undeclared(fight):
+            yield Pending(DECLARATION, one, DECLARATION, command="attack ")
         for each in self.unrolled(fight, who):
             action_id = fight.initiative_bid(each.id).action_id
             yield Pending(INITIATIVE, each.id, INITIATIVE, dice=INITIATIVE_DIE, action_id=action_id)
@@ -106,7 +164,14 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                     for who in bidders
                     if fight[who].stats.get("hp")
                 ]
-                offers += [offer("team-defense", who, "get a Team Defense", "defend ") for who in action.targets]
+                defensible = action.targets if action.purpose in DEFENSIBLE else ()
+                offers += [offer("team-defense", who, "get a Team Defense", "defend ") for who in defensible]
+                offers += [
+                    offer("block", who, "block", f"block {quote(fight[who].name)} ") for who in blockable(fight, action)
+                ]
+        for who, knockback in fight.knockbacks.items():
+            if who in fight.combatants and knockback.by in fight.combatants:
+                offers.append(offer("collision", who, "hit something", f"collide {quote(fight[who].name)} "))
         return offers
 
     def answer(self, deciding: Deciding[MegsFight], owed: Pending, roll: Rolled) -> None:
@@ -130,7 +195,9 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         for action in list(deciding.state.actions.values()):
             for who in action.members if deciding.state.round and not action.now else ():
                 actions.withdraw(deciding, action, who, "the round ended")
+        holds.end_with_the_round(deciding)
         super().end_round(deciding)
+        holds.repeat_poisons(deciding)
 
     def wind_up(self, deciding: Deciding[MegsFight]) -> None:
         for action in list(deciding.state.actions.values()):
@@ -139,7 +206,7 @@ class MegsReferee(InitiativeReferee[MegsFight]):
 
     def settle(self, deciding: Deciding[MegsFight]) -> None:
         fight = deciding.state
-        if fight.round and not fight.turn and not self.unrolled(fight):
+        if fight.round and not fight.turn and not self.unrolled(fight) and not self.undeclared(fight):
             self.reorder(deciding)
         for action in list(fight.actions.values()):
             for who in action.members:
@@ -148,21 +215,26 @@ class MegsReferee(InitiativeReferee[MegsFight]):
             if action.efforts:
                 work_out(fight, action)  # Refuses an edit that takes away a number that it needs.
                 self._resolve_if_rolled(deciding, action)
-        for held, hold in list(fight.grapples.items()):
-            if held not in fight.combatants or not any(
-                who in fight.combatants and fight[who].standing for who in hold.by
-            ):
-                deciding.emit(Freed(held, "nobody is holding on"))
+        holds.end_those_that_cannot_last(deciding)
+        for action in [each for each in fight.actions.values() if each.purpose == "repeat"]:
+            if reason := self._cannot_go_on(fight, action, action.members[0]):
+                actions.withdraw(deciding, action, action.members[0], reason)
 
     def _cannot_go_on(self, fight: MegsFight, action: Action, who: Id) -> str:
         if who not in fight.combatants:
             return "no longer in the fight"
         if any(target not in fight.combatants for target in action.targets):
             return "a target left the fight"
+        if action.barrier and action.barrier.attack not in fight.actions:
+            return "the attack is off"
+        if action.purpose == "repeat":
+            return when(action.efforts[0].use.repeats not in fight.holds.get(action.targets[0], ()), "it has ended")
+        if action.purpose == "collision":
+            return ""
+        if not action.bidding_closed and (lost := _what_it_has_lost(fight, action, who)):
+            return lost
         if not action.now and not action.bidding_closed and who in fight.done:
             return "no turn to take it in"
-        if not action.bidding_closed and fight[who].standing and not fight[who].takes_turns:
-            return "helpless"
         # Until its turn comes, Last Ditch Defense may yet put either side back on their feet.
         if (
             not fight[who].standing

@@ -23,6 +23,7 @@ TYPES = {
     "mystical": DamageType("infl", "aura", "spirit"),
 }
 TRACKS = tuple(each.track for each in TYPES.values())
+ATTRIBUTES = tuple(key for each in TYPES.values() for key in each)
 
 
 def damage(sheet: Sheet, track: str) -> int:
@@ -55,7 +56,7 @@ FIELDS: list[Field] = [
         for key, use in zip(keys, ("AV and OV", "EV", "RV and damage track"), strict=True)
     ),
     Stat("hp", "Hero Points", carried=True),
-    Stat("init", "initiative; by default DEX + INT + INFL", -MOST_APS, MOST_APS),
+    Stat("init", "initiative in all; by default DEX + INT + INFL, and what powers add", -MOST_APS, MOST_APS),
     Stat("weight", f"in APs; by default {PERSON_WEIGHT}", most=MOST_APS),
     *(Stat(f"{track}-damage", f"{track.upper()} lost", carried=True, wound=True, capped_by=track) for track in TRACKS),
 ]

@@ -9,10 +9,9 @@ from tracker.engine.decider import Deciding
 from tracker.fight.for_each import ForEach
 from tracker.fight.params import FirstActor
 from tracker.language.params import Choice, Number
-from tracker.systems.megs import actions
-from tracker.systems.megs.abilities import aps_of
-from tracker.systems.megs.declarations import power_of
+from tracker.systems.megs import actions, powers, values
 from tracker.systems.megs.manoeuvres import STANCES
+from tracker.systems.megs.referee import MegsReferee
 from tracker.systems.megs.sheet import MOST_APS
 from tracker.systems.megs.state import MegsFight
 
@@ -20,7 +19,8 @@ from tracker.systems.megs.state import MegsFight
 class TakeStance(ForEach, frozen=True, tag="stance"):
     """Take a stance for the rest of the round.
 
-    Dodge costs the Dice Action. Full Acrobatic Dodge adds Acrobatics to OV, and costs the next turn.
+    Dodge costs the Dice Action, or if that is spent the next turn. Full Acrobatic Dodge adds Acrobatics to OV, for a
+    turn. Either lasts through the round that it costs, and counts against physical attacks only.
     """
 
     example = "stance Ada dodge"
@@ -30,7 +30,8 @@ class TakeStance(ForEach, frozen=True, tag="stance"):
     aps: Annotated[int | None, Number("Acrobatics, if it is not among their powers", 1, MOST_APS)] = None
 
     def decide_for(self, deciding: Deciding[MegsFight], who: Id) -> None:
-        fight, combatant, aps = deciding.state, deciding.state.able_to_act(who), 0
+        fight = deciding.state
+        combatant, stance = actions.free_to_act(fight, who), STANCES[self.stance]
         if not fight.round:
             raise Refusal("A stance lasts for a round. Start one with `next`.")
         if who in fight.stances:
@@ -39,11 +40,27 @@ class TakeStance(ForEach, frozen=True, tag="stance"):
             action.bidding_closed and who in (*action.targets, *action.members) for action in fight.actions.values()
         ):
             raise Refusal("The dice are already rolling. Take the stance before them, or after the result.")
-        if self.stance == "dodge" and (not fight.has_action_left(who) or fight.waiting_action(who)):
-            raise Refusal(f"A Dodge costs the Dice Action, and {combatant.name}'s is spent or declared.")
-        if self.stance == "acrobatic-dodge":
+        if self.stance == "lay-back" and _winner_of_initiative(fight) != who:
+            raise Refusal("Only the winner of this round's initiative may lay back.")
+        takes_action = self.stance == "dodge" and fight.has_action_left(who)
+        if takes_action and fight.waiting_action(who):
+            raise Refusal(f"A Dodge costs the Dice Action, and {combatant.name}'s is declared. `withdraw` frees it.")
+        aps = self._acrobatics(fight, who) if self.stance == "acrobatic-dodge" else 0
+        lasts_next_round = stance.dodges and not fight.has_action_left(who)
+        if stance.dodges and not takes_action:
             actions.check_can_give_up_turn(fight, who)
-            power = power_of(combatant, "Acrobatics", stated=self.aps is not None)
-            aps = self.aps or (aps_of(power) if power else 0)
-            actions.give_up_turn(deciding, who, STANCES[self.stance].title)
-        deciding.emit(StanceTaken(who, self.stance, aps, takes_action=self.stance == "dodge"))
+            actions.give_up_turn(deciding, who, stance.title)
+        deciding.emit(StanceTaken(who, self.stance, aps, takes_action, lasts_next_round))
+
+    def _acrobatics(self, fight: MegsFight, who: Id) -> int:
+        skill = powers.best(powers.serving(fight, who, "dodging"))
+        if not (self.aps or skill):
+            raise Refusal(f"{fight[who].name} has no Acrobatics. State it, like this: aps=6")
+        return self.aps or (values.aps_now(fight, who, skill) if skill else 0)
+
+
+def _winner_of_initiative(fight: MegsFight) -> Id | None:
+    """Known once all have rolled. Joining a team, which then goes later, does not undo it."""
+    referee = MegsReferee()
+    rolled = [] if referee.unrolled(fight) else [who for who in fight.initiative if who in fight.combatants]
+    return min(rolled, key=lambda who: referee.rank(fight[who], fight.initiative[who]), default=None)

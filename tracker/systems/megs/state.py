@@ -1,15 +1,16 @@
-"""A MEGS fight, and how its events change it."""
+"""A MEGS fight as its events have left it."""
+
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from events import fight as general
 from events import megs as events
 from events.base import Id
-from events.fight import INITIATIVE
-from events.megs import Bid, Contribution, Effort, Purpose, Resolved
-from tracker.engine.decider import Evolvers
-from tracker.fight import evolve as core
+from events.megs import Barrier, Bid, Contribution, Effort, Grip, Purpose, Resolved
 from tracker.fight.state import Fight
+
+DECLARATION = "declaration"
+"""What each owes as a round opens, at a table that declares from the lowest initiative up."""
 
 
 class Action(Struct):
@@ -20,10 +21,14 @@ class Action(Struct):
     targets: tuple[Id, ...]
     team: bool
     now: bool
+    barrier: Barrier | None = None
+    """For a block, what it is made with."""
     efforts: list[Effort] = []
     bids: list[Bid] = []
     defenders: list[Contribution] = []
+    blocks: dict[Id, events.Blocked] = {}
     rolls: dict[Id, int] = {}
+    first_pairs: dict[Id, int] = {}
     members_at_first_roll: int = 0
     """How many members it had when the first die was rolled."""
 
@@ -42,6 +47,26 @@ class Action(Struct):
     @property
     def types(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(effort.type for effort in self.efforts))
+
+
+class Hold(Struct):
+    """A grapple, or what a power has left on someone."""
+
+    by: tuple[Id, ...]
+    grip: Grip
+    strength: int
+    type: str = "physical"
+    lowers: int = 0
+    last_round: int = 0
+    repeats: Effort | None = None
+    loosened: int = 0
+
+
+class Knockback(Struct, frozen=True):
+    """It may yet end in a collision."""
+
+    by: Id
+    distance: int
 
 
 class Hit(Struct):
@@ -71,7 +96,21 @@ class MegsFight(Fight, kw_only=True):
     """Those who have given up the next round's turn."""
     initiative_bids: dict[Id, InitiativeBid] = {}
     stances: dict[Id, events.StanceTaken] = {}
-    grapples: dict[Id, events.Grappled] = {}
+    holds: dict[Id, dict[str, Hold]] = {}
+    """By victim, and then by the state that each leaves them in."""
+    knockbacks: dict[Id, Knockback] = {}
+    habits: dict[Id, dict[str, str]] = {}
+    """For each of their powers, the value that it always stands in for."""
+    substitutes: dict[Id, dict[str, str]] = {}
+    """The same, for this round."""
+    relied_on: dict[Id, set[str]] = {}
+    """What has given them a value in a check of this round."""
+    pushes: dict[Id, dict[str, int]] = {}
+    ammo: dict[Id, dict[str, int]] = {}
+    gadget_body: dict[Id, dict[str, int]] = {}
+    """What is left, of those that have blocked a blow."""
+    passed: set[Id] = set()
+    """Those who were asked to declare in this round, and did not."""
     hits: dict[Id, dict[str, Hit]] = {}
     usual: dict[Id, Contribution] = {}
     """What each last brought to a Team Defense."""
@@ -90,168 +129,11 @@ class MegsFight(Fight, kw_only=True):
     def initiative_bid(self, who: Id) -> InitiativeBid:
         return self.initiative_bids.get(who, InitiativeBid())
 
+    def holds_on(self, who: Id) -> Iterable[Hold]:
+        return self.holds[who].values() if who in self.holds else ()
+
+    def substitutions(self, who: Id) -> dict[str, str]:
+        return self.habits.get(who, {}) | self.substitutes.get(who, {})
+
     def has_action_left(self, who: Id) -> bool:
         return who not in self.done and who not in self.acted
-
-
-evolve = Evolvers(core.evolve)
-evolve.ignore(events.KnockedBack)
-
-
-def _add_damage(fight: MegsFight, who: Id, track: str, raps: int) -> None:
-    stats, key = fight[who].stats, f"{track}-damage"
-    stats[key] = stats.get(key, 0) + raps
-
-
-@evolve.on
-def _round_began(fight: MegsFight, event: general.RoundBegan) -> None:
-    fight.done, fight.forfeits, fight.acted, fight.hits = fight.forfeits, set(), set(), {}
-    fight.stances, fight.teams = {}, []
-
-
-@evolve.on
-def _turn_began(fight: MegsFight, event: general.TurnBegan) -> None:
-    if event.after:
-        fight.hits = {}
-
-
-@evolve.on
-def _initiative_set(fight: MegsFight, event: general.InitiativeSet) -> None:
-    fight.initiative_bids.pop(event.who, None)
-
-
-@evolve.on
-def _rejoined(fight: MegsFight, event: general.Rejoined) -> None:
-    for spent in (fight.acted, fight.forfeits):
-        if event.was in spent:
-            spent.add(event.who)
-
-
-def _stop_defending(fight: MegsFight, who: Id) -> None:
-    for action in fight.actions.values():
-        if not action.bidding_closed:
-            action.defenders = [each for each in action.defenders if each.who != who]
-
-
-@evolve.on
-def _removed(fight: MegsFight, event: general.Removed) -> None:
-    _stop_defending(fight, event.who)
-
-
-@evolve.on
-def _went_out(fight: MegsFight, event: general.WentOut) -> None:
-    _stop_defending(fight, event.who)
-
-
-@evolve.on
-def _declared(fight: MegsFight, event: events.Declared) -> None:
-    fight.begun = True
-    if event.action_id not in fight.actions:
-        fight.note_action_id(event.action_id)
-        fight.actions[event.action_id] = Action(event.action_id, event.purpose, event.targets, event.team, event.now)
-    fight.actions[event.action_id].efforts += event.efforts
-
-
-@evolve.on
-def _withdrawn(fight: MegsFight, event: events.Withdrawn) -> None:
-    action = fight.actions[event.action_id]
-    action.efforts = [effort for effort in action.efforts if effort.who != event.who]
-    action.rolls.pop(event.who, None)
-    if not action.efforts:
-        del fight.actions[event.action_id]
-
-
-@evolve.on
-def _defended(fight: MegsFight, event: events.Defended) -> None:
-    fight.actions[event.action_id].defenders.append(event.contribution)
-    fight.usual[event.contribution.who] = event.contribution
-
-
-@evolve.on
-def _points_bid(fight: MegsFight, event: events.PointsBid) -> None:
-    fight.actions[event.action_id].bids.append(event.bid)
-    fight[event.bid.who].stats["hp"] = event.left
-
-
-@evolve.on
-def _points_returned(fight: MegsFight, event: events.PointsReturned) -> None:
-    fight.actions[event.action_id].bids.remove(event.bid)
-    fight.sheet(event.bid.who).stats["hp"] = event.left
-
-
-@evolve.on
-def _points_spent(fight: MegsFight, event: events.PointsSpent) -> None:
-    fight[event.who].stats["hp"] = event.left
-    if event.on == INITIATIVE:
-        fight.note_action_id(event.action_id)
-        points = fight.initiative_bid(event.who).points + event.points
-        fight.initiative_bids[event.who] = InitiativeBid(points, event.action_id)
-
-
-@evolve.on
-def _bidding_closed(fight: MegsFight, event: events.BiddingClosed) -> None:
-    action = fight.actions[event.action_id]
-    action.members_at_first_roll, fight.hits = len(event.members), {}
-    if not action.now:
-        fight.acted.update(event.members)
-        if action.team:
-            fight.teams.append(event.members)
-
-
-@evolve.on
-def _rolled(fight: MegsFight, event: general.Rolled) -> None:
-    if event.action_id in fight.actions:
-        fight.actions[event.action_id].rolls[event.who] = event.total
-
-
-@evolve.on
-def _turn_given_up(fight: MegsFight, event: events.TurnGivenUp) -> None:
-    (fight.done if event.round == fight.round else fight.forfeits).add(event.who)
-
-
-@evolve.on
-def _resolved(fight: MegsFight, event: events.Resolved) -> None:
-    fight.actions.pop(event.action_id, None)
-    fight.last_check = event
-
-
-@evolve.on
-def _damaged(fight: MegsFight, event: events.Damaged) -> None:
-    fight.note_action_id(event.action_id)  # Damage that the GM states is an action of its own.
-    _add_damage(fight, event.who, event.track, event.lost)
-    fight.hits.setdefault(event.who, {})[event.track] = Hit(event.action_id, event.raps, event.killing, event.lost)
-
-
-@evolve.on
-def _last_ditched(fight: MegsFight, event: events.LastDitched) -> None:
-    _add_damage(fight, event.who, event.track, -event.regained)
-    hit = fight.hits[event.who][event.track]
-    hit.cancelled += event.cancelled
-    hit.lost -= event.regained
-
-
-@evolve.on
-def _recovered(fight: MegsFight, event: events.Recovered) -> None:
-    _add_damage(fight, event.who, event.track, -event.regained)
-
-
-@evolve.on
-def _grappled(fight: MegsFight, event: events.Grappled) -> None:
-    fight.grapples[event.who] = event
-
-
-@evolve.on
-def _freed(fight: MegsFight, event: events.Freed) -> None:
-    del fight.grapples[event.who]
-
-
-@evolve.on
-def _stance_taken(fight: MegsFight, event: events.StanceTaken) -> None:
-    fight.stances[event.who] = event
-    if event.takes_action:
-        fight.acted.add(event.who)
-
-
-@evolve.on
-def _held(fight: MegsFight, event: events.Held) -> None:
-    fight.initiative[event.who].count = event.count

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from events.base import Id
 from events.megs import Shift
+from tracker.systems.megs.dice import FUMBLE
 from tracker.systems.megs.house_rules import TEAM_ROLL
 from tracker.systems.megs.state import Action, MegsFight
 from tracker.systems.megs.tables import team_columns
@@ -28,6 +29,17 @@ def shares_best(fight: MegsFight, action: Action) -> bool:
     return action.team and TEAM_ROLL(fight) == "best"
 
 
+def has_jammed(action: Action, who: Id) -> bool:
+    """Their first pair is at or under their gadget's R#."""
+    first_pair = action.first_pairs.get(who)
+    return bool(first_pair) and any(
+        each.who == who and (first_pair or 0) <= each.use.jams_at for each in action.efforts
+    )
+
+
 def rolls_that_count(fight: MegsFight, action: Action) -> Mapping[Id, int]:
-    """Double ones are the lowest roll there is, so the team fails only if all fumble."""
-    return dict.fromkeys(action.rolls, max(action.rolls.values())) if shares_best(fight, action) else action.rolls
+    """Double ones are the lowest roll there is, so the team fails only if all fumble. A jam fails alone."""
+    unreliable = {effort.who for effort in action.efforts if effort.use.jams_at}
+    jams = {who: FUMBLE for who in unreliable if has_jammed(action, who)}
+    own = action.rolls | jams
+    return dict.fromkeys(own, max(own.values())) | jams if shares_best(fight, action) else own

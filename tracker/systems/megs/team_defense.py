@@ -13,6 +13,8 @@ from tracker.systems.megs.state import Action
 from tracker.systems.megs.tables import column, team_columns
 
 MOST_COLUMNS_BELOW_BEST = 3
+DEFENSIBLE = ("attack", "collision")
+"""Nobody can stand between someone and a poison in their blood, or words."""
 
 
 class TeamDefense(Struct, dict=True):
