@@ -4,7 +4,8 @@ from typing import Literal
 
 from events.base import Declaration, Event, EventPart, Id, Result, Spend
 
-Aim = Literal["stress", "complication", "asset", "recovery"]
+Aim = Literal["stress", "complication", "asset", "recovery", "relief", "doom", "test"]
+"""Relief gets rid of a complication. Doom grows the doom pool, and a test only has to beat it."""
 Rating = Literal["stress", "trauma", "complication", "asset", "mob"]
 
 
@@ -15,6 +16,21 @@ OPPOSITION = "opposition"
 class Intent(EventPart, frozen=True):
     aim: Aim = "stress"
     name: str = "physical"
+
+
+class Terms(EventPart, frozen=True):
+    """What SFX and spent points do to a post once its pool is rolled."""
+
+    summed: int = 2
+    """How many dice make the total."""
+    dropped: int = 0
+    """How many of the highest faces are not used."""
+    steps_up: tuple[Aim, ...] = ()
+    """An effect die steps up once for each time that its aim is here."""
+    free_effects: int = 0
+    """Beyond one for each target."""
+    no_fee: bool = False
+    doom_on_failure: tuple[int, ...] = ()
 
 
 class Posted(Declaration, frozen=True, tag="heroic.posted"):
@@ -35,6 +51,49 @@ class Posted(Declaration, frozen=True, tag="heroic.posted"):
     """The words of `pool=` that were no dice."""
     meets_doom: bool | None = None
     """The doom pool owes a roll against it. None in format 0001."""
+    more_intents: tuple[Intent, ...] = ()
+    """Where its effect dice are for different things, those of the second and later ones."""
+    terms: Terms = Terms()
+    own_dice: tuple[int, ...] | None = None
+    """Its pool without what was only for this roll, to be their usual one. None if that is all of it."""
+    assets: tuple[str, ...] = ()
+    """Those that its roll uses up."""
+    opportunities_used: int = 0
+    """How many of the Watcher's opportunities, bought earlier, it uses."""
+    lasting: bool = False
+    """The asset that it makes is for the whole scene."""
+    ones: int = 0
+    """With a total that was rolled elsewhere, how many 1s that roll had."""
+
+    @property
+    def intents(self) -> tuple[Intent, ...]:
+        return self.intent, *self.more_intents
+
+
+class Reaimed(Event, frozen=True, tag="heroic.reaimed"):
+    """A post is corrected, and keeps its dice."""
+
+    who: Id
+    targets: tuple[Id, ...]
+    intents: tuple[Intent, ...]
+    meets_doom: bool
+
+
+class AssetKept(Event, frozen=True, tag="heroic.asset-kept"):
+    who: Id
+    name: str
+
+
+class SceneSet(Event, frozen=True, tag="heroic.scene"):
+    distinctions: tuple[str, ...]
+
+
+class Ignored(Event, frozen=True, tag="heroic.ignored"):
+    """What has just landed on them is about to be taken back."""
+
+    who: Id
+    by: Id
+    sfx: str
 
 
 class Chose(Event, frozen=True, tag="heroic.chose"):
@@ -48,7 +107,7 @@ class Chose(Event, frozen=True, tag="heroic.chose"):
 
 
 class Opposed(Event, frozen=True, tag="heroic.opposed"):
-    """The doom pool's total against a recovery action."""
+    """The doom pool's total against a post."""
 
     who: Id
     total: int
@@ -121,6 +180,8 @@ class Shrugged(Event, frozen=True, tag="heroic.shrugged"):
     by: Id
     effect: int
     reason: str
+    intent: Intent | None = None
+    """Where they were already out, what it would have inflicted."""
 
 
 class Resolved(Event, frozen=True, tag="heroic.resolved"):

@@ -177,7 +177,8 @@ class Heroic(Player):
     def sheet(self, npc):
         return (
             f'pp={777 if npc else 4} pool="d10 d8 d8 d6" traits="{SECRET if npc else ""}Knack d8, '
-            f'Solo d10" {self.some("mob=3", chance=0.2 * npc)}'
+            f"Solo d10; Fire: Blast d10, Wall d8; SFX: {SECRET if npc else ''}Hide (Invulnerable), "
+            f'{SECRET if npc else ""}Rage (Berserk); Limit: Wet" {self.some("mob=3", chance=0.2 * npc)}'
         )
 
     def edit(self):
@@ -194,7 +195,9 @@ class Heroic(Player):
         if who is None or (not missing and who in board.fight.posts):
             return self.pick(
                 f"pay {anyone}",
-                f"buy {anyone} {self.pick('total', 'effect')}",
+                f"buy {anyone} {self.pick('total', 'effect as=Pinned')}",
+                f"correct {anyone} {self.pick(self.name(), 'as=mental', 'total=9', 'effect=d8,d6 as=physical,Pinned')}",
+                self.pick(f"ignore {anyone}", f"retain {anyone} Cover", f"limit {anyone}", f"restore {anyone} Fire"),
                 f"opportunity {anyone}",
                 f"interrupt {anyone}",
                 "",
@@ -206,7 +209,8 @@ class Heroic(Player):
             *[f"post {actor} {foe} {extras}"] * 3,
             f"post {actor} {foe} total={self.random.randint(5, 18)} effect=d8 {extras}",
             f"post {actor} {foe},{anyone} traits=Solo,{self.pick('Knack', SECRET)} pay",
-            self.pick(f"post {actor}", f"post doom {foe}", "doom add d8"),
+            f"post {actor} {foe} traits=Solo,Blast sfx={self.pick(SECRET + 'Rage', 'Burst', 'Unleashed', 'Boost')}",
+            self.pick(f"post {actor}", f"post doom {foe}", "doom add d8", f"post {actor} doom"),
             "watcher pay",
         )
 

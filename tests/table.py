@@ -12,8 +12,9 @@ from events.refusal import Refusal
 from events.store.filter import Filter
 from tracker.audit.account import account
 from tracker.language.completion import complete
+from tracker.language.questions import Asker
 from tracker.session import Session
-from tracker.views import rows
+from tracker.views import pasted_posts, rows
 from tracker.views.board import Board
 
 
@@ -45,6 +46,17 @@ class Table(Session):
     def preview(self, line):
         """What an amendment would change."""
         return self.read(line).look_ahead(self.writer).changes
+
+    def read_posts(self, pasted, *answers, typed=""):
+        """How each was read, and the open questions."""
+        asker = Asker(answers)
+        return [each.reading for each in pasted_posts.read(self, pasted, asker, typed)], asker.open
+
+    def paste(self, pasted, *answers):
+        readings, questions = self.read_posts(pasted, *answers)
+        assert questions == []
+        self.post(readings)
+        return readings
 
     def __getitem__(self, path):
         """`table["Ada/current/body"]` for a combatant, `table["doom"]` for the fight."""

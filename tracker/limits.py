@@ -4,6 +4,7 @@ from events.refusal import Refusal
 
 NAME = 60
 LINE = 10_000
+THREAD = 1_000_000
 WORDS = 100_000
 NUMBER = 10**12
 COMBATANTS = 1_000

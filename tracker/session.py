@@ -1,6 +1,6 @@
 """A campaign, open for play. The TUI, the shell and scripts all run their commands through here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -18,6 +18,7 @@ from tracker.engine import dice
 from tracker.engine.decider import Deciding, Decision, Draw
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.parsing import is_command, read_command, tidy
+from tracker.fight.posts import Reading
 from tracker.fight.state import Fight
 from tracker.fight.system import load
 from tracker.fight.verbs.general import GENERAL
@@ -56,11 +57,11 @@ class Session:
 
     # A command's path, from top to bottom.
 
-    def run(self, line: str, pasted: str = "", expected_fight: int | None = None) -> list[Record]:
+    def run(self, line: str, expected_fight: int | None = None) -> list[Record]:
         """Store one command whole, or refuse it. `expected_fight` was current as the line was written."""
         with self.writer.transaction() as written:
             self._check_current(line, expected_fight)
-            self.execute(self.read(line, pasted), tidy(line))
+            self.execute(self.read(line), tidy(line))
         return written
 
     def read(self, line: str, pasted: str = "") -> Command:
@@ -126,6 +127,15 @@ class Session:
             # Its preview could show dice that this script has rolled and will not store.
             raise Refusal("In a script `amend` needs `yes`. `do` shows what it would change.")
         self.execute(command, tidy(line))
+
+    def post(self, readings: Iterable[Reading], expected_fight: int | None = None) -> list[Record]:
+        """Store all of these pasted posts, or none. Each is a command of its own."""
+        with self.writer.transaction() as written:
+            self._check_current("", expected_fight)
+            for reading in readings:
+                if reading.line:
+                    self.execute(self.read(reading.line, reading.pasted), tidy(reading.line))
+        return written
 
     def enrol(self, entries: tuple[Enrolment, ...], into_fight: int | None = None) -> list[Record]:
         """Store these characters, or none of them. What changes nothing leaves nothing to undo.

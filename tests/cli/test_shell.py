@@ -120,7 +120,7 @@ def test_help_and_version_load_neither_the_database_nor_the_tui():
     [
         ("play file", "add Łucja"),
         ("roster import file", "name,system\nŁucja,megs"),
-        ("paste Ada --yes", "For Łucja! d8 d8"),
+        ("paste Ada --yes", "For Łucja! I only defend. d8 d8"),
     ],
 )
 def test_an_encoding_that_is_assumed_is_named_and_can_be_given(table, shell, subcommand, content):
@@ -130,6 +130,7 @@ def test_an_encoding_that_is_assumed_is_named_and_can_be_given(table, shell, sub
     table("fight F heroic\nadd Ada")
     Path("file").write_bytes(saved := content.encode("cp1250"))
     assert "read as Windows-1252" in run().err
+    shell("do", "undo" if "paste" in subcommand else "note and now")
     given = run("--encoding", "Windows-1250")
     assert "Łucja" in given.out and given.err == ""
     assert "not text in ascii" in run("--encoding", "ascii", status=1).err

@@ -175,11 +175,13 @@ def test_copies_are_independent_and_leaving_does_not_heal(party):
 
 def test_stress_steps_back_between_scenes_and_trauma_outlasts_rest(table):
     table(
-        "character Ada heroic\nfight A heroic\njoin Ada\ninflict Ada d12\ninflict Ada d4\nend\nfight B heroic\njoin Ada"
+        "character Ada heroic mental=d8\nfight A heroic\njoin Ada\ninflict Ada d12\ninflict Ada d4\n"
+        "end\nfight B heroic\njoin Ada"
     )
-    assert (table["Ada/stress/physical"], table["Ada/trauma/physical"], table["Ada/pp"]) == ("d12", "d6", 1)
+    assert (table["Ada/stress/physical"], table["Ada/trauma/physical"], table["Ada/pp"]) == (None, "d6", 1)
+    assert table["Ada/stress/mental"] == "d6"
     table("rest Ada")
-    assert (table["Ada/stress/physical"], table["Ada/trauma/physical"]) == (None, "d6")
+    assert (table["Ada/stress/mental"], table["Ada/trauma/physical"]) == (None, "d6")
 
 
 def test_an_import_that_changes_nothing_stores_nothing(sample, shell):

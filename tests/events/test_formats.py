@@ -37,8 +37,9 @@ FROZEN = {
     "random-0001.db.xz": "5a98377516c7167f79b000c7ebdef098",
     "random-0001.json.xz": "1d0cebdf1770723dea08aaf8be73da07",
 }
-CORRECTED_SINCE_0001 = "13 commands would come out differently today, first at event #208"
-"""One Last Ditch Defense at 2 points, two late dodges, and ten attacks on the unconscious."""
+CORRECTED_SINCE_0001 = "28 commands would come out differently today, first at event #208"
+"""In MEGS, one Last Ditch Defense at 2 points, two late dodges, and ten attacks on the unconscious. In Marvel Heroic,
+a sheet whose Solo is now an Affiliation, and posts with a push, an asset or a usual pool against stress."""
 READING = ["state --all", "log", "explain 30", "fights", "report", "stats", "verify", "export", "backup b.db", "odds"]
 
 
@@ -56,7 +57,14 @@ def as_far_as(expected, actual):
 
 
 def apart_from_corrected_rules(state):
-    """MEGS has gained two offers, Last Ditch Defense at 2 points cancels less, and the unconscious are easier to hit."""
+    """MEGS has two more offers, Last Ditch Defense at 2 points cancels less, and the unconscious are easier to hit.
+
+    In Marvel Heroic, the Watcher's 1s stay on offer for longer.
+    """
+    if state["system"] == "heroic":
+        watchers = {"Doom", *(name for name, each in state["combatants"].items() if each["npc"])}
+        pending = (each for each in state["pending"] if each["kind"] != "opportunity" or each["who"] not in watchers)
+        return state | {"pending": list(pending)}
     if state["system"] != "megs":
         return state
     unchecked = {"needs"} if any(each["out"] for each in state["combatants"].values()) else set()
@@ -73,6 +81,11 @@ def assert_same(expected, actual):
 def comparable(fight):
     """A queue of undone dice that has run empty is the same as none. Format 0001 did not say where values came from."""
     fight = replace(fight.copy(), undone_dice=queued_dice(fight))
+    if fight.system == "heroic":
+        fight.too_late = {}
+        fight.usual = {who: as_told_in_0001(posted) for who, posted in fight.usual.items()}
+        for post in (*fight.posts.values(), *fight.reactions.values(), *fight.last_round.values()):
+            post.declared = as_told_in_0001(post.declared)
     if fight.system == "megs":
         fight.last_check = as_told_in_0001(fight.last_check)
         for action in fight.actions.values():
@@ -109,7 +122,8 @@ def test_format_0001_opens_with_the_same_state_and_reading_never_writes(path, sh
     actual = json.loads(shell("state", "--all", "--json").out)
     for pair in zip(expected, actual, strict=True):
         assert_same(*pair)
-    assert "1 command would come out differently today, first at event #436" in shell("verify").out  # A grapple.
+    # A grapple, and a usual pool against stress.
+    assert "2 commands would come out differently today, first at event #436" in shell("verify").out
     for line in READING:
         shell(*line.split(), status=None if line == "odds" else 0)
     assert path.read_bytes() == before and sorted(each.name for each in path.parent.iterdir()) == ["b.db", path.name]
@@ -157,9 +171,10 @@ def test_old_fights_play_on_with_undo_and_amend(path, shell, system):
             if changes == ["+ note x", "    now: GM's note: x"]:
                 assert comparable(table.fight) == fight
             else:  # What follows an amendment is decided by today's rules, and the preview says so.
-                assert system == "megs" and any("rules" in change for change in changes)
+                assert system != "jags" and any("rules" in change for change in changes)
             table("undo\nundo\nundo\nredo\nredo")
-            assert comparable(table.fight) == fight
+            # Dice that the amendment had to roll wait to come up again.
+            assert replace(comparable(table.fight), undone_dice=fight.undone_dice) == fight
             player = PLAYERS[system](table, seed + 100)
             assert sum(bool(player.step()) for _ in range(60)) > 15
             assert table.fight == Timeline(log, NoSnapshots()).fight(table.fight.id)

@@ -17,6 +17,7 @@ from events.store.filter import Filter
 from tests.core.test_stat_blocks import SAMPLES
 from tests.forging import exported, rechained
 from tests.players import PLAYERS
+from tests.systems.test_heroic_threads import SAMPLE_POSTS, SETUP
 from tracker import files
 from tracker.campaign import importing
 from tracker.campaign.roster import Enrol
@@ -112,7 +113,12 @@ def test_dice(sample, times):
 
 def test_posts(sample, times):
     sample("resume Rooftops")
-    survives(lambda post: preview.read_post(sample, post), POSTS, times(1500, 100_000))
+    survives(sample.read_posts, POSTS, times(700, 50_000))
+
+
+def test_posts_with_traits_and_threads(table, times):
+    table(SETUP)
+    survives(table.read_posts, list(SAMPLE_POSTS.values()), times(700, 50_000))
 
 
 def test_stat_blocks(table, times):

@@ -20,6 +20,11 @@ def look_up(table, path):
     if first == "ratings":
         who, _, ability = name.partition("/")
         return [each["rating"] for each in table[who]["abilities"] if each["name"] == ability]
+    if first == "posts" and name.endswith("/pool"):
+        return sorted(table[path], key=lambda die: int(die[1:]))
+    if first == "posts" and name.endswith("/hits"):
+        post = table[path.removesuffix("/hits")]
+        return sorted(map("{} {}".format, post["targets"], post["effects"]))
     if first == "owed":
         return sorted(f"{each['kind']} {each['who']}" for each in owed)
     return sorted(table["combatants" if path == "names" else path]) if path in ("names", "turn") else table[path]

@@ -55,7 +55,7 @@ def test_choosing_by_hand_and_buying_after_the_roll(fight):
     fight('post Ada Brute pool="d12 d10 d8 d6 d4 d4" faces=9,7,5,3,2,1\nchoose Ada total=2,3 effect=1')
     assert posted(fight, "Ada") == (12, ["d12"])
     fight.refuses("choose Ada total=1,6", "no 1s")
-    fight("buy Ada total\nbuy Ada effect")
+    fight("buy Ada total\nbuy Ada effect as=Pinned")
     assert (*posted(fight, "Ada"), fight["Ada/pp"]) == (15, ["d12", "d4"], 1)
 
 
@@ -119,8 +119,8 @@ def test_the_watcher_posts_for_the_whole_side_and_sees_the_bill(fight):
     fight("undo\nundo\npost Brute Ada total=9 effect=d10 pay")
     assert Board(fight.fight).situation == [
         "Doom pool 2d6 → d6; if resolved now:",
-        "Ada 30 d8 at Brute → d8",
-        "Brute 9 d10 at Ada → d8 (behind), pays d6",
+        "Ada 30 d8 physical at Brute → d8",
+        "Brute 9 d10 physical at Ada → d8 (behind), pays d6",
     ]
     assert fight["doom"] == ["d6", "d6"]
     assert "→ d8" in Board(fight.fight).situation[1] and "→" not in "".join(Board(fight.fight, players=True).situation)
@@ -209,4 +209,4 @@ def test_stress_that_the_gm_inflicts_also_waits_for_the_next_round(fight):
 
 def test_a_total_is_not_dropped_for_faces_written_in_the_pool(table):
     table("fight F heroic\nadd Ada\nadd Bo")
-    table.refuses('post Bo Ada pool="d8: 3, d6: 2" total=14 effect=d8', "not both")
+    table.refuses('post Bo Ada pool="d8: 3, d6: 2" total=14 effect=d8', "No choice among those faces")

@@ -2,8 +2,6 @@
 
 import pytest
 
-from tracker.views.preview import read_post
-
 
 @pytest.fixture
 def fight(table):
@@ -30,17 +28,15 @@ def test_each_spelling_gives_the_same_dice_everywhere(fight, typed):
     fight(f'set Korg pool="{typed}"\ndoom "{typed}"\npost Iris Korg pool="{typed}"')
     assert (fight["Korg/pool"], fight["doom"]) == ("d10 d8 d8 d6", ["d6", "d8", "d8", "d10"])
     assert fight.events("heroic.posted")[0].pool == (10, 8, 8, 6)
-    pasted = read_post(fight, f"Iris: I hit Korg with {typed}")
-    assert (pasted.shown, pasted.all_questions) == ("pool d10 d8 d8 d6", [])
+    fight("undo")
+    assert fight.paste(f"Iris: I hit Korg with {typed}")[0].shown == "pool d10 d8 d8 d6"
 
 
-@pytest.mark.parametrize(
-    "odd", ["dd8", "d8s", "d8x", "xd8", "d 8", "8d", "d1O", "Solod8", "d8-Claws", "two d8", "d8 twice", "Solo d8 + 8"]
-)
+@pytest.mark.parametrize("odd", ["dd8", "d8s", "d8x", "xd8", "d 8", "8d", "d1O", "Solod8", "d8-Claws", "Solo d8 + 8"])
 def test_what_may_be_a_die_is_refused_or_asked_about(fight, odd):
     for line in ('set Korg pool="{}"', 'doom "{}"', 'post Iris Korg pool="{}"', 'post Iris Korg total=9 effect="{}"'):
         fight.refuses(line.format(f"d10 {odd} + d6"))
-    assert read_post(fight, f"Iris: I hit Korg with d10 {odd} + d6").questions
+    assert fight.read_posts(f"Iris: I hit Korg with d10 {odd} + d6")[1]
 
 
 @pytest.mark.parametrize("typed", ["d8 banana", "d8: 3", "d8 total 12", "d8 +1PP", "d8 doom: d6"])

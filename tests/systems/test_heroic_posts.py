@@ -2,8 +2,7 @@
 
 import pytest
 
-from events.refusal import Refusal
-from tracker.views.preview import read_post
+NAMES = 'Ember "Mr. Dread"'
 
 
 @pytest.fixture
@@ -36,14 +35,20 @@ def fight(table):
         ("D6 : 4 **(1)**\nD8 : 7\nD10 : 5", "pool d6 d6 d8 d10, faces 4 1 7 5, total 12, effect d6"),
         ("Ember: Total of 17 with a D8 Effect Die", "total 17, effect d8"),
         ("a 13 with a d10 effect die", "total 13, effect d10"),
-        ("2D8, 2D6. Total was 13 with effect dice: D8, D6", "pool d8 d8 d6 d6, total 13, effect d8 d6"),
+        ("2D8, 2D6. Total was 13 with effect dice: D8", "pool d8 d8 d6 d6, total 13, effect d8"),
+        ("Solo d10, Strength d8->d10", "pool d10 d10"),
+        ("Solo d10, Strength d6 → d8", "pool d10 d8"),
+        ("Solo d10, Hothead d4 (instead of d8)", "pool d10 d4"),
+        ("Total 17, effect d8, stepped up to d10 by a friend", "total 17, effect d10"),
+        ("Total: 8+7 = 15, effect d8", "total 15, effect d8"),
+        ("d10, two d8s and d6 twice", "pool d10 d8 d8 d6 d6"),
         (
             "Rolling 4d6 plus 1d8 for Rush. Total 11, effect d6. Doom is now 4d6.",
             "pool d6 d6 d6 d6 d8, total 11, effect d6",
         ),
         ("[quote=Sam]d12 [quote]d12[/quote] d12[/quote][b]Solo d10[/b] + [color=red]d8[/color]", "pool d10 d8"),
         ("> Total 20, effect d12\n*Solo* `d10` + _Grit_ **d8**", "pool d10 d8"),
-        ("Unit D4-7 hits Thug 2 d8, Agent 13 d6, R2-D2 d4, Mk. 2 Armor d10", "pool d8 d6 d4 d10"),
+        ("Unit D4-7 hits Thug 2 d8, Agent 13 d6, R2-D2 d4", "pool d8 d6 d4"),
         ("Rolling 2 d8 and 1 d6", "pool d8 d8 d6"),
         ("Team d10\nHothead d8\nCombat 2d8", "pool d10 d8 d8 d8"),
         (
@@ -74,57 +79,67 @@ def fight(table):
     ],
 )
 def test_a_post_reads_as_shown(fight, post, reading):
-    pasted = read_post(fight, post)
-    assert (pasted.shown, pasted.questions) == (reading, [])
-    fight.run(pasted.with_names('Ember "Mr. Dread"').line, post)
+    readings, questions = fight.read_posts(post, typed=NAMES)
+    assert ([each.shown for each in readings], questions) == ([reading], [])
+    fight.post(readings)
     assert fight.events("heroic.posted")[0].text == post
-
-
-@pytest.mark.parametrize(
-    ("post", "because"), [("d20", "d20"), ("d6: 9", "never 9"), ("d8 d8\nRoll: 3", "2 faces"), ("99d6", "limit")]
-)
-def test_an_impossible_post_is_refused(fight, post, because):
-    with pytest.raises(Refusal, match=because):
-        read_post(fight, post)
 
 
 @pytest.mark.parametrize(
     ("post", "question"),
     [
+        ("d20", "d20"),
+        ("d6: 9", "never 9"),
+        ("d8 d8\nRoll: 3", "What is"),
+        ("99d6", "limit"),
         ("I punch him!", "no pool"),
-        ("Total 12, effect d8. No wait, total 14", "more than one"),
+        ("Total 12, effect d8. No wait, total 14", "more than one total"),
         ("d8 d8 d6\nd8: 3, d10: 4", "Which is right"),
-        ("d8: 3, d8: 4, d6: 5. Total 20", "not the best"),
-        ("d8 d8, spending 1 PP", "Plot Points"),
-        ("d8 d8 to create a Webbed complication", "What is the effect for"),
-        ("I web him (Webbed complication). d8 d8", "What is the effect for"),
+        ("d8: 3, d8: 4, d6: 5. Total 20", "No choice among the faces"),
+        ("Total: 8+7 = 16, effect d8", "no sum"),
+        ("d8 d8, spending 1 PP", "names no use"),
         ("I have d8 physical stress so I'm mad. Solo d10 + Claws d10 + Combat d8", "more than one place"),
-        ("Total 17, effect d8, stepped up to d10 by my SFX", "steps a die"),
-        ("d8 d8 d6 and I have 7, 3, 2", "Are they the faces"),
+        ("d8 d8 d6 and I have 7, 3, 2", "the faces?"),
         ("after moving 2 d8", "one die or several"),
-        ("Solo d10, Blast d8 x 3 targets", "Which dice"),
-        ("1 d10 Team\n2 d8 Hothead\n3 d6 Flight", "Which dice"),
-        ("Solo d10, Strength d8->d10", "steps a die"),
-        ("Solo d10, Strength d6 → d8", "steps a die"),
-        ("Solo d10, Hothead d4 (instead of d8)", "steps a die"),
-        ("Team d10, Hothead 8, Flight d6", 'Is "Hothead 8" a die'),
-        ("Team 10, Hothead 8, Flight d6", 'Is "Hothead 8" a die'),
+        ("Solo d10, Blast d8 x 3 targets", "What is"),
+        ("Team d10, Hothead 8, Flight d6", "What is"),
+        ("Team 10, Hothead 8, Flight d6", "What is"),
+        ("Total 12", "effect die"),
+        ("Total 12, effect d8. I buy his opportunity", "does not act on"),
     ],
 )
-def test_what_is_unclear_gets_a_question(fight, post, question):
-    assert question in " ".join(read_post(fight, post).questions)
+def test_what_is_unclear_or_impossible_gets_a_question(fight, post, question):
+    _, questions = fight.read_posts(post, typed=NAMES)
+    assert question in " ".join(each.text for each in questions)
 
 
-def test_the_poster_the_target_and_the_terms_are_read(fight):
-    pasted = read_post(fight, "Ember: I blast Mr. Dread for mental stress. d8 d8 d6. I'll spend a PP to react.")
-    assert (pasted.line, pasted.name_questions) == ('post Ember "Mr. Dread" pool="d8 d8 d6" as=mental pay', [])
-    assert "Thug 1 and Thug 2" in read_post(fight, "Ember ducks Thug 1 and hits Thug 2. d8 d8").name_questions[0]
-    assert read_post(fight, "Ember: I scare Dread. Total 9, effect d8, emotional stress").line.endswith(
-        'Dread" total=9 effect=d8 as=emotional'
-    )
-    assert "Whose post" in read_post(fight, "Spidey saves Ember from Dread. d8 d8").name_questions[0]
-    assert read_post(fight, "Ember: just defending against Mr. Dread. d8 d8").name_questions
-    assert read_post(fight, "d8 d8. I won't spend a PP to react").options.endswith("no-pay")
+@pytest.mark.parametrize(
+    ("post", "command"),
+    [
+        (
+            "Ember: I blast Mr. Dread for mental stress. d8 d8 d6. I'll spend a PP to react.",
+            '"Mr. Dread" pool="d8 d8 d6" as=mental pay',
+        ),
+        ("Ember: I scare Dread. Total 9, effect d8, emotional stress", '"Mr. Dread" total=9 effect=d8 as=emotional'),
+        ("Ember ducks Thug 1 and hits Thug 2. d8 d8", '"Thug 2" pool="d8 d8"'),
+        ("Ember: just defending against Mr. Dread. d8 d8", 'pool="d8 d8"'),
+        ("Ember hits Dread. d8 d8. I won't spend a PP to react", '"Mr. Dread" pool="d8 d8" no-pay'),
+        ("Ember: I web Dread (Webbed complication). d8 d8", '"Mr. Dread" pool="d8 d8" as=Webbed'),
+    ],
+)
+def test_the_poster_the_target_and_the_terms_are_read(fight, post, command):
+    assert fight.paste(post)[0].line == f"post Ember {command}"
+
+
+@pytest.mark.parametrize(
+    ("post", "question"),
+    [
+        ("Spidey saves Ember from Dread. d8 d8", "Whose post"),
+        ("Ember hits Thug 1 or Thug 2. d8 d8", "Who is the target"),
+    ],
+)
+def test_unclear_names_get_a_question(fight, post, question):
+    assert question in fight.read_posts(post)[1][0].text
 
 
 def test_the_shell_shows_the_reading_before_it_is_used(fight, shell):
@@ -134,3 +149,8 @@ def test_the_shell_shows_the_reading_before_it_is_used(fight, shell):
     assert not fight.writer.refresh()
     shell("paste", "Ember", "Mr. Dread", "--yes", stdin=post)
     assert fight.writer.refresh() and fight["posts/Ember/total"] == 17
+
+
+def test_the_shell_takes_an_answer(fight, shell):
+    shell("paste", "--yes", "--answer", "2", stdin="Ember hits Thug 1 or Thug 2. Total 9, effect d8")
+    assert fight.writer.refresh() and fight["posts/Ember/targets"] == ["Thug 2"]

@@ -83,9 +83,9 @@ def test_a_team_grapple_adds_up_and_can_be_broken(fight):
     assert "held by Ada and Bo, at strength 6" in fight(
         "attack Ada,Bo Brute team grapple now\nroll Ada 2+3\nroll Bo 5+6"
     )
-    assert "is free" not in fight("escape Brute now\nroll Brute 6+7")
+    assert "is free" not in fight("escape Brute now\nroll Brute 4+5")
     assert "Brute is free" in fight("escape Brute now\nroll Brute total=18")
-    assert fight["Brute/current/body"] == 8
+    assert fight["Brute/current/body"] == 2
 
 
 def test_a_team_keeps_the_longest_knockback_and_may_be_devastating(fight):

@@ -10,7 +10,7 @@ from tracker.systems.megs.sheet import TYPES
 from tracker.views import preview
 
 ALL = "dex=7 str=7 body=7 int=7 will=7 mind=7 infl=7 aura=7 spirit=7"
-ENTRIES = catalogue.built_in()
+ENTRIES = catalogue.POWERS.built_in
 
 
 def duel(ada="", brute="", ada_stats=ALL, brute_stats=ALL):

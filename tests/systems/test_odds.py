@@ -99,6 +99,14 @@ def test_heroic_odds_against_play(table):
     )
 
 
+@pytest.mark.parametrize("sfx", ["Burst", "Dangerous", "Versatile"])
+def test_heroic_odds_include_an_sfx(table, sfx):
+    table('fight F heroic\nadd Ada traits="Team d8; Fire: Blast d10; Combat Expert"\nadd Bo npc\nnext')
+    table(f"post Bo Ada total=12 effect=d6\npost Ada Bo traits=Team,Blast,Combat sfx={sfx}")
+    ahead = float(preview.odds(table)()[0].rows[0][1].rstrip("%")) / 100
+    assert_close(list(trials(table, lambda play, run: run("roll") and play.state.posts[1].total > 12)), ahead)
+
+
 def test_jags_levels_against_enumeration(table):
     table("fight F jags\nadd Bot\nadd Tam dp=10 con=12\nafflict Bot Tam effects=stun-beam intensity=10 now")
     totals = [sum(face if face < 6 else 0 for face in faces) for faces in product(range(1, 7), repeat=4)]

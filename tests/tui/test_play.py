@@ -124,15 +124,15 @@ async def test_typing_never_waits_for_the_odds(table, tui, monkeypatch):
 
 async def test_a_pasted_post_is_shown_before_it_is_used_and_the_missing_are_named(table, tui):
     with freeze_time("2026-03-14 12:00", tick=True, real_asyncio=True, ignore=["textual"]):
-        table("fight F heroic\nadd Ember\nadd Brute npc\nnext")
+        table("fight F heroic\nadd Ember\nadd Brute count=2 npc\nnext")
         async with tui(table) as gm:
-            assert "Ember and Brute owe a post" in gm.screen and "Sat 14 Mar" in gm.screen
+            assert "Ember, Brute 1 and Brute 2" in gm.screen and "Sat 14 Mar" in gm.screen
             await paste(gm, "[b]Ember[/b] swings.\nTotal of 17 with a D8 Effect Die")
-            assert "Read as: total 17, effect d8" in gm.screen and "Who is the target" in gm.screen
+            assert "Ember: total 17, effect d8" in gm.screen and "Who is the target" in gm.screen
             await gm.press("enter")
             assert table["posts"] == {}
-            await gm.type(" Brute⏎")
-    assert table["posts/Ember"] == {"total": 17, "effects": ["d8"], "targets": ["Brute"]}
+            await gm.type("2⏎")
+    assert [table[f"posts/Ember/{key}"] for key in ("total", "effects", "targets")] == [17, ["d8"], ["Brute 2"]]
     assert "swings" in table.events("heroic.posted")[0].text
 
 

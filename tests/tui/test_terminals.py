@@ -74,7 +74,7 @@ async def test_keys_that_go_on_past_an_enter_are_a_paste(table, tui, line_end, f
     async with tui(table) as gm:
         await gm.press(*focus)
         await gm.burst(*(key for each in POST for key in (line_end if each == "\n" else [each])))
-        assert "Read as: total 17, effect d8" in gm.screen and table.log.tip() == tip
+        assert "Ember: total 17, effect d8" in gm.screen and table.log.tip() == tip
         await gm.press("enter")
     assert table.events("heroic.posted")[0].text == POST.strip() and table.events("noted") == []
 

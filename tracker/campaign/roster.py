@@ -23,6 +23,7 @@ from tracker.fight.verbs.combatants import Hidden, IsObject, Join, Npc, Villain
 from tracker.fight.verbs.editing import Set
 from tracker.fight.verbs.roster import differences
 from tracker.language.params import Name, Number
+from tracker.sheet import counters
 from tracker.sheet.edits import changes_between, copy_sheet, with_edits
 from tracker.sheet.fields import FLAGS
 from tracker.sheet.tallies import wound_keys
@@ -55,7 +56,9 @@ class Enrolment(Struct, frozen=True):
         sheet = copy_sheet(sheet)
         for key, value in self.values.items():  # One at a time, so that an error can name its column.
             try:
-                sheet = with_edits(sheet, {key: value}, fields)
+                sheet = with_edits(
+                    sheet, {key: counters.with_others(value, sheet) if key == counters.KEY else value}, fields
+                )
             except Refusal as refusal:
                 raise Refusal(f"{self.place} {key}: {refusal}") from refusal
         return sheet

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from events.refusal import Refusal
-from tracker.cli.common import Encoding, as_line, opened, subcommand
+from tracker.cli.common import Answers, Encoding, as_line, opened, subcommand
 
 app = typer.Typer()
 
@@ -47,26 +46,26 @@ def paste(
     context: typer.Context,
     names: Annotated[list[str] | None, typer.Argument(help="Who posts, at whom, and any more options.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Use the reading. Without this it is only shown.")] = False,
+    answer: Answers = None,
     encoding: Encoding = "",
 ) -> None:
-    """Read a player's post from standard input."""
-    from tracker import files, limits, prose
+    """Read a player's post, or a whole thread, from standard input. All of it is stored, or none."""
+    from tracker import files, limits
     from tracker.cli import console
-    from tracker.views import preview
+    from tracker.language.questions import Asker
+    from tracker.views import pasted_posts
 
-    decoded = files.read(sys.stdin.buffer, 4 * limits.LINE, encoding)
+    decoded = files.read(sys.stdin.buffer, 4 * limits.THREAD, encoding)
     console.remark(decoded.notes())
-    post = decoded.text
     with opened(context, "write" if yes else "read") as session:
-        reading = preview.read_post(session, post).with_names(as_line(names))
-        console.say([f"Read as: {reading.shown or 'nothing'}", f"Command: {reading.line}"])
-        if questions := reading.all_questions:
-            advice = f"Nothing was stored. Name the poster and target here, or use `do {reading.verb}`."
-            raise Refusal(prose.lines(*questions, advice))
+        asker = Asker(answer or ())
+        posts = pasted_posts.read(session, decoded.text, asker, as_line(names))
+        console.say(line for each in posts for line in pasted_posts.as_lines(each))
+        asker.refuse_if_unsettled()
         if yes:
-            console.show_records(session.run(reading.line, post))
+            console.show_records(session.post((each.reading for each in posts), session.campaign.current))
         else:
-            console.say([*preview.preview_of(session, reading.line).said, "Nothing was stored. Add --yes to use it."])
+            console.say([*(line for each in posts for line in each.said), "Nothing was stored. Add --yes to use it."])
 
 
 @subcommand(app, "odds attack Ada Brute critical")

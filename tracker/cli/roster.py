@@ -59,6 +59,7 @@ def import_(
     )
     console.remark([*content.notes(), *found.notes])
     asker.refuse_if_unsettled()
+    console.remark(f"{line}. Until --answer says, it is the last." for line in asker.open_lines)
     whose = {"side": side, "npc": {True: "yes", False: "no", None: ""}[npc]}
     entries = tuple(each.with_values({key: value for key, value in whose.items() if value}) for each in found.entries)
     with opened(context, "write") as session:

@@ -1,34 +1,50 @@
-"""How a game reads a player's pasted post."""
+"""What a game's reader makes of players' pasted posts."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple
+
+from tracker.language.questions import Asker
+
+Fate = Literal["used", "passed", "asked"]
+
+LEAVE_OUT = "leave this post out"
+"""The last choice of every question about a post."""
+
+
+class Mark(NamedTuple):
+    """How one part of a post was read."""
+
+    start: int
+    end: int
+    fate: Fate
+    why: str
 
 
 class Reading(NamedTuple):
-    """What a post seems to say, as the parts of a command."""
+    """One post."""
 
-    verb: str
-    names: str = ""
-    """Who posts and at whom, as far as it says."""
-    options: str = ""
+    pasted: str
+    """As it came, to be kept with its declaration."""
+    text: str
+    """Without markup. The marks are in this."""
+    marks: Sequence[Mark] = ()
+    poster: str = ""
+    line: str = ""
+    """The command that it makes. A post that is skipped has none."""
     shown: str = ""
-    questions: Sequence[str] = ()
-    name_questions: Sequence[str] = ()
-    """Those that naming the poster and the target would answer."""
-
-    def with_names(self, names: str) -> Self:
-        """What the GM says of who posts at whom, if anything, stands."""
-        return self._replace(names=names, name_questions=()) if names else self
+    """What it was read as, or why it is skipped."""
 
     @property
-    def all_questions(self) -> list[str]:
-        return [*self.questions, *self.name_questions]
-
-    @property
-    def line(self) -> str:
-        return " ".join(filter(None, (self.verb, self.names, self.options)))
+    def passed_over(self) -> dict[str, list[str]]:
+        """The words, by the reason."""
+        words: dict[str, list[str]] = {}
+        for mark in self.marks:
+            if mark.fate == "passed":
+                words.setdefault(mark.why, []).append(" ".join(self.text[mark.start : mark.end].split()))
+        return words
 
 
 class Reader(NamedTuple):
     verb: str
-    read: Callable[[Any, str], Reading]
+    read: Callable[[Any, str, Asker, str], list[Reading]]
+    """Takes the fight, the paste, an asker, and whatever the GM typed of poster, target and options."""

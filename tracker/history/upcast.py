@@ -159,12 +159,15 @@ _ONE_COMBATANT = re.compile(
 )
 
 
-_ONE_MANOEUVRE = re.compile(rb'(,"manoeuvre":)("[a-z-]+")')
+# So did these options of `attack` and `post`.
+_ONE_WORD = re.compile(rb'(,"(?:manoeuvre|harm|sfx)":)("(?:[^"\\]|\\.)*")')
 
 
 def stored_command(decider: Decider[Any], state: State, commanded: Commanded) -> Decision:
     """A stored command, ready to be decided again."""
-    inputs = _ONE_MANOEUVRE.sub(rb"\1[\2]", _ONE_COMBATANT.sub(rb"\1[\2]", bytes(commanded.inputs)))
+    inputs = _ONE_COMBATANT.sub(rb"\1[\2]", bytes(commanded.inputs))
+    if commanded.rules == 1 and inputs.startswith((b'{"verb":"attack"', b'{"verb":"post"')):
+        inputs = _ONE_WORD.sub(rb"\1[\2]", inputs)
     command = decider.decode_command(inputs)
     if isinstance(command, Join) and isinstance(state, Fight):
         return replace(command, characters=tuple(_sheet(sheet, state.system) for sheet in command.characters))
@@ -173,6 +176,10 @@ def stored_command(decider: Decider[Any], state: State, commanded: Commanded) ->
 
 def as_told_in_0001(event: Event) -> Event:
     """Without what format 0001 did not record of where a value came from, so that the results can be compared."""
+    if isinstance(event, heroic.Posted):
+        return replace(event, own_dice=None)
+    if isinstance(event, heroic.Shrugged):
+        return replace(event, intent=None)
     if isinstance(event, megs.Declared):
         return replace(event, efforts=tuple(replace(effort, use=megs.Use()) for effort in event.efforts))
     if isinstance(event, megs.Resolved):

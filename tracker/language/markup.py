@@ -8,7 +8,7 @@ from tracker import text
 
 _TAG_NAMES = (
     "b|i|u|em|strong|size|colou?r|font|url|img|center|centre|left|right|indent|code|pre|list|ul|ol|li|table|tbody|tr|td|th"
-    "|h[1-6r]?|heading|spoiler|sblock|ooc|ic|span|div|p|br|sub|sup|\\*"
+    "|h[1-6r]?|heading|spoiler|sblock|ooc|ic|sb|span|div|p|br|sub|sup|\\*"
 )
 _TAG = re.compile(rf"(?i)\[/?(?:{_TAG_NAMES})(?:=[^\]\n]{{0,200}})?\]|</?(?:{_TAG_NAMES})(?: [^<>\n]{{0,200}})?/?>")
 _BREAKING_TAG = re.compile(r"(?i)<br ?/?>|</(?:p|div|li|tr|h[1-6])>|\[/tr\]|\[\*\]")

@@ -43,11 +43,21 @@ def write(sheet: Sheet) -> str:
     return ", ".join(f"{name} {value}" for name, value in of(sheet).items())
 
 
+def with_others(written: str, sheet: Sheet) -> str:
+    """These, and those of the sheet that they do not name."""
+    named = [name for name, _ in _read(written)]
+    return ", ".join([written, *(f"{name} {value}" for name, value in of(sheet).items() if not same_name(name, named))])
+
+
 def replace_all(sheet: Sheet, written: str) -> None:
-    entries = [_read_one(entry.strip()) for entry in re.split("[,;]", written) if entry.strip()]
+    entries = _read(written)
     text.refuse_repeats((name for name, _ in entries), KEY)
     sheet.stats = {key: value for key, value in sheet.stats.items() if not is_counter(key)}
     sheet.stats |= {key_of(name): value for name, value in entries}
+
+
+def _read(written: str) -> list[tuple[str, int]]:
+    return [_read_one(entry.strip()) for entry in re.split("[,;]", written) if entry.strip()]
 
 
 def _read_one(entry: str) -> tuple[str, int]:

@@ -15,7 +15,6 @@ from events.history import Commanded
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.parsing import is_command, tidy
-from tracker.fight.posts import Reading
 from tracker.history.amend.command import Amend
 from tracker.language.completion import starts_with_a_verb, verb_of
 from tracker.language.verbs import describe
@@ -91,7 +90,7 @@ class Roundbook(BaseApp):
                 Amendment(cast(Amend, self.session.read(message.line)), tidy(message.line), message.stored)
             )
             return
-        written = self.session.run(message.line, message.pasted, self._expected_fight)
+        written = self.session.run(message.line, expected_fight=self._expected_fight)
         self._announce(written)
         self.redraw_if_new()
         message.stored()
@@ -133,7 +132,7 @@ class Roundbook(BaseApp):
         """A script of commands, characters, or a player's post."""
         from tracker.campaign.importing import holds_characters
         from tracker.tui.confirm import Script
-        from tracker.tui.paste import PasteScreen
+        from tracker.tui.paste import PastedPosts
         from tracker.tui.pasted_sheets import PastedSheets
 
         limits.within(len(message.text), limits.FILE, "characters in a paste")
@@ -146,11 +145,7 @@ class Roundbook(BaseApp):
         if is_a_script or not reader:
             self.push_screen(Script(lines, message.text, self._expected_fight))
             return
-        try:
-            reading = reader.read(context.fight, message.text)
-        except Refusal as refusal:  # It is still shown, so that the GM can type its command.
-            reading = Reading(reader.verb, questions=[str(refusal)])
-        self.push_screen(PasteScreen(message.text, reading.with_names(message.names), message.used))
+        self.push_screen(PastedPosts(message.text, message.names, self._expected_fight, message.used))
 
     def action_page_palette(self, direction: int) -> None:
         """Textual's own paging crashes on a list that it has not drawn yet."""

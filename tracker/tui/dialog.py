@@ -1,4 +1,4 @@
-"""What the forms and the pasted post share."""
+"""A dialog that builds one command, and shows what it would do."""
 
 from typing import ClassVar
 
@@ -28,7 +28,6 @@ class CommandDialog(ModalScreen[None], ShowsRefusals):
     ]
     CSS_PATH = "dialogs.tcss"
     AUTO_FOCUS = ""
-    pasted = ""
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,7 +53,7 @@ class CommandDialog(ModalScreen[None], ShowsRefusals):
         self._refused = None
         try:
             self.check()
-            seen = preview.preview_of(self.session, self.line(), self.pasted)
+            seen = preview.preview_of(self.session, self.line())
             said = [row(f"→ {line}", "good") for line in seen.said]
         except Refusal as refusal:
             said = [row(str(refusal), "dim")]
@@ -88,7 +87,7 @@ class CommandDialog(ModalScreen[None], ShowsRefusals):
         except Refusal as refusal:
             self.refused(refusal)
         else:
-            self.post_message(Submit(self.line(), self.stored, self.refused, self.pasted))
+            self.post_message(Submit(self.line(), self.stored, self.refused))
 
     def refused(self, refusal: Refusal) -> None:
         self._refused = self.line()

@@ -15,10 +15,9 @@ class Submit(Message):
         line: str,
         stored: Callable[[], object] = lambda: None,
         refused: Callable[[Refusal], object] | None = None,
-        pasted: str = "",
     ) -> None:
         super().__init__()
-        self.line, self.stored, self.refused, self.pasted = line, stored, refused, pasted
+        self.line, self.stored, self.refused = line, stored, refused
 
 
 class OpenPage(Message):

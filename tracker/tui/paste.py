@@ -1,63 +1,110 @@
-"""Shows how a player's pasted post was read, before it is used."""
+"""Shows how pasted posts were read, part by part, and asks about what is unclear, before they are used."""
 
 from collections.abc import Callable
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal
-from textual.widgets import Label
+from textual.widgets import Input
 
-from tracker.fight.posts import Reading
+from events.refusal import Refusal
 from tracker.language.completion import complete
-from tracker.tui.dialog import CommandDialog
-from tracker.tui.lines import Lines
+from tracker.language.questions import Asker, Question
+from tracker.prose import counted
+from tracker.session import Session
+from tracker.tui import asking, jobs
+from tracker.tui.base import app_of
+from tracker.tui.confirm import Agreement
+from tracker.tui.pager import Key
 from tracker.tui.prompt import Completing
-from tracker.views.rows import Row, row
+from tracker.views import pasted_posts
+from tracker.views.pasted_posts import Tried
+from tracker.views.rows import Row
+
+_LEGEND = Row((("used", "good"), (" · ", "dim"), ("passed over", "void"), (" · ", "dim"), ("«asked about»", "mark")))
 
 
-class PasteScreen(CommandDialog):
-    def __init__(self, post: str, reading: Reading, used: Callable[[], None]) -> None:
-        super().__init__()
-        self.pasted, self.reading, self.used = post, reading, used
-        self.questions, self.proposed = reading.all_questions, reading.line
-        self.asked = False
-        session = self.session
-        self.command = Completing(
-            lambda typed: complete(typed, session.verbs, session.parse_context()), self.proposed, cycles=True
+class PastedPosts(Agreement):
+    def __init__(self, pasted: str, names: str, expected_fight: int, used: Callable[[], object]) -> None:
+        keys = (
+            Key("enter", "use", lambda _: self._use(), closes=False),
+            Key("e", "edit the command", self._edit, closes=False),
         )
+        super().__init__("Pasted posts", [], used, *keys)
+        self.pasted, self.names, self.expected_fight = pasted, names, expected_fight
+        self.answers: list[tuple[int, int]] = []
+        """Each is a post's number, and the choice made."""
+        self.by_hand: dict[int, str] = {}
+        self.questions: list[Question] = []
+        self.posts: list[Tried] = []
+        session = app_of(self).session
+        self.command = Completing(lambda typed: complete(typed, session.verbs, session.parse_context()), cycles=True)
+        self.command.add_class("answer")
+        self.command.display = False
+        self.editing = 0
 
-    def compose(self) -> ComposeResult:
-        page = Lines("post", focusable=False)
-        reading = [
-            row(f"Read as: {self.reading.shown or 'nothing'}", "accent"),
-            *(row(f"? {each}", "warn") for each in self.questions),
-        ]
-        page.show([*reading, row(""), *(row(f"│ {line.expandtabs(4)}", "dim") for line in self.pasted.split("\n"))])
-        with self.frame("Pasted post") as dialog:
-            dialog.border_subtitle = Text("enter use it · type to correct it · esc cancel")
-            yield page
-            yield Horizontal(Label(">"), self.command, classes="line")
-            yield self.outcome
+    def under_the_text(self) -> ComposeResult:
+        yield self.command
 
     def on_mount(self) -> None:
-        # Names go straight after the verb and any poster, so that is where typing should start.
-        at = len(self.proposed) - len(self.reading.options) - bool(self.reading.options)
-        self.command.focus()
-        self.command.call_later(setattr, self.command, "cursor_position", at if self.questions else len(self.proposed))
+        self.app.clear_notifications()
+        self._read()
 
-    def _say(self, *rows: Row) -> None:
-        self.outcome.show(rows)
+    def _read(self) -> None:
+        asker = Asker([choice for _, choice in self.answers])
 
-    def line(self) -> str:
-        return self.command.value
+        def read(session: Session) -> list[Tried]:
+            return pasted_posts.read(session, self.pasted, asker, self.names, self.by_hand)
 
-    def action_submit(self) -> None:
-        if self.questions and self.line() == self.proposed and not self.asked:
-            self.asked = True
-            self._say(row("? Answer by correcting the command, or press Enter again to use it as it stands.", "warn"))
-        else:
-            super().action_submit()
+        def show(posts: list[Tried]) -> None:
+            self.posts, self.questions, self.busy = posts, asker.open, False
+            self._show_posts()
 
-    def stored(self) -> None:
-        self.used()
-        super().stored()
+        self.busy = True
+        jobs.start(self.lines, read, show, self.refused)
+
+    def _show_posts(self) -> None:
+        """While a question is open, only its post."""
+        numbers = [self.questions[0].about] if self.questions else range(len(self.posts))
+        in_order = sorted(numbers, key=lambda number: not self.posts[number].reading.line)
+        top = asking.question_rows(self.questions) if self.questions else [self._summary()]
+        self.rows = [*top, *(each for at in in_order for each in pasted_posts.as_rows(self.posts[at], at))]
+        self.lines.show(self.rows, cursor=in_order[0])
+        self.lines.scroll_home(animate=False)
+        self.lines.focus()
+
+    def _summary(self) -> Row:
+        used = sum(bool(each.reading.line) for each in self.posts)
+        skipped = f", {len(self.posts) - used} skipped" if used < len(self.posts) else ""
+        return Row(((f"Enter stores {counted(used, 'post')}{skipped}.  ", "warn"), *_LEGEND.spans))
+
+    def on_key(self, event: events.Key) -> None:
+        choice = asking.choice_of(event.key, self.questions)
+        if choice and not self.busy:
+            self.answers.append((self.questions[0].about, choice))
+            self._read()
+
+    def _use(self) -> None:
+        if self.questions:
+            raise Refusal("Answer the question first, with its number. Or press e, and type the command.")
+        self.try_storing()
+
+    def _edit(self, number: object) -> None:
+        if isinstance(number, int) and not self.busy:
+            self.editing, self.command.display = number, True
+            self.command.border_title = Text("Enter takes this command for that post. An empty one leaves it out.")
+            self.command.put(self.posts[number].reading.line or "post ")
+            self.command.focus()
+
+    def on_input_submitted(self, submitted: Input.Submitted) -> None:
+        submitted.stop()
+        self.by_hand[self.editing], self.command.display = submitted.value.strip(), False
+        self.answers = [each for each in self.answers if each[0] != self.editing]
+        self._read()
+
+    def shows_in_the_log(self) -> bool:
+        return True
+
+    def store(self, session: Session) -> bool:
+        session.post((each.reading for each in self.posts), self.expected_fight)
+        return True

@@ -8,7 +8,6 @@ from events.refusal import Refusal
 from tracker.engine.decider import Decision
 from tracker.engine.dice import NoDice
 from tracker.fight.display import Panel
-from tracker.fight.posts import Reading
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.history.writer import HistoryCommand
@@ -22,8 +21,8 @@ class Preview(NamedTuple):
     action_id: int = 0
 
 
-def preview_of(session: Session, line: str, pasted: str = "") -> Preview:
-    command = session.read(line, pasted)
+def preview_of(session: Session, line: str) -> Preview:
+    command = session.read(line)
     if isinstance(command, HistoryCommand):
         return Preview(command.preview(session.writer))
     try:
@@ -52,10 +51,3 @@ def odds(session: Session, line: str = "", versus: str = "") -> Callable[[], lis
     if not (compare := system.compare) or other is None:
         raise Refusal(f"Those cannot be set side by side in {system.title}. Ask about each in turn.")
     return lambda: compare(fight, action_id, other, other_action_id)
-
-
-def read_post(session: Session, post: str) -> Reading:
-    context = session.parse_context()
-    if not (reader := context.system.post_reader):
-        raise Refusal(f"A {context.system.title} fight takes no pasted posts. Use `play` for a script.")
-    return reader.read(context.fight, post)

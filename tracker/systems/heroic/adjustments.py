@@ -14,8 +14,8 @@ from tracker.fight.parse_context import ParseContext
 from tracker.fight.verbs.turns import End
 from tracker.language.params import Choice, Flag, Name, Number, Placement, RestOfLine
 from tracker.language.words import Word
-from tracker.systems.heroic import dice, harm, plot_points
-from tracker.systems.heroic.posting import Harm, Sizes, intent_of
+from tracker.systems.heroic import dice, harm, intents, plot_points
+from tracker.systems.heroic.params import Harm, Sizes
 from tracker.systems.heroic.state import HeroicFight
 
 
@@ -70,7 +70,7 @@ class Inflict(ForEach, frozen=True, tag="inflict"):
     asset: Annotated[bool, Flag("it is an asset")] = False
 
     def decide_for(self, deciding: Deciding[HeroicFight], who: Id) -> None:
-        fight, intent = deciding.state, intent_of(self.harm, asset=self.asset)
+        fight, intent = deciding.state, intents.of(self.harm, asset=self.asset)
         if self.die != "none":
             harm.land(deciding, fight[who].id, intent, dice.size_of(dice.RATINGS.index(self.die)), None)
             return

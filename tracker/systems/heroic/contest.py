@@ -1,21 +1,26 @@
 """What both ways of playing a round share: stepping dice, and landing them."""
 
 from collections.abc import Sequence
-from itertools import cycle
+from typing import Literal, NamedTuple
 
 from events.base import Id
-from events.heroic import Judged, Step
+from events.heroic import AssetKept, Intent, Judged, Step
+from events.names import same_name
 from tracker.engine.decider import Deciding
-from tracker.systems.heroic import dice, harm
+from tracker.systems.heroic import dice, harm, intents, plot_points
 from tracker.systems.heroic.house_rules import FLOOR
-from tracker.systems.heroic.state import HeroicFight, Post, is_hostile
+from tracker.systems.heroic.state import HeroicFight, Post
 
 
-def aimed(fight: HeroicFight, post: Post) -> list[tuple[Id, int]]:
-    """Each effect die with its target. Dice beyond one each go round the targets again."""
-    targets = post.declared.targets or ((post.who,) if not is_hostile(post.declared.intent) else ())
-    shots = zip(cycle(targets), post.effects, strict=False)
-    return [(target, effect) for target, effect in shots if target in fight.combatants]
+class Shot(NamedTuple):
+    target: Id
+    intent: Intent
+    effect: int
+
+
+def aimed(fight: HeroicFight, post: Post) -> list[Shot]:
+    aims = zip(intents.aims(post.declared, len(post.effects)), post.effects, strict=False)
+    return [Shot(target, intent, effect) for (target, intent), effect in aims if target in fight.combatants]
 
 
 def after(fight: HeroicFight, effect: int, steps: Sequence[Step]) -> int:
@@ -35,26 +40,32 @@ def margin_steps(post: Post, effect: int, rival: Post | None, *, extraordinary: 
     return steps
 
 
-def land(deciding: Deciding[HeroicFight], post: Post, targets: Sequence[Id], effects: Sequence[int]) -> None:
-    for target, effect in zip(targets, effects, strict=True):
+def land(deciding: Deciding[HeroicFight], post: Post, shots: Sequence[Shot], effects: Sequence[int]) -> None:
+    """`effects` are the shots' dice after any steps."""
+    for (target, intent, _), effect in zip(shots, effects, strict=True):
         if effect:
-            harm.land(deciding, target, post.declared.intent, effect, post.who, post.action_id)
+            harm.land(deciding, target, intent, effect, post.who, post.action_id)
+        made = same_name(intent.name, deciding.state.assets.get(target, ()))
+        if post.declared.lasting and made and made not in deciding.state.lasting_assets.get(target, ()):
+            deciding.emit(AssetKept(target, made, action_id=post.action_id))
 
 
-def recover(deciding: Deciding[HeroicFight], post: Post) -> None:
-    """A recovery action has only the doom pool to beat."""
+def fail(deciding: Deciding[HeroicFight], post: Post) -> None:
+    """The price of an SFX such as Unleashed. A full doom pool takes no more."""
+    room = dice.LARGEST_POOL - len(deciding.state.doom)
+    if gained := post.declared.terms.doom_on_failure[:room]:
+        plot_points.change_doom(deciding, "an SFX that failed", gained=gained, who=post.who, action_id=post.action_id)
+
+
+def against_doom(deciding: Deciding[HeroicFight], post: Post) -> None:
+    """Such a post has only the doom pool to beat."""
     shots, works = aimed(deciding.state, post), post.total >= (post.opposed or 0)
-    after = post.effects if works else ()
+    verdict: Literal["lands", "fails"] = "lands" if works else "fails"
+    landing = post.effects if works else ()
     deciding.emit(
-        Judged(
-            post.who,
-            post.total,
-            "lands" if works else "fails",
-            post.effects,
-            after,
-            against=post.opposed,
-            action_id=post.action_id,
-        )
+        Judged(post.who, post.total, verdict, post.effects, landing, against=post.opposed, action_id=post.action_id)
     )
     if works:
-        land(deciding, post, [target for target, _ in shots], [effect for _, effect in shots])
+        land(deciding, post, shots, [shot.effect for shot in shots])
+    else:
+        fail(deciding, post)

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import combinations, islice
 from typing import NamedTuple
 
+from events.heroic import Terms
 from events.refusal import Refusal
 from tracker.engine.dice import Dice
 from tracker.prose import shown
@@ -12,7 +14,11 @@ SIZES = (4, 6, 8, 10, 12)
 OUT = 14
 """One step past d12."""
 LARGEST_POOL = 30
+_MOST_TRIES = 30_000
+"""Enough for any four dice of the largest pool."""
 RATINGS = ("none", *(f"d{size}" for size in SIZES), "out")
+
+PLAIN = Terms()
 
 Die = tuple[int, int]
 """A size and the face that it shows."""
@@ -50,6 +56,11 @@ def stepped(size: int, steps: int) -> int:
     return size if size >= SIZES[0] else 0
 
 
+def stepped_in_a_pool(size: int, steps: int) -> int:
+    """A die that is to be rolled stays between d4 and d12."""
+    return min(max(size + 2 * steps, SIZES[0]), SIZES[-1])
+
+
 def climbed(rating: int, effect: int) -> int:
     """A larger effect die replaces the rating. Any other steps it up once."""
     return effect if effect > rating else stepped(rating, 1)
@@ -78,9 +89,10 @@ class Choice(NamedTuple):
         return (*(dice[at][0] for at in self.kept), *[SIZES[0]] * (wanted - len(self.kept)))
 
 
-def usable(dice: Sequence[Die]) -> list[int]:
-    """Each 1 is an opportunity, and cannot be used."""
-    return [at for at, (_, face) in enumerate(dice) if face > 1]
+def usable(dice: Sequence[Die], dropped: int = 0) -> list[int]:
+    """Each 1 is an opportunity, and cannot be used. Nor can the `dropped` highest faces."""
+    places = [at for at, (_, face) in enumerate(dice) if face > 1]
+    return sorted(highest_first(dice, places)[dropped:]) if dropped else places
 
 
 def highest_first(dice: Sequence[Die], places: Iterable[int]) -> list[int]:
@@ -92,8 +104,22 @@ def largest_first(dice: Sequence[Die], places: Iterable[int]) -> list[int]:
     return sorted(places, key=lambda at: (-dice[at][0], dice[at][1]))
 
 
-def choose(dice: Sequence[Die], effects: int = 1, *, prefer_effect: bool = False) -> Choice:
-    places = usable(dice)
-    aside = largest_first(dice, places)[:1] if prefer_effect and effects and len(places) > 2 else []
-    summed = highest_first(dice, (at for at in places if at not in aside))[:2]
+def choose(dice: Sequence[Die], effects: int = 1, *, prefer_effect: bool = False, terms: Terms = PLAIN) -> Choice:
+    places = usable(dice, terms.dropped)
+    aside = largest_first(dice, places)[:1] if prefer_effect and effects and len(places) > terms.summed else []
+    summed = highest_first(dice, (at for at in places if at not in aside))[: terms.summed]
     return Choice(tuple(summed), tuple(largest_first(dice, (at for at in places if at not in summed))[:effects]))
+
+
+def choice_that_gives(dice: Sequence[Die], total: int | None, effects: Sequence[int], terms: Terms) -> Choice | None:
+    """The best choice with that total, if one is given, and with those effect dice. A d4 needs no die."""
+    places = highest_first(dice, usable(dice, terms.dropped))
+    for summed in islice(combinations(places, min(terms.summed, len(places))), _MOST_TRIES):
+        left = [at for at in reversed(places) if at not in summed]
+        kept = []
+        for size in effects:
+            kept += [at for at in left if dice[at][0] == size and at not in kept][:1]
+        choice = Choice(summed, tuple(kept))
+        if total in (None, choice.total(dice)) and sorted(choice.effects(dice, len(effects))) == sorted(effects):
+            return choice
+    return None

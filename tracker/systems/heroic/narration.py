@@ -1,6 +1,7 @@
 """Marvel Heroic events, in sentences that a player who has forgotten the rules can follow."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from events import fight as general
 from events import heroic as events
@@ -10,7 +11,7 @@ from tracker.engine.audience import Audience
 from tracker.engine.decider import Tellers
 from tracker.fight import narration as core
 from tracker.prose import counted, lines, listed, when
-from tracker.systems.heroic import dice
+from tracker.systems.heroic import dice, intents
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.state import DOOM, HeroicFight, is_hostile
 
@@ -21,10 +22,10 @@ def terms(pay: bool, pay_tie: bool) -> str:
     return listed(filter(None, [when(pay, "to react"), when(pay_tie, "to break a tie")]))
 
 
-def _aim(intent: Intent) -> str:
-    return {"stress": f"{intent.name} stress", "recovery": f"recovery of {intent.name} stress"}.get(
-        intent.aim, f"the {intent.aim} {intent.name}"
-    )
+def _going_for(audience: Audience[HeroicFight], targets: Sequence[Id], aims: Sequence[Intent]) -> str:
+    if not targets and is_hostile(aims[0]):
+        return "defends"
+    return f"goes for {listed(map(intents.told, aims))}{when(targets, f' on {audience.names(targets)}')}"
 
 
 def _rival(audience: Audience[HeroicFight], who: Id, total: int | None) -> str:
@@ -48,24 +49,43 @@ def _rolled(audience: Audience[HeroicFight], event: general.Rolled) -> str:
 def _posted(audience: Audience[HeroicFight], event: events.Posted) -> str:
     if not audience.seen((event.who, *event.targets)):
         return ""
-    if event.reaction:
-        doing = "reacts"
-    elif event.targets or not is_hostile(event.intent):
-        doing = f"goes for {_aim(event.intent)}{when(event.targets, f' on {audience.names(event.targets)}')}"
-    else:
-        doing = "defends"
+    doing = "reacts" if event.reaction else _going_for(audience, event.targets, event.intents)
     pool = when(event.pool and audience.sees(event.who), f" with {dice.names(event.pool)}")
     paying = audience.sheet(
         when(event.pay or event.pay_tie, f", and will pay {terms(event.pay, event.pay_tie)}"), event.who
     )
     if by_turns(audience.state) and not event.reaction and event.who not in audience.state.turn:
         paying += ", held for their turn"
-    traits = audience.sheet(" + ".join(event.traits), event.who, *event.targets)
+    foes = audience.state.turn if event.reaction else event.targets
+    traits = audience.sheet(" + ".join(event.traits), event.who, *foes)
     return lines(
         f"{audience.name(event.who)} {doing}{pool}{paying}",
         traits,
         audience.gm(event.passed_over and f"Passed over in the pool: {event.passed_over}"),
         audience.gm(event.text and f"Posted: {' '.join(event.text.split())}"),
+    )
+
+
+@tell.on
+def _reaimed(audience: Audience[HeroicFight], event: events.Reaimed) -> str:
+    said = f"{audience.name(event.who)} now {_going_for(audience, event.targets, event.intents)}"
+    return when(audience.seen((event.who, *event.targets)), said)
+
+
+@tell.on
+def _asset_kept(audience: Audience[HeroicFight], event: events.AssetKept) -> str:
+    return audience.of(event.who, f"'s {event.name} lasts for the scene")
+
+
+@tell.on
+def _scene_set(audience: Audience[HeroicFight], event: events.SceneSet) -> str:
+    return f"The scene's Distinctions: {listed(event.distinctions, most=20) or 'none'}"
+
+
+@tell.on
+def _ignored(audience: Audience[HeroicFight], event: events.Ignored) -> str:
+    return audience.of(
+        event.who, f"ignores {audience.name(event.by)}'s blow{audience.sheet(f', with {event.sfx}', event.who)}"
     )
 
 
@@ -81,7 +101,7 @@ def _chose(audience: Audience[HeroicFight], event: events.Chose) -> str:
 
 @tell.on
 def _opposed(audience: Audience[HeroicFight], event: events.Opposed) -> str:
-    return audience.of(event.who, f"needs {event.total} to recover")
+    return audience.of(event.who, f"needs {event.total} against the doom pool")
 
 
 @tell.on
@@ -101,12 +121,12 @@ def _doom_changed(audience: Audience[HeroicFight], event: events.DoomChanged) ->
     moves = [
         f"{verb} {dice.grouped(sizes)}" for verb, sizes in (("spends", event.spent), ("gains", event.gained)) if sizes
     ]
-    whose = when(event.who != DOOM, f" ({audience.name(event.who)})")
+    why = when(audience.sees(event.who), event.reason + when(event.who != DOOM, f" ({audience.name(event.who)})"))
     pool = dice.grouped(event.pool) or "empty"
     before = (Counter(event.pool) - Counter(event.gained) + Counter(event.spent)).elements()
     if event.spent and event.gained:
-        return f"The doom pool goes from {dice.grouped(before)} to {pool}: {event.reason}{whose}"
-    return f"The doom pool {listed(moves) or 'stays'} for {event.reason}{whose}, and is {pool}"
+        return f"The doom pool goes from {dice.grouped(before)} to {pool}{when(why, f': {why}')}"
+    return f"The doom pool {listed(moves) or 'stays'}{when(why, f' for {why}')}, and is {pool}"
 
 
 @tell.on
@@ -115,10 +135,11 @@ def _opportunities_bought(audience: Audience[HeroicFight], event: events.Opportu
     return f"{buyer} buys {event.count} of {audience.name(event.who)}'s opportunities"
 
 
-def _step(audience: Audience[HeroicFight], step: Step) -> str:
+def _step(audience: Audience[HeroicFight], step: Step, *, no_fee: bool) -> str:
+    fee = when(not no_fee, "needs a fee and ")
     rival = _rival(audience, step.rival, step.total)
     return {
-        "behind": f"behind {rival}, so it needs a fee and steps back",
+        "behind": f"behind {rival}, so it {fee}steps back",
         "tied": f"tied with {rival}, {'but pays to keep its size' if step.paid_off else 'so it steps back'}",
         "extraordinary": f"5 or more over {rival}, so it steps up {counted(step.by, 'size')}",
         "larger effect": f"up against {audience.name(step.rival)}'s larger effect die, so it steps back",
@@ -129,13 +150,16 @@ def _step(audience: Audience[HeroicFight], step: Step) -> str:
 def _judged(audience: Audience[HeroicFight], event: events.Judged) -> str:
     before, after = listed(map(_size, event.before)), listed(map(_size, event.after))
     rival = _rival(audience, event.rival, event.against) if event.against is not None else ""
+    post = audience.state.post_in(event.action_id)
+    no_fee = bool(post and post.declared.terms.no_fee)
     if event.verdict in ("unpaid", "broke"):
         ahead = _rival(audience, event.steps[0].rival, event.steps[0].total)
         cause = "there is nothing to pay the fee with" if event.verdict == "broke" else "the fee is not paid"
         said = f"is behind {ahead} and {cause}, so the {before} does not land"
     elif event.verdict in ("lands", "lost"):
         reasons = filter(
-            None, [when(rival, f"meets {rival}"), *(f"is {_step(audience, step)}" for step in event.steps)]
+            None,
+            [when(rival, f"meets {rival}"), *(f"is {_step(audience, step, no_fee=no_fee)}" for step in event.steps)],
         )
         result = (
             f"land{when(len(event.before) < 2, 's')}{when(before != after, f' as {after}')}"
@@ -156,14 +180,16 @@ def _judged(audience: Audience[HeroicFight], event: events.Judged) -> str:
 @tell.on
 def _rated(audience: Audience[HeroicFight], event: events.Rated) -> str:
     source = f" from {audience.name(event.by)}" if event.by is not None and event.by != event.who else ""
+    if event.kind == "mob" and event.new > event.old:
+        return audience.of(event.who, "has that die back")
     if event.kind == "mob":
-        return audience.of(
-            event.who,
-            f"loses a Team die to the {_size(event.effect)}{source}{audience.sheet(f' ({event.new} left)', event.who)}",
-        )
+        left = audience.sheet(f" ({event.new} left)", event.who)
+        return audience.of(event.who, f"loses an Affiliation die to the {_size(event.effect)}{source}{left}")
     what = {"stress": f"{event.name} stress", "trauma": event.name.replace("-", " ")}.get(
         event.kind, f"{event.name} ({event.kind})"
     )
+    if event.kind == "asset" and not event.new and event.action_id:
+        return audience.of(event.who, f"has used up {event.name}")
     if event.new < event.old or not event.new:
         return audience.of(event.who, f"'s {what} goes from {_size(event.old)} to {_size(event.new)}")
     if not event.old:

@@ -3,20 +3,23 @@
 from collections import defaultdict
 from functools import lru_cache
 
+from events.heroic import Terms
 from events.refusal import Refusal
 from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, bars, chart, checkpoint, mean, percent
-from tracker.systems.heroic import dice, pools
+from tracker.systems.heroic import dice, intents, pools
 from tracker.systems.heroic.dice import Die
 from tracker.systems.heroic.state import HeroicFight, Post
 
 
 @lru_cache(256)
-def outcomes(pool: tuple[int, ...], *, prefer_effect: bool = False) -> Spread[tuple[int, int]]:
+def outcomes(
+    pool: tuple[int, ...], *, prefer_effect: bool = False, terms: Terms = dice.PLAIN
+) -> Spread[tuple[int, int]]:
     """The chance of each total and first effect die.
 
     Dice are added one at a time, largest first. A die that `choose` passes over can never be chosen later,
-    so only the three that it picks are carried on.
+    so only those that it drops or picks are carried on.
     """
     hands: Spread[tuple[Die, ...]] = {(): 1.0}
     for size in sorted(pool, reverse=True):
@@ -24,21 +27,22 @@ def outcomes(pool: tuple[int, ...], *, prefer_effect: bool = False) -> Spread[tu
         following: Spread[tuple[Die, ...]] = defaultdict(float)
         for hand, chance in hands.items():
             for face in range(1, size + 1):
-                following[_picked((*hand, (size, face)), prefer_effect)] += chance / size
+                following[_picked((*hand, (size, face)), prefer_effect, terms)] += chance / size
         hands = following
     spread: Spread[tuple[int, int]] = defaultdict(float)
     for hand, chance in hands.items():
-        choice = dice.choose(hand, prefer_effect=prefer_effect)
+        choice = dice.choose(hand, prefer_effect=prefer_effect, terms=terms)
         spread[choice.total(hand), choice.effects(hand, 1)[0]] += chance
     return spread
 
 
 @lru_cache(100_000)
-def _picked(rolled: tuple[Die, ...], prefer_effect: bool) -> tuple[Die, ...]:
-    choice = dice.choose(rolled, prefer_effect=prefer_effect)
+def _picked(rolled: tuple[Die, ...], prefer_effect: bool, terms: Terms) -> tuple[Die, ...]:
+    choice = dice.choose(rolled, prefer_effect=prefer_effect, terms=terms)
+    dropped = dice.highest_first(rolled, dice.usable(rolled))[: terms.dropped]
     # Once it is out of the total for good, an effect die's face no longer matters.
     kept = (rolled[at] if prefer_effect else (rolled[at][0], 2) for at in choice.kept)
-    return (*(rolled[at] for at in choice.summed), *kept)
+    return (*(rolled[at] for at in (*dropped, *choice.summed)), *kept)
 
 
 def _part(spread: Spread[tuple[int, int]], index: int) -> Spread[int]:
@@ -51,7 +55,13 @@ def _part(spread: Spread[tuple[int, int]], index: int) -> Spread[int]:
 def _of(post: Post) -> Spread[tuple[int, int]]:
     if post.chosen:
         return {(post.total, max(post.effects, default=0)): 1.0}
-    return outcomes(post.declared.pool, prefer_effect=post.declared.prefer_effect)
+    declared = post.declared
+    spread: Spread[tuple[int, int]] = defaultdict(float)
+    for (total, effect), chance in outcomes(
+        declared.pool, prefer_effect=declared.prefer_effect, terms=declared.terms
+    ).items():
+        spread[total, intents.stepped_up(declared, [effect])[0]] += chance
+    return spread
 
 
 def _against(label: str, ours: Spread[int], theirs: Spread[int]) -> tuple[str, ...]:

@@ -1,53 +1,60 @@
-"""Builds a pool from a sheet's traits, and from what the fight has left lying about."""
+"""What can go into a pool: a sheet's traits, what the fight has left lying about, and someone's usual dice."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 from events.base import Id
-from events.names import name_key, same_name
-from events.refusal import Refusal
+from events.names import name_key
 from events.sheet import Ability
-from tracker.language.matching import choose
 from tracker.systems.heroic import abilities, dice, notation, sheet
-from tracker.systems.heroic.abilities import new_trait
+from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, new_trait, standard_group
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
-
-@dataclass
-class BuiltPool:
-    dice: list[int] = field(default_factory=list)
-    traits: list[str] = field(default_factory=list)
-    costs: list[str] = field(default_factory=list)
-    """What each Plot Point goes on."""
-    earnings: list[str] = field(default_factory=list)
-
-    def add(self, name: str, sizes: Sequence[int]) -> None:
-        self.dice += sizes
-        self.traits.append(f"{name} {dice.grouped(sizes)}")
-
-    def buy(self, cost: str, name: str, sizes: Sequence[int]) -> None:
-        """With a total that was rolled elsewhere there is no pool to add to, but it still costs."""
-        self.costs.append(cost)
-        if self.dice:
-            self.add(name, sizes)
+ASSET, STRESS, COMPLICATION = "asset", "stress", "complication"
+"""The groups of traits that are on no sheet."""
 
 
-def _weaknesses(fight: HeroicFight, foe: Id) -> Iterator[Ability]:
+def is_a_power(trait: Ability) -> bool:
+    return not standard_group(trait.group) and trait.group not in (ASSET, STRESS, COMPLICATION)
+
+
+def weaknesses(fight: HeroicFight, foe: Id) -> Iterator[Ability]:
     """Their stress, trauma and complications, as these stood when the round began."""
     opening = fight.opening.get(foe, {})
     for key in (*sheet.STRESSES, *(f"{kind}-trauma" for kind in sheet.STRESSES)):
-        yield new_trait(key, (opening.get(key, sheet.rated(fight[foe], key)),), "stress")
+        yield new_trait(key, (opening.get(key, sheet.rated(fight[foe], key)),), STRESS)
     for name, size in fight.complications.get(foe, {}).items():
-        yield new_trait(name, (opening.get(name, size),), "complication")
+        yield new_trait(name, (opening.get(name, size),), COMPLICATION)
+
+
+def worst_weakness(fight: HeroicFight, foes: Sequence[Id]) -> Ability | None:
+    """The largest stress or complication."""
+    found = (each for foe in foes for each in weaknesses(fight, foe) if not each.name.endswith("-trauma"))
+    return max((each for each in found if each.dice[0] in dice.SIZES), key=lambda each: each.dice, default=None)
+
+
+def _mob_dice(fight: HeroicFight, who: Id) -> list[Ability]:
+    count = fight.sheet(who).stats.get("mob", 0)
+    return [new_trait("Team", (sheet.mob_die(fight[who]),) * count, AFFILIATION)] if count else []
+
+
+def own_traits(fight: HeroicFight, who: Id) -> list[Ability]:
+    return [each for each in fight.sheet(who).abilities_of(abilities.KIND) if each.dice]
 
 
 def offered(fight: HeroicFight, who: Id, foes: Sequence[Id]) -> dict[str, Ability]:
-    """Their traits and assets, and their foes' weaknesses. A name that is in two groups has its group added."""
-    traits = fight.sheet(who).abilities_of(abilities.KIND)
-    traits += [new_trait(name, (size,), "asset") for name, size in fight.assets.get(who, {}).items()]
-    for foe in foes:
-        traits += _weaknesses(fight, foe)
+    """Their traits and assets, the scene's Distinctions, and their foes' weaknesses.
+
+    A name that is in two groups has its group added.
+    """
+    traits = [
+        *_mob_dice(fight, who),
+        *own_traits(fight, who),
+        *(new_trait(name, (8,), DISTINCTION) for name in fight.scene),
+    ]
+    traits += [new_trait(name, (size,), ASSET) for name, size in fight.assets.get(who, {}).items()]
+    # Of several foes' stress of one kind, the largest comes last and so is kept.
+    traits += sorted((each for foe in foes for each in weaknesses(fight, foe)), key=lambda each: each.dice)
     usable = {(trait.name, trait.group): trait for trait in traits if trait.dice[0] in dice.SIZES}
     uses = Counter(name for name, _ in usable)
     return {
@@ -55,34 +62,36 @@ def offered(fight: HeroicFight, who: Id, foes: Sequence[Id]) -> dict[str, Abilit
     }
 
 
-def from_traits(
-    fight: HeroicFight, who: Id, foes: Sequence[Id], names: Sequence[str], hinder: str, built: BuiltPool
-) -> None:
-    on_offer, what = offered(fight, who, foes), f"trait for {fight.name_of(who)} called"
-    hindered = choose(hinder, on_offer, what) if hinder else ""
-    # The whole list may be in one pair of quotes.
-    names = [part.strip() for name in names for part in ([name] if same_name(name, on_offer) else name.split(","))]
-    labels = [choose(name, on_offer, what) for name in names]
-    chosen = {label: on_offer[label] for label in (*labels, hindered) if label}
-    groups = Counter(name_key(trait.group) for trait in chosen.values() if trait.group)
-    if hindered and name_key(chosen[hindered].group).rstrip("s") not in ("distinction", ""):
-        raise Refusal(f"Only a Distinction can hinder, and {hindered} is none.")
-    if groups[name_key(abilities.AFFILIATION)] > 1:
-        raise Refusal("A pool takes one Affiliation. Choose Solo, Buddy or Team.")
-    for label, trait in chosen.items():
-        built.add(label, (4,) if label == hindered else trait.dice)
-    if hindered:
-        built.earnings.append("a Distinction at d4")
-    for count in groups.values():
-        built.costs += ["a second trait of one group"] * (count - 1)
+def from_the_datafile(fight: HeroicFight, who: Id) -> list[Ability]:
+    """The Affiliation that fits their side, and their largest trait of each other group."""
+    combatant = fight[who]
+    working = (each for each in own_traits(fight, who) if not combatant.is_shut_down(each.name, each.group))
+    allies = sum(each.side_key == combatant.side_key for each in fight.standing)
+    fitting = abilities.AFFILIATIONS[min(max(allies, 1), 3) - 1]
+    chosen = _mob_dice(fight, who)
+    for group, traits in abilities.by_group(working).items():
+        if not ("mob" in combatant.stats and standard_group(group) == AFFILIATION):
+            chosen.append(max(traits, key=lambda each: (name_key(each.name) == fitting, each.dice)))
+    return chosen
 
 
-def usual(fight: HeroicFight, who: Id) -> list[int]:
-    """The sheet's pool, or else the last that they rolled. A mob adds its Team dice."""
+def stated_usual(fight: HeroicFight, who: Id) -> list[int]:
+    """The sheet's pool, to which a mob adds its Team dice, or else the last that they rolled."""
     if who == DOOM:
         return list(fight.doom)
     combatant = fight[who]
-    mob = [sheet.mob_die(combatant)] * combatant.stats.get("mob", 0)
     if "pool" in combatant.texts:
-        return [*mob, *notation.pool(combatant.texts["pool"])]
-    return mob or (list(fight.usual[who].pool) if who in fight.usual else [])
+        return [
+            *(size for each in _mob_dice(fight, who) for size in each.dice),
+            *notation.pool(combatant.texts["pool"]),
+        ]
+    last = fight.usual.get(who)
+    if not last or "mob" in combatant.stats or (combatant.shut_down and own_traits(fight, who)):
+        return []
+    return list(last.pool if last.own_dice is None else last.own_dice)
+
+
+def usual(fight: HeroicFight, who: Id) -> list[int]:
+    if who == DOOM:
+        return list(fight.doom)
+    return stated_usual(fight, who) or [size for trait in from_the_datafile(fight, who) for size in trait.dice]

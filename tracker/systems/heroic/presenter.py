@@ -9,24 +9,36 @@ from tracker.engine.dice import no_dice
 from tracker.fight.display import Gauge, Panel, SheetLayout
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter, system_of
-from tracker.prose import signed, when
-from tracker.systems.heroic import dice, layout, sheet, simultaneous, turns
+from tracker.prose import listed, signed, when
+from tracker.systems.heroic import dice, intents, layout, sheet, simultaneous, turns
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.referee import unresolved
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
 
 
-def _bill(fight: HeroicFight) -> tuple[HeroicFight, dict[int, list[str]]]:
+def _bill(fight: HeroicFight, *, all_pay: bool = False) -> tuple[HeroicFight, dict[int, list[str]]]:
     """The round as `resolve` would leave it with the posts so far, and what each post would pay."""
     deciding = Deciding(system_of(fight), fight.copy(), no_dice, silent=True)
+    if all_pay:
+        deciding.state.doom = (dice.SIZES[0],) * dice.LARGEST_POOL
+        for post in deciding.state.posts.values():
+            post.pay = True
     simultaneous.resolve(deciding)
     fees: dict[int, list[str]] = {}
     for event, *_ in deciding.drafts:
-        if isinstance(event, DoomChanged | PlotPointsChanged):
+        if isinstance(event, PlotPointsChanged) or (isinstance(event, DoomChanged) and event.spent):
             fees.setdefault(event.action_id, []).append(
                 dice.names(event.spent) if isinstance(event, DoomChanged) else "1 PP"
             )
     return deciding.state, fees
+
+
+def _effects(post: Post) -> str:
+    """Each with what it is for. Where that is the same for all, it is said once."""
+    aims = [intent.name for _, intent in intents.aims(post.declared, len(post.effects))]
+    if len(set(aims)) < 2:
+        return " ".join([*map(dice.name, post.effects), *aims[:1]])
+    return ", ".join(f"{dice.name(size)} {aim}" for size, aim in zip(post.effects, aims, strict=True))
 
 
 def _outcome(judged: Judged | None) -> str:
@@ -64,9 +76,15 @@ class HeroicPresenter(Presenter[HeroicFight]):
             for kind in sheet.STRESSES
             if audience.knows(combatant.id)
         ]
-        return [f"{name} {dice.name(size)}" for name, size in (*rated, *trauma) if size]
+        boost = when(fight.opportunities_held.get(combatant.id) and audience.knows(combatant.id), "has an opportunity")
+        return [*(f"{name} {dice.name(size)}" for name, size in (*rated, *trauma) if size), boost]
 
     def situation(self, audience: Audience[HeroicFight]) -> list[str]:
+        fight = audience.state
+        scene = [f"Scene: {listed(fight.scene)}"] if fight.scene else []
+        return [*self._posts(audience), *scene]
+
+    def _posts(self, audience: Audience[HeroicFight]) -> list[str]:
         fight = audience.state
         doom = f"Doom pool {dice.grouped(fight.doom) or 'empty'}"
         if by_turns(fight):
@@ -86,9 +104,13 @@ class HeroicPresenter(Presenter[HeroicFight]):
                 *(self._post(audience, post) for post in simultaneous.ranked(fight) if audience.sees(post.who)),
             ]
         after, fees = _bill(fight)
+        unpaid = {who for who, post in after.posts.items() if post.judged and post.judged.verdict == "unpaid"}
+        if_paid = _bill(fight, all_pay=True)[0] if unpaid else after
         bill = []
         for post in posts:
             paying = "".join(f", pays {fee}" for fee in fees.get(post.action_id, ()))
+            if post.who in unpaid and (judged := if_paid.posts[post.who].judged) and judged.after:
+                paying = f"; paying lands {' '.join(dice.name(size) if size else 'nothing' for size in judged.after)}"
             bill.append(self._post(audience, after.posts[post.who]) + paying)
         left = when(after.doom != fight.doom, f" → {dice.grouped(after.doom) or 'empty'}")
         return [f"{doom}{left}; if resolved now:", *bill]
@@ -97,16 +119,14 @@ class HeroicPresenter(Presenter[HeroicFight]):
         targets = post.declared.targets
         if not audience.seen((post.who, *targets)):
             return ""
-        if post.chosen:
-            rolled = f"{post.total} {dice.names(post.effects) or 'defence'}"
-        else:
-            rolled = dice.names(post.declared.pool)
+        result = f"{post.total} {_effects(post) or 'defence'}"
+        rolled = result if post.chosen else dice.names(post.declared.pool)
         aimed = when(targets, f" at {audience.names(targets)}")
         outcome = _outcome(post.judged)
         return f"{audience.name(post.who)} {rolled}{aimed}{when(outcome, f' → {outcome}')}"
 
     def sheet(self, sheet: Sheet, fight: HeroicFight) -> SheetLayout:
-        return layout.of(sheet)
+        return layout.of(sheet, fight)
 
     def gist(self, event: Event) -> str | None:
         match event:
@@ -153,11 +173,19 @@ class HeroicPresenter(Presenter[HeroicFight]):
                 "total": post.total if post.chosen else None,
                 "effects": [*map(dice.name, post.effects)],
                 "targets": [audience.name(who) for who in audience.seen(post.declared.targets)],
+                "pool": [*map(dice.name, post.declared.pool)],
+                "as": [
+                    intent.name
+                    for _, intent in intents.aims(
+                        post.declared, len(post.effects) if post.chosen else intents.effects_wanted(post.declared)
+                    )
+                ],
             }
+            | ({"pay": post.pay} if audience.knows(post.who) and (post.who != DOOM or not audience.players) else {})
             for post in audience.state.posts.values()
             if audience.sees(post.who)
         }
-        return {"doom": [*map(dice.name, audience.state.doom)], "posts": posts}
+        return {"doom": [*map(dice.name, audience.state.doom)], "posts": posts, "scene": list(audience.state.scene)}
 
     def tables(self, fight: HeroicFight) -> list[Panel]:
         rows = [

@@ -13,10 +13,11 @@ from tracker.fight.rounds import begin_round
 from tracker.fight.state import Combatant
 from tracker.fight.system import Rank, Referee
 from tracker.language.words import quote
-from tracker.systems.heroic import dice, harm, plot_points, pools, sheet, turns
+from tracker.prose import when
+from tracker.systems.heroic import choosing, dice, harm, intents, plot_points, pools, sfx, sheet, turns
 from tracker.systems.heroic.dice import Pool
 from tracker.systems.heroic.house_rules import by_turns
-from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_hostile
+from tracker.systems.heroic.state import DOOM, HeroicFight, Post
 
 
 def open_posts(fight: HeroicFight, among: Iterable[Id] | None = None) -> list[Post]:
@@ -49,9 +50,13 @@ def unposted_npcs(fight: HeroicFight) -> list[Id]:
     return [who for who in unposted(fight) or acting if fight[who].npc and fight[who].takes_turns]
 
 
-def effects_wanted(post: Post) -> int:
-    declared = post.declared
-    return len(declared.targets) or int(declared.reaction or not is_hostile(declared.intent))
+def ignorable(fight: HeroicFight, who: Id) -> str:
+    """The SFX with which they could ignore what has just landed, if they have one and can pay for it."""
+    if who not in fight.combatants or not harm.is_as_the_blows_left_it(fight, who):
+        return ""
+    points = plot_points.available(fight, who)
+    costs = {each.name: each.steps.cost for each in sfx.working(fight, who) if each.steps and each.steps.ignores}
+    return next((name for name, cost in costs.items() if cost <= points), "")
 
 
 def roll_owed(post: Post) -> Pending:
@@ -84,8 +89,11 @@ class HeroicReferee(Referee[HeroicFight]):
                 deciding.emit(TurnBegan((first,)))
 
     def after_fight(self, tallies: Tallies) -> Tallies:
-        """Between scenes all stress steps back once."""
-        return {key: value - 1 if key in sheet.STRESSES else value for key, value in tallies.items()}
+        """Between scenes all stress steps back once. One who was stressed out has the trauma in its place."""
+        stresses = {key: tallies[key] for key in sheet.STRESSES if key in tallies}
+        return tallies | {
+            key: 0 if dice.size_of(rating) == dice.OUT else rating - 1 for key, rating in stresses.items()
+        }
 
     def owed(self, fight: HeroicFight, who: Id | None = None) -> Iterator[Pending]:
         if fight.resolved:
@@ -100,21 +108,30 @@ class HeroicReferee(Referee[HeroicFight]):
             yield Pending("post", one, what, command=f"post {quote(fight[one].name)} ")
 
     def _opposition(self, fight: HeroicFight, post: Post) -> tuple[int, ...]:
-        patient = fight.sheet((*post.declared.targets, post.who)[0])
-        stress = min(sheet.rated(patient, post.declared.intent.name), dice.SIZES[-1])
-        return (*fight.doom, stress) if stress else fight.doom
+        ailment = min(harm.ailment(fight, (*post.declared.targets, post.who)[0], post.declared.intent), dice.SIZES[-1])
+        return (*fight.doom, ailment) if ailment else fight.doom
 
     def offers(self, fight: HeroicFight) -> list[Pending]:
         offers = []
         action = turns.action(fight)
-        for post in (*fight.posts.values(), *fight.reactions.values()):
+        for post in (*fight.last_round.values(), *fight.posts.values(), *fight.reactions.values()):
             name = quote(fight.name_of(post.who))
             if post.opportunities:
                 offers.append(offer("opportunity", post.who, "have an opportunity bought", f"opportunity {name} "))
             wins = action and post.declared.reaction and post.total > action.total
             if wins and not post.pay and post.effects and plot_points.available(fight, post.who):
                 offers.append(offer("counter", post.who, "pay for a counter-effect", f"pay {name}"))
+        for who in fight.landed:
+            if name := ignorable(fight, who):
+                offers.append(offer("ignore", who, f"ignore it with {name}", f"ignore {quote(fight[who].name)} "))
         return offers
+
+    def life_at_stake(self, fight: HeroicFight) -> Pending | None:
+        for who, blows in fight.landed.items():
+            if who in fight.combatants and fight[who].out and not fight[who].npc and (name := ignorable(fight, who)):
+                command = f"ignore {quote(fight[who].name)} from={quote(fight.sheet(blows[-1].by or DOOM).name)}"
+                return offer("ignore", who, f"stay up with {name}", command)
+        return None
 
     def own_next_verb(self, fight: HeroicFight) -> str:
         npcs, owed = unposted_npcs(fight), list(self.owed(fight))
@@ -128,30 +145,22 @@ class HeroicReferee(Referee[HeroicFight]):
         post = deciding.state.post_in(roll.action_id)
         if post is None:
             raise Refusal("That post is no longer open.")
-        wanted, declared = effects_wanted(post), post.declared
+        declared = post.declared
         if owed.what == OPPOSITION:
-            deciding.emit(
-                Opposed(post.who, dice.choose(rolled).total(rolled) if rolled else roll.total, action_id=roll.action_id)
-            )
-        elif rolled:
-            choice = dice.choose(rolled, wanted, prefer_effect=declared.prefer_effect)
-            how = "best effect" if declared.prefer_effect else "best total"
-            deciding.emit(
-                Chose(
-                    post.who,
-                    choice.total(rolled),
-                    choice.effects(rolled, wanted),
-                    *choice,
-                    how,
-                    action_id=roll.action_id,
-                )
-            )
+            total = dice.choose(rolled).total(rolled) if rolled else roll.total
+            deciding.emit(Opposed(post.who, total, action_id=roll.action_id))
+            return
+        if rolled:
+            choosing.choose_best(deciding, post)
         elif declared.pool and declared.targets and not declared.effects:
             raise Refusal(
                 "A total alone does not tell the effect die. Give the faces, or post again with total= and effect=."
             )
         else:
-            deciding.emit(Chose(post.who, roll.total, declared.effects, action_id=roll.action_id))
+            effects = intents.stepped_up(declared, declared.effects)
+            how = when(effects != declared.effects, f"stepped up from {dice.names(declared.effects)}")
+            deciding.emit(Chose(post.who, roll.total, effects, how=how, action_id=roll.action_id))
+        choosing.use_up_assets(deciding, post)
 
     def waive(self, deciding: Deciding[HeroicFight], owed: Pending) -> None:
         """Nothing follows: a skipped poster has no total, and can be hit."""

@@ -33,8 +33,8 @@ def resolve(deciding: Deciding[HeroicFight]) -> None:
     for post in posts:
         if post.judged:
             continue
-        if post.declared.intent.aim == "recovery":
-            contest.recover(deciding, post)
+        if post.declared.meets_doom:
+            contest.against_doom(deciding, post)
         else:
             _judge(deciding, post, opposing[side[post.who]], level[post.total])
     deciding.emit(Resolved())
@@ -52,26 +52,30 @@ def _judge(deciding: Deciding[HeroicFight], post: Post, rivals: dict[Id, Post], 
     behind = [Step(-1, "behind", other.who, other.total) for other in ahead]
     tied = [Step(-1, "tied", other.who, other.total) for other in islice(ties, 1)]
     purse = plot_points.available(fight, post.who)
-    if behind and not (post.pay and purse):
+    fees = 0 if post.declared.terms.no_fee else len(behind)
+    if fees and not (post.pay and purse):
         deciding.emit(replace(judged, verdict="broke" if post.pay else "unpaid", steps=tuple(behind)))
+        contest.fail(deciding, post)
         return
     house = {"extraordinary": EXTRAORDINARY(fight) == "on", "compare": COMPARE(fight) == "on"}
-    margins = [contest.margin_steps(post, effect, rivals.get(target), **house) for target, effect in shots]
+    margins = [contest.margin_steps(post, effect, rivals.get(target), **house) for target, _, effect in shots]
 
     def outcome(steps: list[Step]) -> tuple[int, ...]:
-        return tuple(contest.after(fight, effect, steps + own) for (_, effect), own in zip(shots, margins, strict=True))
+        return tuple(contest.after(fight, shot.effect, steps + own) for shot, own in zip(shots, margins, strict=True))
 
     # With funds for only one, the fee comes first. A payment that would change no die is not taken.
     paid_off = [replace(step, paid_off=True) for step in tied]
-    if post.pay_tie and purse > len(behind) and outcome(behind + paid_off) != outcome(behind + tied):
+    if post.pay_tie and purse > fees and outcome(behind + paid_off) != outcome(behind + tied):
         tied = paid_off
     effects = outcome(behind + tied)
     steps = (*behind, *tied, *(step for own in margins for step in own))
     deciding.emit(replace(judged, verdict="lands" if any(effects) else "lost", after=effects, steps=steps))
     if any(effects):
-        for reason in ["reacting"] * len(behind) + ["breaking the tie" for step in tied if step.paid_off]:
+        for reason in ["reacting"] * fees + ["breaking the tie" for step in tied if step.paid_off]:
             plot_points.charge(deciding, post.who, reason, post.action_id)
-        contest.land(deciding, post, [target for target, _ in shots], effects)
+        contest.land(deciding, post, shots, effects)
+    if behind:
+        contest.fail(deciding, post)
 
 
 def _ties(fight: HeroicFight, post: Post, other: Post) -> bool:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from events.base import Id
-from events.heroic import Chose, OpportunitiesBought, PayChanged
+from events.heroic import Chose, OpportunitiesBought, PayChanged, Reaimed
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.for_each import ForEach
@@ -11,13 +11,14 @@ from tracker.fight.params import Group, Who
 from tracker.fight.verbs.rolling import Faces
 from tracker.language.params import Choice, Flag, Number
 from tracker.prose import counted
-from tracker.systems.heroic import dice, plot_points
+from tracker.systems.heroic import choosing, dice, intents, plot_points
+from tracker.systems.heroic.params import Harm
 from tracker.systems.heroic.state import HeroicFight, Post
 
 Poster = Annotated[Id, Who("whose post", or_gm=True)]
 
 
-def _open_post(fight: HeroicFight, who: Id) -> Post:
+def open_post(fight: HeroicFight, who: Id) -> Post:
     post = fight.post_by(who)
     if not post or post.judged or fight.resolved:
         raise Refusal(f"{fight.name_of(who)} has no post that is waiting to be resolved.")
@@ -25,23 +26,10 @@ def _open_post(fight: HeroicFight, who: Id) -> Post:
 
 
 def _rolled_post(fight: HeroicFight, who: Id) -> tuple[Post, Chose]:
-    post = _open_post(fight, who)
+    post = open_post(fight, who)
     if not (post.chosen and post.dice):
         raise Refusal(f"{fight.name_of(who)}'s post has no faces to choose from. Roll it first.")
     return post, post.chosen
-
-
-def _choose(deciding: Deciding[HeroicFight], post: Post, choice: dice.Choice, effects: int, how: str) -> None:
-    deciding.emit(
-        Chose(
-            post.who,
-            choice.total(post.dice),
-            choice.effects(post.dice, effects),
-            *choice,
-            how,
-            action_id=post.action_id,
-        )
-    )
 
 
 class Pay(ForEach, frozen=True, tag="pay"):
@@ -54,7 +42,7 @@ class Pay(ForEach, frozen=True, tag="pay"):
     no: Annotated[bool, Flag("they do not pay")] = False
 
     def decide_for(self, deciding: Deciding[HeroicFight], who: Id) -> None:
-        post = _open_post(deciding.state, who)
+        post = open_post(deciding.state, who)
         pay, pay_tie = (post.pay, not self.no) if self.tie else (not self.no, post.pay_tie)
         deciding.emit(PayChanged(who, pay, pay_tie, action_id=post.action_id))
 
@@ -71,7 +59,7 @@ class Choose(Decision, frozen=True, tag="choose"):
         post, chosen = _rolled_post(deciding.state, self.who)
         summed = [at - 1 for at in self.total]
         kept = [at - 1 for at in self.effect]
-        usable = dice.usable(post.dice)
+        usable = dice.usable(post.dice, post.declared.terms.dropped)
         if len({*summed, *kept} & set(usable)) != len(summed) + len(kept):
             places = ", ".join(str(at + 1) for at in usable) or "none"
             raise Refusal(f"Use each die once, and no 1s. The usable places are {places}.")
@@ -80,13 +68,8 @@ class Choose(Decision, frozen=True, tag="choose"):
                 f"They may add {len(chosen.summed)} dice and keep {len(chosen.effects)}. `buy` gets one more."
             )
         kept += dice.largest_first(post.dice, (at for at in usable if at not in summed + kept))
-        _choose(
-            deciding,
-            post,
-            dice.Choice(tuple(summed), tuple(kept[: len(chosen.effects)])),
-            len(chosen.effects),
-            "by hand",
-        )
+        choice = dice.Choice(tuple(summed), tuple(kept[: len(chosen.effects)]))
+        choosing.emit_choice(deciding, post, choice, choice.effects(post.dice, len(chosen.effects)), "by hand")
 
 
 class Buy(Decision, frozen=True, tag="buy"):
@@ -96,10 +79,13 @@ class Buy(Decision, frozen=True, tag="buy"):
     key = "b"
     who: Poster
     what: Annotated[str, Choice("where the die goes", ("total", "effect"), placed=True)]
+    harm: Annotated[str, Harm("what one more effect die is for, which has to be something new")] = ""
 
     def decide(self, deciding: Deciding[HeroicFight]) -> None:
         post, chosen = _rolled_post(deciding.state, self.who)
-        left = [at for at in dice.usable(post.dice) if at not in chosen.summed + chosen.kept]
+        left = [
+            at for at in dice.usable(post.dice, post.declared.terms.dropped) if at not in chosen.summed + chosen.kept
+        ]
         if not left:
             raise Refusal("No usable die is left over. `choose` can free one.")
         to_total = self.what == "total"
@@ -107,18 +93,32 @@ class Buy(Decision, frozen=True, tag="buy"):
         plot_points.charge(
             deciding, self.who, f"one more {self.what} die", post.action_id, at_least=post.dice[best[0]][0]
         )
-        if to_total:
-            _choose(deciding, post, dice.Choice((*chosen.summed, *best), chosen.kept), len(chosen.effects), "bought")
-        else:
-            _choose(
-                deciding, post, dice.Choice(chosen.summed, (*chosen.kept, *best)), len(chosen.effects) + 1, "bought"
+        count = len(chosen.effects) + (not to_total)
+        if not to_total:
+            self._aim_one_more(deciding, post, count)
+        choice = (
+            dice.Choice((*chosen.summed, *best), chosen.kept)
+            if to_total
+            else dice.Choice(chosen.summed, (*chosen.kept, *best))
+        )
+        choosing.emit_choice(deciding, post, choice, choice.effects(post.dice, count), "bought")
+
+    def _aim_one_more(self, deciding: Deciding[HeroicFight], post: Post, count: int) -> None:
+        declared = post.declared
+        if self.harm:
+            so_far = [intent for _, intent in intents.aims(declared, count - 1)]
+            new = intents.of(self.harm, asset=declared.intent.aim == "asset")
+            deciding.emit(
+                Reaimed(post.who, declared.targets, (*so_far, new), bool(declared.meets_doom), action_id=post.action_id)
             )
+        intents.check(deciding.state, post.declared, count)
 
 
 class Opportunity(Decision, frozen=True, tag="opportunity"):
     """Buy the 1s in a roll.
 
-    The Watcher pays a player 1 PP for theirs, and grows the doom pool. A player pays 1 PP for each of the Watcher's.
+    The Watcher pays a player 1 PP for theirs, and grows the doom pool. A player pays 1 PP for each of the Watcher's,
+    until the next round is resolved, and their next push or stunt steps up.
     """
 
     example = "opportunity Ada count=2"
@@ -130,8 +130,11 @@ class Opportunity(Decision, frozen=True, tag="opportunity"):
 
     def decide(self, deciding: Deciding[HeroicFight]) -> None:
         fight = deciding.state
-        posts = (fight.reactions.get(self.who), fight.posts.get(self.who))
-        post = next((each for each in posts if each and each.opportunities >= self.count), None)
+        posts = (fight.reactions.get(self.who), fight.last_round.get(self.who), fight.posts.get(self.who))
+        with_ones = [each for each in posts if each and each.opportunities >= self.count]
+        # Of a total that came with no faces, only the GM knows how many 1s it had.
+        untold = [each for each in posts if each and each.chosen and not (each.dice or each.declared.ones)]
+        post = next(iter(with_ones or untold), None)
         if not post:
             raise Refusal(f"{fight.name_of(self.who)} does not have {counted(self.count, 'unbought 1')} this round.")
         if fight.pays_in_doom(self.who) != (self.by is not None) or (self.by and fight.pays_in_doom(self.by)):

@@ -34,13 +34,14 @@ def reacting(fight: HeroicFight) -> list[Id]:
 
 def resolve(deciding: Deciding[HeroicFight], post: Post) -> None:
     fight = deciding.state
-    if post.declared.intent.aim == "recovery":
-        contest.recover(deciding, post)
+    if post.declared.meets_doom:
+        contest.against_doom(deciding, post)
         return
     shots = contest.aimed(fight, post)
     if not shots:
         deciding.emit(Judged(post.who, post.total, "defence", action_id=post.action_id))
-    for target, effect in shots:
+    for shot in shots:
+        target, effect = shot.target, shot.effect
         reaction = fight.reactions.get(target)
         against = reaction.total if reaction else None
         if reaction and reaction.total > post.total:
@@ -67,23 +68,27 @@ def resolve(deciding: Deciding[HeroicFight], post: Post) -> None:
                 action_id=post.action_id,
             )
         )
-        contest.land(deciding, post, [target], after)
+        contest.land(deciding, post, [shot], after)
+    if shots and all(
+        shot.target in fight.reactions and fight.reactions[shot.target].total > post.total for shot in shots
+    ):
+        contest.fail(deciding, post)
 
 
 def _counter(deciding: Deciding[HeroicFight], reaction: Post, action: Post) -> None:
     """A reactor who wins may pay to use their own effect die."""
-    effects = (
-        reaction.effects[:1]
-        if reaction.pay and action.who != DOOM and plot_points.available(deciding.state, reaction.who)
-        else ()
-    )
+    is_free = reaction.declared.terms.no_fee
+    pays = reaction.pay and plot_points.available(deciding.state, reaction.who)
+    effects = reaction.effects[:1] if (is_free or pays) and action.who != DOOM else ()
     held = Judged(
         reaction.who, reaction.total, "holds", rival=action.who, against=action.total, action_id=reaction.action_id
     )
     deciding.emit(replace(held, verdict="counters", before=effects, after=effects) if effects else held)
-    if effects:
+    if effects and not is_free:
         plot_points.charge(deciding, reaction.who, "a counter-effect", reaction.action_id)
-        contest.land(deciding, reaction, [action.who], effects)
+    contest.land(
+        deciding, reaction, [contest.Shot(action.who, reaction.declared.intent, each) for each in effects], effects
+    )
 
 
 def slots(fight: HeroicFight) -> dict[Id, tuple[Rank, int]]:

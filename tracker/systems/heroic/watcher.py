@@ -59,9 +59,9 @@ class Watcher(Decision, frozen=True, tag="watcher"):
         for who in unposted_npcs(fight):
             if not pools.usual(fight, who):
                 name = fight[who].name
-                raise Refusal(f'{name} has no usual pool. Give one, like this: set {quote(name)} pool="d8 d8 d6"')
+                raise Refusal(f'{name} has no usual pool. Paste their datafile, or: set {quote(name)} pool="d8 d8 d6"')
             last = fight.usual.get(who)
-            harm = last.intent.name if last and is_hostile(last.intent) else ""
+            harm = (last.intent.name,) if last and is_hostile(last.intent) else ()
             prefer = "effect" if last and last.prefer_effect else "total"
             PostPool((who,), targets.take(who), harm=harm, pay=self.pay, prefer=prefer).decide(deciding)
         for post in open_posts(fight):

@@ -8,7 +8,7 @@ from events.refusal import Refusal
 from events.sheet import Ability
 from tracker import prose, text
 from tracker.sheet.fields import Abilities
-from tracker.systems.megs import catalogue
+from tracker.systems.megs.catalogue import POWERS
 from tracker.systems.megs.sheet import MOST_APS, TYPES
 
 GADGET, NUMBER = "gadget", "number"
@@ -46,7 +46,7 @@ def split(written: str) -> list[str]:
 
 def read_rated(entry: str, kind: str, group: str = "") -> Ability | None:
     """A name with its APs, or one that the catalogue knows to have none."""
-    known = catalogue.look_up(entry)
+    known = POWERS.look_up(entry)
     if known and known.unrated:
         return Ability(kind, text.name(entry), group)
     match = _RATED.fullmatch(entry)
@@ -84,7 +84,7 @@ def _read_gadget(name: str, entries: Iterable[str], kind: str) -> list[Ability]:
 def lacks_its_number(entry: str) -> bool:
     """It starts as a known power or a gadget's number does."""
     name = re.split(r"[:=*?0-9]", entry, maxsplit=1)[0].strip()
-    return bool(catalogue.look_up(name)) or name_key(name) in _NUMBERS
+    return bool(POWERS.look_up(name)) or name_key(name) in _NUMBERS
 
 
 def _read_one(entry: str, kind: str) -> list[Ability]:

@@ -11,7 +11,8 @@ from tracker import limits
 from tracker.language.questions import Asker
 from tracker.prose import shown
 from tracker.sheet.stat_blocks import Values
-from tracker.systems.megs import abilities, catalogue
+from tracker.systems.megs import abilities
+from tracker.systems.megs.catalogue import POWERS
 
 LEAVE_OUT = "leave it out, and keep the words"
 
@@ -30,7 +31,7 @@ def numbers_in(written: str) -> list[str]:
 
 def is_a_rated_power(entry: str) -> bool:
     ability = abilities.read_rated(entry, "")
-    return bool(ability and ability.rating is not None and catalogue.look_up(ability.name))
+    return bool(ability and ability.rating is not None and POWERS.look_up(ability.name))
 
 
 def _unwrapped(lines: Sequence[str]) -> str:
@@ -38,7 +39,7 @@ def _unwrapped(lines: Sequence[str]) -> str:
     parts: list[str] = []
     for before, line in zip(["", *lines], lines, strict=False):
         end, start = re.split("[,;]", before)[-1].strip(), re.split("[,;:0-9]", line)[0].strip()
-        is_one_name = end and start and catalogue.look_up(f"{end} {start}") and "(" not in end
+        is_one_name = end and start and POWERS.look_up(f"{end} {start}") and "(" not in end
         goes_on = is_one_name or line[0] in "0123456789[(" or before.count("(") > before.count(")")
         parts += [" " if goes_on else ", ", line]
     return "".join(parts[1:])

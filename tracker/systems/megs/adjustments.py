@@ -11,7 +11,8 @@ from tracker.fight.for_each import ForEach
 from tracker.fight.params import FirstActor, Group
 from tracker.fight.verbs.from_file import ConfigureFromFile
 from tracker.language.params import Flag, Number
-from tracker.systems.megs import catalogue, outcomes, powers, sheet
+from tracker.systems.megs import outcomes, powers, sheet
+from tracker.systems.megs.catalogue import POWERS
 from tracker.systems.megs.params import OneType, PowerName
 from tracker.systems.megs.state import MegsFight
 
@@ -68,4 +69,4 @@ class Powers(ConfigureFromFile, frozen=True, tag="powers"):
     example = "powers my-powers.toml default"
 
     def read(self, content: str) -> list[Setting]:
-        return catalogue.read_file(content)
+        return POWERS.settings_from(content)

@@ -13,7 +13,7 @@ from tracker.fight.state import Fight
 from tracker.language.matching import matching, pick
 from tracker.sheet import labels
 from tracker.systems.megs import abilities, catalogue
-from tracker.systems.megs.catalogue import Entry
+from tracker.systems.megs.catalogue import POWERS, Entry
 from tracker.systems.megs.state import MegsFight
 
 _NO_DEFENCE = {"adds": (), "against": (), "shields": False, "absorbs": (), "only": ""}
@@ -46,7 +46,7 @@ class Power(NamedTuple):
 
 
 def entry_of(ability: Ability, fight: Fight) -> Entry:
-    entry = (ability.does != abilities.GADGET and catalogue.look_up(ability.name, fight)) or catalogue.UNKNOWN
+    entry = (ability.does != abilities.GADGET and POWERS.look_up(ability.name, fight)) or catalogue.UNKNOWN
     if ability.does in _AS_TAGGED:
         entry = replace(entry, **_AS_TAGGED[ability.does])
     return replace(entry, type=ability.tags[0]) if ability.tags else entry

@@ -8,8 +8,9 @@ from tracker.language.questions import Asker
 from tracker.prose import shown
 from tracker.sheet import stat_blocks
 from tracker.sheet.stat_blocks import Block, SheetReader, Values
-from tracker.systems.megs import abilities, ability_lists, catalogue, foundry
+from tracker.systems.megs import abilities, ability_lists, foundry
 from tracker.systems.megs.ability_lists import LEAVE_OUT
+from tracker.systems.megs.catalogue import POWERS
 from tracker.systems.megs.sheet import ATTRIBUTES
 
 _SPELLINGS = {
@@ -169,7 +170,7 @@ def _stretches(lines: Sequence[str]) -> list[tuple[int, int]]:
 
 def _is_no_name(line: str) -> bool:
     has_a_known_power = any(ability_lists.is_a_rated_power(entry) for entry in abilities.split(line))
-    known = catalogue.look_up(line)
+    known = POWERS.look_up(line)
     return bool(_HEADING.match(line) or _stats_in(line) or has_a_known_power or (known and known.unrated))
 
 

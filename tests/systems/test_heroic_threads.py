@@ -1,0 +1,119 @@
+"""Posts that lean on the fight's sheets, and whole threads."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.systems.test_cases import look_up
+from tracker.systems.heroic.posts.tokens import spelled_out
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+SETUP = (SAMPLES / "posts-setup.txt").read_text("utf-8")
+EXPECTED = json.loads((SAMPLES / "posts" / "expected.json").read_text("utf-8"))
+SAMPLE_POSTS = {name: (SAMPLES / "posts" / name).read_text("utf-8") for name in EXPECTED}
+THREAD = SAMPLE_POSTS["thread.txt"]
+
+
+@pytest.fixture
+def fight(table):
+    table(SETUP)
+    return table
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_sample_is_read_right_or_gets_a_fair_question(fight, name):
+    expected = dict(EXPECTED[name])
+    ask = expected.pop("ask", "")
+    readings, questions = fight.read_posts(SAMPLE_POSTS[name])
+    assert bool(questions) in {"": [False], "fair": [False, True], "needed": [True]}[ask]
+    if not questions:
+        fight.post(readings)
+        assert {path: look_up(fight, path) for path in expected} == expected
+
+
+def outcome(fight, post):
+    readings, questions = fight.read_posts(post)
+    return [each.line for each in readings], [each.text for each in questions]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_changing_any_number_changes_the_reading_or_raises_a_question(fight, name):
+    """But for one that the reader says that it passed over, such as a date."""
+    post = SAMPLE_POSTS[name]
+    before = outcome(fight, post)
+    for number in re.finditer("[0-9]+", post):
+        is_a_size = post[number.start() - 1] in "dD"
+        for other in {"6", "10"} - {number[0]} if is_a_size else {str(int(number[0]) + step) for step in (1, 2)}:
+            changed = post[: number.start()] + other + post[number.end() :]
+            if before[1] or outcome(fight, changed) != before:
+                continue
+            assert _is_set_aside(fight, post, changed), changed
+
+
+def _is_set_aside(fight, post, changed):
+    """What differs is only in the words that are shown as passed over, or in a heading or a link."""
+
+    def in_play(text):
+        for reading in fight.read_posts(text)[0]:
+            letters = list(reading.text if reading.line else "")
+            for mark in reading.marks if reading.line else ():
+                if mark.fate == "passed" or mark.why == "who posts":
+                    letters[mark.start : mark.end] = [""] * (mark.end - mark.start)
+            yield spelled_out("".join(letters))
+
+    return list(in_play(post)) == list(in_play(changed))
+
+
+def test_a_thread_can_be_pasted_again_as_it_grows(fight):
+    first_two = THREAD[: THREAD.index("| Wisp |")]
+    assert [bool(each.line) for each in fight.paste(first_two)] == [True, True]
+    assert [bool(each.line) for each in fight.paste(THREAD)] == [False, False, True, True]
+    fight("watcher\nresolve\nnext")
+    again = "| Wisp |\nWisp hits Mirage for mental stress. Total 11, effect d8."
+    readings = fight.paste(f"{THREAD}{fight.log.tip().seq * chr(10)}{again}")
+    assert [each.poster for each in readings if each.line] == ["Wisp"] and list(fight["posts"]) == ["Wisp"]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "{} — Today at 9:14 PM\n",
+        "[21:14] <{}> ",
+        "{}: ",
+        "From: {} <player@example.org>\nDate: Mon, 4 Jan 2027 09:14\nSubject: Re: Round 1\n\n",
+        "#12 Posted by {} » Mon Jan 04, 2027 9:14 pm\n",
+    ],
+)
+def test_a_thread_is_split_by_poster(fight, heading):
+    posts = {
+        "Kestrel": "I dive at Mirage. Total 14, effect d8",
+        "Wisp": "lol",
+        "Bulwark": "I hit Baron Ash. d10 d10 d8",
+    }
+    fight.paste("\n\n".join(heading.format(name) + post for name, post in posts.items()))
+    assert {name: post["targets"] for name, post in fight["posts"].items()} == {
+        "Kestrel": ["Mirage"],
+        "Bulwark": ["Baron Ash"],
+    }
+
+
+def test_a_post_that_was_typed_is_recognised_and_a_new_one_corrects_it(fight):
+    fight("post Wisp Mirage total=11 effect=d8 as=mental")
+    assert [each.poster for each in fight.paste(THREAD) if not each.line] == ["Wisp"]
+    new = "Wisp: sorry, I meant Baron Ash. Total 12, effect d6"
+    assert "take its place" in fight.read_posts(new)[1][0].text
+    fight.paste(new, 1)
+    assert (look_up(fight, "posts/Wisp/hits"), fight["posts/Wisp/as"]) == (["Baron Ash d6"], ["physical"])
+
+
+def test_a_thread_is_stored_whole_or_not_at_all(fight, shell):
+    fight("set Wisp pp=0")
+    error = shell("paste", "--yes", stdin=THREAD.replace("for mental", "with a PP on a push, for mental"), status=1).err
+    assert "Wisp has 0 Plot Points" in error and not fight.writer.refresh()
+
+
+def test_traits_by_name_make_a_pool_and_a_distinction_at_d4_earns_its_point(fight):
+    fight.paste("Kestrel: I go for Mirage with Team, Act First at d4 and Flight.")
+    assert (look_up(fight, "posts/Kestrel/pool"), fight["Kestrel/pp"]) == (["d4", "d8", "d10"], 4)

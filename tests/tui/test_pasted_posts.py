@@ -1,0 +1,33 @@
+"""Pasting posts into the TUI."""
+
+from tests.systems.test_heroic_threads import SETUP, THREAD
+from tests.tui.conftest import paste
+
+UNCLEAR = "Kestrel: Total 12, effect d8\nWisp: Total 11, effect d6"
+
+
+async def test_a_four_a_side_round_goes_from_a_thread_to_a_copied_report_in_few_keys(table, tui, system_clipboard):
+    table(SETUP)
+    async with tui(table) as gm:
+        await paste(gm, THREAD)
+        assert "Enter stores 4 posts" in gm.screen and "a roller's sum" in gm.screen
+        await gm.press("enter", "enter", "enter", "ctrl+r")
+    assert gm.keys <= 10 and "Round 1 is resolved" in system_clipboard[-1] and len(table["posts"]) == 8
+
+
+async def test_each_question_takes_one_key_and_marks_its_words(table, tui):
+    table(SETUP)
+    async with tui(table) as gm:
+        await paste(gm, "Kestrel hits Mirage. Total 12, effect d8. No wait, total 14")
+        assert "«12»" in gm.screen and "2 " in gm.screen
+        await gm.press("1", "enter")
+    assert table["posts/Kestrel/total"] == 14
+
+
+async def test_an_answer_goes_to_its_own_post_after_another_is_edited(table, tui):
+    table(SETUP)
+    async with tui(table) as gm:
+        await paste(gm, UNCLEAR)
+        await gm.type("e pay⏎2⏎")
+    assert [table[f"posts/{name}/targets"] for name in ("Kestrel", "Wisp")] == [["Baron Ash"], ["Mirage"]]
+    assert table.events("heroic.posted")[0].pay

@@ -1,0 +1,270 @@
+"""Who posts, at whom, and what for."""
+
+import re
+from dataclasses import dataclass, field
+
+from events.base import Id
+from events.names import same_name
+from events.refusal import Refusal
+from tracker import limits
+from tracker.prose import listed
+from tracker.systems.heroic.posts.results import Effect, stress_of
+from tracker.systems.heroic.posts.rolls import Roll
+from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words
+from tracker.systems.heroic.state import DOOM, HeroicFight
+
+_ATTACKS = re.compile(
+    r" (?:attack|hit|strike|blast|punch|kick|swing|fire|shoot|charge|slam|smash|grab|throw|hurl|slash|lunge|zap"
+    r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash)"
+)
+# Before a foe's name, words that show that they are not the one attacked
+_NOT_AT = re.compile(
+    r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav|block|parr|deflect|shrug|soak|escap|fle[ed]|past|away from|free of"
+    r"|clear of|instead of|rather than|while|if|unless|whatever|let|lets|forget|not|from|after|before|when|once|since"
+    r"|around|behind|cover)\w*(?: \w+){0,2} $"
+)
+_FOLLOWERS = re.compile(
+    r"'s (?:\w+ )?(?:goon|thug|m[ae]n|minion|guard|hench|lackey|flunk|all(?:y|ies)|partner|friend|crew)"
+)
+_ONLY_DEFENDS = re.compile(
+    r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?defen|defen\w+ only|no attack|not attacking|no effect d)"
+)
+_DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shields?)")
+_RECOVERS = re.compile(
+    r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
+)
+_AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
+_TITLE = r"""[A-Z][\w'-]*(?: (?:(?:in|of|the|to|on|by|a|and|up) ){0,2}[A-Z][\w'-]*)*"""
+_QUOTED = r'"([^"]{1,60})"'
+_PLAIN_WORD = r"(?!d[0-9])[a-z-]+"
+# "Webbed", Webbed Up, or a tangled; then perhaps its die
+_NAME_BEFORE = re.compile(
+    rf"(?:{_QUOTED}|({_TITLE})|\b(?:an?|the) ((?:{_PLAIN_WORD} ){{0,2}}{_PLAIN_WORD}))"
+    r"(?: \(?[dD][0-9]+\)?)?(?: as an?)? \(?$"
+)
+_NAME_AFTER = re.compile(
+    r"(?: [dD][0-9]+)?(?:[:,]| -| called| named| of| is)? \(?"
+    rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
+)
+_NOUN = re.compile(r" (?!(?:damage|attack|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)[a-z]")
+_THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own) (?:\w+ ){0,2}$")
+_DEFENCE = "nobody: it is a defence"
+
+
+@dataclass
+class Aim:
+    targets: list[Id] = field(default_factory=list)
+    harms: list[str] = field(default_factory=list)
+    purpose: str = ""
+
+
+def _is_possessive(words: Words, token: Token) -> bool:
+    return words.after(token).startswith(("'s", "' "))
+
+
+def poster_named(words: Words, fight: HeroicFight) -> Id | None:
+    """For a post with no heading: the one whom it starts with, or else the only player's character whom it names."""
+    named = [token for token in words.unsettled("C") if not token.is_spoken]
+    first = named[0] if named and not re.search(r"\w", words.text[_start_of(words) : named[0].start]) else None
+    heroes = {token.value for token in named if not fight[token.value].npc and not _is_possessive(words, token)}
+    is_first_person = any(token.text in ("I", "me") and not token.is_spoken for token in words.tokens)
+    if first and not words.after(first).startswith((",", "!", "'s")):
+        is_npcs_own = (
+            _ATTACKS.match(words.after(first)) and not is_first_person and not _opens_a_sentence(words, heroes)
+        )
+        if not fight[first.value].npc or is_npcs_own or words.after(first).startswith(":"):
+            return int(first.value)
+    return (
+        int(next(iter(heroes))) if len(heroes) == 1 and not is_first_person and _is_a_subject(words, heroes) else None
+    )
+
+
+def _start_of(words: Words) -> int:
+    return next(each.start for each in words.tokens if each.kind != "n")
+
+
+def _opens_a_sentence(words: Words, who: set[Id]) -> bool:
+    return any(sentence[0].kind == "C" and sentence[0].value in who for sentence in filter(None, words.sentences))
+
+
+def _is_a_subject(words: Words, who: set[Id]) -> bool:
+    named = (token for token in words.unsettled("C") if token.value in who)
+    return any(re.search(r"(?:^|[,.!:]|\b(?:as|and|but|then|when))\s*$", words.before(token)) for token in named)
+
+
+def _name_beside(words: Words, token: Token, fight: HeroicFight) -> str:
+    """Of a complication or an asset, which stands before or after that word."""
+    sentence_start = words.sentences[token.sentence][0].start
+    before = _NAME_BEFORE.search(words.text[max(sentence_start, token.start - 100) : token.start])
+    after = _NAME_AFTER.match(words.text[token.end : token.end + 100].partition("\n")[0])
+    names = [each[each.lastindex or 0] for each in (after, before) if each]
+    taken = [each.name for each in fight.combatants.values()] + ["Total", "Effect", "Create", "Creating", "I", "PP"]
+    return next(
+        (
+            name
+            for name in names
+            if not same_name(name, taken) and not re.fullmatch("[dD][0-9]+", name) and len(name) <= limits.NAME
+        ),
+        "",
+    )
+
+
+def named_harms(words: Words, fight: HeroicFight) -> list[tuple[Token, str]]:
+    """Each complication or asset that a post speaks of, with its name. A die beside it is the effect's."""
+    return [(token, _name_beside(words, token, fight)) for token in words.unsettled("JW")]
+
+
+def _title_after(words: Words, effect: Effect) -> tuple[list[Token], str]:
+    """The Pinned of "effect d8 Pinned"."""
+    title = re.match(
+        rf""" (?:as )?\(?"?({_TITLE})""", words.text[effect.die.end : effect.die.end + limits.NAME].partition("\n")[0]
+    )
+    span = range(effect.die.end + title.start(1), effect.die.end + title.end(1)) if title else range(0)
+    tokens = [token for token in words.tokens if token.start in span]
+    is_a_name = title and tokens and all(token.kind in "wo&" and not token.fate for token in tokens)
+    return (tokens, title[1]) if title and is_a_name else ([], "")
+
+
+def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
+    said = words.text.casefold()
+    loose: list[tuple[Token, str]] = []
+    for token, name in named_harms(words, fight):
+        aim.purpose = "asset" if token.kind == "W" else aim.purpose
+        loose.append((token, name))
+    if any(name for _, name in loose):
+        words.use(token for token, _ in loose)
+        loose = [pair for pair in loose if pair[1]]
+    elif loose:
+        word = "Asset" if aim.purpose else "Complication"
+        answer = words.ask([token for token, _ in loose], "What is the effect for? {} has no name.", word, "physical")
+        aim.purpose, loose = aim.purpose if answer == word else "", [(loose[0][0], answer)]
+    for effect in roll.effects:
+        tokens, title = _title_after(words, effect)
+        if title and not effect.harm and title not in dict(loose).values():
+            is_second = len(roll.effects) > 1 and effect is not roll.effects[0]
+            answer = title if is_second else words.ask(tokens, "Is {} a complication?", title, PASS_OVER)
+            words.use(tokens if answer == title else ())
+            effect.harm = title if answer == title else ""
+    loose += [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
+    words.use(token for token, _ in loose)
+    names = list(dict.fromkeys(name for _, name in sorted(loose, key=lambda pair: pair[0].start)))
+    aim.harms = _share_out(words, roll.effects, names)
+    if _RECOVERS.search(said) and not aim.purpose:
+        aim.purpose = "recover"
+
+
+def _is_a_purpose(words: Words, token: Token) -> bool:
+    """In "a mental blast", or "I have mental stress", it may be only a word of the story."""
+    is_an_adjective = "stress" not in token.value and _NOUN.match(words.after(token))
+    if not (is_an_adjective or token.is_spoken or _THEIR_OWN.search(words.before(token))):
+        return True
+    if stress_of(token) == "physical":
+        words.pass_over([token], "part of the story")
+        return False
+    return words.ask([token], f"Is the effect {stress_of(token)} stress?", "yes", PASS_OVER) == "yes"
+
+
+def _share_out(words: Words, effects: list[Effect], names: list[str]) -> list[str]:
+    """What each effect die is for, or one thing for all of them."""
+    names = [name for name in names if name not in [effect.harm for effect in effects]]
+    open_dice = [effect for effect in effects if not effect.harm]
+    if (len(names) > 1 and len(names) != len(open_dice)) or (names and effects and not open_dice):
+        stated = [effect.harm for effect in effects if effect.harm]
+        return [words.ask([], f"What is the effect for? It names {listed([*stated, *names])}.", *stated, *names)]
+    for effect, name in zip(open_dice, names * len(open_dice), strict=False):
+        effect.harm = name
+    harms = [effect.harm or "physical" for effect in effects] or names
+    return harms if len(set(harms)) > 1 else [each for each in harms[:1] if each != "physical"]
+
+
+def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: bool, needs_a_target: bool) -> Aim:
+    aim = Aim()
+    _harms(words, fight, roll, aim)
+    named = [token for token in words.tokens if token.kind == "C" and token.value != poster]
+    foes = [token for token in named if fight[token.value].side_key != fight[poster].side_key]
+    if aim.purpose == "recover" and foes and words.ask([], "Is it a recovery?", "no", "yes") == "no":
+        aim.purpose = ""
+    if needs_a_target and aim.purpose:
+        aim.targets = _helped(words, fight, [token for token in named if token not in foes and not token.is_spoken])
+    elif needs_a_target and _is_at_the_doom_pool(words, foes):
+        aim.targets = [DOOM]
+    elif needs_a_target:
+        aim.targets = _attacked(words, fight, poster, roll, foes, is_area=is_area)
+    words.use(token for token in words.unsettled("C") if token.value in (poster, *aim.targets))
+    words.pass_over(words.unsettled("C"), "not the target")
+    return aim
+
+
+def _is_at_the_doom_pool(words: Words, foes: list[Token]) -> bool:
+    if not _AT_DOOM.search(words.text.casefold()):
+        return False
+    return not foes or words.ask([], "Is it aimed at the doom pool?", "yes", "no") == "yes"
+
+
+def _helped(words: Words, fight: HeroicFight, allies: list[Token]) -> list[Id]:
+    who = list(dict.fromkeys(token.value for token in allies))
+    if len(who) < 2:
+        return who
+    options: dict[str, list[Id]] = {fight[each].name: [each] for each in who}
+    options["themselves"] = []
+    return options[words.ask(allies, "Whom is it for?", *options)]
+
+
+def _is_aimed_at(words: Words, token: Token, fight: HeroicFight, poster: Id) -> bool:
+    """Not in speech, not as the one who acts or is dodged, and not as an ally's business."""
+    sentence = words.sentences[token.sentence]
+    earlier = [each for each in sentence if each.start < token.start and each.kind == "C"]
+    is_an_allys = (
+        earlier and earlier[-1].value != poster and fight[earlier[-1].value].side_key == fight[poster].side_key
+    )
+    is_acting = token is sentence[0] and not re.match(r"\s*(?:$|[.:!]|is (?:my|the) target)", words.after(token))
+    is_beside_the_point = _NOT_AT.search(words.before(token)) or _FOLLOWERS.match(words.after(token))
+    return not (token.is_spoken or is_an_allys or is_acting or is_beside_the_point)
+
+
+def _attacked(
+    words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: list[Token], *, is_area: bool
+) -> list[Id]:
+    said = words.text.casefold()
+    if roll.effects and all(effect.target for effect in roll.effects):
+        return _each_effects_target(roll)
+    if _ONLY_DEFENDS.search(said) and not roll.effects:
+        return []
+    aimed = [token for token in foes if _is_aimed_at(words, token, fight, poster)]
+    plainly = [token for token in aimed if not _is_possessive(words, token)] or aimed
+    likely = list(dict.fromkeys(token.value for token in plainly if not fight[token.value].out))
+    standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
+    may_defend = _DEFENDS.search(said) and not roll.effects
+    if not may_defend and ((len(likely) == 1 and not is_area) or (not foes and len(standing) == 1)):
+        return likely or standing
+    if is_area and len(likely) > 1 and len(roll.effects) in (0, len(likely)):
+        return _in_order_of_effects(roll, likely)
+    named = list(dict.fromkeys([*likely, *(token.value for token in foes if token.value in standing)]))
+    options = {fight[who].name: [who] for who in named}
+    options |= {f"all of {listed(options)}": named} if len(named) > 1 else {}
+    options |= {"every foe": standing} if is_area else {}
+    options |= {} if roll.effects else {_DEFENCE: []}
+    options |= {fight[who].name: [who] for who in standing}
+    names = listed(fight[who].name for who in named)
+    return options[words.ask(foes, f"Who is the target? It names {names or 'no foe'}.", *options)] if options else []
+
+
+def _each_effects_target(roll: Roll) -> list[Id]:
+    """A post hands its effect dice round its targets in turn, so a second die for one has to come in its place."""
+    aimed_at = [effect.target or 0 for effect in roll.effects]
+    targets = list(dict.fromkeys(aimed_at))
+    if aimed_at != (targets * len(aimed_at))[: len(aimed_at)]:
+        raise Refusal(
+            "Several effect dice go to one of several targets. Type that post, with each one's first die first."
+        )
+    return targets
+
+
+def _in_order_of_effects(roll: Roll, targets: list[Id]) -> list[Id]:
+    """Some of the dice may name their targets. The others take the rest, in order."""
+    rest = [who for who in targets if who not in [effect.target for effect in roll.effects]]
+    return (
+        [effect.target or rest.pop(0) for effect in roll.effects]
+        if len(rest) == sum(not each.target for each in roll.effects) and roll.effects
+        else targets
+    )

@@ -1,0 +1,98 @@
+"""Writes what a post was read as: the options of a `post`, and a summary for the GM."""
+
+from tracker.language.words import quote_all
+from tracker.prose import when
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.abilities import DISTINCTION, standard_group
+from tracker.systems.heroic.posts.aims import Aim
+from tracker.systems.heroic.posts.listing import Item, sizes_of
+from tracker.systems.heroic.posts.rolls import Roll
+from tracker.systems.heroic.posts.spends import Spends
+
+_FLAGS = ("pay", "pay-tie", "no-pay", "push", "stunt", "lasting")
+
+
+def _step_of(item: Item) -> str | None:
+    """The option that turns the sheet's dice into those written: "" if they are the same, and None if none does."""
+    if not item.trait:
+        return None
+    trait, written = item.trait[1], tuple(item.sizes)
+    if written == (4,) != trait.dice and standard_group(trait.group) == DISTINCTION:
+        return "hinder"
+    *rest, size = trait.dice
+    steps = {"": (size,), "up": (size + 2,), "down": (size - 2,), "double": (size, size)}
+    steps |= {"split": (size - 2,) * 2, "thirds": (size - 4,) * 3}
+    return next((name for name, sizes in steps.items() if (*rest, *sizes) == written), None)
+
+
+def hinders(item: Item) -> bool:
+    return (
+        item.sizes == [4]
+        and bool(item.trait)
+        and standard_group(item.trait[1].group if item.trait else "") == DISTINCTION
+    )
+
+
+def _by_option(pool: list[Item]) -> tuple[list[Item], dict[str, list[str]]]:
+    """The items in the order of the pool that they will make, and the traits for each option."""
+    bare, named = [], []
+    options: dict[str, list[str]] = {"traits": []}
+    for item in pool:
+        step, label = _step_of(item), item.trait[0] if item.trait else ""
+        if step is None or label in options["traits"] or step in options.keys() & {"hinder"}:
+            bare.append(item)
+            continue
+        named.append(item)
+        for option in filter(None, ("traits", step)):
+            options.setdefault(option, []).append(label)
+    return [*bare, *named], {option: labels for option, labels in options.items() if labels}
+
+
+def options(roll: Roll, spends: Spends, aim: Aim, *, earned: int, prefers_effect: bool) -> str:
+    """`earned` counts the points for Distinctions at d4, whether or not they are on the sheet."""
+    ordered, traits = _by_option(roll.pool)
+    bare = ordered[: len(ordered) - len(traits.get("traits", ()))]
+    earned_by_bare = earned - sum(map(hinders, ordered[len(bare) :]))
+    faces = [face for item in ordered for face in item.faces]
+    sfx = [each.name for each in spends.sfx if not (each.steps and each.steps.area)]
+    has_bought_dice = any(item.label and item.label.kind in "GX" for item in roll.pool)
+    is_changed = traits.keys() - {"traits", "hinder"} and sfx
+    could_grow = sfx or len(aim.targets) > 1 or {"push", "stunt"} & set(spends.bought)
+    adds = roll.adds + spends.bought.count("adds")
+    has_second_traits = len({item.trait[1].group for item in roll.pool if item.trait}) < len(traits.get("traits", ()))
+    other = spends.bought.count("other") + ("trait" in spends.bought and not has_second_traits)
+    words = [
+        when(bare, f'pool="{dice.names(sizes_of(bare))}{when(earned_by_bare > 0, f" +{earned_by_bare}PP")}"'),
+        *(f"{option}={quote_all(labels)}" for option, labels in traits.items()),
+        when(sfx, f"sfx={quote_all(sfx)}"),
+        when(faces, f"faces={','.join(map(str, faces))}"),
+        when(roll.total is not None, f"total={roll.total}"),
+        when(roll.effects, f"effect={','.join(dice.name(effect.size) for effect in roll.effects)}"),
+        when(prefers_effect, "prefer=effect"),
+        when(aim.harms, f"as={quote_all(aim.harms)}"),
+        aim.purpose,
+        *(flag for flag in _FLAGS if flag in spends.bought),
+        when(adds, f"adds={adds}"),
+        when(other, f"spends={other}"),
+        when(roll.ones and roll.total is not None, f"ones={roll.ones}"),
+        when(could_grow and (faces or roll.total is not None or has_bought_dice or is_changed), "final"),
+    ]
+    return " ".join(filter(None, words))
+
+
+def summary(roll: Roll, spends: Spends, *, earned: int, prefers_effect: bool) -> str:
+    total, effects = roll.total, [effect.size for effect in roll.effects]
+    if roll.faces:
+        terms = spends.terms
+        stated = dice.choice_that_gives(roll.dice, total, effects, terms) if total or effects else None
+        choice = stated or dice.choose(roll.dice, prefer_effect=prefers_effect, terms=terms)
+        left = dice.largest_first(roll.dice, set(dice.usable(roll.dice, terms.dropped)) - set(choice.summed))
+        total = total or choice.total(roll.dice)
+        effects = effects or list(dice.Choice((), tuple(left[:1])).effects(roll.dice, 1))
+    parts = (
+        when(roll.pool, f"pool {dice.names(sizes_of(roll.pool))}"),
+        when(roll.faces, f"faces {' '.join(map(str, roll.faces))}"),
+        when(total is not None, f"total {total}, effect {dice.names(effects) or 'none'}"),
+        when(earned, f"{earned} PP earned"),
+    )
+    return ", ".join(filter(None, parts))

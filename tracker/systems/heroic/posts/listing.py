@@ -1,0 +1,230 @@
+"""The dice that a post lists, each with its trait, and the places where it lists them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from events.sheet import Ability
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.abilities import AFFILIATION, standard_group
+from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, of_kind, sizes
+
+_LABELS = "AGXSJW"
+"""What can say where a die comes from."""
+_SEPARATORS = ",+&/"
+_ADD_IT = "add it to the pool"
+
+
+@dataclass(eq=False)
+class Item:
+    """A die or several of one size, or a trait that is named without its die."""
+
+    token: Token
+    sizes: list[int]
+    label: Token | None = None
+    faces: list[int] = field(default_factory=list)
+
+    @property
+    def tokens(self) -> list[Token]:
+        return [self.token, self.label] if self.label else [self.token]
+
+    @property
+    def is_only_named(self) -> bool:
+        return self.token.kind == "A"
+
+    @property
+    def trait(self) -> tuple[str, Ability] | None:
+        """With its name in a command."""
+        found: tuple[str, Ability] | None = self.label.value if self.label and self.label.kind == "A" else None
+        return found
+
+
+def sizes_of(items: Iterable[Item]) -> list[int]:
+    return [size for item in items for size in item.sizes]
+
+
+def items_in(words: Words) -> list[Item]:
+    items = {token: Item(token, sizes([token])) for token in words.unsettled("D")}
+    for run in words.find(r"A(?:[,+&/]{1,2}A)+[:=(-]D(?:[,+&]?D)*"):
+        _label_by_size(words, of_kind(run, "A"), [items[token] for token in of_kind(run, "D")])
+    for run in words.find(r"[^,+&/.n_]*D[^,+&/.n_]*"):
+        _label_neighbours(run, items)
+    found = list(items.values())
+    found += [Item(token, list(token.value[1].dice), token) for token in _listed_traits(words, found)]
+    return sorted(found, key=lambda item: item.token.start)
+
+
+def _label_by_size(words: Words, traits: list[Token], items: list[Item]) -> None:
+    """As in "Team, Flight: 1d8 + 1d10", where the traits come first and then their dice."""
+    if len(traits) == len(sizes_of(items)):
+        for trait in traits:
+            fitting = (item for item in items if not item.label and tuple(item.sizes) == trait.value[1].dice)
+            if item := next(fitting, None):
+                item.label = trait
+        words.use(traits)
+
+
+def _label_neighbours(run: list[Token], items: dict[Token, Item]) -> None:
+    """Between two commas, labels come either before their dice or after them: whichever fits the sheet better."""
+    tokens = [
+        token for token in run if token.kind not in "():=-o" or (token.kind == "o" and token.text.casefold() != "at")
+    ]
+
+    def pairs(offset: int) -> list[tuple[Item, Token]]:
+        beside = ((token, tokens[at + offset]) for at, token in enumerate(tokens) if 0 <= at + offset < len(tokens))
+        return [(items[die], label) for die, label in beside if die in items and label.kind in _LABELS]
+
+    def fit(labelled: list[tuple[Item, Token]]) -> tuple[int, int]:
+        traits = [(item, label) for item, label in labelled if label.kind == "A"]
+        return sum(tuple(item.sizes) == label.value[1].dice for item, label in traits) + len(labelled), len(traits)
+
+    taken: set[Token] = set()
+    for labelled in sorted((pairs(-1), pairs(1)), key=fit, reverse=True):
+        for item, label in labelled:
+            if not item.label and label not in taken:
+                item.label = label
+                taken.add(label)
+
+
+def _listed_traits(words: Words, items: list[Item]) -> list[Token]:
+    """Those without a die that stand in a list, beside other traits or dice."""
+    in_items = {token for item in items for token in item.tokens}
+    code = "".join("i" if token in in_items else "_" if token.fate else token.kind for token in words.tokens)
+    member, gap = r"(?:[Ai]|\([^()n]{1,12}\))+", rf"(?:[{_SEPARATORS}]{{1,2}}|(?<=nA)n|n(?=An|A$))"
+    listed = []
+    for match in re.finditer(rf"{member}(?:{gap}{member})+", code):
+        listed += [token for token in words.tokens[match.start() : match.end()] if token.kind == "A"]
+    return [token for token in listed if token not in in_items and not token.fate]
+
+
+def mentions(words: Words, items: Sequence[Item]) -> list[list[Item]]:
+    """A pool is listed in one sentence, or a few traits to a line. A bot repeats it, and the story may name a die."""
+    found: list[list[Item]] = []
+    previous: list[Item] = []
+    for _, group in groupby(items, lambda item: item.token.sentence):
+        sentence = list(group)
+        if found and _goes_on(words, found[-1], previous, sentence):
+            found[-1] += sentence
+        else:
+            found.append(sentence)
+        previous = list(sentence)
+    return found
+
+
+def _goes_on(words: Words, so_far: list[Item], previous: list[Item], sentence: list[Item]) -> bool:
+    last, this = (words.sentences[each[0].token.sentence] for each in (previous, sentence))
+    named = {item.trait[0] for item in so_far if item.trait}
+    if any(item.trait and item.trait[0] in named for item in sentence):
+        return False
+    if this[0].kind in "+&" or (last[-1].kind == "n" and last[-2].kind in ",+&"):
+        return True
+    are_short_lines = all(
+        len(items) == 1 and len(of_kind(tokens, "wCo")) < 6 for items, tokens in ((previous, last), (sentence, this))
+    )
+    are_traits = all(item.trait and not item.is_only_named for item in (*previous, *sentence))
+    return (
+        are_short_lines and last[-1].kind == "n" and bool(previous[0].faces) == bool(sentence[0].faces)
+    ) or are_traits
+
+
+def is_a_pool(mention: Sequence[Item]) -> bool:
+    """The story may name two powers, but only a pool names an Affiliation too."""
+    traits = [item.trait[1] for item in mention if item.trait and item.is_only_named]
+    return len(traits) < len(mention) or any(standard_group(trait.group) == AFFILIATION for trait in traits)
+
+
+def one_pool(words: Words, items: Sequence[Item]) -> list[Item]:
+    """The dice that were rolled, or else the fullest list. Every other list has to agree with it."""
+    lists = [each for each in mentions(words, [item for item in items if not item.faces]) if is_a_pool(each)]
+    pool = [item for item in items if item.faces]
+    if not pool and lists:
+        pool = max(lists, key=lambda each: (not all(item.is_only_named for item in each), len(sizes_of(each))))
+        _ask_about_missing_dice(words, pool)
+    words.use(token for item in pool for token in item.tokens)
+    for other in [each for each in lists if each is not pool]:
+        if _repeats(other, pool):
+            pool = _with_labels_of(other, pool)
+            words.use(token for item in other for token in item.tokens)
+        else:
+            pool = _ask_about_another_list(words, other, pool)
+    return pool
+
+
+def _repeats(other: list[Item], pool: list[Item]) -> bool:
+    """It is the same dice, or it names some of them by their traits."""
+    theirs, ours = Counter(sizes_of(other)), Counter(sizes_of(pool))
+    named = {item.trait[0] for item in pool if item.trait}
+    is_explained = all(item.label and (not named or not item.trait or item.trait[0] in named) for item in other)
+    return theirs == ours or (
+        theirs <= ours and is_explained and not of_kind((item.label for item in other if item.label), "S")
+    )
+
+
+def _with_labels_of(other: list[Item], pool: list[Item]) -> list[Item]:
+    """The unlabelled dice are shared out among the other list's labels, by size."""
+    named = {item.trait[0] for item in pool if item.trait}
+    bare = [
+        (item.token, size, item.faces[at : at + 1])
+        for item in pool
+        if not item.label
+        for at, size in enumerate(item.sizes)
+    ]
+    labelled = [item for item in pool if item.label]
+    for item in other:
+        is_new = item.label and not (item.trait and item.trait[0] in named)
+        taken = [each for each in bare if each[1] == item.sizes[0]][: len(item.sizes)] if item.sizes else []
+        if is_new and len(taken) == len(item.sizes):
+            for each in taken:
+                bare.remove(each)
+            labelled.append(Item(item.token, item.sizes, item.label, [face for *_, faces in taken for face in faces]))
+    return [*labelled, *(Item(token, [size], faces=faces) for token, size, faces in bare)]
+
+
+def _ask_about_another_list(words: Words, other: list[Item], pool: list[Item]) -> list[Item]:
+    tokens, ours = [token for item in other for token in item.tokens], dice.names(sizes_of(pool))
+    if any(item.faces for item in pool):
+        words.ask(tokens, f"It lists {{}}, but {ours} were rolled. Which is right?", "those that were rolled")
+        return pool
+    instead = "it is the pool instead"
+    answer = words.ask(
+        tokens, f"Dice are named in more than one place. The pool is {ours}. What is {{}}?", PASS_OVER, _ADD_IT, instead
+    )
+    return {_ADD_IT: [*pool, *other], instead: other}.get(answer, pool)
+
+
+def _ask_about_missing_dice(words: Words, pool: list[Item]) -> None:
+    """A list may hold a name that is on no sheet, or a trait beside dice that have no names."""
+    span = range(pool[0].token.start, pool[-1].token.end)
+    for run in words.find(r"(?<=[DA)][,+])w{1,3}(?=[,+&.n]|$)"):
+        is_inside = run[0].start in span or 0 < run[0].start - span.stop < 4
+        if is_inside and all(word.text[0].isupper() for word in (run[0], run[-1])):
+            answer = words.ask(
+                run, "{} has no die, and is on no sheet. What is it?", PASS_OVER, *map(dice.name, dice.SIZES)
+            )
+            if answer != PASS_OVER:
+                pool.append(Item(run[0], [int(answer[1:])]))
+    if any(not item.label and not _has_words_beside(words, item) for item in pool):
+        for item in [each for each in pool if each.is_only_named]:
+            if words.ask(item.tokens, "Is {} among the dice that are written?", "yes", f"no: {_ADD_IT}") == "yes":
+                pool.remove(item)
+
+
+def _has_words_beside(words: Words, item: Item) -> bool:
+    return bool(
+        re.search(r"[a-z]{3}[ (:-]{1,3}$", words.before(item.token))
+        or re.match(r" \(?[a-z]{3}", words.after(item.token))
+    )
+
+
+def ask_about_other_traits(words: Words, pool: list[Item], *, is_rolled: bool) -> None:
+    """A trait that is in no list is part of the story, unless it may be missing from a pool that is still to roll."""
+    named = {item.trait[0] for item in pool if item.trait}
+    may_be_missing = not is_rolled and pool and all(item.label for item in pool)
+    for token in words.unsettled("A"):
+        if not (may_be_missing and token.text[0].isupper()) or token.value[0] in named or token.is_spoken:
+            words.pass_over([token], "part of the story")
+        elif words.ask([token], "Is {} in the pool?", PASS_OVER, _ADD_IT) == _ADD_IT:
+            pool.append(Item(token, list(token.value[1].dice), token))
+            named.add(token.value[0])

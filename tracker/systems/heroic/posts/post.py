@@ -1,0 +1,210 @@
+"""Reads one post. Every die, number and game word in it is used, passed over with a reason, or asked about."""
+
+import re
+from typing import NamedTuple
+
+from events.base import Id
+from events.refusal import Refusal
+from tracker.language.words import quote_all
+from tracker.systems.heroic import dice, turns
+from tracker.systems.heroic.posts import aims, command, rewording, rolls, spends
+from tracker.systems.heroic.posts.aims import Aim
+from tracker.systems.heroic.posts.listing import Item, sizes_of
+from tracker.systems.heroic.posts.results import Effect
+from tracker.systems.heroic.posts.rolls import Roll
+from tracker.systems.heroic.posts.spends import Spends
+from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, of_kind
+from tracker.systems.heroic.state import DOOM, HeroicFight
+
+_STORY = "part of the story"
+_BOUGHT_DICE = {"push": 6, "stunt": 8}
+_USUAL = "their usual pool"
+
+
+class Post(NamedTuple):
+    targets: str
+    options: str
+    shown: str
+    roll: Roll
+    spends: Spends
+
+    @property
+    def is_only_about_paying(self) -> bool:
+        return not (self.roll.pool or self.roll.total is not None) and bool(self.spends.bought)
+
+
+def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) -> Post:
+    """`has_a_target` says that the GM has named one."""
+    rewording.reword(words)
+    spent = spends.read(words)
+    ratings = _dice_beside_harms(words)
+    roll = rolls.read(words, spent.terms)
+    has_posted = fight.post_by(poster) is not None
+    if not (roll.pool or roll.effects or words.unsettled("NL")) and roll.total is None and has_posted and spent.bought:
+        _ask_about_game_words(words, roll)
+        return Post("", "", "", roll, spent)
+    _join_ratings(words, roll, ratings)
+    is_area = any(each.steps and each.steps.area for each in spent.sfx) or (
+        len(roll.effects) > 1 and "effect" not in spent.bought
+    )
+    needs_a_target = not has_a_target and poster not in turns.reacting(fight)
+    aim = aims.read(words, fight, poster, roll, is_area=is_area, needs_a_target=needs_a_target)
+    _count_the_targets(words, aim)
+    rolls.ask_about_dice_and_numbers(words, roll)
+    _fill_in(words, roll, aim, spent, is_aimed=has_a_target or (needs_a_target and bool(aim.targets or aim.purpose)))
+    _bought_dice(words, roll, spent)
+    _effects_and_sfx(words, roll, spent)
+    prefers_effect = _prefers_effect(words, roll)
+    earned = _earned(words, roll, spent)
+    _ask_about_game_words(words, roll)
+    targets = quote_all(fight.gm_name.casefold() if who == DOOM else fight[who].name for who in aim.targets)
+    options = command.options(roll, spent, aim, earned=earned, prefers_effect=prefers_effect)
+    return Post(
+        targets, options, command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect), roll, spent
+    )
+
+
+def _dice_beside_harms(words: Words) -> list[Effect]:
+    """The d8 of "a d8 Webbed complication", which is an effect die unless it stands in a list of dice."""
+    found = []
+    for run in words.find(r"D[wo]{0,4}[JW]|[JW][:-]?[wo]{0,4}\(?D"):
+        (die,) = of_kind(run, "D")
+        sentence = words.sentences[die.sentence]
+        is_an_effect_already = re.search(r"effects?(?: dic?e)?\W*(?:of |is )?(?:an? )?$", words.before(die))
+        is_alone = len(of_kind(sentence, "D")) == 1 + len(of_kind(sentence, "E")[:1])
+        has_a_face = re.match(r"\)? ?[:=⇒(\[] ?[0-9]", words.after(die))
+        if is_alone and words.unsettled("TN") and not (is_an_effect_already or has_a_face):
+            found.append(Effect(dice.check_size(die.value[0]), die))
+            words.use([die])
+    return found
+
+
+def _join_ratings(words: Words, roll: Roll, ratings: list[Effect]) -> None:
+    for rating in ratings:
+        if rating.size in [effect.size for effect in roll.effects]:
+            continue
+        if not roll.effects or words.ask([rating.die], "Is {} one more effect die?", "yes", PASS_OVER) == "yes":
+            roll.effects.append(rating)
+
+
+def _count_the_targets(words: Words, aim: Aim) -> None:
+    for token in words.unsettled("N"):
+        if token.value == len(aim.targets) and re.match(" (?:targets|foes)", words.after(token)):
+            words.use([token])
+
+
+def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: bool) -> None:
+    """What a post has to have, and does not say."""
+    if roll.total is None and not roll.faces and roll.effects:
+        if not roll.pool:
+            raise Refusal("It has an effect die, but no total.")
+        words.ask([each.die for each in roll.effects], "It has the effect {}, but no total.", "roll the pool")
+        roll.effects = []
+    elif roll.total is None and not roll.pool:
+        words.ask([], "There is no pool and no total. What do they roll?", _USUAL)
+    elif roll.total is not None and not (roll.faces or roll.effects) and is_aimed:
+        answer = words.ask([], "What is the effect die?", *map(dice.name, dice.SIZES), "none: it is a defence")
+        if answer in dice.RATINGS:
+            roll.effects = [Effect(int(answer[1:]), words.tokens[0])]
+        else:
+            aim.targets, aim.harms, aim.purpose = [], [], ""
+    if len(roll.effects) == 1 < len(aim.targets) and re.search(
+        r"\b(?:each|apiece|all|both)\b", words.after(roll.effects[0].die)
+    ):
+        roll.effects *= len(aim.targets)
+    wanted = max(len(aim.targets), 1) + 1
+    if "effect" in spent.bought and max(len(roll.effects), len(aim.harms)) < wanted:
+        raise Refusal("It buys one more effect die, but does not say what that is for.")
+
+
+def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
+    """A die that is labelled as a push is one. A push that has no die may be among those that have no label."""
+    labelled = [
+        name
+        for name in _BOUGHT_DICE
+        for item in roll.pool
+        if item.label and item.label.kind == "G" and item.label.value.startswith(name)
+    ]
+    spent.bought += [name for name in labelled if name not in spent.bought]
+    is_unrolled = not roll.faces and roll.total is None
+    for name, size in _BOUGHT_DICE.items():
+        bare = [item for item in roll.pool if not item.label and item.sizes == [size]]
+        may_be_written = name in spent.bought and name not in labelled and is_unrolled and bare
+        question = f"Is the {name}'s d{size} among the dice that are written?"
+        if may_be_written and words.ask([], question, "yes", "no: add it") == "yes":
+            roll.pool.remove(bare[-1])
+    for token in words.unsettled("G"):
+        name = next(name for name in _BOUGHT_DICE if token.value.startswith(name))
+        is_a_game_word = words.sentence_has(token, "DA") or re.match(r" (?:die|dice)\b", words.after(token))
+        shoves_someone = any(each.start == token.end + 1 for each in of_kind(words.tokens, "C"))
+        if name in spent.bought:
+            words.use([token])
+        elif not is_a_game_word or shoves_someone:
+            words.pass_over([token], _STORY)
+        elif words.ask([token], f"Is {{}} a {name}, for 1 PP?", "yes", PASS_OVER) == "yes":
+            spent.bought.append(name)
+
+
+def _effects_and_sfx(words: Words, roll: Roll, spent: Spends) -> None:
+    """An effect die that came with no faces may be given before its SFX steps it up, or after."""
+    words.use(words.unsettled("X"))
+    steps = len(spent.terms.steps_up)
+    if not steps or roll.faces:
+        return
+    for effect in roll.effects:
+        stepped = dice.stepped_in_a_pool(effect.size, steps)
+        if not effect.die.is_stepped:
+            answer = words.ask(
+                [effect.die],
+                "What is the effect die, once the SFX has stepped it up?",
+                dice.name(effect.size),
+                dice.name(stepped),
+            )
+            effect.size = int(answer[1:])
+
+
+def _prefers_effect(words: Words, roll: Roll) -> bool:
+    runs = words.find("BE") if roll.total is None and not roll.effects else []
+    for run in runs:
+        words.use(run)
+    return bool(runs)
+
+
+def _earned(words: Words, roll: Roll, spent: Spends) -> int:
+    """A Distinction at d4 earns its point, however that is written."""
+
+    def is_called_one(item: Item) -> bool:
+        return item.sizes == [4] and "distinction" in words.before(item.token)[-35:] + words.after(item.token)[:15]
+
+    by_dice = sum(command.hinders(item) or (not item.trait and is_called_one(item)) for item in roll.pool)
+    claimed, fours = len(spent.earned), sizes_of(roll.pool).count(4)
+    if claimed and not fours:
+        words.ask(spent.earned, "It earns {}, but its pool has no d4. `pp` gives a point by hand.", PASS_OVER)
+    return max(by_dice, min(claimed, fours))
+
+
+def _ask_about_game_words(words: Words, roll: Roll) -> None:
+    """The last step: whatever is still unsettled is part of the story, or is asked about."""
+    for token in words.unsettled("UYZ"):
+        is_a_step = token.kind != "U" or re.match(r"(?: \w+){0,3} (?:up|back|down)\b", words.after(token))
+        is_about_the_effect = words.sentence_has(token, "ESJW")
+        if not (is_a_step and words.sentence_has(token, "DAEXSJW")):
+            words.pass_over([token], _STORY)
+        elif (words.sentence_has(token, "X") and (is_about_the_effect or roll.faces)) or (
+            roll.faces and not is_about_the_effect
+        ):
+            words.pass_over([token], "the dice and the SFX show it")
+        else:
+            words.ask([token], "It steps, splits or doubles a die at {}. Are the dice written as they end up?", "yes")
+    for token in words.unsettled("H"):
+        if 1 in roll.faces and not re.search(r"\b(?:buy|bought|activat)", words.sentence_of(token)):
+            words.use([token])
+        elif not (
+            words.sentence_has(token, "PDM") or re.search(r"\b(?:buy|bought|activat|roll)", words.sentence_of(token))
+        ):
+            words.pass_over([token], _STORY)
+    words.pass_over([token for token in words.unsettled("F") if token.text == "limit"], _STORY)
+    for sentence in words.sentences:
+        if left := [token for token in sentence if not token.fate and token.kind in "DNLPHFG"]:
+            words.ask(left, "Roundbook does not act on {}. Do that by hand if need be.", PASS_OVER)
+    words.pass_over(words.unsettled("TEM"), _STORY)

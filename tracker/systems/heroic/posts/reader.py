@@ -1,0 +1,220 @@
+"""Reads a paste of one post or of a whole thread, and skips the posts that are already in."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import takewhile
+
+from events.base import Id
+from events.refusal import Refusal
+from tracker import limits, text
+from tracker.fight.posts import LEAVE_OUT, Reading
+from tracker.language.matching import pick
+from tracker.language.questions import Asker
+from tracker.language.verbs import describe
+from tracker.language.words import quote, split
+from tracker.prose import brief, when
+from tracker.systems.heroic.posting import PostPool
+from tracker.systems.heroic.posts import aims, post, thread
+from tracker.systems.heroic.posts.listing import sizes_of
+from tracker.systems.heroic.posts.names import Names
+from tracker.systems.heroic.posts.thread import Message
+from tracker.systems.heroic.posts.tokens import LeftOut, Words
+from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
+
+_ALREADY_IN = "it is already in"
+
+
+class _Paste:
+    def __init__(self, fight: HeroicFight, asker: Asker, typed: str) -> None:
+        self.fight, self.asker, self.names = fight, asker, Names(fight)
+        self.is_alone = True
+        words = list(split(typed))
+        placed = [word for word in words if not word.key and word.text.casefold() not in describe(PostPool).flags][:2]
+        named = {each.name: each.id for each in fight.combatants.values()}
+        self.poster = pick(placed[0].text, named, "combatant") if placed else None
+        self.targets = placed[1].raw if placed[1:] else ""
+        self.options = " ".join(when(word.key, f"{word.key}=") + word.raw for word in words if word not in placed)
+
+    def _words(self, message: Message, poster: Id | None = None) -> Words:
+        plain, noise = message.text_and_noise()
+        limits.within(len(plain), limits.LINE, "characters in a post")
+        lexicon = self.names.combatants if poster is None else self.names.for_poster(poster)
+        return Words(plain, self.asker, lexicon, noise, LEAVE_OUT)
+
+    def _skipped(self, message: Message, why: str, words: Words | None = None) -> Reading:
+        poster = self.fight[message.author].name if message.author else ""
+        return Reading(message.pasted, message.text_and_noise()[0], words.marks() if words else (), poster, shown=why)
+
+    def _has_play(self, message: Message) -> bool:
+        """Otherwise it is table talk."""
+        words = self._words(message, message.author)
+        return bool(
+            re.search("[DLP]|[TR][wo:=]*N|N[,+]N|A[,+&/]+A", words.code)
+            or re.search(r"(?i)\breact|roll for me", words.text)
+        )
+
+    def _has_a_roll(self, message: Message) -> bool:
+        return bool(re.search("D|T[wo:=]*N|A[,+&/]+A", self._words(message, message.author).code))
+
+    def read(self, messages: list[Message]) -> Iterator[Reading]:
+        is_alone = self.is_alone = len(messages) == 1
+        if self.poster is not None and not is_alone:
+            raise Refusal(f"That is {len(messages)} posts, so it takes no names. Paste one alone to say whose it is.")
+        skipped = {} if is_alone else self._already_in(messages)
+        for message in messages:
+            if id(message) not in skipped:
+                message.author = self.poster or message.author or self._guess_author(message)
+        for number, (message, why) in enumerate(self._one_for_each(messages, skipped)):
+            self.asker.about = number
+            is_talk = not (is_alone or why or self._has_play(message))
+            yield self._skipped(message, why or "it has no dice") if why or is_talk else self._read_one(message)
+
+    def _guess_author(self, message: Message) -> Id | None:
+        words = self._words(message)
+        return aims.poster_named(words, self.fight) if words.unsettled("C") else None
+
+    def _already_in(self, messages: list[Message]) -> dict[int, str]:
+        """Each stored line accounts for one in the paste, so a player can post the same words in a later round."""
+        stored, skipped, bodies = Counter(self.fight.pasted_lines), {}, set()
+        for message in messages:
+            lines = Counter(fingerprints(message.body))
+            if lines and lines <= stored:
+                stored.subtract(lines)
+                skipped[id(message)] = _ALREADY_IN
+            elif re.search(r"(?m)^\W*Receipt\b", message.body):
+                skipped[id(message)] = "it is one of Roundbook's reports"
+            elif (message.author, message.body) in bodies:
+                skipped[id(message)] = "it is in the paste twice"
+            else:
+                bodies.add((message.author, message.body))
+        return skipped
+
+    def _one_for_each(self, messages: list[Message], skipped: dict[int, str]) -> Iterator[tuple[Message, str]]:
+        """Someone's messages make one post. If two of them have a roll, the GM says which is this round's."""
+        by_author: dict[Id, list[Message]] = {}
+        for message in messages:
+            if message.author and id(message) not in skipped:
+                by_author.setdefault(message.author, []).append(message)
+        number = 0
+        for message in messages:
+            own = by_author.get(message.author or 0, []) if id(message) not in skipped else []
+            if own and message is not own[0]:
+                continue
+            self.asker.about = number
+            number += 1
+            yield self._joined(own) if len(own) > 1 else (message, skipped.get(id(message), ""))
+
+    def _joined(self, own: list[Message]) -> tuple[Message, str]:
+        rolls = [message for message in own if self._has_a_roll(message)]
+        whole = Message(own[0].author)
+        if len(rolls) > 1:
+            options = {f"{at}: {brief(each.body, 60)}": each for at, each in reversed(list(enumerate(rolls, 1)))}
+            question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
+            answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)
+            if answer == LEAVE_OUT:
+                return own[0], "as you answered"
+            own = _around(options[answer], own, rolls) if answer in options else own
+        for message in own:
+            whole.add(message)
+        return whole, ""
+
+    def _read_one(self, message: Message) -> Reading:
+        words = None
+        try:
+            words = self._words(message)
+            message.author = message.author or self._ask_who(words)
+            words = self._words(message, message.author)
+            if self._is_stored(message, words):
+                return self._skipped(message, _ALREADY_IN)
+            return self._reading(message, words, message.author)
+        except LeftOut:
+            return self._skipped(message, "as you answered", words)
+        except Refusal as refusal:
+            self.asker.ask(str(refusal), LEAVE_OUT)
+            return self._skipped(message, "it cannot be used", words)
+
+    def _ask_who(self, words: Words) -> Id:
+        named = [token.value for token in words.unsettled("C")]
+        waiting = [each.id for each in self.fight.standing if not self.fight.post_by(each.id)]
+        likely = sorted(
+            dict.fromkeys([*named, *waiting]), key=lambda who: bool(self.fight[who].npc) and who not in named
+        )
+        options = {self.fight[who].name: who for who in likely}
+        if not options:
+            raise Refusal("It names nobody in this fight.")
+        return options[words.ask([], "Whose post is it?", *options)]
+
+    def _is_stored(self, message: Message, words: Words) -> bool:
+        """For a post that is pasted alone, and may be the same words as in an earlier round."""
+        lines = Counter(fingerprints(message.body))
+        current = self.fight.post_by(message.author or 0)
+        if current and current.declared.text:
+            return bool(lines) and lines <= Counter(fingerprints(current.declared.text))
+        if not (self.is_alone and lines and lines <= Counter(self.fight.pasted_lines)):
+            return False
+        return words.ask([], "The same words were posted before. Is it a new post?", "yes", "no") == "no"
+
+    def _reading(self, message: Message, words: Words, who: Id) -> Reading:
+        name, current = self.fight[who].name, self.fight.post_by(who)
+        _mark_unmarked_quotes(words)
+        found = post.read(words, self.fight, who, has_a_target=bool(self.targets))
+        reading = Reading(message.pasted, words.text, (), name, shown=found.shown)
+        if current and found.is_only_about_paying:
+            line = _paying(name, found)
+            return reading._replace(marks=words.marks(), line=line, shown="a change of mind about paying")
+        if current and _is_the_same(current, found):
+            return self._skipped(message, _ALREADY_IN)
+        if current:
+            words.ask([], f"{name} has posted already. Does this take its place?", "yes")
+        verb = "correct" if current else "post"
+        parts = (verb, quote(name), self.targets or found.targets, found.options, self.options)
+        return reading._replace(marks=words.marks(), line=" ".join(filter(None, parts)))
+
+
+def _around(chosen: Message, own: list[Message], rolls: list[Message]) -> list[Message]:
+    """With what they said after it, up to their next roll."""
+    later = own[next(at for at, each in enumerate(own) if each is chosen) + 1 :]
+    return [chosen, *takewhile(lambda each: all(each is not roll for roll in rolls), later)]
+
+
+def _mark_unmarked_quotes(words: Words) -> None:
+    """A page shows "Sam wrote:" above a quote, but not where the quote ends."""
+    for token in words.unsettled("w"):
+        following = words.text[token.end :].lstrip(": \n")
+        is_marked = any(
+            mark.start >= token.end and not words.text[token.end : mark.start].strip(": \n") for mark in words.noise
+        )
+        if token.text in ("wrote", "said") and words.after(token).strip() == ":" and following and not is_marked:
+            words.ask(
+                [token], "It quotes someone at {}, and does not show where that ends. Is all of it their own?", "yes"
+            )
+
+
+def _paying(name: str, found: post.Post) -> str:
+    bought = set(found.spends.bought)
+    if len(bought) > 1 or not bought <= {"pay", "pay-tie", "no-pay"}:
+        raise Refusal(f"It spends points on {name}'s post, which is in already. Use `buy`, `pay` or `correct`.")
+    return f"pay {quote(name)}{when('pay-tie' in bought, ' tie')}{when('no-pay' in bought, ' no')}"
+
+
+def _is_the_same(current: Post, found: post.Post) -> bool:
+    """As the post that the GM has typed for them."""
+    roll, effects = found.roll, tuple(effect.size for effect in found.roll.effects)
+    if current.declared.text:
+        return False
+    if roll.faces:
+        return sorted(roll.dice) == sorted(current.dice)
+    if roll.total is not None:
+        return (roll.total, effects) == (current.total, current.effects)
+    return sorted(sizes_of(roll.pool)) == sorted(current.declared.pool)
+
+
+def read(fight: HeroicFight, pasted: str, asker: Asker, typed: str = "") -> list[Reading]:
+    limits.within(len(pasted), limits.THREAD, "characters in a thread")
+    limits.within(max(map(len, pasted.split("\n"))), limits.LINE, "characters in a post")
+    paste = _Paste(fight, asker, typed)
+    messages = thread.messages(text.clean(pasted), paste.names.cast)
+    if not messages:
+        raise Refusal("The paste is empty.")
+    return list(paste.read(messages))

@@ -1,0 +1,148 @@
+"""What a post says that its roll came to: totals, effect dice, and how many 1s."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from events.base import Id
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts.tokens import Token, Words, numbers, of_kind, sizes
+
+_SUM = r"\(?N\)?(?:\+\(?N\)?)+"
+_ADDENDS = r"\(N(?:[+,&]N)*\)"
+# d8 mental on Mirage; Mirage: d8
+_ONE_EFFECT = r"(?:D\(?S?\)?(?:w?o?C)?|C[:=-]?DS?)"
+# After the first, a die that has a trait or a face belongs to the pool.
+_MORE_EFFECTS = rf"(?:(?:[,&+/]{{1,2}}|n(?=C[:=-]?D|DS?oC)|(?=D)){_ONE_EFFECT}(?![A]|[:=>(]N))*"
+_ANOTHER = re.compile(r"\b(?:second|2nd|third|extra|another|additional|other) (?:\w+ )?$")
+
+
+class Total(NamedTuple):
+    value: int
+    addends: list[int]
+    tokens: list[Token]
+
+    @property
+    def adds_up(self) -> bool:
+        return sum(self.addends) in (0, self.value)
+
+    def is_from(self, faces: list[int]) -> bool:
+        return Counter(self.addends) <= Counter(faces)
+
+
+@dataclass
+class Effect:
+    size: int
+    die: Token
+    target: Id | None = None
+    harm: str = ""
+    """A kind of stress, or a complication's name."""
+
+
+class Best(NamedTuple):
+    """One of the choices that a dice bot suggests."""
+
+    total: Total
+    effects: list[Effect]
+
+
+@dataclass
+class Results:
+    totals: list[Total] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    bests: list[Best] = field(default_factory=list)
+    keeps: list[list[Token]] = field(default_factory=list)
+    """Each says how many dice a bot adds up."""
+    ones: list[list[Token]] = field(default_factory=list)
+
+
+def read(words: Words) -> Results:
+    results = Results()
+    for run in words.find(rf"BT[:=]?N(?:{_ADDENDS})?,?E[:=]?D|BE[:=]?D,?T[:=]?N(?:{_ADDENDS})?"):
+        value, *addends = numbers(run)
+        results.bests.append(Best(Total(value, addends, run), effects_in(run)))
+        words.use(run)
+    for run in words.find("(?<![N/])N/DS?(?![,+/]?[DN]A)"):
+        results.totals.append(Total(run[0].value, [], run[:1]))
+        results.effects += effects_in(run)
+        words.use(run)
+    _effects(words, results)
+    _totals(words, results)
+    for run in words.find(r"K(?:B|w)?N(?![+&,]N)"):
+        results.keeps.append(run)
+        words.use(run)
+        words.drop(run)
+    results.ones = words.find(r"H[:=]N|(?<![N,])[N#]H")
+    for run in results.ones:
+        words.use(run)
+    return results
+
+
+def effects_in(run: list[Token]) -> list[Effect]:
+    """A name before a colon goes with the die after it, and anything else with the die before."""
+    effects: list[Effect] = []
+    last: list[Effect] = []
+    coming: Id | None = None
+    for token, following in zip(run, [*run[1:], None], strict=True):
+        if token.kind == "D":
+            last, coming = [Effect(size, token, coming) for size in sizes([token])], None
+            effects += last
+        elif token.kind == "C" and (not last or (following and following.kind in ":=-")):
+            coming = token.value
+        for effect in last:
+            if token.kind == "S":
+                effect.harm = stress_of(token)
+            elif token.kind == "C" and coming is None:
+                effect.target = token.value
+    return effects
+
+
+def stress_of(token: Token) -> str:
+    return {"p": "physical", "m": "mental", "e": "emotional"}[token.value[0]]
+
+
+def _effects(words: Words, results: Results) -> None:
+    runs = words.find(rf"E(?:oC)?w?[:=(-]{{0,2}}n?{_ONE_EFFECT}{_MORE_EFFECTS}")
+    runs = [run for run in runs if run[1].kind != "w" or run[1].text.casefold() in ("size", "being", "then")]
+    for run in runs:
+        words.use(run)
+    before_the_word = words.find(r"D(?:&D)*\(?S?E\)?(?:o?C)?")
+    for run in before_the_word:
+        words.use(run)
+    statements: list[list[Effect]] = []
+    for run in sorted([*runs, *before_the_word], key=lambda each: each[0].start):
+        effects = effects_in(run)
+        is_for_another = statements and all(each.target for each in (*statements[-1], *effects))
+        if statements and (is_for_another or _ANOTHER.search(words.before(run[0]))):
+            statements[-1] += effects
+        else:
+            statements.append(effects)
+    options = {dice.names(effect.size for effect in each): each for each in statements}
+    if len(options) > 1:
+        every_die = [effect.die for each in statements for effect in each]
+        results.effects += options[
+            words.ask(every_die, "There is more than one effect. Which counts?", *reversed(options))
+        ]
+    elif options:
+        results.effects += max(statements, key=lambda each: sum(bool(one.target or one.harm) for one in each))
+
+
+def _totals(words: Words, results: Results) -> None:
+    after_the_word = rf"T(?:w{{0,2}}o?C?)[:=>-]?\(?(?:{_SUM}(?:=N)?|N(?:{_ADDENDS})?)"
+    for pattern in (after_the_word, rf"K{_SUM}(?:=N)?T?|KN[&,]N(?:=N)?T?", rf"{_SUM}=NT", r"(?<![N,+])NT(?![:=])"):
+        for run in words.find(pattern):
+            is_a_count = re.match(r" ?(?:dice|pp|plot|targets)", words.after(of_kind(run, "N")[-1]))
+            if not is_a_count:
+                results.totals.append(total_in(run))
+                words.use(token for token in run if token.kind != "C")
+
+
+def total_in(run: list[Token]) -> Total:
+    """From 15, 15 (8 + 7), 8 + 7 = 15, or 8 + 7."""
+    found, kinds = numbers(run), "".join(token.kind for token in run)
+    if re.search(r"N\)?=N", kinds):
+        return Total(found[-1], found[:-1], run)
+    if len(found) == 1 or re.match(r"[^N]*N\(", kinds):
+        return Total(found[0], found[1:], run)
+    return Total(sum(found), found, run)

@@ -1,0 +1,86 @@
+"""Phrases that only say which dice are meant, such as "two d8" or "d8 stepped up to d10". Each becomes one token."""
+
+import re
+
+from tracker import limits
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
+
+_BEFORE = "what the die was before"
+# What comes before the 2 of "Rolling 2 d8"
+_BEFORE_A_COUNT = re.compile(r"(?:^|[,+&({\[/]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding|pool|dice):?)\s*$")
+# What comes before a face or a total
+_BEFORE_A_RESULT = re.compile(r"(?:d[0-9]+\)? ?[:=⇒>(\[-]+|\btotal\b[\w :=]{0,8}|(?<![d0-9])[0-9]+[,+]?)\s*$")
+
+
+def reword(words: Words) -> None:
+    _counts(words)
+    _doom(words)
+    _changes(words)
+
+
+def _multiply(words: Words, count: Token, die: Token) -> None:
+    limits.within(count.value, dice.LARGEST_POOL, "dice in a pool")
+    die.value, die.start, die.text = die.value * count.value, count.start, f"{count.value}{die.text}"
+    words.use([count])
+    words.drop([count])
+
+
+def _counts(words: Words) -> None:
+    for _, die in words.find("#L"):  # As in "two d8s".
+        if plural := re.fullmatch("(?i)d([0-9]+)s", die.text):
+            die.kind, die.value = "D", (int(plural[1]),)
+    pairs = [(count, die) for count, die in words.find("[N#]D") if die.start - count.end == 1 and not die.has_a_count]
+    is_numbering = len(pairs) > 2 and all(count.value == at for at, (count, _) in enumerate(pairs, 1))
+    last_counted = -1
+    for count, die in pairs:
+        before = words.before(count)
+        follows_a_counted_die = count.start - last_counted == 1
+        if count.kind == "N" and _BEFORE_A_RESULT.search(before) and not follows_a_counted_die:
+            continue
+        if count.kind == "#" or follows_a_counted_die or (_BEFORE_A_COUNT.search(before) and not is_numbering):
+            _multiply(words, count, die)
+            last_counted = die.end
+        elif re.search(r"[A-Z]\w*\.? $", words.text[max(0, count.start - 30) : count.start]):
+            words.pass_over([count], "part of a name")
+        elif not re.search(r"d[0-9]+ $", before):
+            several = f"{count.value}{die.text}"
+            question = f"Is {count.text} {die.text} one die or several?"
+            if words.ask([count], question, f"one {die.text}", several) == several:
+                _multiply(words, count, die)
+
+
+def _doom(words: Words) -> None:
+    """What a post says of the doom pool's size changes nothing, since the Watcher keeps it."""
+    for run in words.find(r"M[wo:=(>]{0,4}D(?:[,+&]?D)*\)?(?:[>o]D(?:[,+&]?D)*)?"):
+        words.pass_over(run, "the Watcher keeps the doom pool")
+    for run in words.find("DoM"):
+        words.pass_over(run, "the Watcher keeps the doom pool")
+
+
+def _changes(words: Words) -> None:
+    for run in words.find(r"D\(?ID\)?|(?<=[A(])ID"):
+        before = run[1:] if run[0].kind == "D" else run
+        words.pass_over(before, _BEFORE)
+        words.drop(before)
+    for run in words.find(r"D[(,A-]{0,3}[UY]w{0,3}o?D\)?|D>D|(?<=[UY][wA])w?D[o>]D|(?<=[UY]w[wA])w?D[o>]D"):
+        old, new = of_kind(run, "D")
+        between = [token for token in run if token.kind not in "DA"]
+        new.is_stepped = True
+        words.use(between)
+        words.pass_over([old], _BEFORE)
+        words.drop([old, *between])
+    for run in words.find(r"(?<=A)[(,]?[UY]w{0,2}o?(?=D)"):
+        words.use(run)
+        words.drop(run)
+    for die, *rest in words.find(r"DA?\(?Z\)?"):
+        if len(die.value) == 1:
+            die.value *= 2
+        words.use(of_kind(rest, "Z"))
+        words.drop(of_kind(rest, "Z()"))
+    for run in words.find("D/D(?!/)"):
+        first, second = of_kind(run, "D")
+        if len(second.value) > 1 == len(first.value) and second.value[0] < first.value[0]:
+            if words.ask(run[1:], f"Is it {first.text} or {second.text}?", first.text, second.text) == second.text:
+                first.value = second.value
+            words.drop(run[1:])

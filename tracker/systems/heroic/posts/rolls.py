@@ -1,0 +1,236 @@
+"""Reads all of a post's dice and numbers, and checks them against each other."""
+
+import re
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from events.heroic import Terms
+from tracker import limits
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts import faces, listing, results
+from tracker.systems.heroic.posts.listing import Item, sizes_of
+from tracker.systems.heroic.posts.results import Effect, Results, Total
+from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, numbers, of_kind
+
+_BOTS_SUM = "a roller's sum, which is no total in this game"
+_HIGHEST_TOTAL = 36
+# After a number, what shows that it counts something
+_ANY_NOUN = re.compile(r" ?(?!with\b|and\b|on\b|vs\b|against\b|eff|d[0-9]|w/)[a-z]")
+_COUNTED_THING = re.compile(r"[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b")
+
+
+@dataclass
+class Roll:
+    """What a post says was rolled, or is to be."""
+
+    pool: list[Item] = field(default_factory=list)
+    total: int | None = None
+    effects: list[Effect] = field(default_factory=list)
+    ones: int = 0
+    adds: int = 0
+    """Dice in the total beyond what its terms allow, which the GM has agreed to charge for."""
+
+    @property
+    def faces(self) -> list[int]:
+        return [face for item in self.pool for face in item.faces]
+
+    @property
+    def dice(self) -> list[dice.Die]:
+        return list(zip(sizes_of(self.pool), self.faces, strict=False))
+
+
+def read(words: Words, terms: Terms = dice.PLAIN) -> Roll:
+    """`terms` are those of the SFX and points that the post names."""
+    stated = results.read(words)
+    _bare_sizes(words)
+    items = listing.items_in(words)
+    part_sums = faces.read(words, items)
+    has_faces = any(item.faces for item in items)
+    stated.totals += _sums_that_are_left(words, has_faces=has_faces)
+    _effects_without_the_word(words, stated, items, is_rolled=has_faces or bool(stated.totals))
+    roll = Roll(listing.one_pool(words, items), effects=stated.effects)
+    limits.within(max(len(sizes_of(roll.pool)), len(roll.effects)), dice.LARGEST_POOL, "dice in a pool")
+    if roll.faces:
+        _check_against_faces(words, roll, stated, terms, part_sums)
+    else:
+        _take_as_stated(words, roll, stated, terms)
+    listing.ask_about_other_traits(words, roll.pool, is_rolled=has_faces or roll.total is not None)
+    return roll
+
+
+def _bare_sizes(words: Words) -> None:
+    """Among dice and nothing else, as in "6 2d8 10", a number is a die."""
+    if re.fullmatch("[DN,+&n]+", words.code):
+        for token in words.unsettled("N"):
+            token.kind, token.value, token.text = "D", (token.value,), f"d{token.value}"
+
+
+def _sums_that_are_left(words: Words, *, has_faces: bool) -> list[Total]:
+    runs = words.find(r"N(?:\+N)+(?:=N)?" if has_faces else r"N(?:\+N)+=N")
+    for run in runs:
+        words.use(run)
+    return [results.total_in(run) for run in runs]
+
+
+def _effects_without_the_word(words: Words, stated: Results, items: list[Item], *, is_rolled: bool) -> None:
+    """As in "Total 14, for d8 mental stress", or a later "and d6 on Mirage"."""
+    runs = words.find("DS?oC" if stated.effects else r"D(?:S?oC|S(?!\)?[,+&]w*D))") if is_rolled else []
+    claimed = {token for run in runs for token in run}
+    for mention in listing.mentions(words, items):
+        if all(item.token in claimed and not item.faces for item in mention):
+            for item in mention:
+                run = next(run for run in runs if item.token in run)
+                stated.effects += results.effects_in(run)
+                words.use(run)
+                items.remove(item)
+
+
+def _one_total(words: Words, totals: list[Total]) -> Total | None:
+    by_value = {str(total.value): total for total in reversed(totals)}
+    if len(by_value) > 1:
+        every = [token for total in totals for token in of_kind(total.tokens, "N")]
+        return by_value[words.ask(every, "There is more than one total. Which counts?", *by_value)]
+    return max(totals, key=lambda total: len(total.addends), default=None)
+
+
+def _adding_up(words: Words, total: Total) -> Total:
+    added = sum(total.addends)
+    if total.addends and (added != total.value or not all(1 < each <= dice.SIZES[-1] for each in total.addends)):
+        answer = words.ask(total.tokens, "{} is no sum of faces. What is the total?", str(total.value), str(added))
+        return Total(int(answer), [], total.tokens)
+    return total
+
+
+def _charge_for_more_dice(words: Words, total: Total, roll: Roll, more: int) -> None:
+    charge = f"yes, for {more} PP"
+    question = f"{{}} adds up more dice than they may, by {more}. Is that bought?"
+    roll.adds = more if words.ask(total.tokens, question, charge, "it is free") == charge else 0
+
+
+def _take_as_stated(words: Words, roll: Roll, stated: Results, terms: Terms) -> None:
+    if stated.bests and not stated.totals:
+        options = {f"{each.total.value}, {dice.name(each.effects[0].size)}": each for each in stated.bests}
+        tokens = [token for each in stated.bests for token in each.total.tokens]
+        best = options[words.ask(tokens, "Which do they take?", *options) if len(options) > 1 else next(iter(options))]
+        stated.totals, roll.effects = [best.total], roll.effects or best.effects
+    if roll.effects and not stated.totals:
+        beside = [each for each in words.unsettled("N") if abs(each.sentence - roll.effects[0].die.sentence) < 2]
+        if len(beside) == 1 and not _ANY_NOUN.match(words.after(beside[0])):
+            stated.totals.append(Total(beside[0].value, [], beside))
+            words.use(beside)
+    if total := _one_total(words, [_adding_up(words, each) for each in stated.totals]):
+        roll.total = total.value
+        if len(total.addends) > terms.summed:
+            _charge_for_more_dice(words, total, roll, len(total.addends) - terms.summed)
+    roll.ones = max((of_kind(run, "N#")[0].value for run in stated.ones), default=0)
+    _check_keeps(words, stated, terms)
+    _settle_numbers(words, roll)
+
+
+def _check_keeps(words: Words, stated: Results, terms: Terms) -> None:
+    for run in stated.keeps:
+        if numbers(run) != [terms.summed]:
+            words.ask(run, f"It says {{}}, but {terms.summed} dice make their total.", PASS_OVER)
+
+
+def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms, part_sums: list[int]) -> None:
+    rolled = roll.dice
+    _check_keeps(words, stated, terms)
+    for run in stated.ones:
+        if of_kind(run, "N#")[0].value != roll.faces.count(1):
+            words.ask(run, f"It says {{}}, but the faces have {roll.faces.count(1)}.", "go by the faces")
+    for offer, effects in stated.bests:
+        is_possible = dice.choice_that_gives(rolled, offer.value, [each.size for each in effects], dice.PLAIN)
+        if not (is_possible and offer.adds_up and offer.is_from(roll.faces)):
+            words.ask(offer.tokens, "The faces do not give {}.", "go by the faces")
+    for run in words.find("N(?:[,+]?N)+"):
+        if sorted(numbers(run)) == sorted(sizes_of(roll.pool)):
+            words.use(run, "the dice again")
+    best = dice.choose(rolled, terms=terms).total(rolled)
+    total = _one_total(words, _without_a_bots_sum(words, roll, stated.totals, best))
+    roll.total = total.value if total else None
+    _check_the_choice(words, roll, total, terms)
+    for token in words.unsettled("N"):
+        if token.value == (roll.total or best):
+            words.use([token], "the total again")
+        elif token.value in (sum(roll.faces), *part_sums):
+            words.pass_over([token], _BOTS_SUM)
+    _settle_numbers(words, roll)
+
+
+def _without_a_bots_sum(words: Words, roll: Roll, totals: list[Total], best: int) -> list[Total]:
+    """A dice bot calls the sum of every face its total."""
+    kept = []
+    for written in totals:
+        total = written if written.value == sum(roll.faces) and written.adds_up else _adding_up(words, written)
+        is_of_all = total.value == sum(roll.faces) != best and total.is_from(roll.faces)
+        if is_of_all and not (roll.effects and len(totals) == 1):
+            words.pass_over(total.tokens, _BOTS_SUM)
+        else:
+            kept.append(total)
+    return kept
+
+
+def _check_the_choice(words: Words, roll: Roll, total: Total | None, terms: Terms) -> None:
+    """The faces have to give the stated total and effect dice. Where an SFX has stepped those up, they are undone."""
+    sizes = [effect.size for effect in roll.effects]
+    has_its_addends = not total or total.is_from(roll.faces)
+    for steps in dict.fromkeys((0, len(terms.steps_up))):
+        unstepped = [size - 2 * steps for size in sizes]
+        if has_its_addends and dice.choice_that_gives(roll.dice, roll.total, unstepped, terms):
+            for effect, size in zip(roll.effects, unstepped, strict=True):
+                effect.size = size
+            return
+    tokens = [*(total.tokens if total else ()), *(effect.die for effect in roll.effects)]
+    best = dice.choose(roll.dice, len(sizes) or 1, terms=terms)
+    by_faces = f"the faces: {best.total(roll.dice)}, {dice.names(best.effects(roll.dice, len(sizes) or 1))}"
+    with_one_more = dice.choice_that_gives(roll.dice, roll.total, sizes, replace(terms, summed=terms.summed + 1))
+    choices = [by_faces, *(["one more die in the total, for 1 PP"] if with_one_more and total else [])]
+    as_stated = ["what it says, without the faces"] if total and sizes else []
+    answer = words.ask(tokens, "No choice among the faces gives {}. Which counts?", *choices, *as_stated)
+    if answer == by_faces:
+        roll.total = None
+        for effect, size in zip(roll.effects, best.effects(roll.dice, len(sizes)), strict=False):
+            effect.size = size
+    elif answer in as_stated:
+        for item in roll.pool:
+            item.faces = []
+    else:
+        roll.adds = 1
+
+
+def _settle_numbers(words: Words, roll: Roll) -> None:
+    """A number that belongs to the story, as in 30 feet, is passed over. Any other stays to be asked about."""
+    for token in words.unsettled("N"):
+        is_too_high = token.value > _HIGHEST_TOTAL and not words.sentence_has(token, "D")
+        is_of_the_story = _COUNTED_THING.match(words.after(token)) or token.is_spoken or is_too_high
+        if token.value == roll.total:
+            words.use([token], "the total again")
+        elif is_of_the_story and not words.sentence_has(token, "TER"):
+            words.pass_over([token], "part of the story")
+
+
+def ask_about_dice_and_numbers(words: Words, roll: Roll) -> None:
+    """Whatever no phrase has claimed."""
+    for token in words.unsettled("L"):
+        answer = words.ask([token], "Is {} a die? Write dice like d8 or 2d8.", PASS_OVER, *_if_unrolled(roll))
+        _add(roll, token, answer)
+    for run in words.find(r"N(?:\)*[,+&/]?\(*N)*"):
+        as_total = [f"the total is {run[0].value}"] if len(run) == 1 and roll.total is None and not roll.faces else []
+        could_be_dice = all(each in dice.SIZES for each in numbers(run)) and _if_unrolled(roll)
+        as_dice = [dice.names(numbers(run))] if could_be_dice else []
+        answer = words.ask(run, "What is {}? It is no face, total or sum of the roll.", PASS_OVER, *as_total, *as_dice)
+        if answer in as_total:
+            roll.total = run[0].value
+        else:
+            _add(roll, run[0], answer)
+
+
+def _if_unrolled(roll: Roll) -> list[str]:
+    return [] if roll.faces else list(map(dice.name, dice.SIZES))
+
+
+def _add(roll: Roll, token: Token, answer: str) -> None:
+    if answer != PASS_OVER:
+        roll.pool += [Item(token, [int(name[1:])]) for name in answer.split()]

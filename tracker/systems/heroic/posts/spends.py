@@ -1,0 +1,127 @@
+"""What a post says of Plot Points and SFX."""
+
+import re
+from dataclasses import dataclass, field
+
+from events.heroic import Terms
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, of_kind
+from tracker.systems.heroic.sfx import Sfx
+
+_ONE_MORE = r"(?:second|2nd|extra|another|additional|two|both) (?:\w+ )?"
+_CUES = {
+    "pay-tie": r"\btie[sd]?\b",
+    "pay": (
+        r"react|counter|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:goes|go|hits?|strikes?) first"
+        r"|if (?:i )?(?:need|have to|must|lose)"
+    ),
+    "effect": rf"{_ONE_MORE}effect",
+    "adds": (
+        r"(?:third|3rd) di?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
+        r"|(?:keep|add)\w* (?:three|3)\b|keep\w* an(?:other| extra) die"
+    ),
+    "stunt": r"\bstunt",
+    "push": r"\bpush",
+    "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)",
+    "lasting": r"(?:keep|last|persist).{0,30}scene|persistent",
+}
+"""What a point is spent on, by the words of its sentence."""
+_CHOICES = {
+    "to react if behind": "pay",
+    "one more die in the total": "adds",
+    "a push": "push",
+    "a stunt": "stunt",
+    "something else, at 1 PP": "other",
+}
+_REFUSES = re.compile(
+    r"(?:\b(?:not|no|never|cannot|out of)\b|n't\b)(?: \w+){0,4}? (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
+)
+_OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?:\w+ )?(?:spend|pay|react|use)")
+_EARNS = re.compile(
+    r"(?:\+ ?|\b(?:gain|earn|get|receiv|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
+)
+_HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|down to) \w+ ?$")
+_LEFT = re.compile(r" ?(?:left|remain\w*|in hand|to spare\W*$)")
+_USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
+_WITHOUT_A_POINT = re.compile(r"\b(?:pay|pays|paying) to\b|(?:\b(?:will|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b")
+
+
+@dataclass
+class Spends:
+    bought: list[str] = field(default_factory=list)
+    """Keys of `_CUES`, "no-pay" or "other"."""
+    earned: list[Token] = field(default_factory=list)
+    sfx: list[Sfx] = field(default_factory=list)
+
+    @property
+    def terms(self) -> Terms:
+        steps = [each.steps for each in self.sfx if each.steps]
+        return Terms(
+            summed=dice.PLAIN.summed + self.bought.count("adds") + sum(each.keep for each in steps),
+            dropped=sum(each.drop for each in steps),
+            steps_up=tuple(each.effect_up for each in steps if each.effect_up),
+        )
+
+
+def read(words: Words) -> Spends:
+    spends = Spends(sfx=_sfx(words))
+    points: dict[int, list[list[Token]]] = {}
+    for run in words.find(r"\+?[N#]?P"):
+        if _EARNS.search(words.before(run[-1])) and all(each.value == 1 for each in of_kind(run, "N#")):
+            spends.earned.append(run[-1])
+            words.use(run)
+            words.drop(run)
+        elif _LEFT.match(words.after(run[-1])) or _HOLDS.search(words.before(run[-1])):
+            words.pass_over(run, "their own count of points")
+        else:
+            points.setdefault(run[-1].sentence, []).append(run)
+    for sentence in filter(None, words.sentences):
+        if sentence[0].sentence in points or _WITHOUT_A_POINT.search(words.sentence_of(sentence[0])):
+            _read_sentence(words, sentence, points.get(sentence[0].sentence, []), spends)
+    return spends
+
+
+def _sfx(words: Words) -> list[Sfx]:
+    """A word like "focus" names one only with its capital in mid-sentence, or after a word like "using"."""
+    found = {}
+    for token in words.unsettled("X"):
+        is_introduced = words.sentence_has(token, "FD") or _USING.search(words.before(token))
+        stands_out = " " in token.text or (token.text[0].isupper() and token is not words.sentences[token.sentence][0])
+        if token.is_spoken or not (is_introduced or stands_out or len(words.sentences[token.sentence]) < 3):
+            words.pass_over([token], "part of the story")
+            continue
+        found[token.value.name] = token.value
+        words.use(each for each in words.sentences[token.sentence] if each.value == "sfx")
+    return list(found.values())
+
+
+def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]], spends: Spends) -> None:
+    said, tokens = words.sentence_of(sentence[0]), [token for run in points for token in run]
+    cues = [name for name, cue in _CUES.items() if re.search(cue, said)]
+    if "pay-tie" in cues and not re.search("react|behind", said):
+        cues = [cue for cue in cues if cue != "pay"]
+    if _REFUSES.search(said):
+        _read_a_refusal(words, tokens or sentence, said, cues, spends)
+        return
+    costs = len(cues) + sum(each.steps.cost for each in spends.sfx if each.steps and each.name.casefold() in said)
+    stated = sum(sum(each.value for each in of_kind(run, "N#")) or 1 for run in points)
+    is_one_for_either = {"pay", "pay-tie"} <= set(cues) and stated == costs - 1
+    if points and stated != costs and not is_one_for_either:
+        question = f"It speaks of {stated} PP, and names {costs or 'no'} use{'s' * (costs > 1)}. What is {{}} for?"
+        answer = words.ask(tokens, question, *(["just what it names"] if cues else []), *_CHOICES, PASS_OVER)
+        cues += filter(None, [_CHOICES.get(answer)])
+    words.use(tokens)
+    spends.bought += cues or ([] if points else ["pay"])
+    if "adds" in cues:
+        for run in words.find("KN"):
+            words.use(run if run[0] in sentence and run[1].value == spends.terms.summed else ())
+
+
+def _read_a_refusal(words: Words, tokens: list[Token], said: str, cues: list[str], spends: Spends) -> None:
+    is_mixed = (
+        _OFFERS.search(said) or re.search(r"\b(?:unless|except|otherwise)\b", said) or set(cues) - {"pay", "pay-tie"}
+    )
+    points = of_kind(tokens, "PN#")
+    pays = is_mixed and words.ask(points, "Do they pay to react?", "yes", "no") == "yes"
+    words.use(points)
+    spends.bought.append("pay" if pays else "no-pay")

@@ -1,0 +1,209 @@
+"""Cuts a paste into its posts, and finds what in them is no part of the game: headings, quotes and signatures."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from events.base import Id
+from tracker.fight.posts import Mark
+from tracker.language.markup import plain_lines
+from tracker.systems.heroic.posts.tokens import LONG_DASH, spelled_out
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_DATE = (
+    rf"(?:today|yesterday|{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH},? [0-9]{{4}}"
+    rf"|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}})|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
+    rf"|[0-9]{{1,2}}/[0-9]{{1,2}}/[0-9]{{4}}"
+    r"|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+ (?:second|minute|hour|day|week)s? ago)"
+)
+_TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
+_WHEN = rf"(?:{_DATE}(?:,? (?:at )?{_TIME})?|(?:at )?{_TIME}(?:,? {_DATE})?)"
+
+_HEADINGS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
+        r"from: (?P<who>.{1,200})$",
+        rf"\[?{_WHEN}\]?(?: -)? <?(?P<who>[^:<>]{{1,60}})[:>]",
+        r"<(?P<who>[^<>]{1,60})>",
+        rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{_WHEN}.*$",
+        rf"(?P<who>(?:(?!{_WHEN})[^:.!?]){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{_WHEN}\]?$",
+    )
+]
+"""What starts a message on a forum page, in a chat log, or among e-mails."""
+_BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot")
+_A_BOT: Id = -1
+"""The author of a dice bot's message, until that joins the post which it answers."""
+_GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master)\b")
+_LABEL = re.compile(r"(?P<who>[^:]{1,60}):")
+
+_NOISE = [
+    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
+    for pattern, why in (
+        ("\x01[^\x02]*\x02", "a quote"),
+        ("\x03[^\x04]*\x04", "struck out"),
+        (r"(?s:^(?:--|_{3,}|sent from my .{1,30})$.*)", "a signature"),
+        (
+            r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date):.*$|^.{0,40}\b[0-9,]+ posts?$",
+            "the page's own",
+        ),
+        (
+            r"(?:\bmsg|\bpost) ?#[0-9]+|^#[0-9]+$|^last edited.*$|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
+            "the page's own",
+        ),
+        (_WHEN, "when it was posted"),
+        (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
+        (r"^(?:status|current(?:ly)?|stress|p)\b ?:(?!.*(?:total|effect|⇒)).*\b(?:pp|xp|[me]:).*$", "their own count"),
+        (
+            r"\b(?:pp|plot points?|xp)(?: left| remaining| now)? ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|\b[0-9]+ ?xp\b",
+            "their own count",
+        ),
+    )
+]
+_QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
+_STRUCK = re.compile(r"(?i)\[(s|strike|del)\](.{0,1000}?)\[/\1\]|~~(.{0,1000}?)~~")
+_ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
+_HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\btotal\W{1,3}(?:\w+ )?[0-9]")
+# The marks are private-use characters while markup is taken off, since that refuses control characters.
+_BRACKETS = str.maketrans("\ue001\ue002\ue003\ue004", "\x01\x02\x03\x04")
+
+
+class Line(NamedTuple):
+    raw: str
+    plain: str
+    """Without markup. What is quoted or struck out is between control characters."""
+
+
+@dataclass
+class Message:
+    author: Id | None = None
+    is_the_gms: bool = False
+    lines: list[Line] = field(default_factory=list)
+    headings: dict[int, int] = field(default_factory=dict)
+    """For each line that starts with a heading, how long that is."""
+
+    @property
+    def pasted(self) -> str:
+        return "\n".join(line.raw for line in self.lines).strip()
+
+    @property
+    def body(self) -> str:
+        """Without the lines that are only a heading or a date, which change as a page ages."""
+        own = (line for at, line in enumerate(self.lines) if self.headings.get(at, 0) < len(line.plain))
+        return "\n".join(line.raw for line in own if not re.search(rf"(?i){_WHEN}$|[0-9] posts?$", line.plain))
+
+    @property
+    def has_dice(self) -> bool:
+        return any(_HAS_DICE.search(re.sub("\x01[^\x02]*\x02", "", line.plain)) for line in self.lines)
+
+    def add(self, other: "Message") -> None:
+        self.headings |= {len(self.lines) + at: length for at, length in other.headings.items()}
+        self.lines += other.lines
+
+    def text_and_noise(self) -> tuple[str, list[Mark]]:
+        text, noise, start = "\n".join(line.plain for line in self.lines), [], 0
+        for at, line in enumerate(self.lines):
+            if length := self.headings.get(at):
+                noise.append(Mark(start, start + length, "used", "who posts"))
+            start += len(line.plain) + 1
+        taken = bytearray(len(text))
+        found = [Mark(*match.span(), "passed", why) for pattern, why in _NOISE for match in pattern.finditer(text)]
+        marks = []
+        for mark in (*noise, *found):
+            if not any(taken[mark.start : mark.end]):
+                taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
+                marks.append(mark)
+        return re.sub("[\x01-\x04]", " ", text), marks
+
+
+def _lines(pasted: str) -> Iterator[Line]:
+    depth = 0
+    for raw in pasted.split("\n"):
+        pieces = []
+        for at, piece in enumerate(_QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", raw))):
+            if at % 2:
+                depth = max(0, depth + (-1 if piece[1] == "/" else 1))
+            elif piece.strip() and (depth or raw.lstrip().startswith(">")):
+                pieces.append(f"\ue001{piece}\ue002")
+            else:
+                pieces.append(_STRUCK.sub(_struck, piece))
+        plain = " ".join(plain_lines(_ROLLER_TAG.sub(" ", LONG_DASH.sub(" - ", "".join(pieces)))))
+        yield Line(raw, spelled_out(plain).translate(_BRACKETS))
+
+
+def _struck(match: re.Match[str]) -> str:
+    return f"\ue003{match[2] or match[3] or ''}\ue004"
+
+
+class Cast(NamedTuple):
+    """How the thread's names are known."""
+
+    named_in: Callable[[str], Id | None]
+    """The one combatant whom a heading names."""
+    starting: Callable[[str], tuple[Id, int] | None]
+    """The combatant whose name a line starts with, and where that ends."""
+    is_npc: Callable[[Id], bool]
+
+
+def _opened_by(line: Line, cast: Cast) -> tuple[Message, bool] | None:
+    """The message that a line would start, and whether it certainly does."""
+    heading = next(filter(None, (pattern.match(line.plain) for pattern in _HEADINGS)), None)
+    if (
+        heading
+        and not _HAS_DICE.search(heading["who"])
+        and not re.fullmatch(r"(?i)(?:at|on|date:?|sent:?|\W*)", heading["who"].strip())
+    ):
+        author = cast.named_in(heading["who"])
+        if author is None and _BOT.search(heading["who"]):
+            return Message(_A_BOT, lines=[line], headings={0: heading.end()}), True
+        return Message(author, bool(_GM.match(heading["who"])), [line], {0: heading.end()}), True
+    label = _LABEL.match(line.plain)
+    if label and _GM.fullmatch(label["who"]):
+        return Message(None, True, [line], {0: label.end()}), True
+    who, end = cast.starting(line.plain) or (None, 0)
+    rest = re.match(r"(?: \([^()]{1,40}\))?(?::|$)", line.plain[end:])
+    if who is not None and rest:
+        return Message(who, lines=[line], headings={0: end + rest.end()}), not cast.is_npc(who)
+    if who is not None and not line.plain[end:].startswith(("'", ",")):
+        return Message(who, lines=[line]), False
+    return None
+
+
+def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]:
+    piece, is_certain = Message(), True
+    for line in lines:
+        if opened := _opened_by(line, cast):
+            yield piece, is_certain
+            piece, is_certain = opened
+        else:
+            piece.lines.append(line)
+    yield piece, is_certain
+
+
+def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
+    """A line that only starts with a name does so if it and what went before each have a roll of their own."""
+    first = piece.lines[0].plain[piece.headings.get(0, 0) :]
+    is_an_effect = re.match(r"(?i) ?(?:takes |gets )?(?:an? )?d[0-9]+(?: \w+){0,2}\W*$", first)
+    return piece.author != last.author and piece.has_dice and last.has_dice and not is_an_effect
+
+
+def messages(pasted: str, cast: Cast) -> list[Message]:
+    """Each has its author if a heading gives one. A bot's message joins that of whoever it answers."""
+    found: list[Message] = []
+    for piece, is_certain in _pieces(list(_lines(pasted)), cast):
+        last = found[-1] if found else None
+        is_only_a_heading = last and not last.body.strip() and piece.author in (None, last.author or piece.author)
+        if not piece.pasted:
+            continue
+        if last and piece.author == _A_BOT:
+            answered = cast.named_in(" ".join(re.findall(r"@[^:]{1,60}|^[^:]{1,60} Request", piece.body)))
+            next((each for each in reversed(found[-20:]) if answered and each.author == answered), last).add(piece)
+        elif last and (is_only_a_heading or not (is_certain or _starts_another(piece, last, cast))):
+            last.author = piece.author if is_only_a_heading and piece.headings and piece.author else last.author
+            last.add(piece if is_certain or is_only_a_heading else Message(lines=piece.lines))
+        else:
+            piece.author = piece.author if piece.headings and piece.author != _A_BOT else None
+            found.append(piece)
+    return found

@@ -1,0 +1,263 @@
+"""A post as tokens. Each die, number and game word has to be settled: used, passed over with a reason, or asked about.
+
+A token's kind is one character, so that a phrase is a regular expression over a post's kinds:
+
+    D a die, or several of one size    N a number              # a number in words     L something like a die
+    C a combatant                      A a trait               X an SFX by name        w any other word
+    T total      E effect              R roll                  S a kind of stress      P Plot Point       M doom
+    K keep       H a 1, or hitch       B best                  G push or stunt         U step             Y split
+    Z double     I instead of          J complication          W asset                 F SFX or Limit     o on, at, to
+    n a line break                     _ anything that is settled
+
+Punctuation stands for itself, with one sign for each family: ( ) , + & : = > / - and a full stop.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from events.names import name_key, plain_characters
+from tracker.fight.posts import Fate, Mark
+from tracker.language.questions import Asker
+from tracker.prose import shown
+from tracker.systems.heroic import dice
+
+PASS_OVER = "pass over it"
+
+Phrase = tuple[str, ...]
+Meaning = tuple[str, Any]
+"""A token's kind, and its value."""
+
+_N = r"[0-9]{1,6}+"
+_RAW = re.compile(
+    rf"(?P<die>(?<!\w)(?P<count>{_N})?[dD](?P<size>{_N})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
+    rf"|(?P<number>(?<!\w){_N}(?:\.[0-9]+)?(?=(?i:pps?|s)\b|\W|$))|\w+|\S|\n"
+)
+# dd8, d8s, 8d, d1O, Solod8
+_LIKE_A_DIE = re.compile(r"(?i).*d(?:[468]|1[02])(?![0-9]).*|[0-9]+d|d[0-9]+[a-z].*")
+# 2xd8, 2 × d8
+_TIMES_DIE = re.compile(rf"(?i)(?<!\w)({_N})(?: ?[x×] ?|\*| \* )(d{_N})")
+# d8x2, d8 (x2), d8 x 2; but neither d8 x 3 targets, nor Markdown's *d8* 2
+_TIMES = rf"[x×*](?={_N})|(?: ?[x×] ?| \* )(?={_N}(?! (?!and\b|plus\b|d[0-9])[a-z]))"
+_DIE_TIMES = re.compile(rf"(?i)(?<!\w)({_N})?d({_N})(?:(?:{_TIMES})({_N})(?!\w)| ?\([x×] ?({_N})\))")
+# The gap that d8d6 lacks, and the k2 of {1d6 + 2d8}k2
+_BETWEEN_DICE = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02]))(?=d[0-9])")
+_KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
+# A long dash stands between words, where a hyphen may be part of a name like R2-D2.
+LONG_DASH = re.compile("[\u2013\u2014]")
+
+
+def spelled_out(text: str) -> str:
+    """With each count in front of its die, as in 2d8, and a gap between two dice."""
+
+    def multiplied(match: re.Match[str]) -> str:
+        count, size, *times = match.groups()
+        return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
+
+    text = _KEEP.sub(r" keep \1", _BETWEEN_DICE.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
+    return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
+
+
+@dataclass(eq=False)
+class Token:
+    kind: str
+    text: str
+    start: int
+    end: int
+    value: Any = None
+    fate: Fate | None = None
+    why: str = ""
+    sentence: int = 0
+    is_spoken: bool = False
+    """It is inside quotation marks."""
+    is_stepped: bool = False
+    """It is what another die has become."""
+
+    @property
+    def has_a_count(self) -> bool:
+        return self.text[0].isdigit()
+
+
+def phrase_of(name: str) -> Phrase:
+    return tuple(name_key(each[0]) for each in _RAW.finditer(plain_characters(name)))
+
+
+@cache
+def _game_words() -> dict[Phrase, Meaning]:
+    lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+    meanings: dict[str, Meaning] = dict.fromkeys(lists["fillers"], ("", None))
+    meanings |= {word: (kind, word) for kind, words in lists["kinds"].items() for word in words}
+    meanings |= {word: ("#", count) for word, count in lists["counts"].items()}
+    return {tuple(word.split()): meaning for word, meaning in meanings.items()}
+
+
+def is_a_game_word(phrase: Phrase) -> bool:
+    return phrase in _game_words()
+
+
+class Lexicon:
+    """The names that a fight adds to the game's words."""
+
+    def __init__(self, whole: Mapping[Phrase, Meaning] = {}, parts: Mapping[Phrase, Meaning] = {}) -> None:
+        """A part of a name, such as Flight, counts only with its capital, after "the", or beside a die."""
+        self.meanings = {**parts, **_game_words(), **whole}
+        self.parts = parts.keys() - _game_words().keys() - whole.keys()
+        self.longest: dict[str, int] = {}
+        for phrase in self.meanings:
+            self.longest[phrase[0]] = max(len(phrase), self.longest.get(phrase[0], 0))
+
+    def match(self, raw: Sequence[re.Match[str]], keys: Phrase, at: int) -> tuple[int, Meaning] | None:
+        """The longest phrase that starts there."""
+        for length in range(min(self.longest.get(keys[at], 0), len(keys) - at), 0, -1):
+            phrase = keys[at : at + length]
+            if phrase in self.meanings and (phrase not in self.parts or _stands_out(raw, keys, at, length)):
+                return length, self.meanings[phrase]
+        return None
+
+
+def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int) -> bool:
+    neighbours = [*raw[max(0, at - 1) : at], *raw[at + length : at + length + 1]]
+    return raw[at][0][0].isupper() or keys[max(0, at - 1)] == "the" or any(each["die"] for each in neighbours)
+
+
+def _plain_meaning(raw: re.Match[str], before: str) -> Meaning | None:
+    is_part_of_a_name = raw["die"] and int(raw["size"]) not in dice.SIZES and re.search(r"[A-Z0-9]-$", before)
+    if raw["die"] and not is_part_of_a_name:
+        count = min(int(raw["count"] or 1), dice.LARGEST_POOL + 1)  # Enough to be refused, if it is in a pool.
+        return "D", (int(raw["size"]),) * count
+    if raw["number"]:
+        return "N", int(raw[0]) if raw[0].isdigit() else -1
+    if raw[0] == "\n":
+        return "n", None
+    if not (raw[0][0].isalnum() or raw[0][0] == "_"):
+        return None
+    looks_like_a_die = _LIKE_A_DIE.fullmatch(raw[0][:40]) or raw[0].isdigit()
+    return ("L" if looks_like_a_die and not is_part_of_a_name else "w"), None
+
+
+def _tokenise(text: str, lexicon: Lexicon) -> Iterator[Token]:
+    raw = list(_RAW.finditer(text))
+    keys, at, is_spoken = tuple(name_key(each[0]) or "\n" for each in raw), 0, False
+    while at < len(raw):
+        start = raw[at].start()
+        length, meaning = lexicon.match(raw, keys, at) or (1, _plain_meaning(raw[at], text[max(0, start - 2) : start]))
+        end = raw[at + length - 1].end()
+        if keys[at] in ('"', "\n"):
+            is_spoken = keys[at] == '"' and not is_spoken and '"' in text[end:].partition("\n")[0]
+        if meaning and meaning[0]:
+            yield Token(meaning[0], text[start:end], start, end, meaning[1], is_spoken=is_spoken)
+        at += length
+
+
+class LeftOut(Exception):
+    """The GM has answered that the post is not to be used."""
+
+
+class Words:
+    """A post's tokens, and what has become of each."""
+
+    def __init__(
+        self, text: str, asker: Asker, lexicon: Lexicon, noise: Sequence[Mark] = (), last_choice: str = ""
+    ) -> None:
+        """`noise` is what is passed over before any reading. `last_choice` of each question leaves the post out."""
+        self.text, self.asker, self.noise, self.last_choice = text, asker, noise, last_choice
+        letters = list(text)
+        for mark in noise:
+            letters[mark.start : mark.end] = " " * (mark.end - mark.start)
+        self.tokens = list(_tokenise("".join(letters), lexicon))
+        self._every_token = list(self.tokens)
+        self.sentences: list[list[Token]] = [[]]
+        for token in self.tokens:
+            token.sentence = len(self.sentences) - 1
+            self.sentences[-1].append(token)
+            if token.kind in ".n":
+                self.sentences.append([])
+
+    @property
+    def code(self) -> str:
+        return "".join("_" if token.fate else token.kind for token in self.tokens)
+
+    def find(self, pattern: str) -> list[list[Token]]:
+        """Each run of tokens whose kinds match."""
+        return [self.tokens[match.start() : match.end()] for match in re.finditer(pattern, self.code)]
+
+    def unsettled(self, kinds: str) -> list[Token]:
+        return [token for token in self.tokens if not token.fate and token.kind in kinds]
+
+    def drop(self, tokens: Iterable[Token]) -> None:
+        """Takes settled tokens out, so that those on either side become neighbours."""
+        gone = set(tokens)
+        self.tokens = [token for token in self.tokens if token not in gone]
+
+    def said(self, tokens: Sequence[Token]) -> str:
+        return " ".join(self.text[min(each.start for each in tokens) : max(each.end for each in tokens)].split())
+
+    def sentence_of(self, token: Token) -> str:
+        """In lower case, with its fillers."""
+        sentence = self.sentences[token.sentence]
+        start = self.sentences[token.sentence - 1][-1].end if token.sentence else 0
+        return " ".join(self.text[start : sentence[-1].end].casefold().split())
+
+    def sentence_has(self, token: Token, kinds: str) -> bool:
+        return any(each.kind in kinds for each in self.sentences[token.sentence])
+
+    def before(self, token: Token) -> str:
+        """The text just before it, on its line, in lower case."""
+        return self.text[max(0, token.start - 60) : token.start].rpartition("\n")[2].casefold()
+
+    def after(self, token: Token) -> str:
+        return self.text[token.end : token.end + 60].partition("\n")[0].casefold()
+
+    def use(self, tokens: Iterable[Token], why: str = "") -> None:
+        self._settle(tokens, "used", why)
+
+    def pass_over(self, tokens: Iterable[Token], why: str) -> None:
+        self._settle(tokens, "passed", why)
+
+    def _settle(self, tokens: Iterable[Token], fate: Fate, why: str) -> None:
+        for token in tokens:
+            if token.fate != "asked" and token.kind not in ".n":
+                token.fate, token.why = fate, why
+
+    def ask(self, tokens: Sequence[Token], question: str, *choices: str) -> str:
+        """A {} in the question stands for the tokens' words. They are settled by the answer."""
+        already_open = len(self.asker.open)
+        if tokens:
+            question = question.replace("{}", shown(self.said(tokens), 50))
+        answer = self.asker.ask(question, *choices, *filter(None, [self.last_choice]))
+        if len(self.asker.open) > already_open:
+            self._settle(tokens, "asked", "")
+        elif answer == self.last_choice:
+            raise LeftOut
+        else:
+            self._settle(tokens, "passed" if answer == PASS_OVER else "used", "as you answered")
+        return answer
+
+    def marks(self) -> list[Mark]:
+        """Neighbours of one fate share a mark."""
+        marks = list(self.noise)
+        last: Mark | None = None
+        for token in self._every_token:
+            if token.fate and last and (last.fate, last.why) == (token.fate, token.why):
+                marks[-1] = last = last._replace(end=token.end)
+            elif token.fate:
+                marks.append(last := Mark(token.start, token.end, token.fate, token.why))
+            else:
+                last = None
+        return sorted(marks)
+
+
+def of_kind(tokens: Iterable[Token], kinds: str) -> list[Token]:
+    return [token for token in tokens if token.kind in kinds]
+
+
+def numbers(tokens: Iterable[Token]) -> list[int]:
+    return [token.value for token in of_kind(tokens, "N")]
+
+
+def sizes(tokens: Iterable[Token]) -> list[int]:
+    return [dice.check_size(size) for token in of_kind(tokens, "D") for size in token.value]

@@ -1,0 +1,98 @@
+"""Pasted posts as they were read, and what storing them would do."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
+
+from msgspec.structs import replace
+
+from events.refusal import Refusal
+from tracker.engine.decider import Deciding, Decision
+from tracker.engine.dice import no_dice
+from tracker.fight.parsing import read_command, tidy
+from tracker.fight.posts import LEAVE_OUT, Fate, Reading
+from tracker.language.questions import Asker
+from tracker.prose import brief, listed, shown
+from tracker.session import Session
+from tracker.views.rows import Row, Span, Tone, row
+
+_TONES: dict[Fate, Tone] = {"used": "good", "passed": "void", "asked": "mark"}
+
+
+class Tried(NamedTuple):
+    reading: Reading
+    said: Sequence[str] = ()
+    """What the log would say."""
+
+
+def read(
+    session: Session, pasted: str, asker: Asker, typed: str = "", by_hand: dict[int, str] | None = None
+) -> list[Tried]:
+    """Each post is decided on a copy of the fight, after those before it. One that is refused becomes a question.
+
+    `typed` is the poster, target and options that the GM gave. `by_hand` has the commands that they have corrected.
+    """
+    context = session.parse_context()
+    if not (reader := context.system.post_reader):
+        raise Refusal(f"A {context.system.title} fight takes no pasted posts. Use `play` for a script.")
+    asker.settled = corrected = by_hand or {}
+    readings = reader.read(context.fight, pasted, asker, typed)
+    asker.settled = ()
+    unclear, state, tried = {question.about for question in asker.open}, context.fight.copy(), []
+    for number, reading in enumerate(readings):
+        reading = reading._replace(line=corrected.get(number, reading.line))
+        deciding = Deciding(context.system, state.copy(), no_dice) if reading.line and number not in unclear else None
+        try:
+            if deciding:
+                scope = replace(context, current=deciding.state, pasted=reading.pasted)
+                deciding.decide(cast(Decision, read_command(tidy(reading.line), context.system.verbs, scope)))
+                state = deciding.state
+            tried.append(Tried(reading, [each.headline for each in deciding.drafts if each.text] if deciding else ()))
+        except Refusal as refusal:
+            asker.about = number
+            asker.ask(f"{reading.poster}: {refusal}", LEAVE_OUT)
+            is_left_out = all(question.about != number for question in asker.open)
+            tried.append(Tried(reading._replace(line="", shown=str(refusal)) if is_left_out else reading))
+    return tried
+
+
+def _passed_over(reading: Reading) -> Iterator[str]:
+    for why, words in reading.passed_over.items():
+        yield f"Passed over {listed(shown(each, 40) for each in dict.fromkeys(words))}: {why}"
+
+
+def as_lines(tried: Tried) -> list[str]:
+    """For the shell."""
+    reading = tried.reading
+    if not reading.line:
+        return [f"Skipped {shown(reading.text, 40)}: {reading.shown}"]
+    return [f"Read as: {reading.shown or 'nothing'}", *_passed_over(reading), f"Command: {reading.line}"]
+
+
+def _marked(reading: Reading) -> Iterator[Row]:
+    """What is asked about is in brackets too, to show without colour."""
+    spans: list[Span] = []
+    at = 0
+    for start, end, fate, _ in reading.marks:
+        words = reading.text[max(at, start) : end]
+        spans += [(reading.text[at:start], ""), (f"«{words}»" if fate == "asked" else words, _TONES[fate])]
+        at = max(at, end)
+    lines: list[list[Span]] = [[]]
+    for words, tone in (*spans, (reading.text[at:], "")):
+        first, *others = words.split("\n")
+        lines[-1].append((first, tone))
+        lines += [[(line, tone)] for line in others]
+    yield from (Row((("│ ", "dim"), *line)) for line in lines if any(text.strip() for text, _ in line))
+
+
+def as_rows(tried: Tried, number: int) -> list[Row]:
+    """Choosing its first row chooses `number`."""
+    reading = tried.reading
+    if not reading.line and not reading.marks:
+        return [row(f"Skipped, since {reading.shown}: {brief(reading.text, 200)}", "dim", number, hang=None)]
+    heading = f"{reading.poster or 'Nobody'}: {reading.shown if reading.line else f'skipped, since {reading.shown}'}"
+    return [
+        row(heading, "accent", number),
+        *_marked(reading),
+        *(row(line, "dim") for line in _passed_over(reading)),
+        *([row(f"→ {'; '.join(tried.said)}", "good")] if tried.said else []),
+    ]
