@@ -27,6 +27,10 @@ Specialties: Combat Expert d8
         WREN.replace("Solo d10, Buddy d6, Team d8", "d10 Solo | d6 Buddy | d8 Team").replace(
             "Flight d10", "d10 Flight"
         ),
+        WREN.replace(" d", " ").replace("Distinctions:", "Distinctions"),
+        WREN.replace("d10", "{{d10}}").replace("Wings\n", "Power Set 1: Wings\nPowers: "),
+        WREN.replace(": Bold, Kind, Late", " (d8 or d4 + 1 PP)\n1. Bold\n2. Kind\n3. Late"),
+        WREN.replace("Flight d10, Claws d8", "| Power | Die |\n|--|--|\n| Flight | d10 |\n| Claws | d8 |"),
         WREN.replace("Wings", "Power Set: Wings").replace("Expert d8", "Expert d8 / 2d6"),
         WREN.replace("Late", "Late (d8 or d4 +1 PP)").replace("Expert d8", "Expert"),
     ],
@@ -46,6 +50,11 @@ def test_sfx_limits_and_milestones_stay_and_a_title_is_offered_what_it_reads_lik
 def test_several_in_a_file_with_points_and_xp():
     sheets, _ = read(f"{WREN}PP: 2  XP: 5\n\n{WREN.replace('Wren', 'Lark')}")
     assert sheets == {"Wren": {"traits": TRAITS, "pp": "2", "counters": "xp 5"}, "Lark": {"traits": TRAITS}}
+
+
+def test_a_mob_may_list_its_dice():
+    rats = read("Rats\nMinor character / mob\nTeam d8 d8 d8\nTeeth: Bite d6")[0]["Rats"]
+    assert (rats["mob"], rats["mob-die"], rats["traits"]) == ("3", "d8", "Teeth: Bite d6")
 
 
 def test_a_die_that_does_not_exist_gets_a_question():

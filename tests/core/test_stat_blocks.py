@@ -38,6 +38,7 @@ def roster(shell, **options):
         f"Wren: {GRID.replace(chr(10), '; ')}",
         "Wren\n" + GRID.replace(": ", "\n").replace(" ", "\n"),
         "Wren\n" + GRID.replace(": ", "\t0").replace(" ", "\t"),
+        "Wren\nPhysical: 7/4/5\nMental: 6/5/5\nMystical: 5/4/3",
         "Wren\nDEX/STR/BODY: 7/4/5\nINT/WILL/MIND 6/5/5\nINFL / AURA / SPIRIT: 5 / 4 / 3",
         "Wren\n| DEX | STR | BODY | INT | WILL | MIND | INFL | AURA | SPIRIT |\n|---|---|\n|7|4|5|6|5|5|5|4|3|",
         "Wren\nPhysical: Dex 7, Str 4, Bod 5\nMental: Int 6, Wil 5, Min 5\nMystical: Inf 5, Aur 4, Spi 3.",
@@ -75,6 +76,27 @@ def test_what_stands_around_the_name_is_kept(top):
         ("Powers: Flight: 7, Force\nField: 4,\nIron Will:\n5", {"powers": "Flight 7, Force Field 4, Iron Will 5"}),
         ("POWERS\n\n* Flight 7\n* Mind Blast - 4 APs\n\n* Claws* 3", {"powers": "Flight 7, Mind Blast 4, Claws 3"}),
         ("Powers: Flight: 7 Mind Blast: 4 Skills: Thief 3.", {"powers": "Flight 7, Mind Blast 4", "skills": "Thief 3"}),
+        ("Powers:\n1. Flight 7\n2. Claws 4", {"powers": "Flight 7, Claws 4"}),
+        ("Powers:\n| Power | APs |\n|--|--|\n| Flight | 7 |\n| Claws | 4 |", {"powers": "Flight 7, Claws 4"}),
+        ("Powers: Flight (7), Claws-4, Light-\nning: 9", {"powers": "Flight 7, Claws 4, Lightning 9"}),
+        (
+            "Powers: Flight 9, Self-Link (Gadgetry): 8",
+            {"powers": "Flight 9, Self-Link (Gadgetry) 8"},
+        ),
+        (
+            "Powers:\nFlight: 7\nLimitation: wings\nSnare: 6",
+            {"powers": "Flight 7, Snare 6", "words": "Limitation: wings"},
+        ),
+        (
+            "Powers: Force Field: 8 (Self Only), Flame Project: 9 (Area Effect), Snare: 7",
+            {"powers": "Force Field 8 (Self Only), Flame Project 9 (Area Effect), Snare 7"},
+        ),
+        (
+            "Gear: Knife (BODY 6, EV 3)\nVest: BODY 6, Skin Armor 2",
+            {"equipment": "Knife [BODY 6, EV 3], Vest [BODY 6, Skin Armor 2]"},
+        ),
+        ("Gear: Horse [DEX 03 STR 06 Running: 05]", {"equipment": "Horse [DEX 3, STR 6, Running 5]"}),
+        ("HERO\nPOINTS: 1,200", {"hp": "1200"}),
         ("Flight 7 and Zap 4", {"powers": "Flight 7, Zap 4"}),
         ("Powers: Flight: 7 (by night), Mk 2 Ray 6", {"powers": "Flight 7 (by night), Mk 2 Ray 6"}),
         (
@@ -106,6 +128,8 @@ def test_lists(lists, expected):
     ("old", "new", "answer", "key", "value"),
     [
         ("STR: 4", "STR: 4 (9)", 2, "str", "9"),
+        ("STR: 4", "STR: 4 + 2", 1, "str", "6"),
+        ("SPIRIT: 3", "SPIRIT: 3\nPowers: Flight [s]7[/s] 9", 2, "powers", "Flight 9"),
         ("STR: 4", "STR: 4/12", 1, "str", "4"),
         ("STR: 4", "STR: ??", 1, "str", None),
         ("STR: 4", "STR: 1O", 2, "str", None),

@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 SETUP = (SAMPLES / "posts-setup.txt").read_text("utf-8")
 EXPECTED = json.loads((SAMPLES / "posts" / "expected.json").read_text("utf-8"))
 SAMPLE_POSTS = {name: (SAMPLES / "posts" / name).read_text("utf-8") for name in EXPECTED}
+MORE_POSTS = tomllib.loads((SAMPLES / "more-posts.toml").read_text("utf-8"))["post"]
+EVERY_POST = [*SAMPLE_POSTS.values(), *(each["text"] for each in MORE_POSTS)]
 THREAD = SAMPLE_POSTS["thread.txt"]
 
 
@@ -33,15 +36,20 @@ def test_a_sample_is_read_right_or_gets_a_fair_question(fight, name):
         assert {path: look_up(fight, path) for path in expected} == expected
 
 
+@pytest.mark.parametrize("post", MORE_POSTS, ids=range(len(MORE_POSTS)))
+def test_a_post_makes_its_command_or_gets_a_question(fight, post):
+    lines, questions = outcome(fight, post["text"])
+    assert (None if questions else list(filter(None, lines))) == post.get("makes")
+
+
 def outcome(fight, post):
     readings, questions = fight.read_posts(post)
     return [each.line for each in readings], [each.text for each in questions]
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_changing_any_number_changes_the_reading_or_raises_a_question(fight, name):
+@pytest.mark.parametrize("post", EVERY_POST, ids=range(len(EVERY_POST)))
+def test_changing_any_number_changes_the_reading_or_raises_a_question(fight, post):
     """But for one that the reader says that it passed over, such as a date."""
-    post = SAMPLE_POSTS[name]
     before = outcome(fight, post)
     for number in re.finditer("[0-9]+", post):
         is_a_size = post[number.start() - 1] in "dD"

@@ -28,6 +28,8 @@ async def test_an_answer_goes_to_its_own_post_after_another_is_edited(table, tui
     table(SETUP)
     async with tui(table) as gm:
         await paste(gm, UNCLEAR)
-        await gm.type("e pay⏎2⏎")
+        await gm.press("e")
+        assert 'post Kestrel "Baron Ash" total=12' in gm.screen
+        await gm.type(" pay⏎2⏎")
     assert [table[f"posts/{name}/targets"] for name in ("Kestrel", "Wisp")] == [["Baron Ash"], ["Mirage"]]
     assert table.events("heroic.posted")[0].pay

@@ -20,13 +20,16 @@ _ITALIC = re.compile(r"(?<![\w*])([*_])(?=[^\s*_])([^*_\n]{1,200})(?<=\S)\1(?!\w
 _LINK = re.compile(
     r"\[\[(?:[^\[\]|\n]{0,200}\|)?([^\[\]\n]{1,200})\]\]|\[([^\[\]\n]{1,200})\]\(https?://[^)\s]{0,500}\)"
 )
+# A wiki's {{d8}}
+_TEMPLATE = re.compile(r"\{\{([^{}|\n]{1,20})\}\}")
+STRUCK_OUT = re.compile(r"(?i)\[(s|strike|del)\](.{0,1000}?)\[/\1\]|~~(.{0,1000}?)~~")
 # A heading's or a bullet's mark
 _LINE_START = re.compile(r"^(?:#{1,6} |[-*+•·▪◦●] |[•·▪◦●])")
 
 
 def plain_line(line: str) -> str:
     line = _ITALIC.sub(r"\2", _EMPHASIS.sub("", _TAG.sub("", _LINK.sub(r"\1\2", line))))
-    line = " ".join(line.split())
+    line = " ".join(STRUCK_OUT.sub(r"(struck out \2\3)", _TEMPLATE.sub(r"\1", line)).split())
     return line.strip("= ") if line.startswith("=") and line.endswith("=") else _LINE_START.sub("", line).strip()
 
 

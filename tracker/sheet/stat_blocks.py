@@ -39,6 +39,10 @@ _NO_NAME = re.compile(
     r"(?i)(?:game |character )?(?:stat(?:s|istics)?|stat block|attributes|sheet|data ?file|abilities|physical)\b.{0,30}"
     r"|.{0,20}\b(?:rpg|dc heroes|blood of heroes|megs|marvel heroic|edition)\b.{0,30}|(?:alias|a\.?k\.?a)\b.*"
 )
+_COLUMN = re.compile(
+    r"(?i)(?:attribute|stat|power|skill|trait|affiliation|ap|value|rating|rank|die|dice|cost|note)s?|specialt(?:y|ies)"
+)
+_LIST_NUMBER = re.compile(r"^[0-9]{1,2}[.)] (?=[A-Z])")
 _MOST_WORDS_IN_A_NAME = 6
 _LOOK_BACK = 12
 """How many lines above its numbers a name may stand."""
@@ -54,7 +58,7 @@ def name_in(line: str) -> str:
     words = name.split()
     is_sentence = name[-1] in "!?,;" or (name[-1] == "." and len(words[-1]) > 4 and "." not in words[-1][:-1])
     is_quotation = name[0] == name[-1] == '"'
-    looks_like_one = len(words) <= _MOST_WORDS_IN_A_NAME and not (is_sentence or is_quotation or ":" in name)
+    looks_like_one = len(words) <= _MOST_WORDS_IN_A_NAME and not (is_sentence or is_quotation or set(name) & set(":={"))
     return name if labelled or (looks_like_one and not _NO_NAME.fullmatch(name)) else ""
 
 
@@ -97,6 +101,23 @@ def _which_name(names: list[str], first_line: str, number: int, asker: Asker) ->
     return asker.ask(
         f"No name stands above {prose.shown(first_line, 30)}. What are they called?", f"Unnamed {number + 1}"
     )
+
+
+def as_plain_lists(lines: Iterable[str]) -> Iterator[str]:
+    """Without the numbers of a numbered list. A table of names and ratings becomes lines like "Flight: 7"."""
+    columns: list[str] = []
+    for line in lines:
+        cells = [cell.strip() for cell in line.strip("| ").split("|")]
+        if len(cells) > 1 and all(map(_COLUMN.fullmatch, cells)):
+            columns = cells
+        elif len(cells) != len(columns):
+            columns = []
+            yield _LIST_NUMBER.sub("", line)
+        elif columns[0] in columns[1:]:
+            yield " ".join(map("{}: {}".format, cells[::2], cells[1::2]))
+        elif re.search(r"\w", line):
+            others = ", ".join(f"{column} {cell}" for column, cell in zip(columns[2:], cells[2:], strict=True) if cell)
+            yield f"{cells[0]}: {cells[1]}{prose.when(others, f' ({others})')}"
 
 
 def as_words(lines: Iterable[str]) -> Values:

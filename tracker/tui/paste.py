@@ -91,14 +91,20 @@ class PastedPosts(Agreement):
 
     def _edit(self, number: object) -> None:
         if isinstance(number, int) and not self.busy:
-            self.editing, self.command.display = number, True
+            self.editing = number
+            self._show_command(shown=True)
             self.command.border_title = Text("Enter takes this command for that post. An empty one leaves it out.")
             self.command.put(self.posts[number].reading.line or "post ")
             self.command.focus()
 
+    def _show_command(self, *, shown: bool) -> None:
+        self.command.display = shown
+        self.refresh(layout=True)  # That input never asks for a layout itself.
+
     def on_input_submitted(self, submitted: Input.Submitted) -> None:
         submitted.stop()
-        self.by_hand[self.editing], self.command.display = submitted.value.strip(), False
+        self.by_hand[self.editing] = submitted.value.strip()
+        self._show_command(shown=False)
         self.answers = [each for each in self.answers if each[0] != self.editing]
         self._read()
 

@@ -39,7 +39,8 @@ def read(
     asker.settled = ()
     unclear, state, tried = {question.about for question in asker.open}, context.fight.copy(), []
     for number, reading in enumerate(readings):
-        reading = reading._replace(line=corrected.get(number, reading.line))
+        if number in corrected:
+            reading = reading._replace(line=corrected[number], shown=corrected[number] or "you emptied its command")
         deciding = Deciding(context.system, state.copy(), no_dice) if reading.line and number not in unclear else None
         try:
             if deciding:

@@ -21,6 +21,7 @@ from tracker.systems.heroic.datafile_lines import (
     all_matches,
     is_no_name,
     recognises,
+    tidied,
     without_heading,
 )
 
@@ -35,7 +36,7 @@ _ENDS_WITH_A_DIE = re.compile(rf"(?i)(?P<name>.+?)[ :(-]+(?P<dice>{DIE})\)?")
 _STARTS_WITH_A_DIE = re.compile(rf"(?i)(?P<dice>{DIE})[ :-]+(?P<name>.+)")
 # Between Distinctions
 _MARK = re.compile(r"[;|•]| / ")
-_COMMA = re.compile(r",(?! [a-z])|(?<=[dD]8) (?=[A-Z])")
+_COMMA = re.compile(r',(?! [a-z])(?=(?:[^"]*"[^"]*")*[^"]*$)|(?<=[dD]8) (?=[A-Z])')
 _MOST_WORDS_IN_A_TRAIT = 6
 
 
@@ -74,7 +75,7 @@ class _Datafile:
         for points, number, kind, rated, die in (match.groups() for match in found):
             is_trauma = "trauma" in (rated or line[:6]).casefold()
             if kind:
-                self.stats[kind.casefold() + "-trauma" * is_trauma] = die.casefold()
+                self.stats[kind.casefold() + "-trauma" * is_trauma] = die.casefold() if die[0] in "dD" else "none"
             else:
                 self.stats |= {"counters": f"xp {number}"} if name_key(points) == "xp" else {"pp": number}
         return bool(found) and is_all_stats
@@ -113,7 +114,8 @@ class _Datafile:
         return () if answer == _KEEP_AS_WORDS else (answer,)
 
     def _open(self, label: str, rest: str, line: str) -> None:
-        self._keep_title()
+        if label != "powers":  # That may stand under its Power Set's name.
+            self._keep_title()
         self.section = abilities.standard_group(label) or ("" if label.startswith("power") else "prose")
         if self.section == "prose":
             self.words.append(line)
@@ -211,7 +213,8 @@ class _Datafile:
 
     def _keep_title(self) -> None:
         """No powers have followed it."""
-        self.words += filter(None, [self.title])
+        is_kept = self.words and self.words[-1].startswith(self.title)
+        self.words += [self.title] if self.title and not is_kept else []
         self.title = ""
 
     def _add(self, name: str, written: str, group: str, line: str) -> None:
@@ -266,7 +269,7 @@ def _read_block(block: Block, asker: Asker) -> Values:
 
 
 def _read(lines: Sequence[str], asker: Asker) -> Iterator[Values]:
-    lines = [line.strip("| ") for line in lines]
+    lines = tidied(lines)
     for block in stat_blocks.blocks(lines, affiliation_stretches(lines), is_no_name, asker):
         yield _read_block(block, asker)
 

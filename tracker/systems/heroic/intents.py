@@ -100,7 +100,8 @@ def check(fight: HeroicFight, declared: Posted, count: int) -> None:
         raise Refusal(f"as= takes one entry for all the effect dice, or one for each: {count} here.")
     seen = set()
     for target, intent in aims(declared, count):
-        if (target, name_key(intent.name)) in seen:
+        takes_a_mobs_die = intent.aim == "stress" and "mob" in fight.sheet(target).stats
+        if (target, name_key(intent.name)) in seen and not takes_a_mobs_die:
             raise Refusal(
                 f"One roll inflicts {intent.name}{when(intent.aim == 'stress', ' stress')} on {fight.name_of(target)} "
                 "once. Say what each effect die is for, like this: as=physical,Pinned"

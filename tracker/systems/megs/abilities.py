@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from events.names import name_key
 from events.refusal import Refusal
 from events.sheet import Ability
-from tracker import prose, text
+from tracker import limits, prose, text
 from tracker.sheet.fields import Abilities
 from tracker.systems.megs.catalogue import POWERS
 from tracker.systems.megs.sheet import MOST_APS, TYPES
@@ -22,12 +22,12 @@ _NUMBERS |= {f"/{key.lower()}/": f"/{key}/" for key in _ATTRIBUTES} | {"bod": "B
 
 # Martial Artist*: 07 mental defence (only at night)
 _RATED = re.compile(
-    r"(?P<name>.{0,80}?[^\s:=*\-(])(?:[\s:=*]{1,9}|\s?-\s|(?<=#))(?P<aps>[0-9]{1,9})\*?(?: ?aps?\b)?"
+    r"(?P<name>.{0,59}?[^\s:=*\-(])(?:[\s:=*]{1,9}|\s?-\s|(?<=#))(?P<aps>[0-9]{1,9})\*?(?: ?aps?\b)?"
     r"(?P<tags>(?:[\s:]{1,9}[a-z]{1,9}){0,2}) ?(?:\((?P<words>[^()]{0,300})\))?",
     re.IGNORECASE,
 )
 # Dart Gun [BODY 3, Ammo 6]
-_GADGET = re.compile(r"(?P<name>[^\[\]]{1,80}?):? ?\[(?P<inside>[^\[\]]*)\]")
+_GADGET = re.compile(r"(?P<name>[^\[\]]{1,60}?):? ?\[(?P<inside>[^\[\]]*)\]")
 _PIECE = re.compile(r"[(\[]|[)\]]|[,;\n]|[^()\[\],;\n]+")
 
 
@@ -47,7 +47,7 @@ def split(written: str) -> list[str]:
 def read_rated(entry: str, kind: str, group: str = "") -> Ability | None:
     """A name with its APs, or one that the catalogue knows to have none."""
     known = POWERS.look_up(entry)
-    if known and known.unrated:
+    if known and known.unrated and len(entry) <= limits.NAME and not entry[-1].isdigit():
         return Ability(kind, text.name(entry), group)
     match = _RATED.fullmatch(entry)
     tags = name_key(match["tags"].replace(":", " ")).split() if match else []
@@ -57,7 +57,7 @@ def read_rated(entry: str, kind: str, group: str = "") -> Ability | None:
     if len(types) > 1 or len(roles) > 1:
         raise Refusal(f"A power has one damage type and one role, but {prose.shown(entry)} has two.")
     name, aps = text.name(match["name"]), text.number(match["aps"], match["name"], 0, MOST_APS)
-    if group and name_key(name) in _NUMBERS:
+    if group and is_a_gadgets_number(name):
         name, roles = _NUMBERS[name_key(name)], (NUMBER,)
     return Ability(kind, name, group, aps, tags=types, does="".join(roles), words=match["words"] or "")
 
@@ -81,10 +81,14 @@ def _read_gadget(name: str, entries: Iterable[str], kind: str) -> list[Ability]:
     return [Ability(kind, name, does=GADGET, words=", ".join(words)), *members]
 
 
+def is_a_gadgets_number(name: str) -> bool:
+    return name_key(name) in _NUMBERS
+
+
 def lacks_its_number(entry: str) -> bool:
     """It starts as a known power or a gadget's number does."""
     name = re.split(r"[:=*?0-9]", entry, maxsplit=1)[0].strip()
-    return bool(POWERS.look_up(name)) or name_key(name) in _NUMBERS
+    return bool(POWERS.look_up(name)) or is_a_gadgets_number(name)
 
 
 def _read_one(entry: str, kind: str) -> list[Ability]:

@@ -21,6 +21,12 @@ _BETWEEN = re.compile(
     r"(?<=[0-9*\])])(?:\.| and| [|/&])? (?=[A-Z][^:,\[\]]{1,40}?(?:\*?: ?[0-9]| [0-9]+\*?(?:$|[ .])| ?\[))"
 )
 _SKILLS_LEGEND = re.compile(r"(?i)\*? ?(?:= ?)?linked\b")
+_COST = re.compile(r"(?i)\[([0-9]+ ?(?:hps?|pts|points))\]")
+# Flight (7), Claws-6, Force Field/4
+_ONE_NUMBER = re.compile(r"(?i)(?P<name>[^0-9:()]{1,60}?) ?[(/-](?P<aps>[0-9]{1,4})(?: aps?)?\)?")
+# Knife (BODY 6, EV 3); Vest: BODY 6, Skin Armor 2
+_GADGET_IN_ROUND_BRACKETS = re.compile(r"(?i)\((/?(?:body|bod|ev|av)/?:? ?[0-9]+,[^()\[\]]*)\)")
+_GADGET_AFTER_A_COLON = re.compile(r"(?i)^([^:,\[\]]{1,60}): (/?(?:body|bod|ev|av)/?:? ?[0-9][^\[\]]*?)\.?$")
 # The EV of "EV 03 (05 w/STR)"
 _WITH_STRENGTH = re.compile(r"(?i)([0-9]+) (?:w/ ?|with )STR")
 
@@ -51,7 +57,8 @@ def entries_of(written: str) -> Iterator[str]:
         for gap in _BETWEEN.finditer(entry):
             piece = entry[start : gap.start()]
             is_whole = piece.count("[") == piece.count("]") and piece.count("(") == piece.count(")")
-            if is_whole and (piece.endswith("]") or ":" in piece or is_a_rated_power(piece)):
+            is_a_number = abilities.is_a_gadgets_number(piece.rstrip("0123456789 "))
+            if is_whole and (piece.endswith("]") or ":" in piece or is_a_rated_power(piece) or is_a_number):
                 yield piece
                 start = gap.end()
         yield entry[start:].rstrip(".").removeprefix("and ")
@@ -64,6 +71,8 @@ class _Lists:
 
     def settled(self, entry: str, gadget: str = "") -> Ability | None:
         """With one number. None if it is just words."""
+        if (unusual := _ONE_NUMBER.fullmatch(entry)) and POWERS.look_up(unusual["name"]):
+            entry = f"{unusual['name']} {unusual['aps']}"
         ability = abilities.read_rated(entry, "", gadget)
         wielded = _WITH_STRENGTH.search(ability.words) if ability and ability.name == "EV" else None
         if ability and wielded:
@@ -75,6 +84,7 @@ class _Lists:
         ):
             return ability
         name = re.split(r"[:=*?0-9]", entry, maxsplit=1)[0].strip(" -")
+        name = name.partition("(")[0].strip() if name.count("(") > name.count(")") else name
         if (
             not (name and (abilities.lacks_its_number(entry) or re.search(r": ?[0-9?]", entry)))
             or len(name) > limits.NAME
@@ -102,7 +112,11 @@ class _Lists:
 
     def read(self, key: str, lines: Sequence[str]) -> str:
         found: dict[str, str] = {}
-        for entry in filter(None, entries_of(_unwrapped(lines))):
+        if key == "equipment":
+            lines = [
+                _GADGET_IN_ROUND_BRACKETS.sub(r"[\1]", _GADGET_AFTER_A_COLON.sub(r"\1 [\2]", each)) for each in lines
+            ]
+        for entry in filter(None, entries_of(_COST.sub(r"(\1)", _unwrapped(lines)))):
             name, written = self._one(key, entry)
             if not written:
                 self.left_over.append(f"{key.title()}: {entry}")

@@ -13,15 +13,11 @@ from tracker.systems.heroic.posts.rolls import Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
-_ATTACKS = re.compile(
-    r" (?:attack|hit|strike|blast|punch|kick|swing|fire|shoot|charge|slam|smash|grab|throw|hurl|slash|lunge|zap"
-    r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash)"
-)
 # Before a foe's name, words that show that they are not the one attacked
 _NOT_AT = re.compile(
     r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav|block|parr|deflect|shrug|soak|escap|fle[ed]|past|away from|free of"
     r"|clear of|instead of|rather than|while|if|unless|whatever|let|lets|forget|not|from|after|before|when|once|since"
-    r"|around|behind|cover)\w*(?: \w+){0,2} $"
+    r"|around|behind|cover|seeing|watching)\w*(?: \w+){0,2} $"
 )
 _FOLLOWERS = re.compile(
     r"'s (?:\w+ )?(?:goon|thug|m[ae]n|minion|guard|hench|lackey|flunk|all(?:y|ies)|partner|friend|crew)"
@@ -30,6 +26,7 @@ _ONLY_DEFENDS = re.compile(
     r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?defen|defen\w+ only|no attack|not attacking|no effect d)"
 )
 _DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shields?)")
+_REACTS = re.compile(r"\b(?:reaction|defen[cs]e)(?: roll| pool)? ?:|\b(?:reacting|defending) (?:to|with|against)\b")
 _RECOVERS = re.compile(
     r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
 )
@@ -46,6 +43,10 @@ _NAME_AFTER = re.compile(
     r"(?: [dD][0-9]+)?(?:[:,]| -| called| named| of| is)? \(?"
     rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
 )
+_QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
+_MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
+_TITLE_BEFORE_A_DIE = re.compile(rf"(?<!\w)({_TITLE}) \(?$")
+_TITLE_AFTER_A_DIE = re.compile(rf' (?:as )?\(?"?({_TITLE})')
 _NOUN = re.compile(r" (?!(?:damage|attack|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)[a-z]")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own) (?:\w+ ){0,2}$")
 _DEFENCE = "nobody: it is a defence"
@@ -62,42 +63,13 @@ def _is_possessive(words: Words, token: Token) -> bool:
     return words.after(token).startswith(("'s", "' "))
 
 
-def poster_named(words: Words, fight: HeroicFight) -> Id | None:
-    """For a post with no heading: the one whom it starts with, or else the only player's character whom it names."""
-    named = [token for token in words.unsettled("C") if not token.is_spoken]
-    first = named[0] if named and not re.search(r"\w", words.text[_start_of(words) : named[0].start]) else None
-    heroes = {token.value for token in named if not fight[token.value].npc and not _is_possessive(words, token)}
-    is_first_person = any(token.text in ("I", "me") and not token.is_spoken for token in words.tokens)
-    if first and not words.after(first).startswith((",", "!", "'s")):
-        is_npcs_own = (
-            _ATTACKS.match(words.after(first)) and not is_first_person and not _opens_a_sentence(words, heroes)
-        )
-        if not fight[first.value].npc or is_npcs_own or words.after(first).startswith(":"):
-            return int(first.value)
-    return (
-        int(next(iter(heroes))) if len(heroes) == 1 and not is_first_person and _is_a_subject(words, heroes) else None
-    )
-
-
-def _start_of(words: Words) -> int:
-    return next(each.start for each in words.tokens if each.kind != "n")
-
-
-def _opens_a_sentence(words: Words, who: set[Id]) -> bool:
-    return any(sentence[0].kind == "C" and sentence[0].value in who for sentence in filter(None, words.sentences))
-
-
-def _is_a_subject(words: Words, who: set[Id]) -> bool:
-    named = (token for token in words.unsettled("C") if token.value in who)
-    return any(re.search(r"(?:^|[,.!:]|\b(?:as|and|but|then|when))\s*$", words.before(token)) for token in named)
-
-
 def _name_beside(words: Words, token: Token, fight: HeroicFight) -> str:
     """Of a complication or an asset, which stands before or after that word."""
     sentence_start = words.sentences[token.sentence][0].start
     before = _NAME_BEFORE.search(words.text[max(sentence_start, token.start - 100) : token.start])
     after = _NAME_AFTER.match(words.text[token.end : token.end + 100].partition("\n")[0])
-    names = [each[each.lastindex or 0] for each in (after, before) if each]
+    names = [_MAKING.sub("", each[each.lastindex or 0]) for each in (after, before) if each]
+    names += quoted if len(quoted := _QUOTED_TITLE.findall(words.text)) == 1 else []
     taken = [each.name for each in fight.combatants.values()] + ["Total", "Effect", "Create", "Creating", "I", "PP"]
     return next(
         (
@@ -114,15 +86,18 @@ def named_harms(words: Words, fight: HeroicFight) -> list[tuple[Token, str]]:
     return [(token, _name_beside(words, token, fight)) for token in words.unsettled("JW")]
 
 
-def _title_after(words: Words, effect: Effect) -> tuple[list[Token], str]:
-    """The Pinned of "effect d8 Pinned"."""
-    title = re.match(
-        rf""" (?:as )?\(?"?({_TITLE})""", words.text[effect.die.end : effect.die.end + limits.NAME].partition("\n")[0]
-    )
-    span = range(effect.die.end + title.start(1), effect.die.end + title.end(1)) if title else range(0)
-    tokens = [token for token in words.tokens if token.start in span]
-    is_a_name = title and tokens and all(token.kind in "wo&" and not token.fate for token in tokens)
-    return (tokens, title[1]) if title and is_a_name else ([], "")
+def _title_beside(words: Words, effect: Effect) -> tuple[list[Token], str]:
+    """The Pinned of "effect d8 Pinned", or of "leaving him Pinned d8"."""
+    for die in filter(None, (effect.die, effect.again)):
+        sentence = words.sentences[die.sentence]
+        known = [each.end for each in sentence if each.end <= die.start and (each.fate or each.kind not in "wo&(")]
+        start = max([sentence[0].start, die.start - limits.NAME, *known])
+        after = _TITLE_AFTER_A_DIE.match(words.text, die.end, die.end + limits.NAME)
+        for title in filter(None, (after, _TITLE_BEFORE_A_DIE.search(words.text, start, die.start))):
+            tokens = [token for token in sentence if token.start in range(*title.span(1))]
+            if tokens and all(token.kind in "wo&" and not token.fate for token in tokens):
+                return tokens, _MAKING.sub("", title[1])
+    return [], ""
 
 
 def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
@@ -139,12 +114,22 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
         answer = words.ask([token for token, _ in loose], "What is the effect for? {} has no name.", word, "physical")
         aim.purpose, loose = aim.purpose if answer == word else "", [(loose[0][0], answer)]
     for effect in roll.effects:
-        tokens, title = _title_after(words, effect)
+        tokens, title = _title_beside(words, effect)
         if title and not effect.harm and title not in dict(loose).values():
             is_second = len(roll.effects) > 1 and effect is not roll.effects[0]
-            answer = title if is_second else words.ask(tokens, "Is {} a complication?", title, PASS_OVER)
+            answer = (
+                title
+                if is_second or "inflict" in words.sentence_of(effect.die)
+                else words.ask(tokens, "Is {} a complication?", title, PASS_OVER)
+            )
             words.use(tokens if answer == title else ())
             effect.harm = title if answer == title else ""
+    for run in words.find("IS"):
+        words.pass_over(run, "what it is not for")
+    if roll.effects and all(effect.harm for effect in roll.effects):
+        dice_sentences = {effect.die.sentence for effect in roll.effects}
+        adjectives = (each for each in words.unsettled("S") if "stress" not in each.value)
+        words.pass_over([each for each in adjectives if each.sentence not in dice_sentences], "part of the story")
     loose += [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
     words.use(token for token, _ in loose)
     names = list(dict.fromkeys(name for _, name in sorted(loose, key=lambda pair: pair[0].start)))
@@ -234,7 +219,7 @@ def _attacked(
     plainly = [token for token in aimed if not _is_possessive(words, token)] or aimed
     likely = list(dict.fromkeys(token.value for token in plainly if not fight[token.value].out))
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
-    may_defend = _DEFENDS.search(said) and not roll.effects
+    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
     if not may_defend and ((len(likely) == 1 and not is_area) or (not foes and len(standing) == 1)):
         return likely or standing
     if is_area and len(likely) > 1 and len(roll.effects) in (0, len(likely)):
@@ -243,7 +228,7 @@ def _attacked(
     options = {fight[who].name: [who] for who in named}
     options |= {f"all of {listed(options)}": named} if len(named) > 1 else {}
     options |= {"every foe": standing} if is_area else {}
-    options |= {} if roll.effects else {_DEFENCE: []}
+    options |= {_DEFENCE: []} if may_defend or not roll.effects else {}
     options |= {fight[who].name: [who] for who in standing}
     names = listed(fight[who].name for who in named)
     return options[words.ask(foes, f"Who is the target? It names {names or 'no foe'}.", *options)] if options else []

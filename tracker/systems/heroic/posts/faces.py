@@ -17,7 +17,7 @@ _FACES = "they are the faces"
 def read(words: Words, items: list[Item]) -> list[int]:
     """Gives the items their faces. The result is the sums that a bot may print for parts of the roll."""
     runs = words.find(_RUN)
-    has_bare_faces = len(words.find("DN")) > 1
+    has_bare_faces = len(words.find(r"D\)?N")) > 1
     rolls = []
     for run in runs:
         if owners := _owners(words, run, items, has_bare_faces=has_bare_faces):

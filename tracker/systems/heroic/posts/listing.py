@@ -51,6 +51,8 @@ def items_in(words: Words) -> list[Item]:
         _label_by_size(words, of_kind(run, "A"), [items[token] for token in of_kind(run, "D")])
     for run in words.find(r"[^,+&/.n_]*D[^,+&/.n_]*"):
         _label_neighbours(run, items)
+    for run in words.find(r"G[(:w]{1,5}D"):  # A stunt's die may have a name of its own.
+        items[run[-1]].label = items[run[-1]].label or run[0]
     found = list(items.values())
     found += [Item(token, list(token.value[1].dice), token) for token in _listed_traits(words, found)]
     return sorted(found, key=lambda item: item.token.start)
@@ -155,11 +157,15 @@ def one_pool(words: Words, items: Sequence[Item]) -> list[Item]:
 def _repeats(other: list[Item], pool: list[Item]) -> bool:
     """It is the same dice, or it names some of them by their traits."""
     theirs, ours = Counter(sizes_of(other)), Counter(sizes_of(pool))
-    named = {item.trait[0] for item in pool if item.trait}
-    is_explained = all(item.label and (not named or not item.trait or item.trait[0] in named) for item in other)
-    return theirs == ours or (
-        theirs <= ours and is_explained and not of_kind((item.label for item in other if item.label), "S")
-    )
+    by_trait = {item.trait[0]: item.sizes for item in pool if item.trait}
+    unnamed = Counter(sizes_of(item for item in pool if not item.trait))
+
+    def is_in_the_pool(item: Item) -> bool:
+        if item.trait and by_trait:
+            return item.trait[0] in by_trait and item.sizes in (by_trait[item.trait[0]], list(item.trait[1].dice))
+        return bool(item.label and item.label.kind != "S") and Counter(item.sizes) <= unnamed
+
+    return theirs == ours or (theirs <= ours and all(map(is_in_the_pool, other)))
 
 
 def _with_labels_of(other: list[Item], pool: list[Item]) -> list[Item]:

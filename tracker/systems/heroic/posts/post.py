@@ -37,18 +37,18 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     """`has_a_target` says that the GM has named one."""
     rewording.reword(words)
     spent = spends.read(words)
-    ratings = _dice_beside_harms(words)
     roll = rolls.read(words, spent.terms)
     has_posted = fight.post_by(poster) is not None
     if not (roll.pool or roll.effects or words.unsettled("NL")) and roll.total is None and has_posted and spent.bought:
         _ask_about_game_words(words, roll)
         return Post("", "", "", roll, spent)
-    _join_ratings(words, roll, ratings)
     is_area = any(each.steps and each.steps.area for each in spent.sfx) or (
         len(roll.effects) > 1 and "effect" not in spent.bought
     )
     needs_a_target = not has_a_target and poster not in turns.reacting(fight)
     aim = aims.read(words, fight, poster, roll, is_area=is_area, needs_a_target=needs_a_target)
+    if needs_a_target and not (aim.targets or aim.purpose) and roll.total is not None:
+        roll.effects, aim.harms = [], []  # A defence lands nothing.
     _count_the_targets(words, aim)
     rolls.ask_about_dice_and_numbers(words, roll)
     _fill_in(words, roll, aim, spent, is_aimed=has_a_target or (needs_a_target and bool(aim.targets or aim.purpose)))
@@ -62,29 +62,6 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     return Post(
         targets, options, command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect), roll, spent
     )
-
-
-def _dice_beside_harms(words: Words) -> list[Effect]:
-    """The d8 of "a d8 Webbed complication", which is an effect die unless it stands in a list of dice."""
-    found = []
-    for run in words.find(r"D[wo]{0,4}[JW]|[JW][:-]?[wo]{0,4}\(?D"):
-        (die,) = of_kind(run, "D")
-        sentence = words.sentences[die.sentence]
-        is_an_effect_already = re.search(r"effects?(?: dic?e)?\W*(?:of |is )?(?:an? )?$", words.before(die))
-        is_alone = len(of_kind(sentence, "D")) == 1 + len(of_kind(sentence, "E")[:1])
-        has_a_face = re.match(r"\)? ?[:=⇒(\[] ?[0-9]", words.after(die))
-        if is_alone and words.unsettled("TN") and not (is_an_effect_already or has_a_face):
-            found.append(Effect(dice.check_size(die.value[0]), die))
-            words.use([die])
-    return found
-
-
-def _join_ratings(words: Words, roll: Roll, ratings: list[Effect]) -> None:
-    for rating in ratings:
-        if rating.size in [effect.size for effect in roll.effects]:
-            continue
-        if not roll.effects or words.ask([rating.die], "Is {} one more effect die?", "yes", PASS_OVER) == "yes":
-            roll.effects.append(rating)
 
 
 def _count_the_targets(words: Words, aim: Aim) -> None:
@@ -185,14 +162,16 @@ def _earned(words: Words, roll: Roll, spent: Spends) -> int:
 
 def _ask_about_game_words(words: Words, roll: Roll) -> None:
     """The last step: whatever is still unsettled is part of the story, or is asked about."""
+    changed = {item.trait[0] for item in roll.pool if item.trait and tuple(item.sizes) != item.trait[1].dice}
     for token in words.unsettled("UYZ"):
         is_a_step = token.kind != "U" or re.match(r"(?: \w+){0,3} (?:up|back|down)\b", words.after(token))
         is_about_the_effect = words.sentence_has(token, "ESJW")
+        has_sfx = words.sentence_has(token, "X")
+        traits = {each.value[0] for each in of_kind(words.sentences[token.sentence], "A")}
+        is_shown = has_sfx if is_about_the_effect else roll.faces or not traits.isdisjoint(changed)
         if not (is_a_step and words.sentence_has(token, "DAEXSJW")):
             words.pass_over([token], _STORY)
-        elif (words.sentence_has(token, "X") and (is_about_the_effect or roll.faces)) or (
-            roll.faces and not is_about_the_effect
-        ):
+        elif is_shown:
             words.pass_over([token], "the dice and the SFX show it")
         else:
             words.ask([token], "It steps, splits or doubles a die at {}. Are the dice written as they end up?", "yes")

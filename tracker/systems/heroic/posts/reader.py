@@ -15,7 +15,7 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote, split
 from tracker.prose import brief, when
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.posts import aims, post, thread
+from tracker.systems.heroic.posts import post, poster, thread
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.names import Names
 from tracker.systems.heroic.posts.thread import Message
@@ -36,15 +36,15 @@ class _Paste:
         self.targets = placed[1].raw if placed[1:] else ""
         self.options = " ".join(when(word.key, f"{word.key}=") + word.raw for word in words if word not in placed)
 
-    def _words(self, message: Message, poster: Id | None = None) -> Words:
+    def _words(self, message: Message, author: Id | None = None) -> Words:
         plain, noise = message.text_and_noise()
         limits.within(len(plain), limits.LINE, "characters in a post")
-        lexicon = self.names.combatants if poster is None else self.names.for_poster(poster)
+        lexicon = self.names.combatants if author is None else self.names.for_poster(author)
         return Words(plain, self.asker, lexicon, noise, LEAVE_OUT)
 
     def _skipped(self, message: Message, why: str, words: Words | None = None) -> Reading:
-        poster = self.fight[message.author].name if message.author else ""
-        return Reading(message.pasted, message.text_and_noise()[0], words.marks() if words else (), poster, shown=why)
+        author = self.fight[message.author].name if message.author else ""
+        return Reading(message.pasted, message.text_and_noise()[0], words.marks() if words else (), author, shown=why)
 
     def _has_play(self, message: Message) -> bool:
         """Otherwise it is table talk."""
@@ -56,6 +56,14 @@ class _Paste:
 
     def _has_a_roll(self, message: Message) -> bool:
         return bool(re.search("D|T[wo:=]*N|A[,+&/]+A", self._words(message, message.author).code))
+
+    def _are_steps_of_one_roll(self, rolls: list[Message]) -> bool:
+        """In a chat, a player gives a pool, a bot rolls it, and they say what they take from the faces."""
+        if len(rolls) != 2:
+            return len(rolls) < 2
+        rolled, taken = (self._words(each, each.author) for each in rolls)
+        has_only_faces = len(rolled.unsettled("N")) > 2 and "E" not in rolled.code
+        return has_only_faces and len(taken.unsettled("D")) < 3 and not taken.unsettled("A")
 
     def read(self, messages: list[Message]) -> Iterator[Reading]:
         is_alone = self.is_alone = len(messages) == 1
@@ -72,7 +80,7 @@ class _Paste:
 
     def _guess_author(self, message: Message) -> Id | None:
         words = self._words(message)
-        return aims.poster_named(words, self.fight) if words.unsettled("C") else None
+        return poster.by_names(words, self.fight) if words.unsettled("C") else None
 
     def _already_in(self, messages: list[Message]) -> dict[int, str]:
         """Each stored line accounts for one in the paste, so a player can post the same words in a later round."""
@@ -108,7 +116,7 @@ class _Paste:
     def _joined(self, own: list[Message]) -> tuple[Message, str]:
         rolls = [message for message in own if self._has_a_roll(message)]
         whole = Message(own[0].author)
-        if len(rolls) > 1:
+        if not self._are_steps_of_one_roll(rolls):
             options = {f"{at}: {brief(each.body, 60)}": each for at, each in reversed(list(enumerate(rolls, 1)))}
             question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
             answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)

@@ -38,6 +38,8 @@ class Effect:
     target: Id | None = None
     harm: str = ""
     """A kind of stress, or a complication's name."""
+    again: Token | None = None
+    """The same die, where the story names it."""
 
 
 class Best(NamedTuple):
@@ -80,15 +82,16 @@ def read(words: Words) -> Results:
 
 
 def effects_in(run: list[Token]) -> list[Effect]:
-    """A name before a colon goes with the die after it, and anything else with the die before."""
+    """If the first name comes before its die, all do. Otherwise only one that has a colon does."""
     effects: list[Effect] = []
     last: list[Effect] = []
     coming: Id | None = None
+    names_come_first = of_kind(run, "CD")[0].kind == "C"
     for token, following in zip(run, [*run[1:], None], strict=True):
         if token.kind == "D":
             last, coming = [Effect(size, token, coming) for size in sizes([token])], None
             effects += last
-        elif token.kind == "C" and (not last or (following and following.kind in ":=-")):
+        elif token.kind == "C" and following and (names_come_first or following.kind in ":=-"):
             coming = token.value
         for effect in last:
             if token.kind == "S":
@@ -130,7 +133,12 @@ def _effects(words: Words, results: Results) -> None:
 
 def _totals(words: Words, results: Results) -> None:
     after_the_word = rf"T(?:w{{0,2}}o?C?)[:=>-]?\(?(?:{_SUM}(?:=N)?|N(?:{_ADDENDS})?)"
-    for pattern in (after_the_word, rf"K{_SUM}(?:=N)?T?|KN[&,]N(?:=N)?T?", rf"{_SUM}=NT", r"(?<![N,+])NT(?![:=])"):
+    for pattern in (
+        after_the_word,
+        rf"K{_SUM}(?:=N)?T?|KN[&,]N(?:=N)?T?",
+        rf"{_SUM}=NT",
+        r"(?<![N+])(?<!N,)NT(?![:=])",
+    ):
         for run in words.find(pattern):
             is_a_count = re.match(r" ?(?:dice|pp|plot|targets)", words.after(of_kind(run, "N")[-1]))
             if not is_a_count:

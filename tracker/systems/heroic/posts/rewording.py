@@ -73,6 +73,9 @@ def _changes(words: Words) -> None:
     for run in words.find(r"(?<=A)[(,]?[UY]w{0,2}o?(?=D)"):
         words.use(run)
         words.drop(run)
+    for run in words.find("(?<=[UY]A)o(?=D)"):  # The "into" of "splitting Science into 2d8"
+        words.use(run)
+        words.drop(run)
     for die, *rest in words.find(r"DA?\(?Z\)?"):
         if len(die.value) == 1:
             die.value *= 2

@@ -8,16 +8,15 @@ from msgspec.structs import replace
 from events.heroic import Terms
 from tracker import limits
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import faces, listing, results
+from tracker.systems.heroic.posts import faces, listing, results, unannounced
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Results, Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, numbers, of_kind
 
 _BOTS_SUM = "a roller's sum, which is no total in this game"
-_HIGHEST_TOTAL = 36
-# After a number, what shows that it counts something
-_ANY_NOUN = re.compile(r" ?(?!with\b|and\b|on\b|vs\b|against\b|eff|d[0-9]|w/)[a-z]")
-_COUNTED_THING = re.compile(r"[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b")
+_COUNTED_THING = re.compile(
+    r"(?: (?:or|to) [0-9]+)?[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
+)
 
 
 @dataclass
@@ -40,15 +39,18 @@ class Roll:
         return list(zip(sizes_of(self.pool), self.faces, strict=False))
 
 
-def read(words: Words, terms: Terms = dice.PLAIN) -> Roll:
-    """`terms` are those of the SFX and points that the post names."""
+def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> Roll:
+    """`terms` are those of the SFX and points that the post names. What `is_typed` is a pool, and no post."""
     stated = results.read(words)
-    _bare_sizes(words)
+    if is_typed or not re.search("^n*N,?Dn*$|[^DN,+&n]", words.code):
+        _bare_sizes(words)
     items = listing.items_in(words)
     part_sums = faces.read(words, items)
     has_faces = any(item.faces for item in items)
     stated.totals += _sums_that_are_left(words, has_faces=has_faces)
-    _effects_without_the_word(words, stated, items, is_rolled=has_faces or bool(stated.totals))
+    if not is_typed:
+        unannounced.read(words, stated, items)
+        _settle_lone_dice(words, stated, items)
     roll = Roll(listing.one_pool(words, items), effects=stated.effects)
     limits.within(max(len(sizes_of(roll.pool)), len(roll.effects)), dice.LARGEST_POOL, "dice in a pool")
     if roll.faces:
@@ -67,23 +69,28 @@ def _bare_sizes(words: Words) -> None:
 
 
 def _sums_that_are_left(words: Words, *, has_faces: bool) -> list[Total]:
-    runs = words.find(r"N(?:\+N)+(?:=N)?" if has_faces else r"N(?:\+N)+=N")
+    runs = words.find(r"N(?:\+N)+(?:=N)?|(?<!N,)N&N" if has_faces else r"N(?:\+N)+=N")
     for run in runs:
         words.use(run)
     return [results.total_in(run) for run in runs]
 
 
-def _effects_without_the_word(words: Words, stated: Results, items: list[Item], *, is_rolled: bool) -> None:
-    """As in "Total 14, for d8 mental stress", or a later "and d6 on Mirage"."""
-    runs = words.find("DS?oC" if stated.effects else r"D(?:S?oC|S(?!\)?[,+&]w*D))") if is_rolled else []
-    claimed = {token for run in runs for token in run}
-    for mention in listing.mentions(words, items):
-        if all(item.token in claimed and not item.faces for item in mention):
-            for item in mention:
-                run = next(run for run in runs if item.token in run)
-                stated.effects += results.effects_in(run)
-                words.use(run)
-                items.remove(item)
+def _settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
+    """In a post that has its total, a die on its own is not the pool: "(+2d6)", or "so it's a d4"."""
+    for first, *others in listing.mentions(words, [item for item in items if not item.faces]) if stated.totals else ():
+        if others or (first.label and first.label.kind in "AGX"):
+            continue
+        same = [effect for effect in stated.effects if [effect.size] == first.sizes]
+        if re.search(r"\(\+ ?$", words.before(first.token)):
+            words.pass_over([first.token], "the total has it already")
+        elif len(first.sizes) > 1:
+            continue
+        elif same:
+            words.use([first.token], "the effect die again")
+            same[0].again = first.token
+        elif words.ask([first.token], "What is {}?", PASS_OVER, "an effect die") != PASS_OVER:
+            stated.effects.append(Effect(first.sizes[0], first.token))
+        items.remove(first)
 
 
 def _one_total(words: Words, totals: list[Total]) -> Total | None:
@@ -114,11 +121,6 @@ def _take_as_stated(words: Words, roll: Roll, stated: Results, terms: Terms) -> 
         tokens = [token for each in stated.bests for token in each.total.tokens]
         best = options[words.ask(tokens, "Which do they take?", *options) if len(options) > 1 else next(iter(options))]
         stated.totals, roll.effects = [best.total], roll.effects or best.effects
-    if roll.effects and not stated.totals:
-        beside = [each for each in words.unsettled("N") if abs(each.sentence - roll.effects[0].die.sentence) < 2]
-        if len(beside) == 1 and not _ANY_NOUN.match(words.after(beside[0])):
-            stated.totals.append(Total(beside[0].value, [], beside))
-            words.use(beside)
     if total := _one_total(words, [_adding_up(words, each) for each in stated.totals]):
         roll.total = total.value
         if len(total.addends) > terms.summed:
@@ -203,7 +205,7 @@ def _check_the_choice(words: Words, roll: Roll, total: Total | None, terms: Term
 def _settle_numbers(words: Words, roll: Roll) -> None:
     """A number that belongs to the story, as in 30 feet, is passed over. Any other stays to be asked about."""
     for token in words.unsettled("N"):
-        is_too_high = token.value > _HIGHEST_TOTAL and not words.sentence_has(token, "D")
+        is_too_high = token.value > unannounced.HIGHEST_TOTAL and not words.sentence_has(token, "D")
         is_of_the_story = _COUNTED_THING.match(words.after(token)) or token.is_spoken or is_too_high
         if token.value == roll.total:
             words.use([token], "the total again")

@@ -13,7 +13,7 @@ _CUES = {
     "pay-tie": r"\btie[sd]?\b",
     "pay": (
         r"react|counter|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:goes|go|hits?|strikes?) first"
-        r"|if (?:i )?(?:need|have to|must|lose)"
+        r"|(?:hit|strike|punch|fight)s? back|if (?:i )?(?:need|have to|must|lose)"
     ),
     "effect": rf"{_ONE_MORE}effect",
     "adds": (
@@ -22,7 +22,7 @@ _CUES = {
     ),
     "stunt": r"\bstunt",
     "push": r"\bpush",
-    "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)",
+    "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)|\bus\w+ both (?!effect)",
     "lasting": r"(?:keep|last|persist).{0,30}scene|persistent",
 }
 """What a point is spent on, by the words of its sentence."""
@@ -40,7 +40,8 @@ _OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?:\w+ )?(?
 _EARNS = re.compile(
     r"(?:\+ ?|\b(?:gain|earn|get|receiv|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
 )
-_HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|down to) \w+ ?$")
+_FOR_A_D4 = re.compile(r"\bd4(?: \w+)? for (?:the |an? |my |1 ?)?$")
+_HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me with|down to) \w+ ?$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(r"\b(?:pay|pays|paying) to\b|(?:\b(?:will|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b")
@@ -67,11 +68,12 @@ def read(words: Words) -> Spends:
     spends = Spends(sfx=_sfx(words))
     points: dict[int, list[list[Token]]] = {}
     for run in words.find(r"\+?[N#]?P"):
-        if _EARNS.search(words.before(run[-1])) and all(each.value == 1 for each in of_kind(run, "N#")):
+        before = words.before(run[-1])
+        if (_EARNS.search(before) or _FOR_A_D4.search(before)) and all(each.value == 1 for each in of_kind(run, "N#")):
             spends.earned.append(run[-1])
             words.use(run)
             words.drop(run)
-        elif _LEFT.match(words.after(run[-1])) or _HOLDS.search(words.before(run[-1])):
+        elif _LEFT.match(words.after(run[-1])) or _HOLDS.search(before):
             words.pass_over(run, "their own count of points")
         else:
             points.setdefault(run[-1].sentence, []).append(run)

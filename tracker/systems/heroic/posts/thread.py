@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from events.base import Id
 from tracker.fight.posts import Mark
-from tracker.language.markup import plain_lines
+from tracker.language.markup import STRUCK_OUT, plain_lines
 from tracker.systems.heroic.posts.tokens import LONG_DASH, spelled_out
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -44,7 +44,7 @@ _NOISE = [
     for pattern, why in (
         ("\x01[^\x02]*\x02", "a quote"),
         ("\x03[^\x04]*\x04", "struck out"),
-        (r"(?s:^(?:--|_{3,}|sent from my .{1,30})$.*)", "a signature"),
+        (r"(?s:^(?:--|sent from my .{1,30})$.*)", "a signature"),
         (
             r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date):.*$|^.{0,40}\b[0-9,]+ posts?$",
             "the page's own",
@@ -53,17 +53,19 @@ _NOISE = [
             r"(?:\bmsg|\bpost) ?#[0-9]+|^#[0-9]+$|^last edited.*$|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
+        (r"\b(?:[0-9]+th|[0-9]{2}(?:st|nd|rd))\b(?! (?:of )?[a-z]+,? [0-9]{4})", "part of the story"),
         (_WHEN, "when it was posted"),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
         (r"^(?:status|current(?:ly)?|stress|p)\b ?:(?!.*(?:total|effect|⇒)).*\b(?:pp|xp|[me]:).*$", "their own count"),
         (
-            r"\b(?:pp|plot points?|xp)(?: left| remaining| now)? ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|\b[0-9]+ ?xp\b",
+            r"\b(?:pp|plot points?|xp)(?: left| remaining| now)? ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|\b[0-9]+ ?xp\b"
+            r"|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
+            r"|(?<=\|) ?(?:no )?stress\b[^|\n]*",
             "their own count",
         ),
     )
 ]
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
-_STRUCK = re.compile(r"(?i)\[(s|strike|del)\](.{0,1000}?)\[/\1\]|~~(.{0,1000}?)~~")
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\btotal\W{1,3}(?:\w+ )?[0-9]")
 # The marks are private-use characters while markup is taken off, since that refuses control characters.
@@ -122,13 +124,16 @@ def _lines(pasted: str) -> Iterator[Line]:
     depth = 0
     for raw in pasted.split("\n"):
         pieces = []
+        if re.fullmatch("_{3,}", raw.strip()):  # The rule above a signature, which would pass for markup.
+            yield Line(raw, "--")
+            continue
         for at, piece in enumerate(_QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", raw))):
             if at % 2:
                 depth = max(0, depth + (-1 if piece[1] == "/" else 1))
             elif piece.strip() and (depth or raw.lstrip().startswith(">")):
                 pieces.append(f"\ue001{piece}\ue002")
             else:
-                pieces.append(_STRUCK.sub(_struck, piece))
+                pieces.append(STRUCK_OUT.sub(_struck, piece))
         plain = " ".join(plain_lines(_ROLLER_TAG.sub(" ", LONG_DASH.sub(" - ", "".join(pieces)))))
         yield Line(raw, spelled_out(plain).translate(_BRACKETS))
 

@@ -47,6 +47,8 @@ _DIE_TIMES = re.compile(rf"(?i)(?<!\w)({_N})?d({_N})(?:(?:{_TIMES})({_N})(?!\w)|
 # The gap that d8d6 lacks, and the k2 of {1d6 + 2d8}k2
 _BETWEEN_DICE = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02]))(?=d[0-9])")
 _KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
+# T13 / E d10
+_T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/]{{1,3}}E ?:? ?(?=[dD][0-9])")
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
 LONG_DASH = re.compile("[\u2013\u2014]")
 
@@ -58,6 +60,7 @@ def spelled_out(text: str) -> str:
         count, size, *times = match.groups()
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
+    text = _T_AND_E.sub(r"total \1, effect ", text)
     text = _KEEP.sub(r" keep \1", _BETWEEN_DICE.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
     return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
 
@@ -103,18 +106,21 @@ class Lexicon:
     """The names that a fight adds to the game's words."""
 
     def __init__(self, whole: Mapping[Phrase, Meaning] = {}, parts: Mapping[Phrase, Meaning] = {}) -> None:
-        """A part of a name, such as Flight, counts only with its capital, after "the", or beside a die."""
+        """A part of a name, such as Flight, counts only where it stands out from the words around it."""
         self.meanings = {**parts, **_game_words(), **whole}
         self.parts = parts.keys() - _game_words().keys() - whole.keys()
         self.longest: dict[str, int] = {}
         for phrase in self.meanings:
             self.longest[phrase[0]] = max(len(phrase), self.longest.get(phrase[0], 0))
 
-    def match(self, raw: Sequence[re.Match[str]], keys: Phrase, at: int) -> tuple[int, Meaning] | None:
+    def match(
+        self, raw: Sequence[re.Match[str]], keys: Phrase, at: int, *, has_capitals: bool
+    ) -> tuple[int, Meaning] | None:
         """The longest phrase that starts there."""
         for length in range(min(self.longest.get(keys[at], 0), len(keys) - at), 0, -1):
             phrase = keys[at : at + length]
-            if phrase in self.meanings and (phrase not in self.parts or _stands_out(raw, keys, at, length)):
+            must_stand_out = has_capitals and phrase in self.parts
+            if phrase in self.meanings and (not must_stand_out or _stands_out(raw, keys, at, length)):
                 return length, self.meanings[phrase]
         return None
 
@@ -142,9 +148,11 @@ def _plain_meaning(raw: re.Match[str], before: str) -> Meaning | None:
 def _tokenise(text: str, lexicon: Lexicon) -> Iterator[Token]:
     raw = list(_RAW.finditer(text))
     keys, at, is_spoken = tuple(name_key(each[0]) or "\n" for each in raw), 0, False
+    has_capitals = not text.islower()
     while at < len(raw):
         start = raw[at].start()
-        length, meaning = lexicon.match(raw, keys, at) or (1, _plain_meaning(raw[at], text[max(0, start - 2) : start]))
+        known = lexicon.match(raw, keys, at, has_capitals=has_capitals)
+        length, meaning = known or (1, _plain_meaning(raw[at], text[max(0, start - 2) : start]))
         end = raw[at + length - 1].end()
         if keys[at] in ('"', "\n"):
             is_spoken = keys[at] == '"' and not is_spoken and '"' in text[end:].partition("\n")[0]

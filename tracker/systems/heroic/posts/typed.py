@@ -22,7 +22,7 @@ def read_typed(text: str) -> WrittenDice:
     for run in earnings:
         words.use(run)
         words.drop(run)
-    roll = rolls.read(words)
+    roll = rolls.read(words, is_typed=True)
     words.pass_over([token for token in words.unsettled("N") if re.match(" [a-z]{3}", words.after(token))], "a label")
     rolls.ask_about_dice_and_numbers(words, roll)
     labels = [

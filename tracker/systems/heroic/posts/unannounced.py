@@ -1,0 +1,126 @@
+"""Finds a total and effect dice that no word announces, as in "14, d10 on Mirage"."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from tracker.systems.heroic.posts.listing import Item
+from tracker.systems.heroic.posts.results import Effect, Results, Total, stress_of
+from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
+
+HIGHEST_TOTAL = 36
+# After a number, what shows that it counts something
+_NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for)\b|eff|d[0-9]|w/)[a-z]")
+# A roller's dice, after which a lone number is the sum of them all
+_ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
+_DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?::| with| is| of| at)(?: an?)? $")
+# Before a die, what shows that it went into the pool, or is someone's already
+_NO_EFFECT = re.compile(
+    r"(?:\b(?:ha[sd]|have|took|carrying|despite|us(?:e|es|ed|ing)|includ\w+|add\w*|plus|my|his|her|their|roll\w*)"
+    r"(?: [a-z]+){0,2} |\+ ?)$"
+)
+
+
+def read(words: Words, stated: Results, items: list[Item]) -> None:
+    """Adds them to `stated`, and takes the effect dice out of `items`."""
+    faces = [face for item in items for face in item.faces]
+    totals = [total for total in stated.totals if total.value != sum(faces)]
+    number = None if totals or stated.bests else _lone_number(words, sum(faces))
+    where = of_kind(totals[0].tokens, "N")[0] if totals else number
+    loose = list(_loose_effects(words, items, where, has_effects=bool(stated.effects))) if where or faces else []
+    if number:
+        dice = [effect.die for effect in stated.effects] + [item.token for item, _ in loose]
+        if any(abs(die.sentence - number.sentence) < 3 for die in dice) or _DEFENCE.search(words.before(number)):
+            stated.totals.append(Total(number.value, [], [number]))
+            words.use([number])
+        elif not faces:
+            return
+    announced = list(stated.effects)
+    for item, clause in loose:
+        if _take(words, stated, _effect_of(item, clause), clause, announced):
+            items.remove(item)
+
+
+def _lone_number(words: Words, sum_of_faces: int) -> Token | None:
+    """The only one that could be a total."""
+    found = []
+    for (token,) in words.find(r"(?<![NAD])(?<!N[,+&/])N(?![,+&/]?N)"):
+        is_something_else = token.is_spoken or _is_in_a_name_or_a_list(words, token) or _NOUN.match(words.after(token))
+        is_a_sum = token.value == sum_of_faces or _ROLLERS_DICE.search(words.before(token))
+        if 2 <= token.value <= HIGHEST_TOTAL and not (is_something_else or is_a_sum):
+            found.append(token)
+    return found[0] if len(found) == 1 else None
+
+
+def _is_in_a_name_or_a_list(words: Words, number: Token) -> bool:
+    """As in "Agent 13", or "d10, 8, d6"."""
+    sentence = words.sentences[number.sentence]
+    before = sentence[: sentence.index(number)]
+    ends_a_name = before and before[-1].kind == "w" and before[-1].text.istitle() and before[-1].end == number.start - 1
+    return bool(ends_a_name or (of_kind(before, "D") and before[-1].kind not in "=>:R-"))
+
+
+def _clause(words: Words, die: Token) -> list[Token]:
+    """The tokens around it, up to a comma or the like. A result's number ends one too."""
+    sentence = words.sentences[die.sentence]
+    at = sentence.index(die)
+    cuts = [place for place, token in enumerate(sentence) if token.kind in ",+&/N"]
+    start = max((cut + 1 for cut in cuts if cut < at), default=0)
+    return sentence[start : min((cut for cut in cuts if cut > at), default=len(sentence))]
+
+
+def _loose_effects(
+    words: Words, items: list[Item], total: Token | None, *, has_effects: bool
+) -> Iterator[tuple[Item, list[Token]]]:
+    """Dice that are in no list of traits, and either say what they are for, or come alone after the total."""
+
+    def place(item: Item) -> tuple[int, bool]:
+        return item.token.sentence, bool(total and item.token.start > total.start)
+
+    for (_, is_after_the_total), group in groupby(items, place):
+        run = [(item, _clause(words, item.token)) for item in group]
+        if any(_is_of_the_pool(words, item) for item, _ in run):
+            continue
+        purposes = "CJWE" if has_effects else "CJWES"
+        is_alone = len(run) == 1 or words.sentence_has(run[0][0].token, "E")
+        if all(of_kind(clause, purposes) for _, clause in run) or (is_after_the_total and not has_effects and is_alone):
+            yield from run
+
+
+def _is_of_the_pool(words: Words, item: Item) -> bool:
+    has_a_source = item.label and item.label.kind in "AGX"
+    return bool(item.faces or has_a_source or len(item.sizes) > 1 or _NO_EFFECT.search(words.before(item.token)))
+
+
+def _effect_of(item: Item, clause: list[Token]) -> Effect:
+    targets, stresses = of_kind(clause, "C"), of_kind(clause, "S")
+    is_refused = any(token.kind == "I" for token in clause)
+    return Effect(
+        item.sizes[0],
+        item.token,
+        targets[0].value if len(targets) == 1 and _is_its_target(clause, targets[0], item.token) else None,
+        stress_of(stresses[0]) if len(stresses) == 1 and not is_refused else "",
+    )
+
+
+def _is_its_target(clause: list[Token], name: Token, die: Token) -> bool:
+    """As in "d8 goes on Mirage", or "Mirage takes the d8"."""
+    first, last = sorted(map(clause.index, (name, die)))
+    between = clause[first + 1 : last]
+    if name.start > die.start:
+        return bool(of_kind(between[-1:], "o"))
+    return all(token.kind in ":=-" or re.fullmatch("(?i)takes?|gets?", token.text) for token in between)
+
+
+def _take(words: Words, stated: Results, effect: Effect, clause: list[Token], announced: list[Effect]) -> bool:
+    """Beside effect dice that are announced, it is one of them again, or for another target, or else unclear."""
+    is_for_another = effect.target and all(each.target != effect.target for each in announced)
+    is_repeated = effect.size in [each.size for each in announced] and not (is_for_another and announced[0].target)
+    if announced and not (is_repeated or is_for_another):
+        return False
+    if is_repeated:
+        next(each for each in announced if each.size == effect.size).again = effect.die
+    else:
+        stated.effects.append(effect)
+    words.use([effect.die, *(of_kind(clause, "S") if effect.harm and not is_repeated else ())])
+    return True
