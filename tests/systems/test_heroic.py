@@ -116,6 +116,7 @@ def test_the_watcher_posts_for_the_whole_side_and_sees_the_bill(fight):
     )
     assert (fight["posts/Brute/targets"], len(fight["posts"]), fight.owed) == (["Ada"], 4, [])
     assert "→ unpaid" in Board(fight.fight).situation[-1]
+    assert Board(fight.fight).situation[0].startswith("Paying would land: ")
     fight("undo\nundo\npost Brute Ada total=9 effect=d10 pay")
     assert Board(fight.fight).situation == [
         "Doom pool 2d6 → d6; if resolved now:",
@@ -210,3 +211,10 @@ def test_stress_that_the_gm_inflicts_also_waits_for_the_next_round(fight):
 def test_a_total_is_not_dropped_for_faces_written_in_the_pool(table):
     table("fight F heroic\nadd Ada\nadd Bo")
     table.refuses('post Bo Ada pool="d8: 3, d6: 2" total=14 effect=d8', "No choice among those faces")
+
+
+def test_the_bill_says_that_a_die_is_too_small_for_a_mob(fight):
+    fight("add Rats side=villains npc mob=3 mob-die=d8\npost Rats Bo total=20 effect=d6")
+    fight("post Ada Rats total=9 effect=d10\npost Bo Rats total=8 effect=d10 pay")
+    paying, *_, last = Board(fight.fight).situation
+    assert paying == "Paying would land: Ada d8 (no harm)" and last.endswith("→ d8 (behind), no harm, pays 1 PP")

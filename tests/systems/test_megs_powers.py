@@ -366,3 +366,20 @@ def test_players_learn_what_a_power_did_but_not_its_name_or_aps(table, shell):
     table("roll Ada 1+2")
     seen += "".join(each["text"] for each in map(json.loads, shell("log", "--players", "--json").out.splitlines()))
     assert "controlled" in seen and "Control " not in seen and "77" not in seen and "needs" not in seen
+
+
+def test_words_in_brackets_are_played_or_shown(table):
+    table("""fight F megs
+        add Ada dex=9 str=5 powers="Flame Project 5 (Area Effect), Snare 5 (needs webbing)"
+        add Bo count=2 dex=1 str=1 body=9 powers="Force Field 4 (vs. fire only), Skin Armor 1 (chest)" """)
+    assert "RV 10 (BODY 9 + Skin Armor (chest) 1)" in table('attack Ada "Bo 1" now\nroll Ada 4+5')
+    told = table("attack Ada Bo with=Flame now\nroll Ada 4+5")
+    assert told.count("Force Field (vs. fire only) 4") == 2 and "Multi-Attack" not in told
+    assert "The sheet says: needs webbing" in table('attack Ada "Bo 1" with=Snare now\nroll Ada 4+5')
+
+
+def test_a_group_attacks_without_those_whose_weapon_is_out(table):
+    table('fight F megs\nadd Ada dex=3 body=9\nadd Goon count=3 dex=3 equipment="Gun [EV 4, Ammo 1]"')
+    table('shutdown "Goon 1" Gun\nattack "Goon 2" Ada with=Gun now\nroll "Goon 2" 2+3')
+    assert "Left out, with no working Gun: Goon 1 and Goon 2" in table("attack Goon Ada with=Gun now")
+    assert table.owed == ["attack Goon 3"]

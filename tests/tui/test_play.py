@@ -126,7 +126,7 @@ async def test_a_pasted_post_is_shown_before_it_is_used_and_the_missing_are_name
     with freeze_time("2026-03-14 12:00", tick=True, real_asyncio=True, ignore=["textual"]):
         table("fight F heroic\nadd Ember\nadd Brute count=2 npc\nnext")
         async with tui(table) as gm:
-            assert "Ember, Brute 1 and Brute 2" in gm.screen and "Sat 14 Mar" in gm.screen
+            assert "Ember and Brute 1-2 owe a post" in gm.screen and "Sat 14" in gm.screen
             await paste(gm, "[b]Ember[/b] swings.\nTotal of 17 with a D8 Effect Die")
             assert "Ember: total 17, effect d8" in gm.screen and "Who is the target" in gm.screen
             await gm.press("enter")

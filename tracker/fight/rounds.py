@@ -19,7 +19,8 @@ def begin_round(deciding: Deciding[F]) -> None:
     for combatant in fight.combatants.values():
         for effect in combatant.effects:
             if 0 < effect.last_round <= fight.round:
-                deciding.emit(EffectEnded(combatant.id, effect.name, "its rounds ran out", effect.reminder))
+                why = "its time is up" if effect.until or effect.through else "its rounds ran out"
+                deciding.emit(EffectEnded(combatant.id, effect.name, why, effect.reminder))
     deciding.emit(RoundBegan(fight.round + 1))
 
 

@@ -133,6 +133,9 @@ class Presenter(ABC, Generic[F]):
         """An event in a few words and no names, for the line of its action. With None it keeps a line of its own."""
         return None
 
+    def total_used(self, result: Event, roll: Rolled) -> int:
+        return roll.total
+
     def roller(self, event: Event) -> Id | None:
         """If the event says what a roll came to, whose roll that was."""
         return getattr(event, "who", None) if isinstance(event, Result) else None

@@ -9,7 +9,7 @@ from tracker.fight.pending import Pending
 from tracker.fight.verbs.rolling import TO_OWE_A_ROLL, Roll, owed_rolls
 from tracker.language.verbs import describe
 from tracker.language.words import quote
-from tracker.prose import when
+from tracker.prose import in_runs, listed, when
 from tracker.session import Session
 from tracker.views.board import Board
 
@@ -49,9 +49,9 @@ def _play_on(board: Board) -> Step:
     if verb == "end":
         return Step("one side is left: `end` the fight, or go on with `next`", start=verb)
     if verb == "next":
-        return Step(
-            f"end {board.audience.names(fight.turn)}'s turn" if fight.turn else f"start round {fight.round + 1}", verb
-        )
+        acting = listed(in_runs(map(board.audience.name, fight.turn)), most=6)
+        next_round = f"start round {fight.round + 1}{when(fight.round, ' · Ctrl+R copies the post')}"
+        return Step(f"end {acting}'s turn" if fight.turn else next_round, verb)
     return Step(f"{verb}: {describe(board.system.verbs[verb]).summary}", verb)
 
 

@@ -3,7 +3,7 @@
 It is made from the stored sentences, so names stay as they were. The players' is made from theirs alone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
@@ -13,6 +13,8 @@ from events.fight import INITIATIVE, InitiativeSet, Rolled, RoundBegan, TurnBega
 from tracker.audit.entry import Entry
 from tracker.fight.system import Presenter
 from tracker.prose import in_runs, listed, when
+
+_FEWEST_TOGETHER = 3
 
 
 @dataclass(eq=False)
@@ -54,6 +56,8 @@ class _Digest:
         self.declarations: dict[tuple[int, bool], list[Line]] = {}
         self.rolls: dict[tuple[int, Id | None, bool], Line] = {}
         self.initiative: Line | None = None
+        self.results: dict[tuple[int, Id | None], list[Line]] = {}
+        """By their command, and whom they are about."""
 
     def take(self, entry: Entry) -> None:
         event = entry.record.event
@@ -102,9 +106,20 @@ class _Digest:
         for action_id in (event.action_id, roll.cause if isinstance(roll, Rolled) else 0):
             for declaration in self.declarations.pop((action_id, entry.void), ()):
                 del self.lines[declaration]
-        gist = None if self.players else self.presenter.gist(event)
+        gist, before = None if self.players else self.presenter.gist(event), self.last
         line = self._add(entry, event, f"{_name_of_subject(entry)}{gist}" if gist else _headline(entry))
-        line.roll = roll.total if isinstance(roll, Rolled) else None
+        self.results.setdefault((line.command, line.subject), []).append(line)
+        if isinstance(roll, Rolled):
+            line.roll = self.presenter.total_used(event, roll)
+        elif before and self._share_a_roll(before, line):
+            line.roll = before.roll
+
+    def _share_a_roll(self, before: Line, line: Line) -> bool:
+        """As the targets of an area attack do."""
+        one, other = (
+            (each.command, each.event.action_id, self.presenter.roller(each.event)) for each in (before, line)
+        )
+        return one == other
 
     def _add_to_its_action(self, entry: Entry, event: Event) -> bool:
         gist = event.how if isinstance(event, WentOut) else self.presenter.gist(event)
@@ -122,7 +137,10 @@ class _Digest:
         return True
 
     def _line_to_follow(self, entry: Entry, event: Event) -> Line | None:
-        last = self.last
+        last, who = self.last, getattr(event, "who", None)
+        about_them = self.results.get((entry.record.command, who), ()) if who else ()
+        if len(about_them) == 1 and event.action_id in (0, about_them[0].event.action_id):
+            return about_them[0]
         if last and last.command == entry.record.command and not isinstance(last.event, Rolled | Declaration):
             is_one_action = event.action_id in (0, last.event.action_id) and last.event.action_id
             if is_one_action and not self._is_one_of_several_results(last):
@@ -149,6 +167,31 @@ def _initiative(counts: dict[str, int | None]) -> str:
     return f"Initiative: {', '.join(parts)}"
 
 
+def _copy_in(line: Line) -> str:
+    """The last numbered name that it gives, such as Goon 3."""
+    numbered = (name for name in reversed(line.entry.record.names.split("\n")) if name[-1:].isdigit())
+    return next((name for name in numbered if name in line.said), "")
+
+
+def _with_copies_together(lines: Iterable[Line]) -> Iterator[Line]:
+    """Where one command says the very same of several copies, that is one line."""
+
+    def likeness(line: Line) -> object:
+        copy = _copy_in(line)
+        return (line.command, line.roll, line.entry.void, line.text.replace(copy, "\n")) if copy else line
+
+    for _, alike in groupby(lines, likeness):
+        same = list(alike)
+        if len(same) < _FEWEST_TOGETHER:
+            yield from same
+            continue
+        first = same[0]
+        copy, names = _copy_in(first), listed(in_runs(map(_copy_in, same)), most=20)
+        first.said = first.said.replace(copy, f"{'Each' if first.said.startswith(copy) else 'each'} of {names}")
+        first.then = [each.replace(copy, "each") for each in first.then]
+        yield first
+
+
 def digest(entries: Iterable[Entry], presenter: Presenter[Any], *, players: bool = False) -> list[Line]:
     """`entries` are oldest first."""
     building = _Digest(presenter, players=players)
@@ -157,4 +200,4 @@ def digest(entries: Iterable[Entry], presenter: Presenter[Any], *, players: bool
     for line in building.lines:
         if line.counts:
             line.said = _initiative(line.counts)
-    return list(building.lines)
+    return list(_with_copies_together(building.lines))

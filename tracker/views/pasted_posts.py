@@ -1,10 +1,11 @@
 """Pasted posts as they were read, and what storing them would do."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from msgspec.structs import replace
 
+from events.fight import Rolled
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
 from tracker.engine.dice import no_dice
@@ -47,13 +48,18 @@ def read(
                 scope = replace(context, current=deciding.state, pasted=reading.pasted)
                 deciding.decide(cast(Decision, read_command(tidy(reading.line), context.system.verbs, scope)))
                 state = deciding.state
-            tried.append(Tried(reading, [each.headline for each in deciding.drafts if each.text] if deciding else ()))
+            tried.append(Tried(reading, _said(deciding) if deciding else ()))
         except Refusal as refusal:
             asker.about = number
             asker.ask(f"{reading.poster}: {refusal}", LEAVE_OUT)
             is_left_out = all(question.about != number for question in asker.open)
             tried.append(Tried(reading._replace(line="", shown=str(refusal)) if is_left_out else reading))
     return tried
+
+
+def _said(deciding: Deciding[Any]) -> list[str]:
+    """The heading has its roll already."""
+    return [each.headline for each in deciding.drafts if each.text and not isinstance(each.event, Rolled)]
 
 
 def _passed_over(reading: Reading) -> Iterator[str]:

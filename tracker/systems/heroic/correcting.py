@@ -73,7 +73,7 @@ class Correct(PostPool, frozen=True, tag="correct"):
             self.roll(deciding, post, self.faces)
         elif self.total is not None or self.effect or post.declared != old:
             self._choose_again(deciding, post, old)
-        intents.check(deciding.state, post.declared, _effect_count(post))
+        intents.check(deciding.state, post.declared, intents.effect_count(post))
         _pay_the_difference(deciding, post, _extra_effects(post) - paid_for)
 
     def _aim_again(self, deciding: Deciding[HeroicFight], post: Post) -> None:
@@ -109,12 +109,8 @@ class Correct(PostPool, frozen=True, tag="correct"):
             choosing.emit_choice(deciding, post, same, same.effects(post.dice, len(chosen.effects)), "corrected")
 
 
-def _effect_count(post: Post) -> int:
-    return len(post.effects) if post.chosen else intents.effects_wanted(post.declared)
-
-
 def _extra_effects(post: Post) -> int:
-    return intents.extra_effects(post.declared, _effect_count(post))
+    return intents.extra_effects(post.declared, intents.effect_count(post))
 
 
 def _pay_the_difference(deciding: Deciding[HeroicFight], post: Post, more_effects: int) -> None:

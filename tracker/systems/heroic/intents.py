@@ -9,7 +9,7 @@ from events.names import name_key, same_name
 from events.refusal import Refusal
 from tracker.prose import when
 from tracker.systems.heroic import dice, sheet
-from tracker.systems.heroic.state import DOOM, HeroicFight, is_healing, is_hostile
+from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_healing, is_hostile
 
 
 def of(name: str, *, asset: bool = False) -> Intent:
@@ -75,6 +75,10 @@ def effects_wanted(declared: Posted) -> int:
     """Of a pool that is rolled."""
     has_a_use = declared.targets or declared.reaction or not is_hostile(declared.intent)
     return max(len(declared.targets), len(declared.intents)) if has_a_use else 0
+
+
+def effect_count(post: Post) -> int:
+    return len(post.effects) if post.chosen else effects_wanted(post.declared)
 
 
 def extra_effects(declared: Posted, count: int) -> int:

@@ -1,5 +1,7 @@
 """What the views show of a Marvel Heroic fight: the round board, and the Watcher's bill."""
 
+from typing import NamedTuple
+
 from events.base import Event, Id
 from events.heroic import Chose, DoomChanged, Judged, PlotPointsChanged, Posted, Rated, Shrugged
 from events.sheet import Sheet
@@ -16,21 +18,36 @@ from tracker.systems.heroic.referee import unresolved
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
 
 
-def _bill(fight: HeroicFight, *, all_pay: bool = False) -> tuple[HeroicFight, dict[int, list[str]]]:
-    """The round as `resolve` would leave it with the posts so far, and what each post would pay."""
+class _Bill(NamedTuple):
+    after: HeroicFight
+    """As `resolve` would leave it, with the posts so far."""
+    fees: dict[int, list[str]]
+    """What each post would pay, by its action id."""
+    shrugged: set[int]
+    """The action ids of those that would land on someone, and do nothing."""
+
+    def landing(self, who: Id) -> str:
+        post = self.after.posts[who]
+        sizes = " ".join(dice.name(size) if size else "nothing" for size in (post.judged.after if post.judged else ()))
+        return sizes + when(sizes and post.action_id in self.shrugged, " (no harm)")
+
+
+def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
     deciding = Deciding(system_of(fight), fight.copy(), no_dice, silent=True)
     if all_pay:
         deciding.state.doom = (dice.SIZES[0],) * dice.LARGEST_POOL
         for post in deciding.state.posts.values():
             post.pay = True
     simultaneous.resolve(deciding)
-    fees: dict[int, list[str]] = {}
+    bill = _Bill(deciding.state, {}, set())
     for event, *_ in deciding.drafts:
-        if isinstance(event, PlotPointsChanged) or (isinstance(event, DoomChanged) and event.spent):
-            fees.setdefault(event.action_id, []).append(
-                dice.names(event.spent) if isinstance(event, DoomChanged) else "1 PP"
-            )
-    return deciding.state, fees
+        if isinstance(event, Shrugged):
+            bill.shrugged.add(event.action_id)
+        elif isinstance(event, PlotPointsChanged):
+            bill.fees.setdefault(event.action_id, []).append("1 PP")
+        elif isinstance(event, DoomChanged) and event.spent:
+            bill.fees.setdefault(event.action_id, []).append(dice.names(event.spent))
+    return bill
 
 
 def _effects(post: Post) -> str:
@@ -88,32 +105,28 @@ class HeroicPresenter(Presenter[HeroicFight]):
         fight = audience.state
         doom = f"Doom pool {dice.grouped(fight.doom) or 'empty'}"
         if by_turns(fight):
-            return [
-                doom,
-                *(
-                    self._post(audience, post)
-                    for post in (
-                        *(post for post in fight.posts.values() if post.who not in fight.done),
-                        *fight.reactions.values(),
-                    )
-                ),
-            ]
-        if audience.players or not unresolved(fight) or not (posts := simultaneous.ranked(fight)):
-            return [
-                doom,
-                *(self._post(audience, post) for post in simultaneous.ranked(fight) if audience.sees(post.who)),
-            ]
-        after, fees = _bill(fight)
-        unpaid = {who for who, post in after.posts.items() if post.judged and post.judged.verdict == "unpaid"}
-        if_paid = _bill(fight, all_pay=True)[0] if unpaid else after
-        bill = []
-        for post in posts:
-            paying = "".join(f", pays {fee}" for fee in fees.get(post.action_id, ()))
-            if post.who in unpaid and (judged := if_paid.posts[post.who].judged) and judged.after:
-                paying = f"; paying lands {' '.join(dice.name(size) if size else 'nothing' for size in judged.after)}"
-            bill.append(self._post(audience, after.posts[post.who]) + paying)
-        left = when(after.doom != fight.doom, f" → {dice.grouped(after.doom) or 'empty'}")
-        return [f"{doom}{left}; if resolved now:", *bill]
+            actions = (post for post in fight.posts.values() if post.who not in fight.done)
+            return [doom, *(self._post(audience, post) for post in (*actions, *fight.reactions.values()))]
+        posts = simultaneous.ranked(fight)
+        if audience.players or not unresolved(fight) or not posts:
+            return [doom, *(self._post(audience, post) for post in posts if audience.sees(post.who))]
+        bill = _bill(fight)
+        left = when(bill.after.doom != fight.doom, f" → {dice.grouped(bill.after.doom) or 'empty'}")
+        lines = [
+            self._post(audience, bill.after.posts[post.who])
+            + when(post.action_id in bill.shrugged, ", no harm")
+            + "".join(f", pays {fee}" for fee in bill.fees.get(post.action_id, ()))
+            for post in posts
+        ]
+        return [*self._if_paid(audience, bill, posts), f"{doom}{left}; if resolved now:", *lines]
+
+    def _if_paid(self, audience: Audience[HeroicFight], bill: _Bill, posts: list[Post]) -> list[str]:
+        """It comes first, since that is what is still to decide."""
+        verdicts = {who: post.judged.verdict for who, post in bill.after.posts.items() if post.judged}
+        unpaid = [post for post in posts if verdicts.get(post.who) == "unpaid"]
+        if_paid = _bill(audience.state, all_pay=True) if unpaid else bill
+        gains = [f"{audience.name(post.who)} {if_paid.landing(post.who) or 'nothing'}" for post in unpaid]
+        return [f"Paying would land: {', '.join(gains)}"] if gains else []
 
     def _post(self, audience: Audience[HeroicFight], post: Post) -> str:
         targets = post.declared.targets
@@ -131,7 +144,9 @@ class HeroicPresenter(Presenter[HeroicFight]):
     def gist(self, event: Event) -> str | None:
         match event:
             case Chose():
-                return f"{event.total}{when(event.effects, f', effect {dice.names(event.effects)}')}"
+                is_a_change = event.how.startswith(("corrected", "bought", "by hand", "as stated"))
+                effects = when(event.effects, f", effect {dice.names(event.effects)}")
+                return f"{when(is_a_change, 'then ')}{event.total}{effects}"
             case Judged():
                 return f" {event.total}: {_outcome(event) or 'defence'}"
             case PlotPointsChanged() if event.action_id:
@@ -174,12 +189,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
                 "effects": [*map(dice.name, post.effects)],
                 "targets": [audience.name(who) for who in audience.seen(post.declared.targets)],
                 "pool": [*map(dice.name, post.declared.pool)],
-                "as": [
-                    intent.name
-                    for _, intent in intents.aims(
-                        post.declared, len(post.effects) if post.chosen else intents.effects_wanted(post.declared)
-                    )
-                ],
+                "as": [intent.name for _, intent in intents.aims(post.declared, intents.effect_count(post))],
             }
             | ({"pay": post.pay} if audience.knows(post.who) and (post.who != DOOM or not audience.players) else {})
             for post in audience.state.posts.values()

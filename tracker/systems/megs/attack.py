@@ -5,6 +5,7 @@ from typing import Annotated, cast
 from msgspec.structs import replace
 
 from events.base import Id
+from events.fight import Noted
 from events.megs import Declared, Effort, Grip, Origin, Use, Value
 from events.refusal import Refusal
 from tracker import limits
@@ -63,7 +64,8 @@ class Attack(Decision, frozen=True, tag="attack"):
         fight = deciding.state
         self._check_shape()
         targets = tuple(fight[target].id for target in self.target)
-        for attackers in [self.who] if self.team else [(who,) for who in self.who]:
+        armed = self._without_the_disarmed(deciding)
+        for attackers in [armed] if self.team else [(who,) for who in armed]:
             efforts = tuple(effort for who in attackers for effort in self._efforts(deciding, who))
             if self.team and len(targets) > 1 and not all(effort.use.area for effort in efforts):
                 raise Refusal("A Team Attack cannot be combined with Multi-Attack. Choose one target.")
@@ -71,6 +73,15 @@ class Attack(Decision, frozen=True, tag="attack"):
         team = team_attack.forming(fight, targets, now=False) if self.team and not self.now else None
         if team and not set(fight.turn).isdisjoint(team.members):
             MegsReferee().reorder(deciding)  # A team acts on its slowest member's count.
+
+    def _without_the_disarmed(self, deciding: Deciding[MegsFight]) -> tuple[Id, ...]:
+        """One goon's jammed gun does not stop the others."""
+        fight = deciding.state
+        disarmed = [who for who in self.who if self.power and powers.is_out_of_action(fight, who, self.power)]
+        if len(disarmed) in (0, len(self.who)):
+            return self.who
+        deciding.emit(Noted(f"Left out, with no working {self.power}: {listed(fight[who].name for who in disarmed)}"))
+        return tuple(who for who in self.who if who not in disarmed)
 
     def _check_shape(self) -> None:
         limits.within(len(self.target), tables.MOST_TARGETS, "targets")

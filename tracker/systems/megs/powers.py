@@ -1,5 +1,6 @@
 """A character's powers as they are played: the catalogue's entry, under the sheet's own tags."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from tracker.systems.megs import abilities, catalogue
 from tracker.systems.megs.catalogue import POWERS, Entry
 from tracker.systems.megs.state import MegsFight
 
+_ONLY_AGAINST = re.compile(r"only (?:vs\.?|versus|against) (\w+)|(?:vs\.?|versus|against) (\w+)(?: attacks)? only")
 _NO_DEFENCE = {"adds": (), "against": (), "shields": False, "absorbs": (), "only": ""}
 _AS_TAGGED: dict[str, dict[str, object]] = {
     "armour": _NO_DEFENCE | {"adds": ("rv",)},
@@ -49,7 +51,20 @@ def entry_of(ability: Ability, fight: Fight) -> Entry:
     entry = (ability.does != abilities.GADGET and POWERS.look_up(ability.name, fight)) or catalogue.UNKNOWN
     if ability.does in _AS_TAGGED:
         entry = replace(entry, **_AS_TAGGED[ability.does])
+    if ability.words or "(" in ability.name:
+        entry = _qualified(entry, ability)
     return replace(entry, type=ability.tags[0]) if ability.tags else entry
+
+
+def _qualified(entry: Entry, ability: Ability) -> Entry:
+    """By what its sheet says in brackets. An attack's other words are left to the GM, in its working."""
+    remark = name_key(f"{ability.name.partition('(')[2]} {ability.words}")
+    kind = (only[1] or only[2]) if (only := _ONLY_AGAINST.search(remark)) else ""
+    if entry.adds and kind and any(kind in each.kinds for each in POWERS.built_in.values()):
+        return replace(entry, against=(kind,))
+    if entry.does and "area effect" in remark:
+        return replace(entry, area=True)
+    return replace(entry, note=f"{entry.note} The sheet says: {ability.words}".strip()) if ability.words else entry
 
 
 def on_sheet(sheet: Sheet, fight: Fight) -> dict[str, Power]:
@@ -72,6 +87,16 @@ def named(fight: MegsFight, who: Id, name: str) -> Power:
     if combatant.is_shut_down(power.ability.name, power.ability.group):
         raise Refusal(f"{combatant.name}'s {power.label} is not working. `restore` switches it on again.")
     return power
+
+
+def is_out_of_action(fight: MegsFight, who: Id, name: str) -> bool:
+    """It is on their sheet, but is shut down or has no ammunition."""
+    own = on_sheet(fight[who], fight)
+    found = [own[label].ability for label in matching(name, own)]
+    return bool(found) and all(
+        fight[who].is_shut_down(each.name, each.group) or ammo_left(fight, who, each.group or each.name) == 0
+        for each in found
+    )
 
 
 def named_or_label(fight: MegsFight, who: Id, name: str, *, stated: bool) -> Power | None:

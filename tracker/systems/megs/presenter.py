@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from events.base import Event, Id
+from events.fight import Rolled
 from events.megs import Resolved
 from events.sheet import Sheet
 from tracker.engine.audience import Audience
@@ -112,6 +113,10 @@ class MegsPresenter(Presenter[MegsFight]):
 
     def gist(self, event: Event) -> str | None:
         return narration.gist(event)
+
+    def total_used(self, result: Event, roll: Rolled) -> int:
+        """In a Team Attack it may be another member's."""
+        return result.roll if isinstance(result, Resolved) else roll.total
 
     def roller(self, event: Event) -> Id | None:
         return event.effort.who if isinstance(event, Resolved) else None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from events.base import Id
 from events.megs import IMPACT, Effort, Origin, Part, Reach, Shift, Value
 from events.names import name_key
+from tracker.sheet import labels
 from tracker.sheet.fields import needed
 from tracker.systems.megs import abilities, powers, sheet
 from tracker.systems.megs.manoeuvres import STANCES, Stance
@@ -126,7 +127,7 @@ def opposing(fight: MegsFight, effort: Effort, target: Id, value: Value) -> Tota
         own = as_it_stands(fight, target, *attribute(fight, target, key, f"state {value}=N"))
     is_usual = key == (keys.acting if value == "ov" else keys.track) and _is_a_direct_attack(effort)
     added = (
-        Part(power.label, aps_now(fight, target, power))
+        Part(labels.in_group(power.label, power.ability.words), aps_now(fight, target, power))
         for power in powers.working(fight, target)
         if value in power.entry.adds and _protects(power, effort, stance, is_usual=is_usual)
     )
