@@ -73,7 +73,7 @@ def _mob_row(name: str, mob: Sequence[OrderRow]) -> OrderRow:
     return lead._replace(
         name=f"{name} ×{len(mob)}",
         gauges=tuple(_mob_gauges(standing)),
-        tags=tuple(f"{count} {tag}" for tag, count in counts.items()),
+        tags=tuple(f"{tag} ×{count}" if " " in tag else f"{count} {tag}" for tag, count in counts.items()),
         owes=any(each.owes for each in mob),
     )
 
