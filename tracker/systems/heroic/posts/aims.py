@@ -5,28 +5,14 @@ from dataclasses import dataclass, field
 
 from events.base import Id
 from events.names import same_name
-from events.refusal import Refusal
 from tracker import limits
 from tracker.prose import listed
+from tracker.systems.heroic.posts import targets
 from tracker.systems.heroic.posts.results import Effect, stress_of
 from tracker.systems.heroic.posts.rolls import Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
-# Before a foe's name, words that show that they are not the one attacked
-_NOT_AT = re.compile(
-    r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav|block|parr|deflect|shrug|soak|escap|fle[ed]|past|away from|free of"
-    r"|clear of|instead of|rather than|while|if|unless|whatever|let|lets|forget|not|from|after|before|when|once|since"
-    r"|around|behind|cover|seeing|watching)\w*(?: \w+){0,2} $"
-)
-_FOLLOWERS = re.compile(
-    r"'s (?:\w+ )?(?:goon|thug|m[ae]n|minion|guard|hench|lackey|flunk|all(?:y|ies)|partner|friend|crew)"
-)
-_ONLY_DEFENDS = re.compile(
-    r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?defen|defen\w+ only|no attack|not attacking|no effect d)"
-)
-_DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shields?)")
-_REACTS = re.compile(r"\b(?:reaction|defen[cs]e)(?: roll| pool)? ?:|\b(?:reacting|defending) (?:to|with|against)\b")
 _RECOVERS = re.compile(
     r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
 )
@@ -49,7 +35,6 @@ _TITLE_BEFORE_A_DIE = re.compile(rf"(?<!\w)({_TITLE}) \(?$")
 _TITLE_AFTER_A_DIE = re.compile(rf' (?:as )?\(?"?({_TITLE})')
 _NOUN = re.compile(r" (?!(?:damage|attack|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)[a-z]")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own) (?:\w+ ){0,2}$")
-_DEFENCE = "nobody: it is a defence"
 
 
 @dataclass
@@ -57,10 +42,6 @@ class Aim:
     targets: list[Id] = field(default_factory=list)
     harms: list[str] = field(default_factory=list)
     purpose: str = ""
-
-
-def _is_possessive(words: Words, token: Token) -> bool:
-    return words.after(token).startswith(("'s", "' "))
 
 
 def _name_beside(words: Words, token: Token, fight: HeroicFight) -> str:
@@ -127,9 +108,10 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
     for run in words.find("IS"):
         words.pass_over(run, "what it is not for")
     if roll.effects and all(effect.harm for effect in roll.effects):
-        dice_sentences = {effect.die.sentence for effect in roll.effects}
         adjectives = (each for each in words.unsettled("S") if "stress" not in each.value)
-        words.pass_over([each for each in adjectives if each.sentence not in dice_sentences], "part of the story")
+        words.pass_over(
+            [each for each in adjectives if each.sentence < roll.effects[0].die.sentence], "part of the story"
+        )
     loose += [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
     words.use(token for token, _ in loose)
     names = list(dict.fromkeys(name for _, name in sorted(loose, key=lambda pair: pair[0].start)))
@@ -141,7 +123,8 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
 def _is_a_purpose(words: Words, token: Token) -> bool:
     """In "a mental blast", or "I have mental stress", it may be only a word of the story."""
     is_an_adjective = "stress" not in token.value and _NOUN.match(words.after(token))
-    if not (is_an_adjective or token.is_spoken or _THEIR_OWN.search(words.before(token))):
+    is_their_own = _THEIR_OWN.search(words.before(token)) and not _RECOVERS.search(words.sentence_of(token))
+    if not (is_an_adjective or token.is_spoken or is_their_own):
         return True
     if stress_of(token) == "physical":
         words.pass_over([token], "part of the story")
@@ -174,7 +157,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: b
     elif needs_a_target and _is_at_the_doom_pool(words, foes):
         aim.targets = [DOOM]
     elif needs_a_target:
-        aim.targets = _attacked(words, fight, poster, roll, foes, is_area=is_area)
+        aim.targets = targets.attacked(words, fight, poster, roll, foes, is_area=is_area)
     words.use(token for token in words.unsettled("C") if token.value in (poster, *aim.targets))
     words.pass_over(words.unsettled("C"), "not the target")
     return aim
@@ -193,63 +176,3 @@ def _helped(words: Words, fight: HeroicFight, allies: list[Token]) -> list[Id]:
     options: dict[str, list[Id]] = {fight[each].name: [each] for each in who}
     options["themselves"] = []
     return options[words.ask(allies, "Whom is it for?", *options)]
-
-
-def _is_aimed_at(words: Words, token: Token, fight: HeroicFight, poster: Id) -> bool:
-    """Not in speech, not as the one who acts or is dodged, and not as an ally's business."""
-    sentence = words.sentences[token.sentence]
-    earlier = [each for each in sentence if each.start < token.start and each.kind == "C"]
-    is_an_allys = (
-        earlier and earlier[-1].value != poster and fight[earlier[-1].value].side_key == fight[poster].side_key
-    )
-    is_acting = token is sentence[0] and not re.match(r"\s*(?:$|[.:!]|is (?:my|the) target)", words.after(token))
-    is_beside_the_point = _NOT_AT.search(words.before(token)) or _FOLLOWERS.match(words.after(token))
-    return not (token.is_spoken or is_an_allys or is_acting or is_beside_the_point)
-
-
-def _attacked(
-    words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: list[Token], *, is_area: bool
-) -> list[Id]:
-    said = words.text.casefold()
-    if roll.effects and all(effect.target for effect in roll.effects):
-        return _each_effects_target(roll)
-    if _ONLY_DEFENDS.search(said) and not roll.effects:
-        return []
-    aimed = [token for token in foes if _is_aimed_at(words, token, fight, poster)]
-    plainly = [token for token in aimed if not _is_possessive(words, token)] or aimed
-    likely = list(dict.fromkeys(token.value for token in plainly if not fight[token.value].out))
-    standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
-    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
-    if not may_defend and ((len(likely) == 1 and not is_area) or (not foes and len(standing) == 1)):
-        return likely or standing
-    if is_area and len(likely) > 1 and len(roll.effects) in (0, len(likely)):
-        return _in_order_of_effects(roll, likely)
-    named = list(dict.fromkeys([*likely, *(token.value for token in foes if token.value in standing)]))
-    options = {fight[who].name: [who] for who in named}
-    options |= {f"all of {listed(options)}": named} if len(named) > 1 else {}
-    options |= {"every foe": standing} if is_area else {}
-    options |= {_DEFENCE: []} if may_defend or not roll.effects else {}
-    options |= {fight[who].name: [who] for who in standing}
-    names = listed(fight[who].name for who in named)
-    return options[words.ask(foes, f"Who is the target? It names {names or 'no foe'}.", *options)] if options else []
-
-
-def _each_effects_target(roll: Roll) -> list[Id]:
-    """A post hands its effect dice round its targets in turn, so a second die for one has to come in its place."""
-    aimed_at = [effect.target or 0 for effect in roll.effects]
-    targets = list(dict.fromkeys(aimed_at))
-    if aimed_at != (targets * len(aimed_at))[: len(aimed_at)]:
-        raise Refusal(
-            "Several effect dice go to one of several targets. Type that post, with each one's first die first."
-        )
-    return targets
-
-
-def _in_order_of_effects(roll: Roll, targets: list[Id]) -> list[Id]:
-    """Some of the dice may name their targets. The others take the rest, in order."""
-    rest = [who for who in targets if who not in [effect.target for effect in roll.effects]]
-    return (
-        [effect.target or rest.pop(0) for effect in roll.effects]
-        if len(rest) == sum(not each.target for each in roll.effects) and roll.effects
-        else targets
-    )

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import listing
 from tracker.systems.heroic.posts.listing import Item, sizes_of
-from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, numbers, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, numbers, of_kind, sizes
 
 _RUN = r"\(*N(?:\)*[,+&/]?\(*N|(?<=nN)nN(?=n|$))*\)*"
 # Between a die and its faces: "d8: ", "(1d8)", "d8 (Team) = ", "d8 rolled "
@@ -16,7 +17,7 @@ _FACES = "they are the faces"
 
 def read(words: Words, items: list[Item]) -> list[int]:
     """Gives the items their faces. The result is the sums that a bot may print for parts of the roll."""
-    runs = words.find(_RUN)
+    runs = [part for run in words.find(_RUN) for part in _cut_at_words(words, run)]
     has_bare_faces = len(words.find(r"D\)?N")) > 1
     rolls = []
     for run in runs:
@@ -28,6 +29,26 @@ def read(words: Words, items: list[Item]) -> list[int]:
     if len(whole_rolls) > 1 and not _are_by_size(whole_rolls):
         _keep_one_roll(words, whole_rolls, items)
     return [sum(numbers(run)) for run, _ in rolls]
+
+
+def before_their_dice(words: Words) -> list[Item]:
+    """As in "a 7 on Flight, and 4 and 2 on the d8s"."""
+    runs = words.find("N(?:[,&]N)*o[AD]")
+    items = []
+    for *run, die in runs if len(runs) > 1 else ():
+        item = Item(die, list(die.value[1].dice), die) if die.kind == "A" else Item(die, sizes([die]))
+        _hand_out(numbers(run), [item])
+        words.use([*run, die])
+        items.append(item)
+    return items
+
+
+def _cut_at_words(words: Words, run: list[Token]) -> list[list[Token]]:
+    """Fillers are no tokens, but they end the faces of "7, 8, 4, so that's 15"."""
+    for at, (first, second) in enumerate(pairwise(run), 1):
+        if re.search(r"(?i)\b(?!an?\b)[a-z]", words.text[first.end : second.start]):
+            return [part for part in (run[:at], *_cut_at_words(words, run[at:])) if numbers(part)]
+    return [run]
 
 
 def _are_by_size(rolls: Sequence[tuple[list[Token], list[Item]]]) -> bool:
@@ -107,7 +128,7 @@ def _tail_that_fits(words: Words, chain: list[Item], count: int) -> list[Item]:
 
 
 def _is_announced(words: Words, run: list[Token]) -> bool:
-    """By a word such as "rolled", by an arrow, or by standing alone on its line."""
+    """By a word such as "rolled", by an arrow, by starting its sentence, or by standing alone in it."""
     sentence = words.sentences[run[0].sentence]
     before = "".join(token.kind for token in sentence if token.start < run[0].start)
-    return bool(re.search(r"(?:R[w:=-]?|[>=])$", before)) or not of_kind(sentence, "wCAD")
+    return bool(re.search(r"(?:R[w:=-]?|[>=]|^w?)$", before)) or not of_kind(sentence, "wCAD")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from events.sheet import Ability
-from tracker.systems.heroic import dice
+from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.abilities import AFFILIATION, standard_group
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, of_kind, sizes
 
@@ -51,8 +51,10 @@ def items_in(words: Words) -> list[Item]:
         _label_by_size(words, of_kind(run, "A"), [items[token] for token in of_kind(run, "D")])
     for run in words.find(r"[^,+&/.n_]*D[^,+&/.n_]*"):
         _label_neighbours(run, items)
-    for run in words.find(r"G[(:w]{1,5}D"):  # A stunt's die may have a name of its own.
-        items[run[-1]].label = items[run[-1]].label or run[0]
+    for run in words.find(r"G[(:,wo]{1,12}D(?![,+&]?D)"):  # A stunt's die may come after its name.
+        is_bought = any(each.kind == "P" for each in words.sentences[run[0].sentence])
+        if is_bought or run[-1].value == ((8,) if run[0].value.startswith("stunt") else (6,)):
+            items[run[-1]].label = items[run[-1]].label or run[0]
     found = list(items.values())
     found += [Item(token, list(token.value[1].dice), token) for token in _listed_traits(words, found)]
     return sorted(found, key=lambda item: item.token.start)
@@ -73,6 +75,9 @@ def _label_neighbours(run: list[Token], items: dict[Token, Item]) -> None:
     tokens = [
         token for token in run if token.kind not in "():=-o" or (token.kind == "o" and token.text.casefold() != "at")
     ]
+    faces_between = re.finditer(r"(?<=D\()N(?=\)\(A\))", "".join(token.kind for token in run))  # 1d8 (6) [Team]
+    for face in faces_between:
+        tokens.remove(run[face.start()])
 
     def pairs(offset: int) -> list[tuple[Item, Token]]:
         beside = ((token, tokens[at + offset]) for at, token in enumerate(tokens) if 0 <= at + offset < len(tokens))
@@ -149,9 +154,16 @@ def one_pool(words: Words, items: Sequence[Item]) -> list[Item]:
         if _repeats(other, pool):
             pool = _with_labels_of(other, pool)
             words.use(token for item in other for token in item.tokens)
+        elif len(other) == 1 and other[0].label and other[0].label.kind == "G" and _lacks_a_bought_die(pool):
+            pool = [*pool, *other]
+            words.use(other[0].tokens)
         else:
             pool = _ask_about_another_list(words, other, pool)
     return pool
+
+
+def _lacks_a_bought_die(pool: list[Item]) -> bool:
+    return all(item.trait and not item.faces for item in pool)
 
 
 def _repeats(other: list[Item], pool: list[Item]) -> bool:
@@ -161,8 +173,8 @@ def _repeats(other: list[Item], pool: list[Item]) -> bool:
     unnamed = Counter(sizes_of(item for item in pool if not item.trait))
 
     def is_in_the_pool(item: Item) -> bool:
-        if item.trait and by_trait:
-            return item.trait[0] in by_trait and item.sizes in (by_trait[item.trait[0]], list(item.trait[1].dice))
+        if item.trait and item.trait[0] in by_trait:
+            return item.sizes in (by_trait[item.trait[0]], list(item.trait[1].dice))
         return bool(item.label and item.label.kind != "S") and Counter(item.sizes) <= unnamed
 
     return theirs == ours or (theirs <= ours and all(map(is_in_the_pool, other)))
@@ -224,6 +236,12 @@ def _has_words_beside(words: Words, item: Item) -> bool:
     )
 
 
+def _is_the_missing_power(token: Token, pool: list[Item]) -> bool:
+    """As in "Psychic Blast on Mirage, with Team, Runaway and Psych"."""
+    has_a_power = any(not item.trait or pools.is_a_power(item.trait[1]) for item in pool)
+    return not has_a_power and pools.is_a_power(token.value[1]) and token.sentence == pool[0].token.sentence
+
+
 def ask_about_other_traits(words: Words, pool: list[Item], *, is_rolled: bool) -> None:
     """A trait that is in no list is part of the story, unless it may be missing from a pool that is still to roll."""
     named = {item.trait[0] for item in pool if item.trait}
@@ -231,6 +249,10 @@ def ask_about_other_traits(words: Words, pool: list[Item], *, is_rolled: bool) -
     for token in words.unsettled("A"):
         if not (may_be_missing and token.text[0].isupper()) or token.value[0] in named or token.is_spoken:
             words.pass_over([token], "part of the story")
-        elif words.ask([token], "Is {} in the pool?", PASS_OVER, _ADD_IT) == _ADD_IT:
+        elif (
+            _is_the_missing_power(token, pool)
+            or words.ask([token], "Is {} in the pool?", PASS_OVER, _ADD_IT) == _ADD_IT
+        ):
+            words.use([token])
             pool.append(Item(token, list(token.value[1].dice), token))
             named.add(token.value[0])

@@ -47,8 +47,9 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     )
     needs_a_target = not has_a_target and poster not in turns.reacting(fight)
     aim = aims.read(words, fight, poster, roll, is_area=is_area, needs_a_target=needs_a_target)
-    if needs_a_target and not (aim.targets or aim.purpose) and roll.total is not None:
-        roll.effects, aim.harms = [], []  # A defence lands nothing.
+    if needs_a_target and not (aim.targets or aim.purpose) and (roll.faces or roll.total is not None):
+        words.pass_over([effect.die for effect in roll.effects], "a defence lands nothing")
+        roll.effects, aim.harms = [], []
     _count_the_targets(words, aim)
     rolls.ask_about_dice_and_numbers(words, roll)
     _fill_in(words, roll, aim, spent, is_aimed=has_a_target or (needs_a_target and bool(aim.targets or aim.purpose)))

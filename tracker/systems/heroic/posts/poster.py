@@ -1,16 +1,19 @@
 """Finds whose a post is, where no heading says."""
 
 import re
+from collections.abc import Mapping
 
 from events.base import Id
+from tracker.systems.heroic.abilities import DISTINCTION, standard_group
 from tracker.systems.heroic.posts.tokens import Token, Words
 from tracker.systems.heroic.state import HeroicFight
 
-_ATTACKS = re.compile(
+ATTACKS = re.compile(
     r" (?:attack|hit|strike|blast|punch|kick|swing|fire|shoot|charge|slam|smash|grab|throw|hurl|slash|lunge|zap"
     r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash)"
 )
-_STARTS_A_CLAUSE = re.compile(r"""(?:^|[,.!?:"]|\b(?:as|and|but|then))\s*$""")
+_STARTS_A_CLAUSE = re.compile(r"""(?:^|[,.!?:"]|\b(?:as|and|but|then))\s*(?:(?:doc|dr|mr|ms)\.? )?$""")
+_THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post)\b")
 
 
 def by_names(words: Words, fight: HeroicFight) -> Id | None:
@@ -23,14 +26,33 @@ def by_names(words: Words, fight: HeroicFight) -> Id | None:
     first_word = next(token for token in words.tokens if token.kind != "n")
     if acting[:1] == [first_word]:
         is_first_person = any(token.text in ("I", "me") and not token.is_spoken for token in words.tokens)
-        is_npcs_own = _ATTACKS.match(words.after(first_word)) and not (is_first_person or heroes)
+        is_npcs_own = ATTACKS.match(words.after(first_word)) and not (is_first_person or heroes)
         if first_word.value in heroes or is_npcs_own or words.after(first_word).startswith(":"):
             return int(first_word.value)
     return heroes.pop() if len(heroes) == 1 else None
 
 
+def of_the_watchers(words: Words, fight: HeroicFight) -> Id | None:
+    """In the Watcher's own message, it is an NPC if that is who is named first."""
+    first = next((token.value for token in words.unsettled("C") if not token.is_spoken), None)
+    return first if first and fight[first].npc else None
+
+
+def by_traits(as_read_for: Mapping[Id, Words]) -> Id | None:
+    """The only one of whom it names two traits, or one and their name. Affiliations are everyone's."""
+    fitting = []
+    for who, words in as_read_for.items():
+        own = {
+            each.value[0] for each in words.unsettled("A") if standard_group(each.value[1].group) in ("", DISTINCTION)
+        }
+        if len(own) + any(each.value == who for each in words.unsettled("C")) > 1:
+            fitting.append(who)
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def _acts(words: Words, name: Token) -> bool:
-    is_addressed = name.is_spoken or words.after(name).startswith((",", "!", "'s", "' "))
+    after = words.after(name)
+    is_addressed = name.is_spoken or (after.startswith((",", "!", "'s", "' ")) and not _THEIR_TURN.match(after))
     is_beside_i = any(each.text == "I" and not each.is_spoken for each in words.sentences[name.sentence])
-    is_a_label = words.after(name).startswith(":")
+    is_a_label = after.startswith(":")
     return bool(_STARTS_A_CLAUSE.search(words.before(name))) and not is_addressed and (is_a_label or not is_beside_i)

@@ -23,6 +23,9 @@ from tracker.systems.heroic.posts.tokens import LeftOut, Words
 from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 
 _ALREADY_IN = "it is already in"
+_MOST_HEROES_TRIED = 12
+_ASKS_FOR_PLAY = re.compile(r"(?i)\breact|roll for me|\bdefen[^.\n]*[0-9]")
+_PASSES = re.compile(r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b")
 
 
 class _Paste:
@@ -50,8 +53,9 @@ class _Paste:
         """Otherwise it is table talk."""
         words = self._words(message, message.author)
         return bool(
-            re.search("[DLP]|[TR][wo:=]*N|N[,+]N|A[,+&/]+A", words.code)
-            or re.search(r"(?i)\breact|roll for me", words.text)
+            re.search("[DLP]|[TR][wo:=]*N|N[TE]|NoC|N[,+]N|A[,+&/]+A", words.code)
+            or _ASKS_FOR_PLAY.search(words.text)
+            or _PASSES.search(words.text)
         )
 
     def _has_a_roll(self, message: Message) -> bool:
@@ -62,7 +66,7 @@ class _Paste:
         if len(rolls) != 2:
             return len(rolls) < 2
         rolled, taken = (self._words(each, each.author) for each in rolls)
-        has_only_faces = len(rolled.unsettled("N")) > 2 and "E" not in rolled.code
+        has_only_faces = len(rolled.unsettled("N")) > 2 and not re.search("(?<![BN)])E", rolled.code)
         return has_only_faces and len(taken.unsettled("D")) < 3 and not taken.unsettled("A")
 
     def read(self, messages: list[Message]) -> Iterator[Reading]:
@@ -80,7 +84,12 @@ class _Paste:
 
     def _guess_author(self, message: Message) -> Id | None:
         words = self._words(message)
-        return poster.by_names(words, self.fight) if words.unsettled("C") else None
+        if message.is_the_gms:
+            return poster.of_the_watchers(words, self.fight)
+        if named := words.unsettled("C") and poster.by_names(words, self.fight):
+            return named
+        heroes = [each.id for each in self.fight.standing if not each.npc and each.abilities][:_MOST_HEROES_TRIED]
+        return poster.by_traits({who: self._words(message, who) for who in heroes})
 
     def _already_in(self, messages: list[Message]) -> dict[int, str]:
         """Each stored line accounts for one in the paste, so a player can post the same words in a later round."""
@@ -165,6 +174,8 @@ class _Paste:
 
     def _reading(self, message: Message, words: Words, who: Id) -> Reading:
         name, current = self.fight[who].name, self.fight.post_by(who)
+        if _PASSES.search(words.text) and not (current or words.unsettled("DNLPA")):
+            return Reading(message.pasted, words.text, words.marks(), name, f"skip {quote(name)}", "they pass")
         _mark_unmarked_quotes(words)
         found = post.read(words, self.fight, who, has_a_target=bool(self.targets))
         reading = Reading(message.pasted, words.text, (), name, shown=found.shown)

@@ -144,6 +144,10 @@ def _totals(words: Words, results: Results) -> None:
             if not is_a_count:
                 results.totals.append(total_in(run))
                 words.use(token for token in run if token.kind != "C")
+    for run in words.find(r"(?<![DN)])N\(N\+N\)"):  # As in "17 (10+7)".
+        if (total := total_in(run)).adds_up:
+            results.totals.append(total)
+            words.use(run)
 
 
 def total_in(run: list[Token]) -> Total:

@@ -14,9 +14,21 @@ _BEFORE_A_RESULT = re.compile(r"(?:d[0-9]+\)? ?[:=⇒>(\[-]+|\btotal\b[\w :=]{0,
 
 
 def reword(words: Words) -> None:
+    _other_senses(words)
     _counts(words)
     _doom(words)
     _changes(words)
+
+
+def _other_senses(words: Words) -> None:
+    for _, die in words.find("[#o]L"):  # As in "two d8s", or "on the d8s".
+        if plural := re.fullmatch("(?i)d([0-9]+)s", die.text):
+            die.kind, die.value = "D", (int(plural[1]),)
+    for run in words.find("#T|T[:=]?#(?![DLw])"):  # As in "fifteen total".
+        of_kind(run, "#")[0].kind = "N"
+    for first, second in words.find("[UYZ]w"):  # As in "a Splitting Headache".
+        if first.text.istitle() and second.text.istitle() and first.end + 1 == second.start:
+            first.kind = "w"
 
 
 def _multiply(words: Words, count: Token, die: Token) -> None:
@@ -27,9 +39,6 @@ def _multiply(words: Words, count: Token, die: Token) -> None:
 
 
 def _counts(words: Words) -> None:
-    for _, die in words.find("#L"):  # As in "two d8s".
-        if plural := re.fullmatch("(?i)d([0-9]+)s", die.text):
-            die.kind, die.value = "D", (int(plural[1]),)
     pairs = [(count, die) for count, die in words.find("[N#]D") if die.start - count.end == 1 and not die.has_a_count]
     is_numbering = len(pairs) > 2 and all(count.value == at for at, (count, _) in enumerate(pairs, 1))
     last_counted = -1
@@ -65,6 +74,8 @@ def _changes(words: Words) -> None:
         words.drop(before)
     for run in words.find(r"D[(,A-]{0,3}[UY]w{0,3}o?D\)?|D>D|(?<=[UY][wA])w?D[o>]D|(?<=[UY]w[wA])w?D[o>]D"):
         old, new = of_kind(run, "D")
+        if old.value == new.value:
+            continue
         between = [token for token in run if token.kind not in "DA"]
         new.is_stepped = True
         words.use(between)

@@ -14,6 +14,9 @@ from tracker.systems.heroic.posts.results import Effect, Results, Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, numbers, of_kind
 
 _BOTS_SUM = "a roller's sum, which is no total in this game"
+_EDIT = re.compile(r"(?i)\b(?:edit|correction) ?:")
+_TIMES = ("until", "till", "after", "before", "by", "around")
+_CORRECTS = re.compile(r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really)\b")
 _COUNTED_THING = re.compile(
     r"(?: (?:or|to) [0-9]+)?[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
 )
@@ -44,7 +47,7 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> 
     stated = results.read(words)
     if is_typed or not re.search("^n*N,?Dn*$|[^DN,+&n]", words.code):
         _bare_sizes(words)
-    items = listing.items_in(words)
+    items = [*faces.before_their_dice(words), *listing.items_in(words)]
     part_sums = faces.read(words, items)
     has_faces = any(item.faces for item in items)
     stated.totals += _sums_that_are_left(words, has_faces=has_faces)
@@ -85,7 +88,7 @@ def _settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
             words.pass_over([first.token], "the total has it already")
         elif len(first.sizes) > 1:
             continue
-        elif same:
+        elif same and not words.sentence_has(first.token, "GP"):
             words.use([first.token], "the effect die again")
             same[0].again = first.token
         elif words.ask([first.token], "What is {}?", PASS_OVER, "an effect die") != PASS_OVER:
@@ -94,6 +97,10 @@ def _settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
 
 
 def _one_total(words: Words, totals: list[Total]) -> Total | None:
+    edited = [total for total in totals if _EDIT.search(words.text, 0, total.tokens[0].start)]
+    for total in totals if edited else ():
+        words.pass_over(() if total in edited else total.tokens, "an edit takes its place")
+    totals = edited or totals
     by_value = {str(total.value): total for total in reversed(totals)}
     if len(by_value) > 1:
         every = [token for total in totals for token in of_kind(total.tokens, "N")]
@@ -204,13 +211,28 @@ def _check_the_choice(words: Words, roll: Roll, total: Total | None, terms: Term
 
 def _settle_numbers(words: Words, roll: Roll) -> None:
     """A number that belongs to the story, as in 30 feet, is passed over. Any other stays to be asked about."""
+    for run in words.find("(?<!N[,&+])N[&+]N(?![,&+]N)"):
+        words.use(run if sum(numbers(run)) == roll.total else (), "the total again")
     for token in words.unsettled("N"):
         is_too_high = token.value > unannounced.HIGHEST_TOTAL and not words.sentence_has(token, "D")
         is_of_the_story = _COUNTED_THING.match(words.after(token)) or token.is_spoken or is_too_high
+        is_of_the_story = is_of_the_story or _is_a_label_or_a_time(words, token, roll)
         if token.value == roll.total:
             words.use([token], "the total again")
         elif is_of_the_story and not words.sentence_has(token, "TER"):
             words.pass_over([token], "part of the story")
+
+
+def _is_a_label_or_a_time(words: Words, number: Token, roll: Roll) -> bool:
+    """As in "Warehouse 4" or "until 9". Once the roll is known, any word will do before it."""
+    sentence = words.sentences[number.sentence]
+    at = sentence.index(number)
+    if not at or sentence[at - 1].kind != "w" or len(of_kind(sentence, "NDL")) > 1:
+        return False
+    word = sentence[at - 1].text
+    is_known = bool(roll.faces) or roll.total is not None
+    is_a_name = word.istitle() and at > 1
+    return word in _TIMES or is_a_name or (is_known and not _CORRECTS.search(words.sentence_of(number)))
 
 
 def ask_about_dice_and_numbers(words: Words, roll: Roll) -> None:

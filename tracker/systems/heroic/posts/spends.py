@@ -23,7 +23,7 @@ _CUES = {
     "stunt": r"\bstunt",
     "push": r"\bpush",
     "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)|\bus\w+ both (?!effect)",
-    "lasting": r"(?:keep|last|persist).{0,30}scene|persistent",
+    "lasting": r"(?:keep|last|persist|stick|stay|remain).{0,30}scene|persistent",
 }
 """What a point is spent on, by the words of its sentence."""
 _CHOICES = {
@@ -31,6 +31,7 @@ _CHOICES = {
     "one more die in the total": "adds",
     "a push": "push",
     "a stunt": "stunt",
+    "to keep an asset": "lasting",
     "something else, at 1 PP": "other",
 }
 _REFUSES = re.compile(
@@ -40,7 +41,8 @@ _OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?:\w+ )?(?
 _EARNS = re.compile(
     r"(?:\+ ?|\b(?:gain|earn|get|receiv|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
 )
-_FOR_A_D4 = re.compile(r"\bd4(?: \w+)? for (?:the |an? |my |1 ?)?$")
+_AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for )?(?:the |an? |my |1 ?)?$")
+_SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me with|down to) \w+ ?$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
@@ -69,7 +71,8 @@ def read(words: Words) -> Spends:
     points: dict[int, list[list[Token]]] = {}
     for run in words.find(r"\+?[N#]?P"):
         before = words.before(run[-1])
-        if (_EARNS.search(before) or _FOR_A_D4.search(before)) and all(each.value == 1 for each in of_kind(run, "N#")):
+        is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
+        if (_EARNS.search(before) or is_for_a_d4) and all(each.value == 1 for each in of_kind(run, "N#")):
             spends.earned.append(run[-1])
             words.use(run)
             words.drop(run)
@@ -80,6 +83,8 @@ def read(words: Words) -> Spends:
     for sentence in filter(None, words.sentences):
         if sentence[0].sentence in points or _WITHOUT_A_POINT.search(words.sentence_of(sentence[0])):
             _read_sentence(words, sentence, points.get(sentence[0].sentence, []), spends)
+    for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
+        words.drop(run)
     return spends
 
 
@@ -100,6 +105,8 @@ def _sfx(words: Words) -> list[Sfx]:
 def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]], spends: Spends) -> None:
     said, tokens = words.sentence_of(sentence[0]), [token for run in points for token in run]
     cues = [name for name, cue in _CUES.items() if re.search(cue, said)]
+    if not cues and of_kind(sentence, "E") and len(of_kind(sentence, "D")) > 1 and points:
+        cues = ["effect"]  # As in "Effect: d10 physical, and d8 Pinned (1 PP)".
     if "pay-tie" in cues and not re.search("react|behind", said):
         cues = [cue for cue in cues if cue != "pay"]
     if _REFUSES.search(said):

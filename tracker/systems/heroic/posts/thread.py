@@ -37,7 +37,7 @@ _BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
 _GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master)\b")
-_LABEL = re.compile(r"(?P<who>[^:]{1,60}):")
+_LABEL = re.compile(r"(?P<who>[^:]{1,60})(?::|$)")
 
 _NOISE = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
@@ -53,8 +53,8 @@ _NOISE = [
             r"(?:\bmsg|\bpost) ?#[0-9]+|^#[0-9]+$|^last edited.*$|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
-        (r"\b(?:[0-9]+th|[0-9]{2}(?:st|nd|rd))\b(?! (?:of )?[a-z]+,? [0-9]{4})", "part of the story"),
         (_WHEN, "when it was posted"),
+        (r"\b[0-9]+(?:st|nd|rd|th)\b(?! (?:di?c?e|effect|power|distinction|specialt))", "part of the story"),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
         (r"^(?:status|current(?:ly)?|stress|p)\b ?:(?!.*(?:total|effect|⇒)).*\b(?:pp|xp|[me]:).*$", "their own count"),
         (
@@ -179,7 +179,9 @@ def _opened_by(line: Line, cast: Cast) -> tuple[Message, bool] | None:
 def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]:
     piece, is_certain = Message(), True
     for line in lines:
-        if opened := _opened_by(line, cast):
+        opened = _opened_by(line, cast)
+        is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
+        if opened and (opened[1] or not is_a_bots_reply):
             yield piece, is_certain
             piece, is_certain = opened
         else:

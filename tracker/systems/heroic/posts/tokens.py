@@ -48,7 +48,7 @@ _DIE_TIMES = re.compile(rf"(?i)(?<!\w)({_N})?d({_N})(?:(?:{_TIMES})({_N})(?!\w)|
 _BETWEEN_DICE = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02]))(?=d[0-9])")
 _KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
 # T13 / E d10
-_T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/]{{1,3}}E ?:? ?(?=[dD][0-9])")
+_T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
 LONG_DASH = re.compile("[\u2013\u2014]")
 
@@ -60,7 +60,7 @@ def spelled_out(text: str) -> str:
         count, size, *times = match.groups()
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
-    text = _T_AND_E.sub(r"total \1, effect ", text)
+    text = _T_AND_E.sub(r"total \1, effect d", text)
     text = _KEEP.sub(r" keep \1", _BETWEEN_DICE.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
     return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
 
@@ -177,7 +177,7 @@ class Words:
         for mark in noise:
             letters[mark.start : mark.end] = " " * (mark.end - mark.start)
         self.tokens = list(_tokenise("".join(letters), lexicon))
-        self._every_token = list(self.tokens)
+        self.every_token = list(self.tokens)
         self.sentences: list[list[Token]] = [[]]
         for token in self.tokens:
             token.sentence = len(self.sentences) - 1
@@ -249,7 +249,7 @@ class Words:
         """Neighbours of one fate share a mark."""
         marks = list(self.noise)
         last: Mark | None = None
-        for token in self._every_token:
+        for token in self.every_token:
             if token.fate and last and (last.fate, last.why) == (token.fate, token.why):
                 marks[-1] = last = last._replace(end=token.end)
             elif token.fate:

@@ -13,7 +13,7 @@ HIGHEST_TOTAL = 36
 _NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for)\b|eff|d[0-9]|w/)[a-z]")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
-_DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?::| with| is| of| at)(?: an?)? $")
+_DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?:[:,]| with| is| of| at)(?: an?)? $")
 # Before a die, what shows that it went into the pool, or is someone's already
 _NO_EFFECT = re.compile(
     r"(?:\b(?:ha[sd]|have|took|carrying|despite|us(?:e|es|ed|ing)|includ\w+|add\w*|plus|my|his|her|their|roll\w*)"
@@ -25,7 +25,7 @@ def read(words: Words, stated: Results, items: list[Item]) -> None:
     """Adds them to `stated`, and takes the effect dice out of `items`."""
     faces = [face for item in items for face in item.faces]
     totals = [total for total in stated.totals if total.value != sum(faces)]
-    number = None if totals or stated.bests else _lone_number(words, sum(faces))
+    number = None if totals else _lone_number(words, sum(faces))
     where = of_kind(totals[0].tokens, "N")[0] if totals else number
     loose = list(_loose_effects(words, items, where, has_effects=bool(stated.effects))) if where or faces else []
     if number:
@@ -83,7 +83,9 @@ def _loose_effects(
             continue
         purposes = "CJWE" if has_effects else "CJWES"
         is_alone = len(run) == 1 or words.sentence_has(run[0][0].token, "E")
-        if all(of_kind(clause, purposes) for _, clause in run) or (is_after_the_total and not has_effects and is_alone):
+        has_a_purpose = len(run) == 1 and words.sentence_has(run[0][0].token, "JW")
+        has_a_purpose = has_a_purpose or all(of_kind(clause, purposes) for _, clause in run)
+        if has_a_purpose or (is_after_the_total and not has_effects and is_alone):
             yield from run
 
 
@@ -108,7 +110,7 @@ def _is_its_target(clause: list[Token], name: Token, die: Token) -> bool:
     first, last = sorted(map(clause.index, (name, die)))
     between = clause[first + 1 : last]
     if name.start > die.start:
-        return bool(of_kind(between[-1:], "o"))
+        return not between or between[-1].kind == "o"
     return all(token.kind in ":=-" or re.fullmatch("(?i)takes?|gets?", token.text) for token in between)
 
 
@@ -116,6 +118,13 @@ def _take(words: Words, stated: Results, effect: Effect, clause: list[Token], an
     """Beside effect dice that are announced, it is one of them again, or for another target, or else unclear."""
     is_for_another = effect.target and all(each.target != effect.target for each in announced)
     is_repeated = effect.size in [each.size for each in announced] and not (is_for_another and announced[0].target)
+    said_before = [
+        each for each in stated.effects if each.size == effect.size and each.die.sentence < effect.die.sentence
+    ]
+    if said_before and not announced and words.before(effect.die).endswith("the ") and not effect.target:
+        said_before[0].harm = said_before[0].harm or effect.harm
+        words.use([effect.die, *(of_kind(clause, "S") if said_before[0].harm == effect.harm else ())])
+        return True
     if announced and not (is_repeated or is_for_another):
         return False
     if is_repeated:

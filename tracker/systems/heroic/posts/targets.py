@@ -1,0 +1,106 @@
+"""Which of the foes that a post names it attacks."""
+
+import re
+
+from events.base import Id
+from events.refusal import Refusal
+from tracker.prose import listed
+from tracker.systems.heroic.posts.poster import ATTACKS
+from tracker.systems.heroic.posts.rolls import Roll
+from tracker.systems.heroic.posts.tokens import Token, Words
+from tracker.systems.heroic.state import HeroicFight
+
+# Around a foe's name, words that show that they are not the one attacked
+_NOT_AT = re.compile(
+    r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav|block|parr|deflect|shrug|soak|escap|fle[ed]|past|away from|free of"
+    r"|clear of|instead of|rather than|while|if|unless|whatever|forget|not|from|cover|seeing|watching)\w*"
+    r"(?: \w+){0,2} $"
+)
+_LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|be\b|go\b|for (?:now|later)|to the others)")
+# And words that show it only if another foe is named too
+_PERHAPS_NOT_AT = re.compile(r"\b(?:lets?|after|before|when|once|since|around|behind)(?: \w+){0,2} $")
+_IS_SAID_OF = re.compile(r" (?:is|was|are|were|has|have|had|can|could|will|would|seems|looks)\b(?! (?:my|the) target)")
+_FOLLOWERS = re.compile(
+    r"'s (?:\w+ )?(?:goon|thug|m[ae]n|minion|guard|hench|lackey|flunk|all(?:y|ies)|partner|friend|crew)"
+)
+_ONLY_DEFENDS = re.compile(
+    r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?defen|defen\w+ only|no attack|not attacking|no effect d)"
+)
+_DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shields?)")
+_REACTS = re.compile(r"\b(?:reaction|defen[cs]e)(?: ?:| roll\b| pool\b)|\b(?:reacting|defending) (?:to|with|against)\b")
+_DEFENCE = "nobody: it is a defence"
+
+
+def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: list[Token], *, is_area: bool) -> list[Id]:
+    """`foes` are the names of any that it gives."""
+    if roll.effects and all(effect.target for effect in roll.effects):
+        return _each_effects_target(roll)
+    about_points = {token.sentence for token in words.every_token if token.kind == "P"}
+    said = " ".join(
+        words.sentence_of(each[0]) for each in words.sentences if each and each[0].sentence not in about_points
+    )
+    if (_ONLY_DEFENDS.search(said) and not roll.effects) or (_REACTS.search(said) and not foes):
+        return []
+    likely = _likely(words, fight, poster, foes)
+    standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
+    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
+    if not may_defend and ((len(likely) == 1 and not is_area) or (not foes and len(standing) == 1)):
+        return likely or standing
+    if is_area and len(likely) > 1 and len(roll.effects) in (0, len(likely)):
+        return _in_order_of_effects(roll, likely, foes)
+    named = list(dict.fromkeys([*likely, *(token.value for token in foes if token.value in standing)]))
+    options = {fight[who].name: [who] for who in named}
+    options |= {f"all of {listed(options)}": named} if len(named) > 1 else {}
+    options |= {"every foe": standing} if is_area else {}
+    options |= {_DEFENCE: []} if may_defend or not roll.effects else {}
+    options |= {fight[who].name: [who] for who in standing}
+    names = listed(fight[who].name for who in named)
+    return options[words.ask(foes, f"Who is the target? It names {names or 'no foe'}.", *options)] if options else []
+
+
+def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> list[Id]:
+    """Those whom its words plainly aim at, or else the only foe that it names, if nothing speaks against that."""
+    possible = [token for token in foes if not _is_ruled_out(words, token, fight, poster)]
+    aimed = [token for token in possible if not _is_in_doubt(words, token)]
+    plainly = [token for token in aimed if not words.after(token).startswith(("'s", "' "))]
+    names_one = len({token.value for token in foes if not token.is_spoken}) == 1
+    tokens = plainly or aimed or (possible if names_one else [])
+    return list(dict.fromkeys(token.value for token in tokens if not fight[token.value].out))
+
+
+def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:
+    """It is in speech, or is dodged, or is an ally's business, or attacks."""
+    sentence, after = words.sentences[name.sentence], words.after(name)
+    earlier = [each.value for each in sentence if each.start < name.start and each.kind == "C"]
+    is_an_allys = earlier and earlier[-1] != poster and fight[earlier[-1]].side_key == fight[poster].side_key
+    acts = name is sentence[0] and (ATTACKS.match(after) or _IS_SAID_OF.match(after))
+    is_beside_the_point = _NOT_AT.search(words.before(name)) or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
+    return bool(name.is_spoken or is_an_allys or acts or is_beside_the_point)
+
+
+def _is_in_doubt(words: Words, name: Token) -> bool:
+    starts_a_sentence = name is words.sentences[name.sentence][0]
+    is_a_label = re.match(r"\s*(?:$|[.:!]|is (?:my|the) target)", words.after(name))
+    return bool((starts_a_sentence and not is_a_label) or _PERHAPS_NOT_AT.search(words.before(name)))
+
+
+def _each_effects_target(roll: Roll) -> list[Id]:
+    """A post hands its effect dice round its targets in turn, so a second die for one has to come in its place."""
+    aimed_at = [effect.target or 0 for effect in roll.effects]
+    targets = list(dict.fromkeys(aimed_at))
+    if aimed_at != (targets * len(aimed_at))[: len(aimed_at)]:
+        raise Refusal(
+            "Several effect dice go to one of several targets. Type that post, with each one's first die first."
+        )
+    return targets
+
+
+def _in_order_of_effects(roll: Roll, targets: list[Id], foes: list[Token]) -> list[Id]:
+    """Some of the dice may name their targets. The others take the rest, in the order in which those are last named."""
+    beside = {effect.die.sentence for effect in roll.effects}
+    named_again = list(dict.fromkeys(token.value for token in foes if token.sentence in beside))
+    in_order = named_again if sorted(named_again) == sorted(targets) else targets
+    rest = [who for who in in_order if who not in [effect.target for effect in roll.effects]]
+    if not roll.effects or len(rest) != sum(not effect.target for effect in roll.effects):
+        return targets
+    return [effect.target or rest.pop(0) for effect in roll.effects]
