@@ -45,6 +45,7 @@ def roster(shell, **options):
         "Wren\n| Dex: 07 | Str: 04 | Bod: 05 |\n| Int: 06 | Wil: 05 | Min: 05 |\n| Inf: 05 | Aur: 04 | Spi: 03 |",
         "<h2>Wren</h2><p>" + GRID.replace("\n", "<br>").replace(" STR", "&nbsp;STR") + "</p>",
         "Character;Dexterity;Strength;Body;Int;Will;Mind;Influence;Aura;Spirit\nWren;7;4;5;6;5;5;5;4;3",
+        "Name,Dex,Str,Bod,Int,Wil,Min,Inf,Aur,Spi\nWren,7,4,5,6,5,5,5,4,3\nTotal,7,4,5,6,5,5,5,4,3",
         "| Name | Dex | Str | Bod | Int | Wil | Min | Inf | Aur | Spi |\n|--|--|\n| Wren |7|4|5|6|5|5|5|4|3|",
     ],
 )

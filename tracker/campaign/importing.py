@@ -20,6 +20,8 @@ from tracker.sheet.stat_blocks import Values
 
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments", "description", "player")
 """Columns to pass over."""
+_SUMS = ("total", "totals", "sum", "average")
+"""Rows to pass over."""
 _SLIP = 0.8
 """A heading that is this much like a stat's is refused, since it is probably that stat."""
 
@@ -60,7 +62,8 @@ def read(content: str, asker: Asker, system: str = "", *, is_toml: bool = False)
     delimiter = "" if is_toml or _is_json(content) else roster_files.delimiter_of(content)
     if is_toml or delimiter:
         rows = roster_files.toml_rows(content) if is_toml else roster_files.csv_rows(content, delimiter, passed_over)
-        entries = _distinct(_from_row(place, row, system, passed_over, kept) for place, row in rows)
+        characters = _without_sums(rows, passed_over)
+        entries = _distinct(_from_row(place, row, system, passed_over, kept) for place, row in characters)
     else:
         entries = _distinct(_from_json(content) if _is_json(content) else _from_stat_blocks(content, system, asker))
     notes = [
@@ -69,6 +72,15 @@ def read(content: str, asker: Asker, system: str = "", *, is_toml: bool = False)
         if them
     ]
     return Imported(entries, notes, is_a_table=bool(is_toml or delimiter))
+
+
+def _without_sums(rows: Iterable[tuple[str, Values]], passed_over: dict[str, None]) -> Iterator[tuple[str, Values]]:
+    """A row that names its game is a character, whatever they are called."""
+    for place, row in rows:
+        if name_key(row.get("name", "")).rstrip(":") in _SUMS and not row.get("system"):
+            passed_over[f"the row {row['name']}"] = None
+        else:
+            yield place, row
 
 
 def _distinct(found: Iterable[Enrolment]) -> tuple[Enrolment, ...]:

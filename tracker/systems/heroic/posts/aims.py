@@ -29,9 +29,10 @@ _NAME_AFTER = re.compile(
     r"(?: [dD][0-9]+)?(?:[:,]| -| called| named| of| is)? \(?"
     rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
 )
+_NAME_LATER = re.compile(rf"(?::| -) ({_TITLE})\W*$")
 _QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
-_TITLE_BEFORE_A_DIE = re.compile(rf"(?<!\w)({_TITLE}) \(?$")
+_TITLE_BEFORE_A_DIE = re.compile(rf"(?<!\w)({_TITLE}) (?:at |\()?$")
 _TITLE_AFTER_A_DIE = re.compile(rf' (?:as )?\(?"?({_TITLE})')
 _NOUN = re.compile(r" (?!(?:damage|attack|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)[a-z]")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own) (?:\w+ ){0,2}$")
@@ -50,6 +51,7 @@ def _name_beside(words: Words, token: Token, fight: HeroicFight) -> str:
     before = _NAME_BEFORE.search(words.text[max(sentence_start, token.start - 100) : token.start])
     after = _NAME_AFTER.match(words.text[token.end : token.end + 100].partition("\n")[0])
     names = [_MAKING.sub("", each[each.lastindex or 0]) for each in (after, before) if each]
+    names += _NAME_LATER.findall(words.text[token.end : words.sentences[token.sentence][-1].end])
     names += quoted if len(quoted := _QUOTED_TITLE.findall(words.text)) == 1 else []
     taken = [each.name for each in fight.combatants.values()] + ["Total", "Effect", "Create", "Creating", "I", "PP"]
     return next(
@@ -98,14 +100,12 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
         tokens, title = _title_beside(words, effect)
         if title and not effect.harm and title not in dict(loose).values():
             is_second = len(roll.effects) > 1 and effect is not roll.effects[0]
-            answer = (
-                title
-                if is_second or "inflict" in words.sentence_of(effect.die)
-                else words.ask(tokens, "Is {} a complication?", title, PASS_OVER)
-            )
+            is_plain = is_second or title.split()[0].endswith("ed") or "inflict" in words.sentence_of(effect.die)
+            answer = title if is_plain else words.ask(tokens, "Is {} a complication?", title, PASS_OVER)
             words.use(tokens if answer == title else ())
             effect.harm = title if answer == title else ""
-    for run in words.find("IS"):
+    negated = [[token] for token in words.unsettled("S") if re.search(r"\bnot? $", words.before(token))]
+    for run in (*words.find("IS"), *negated):
         words.pass_over(run, "what it is not for")
     if roll.effects and all(effect.harm for effect in roll.effects):
         adjectives = (each for each in words.unsettled("S") if "stress" not in each.value)

@@ -32,8 +32,8 @@ def read(words: Words, items: list[Item]) -> list[int]:
 
 
 def before_their_dice(words: Words) -> list[Item]:
-    """As in "a 7 on Flight, and 4 and 2 on the d8s"."""
-    runs = words.find("N(?:[,&]N)*o[AD]")
+    """As in "a 7 on Flight, and 4 and 2 on the d8s", or "7 (d10), 4 (d8)"."""
+    runs = words.find("N(?:[,&]N)*o[AD]|(?<![DN])N\\(D(?=\\))")
     items = []
     for *run, die in runs if len(runs) > 1 else ():
         item = Item(die, list(die.value[1].dice), die) if die.kind == "A" else Item(die, sizes([die]))

@@ -110,7 +110,7 @@ def mentions(words: Words, items: Sequence[Item]) -> list[list[Item]]:
     """A pool is listed in one sentence, or a few traits to a line. A bot repeats it, and the story may name a die."""
     found: list[list[Item]] = []
     previous: list[Item] = []
-    for _, group in groupby(items, lambda item: item.token.sentence):
+    for _, group in groupby(items, lambda item: _place(words, item)):
         sentence = list(group)
         if found and _goes_on(words, found[-1], previous, sentence):
             found[-1] += sentence
@@ -120,10 +120,16 @@ def mentions(words: Words, items: Sequence[Item]) -> list[list[Item]]:
     return found
 
 
+def _place(words: Words, item: Item) -> tuple[int, int]:
+    """The word "pool" starts a list afresh."""
+    earlier = (token for token in words.sentences[item.token.sentence] if token.start < item.token.start)
+    return item.token.sentence, sum(token.value == "pool" for token in earlier)
+
+
 def _goes_on(words: Words, so_far: list[Item], previous: list[Item], sentence: list[Item]) -> bool:
     last, this = (words.sentences[each[0].token.sentence] for each in (previous, sentence))
     named = {item.trait[0] for item in so_far if item.trait}
-    if any(item.trait and item.trait[0] in named for item in sentence):
+    if last is this or any(item.trait and item.trait[0] in named for item in sentence):
         return False
     if this[0].kind in "+&" or (last[-1].kind == "n" and last[-2].kind in ",+&"):
         return True
@@ -147,7 +153,7 @@ def one_pool(words: Words, items: Sequence[Item]) -> list[Item]:
     lists = [each for each in mentions(words, [item for item in items if not item.faces]) if is_a_pool(each)]
     pool = [item for item in items if item.faces]
     if not pool and lists:
-        pool = max(lists, key=lambda each: (not all(item.is_only_named for item in each), len(sizes_of(each))))
+        pool = max(lists, key=_fullness)
         _ask_about_missing_dice(words, pool)
     words.use(token for item in pool for token in item.tokens)
     for other in [each for each in lists if each is not pool]:
@@ -160,6 +166,11 @@ def one_pool(words: Words, items: Sequence[Item]) -> list[Item]:
         else:
             pool = _ask_about_another_list(words, other, pool)
     return pool
+
+
+def _fullness(mention: list[Item]) -> tuple[bool, bool, int]:
+    count = len(sizes_of(mention))
+    return count > 1, not all(item.is_only_named for item in mention), count
 
 
 def _lacks_a_bought_die(pool: list[Item]) -> bool:
@@ -217,7 +228,10 @@ def _ask_about_missing_dice(words: Words, pool: list[Item]) -> None:
     span = range(pool[0].token.start, pool[-1].token.end)
     for run in words.find(r"(?<=[DA)][,+])w{1,3}(?=[,+&.n]|$)"):
         is_inside = run[0].start in span or 0 < run[0].start - span.stop < 4
-        if is_inside and all(word.text[0].isupper() for word in (run[0], run[-1])):
+        looks_like_the_others = all(word.text[0].isupper() for word in (run[0], run[-1])) or (
+            len(run) < 3 and all(item.is_only_named and item.token.text.islower() for item in pool)
+        )
+        if is_inside and looks_like_the_others:
             answer = words.ask(
                 run, "{} has no die, and is on no sheet. What is it?", PASS_OVER, *map(dice.name, dice.SIZES)
             )

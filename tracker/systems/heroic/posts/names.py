@@ -30,6 +30,9 @@ class Names:
             phrase_of(each.name): ("C", each.id) for each in fight.combatants.values()
         }
         self._parts = _unique_parts(self._whole.items())
+        self._whole = {
+            ("".join(phrase),): meaning for phrase, meaning in self._whole.items()
+        } | self._whole  # DoctorVolt
         self.combatants = Lexicon(self._whole, self._parts)
         self._by_poster: dict[Id, Lexicon] = {}
 

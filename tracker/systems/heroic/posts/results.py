@@ -137,14 +137,14 @@ def _totals(words: Words, results: Results) -> None:
         after_the_word,
         rf"K{_SUM}(?:=N)?T?|KN[&,]N(?:=N)?T?",
         rf"{_SUM}=NT",
-        r"(?<![N+])(?<!N,)NT(?![:=])",
+        r"(?<![N,])N&NT|(?<![N+])(?<!N[,&])NT(?![:=])",
     ):
         for run in words.find(pattern):
             is_a_count = re.match(r" ?(?:dice|pp|plot|targets)", words.after(of_kind(run, "N")[-1]))
             if not is_a_count:
                 results.totals.append(total_in(run))
                 words.use(token for token in run if token.kind != "C")
-    for run in words.find(r"(?<![DN)])N\(N\+N\)"):  # As in "17 (10+7)".
+    for run in words.find(r"(?<![DN)])N\((?:N\+N|NoD[,&+]NoD)\)"):  # As in "17 (10+7)".
         if (total := total_in(run)).adds_up:
             results.totals.append(total)
             words.use(run)

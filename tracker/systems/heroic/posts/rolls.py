@@ -84,7 +84,7 @@ def _settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         if others or (first.label and first.label.kind in "AGX"):
             continue
         same = [effect for effect in stated.effects if [effect.size] == first.sizes]
-        if re.search(r"\(\+ ?$", words.before(first.token)):
+        if re.search(r"(?:\(\+ ?|\badd(?:s|ing)? )$", words.before(first.token)) and not first.faces:
             words.pass_over([first.token], "the total has it already")
         elif len(first.sizes) > 1:
             continue
@@ -219,7 +219,11 @@ def _settle_numbers(words: Words, roll: Roll) -> None:
         is_of_the_story = is_of_the_story or _is_a_label_or_a_time(words, token, roll)
         if token.value == roll.total:
             words.use([token], "the total again")
-        elif is_of_the_story and not words.sentence_has(token, "TER"):
+        elif words.before(token).endswith(" not "):
+            words.pass_over([token], "what it is not")
+        elif is_of_the_story and not words.sentence_has(
+            token, "TE" if token.value > unannounced.HIGHEST_TOTAL else "TER"
+        ):
             words.pass_over([token], "part of the story")
 
 
@@ -241,7 +245,7 @@ def ask_about_dice_and_numbers(words: Words, roll: Roll) -> None:
         answer = words.ask([token], "Is {} a die? Write dice like d8 or 2d8.", PASS_OVER, *_if_unrolled(roll))
         _add(roll, token, answer)
     for run in words.find(r"N(?:\)*[,+&/]?\(*N)*"):
-        as_total = [f"the total is {run[0].value}"] if len(run) == 1 and roll.total is None and not roll.faces else []
+        as_total = [f"the total is {run[0].value}"] if len(run) == 1 and not roll.faces else []
         could_be_dice = all(each in dice.SIZES for each in numbers(run)) and _if_unrolled(roll)
         as_dice = [dice.names(numbers(run))] if could_be_dice else []
         answer = words.ask(run, "What is {}? It is no face, total or sum of the roll.", PASS_OVER, *as_total, *as_dice)

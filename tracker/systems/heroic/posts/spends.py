@@ -15,10 +15,11 @@ _CUES = {
         r"react|counter|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:goes|go|hits?|strikes?) first"
         r"|(?:hit|strike|punch|fight)s? back|if (?:i )?(?:need|have to|must|lose)"
     ),
-    "effect": rf"{_ONE_MORE}effect",
+    "effect": rf"{_ONE_MORE}effect|\bdo both\b",
+    "other": r"\bresource\b",
     "adds": (
         r"(?:third|3rd) di?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
-        r"|(?:keep|add)\w* (?:three|3)\b|keep\w* an(?:other| extra) die"
+        r"|(?:keep|add)\w* (?:three|3|(?:the|my) [0-9]+)\b|keep\w* an(?:other| extra) die"
     ),
     "stunt": r"\bstunt",
     "push": r"\bpush",
@@ -37,6 +38,7 @@ _CHOICES = {
 _REFUSES = re.compile(
     r"(?:\b(?:not|no|never|cannot|out of)\b|n't\b)(?: \w+){0,4}? (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
 )
+_MIGHT_HAVE = re.compile(r"(?:'d|\bwould|\bcould|\bwas going to|\bthought about)\b.*\bbut\b")
 _OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?:\w+ )?(?:spend|pay|react|use)")
 _EARNS = re.compile(
     r"(?:\+ ?|\b(?:gain|earn|get|receiv|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
@@ -52,7 +54,7 @@ _WITHOUT_A_POINT = re.compile(r"\b(?:pay|pays|paying) to\b|(?:\b(?:will|not|no)|
 @dataclass
 class Spends:
     bought: list[str] = field(default_factory=list)
-    """Keys of `_CUES`, "no-pay" or "other"."""
+    """Keys of `_CUES`, or "no-pay"."""
     earned: list[Token] = field(default_factory=list)
     sfx: list[Sfx] = field(default_factory=list)
 
@@ -115,6 +117,8 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
     costs = len(cues) + sum(each.steps.cost for each in spends.sfx if each.steps and each.name.casefold() in said)
     stated = sum(sum(each.value for each in of_kind(run, "N#")) or 1 for run in points)
     is_one_for_either = {"pay", "pay-tie"} <= set(cues) and stated == costs - 1
+    if points and _MIGHT_HAVE.search(said) and words.ask(tokens, "Do they spend {}?", "yes", "no") == "no":
+        return
     if points and stated != costs and not is_one_for_either:
         question = f"It speaks of {stated} PP, and names {costs or 'no'} use{'s' * (costs > 1)}. What is {{}} for?"
         answer = words.ask(tokens, question, *(["just what it names"] if cues else []), *_CHOICES, PASS_OVER)

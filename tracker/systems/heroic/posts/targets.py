@@ -13,13 +13,18 @@ from tracker.systems.heroic.state import HeroicFight
 # Around a foe's name, words that show that they are not the one attacked
 _NOT_AT = re.compile(
     r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav|block|parr|deflect|shrug|soak|escap|fle[ed]|past|away from|free of"
-    r"|clear of|instead of|rather than|while|if|unless|whatever|forget|not|from|cover|seeing|watching)\w*"
+    r"|clear of|instead of|rather than|while|if|unless|whatever|forget|not|from|cover|seeing|watching"
+    r"|was going to|wanted to|saving)\w*"
     r"(?: \w+){0,2} $"
 )
 _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|be\b|go\b|for (?:now|later)|to the others)")
 # And words that show it only if another foe is named too
-_PERHAPS_NOT_AT = re.compile(r"\b(?:lets?|after|before|when|once|since|around|behind)(?: \w+){0,2} $")
-_IS_SAID_OF = re.compile(r" (?:is|was|are|were|has|have|had|can|could|will|would|seems|looks)\b(?! (?:my|the) target)")
+_PERHAPS_NOT_AT = re.compile(
+    r"\b(?:lets?|(?<!go )(?<!goes )(?<!going )after|before|when|once|since|around|behind)(?: \w+){0,2} $"
+)
+_IS_SAID_OF = re.compile(
+    r" (?:is|was|are|were|has|have|had|can|could|will|would|seems|looks)\b(?! (?:(?:my|the) target|mine))"
+)
 _FOLLOWERS = re.compile(
     r"'s (?:\w+ )?(?:goon|thug|m[ae]n|minion|guard|hench|lackey|flunk|all(?:y|ies)|partner|friend|crew)"
 )
@@ -27,7 +32,9 @@ _ONLY_DEFENDS = re.compile(
     r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?defen|defen\w+ only|no attack|not attacking|no effect d)"
 )
 _DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shields?)")
-_REACTS = re.compile(r"\b(?:reaction|defen[cs]e)(?: ?:| roll\b| pool\b)|\b(?:reacting|defending) (?:to|with|against)\b")
+_REACTS = re.compile(
+    r"\b(?:reaction|defen[cs]e)(?: ?:| roll\b| pool\b| only\b| is\b)|\b(?:reacting|defending) (?:to|with|against)\b"
+)
 _DEFENCE = "nobody: it is a defence"
 
 
@@ -64,14 +71,16 @@ def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> 
     aimed = [token for token in possible if not _is_in_doubt(words, token)]
     plainly = [token for token in aimed if not words.after(token).startswith(("'s", "' "))]
     names_one = len({token.value for token in foes if not token.is_spoken}) == 1
-    tokens = plainly or aimed or (possible if names_one else [])
+    instead = [token for token in aimed if re.match(" instead(?! of)", words.after(token))]
+    tokens = instead or plainly or aimed or (possible if names_one else [])
     return list(dict.fromkeys(token.value for token in tokens if not fight[token.value].out))
 
 
 def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:
     """It is in speech, or is dodged, or is an ally's business, or attacks."""
     sentence, after = words.sentences[name.sentence], words.after(name)
-    earlier = [each.value for each in sentence if each.start < name.start and each.kind == "C"]
+    actors = (each for each in sentence if each.start < name.start and (each.kind == "C" or each.text == "I"))
+    earlier = [each.value or poster for each in actors]
     is_an_allys = earlier and earlier[-1] != poster and fight[earlier[-1]].side_key == fight[poster].side_key
     acts = name is sentence[0] and (ATTACKS.match(after) or _IS_SAID_OF.match(after))
     is_beside_the_point = _NOT_AT.search(words.before(name)) or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
@@ -80,7 +89,7 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
 
 def _is_in_doubt(words: Words, name: Token) -> bool:
     starts_a_sentence = name is words.sentences[name.sentence][0]
-    is_a_label = re.match(r"\s*(?:$|[.:!]|is (?:my|the) target)", words.after(name))
+    is_a_label = re.match(r"\s*(?:$|[.:!]|is (?:(?:my|the) target|mine))", words.after(name))
     return bool((starts_a_sentence and not is_a_label) or _PERHAPS_NOT_AT.search(words.before(name)))
 
 

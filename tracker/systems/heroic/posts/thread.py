@@ -28,6 +28,7 @@ _HEADINGS = [
         r"from: (?P<who>.{1,200})$",
         rf"\[?{_WHEN}\]?(?: -)? <?(?P<who>[^:<>]{{1,60}})[:>]",
         r"<(?P<who>[^<>]{1,60})>",
+        r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) (?P<who>[^.:!?»·,0-9]{1,60})$",
         rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{_WHEN}.*$",
         rf"(?P<who>(?:(?!{_WHEN})[^:.!?]){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{_WHEN}\]?$",
     )
@@ -60,7 +61,7 @@ _NOISE = [
         (
             r"\b(?:pp|plot points?|xp)(?: left| remaining| now)? ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|\b[0-9]+ ?xp\b"
             r"|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
-            r"|(?<=\|) ?(?:no )?stress\b[^|\n]*",
+            r"|(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*",
             "their own count",
         ),
     )

@@ -47,6 +47,8 @@ _DIE_TIMES = re.compile(rf"(?i)(?<!\w)({_N})?d({_N})(?:(?:{_TIMES})({_N})(?!\w)|
 # The gap that d8d6 lacks, and the k2 of {1d6 + 2d8}k2
 _BETWEEN_DICE = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02]))(?=d[0-9])")
 _KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
+# 7+6 is 13
+_SUM_IN_WORDS = re.compile(rf"(?<![\w+])({_N}(?: ?\+ ?{_N}){{1,3}}) (?:is|makes|for|gives) (?=[0-9])")
 # T13 / E d10
 _T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
@@ -60,6 +62,7 @@ def spelled_out(text: str) -> str:
         count, size, *times = match.groups()
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
+    text = _SUM_IN_WORDS.sub(r"\1 = ", text)
     text = _T_AND_E.sub(r"total \1, effect d", text)
     text = _KEEP.sub(r" keep \1", _BETWEEN_DICE.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
     return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
@@ -127,7 +130,11 @@ class Lexicon:
 
 def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int) -> bool:
     neighbours = [*raw[max(0, at - 1) : at], *raw[at + length : at + length + 1]]
-    return raw[at][0][0].isupper() or keys[max(0, at - 1)] == "the" or any(each["die"] for each in neighbours)
+    return (
+        raw[at][0][0].isupper()
+        or keys[max(0, at - 1)] == "the"
+        or any(each["die"] or each[0] in ",+/" for each in neighbours)
+    )
 
 
 def _plain_meaning(raw: re.Match[str], before: str) -> Meaning | None:
@@ -148,12 +155,15 @@ def _plain_meaning(raw: re.Match[str], before: str) -> Meaning | None:
 def _tokenise(text: str, lexicon: Lexicon) -> Iterator[Token]:
     raw = list(_RAW.finditer(text))
     keys, at, is_spoken = tuple(name_key(each[0]) or "\n" for each in raw), 0, False
-    has_capitals = not text.islower()
+    lines = iter(text.split("\n"))
+    has_capitals = not next(lines).islower()
     while at < len(raw):
         start = raw[at].start()
         known = lexicon.match(raw, keys, at, has_capitals=has_capitals)
         length, meaning = known or (1, _plain_meaning(raw[at], text[max(0, start - 2) : start]))
         end = raw[at + length - 1].end()
+        if keys[at] == "\n":
+            has_capitals = not next(lines, "").islower()
         if keys[at] in ('"', "\n"):
             is_spoken = keys[at] == '"' and not is_spoken and '"' in text[end:].partition("\n")[0]
         if meaning and meaning[0]:

@@ -11,6 +11,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 HIGHEST_TOTAL = 36
 # After a number, what shows that it counts something
 _NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for)\b|eff|d[0-9]|w/)[a-z]")
+_THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? )?d[0-9]")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
 _DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?:[:,]| with| is| of| at)(?: an?)? $")
@@ -49,6 +50,8 @@ def _lone_number(words: Words, sum_of_faces: int) -> Token | None:
         is_a_sum = token.value == sum_of_faces or _ROLLERS_DICE.search(words.before(token))
         if 2 <= token.value <= HIGHEST_TOTAL and not (is_something_else or is_a_sum):
             found.append(token)
+    beside_a_die = [token for token in found if _THEN_A_DIE.match(words.after(token))]
+    found = beside_a_die if len(found) > 1 else found
     return found[0] if len(found) == 1 else None
 
 
@@ -79,7 +82,7 @@ def _loose_effects(
 
     for (_, is_after_the_total), group in groupby(items, place):
         run = [(item, _clause(words, item.token)) for item in group]
-        if any(_is_of_the_pool(words, item) for item, _ in run):
+        if any(_is_of_the_pool(words, item, clause) for item, clause in run):
             continue
         purposes = "CJWE" if has_effects else "CJWES"
         is_alone = len(run) == 1 or words.sentence_has(run[0][0].token, "E")
@@ -89,9 +92,10 @@ def _loose_effects(
             yield from run
 
 
-def _is_of_the_pool(words: Words, item: Item) -> bool:
+def _is_of_the_pool(words: Words, item: Item, clause: list[Token]) -> bool:
     has_a_source = item.label and item.label.kind in "AGX"
-    return bool(item.faces or has_a_source or len(item.sizes) > 1 or _NO_EFFECT.search(words.before(item.token)))
+    is_no_effect = _NO_EFFECT.search(words.before(item.token)) and not of_kind(clause, "E")
+    return bool(item.faces or has_a_source or len(item.sizes) > 1 or is_no_effect)
 
 
 def _effect_of(item: Item, clause: list[Token]) -> Effect:
@@ -116,8 +120,11 @@ def _is_its_target(clause: list[Token], name: Token, die: Token) -> bool:
 
 def _take(words: Words, stated: Results, effect: Effect, clause: list[Token], announced: list[Effect]) -> bool:
     """Beside effect dice that are announced, it is one of them again, or for another target, or else unclear."""
+    is_one_more = of_kind(clause, "E") and re.search(r"\b(?:second|2nd|extra|another) effect", words.after(effect.die))
     is_for_another = effect.target and all(each.target != effect.target for each in announced)
-    is_repeated = effect.size in [each.size for each in announced] and not (is_for_another and announced[0].target)
+    is_repeated = effect.size in [each.size for each in announced] and not (
+        is_one_more or (is_for_another and announced[0].target)
+    )
     said_before = [
         each for each in stated.effects if each.size == effect.size and each.die.sentence < effect.die.sentence
     ]
@@ -125,7 +132,7 @@ def _take(words: Words, stated: Results, effect: Effect, clause: list[Token], an
         said_before[0].harm = said_before[0].harm or effect.harm
         words.use([effect.die, *(of_kind(clause, "S") if said_before[0].harm == effect.harm else ())])
         return True
-    if announced and not (is_repeated or is_for_another):
+    if announced and not (is_repeated or is_for_another or is_one_more):
         return False
     if is_repeated:
         next(each for each in announced if each.size == effect.size).again = effect.die
