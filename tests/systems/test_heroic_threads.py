@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tests.systems.test_cases import look_up
-from tracker.systems.heroic.posts.tokens import spelled_out
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SETUP = (SAMPLES / "posts-setup.txt").read_text("utf-8")
@@ -69,7 +68,7 @@ def _is_set_aside(fight, post, changed):
             for mark in reading.marks if reading.line else ():
                 if mark.fate == "passed" or mark.why == "who posts":
                     letters[mark.start : mark.end] = [""] * (mark.end - mark.start)
-            yield spelled_out("".join(letters))
+            yield re.findall("[0-9]+", "".join(letters))
 
     return list(in_play(post)) == list(in_play(changed))
 

@@ -19,6 +19,12 @@ def emit_choice(
     deciding.emit(Chose(post.who, choice.total(post.dice), stepped, *choice, how, action_id=post.action_id))
 
 
+def check_total(post: Post, total: int) -> None:
+    """Of one that was rolled elsewhere. A single die, such as a Distinction's d4, is only part of its pool."""
+    pool = post.declared.pool
+    dice.Pool(pool if len(pool) > 1 else (dice.SIZES[-1],) * dice.LARGEST_POOL).check_total(total)
+
+
 def choose_best(deciding: Deciding[HeroicFight], post: Post) -> None:
     declared, wanted = post.declared, intents.effects_wanted(post.declared)
     choice = dice.choose(post.dice, wanted, prefer_effect=declared.prefer_effect, terms=post.terms)

@@ -97,7 +97,7 @@ class Correct(PostPool, frozen=True, tag="correct"):
                 raise Refusal("That post is not rolled yet. `post` replaces it, and `roll` gives its dice.")
         elif not post.dice:
             total = post.total if self.total is None else self.total
-            dice.Pool(post.declared.pool or (dice.SIZES[-1],) * dice.LARGEST_POOL).check_total(total)
+            choosing.check_total(post, total)
             effects = intents.stepped_up(post.declared, self.effect or intents.stepped_up(old, post.effects, by=-1))
             deciding.emit(Chose(post.who, total, effects, how="corrected", action_id=post.action_id))
         elif is_stated:

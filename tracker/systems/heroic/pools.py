@@ -86,7 +86,7 @@ def stated_usual(fight: HeroicFight, who: Id) -> list[int]:
             *notation.pool(combatant.texts["pool"]),
         ]
     last = fight.usual.get(who)
-    if not last or "mob" in combatant.stats or (combatant.shut_down and own_traits(fight, who)):
+    if not last or "mob" in combatant.stats or ((combatant.shut_down or len(last.pool) < 2) and own_traits(fight, who)):
         return []
     return list(last.pool if last.own_dice is None else last.own_dice)
 

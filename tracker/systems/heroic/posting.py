@@ -162,7 +162,7 @@ class PostPool(ForEach, frozen=True, tag="post"):
             rolling.emit_roll(deciding, owed, rolling.rolled(owed, pool, faces))
             choosing.choose_as_stated(deciding, post, self.total, self.effect)
         elif self.total is not None:
-            dice.Pool(pool.sides or (dice.SIZES[-1],) * dice.LARGEST_POOL).check_total(self.total)
+            choosing.check_total(post, self.total)
             rolling.emit_roll(deciding, owed, Rolled(post.who, owed.what, "table", total=self.total))
 
     def _make_room(self, deciding: Deciding[HeroicFight], who: Id, *, reaction: bool) -> Post | None:

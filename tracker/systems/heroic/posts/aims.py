@@ -16,7 +16,7 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 _RECOVERS = re.compile(
     r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
 )
-_AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
+_AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|add\w* to|feed\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
 _TITLE = r"""[A-Z][\w'-]*(?: (?:(?:in|of|the|to|on|by|a|and|up) ){0,2}[A-Z][\w'-]*)*"""
 _QUOTED = r'"([^"]{1,60})"'
 _PLAIN_WORD = r"(?!d[0-9])[a-z-]+"
@@ -29,7 +29,7 @@ _NAME_AFTER = re.compile(
     r"(?: [dD][0-9]+)?(?:[:,]| -| called| named| of| is)? \(?"
     rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
 )
-_NAME_LATER = re.compile(rf"(?::| -) ({_TITLE})\W*$")
+_NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it) ({_TITLE})\W*$")
 _QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
 _TITLE_BEFORE_A_DIE = re.compile(rf"(?<!\w)({_TITLE}) (?:at |\()?$")
@@ -114,10 +114,19 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
         )
     loose += [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
     words.use(token for token, _ in loose)
+    _give_to_the_die_beside(roll.effects, loose)
     names = list(dict.fromkeys(name for _, name in sorted(loose, key=lambda pair: pair[0].start)))
     aim.harms = _share_out(words, roll.effects, names)
     if _RECOVERS.search(said) and not aim.purpose:
         aim.purpose = "recover"
+
+
+def _give_to_the_die_beside(effects: list[Effect], loose: list[tuple[Token, str]]) -> None:
+    """Where a second effect die has a sentence of its own, what that names is for it alone."""
+    for effect in effects[1:]:
+        beside = [name for token, name in loose if token.sentence == effect.die.sentence != effects[0].die.sentence]
+        if len(beside) == 1 and not (effect.harm or effect.target):
+            effect.harm = beside[0]
 
 
 def _is_a_purpose(words: Words, token: Token) -> bool:

@@ -1,6 +1,7 @@
 """Finds which dice each run of numbers in a post is the faces of."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -25,10 +26,24 @@ def read(words: Words, items: list[Item]) -> list[int]:
             _hand_out(numbers(run), owners)
             words.use(run)
             rolls.append((run, owners))
+    _drop_repeats(words, items)
     whole_rolls = [(run, owners) for run, owners in rolls if len(owners) > 2 or len(numbers(run)) > 2]
     if len(whole_rolls) > 1 and not _are_by_size(whole_rolls):
         _keep_one_roll(words, whole_rolls, items)
     return [sum(numbers(run)) for run, _ in rolls]
+
+
+def _drop_repeats(words: Words, items: list[Item]) -> None:
+    """After the roll, "the d10 came up 1" is one of its dice again."""
+    for item in [each for each in items if each.faces and words.before(each.token).endswith("the ")]:
+        earlier = [each for each in items if each.faces and each.token.sentence < item.token.sentence]
+        if not earlier:
+            continue
+        rolled = Counter(die for each in earlier for die in zip(each.sizes, each.faces, strict=True))
+        is_repeated = Counter(zip(item.sizes, item.faces, strict=True)) <= rolled
+        if is_repeated or words.ask(item.tokens, "Is {} one more die of the roll?", "yes", PASS_OVER) == PASS_OVER:
+            words.use(item.tokens, "one of the dice again")
+            items.remove(item)
 
 
 def before_their_dice(words: Words) -> list[Item]:

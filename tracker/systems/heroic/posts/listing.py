@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from events.sheet import Ability
 from tracker.systems.heroic import dice, pools
-from tracker.systems.heroic.abilities import AFFILIATION, standard_group
+from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, of_kind, sizes
 
 _LABELS = "AGXSJW"
@@ -57,7 +57,23 @@ def items_in(words: Words) -> list[Item]:
             items[run[-1]].label = items[run[-1]].label or run[0]
     found = list(items.values())
     found += [Item(token, list(token.value[1].dice), token) for token in _listed_traits(words, found)]
-    return sorted(found, key=lambda item: item.token.start)
+    return sorted([*found, *_hindrances(words, found)], key=lambda item: item.token.start)
+
+
+def _hindrances(words: Words, items: list[Item]) -> Iterator[Item]:
+    """A sentence's only Distinction goes with a lone d4 in it, or is at d4 if it is said to hinder."""
+    for sentence in words.sentences:
+        named = [each for each in of_kind(sentence, "A") if standard_group(each.value[1].group) == DISTINCTION]
+        if len(named) != 1:
+            continue
+        own = next((item for item in items if item.label is named[0]), None)
+        four = next((item for item in items if item.token in sentence and item.sizes == [4] and not item.label), None)
+        if four and not own and len(of_kind(sentence, "D")) == 1:
+            four.label = named[0]
+        elif of_kind(sentence, "V") and own and own.is_only_named:
+            own.sizes = [4]
+        elif of_kind(sentence, "V") and not (own or of_kind(sentence, "D")):
+            yield Item(named[0], [4], named[0])
 
 
 def _label_by_size(words: Words, traits: list[Token], items: list[Item]) -> None:
@@ -99,7 +115,7 @@ def _listed_traits(words: Words, items: list[Item]) -> list[Token]:
     """Those without a die that stand in a list, beside other traits or dice."""
     in_items = {token for item in items for token in item.tokens}
     code = "".join("i" if token in in_items else "_" if token.fate else token.kind for token in words.tokens)
-    member, gap = r"(?:[Ai]|\([^()n]{1,12}\))+", rf"(?:[{_SEPARATORS}]{{1,2}}|(?<=nA)n|n(?=An|A$))"
+    member, gap = r"(?:[Ai]V?|\([^()n]{1,12}\))+", rf"(?:[{_SEPARATORS}]{{1,2}}|(?<=nA)n|n(?=An|A$))"
     listed = []
     for match in re.finditer(rf"{member}(?:{gap}{member})+", code):
         listed += [token for token in words.tokens[match.start() : match.end()] if token.kind == "A"]
@@ -145,7 +161,12 @@ def _goes_on(words: Words, so_far: list[Item], previous: list[Item], sentence: l
 def is_a_pool(mention: Sequence[Item]) -> bool:
     """The story may name two powers, but only a pool names an Affiliation too."""
     traits = [item.trait[1] for item in mention if item.trait and item.is_only_named]
-    return len(traits) < len(mention) or any(standard_group(trait.group) == AFFILIATION for trait in traits)
+    is_a_hindrance = len(mention) == 1 and mention[0].sizes == [4]
+    return (
+        is_a_hindrance
+        or len(traits) < len(mention)
+        or any(standard_group(trait.group) == AFFILIATION for trait in traits)
+    )
 
 
 def one_pool(words: Words, items: Sequence[Item]) -> list[Item]:
@@ -160,7 +181,7 @@ def one_pool(words: Words, items: Sequence[Item]) -> list[Item]:
         if _repeats(other, pool):
             pool = _with_labels_of(other, pool)
             words.use(token for item in other for token in item.tokens)
-        elif len(other) == 1 and other[0].label and other[0].label.kind == "G" and _lacks_a_bought_die(pool):
+        elif len(other) == 1 and _is_named_apart(other[0], pool):
             pool = [*pool, *other]
             words.use(other[0].tokens)
         else:
@@ -173,8 +194,11 @@ def _fullness(mention: list[Item]) -> tuple[bool, bool, int]:
     return count > 1, not all(item.is_only_named for item in mention), count
 
 
-def _lacks_a_bought_die(pool: list[Item]) -> bool:
-    return all(item.trait and not item.faces for item in pool)
+def _is_named_apart(item: Item, pool: list[Item]) -> bool:
+    """A stunt's die, or a Distinction at d4, which a list of traits leaves out."""
+    is_new = item.trait and item.sizes == [4] and all(each.trait != item.trait for each in pool)
+    is_bought = item.label and item.label.kind == "G"
+    return bool(is_new or is_bought) and all(each.trait and not each.faces for each in pool)
 
 
 def _repeats(other: list[Item], pool: list[Item]) -> bool:

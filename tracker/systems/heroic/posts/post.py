@@ -18,6 +18,7 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _STORY = "part of the story"
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
+_BUYS = re.compile(r"(?<!to )(?<!can )\b(?:buy|bought|activat)")
 _USUAL = "their usual pool"
 
 
@@ -177,14 +178,16 @@ def _ask_about_game_words(words: Words, roll: Roll) -> None:
         else:
             words.ask([token], "It steps, splits or doubles a die at {}. Are the dice written as they end up?", "yes")
     for token in words.unsettled("H"):
-        if 1 in roll.faces and not re.search(r"\b(?:buy|bought|activat)", words.sentence_of(token)):
+        if (1 in roll.faces or roll.ones) and not _BUYS.search(words.sentence_of(token)):
             words.use([token])
         elif not (
             words.sentence_has(token, "PDM") or re.search(r"\b(?:buy|bought|activat|roll)", words.sentence_of(token))
         ):
             words.pass_over([token], _STORY)
+    words.use(words.unsettled("V") if 4 in sizes_of(roll.pool) else ())
+    words.pass_over([each for each in words.unsettled("V") if not words.sentence_has(each, "ADP")], _STORY)
     words.pass_over([token for token in words.unsettled("F") if token.text == "limit"], _STORY)
     for sentence in words.sentences:
-        if left := [token for token in sentence if not token.fate and token.kind in "DNLPHFG"]:
+        if left := [token for token in sentence if not token.fate and token.kind in "DNLPHFGV"]:
             words.ask(left, "Roundbook does not act on {}. Do that by hand if need be.", PASS_OVER)
     words.pass_over(words.unsettled("TEM"), _STORY)

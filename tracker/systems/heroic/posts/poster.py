@@ -12,7 +12,7 @@ ATTACKS = re.compile(
     r" (?:attack|hit|strike|blast|punch|kick|swing|fire|shoot|charge|slam|smash|grab|throw|hurl|slash|lunge|zap"
     r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash)"
 )
-_STARTS_A_CLAUSE = re.compile(r"""(?:^|[,.!?:"]|\b(?:as|and|but|then))\s*(?:(?:doc|dr|mr|ms)\.? )?$""")
+_STARTS_A_CLAUSE = re.compile(r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says))\s*(?:(?:doc|dr|mr|ms)\.? )?$""")
 _THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post)\b")
 
 

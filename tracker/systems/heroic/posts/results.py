@@ -134,6 +134,7 @@ def _effects(words: Words, results: Results) -> None:
 def _totals(words: Words, results: Results) -> None:
     after_the_word = rf"T(?:w{{0,2}}o?C?)[:=>-]?\(?(?:{_SUM}(?:=N)?|N(?:{_ADDENDS})?)"
     for pattern in (
+        r"TN&N(?=[,.n]|$)",
         after_the_word,
         rf"K{_SUM}(?:=N)?T?|KN[&,]N(?:=N)?T?",
         rf"{_SUM}=NT",

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -86,6 +87,8 @@ def _settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         same = [effect for effect in stated.effects if [effect.size] == first.sizes]
         if re.search(r"(?:\(\+ ?|\badd(?:s|ing)? )$", words.before(first.token)) and not first.faces:
             words.pass_over([first.token], "the total has it already")
+        elif words.sentence_has(first.token, "P") and words.before(first.token).endswith(" back with my "):
+            words.pass_over([first.token], "a defence lands nothing")
         elif len(first.sizes) > 1:
             continue
         elif same and not words.sentence_has(first.token, "GP"):
@@ -133,8 +136,20 @@ def _take_as_stated(words: Words, roll: Roll, stated: Results, terms: Terms) -> 
         if len(total.addends) > terms.summed:
             _charge_for_more_dice(words, total, roll, len(total.addends) - terms.summed)
     roll.ones = max((of_kind(run, "N#")[0].value for run in stated.ones), default=0)
+    _faces_without_dice(words, roll, terms)
     _check_keeps(words, stated, terms)
     _settle_numbers(words, roll)
+
+
+def _faces_without_dice(words: Words, roll: Roll, terms: Terms) -> None:
+    """Beside a total that they give, all that counts is their 1s."""
+    for run in words.find("(?<=R):?N(?:[,&]?N)*") if roll.total is not None else ():
+        shown = numbers(run)
+        sums = {sum(each) for each in combinations(shown[: dice.LARGEST_POOL], min(terms.summed, 3))}
+        if shown == [1] or (len(shown) > 2 and not roll.pool and roll.total in sums):
+            words.pass_over([each for each in run if each.value != 1], "faces whose dice are not named")
+            words.use(each for each in run if each.value == 1)
+            roll.ones = max(roll.ones, shown.count(1))
 
 
 def _check_keeps(words: Words, stated: Results, terms: Terms) -> None:
@@ -153,6 +168,7 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
         is_possible = dice.choice_that_gives(rolled, offer.value, [each.size for each in effects], dice.PLAIN)
         if not (is_possible and offer.adds_up and offer.is_from(roll.faces)):
             words.ask(offer.tokens, "The faces do not give {}.", "go by the faces")
+        words.pass_over(offer.tokens, "a bot's suggestion")
     for run in words.find("N(?:[,+]?N)+"):
         if sorted(numbers(run)) == sorted(sizes_of(roll.pool)):
             words.use(run, "the dice again")
@@ -217,10 +233,10 @@ def _settle_numbers(words: Words, roll: Roll) -> None:
         is_too_high = token.value > unannounced.HIGHEST_TOTAL and not words.sentence_has(token, "D")
         is_of_the_story = _COUNTED_THING.match(words.after(token)) or token.is_spoken or is_too_high
         is_of_the_story = is_of_the_story or _is_a_label_or_a_time(words, token, roll)
-        if token.value == roll.total:
-            words.use([token], "the total again")
-        elif words.before(token).endswith(" not "):
+        if words.before(token).endswith(" not "):
             words.pass_over([token], "what it is not")
+        elif token.value == roll.total:
+            words.use([token], "the total again")
         elif is_of_the_story and not words.sentence_has(
             token, "TE" if token.value > unannounced.HIGHEST_TOTAL else "TER"
         ):

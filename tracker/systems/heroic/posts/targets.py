@@ -30,6 +30,7 @@ _FOLLOWERS = re.compile(
 )
 _ONLY_DEFENDS = re.compile(
     r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?defen|defen\w+ only|no attack|not attacking|no effect d)"
+    r"|n't attack"
 )
 _DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shields?)")
 _REACTS = re.compile(
@@ -46,11 +47,11 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     said = " ".join(
         words.sentence_of(each[0]) for each in words.sentences if each and each[0].sentence not in about_points
     )
-    if (_ONLY_DEFENDS.search(said) and not roll.effects) or (_REACTS.search(said) and not foes):
+    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
+    if (_ONLY_DEFENDS.search(said) and not roll.effects) or (may_defend and not (foes or ATTACKS.search(said))):
         return []
     likely = _likely(words, fight, poster, foes)
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
-    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
     if not may_defend and ((len(likely) == 1 and not is_area) or (not foes and len(standing) == 1)):
         return likely or standing
     if is_area and len(likely) > 1 and len(roll.effects) in (0, len(likely)):

@@ -26,7 +26,7 @@ _HEADINGS = [
     for pattern in (
         r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
         r"from: (?P<who>.{1,200})$",
-        rf"\[?{_WHEN}\]?(?: -)? <?(?P<who>[^:<>]{{1,60}})[:>]",
+        rf"\[?{_WHEN}\]?(?: -)? <?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
         r"<(?P<who>[^<>]{1,60})>",
         r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) (?P<who>[^.:!?»·,0-9]{1,60})$",
         rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{_WHEN}.*$",
@@ -37,8 +37,8 @@ _HEADINGS = [
 _BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot")
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
-_GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master)\b")
-_LABEL = re.compile(r"(?P<who>[^:]{1,60})(?::|$)")
+_GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master)(?: post| here)?\b")
+_LABEL = re.compile(r"(?P<who>[^:.]{1,60})(?:[:.]|$)")
 
 _NOISE = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
@@ -54,6 +54,7 @@ _NOISE = [
             r"(?:\bmsg|\bpost) ?#[0-9]+|^#[0-9]+$|^last edited.*$|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
+        (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
         (_WHEN, "when it was posted"),
         (r"\b[0-9]+(?:st|nd|rd|th)\b(?! (?:di?c?e|effect|power|distinction|specialt))", "part of the story"),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
@@ -153,8 +154,11 @@ class Cast(NamedTuple):
     is_npc: Callable[[Id], bool]
 
 
-def _opened_by(line: Line, cast: Cast) -> tuple[Message, bool] | None:
-    """The message that a line would start, and whether it certainly does."""
+def _opened_by(line: Line, cast: Cast, *, is_all_wrote: bool) -> tuple[Message, bool] | None:
+    """The message that a line would start, and whether it certainly does.
+
+    "Ada wrote:" starts a quote, unless the paste itself starts so.
+    """
     heading = next(filter(None, (pattern.match(line.plain) for pattern in _HEADINGS)), None)
     if (
         heading
@@ -169,6 +173,8 @@ def _opened_by(line: Line, cast: Cast) -> tuple[Message, bool] | None:
     if label and _GM.fullmatch(label["who"]):
         return Message(None, True, [line], {0: label.end()}), True
     who, end = cast.starting(line.plain) or (None, 0)
+    if who is not None and line.plain[end:] == " wrote:" and is_all_wrote:
+        return Message(who, lines=[line]), True
     rest = re.match(r"(?: \([^()]{1,40}\))?(?::|$)", line.plain[end:])
     if who is not None and rest:
         return Message(who, lines=[line], headings={0: end + rest.end()}), not cast.is_npc(who)
@@ -179,8 +185,9 @@ def _opened_by(line: Line, cast: Cast) -> tuple[Message, bool] | None:
 
 def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]:
     piece, is_certain = Message(), True
+    is_all_wrote = next((line.plain for line in lines if line.plain), "").endswith(" wrote:")
     for line in lines:
-        opened = _opened_by(line, cast)
+        opened = _opened_by(line, cast, is_all_wrote=is_all_wrote)
         is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
         if opened and (opened[1] or not is_a_bots_reply):
             yield piece, is_certain

@@ -7,7 +7,7 @@ A token's kind is one character, so that a phrase is a regular expression over a
     T total      E effect              R roll                  S a kind of stress      P Plot Point       M doom
     K keep       H a 1, or hitch       B best                  G push or stunt         U step             Y split
     Z double     I instead of          J complication          W asset                 F SFX or Limit     o on, at, to
-    n a line break                     _ anything that is settled
+    V hindrance  n a line break        _ anything that is settled
 
 Punctuation stands for itself, with one sign for each family: ( ) , + & : = > / - and a full stop.
 """
@@ -47,6 +47,7 @@ _DIE_TIMES = re.compile(rf"(?i)(?<!\w)({_N})?d({_N})(?:(?:{_TIMES})({_N})(?!\w)|
 # The gap that d8d6 lacks, and the k2 of {1d6 + 2d8}k2
 _BETWEEN_DICE = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02]))(?=d[0-9])")
 _KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
+_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]00\b)")
 # 7+6 is 13
 _SUM_IN_WORDS = re.compile(rf"(?<![\w+])({_N}(?: ?\+ ?{_N}){{1,3}}) (?:is|makes|for|gives) (?=[0-9])")
 # T13 / E d10
@@ -62,7 +63,7 @@ def spelled_out(text: str) -> str:
         count, size, *times = match.groups()
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
-    text = _SUM_IN_WORDS.sub(r"\1 = ", text)
+    text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))
     text = _T_AND_E.sub(r"total \1, effect d", text)
     text = _KEEP.sub(r" keep \1", _BETWEEN_DICE.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
     return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
