@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import listing
@@ -18,7 +17,7 @@ _FACES = "they are the faces"
 
 def read(words: Words, items: list[Item]) -> list[int]:
     """Gives the items their faces. The result is the sums that a bot may print for parts of the roll."""
-    runs = [part for run in words.find(_RUN) for part in _cut_at_words(words, run)]
+    runs = words.runs_of_numbers(_RUN)
     has_bare_faces = len(words.find(r"D\)?N")) > 1
     rolls = []
     for run in runs:
@@ -56,14 +55,6 @@ def before_their_dice(words: Words) -> list[Item]:
         words.use([*run, die])
         items.append(item)
     return items
-
-
-def _cut_at_words(words: Words, run: list[Token]) -> list[list[Token]]:
-    """Fillers are no tokens, but they end the faces of "7, 8, 4, so that's 15"."""
-    for at, (first, second) in enumerate(pairwise(run), 1):
-        if re.search(r"(?i)\b(?!an?\b)[a-z]", words.text[first.end : second.start]):
-            return [part for part in (run[:at], *_cut_at_words(words, run[at:])) if numbers(part)]
-    return [run]
 
 
 def _are_by_size(rolls: Sequence[tuple[list[Token], list[Item]]]) -> bool:

@@ -51,7 +51,7 @@ def items_in(words: Words) -> list[Item]:
         _label_by_size(words, of_kind(run, "A"), [items[token] for token in of_kind(run, "D")])
     for run in words.find(r"[^,+&/.n_]*D[^,+&/.n_]*"):
         _label_neighbours(run, items)
-    for run in words.find(r"G[(:,wo]{1,12}D(?![,+&]?D)"):  # A stunt's die may come after its name.
+    for run in words.find(r"G[(:,woN_]{1,12}D(?![,+&]?D)"):  # A stunt's die may come after its name.
         is_bought = any(each.kind == "P" for each in words.sentences[run[0].sentence])
         if is_bought or run[-1].value == ((8,) if run[0].value.startswith("stunt") else (6,)):
             items[run[-1]].label = items[run[-1]].label or run[0]

@@ -13,6 +13,7 @@ from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Effect
 from tracker.systems.heroic.posts.rolls import Roll
 from tracker.systems.heroic.posts.spends import Spends
+from tracker.systems.heroic.posts.targets import is_for_each
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
@@ -87,9 +88,7 @@ def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: boo
             roll.effects = [Effect(int(answer[1:]), words.tokens[0])]
         else:
             aim.targets, aim.harms, aim.purpose = [], [], ""
-    if len(roll.effects) == 1 < len(aim.targets) and re.search(
-        r"\b(?:each|apiece|all|both)\b", words.after(roll.effects[0].die)
-    ):
+    if len(roll.effects) == 1 < len(aim.targets) and is_for_each(words, roll):
         roll.effects *= len(aim.targets)
     wanted = max(len(aim.targets), 1) + 1
     if "effect" in spent.bought and max(len(roll.effects), len(aim.harms)) < wanted:

@@ -13,7 +13,7 @@ ATTACKS = re.compile(
     r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash)"
 )
 _STARTS_A_CLAUSE = re.compile(r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says))\s*(?:(?:doc|dr|mr|ms)\.? )?$""")
-_THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post)\b")
+_THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post|going|gonna)\b")
 
 
 def by_names(words: Words, fight: HeroicFight) -> Id | None:

@@ -24,6 +24,7 @@ from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 
 _ALREADY_IN = "it is already in"
 _MOST_HEROES_TRIED = 12
+_SIGNED_BY_THE_GM = re.compile(r"(?i)[(\[](?:watcher|gm)[:\]]|-- ?(?:the )?(?:watcher|gm)$")
 _ASKS_FOR_PLAY = re.compile(r"(?i)\breact|roll for me|\bdefen[^.\n]*[0-9]")
 _PASSES = re.compile(
     r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b"
@@ -69,8 +70,15 @@ class _Paste:
         if len(rolls) != 2:
             return len(rolls) < 2
         rolled, taken = (self._words(each, each.author) for each in rolls)
-        has_only_faces = len(rolled.unsettled("N")) > 2 and not re.search("(?<![BN)])E", rolled.code)
-        return has_only_faces and len(taken.unsettled("D")) < 3 and not taken.unsettled("A")
+        has_no_result = not re.search("(?<![BN)])E", rolled.code) and (
+            len(rolled.unsettled("N")) > 2 or not rolled.unsettled("TN")
+        )
+        return (
+            has_no_result
+            and len(taken.unsettled("D")) < 3
+            and len(taken.unsettled("A")) < 2
+            and bool(taken.unsettled("N"))
+        )
 
     def read(self, messages: list[Message]) -> Iterator[Reading]:
         is_alone = self.is_alone = len(messages) == 1
@@ -87,7 +95,7 @@ class _Paste:
 
     def _guess_author(self, message: Message) -> Id | None:
         words = self._words(message)
-        if message.is_the_gms:
+        if message.is_the_gms or _SIGNED_BY_THE_GM.search(words.text):
             return poster.of_the_watchers(words, self.fight)
         if named := words.unsettled("C") and poster.by_names(words, self.fight):
             return named

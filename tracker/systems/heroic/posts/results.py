@@ -15,6 +15,7 @@ _ADDENDS = r"\(N(?:[+,&]N)*\)"
 _ONE_EFFECT = r"(?:D\(?S?\)?(?:w?o?C)?|C[:=-]?DS?)"
 # After the first, a die that has a trait or a face belongs to the pool.
 _MORE_EFFECTS = rf"(?:(?:[,&+/]{{1,2}}|n(?=C[:=-]?D|DS?oC)|(?=D)){_ONE_EFFECT}(?![A]|[:=>(]N))*"
+_MOST_KEPT = 5
 _ANOTHER = re.compile(r"\b(?:second|2nd|third|extra|another|additional|other) (?:\w+ )?$")
 
 
@@ -72,6 +73,8 @@ def read(words: Words) -> Results:
     _effects(words, results)
     _totals(words, results)
     for run in words.find(r"K(?:B|w)?N(?![+&,]N)"):
+        if run[-1].value > _MOST_KEPT or "the" in words.said(run).split():
+            continue  # It is a face.
         results.keeps.append(run)
         words.use(run)
         words.drop(run)
@@ -145,8 +148,9 @@ def _totals(words: Words, results: Results) -> None:
             if not is_a_count:
                 results.totals.append(total_in(run))
                 words.use(token for token in run if token.kind != "C")
-    for run in words.find(r"(?<![DN)])N\((?:N\+N|NoD[,&+]NoD)\)"):  # As in "17 (10+7)".
-        if (total := total_in(run)).adds_up:
+    for run in words.find(r"(?<![DN,])N&NN(?![,&]?N)|(?<![DN)])N\((?:N\+N|NoD[,&+]NoD)\)"):  # As in "17 (10+7)".
+        *addends, last = numbers(run)
+        if (total := Total(last, addends, run) if run[1].kind == "&" else total_in(run)).adds_up:
             results.totals.append(total)
             words.use(run)
 

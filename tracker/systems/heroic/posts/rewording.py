@@ -4,7 +4,7 @@ import re
 
 from tracker import limits
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
+from tracker.systems.heroic.posts.tokens import Token, Words, numbers, of_kind
 
 _BEFORE = "what the die was before"
 # What comes before the 2 of "Rolling 2 d8"
@@ -24,8 +24,10 @@ def _other_senses(words: Words) -> None:
     for _, die in words.find("[#o]L"):  # As in "two d8s", or "on the d8s".
         if plural := re.fullmatch("(?i)d([0-9]+)s", die.text):
             die.kind, die.value = "D", (int(plural[1]),)
-    for run in words.find("#T|T[:=]?#(?![DLw])"):  # As in "fifteen total".
+    for run in words.find("#T|T[:=]?#(?![DLw])|#(?=,D)"):  # As in "fifteen total".
         of_kind(run, "#")[0].kind = "N"
+    for *faces, total in words.find("N[&+]N#"):  # As in "9 and 6 for fifteen".
+        total.kind = "N" if sum(numbers(faces)) == total.value else "#"
     for first, second in words.find("[UYZ]w"):  # As in "a Splitting Headache".
         if first.text.istitle() and second.text.istitle() and first.end + 1 == second.start:
             first.kind = "w"

@@ -17,7 +17,9 @@ from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, numbers
 _BOTS_SUM = "a roller's sum, which is no total in this game"
 _EDIT = re.compile(r"(?i)\b(?:edit|correction) ?:")
 _TIMES = ("until", "till", "after", "before", "by", "around")
-_CORRECTS = re.compile(r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really)\b")
+_CORRECTS = re.compile(
+    r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really|no|so|add\w*)\b"
+)
 _COUNTED_THING = re.compile(
     r"(?: (?:or|to) [0-9]+)?[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
 )
@@ -45,6 +47,7 @@ class Roll:
 
 def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> Roll:
     """`terms` are those of the SFX and points that the post names. What `is_typed` is a pool, and no post."""
+    limits.within(len(words.unsettled("DNA")), limits.WORDS_OF_A_ROLL, "dice, traits and numbers in a post")
     stated = results.read(words)
     if is_typed or not re.search("^n*N,?Dn*$|[^DN,+&n]", words.code):
         _bare_sizes(words)
@@ -85,11 +88,11 @@ def _settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         if others or (first.label and first.label.kind in "AGX"):
             continue
         same = [effect for effect in stated.effects if [effect.size] == first.sizes]
-        if re.search(r"(?:\(\+ ?|\badd(?:s|ing)? )$", words.before(first.token)) and not first.faces:
+        if re.search(r"(?:[(,] ?\+ ?|\badd(?:s|ing)? )$", words.before(first.token)) and not first.faces:
             words.pass_over([first.token], "the total has it already")
         elif words.sentence_has(first.token, "P") and words.before(first.token).endswith(" back with my "):
             words.pass_over([first.token], "a defence lands nothing")
-        elif len(first.sizes) > 1:
+        elif len(first.sizes) != 1:
             continue
         elif same and not words.sentence_has(first.token, "GP"):
             words.use([first.token], "the effect die again")
@@ -135,10 +138,20 @@ def _take_as_stated(words: Words, roll: Roll, stated: Results, terms: Terms) -> 
         roll.total = total.value
         if len(total.addends) > terms.summed:
             _charge_for_more_dice(words, total, roll, len(total.addends) - terms.summed)
+    _raise_by_a_bought_die(words, roll, terms)
     roll.ones = max((of_kind(run, "N#")[0].value for run in stated.ones), default=0)
     _faces_without_dice(words, roll, terms)
     _check_keeps(words, stated, terms)
     _settle_numbers(words, roll)
+
+
+def _raise_by_a_bought_die(words: Words, roll: Roll, terms: Terms) -> None:
+    """As in "a PP to add my 4, so 16", after a total of 12."""
+    for sentence in words.sentences if roll.total is not None and terms.summed > dice.PLAIN.summed else ():
+        left = [token for token in of_kind(sentence, "N") if not token.fate]
+        if len(left) == 2 and left[1].value - left[0].value == roll.total:
+            roll.total = left[1].value
+            words.use(left)
 
 
 def _faces_without_dice(words: Words, roll: Roll, terms: Terms) -> None:
@@ -176,12 +189,12 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
     total = _one_total(words, _without_a_bots_sum(words, roll, stated.totals, best))
     roll.total = total.value if total else None
     _check_the_choice(words, roll, total, terms)
+    _settle_numbers(words, roll)
     for token in words.unsettled("N"):
-        if token.value == (roll.total or best):
+        if token.value == best and roll.total is None:
             words.use([token], "the total again")
         elif token.value in (sum(roll.faces), *part_sums):
             words.pass_over([token], _BOTS_SUM)
-    _settle_numbers(words, roll)
 
 
 def _without_a_bots_sum(words: Words, roll: Roll, totals: list[Total], best: int) -> list[Total]:
@@ -232,27 +245,27 @@ def _settle_numbers(words: Words, roll: Roll) -> None:
     for token in words.unsettled("N"):
         is_too_high = token.value > unannounced.HIGHEST_TOTAL and not words.sentence_has(token, "D")
         is_of_the_story = _COUNTED_THING.match(words.after(token)) or token.is_spoken or is_too_high
-        is_of_the_story = is_of_the_story or _is_a_label_or_a_time(words, token, roll)
+        is_of_the_story = is_of_the_story or _is_in_the_story(words, token, roll)
         if words.before(token).endswith(" not "):
             words.pass_over([token], "what it is not")
+        elif is_of_the_story and not words.sentence_has(token, "TE" if is_too_high else "TER"):
+            words.pass_over([token], "part of the story")
         elif token.value == roll.total:
             words.use([token], "the total again")
-        elif is_of_the_story and not words.sentence_has(
-            token, "TE" if token.value > unannounced.HIGHEST_TOTAL else "TER"
-        ):
-            words.pass_over([token], "part of the story")
 
 
-def _is_a_label_or_a_time(words: Words, number: Token, roll: Roll) -> bool:
-    """As in "Warehouse 4" or "until 9". Once the roll is known, any word will do before it."""
+def _is_in_the_story(words: Words, number: Token, roll: Roll) -> bool:
+    """As in "Warehouse 4" or "until 9", or in a long sentence that has nothing of the roll and corrects nothing."""
     sentence = words.sentences[number.sentence]
     at = sentence.index(number)
-    if not at or sentence[at - 1].kind != "w" or len(of_kind(sentence, "NDL")) > 1:
-        return False
-    word = sentence[at - 1].text
+    word = sentence[at - 1].text if at and sentence[at - 1].kind == "w" else ""
+    if word in _TIMES or (word.istitle() and at > 1 and len(of_kind(sentence, "NLD")) == 1):
+        return True
     is_known = bool(roll.faces) or roll.total is not None
-    is_a_name = word.istitle() and at > 1
-    return word in _TIMES or is_a_name or (is_known and not _CORRECTS.search(words.sentence_of(number)))
+    is_prose = len(of_kind(sentence, "w")) > 3 or (word and is_known and len(of_kind(sentence, "N")) == 1)
+    corrects = _CORRECTS.search(words.sentence_of(number)) and (is_known or not roll.pool)
+    could_be_the_total = not is_known and number.value > 4
+    return bool(is_prose) and not (corrects or could_be_the_total or of_kind(sentence, "DLP"))
 
 
 def ask_about_dice_and_numbers(words: Words, roll: Roll) -> None:
@@ -260,7 +273,8 @@ def ask_about_dice_and_numbers(words: Words, roll: Roll) -> None:
     for token in words.unsettled("L"):
         answer = words.ask([token], "Is {} a die? Write dice like d8 or 2d8.", PASS_OVER, *_if_unrolled(roll))
         _add(roll, token, answer)
-    for run in words.find(r"N(?:\)*[,+&/]?\(*N)*"):
+    for found in words.runs_of_numbers(r"N(?:\)*[,+&/]?\(*N)*"):
+        run = of_kind(found, "N")
         as_total = [f"the total is {run[0].value}"] if len(run) == 1 and not roll.faces else []
         could_be_dice = all(each in dice.SIZES for each in numbers(run)) and _if_unrolled(roll)
         as_dice = [dice.names(numbers(run))] if could_be_dice else []

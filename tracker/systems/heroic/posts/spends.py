@@ -45,7 +45,7 @@ _EARNS = re.compile(
 )
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for )?(?:the |an? |my |1 ?)?$")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
-_HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me with|down to) \w+ ?$")
+_HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me with|down to|up to) \w+ ?$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(r"\b(?:pay|pays|paying) to\b|(?:\b(?:will|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b")
@@ -107,7 +107,7 @@ def _sfx(words: Words) -> list[Sfx]:
 def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]], spends: Spends) -> None:
     said, tokens = words.sentence_of(sentence[0]), [token for run in points for token in run]
     cues = [name for name, cue in _CUES.items() if re.search(cue, said)]
-    if not cues and of_kind(sentence, "E") and len(of_kind(sentence, "D")) > 1 and points:
+    if not cues and of_kind(sentence, "E") and len(of_kind(sentence, "D")) > 1 + len(of_kind(sentence, "U")) and points:
         cues = ["effect"]  # As in "Effect: d10 physical, and d8 Pinned (1 PP)".
     if "pay-tie" in cues and not re.search("react|behind", said):
         cues = [cue for cue in cues if cue != "pay"]

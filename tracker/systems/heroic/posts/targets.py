@@ -14,14 +14,13 @@ from tracker.systems.heroic.state import HeroicFight
 _NOT_AT = re.compile(
     r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav|block|parr|deflect|shrug|soak|escap|fle[ed]|past|away from|free of"
     r"|clear of|instead of|rather than|while|if|unless|whatever|forget|not|from|cover|seeing|watching"
-    r"|was going to|wanted to|saving)\w*"
+    r"|was going to|considered|thought about|love to|wanted to|saving)\w*"
     r"(?: \w+){0,2} $"
 )
 _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|be\b|go\b|for (?:now|later)|to the others)")
-# And words that show it only if another foe is named too
-_PERHAPS_NOT_AT = re.compile(
-    r"\b(?:lets?|(?<!go )(?<!goes )(?<!going )after|before|when|once|since|around|behind)(?: \w+){0,2} $"
-)
+_ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
+_INSTEAD = re.compile(r" instead(?! of)| it is\b")
+_MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
 _IS_SAID_OF = re.compile(
     r" (?:is|was|are|were|has|have|had|can|could|will|would|seems|looks)\b(?! (?:(?:my|the) target|mine))"
 )
@@ -29,8 +28,8 @@ _FOLLOWERS = re.compile(
     r"'s (?:\w+ )?(?:goon|thug|m[ae]n|minion|guard|hench|lackey|flunk|all(?:y|ies)|partner|friend|crew)"
 )
 _ONLY_DEFENDS = re.compile(
-    r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?defen|defen\w+ only|no attack|not attacking|no effect d)"
-    r"|n't attack"
+    r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?(?:defen|dodg)|defen\w+ only|no attack|not attacking"
+    r"|no effect d)|n't attack"
 )
 _DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shields?)")
 _REACTS = re.compile(
@@ -48,12 +47,16 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
         words.sentence_of(each[0]) for each in words.sentences if each and each[0].sentence not in about_points
     )
     may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
-    if (_ONLY_DEFENDS.search(said) and not roll.effects) or (may_defend and not (foes or ATTACKS.search(said))):
+    if (_ONLY_DEFENDS.search(said) and not roll.effects) or (
+        not foes and (_REACTS.search(said) or (may_defend and not ATTACKS.search(said)))
+    ):
         return []
     likely = _likely(words, fight, poster, foes)
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
     if not may_defend and ((len(likely) == 1 and not is_area) or (not foes and len(standing) == 1)):
         return likely or standing
+    if is_area and len(likely) > 1 and len(roll.effects) == 1 and is_for_each(words, roll):
+        return likely
     if is_area and len(likely) > 1 and len(roll.effects) in (0, len(likely)):
         return _in_order_of_effects(roll, likely, foes)
     named = list(dict.fromkeys([*likely, *(token.value for token in foes if token.value in standing)]))
@@ -66,32 +69,32 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     return options[words.ask(foes, f"Who is the target? It names {names or 'no foe'}.", *options)] if options else []
 
 
+def is_for_each(words: Words, roll: Roll) -> bool:
+    """Of its one effect die."""
+    return bool(re.search(r"\b(?:each|apiece|all|both)\b", words.after(roll.effects[0].die)))
+
+
 def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> list[Id]:
-    """Those whom its words plainly aim at, or else the only foe that it names, if nothing speaks against that."""
+    """Those whom it names, and of whom nothing says that they are not attacked."""
     possible = [token for token in foes if not _is_ruled_out(words, token, fight, poster)]
-    aimed = [token for token in possible if not _is_in_doubt(words, token)]
-    plainly = [token for token in aimed if not words.after(token).startswith(("'s", "' "))]
-    names_one = len({token.value for token in foes if not token.is_spoken}) == 1
-    instead = [token for token in aimed if re.match(" instead(?! of)", words.after(token))]
-    tokens = instead or plainly or aimed or (possible if names_one else [])
+    plainly = [token for token in possible if not words.after(token).startswith(("'s", "' "))]
+    instead = [
+        token for token in possible if _INSTEAD.match(words.after(token)) or _MAKE_THAT.search(words.before(token))
+    ]
+    tokens = instead or plainly or possible
     return list(dict.fromkeys(token.value for token in tokens if not fight[token.value].out))
 
 
 def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:
-    """It is in speech, or is dodged, or is an ally's business, or attacks."""
+    """It is in speech or a question, or is dodged, or is an ally's business, or attacks."""
     sentence, after = words.sentences[name.sentence], words.after(name)
     actors = (each for each in sentence if each.start < name.start and (each.kind == "C" or each.text == "I"))
     earlier = [each.value or poster for each in actors]
     is_an_allys = earlier and earlier[-1] != poster and fight[earlier[-1]].side_key == fight[poster].side_key
+    is_a_question = sentence[-1].text == "?" and _ASKS.match(words.sentence_of(name))
     acts = name is sentence[0] and (ATTACKS.match(after) or _IS_SAID_OF.match(after))
     is_beside_the_point = _NOT_AT.search(words.before(name)) or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
-    return bool(name.is_spoken or is_an_allys or acts or is_beside_the_point)
-
-
-def _is_in_doubt(words: Words, name: Token) -> bool:
-    starts_a_sentence = name is words.sentences[name.sentence][0]
-    is_a_label = re.match(r"\s*(?:$|[.:!]|is (?:(?:my|the) target|mine))", words.after(name))
-    return bool((starts_a_sentence and not is_a_label) or _PERHAPS_NOT_AT.search(words.before(name)))
+    return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)
 
 
 def _each_effects_target(roll: Roll) -> list[Id]:

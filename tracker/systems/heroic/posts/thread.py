@@ -28,6 +28,7 @@ _HEADINGS = [
         r"from: (?P<who>.{1,200})$",
         rf"\[?{_WHEN}\]?(?: -)? <?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
         r"<(?P<who>[^<>]{1,60})>",
+        r"(?P<who>[^:.!?]{1,60}) wrote on [^\n]{1,40}:$",
         r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) (?P<who>[^.:!?»·,0-9]{1,60})$",
         rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{_WHEN}.*$",
         rf"(?P<who>(?:(?!{_WHEN})[^:.!?]){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{_WHEN}\]?$",
@@ -37,7 +38,7 @@ _HEADINGS = [
 _BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot")
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
-_GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master)(?: post| here)?\b")
+_GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master)\b(?: post| here| \(\w+\))?")
 _LABEL = re.compile(r"(?P<who>[^:.]{1,60})(?:[:.]|$)")
 
 _NOISE = [

@@ -17,6 +17,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -203,6 +204,17 @@ class Words:
     def find(self, pattern: str) -> list[list[Token]]:
         """Each run of tokens whose kinds match."""
         return [self.tokens[match.start() : match.end()] for match in re.finditer(pattern, self.code)]
+
+    def runs_of_numbers(self, pattern: str) -> list[list[Token]]:
+        """Fillers are no tokens, but they end the faces of "7, 8, 4, so that's 15"."""
+        parts: list[list[Token]] = []
+        for run in self.find(pattern):
+            parts.append(run[:1])
+            for first, second in pairwise(run):
+                if re.search(r"(?i)\b(?!an?\b)[a-z]", self.text[first.end : second.start]):
+                    parts.append([])
+                parts[-1].append(second)
+        return [part for part in parts if numbers(part)]
 
     def unsettled(self, kinds: str) -> list[Token]:
         return [token for token in self.tokens if not token.fate and token.kind in kinds]

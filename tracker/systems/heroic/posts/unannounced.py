@@ -95,7 +95,8 @@ def _loose_effects(
 def _is_of_the_pool(words: Words, item: Item, clause: list[Token]) -> bool:
     has_a_source = item.label and item.label.kind in "AGX"
     is_no_effect = _NO_EFFECT.search(words.before(item.token)) and not of_kind(clause, "E")
-    return bool(item.faces or has_a_source or len(item.sizes) > 1 or is_no_effect)
+    is_no_effect = is_no_effect or "resource" in words.sentence_of(item.token)
+    return bool(item.faces or has_a_source or len(item.sizes) != 1 or is_no_effect)
 
 
 def _effect_of(item: Item, clause: list[Token]) -> Effect:
