@@ -8,8 +8,7 @@ from events.names import same_name
 from tracker import limits
 from tracker.prose import listed
 from tracker.systems.heroic.posts import targets
-from tracker.systems.heroic.posts.results import Effect, stress_of
-from tracker.systems.heroic.posts.rolls import Roll
+from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
@@ -33,7 +32,8 @@ _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it) ({_TITLE})\W*$")
 _QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
 _TITLE_BEFORE_A_DIE = re.compile(rf"(?<!\w)({_TITLE}) (?:at |\()?$")
-_TITLE_AFTER_A_DIE = re.compile(rf' (?:as )?\(?"?({_TITLE})')
+_TITLE_AFTER_A_DIE = re.compile(rf' (?:as |to be |becomes |for )?\(?"?({_TITLE})')
+_NO_STRESS = re.compile(r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)")
 _NOUN = re.compile(r" (?!(?:damage|attack|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)[a-z]")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own) (?:\w+ ){0,2}$")
 
@@ -117,6 +117,8 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
     _give_to_the_die_beside(roll.effects, loose)
     names = list(dict.fromkeys(name for _, name in sorted(loose, key=lambda pair: pair[0].start)))
     aim.harms = _share_out(words, roll.effects, names)
+    if not (aim.harms or aim.purpose) and _NO_STRESS.search(said):
+        aim.harms = [words.ask([], "It is not meant as stress. What is the effect for?", "Complication", "physical")]
     if _RECOVERS.search(said) and not aim.purpose:
         aim.purpose = "recover"
 

@@ -6,7 +6,7 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.abilities import DISTINCTION, standard_group
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import Item, sizes_of
-from tracker.systems.heroic.posts.rolls import Roll
+from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.spends import Spends
 
 _FLAGS = ("pay", "pay-tie", "no-pay", "push", "stunt", "lasting")

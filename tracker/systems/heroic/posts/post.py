@@ -7,11 +7,10 @@ from events.base import Id
 from events.refusal import Refusal
 from tracker.language.words import quote_all
 from tracker.systems.heroic import dice, turns
-from tracker.systems.heroic.posts import aims, command, rewording, rolls, spends
+from tracker.systems.heroic.posts import aims, command, leftovers, rewording, rolls, spends
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import Item, sizes_of
-from tracker.systems.heroic.posts.results import Effect
-from tracker.systems.heroic.posts.rolls import Roll
+from tracker.systems.heroic.posts.results import Effect, Roll
 from tracker.systems.heroic.posts.spends import Spends
 from tracker.systems.heroic.posts.targets import is_for_each
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, of_kind
@@ -53,7 +52,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
         words.pass_over([effect.die for effect in roll.effects], "a defence lands nothing")
         roll.effects, aim.harms = [], []
     _count_the_targets(words, aim)
-    rolls.ask_about_dice_and_numbers(words, roll)
+    leftovers.ask(words, roll)
     _fill_in(words, roll, aim, spent, is_aimed=has_a_target or (needs_a_target and bool(aim.targets or aim.purpose)))
     _bought_dice(words, roll, spent)
     _effects_and_sfx(words, roll, spent)

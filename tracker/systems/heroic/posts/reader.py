@@ -25,7 +25,7 @@ from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 _ALREADY_IN = "it is already in"
 _MOST_HEROES_TRIED = 12
 _SIGNED_BY_THE_GM = re.compile(r"(?i)[(\[](?:watcher|gm)[:\]]|-- ?(?:the )?(?:watcher|gm)$")
-_ASKS_FOR_PLAY = re.compile(r"(?i)\breact|roll for me|\bdefen[^.\n]*[0-9]")
+_ASKS_FOR_PLAY = re.compile(r"(?i)\breact|roll for me|\bdefen[^.\n]*[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)")
 _PASSES = re.compile(
     r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b"
     r"|\bsit(?:ting|s)? this (?:round|one) out\b|\bskip me\b"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from events.base import Id
 from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.tokens import Token, Words, numbers, of_kind, sizes
 
 _SUM = r"\(?N\)?(?:\+\(?N\)?)+"
@@ -58,6 +59,26 @@ class Results:
     keeps: list[list[Token]] = field(default_factory=list)
     """Each says how many dice a bot adds up."""
     ones: list[list[Token]] = field(default_factory=list)
+
+
+@dataclass
+class Roll:
+    """What a post says was rolled, or is to be."""
+
+    pool: list[Item] = field(default_factory=list)
+    total: int | None = None
+    effects: list[Effect] = field(default_factory=list)
+    ones: int = 0
+    adds: int = 0
+    """Dice in the total beyond what its terms allow, which the GM has agreed to charge for."""
+
+    @property
+    def faces(self) -> list[int]:
+        return [face for item in self.pool for face in item.faces]
+
+    @property
+    def dice(self) -> list[dice.Die]:
+        return list(zip(sizes_of(self.pool), self.faces, strict=False))
 
 
 def read(words: Words) -> Results:

@@ -9,13 +9,15 @@ from tracker.systems.heroic.posts.tokens import Token, Words, numbers, of_kind
 _BEFORE = "what the die was before"
 # What comes before the 2 of "Rolling 2 d8"
 _BEFORE_A_COUNT = re.compile(r"(?:^|[,+&({\[/]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding|pool|dice):?)\s*$")
+_ENDS_A_NAME = re.compile(r"[A-Z]\w*\.? $")
 # What comes before a face or a total
 _BEFORE_A_RESULT = re.compile(r"(?:d[0-9]+\)? ?[:=⇒>(\[-]+|\btotal\b[\w :=]{0,8}|(?<![d0-9])[0-9]+[,+]?)\s*$")
 
 
-def reword(words: Words) -> None:
+def reword(words: Words, *, most_of_a_size: int = 6) -> None:
+    """In a post, the 15 of "15 d10" is too many for a count, and so a total."""
     _other_senses(words)
-    _counts(words)
+    _counts(words, most_of_a_size)
     _doom(words)
     _changes(words)
 
@@ -28,9 +30,9 @@ def _other_senses(words: Words) -> None:
         of_kind(run, "#")[0].kind = "N"
     for *faces, total in words.find("N[&+]N#"):  # As in "9 and 6 for fifteen".
         total.kind = "N" if sum(numbers(faces)) == total.value else "#"
-    for first, second in words.find("[UYZ]w"):  # As in "a Splitting Headache".
+    for first, second in words.find("[UYZ]w|w[UYZ]"):  # As in "a Splitting Headache", or "Seeing Double".
         if first.text.istitle() and second.text.istitle() and first.end + 1 == second.start:
-            first.kind = "w"
+            first.kind = second.kind = "w"
 
 
 def _multiply(words: Words, count: Token, die: Token) -> None:
@@ -40,19 +42,21 @@ def _multiply(words: Words, count: Token, die: Token) -> None:
     words.drop([count])
 
 
-def _counts(words: Words) -> None:
+def _counts(words: Words, most: int) -> None:
     pairs = [(count, die) for count, die in words.find("[N#]D") if die.start - count.end == 1 and not die.has_a_count]
     is_numbering = len(pairs) > 2 and all(count.value == at for at, (count, _) in enumerate(pairs, 1))
     last_counted = -1
     for count, die in pairs:
         before = words.before(count)
         follows_a_counted_die = count.start - last_counted == 1
-        if count.kind == "N" and _BEFORE_A_RESULT.search(before) and not follows_a_counted_die:
+        if count.kind == "N" and not follows_a_counted_die and _BEFORE_A_RESULT.search(before):
+            continue
+        if count.value > most and not _ENDS_A_NAME.search(words.text, max(0, count.start - 30), count.start):
             continue
         if count.kind == "#" or follows_a_counted_die or (_BEFORE_A_COUNT.search(before) and not is_numbering):
             _multiply(words, count, die)
             last_counted = die.end
-        elif re.search(r"[A-Z]\w*\.? $", words.text[max(0, count.start - 30) : count.start]):
+        elif _ENDS_A_NAME.search(words.text, max(0, count.start - 30), count.start):
             words.pass_over([count], "part of a name")
         elif not re.search(r"d[0-9]+ $", before):
             several = f"{count.value}{die.text}"

@@ -15,7 +15,7 @@ _CUES = {
         r"react|counter|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:goes|go|hits?|strikes?) first"
         r"|(?:hit|strike|punch|fight)s? back|\bback with|if (?:i )?(?:need|have to|must|lose)"
     ),
-    "effect": rf"{_ONE_MORE}effect|\bdo both\b",
+    "effect": rf"{_ONE_MORE}effect|\bdo both\b|\bkeep (?:my|the) d[0-9]+ (?:too|as well)",
     "other": r"\bresource\b",
     "adds": (
         r"(?:third|3rd) di?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
@@ -45,7 +45,7 @@ _EARNS = re.compile(
 )
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for )?(?:the |an? |my |1 ?)?$")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
-_HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me with|down to|up to) \w+ ?$")
+_HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(r"\b(?:pay|pays|paying) to\b|(?:\b(?:will|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b")

@@ -6,7 +6,7 @@ from events.base import Id
 from events.refusal import Refusal
 from tracker.prose import listed
 from tracker.systems.heroic.posts.poster import ATTACKS
-from tracker.systems.heroic.posts.rolls import Roll
+from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import Token, Words
 from tracker.systems.heroic.state import HeroicFight
 

@@ -52,7 +52,7 @@ _NOISE = [
             "the page's own",
         ),
         (
-            r"(?:\bmsg|\bpost) ?#[0-9]+|^#[0-9]+$|^last edited.*$|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
+            r"(?:\bmsg|\bpost) ?#[0-9]+|^#[0-9]+$|^last edited(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
         (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),

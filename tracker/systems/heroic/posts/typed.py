@@ -5,7 +5,7 @@ import re
 from tracker import limits
 from tracker.language.questions import Asker
 from tracker.systems.heroic.notation import WrittenDice
-from tracker.systems.heroic.posts import rewording, rolls
+from tracker.systems.heroic.posts import leftovers, rewording, rolls
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.tokens import Lexicon, Words, spelled_out
 
@@ -17,14 +17,14 @@ def read_typed(text: str) -> WrittenDice:
     asker = Asker()
     words = Words(" ".join(spelled_out(text).replace(";", ",").split()), asker, _LEXICON)
     speaks_of_doom = bool(words.unsettled("M"))
-    rewording.reword(words)
+    rewording.reword(words, most_of_a_size=limits.NUMBER)
     earnings = words.find(r"\+NP")
     for run in earnings:
         words.use(run)
         words.drop(run)
     roll = rolls.read(words, is_typed=True)
     words.pass_over([token for token in words.unsettled("N") if re.match(" [a-z]{3}", words.after(token))], "a label")
-    rolls.ask_about_dice_and_numbers(words, roll)
+    leftovers.ask(words, roll)
     labels = [
         token for token in words.tokens if token.kind in "wGSJWFXPUYZ" or (token.kind, token.fate) == ("N", "passed")
     ]

@@ -12,9 +12,11 @@ HIGHEST_TOTAL = 36
 # After a number, what shows that it counts something
 _NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for)\b|eff|d[0-9]|w/)[a-z]")
 _THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? )?d[0-9]")
+_ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
 _DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?:[:,]| with| is| of| at)(?: an?)? $")
+_ROLLED = re.compile(r"\b(?:got|rolled)(?: an?)? $")
 # Before a die, what shows that it went into the pool, or is someone's already
 _NO_EFFECT = re.compile(
     r"(?:\b(?:ha[sd]|have|took|carrying|despite|us(?:e|es|ed|ing)|includ\w+|add\w*|plus|my|his|her|their|roll\w*)"
@@ -31,7 +33,7 @@ def read(words: Words, stated: Results, items: list[Item]) -> None:
     loose = list(_loose_effects(words, items, where, has_effects=bool(stated.effects))) if where or faces else []
     if number:
         dice = [effect.die for effect in stated.effects] + [item.token for item, _ in loose]
-        if any(abs(die.sentence - number.sentence) < 3 for die in dice) or _DEFENCE.search(words.before(number)):
+        if any(abs(die.sentence - number.sentence) < 3 for die in dice) or _is_a_defence(words, number):
             stated.totals.append(Total(number.value, [], [number]))
             words.use([number])
         elif not faces:
@@ -40,6 +42,12 @@ def read(words: Words, stated: Results, items: list[Item]) -> None:
     for item, clause in loose:
         if _take(words, stated, _effect_of(item, clause), clause, announced):
             items.remove(item)
+
+
+def _is_a_defence(words: Words, number: Token) -> bool:
+    before = words.before(number)
+    follows_its_traits = _ROLLED.search(before) and "defen" in words.text.casefold() and not of_kind(words.tokens, "D")
+    return bool(_DEFENCE.search(before) or follows_its_traits or re.match(" (?:on|for) defen", words.after(number)))
 
 
 def _lone_number(words: Words, sum_of_faces: int) -> Token | None:
@@ -94,7 +102,7 @@ def _loose_effects(
 
 def _is_of_the_pool(words: Words, item: Item, clause: list[Token]) -> bool:
     has_a_source = item.label and item.label.kind in "AGX"
-    is_no_effect = _NO_EFFECT.search(words.before(item.token)) and not of_kind(clause, "E")
+    is_no_effect = _NO_EFFECT.search(words.before(item.token)) and not of_kind(clause, "EJ")
     is_no_effect = is_no_effect or "resource" in words.sentence_of(item.token)
     return bool(item.faces or has_a_source or len(item.sizes) != 1 or is_no_effect)
 
@@ -120,24 +128,18 @@ def _is_its_target(clause: list[Token], name: Token, die: Token) -> bool:
 
 
 def _take(words: Words, stated: Results, effect: Effect, clause: list[Token], announced: list[Effect]) -> bool:
-    """Beside effect dice that are announced, it is one of them again, or for another target, or else unclear."""
-    is_one_more = of_kind(clause, "E") and re.search(r"\b(?:second|2nd|extra|another) effect", words.after(effect.die))
+    """Beside effect dice that are announced, it is one of them again, or one more. If it is neither, it is left."""
+    is_bought = of_kind(clause, "E") and _ONE_MORE.search(words.after(effect.die))
     is_for_another = effect.target and all(each.target != effect.target for each in announced)
-    is_repeated = effect.size in [each.size for each in announced] and not (
-        is_one_more or (is_for_another and announced[0].target)
-    )
-    said_before = [
-        each for each in stated.effects if each.size == effect.size and each.die.sentence < effect.die.sentence
-    ]
-    if said_before and not announced and words.before(effect.die).endswith("the ") and not effect.target:
-        said_before[0].harm = said_before[0].harm or effect.harm
-        words.use([effect.die, *(of_kind(clause, "S") if said_before[0].harm == effect.harm else ())])
-        return True
-    if announced and not (is_repeated or is_for_another or is_one_more):
-        return False
-    if is_repeated:
-        next(each for each in announced if each.size == effect.size).again = effect.die
-    else:
+    is_apart = is_bought or (is_for_another and all(each.target for each in announced))
+    refers_back = words.before(effect.die).endswith("the ") and not effect.target
+    earlier = [each for each in stated.effects if refers_back and each.die.sentence < effect.die.sentence]
+    same = next((each for each in announced or earlier if each.size == effect.size and not is_apart), None)
+    if same:
+        same.again, same.harm = effect.die, same.harm or effect.harm
+    elif is_bought or is_for_another or not announced:
         stated.effects.append(effect)
-    words.use([effect.die, *(of_kind(clause, "S") if effect.harm and not is_repeated else ())])
+    else:
+        return False
+    words.use([effect.die, *(of_kind(clause, "S") if effect.harm and (same or effect).harm == effect.harm else ())])
     return True

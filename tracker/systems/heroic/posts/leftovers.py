@@ -1,0 +1,93 @@
+"""The dice and numbers that no phrase has claimed: each is part of the story, or is asked about."""
+
+import re
+
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts import listing, unannounced
+from tracker.systems.heroic.posts.listing import Item
+from tracker.systems.heroic.posts.results import Effect, Results, Roll
+from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, numbers, of_kind
+
+_TIMES = ("until", "till", "after", "before", "by", "around")
+_CORRECTS = re.compile(
+    r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really|no|so|add\w*)\b"
+)
+_COUNTED_THING = re.compile(
+    r"(?: (?:or|to) [0-9]+)?[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
+)
+
+
+def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
+    """In a post that has its total, a die on its own is not the pool: "(+2d6)", or "so it's a d4"."""
+    for first, *others in listing.mentions(words, [item for item in items if not item.faces]) if stated.totals else ():
+        if others or (first.label and first.label.kind in "AGX"):
+            continue
+        same = [effect for effect in stated.effects if [effect.size] == first.sizes]
+        if re.search(r"(?:[(,] ?\+ ?|\badd(?:s|ing)? )$", words.before(first.token)) and not first.faces:
+            words.pass_over([first.token], "the total has it already")
+        elif words.sentence_has(first.token, "P") and words.before(first.token).endswith(" back with my "):
+            words.pass_over([first.token], "a defence lands nothing")
+        elif len(first.sizes) != 1:
+            continue
+        elif same and not words.sentence_has(first.token, "GP"):
+            words.use([first.token], "the effect die again")
+            same[0].again = first.token
+        elif words.ask([first.token], "What is {}?", PASS_OVER, "an effect die") != PASS_OVER:
+            stated.effects.append(Effect(first.sizes[0], first.token))
+        items.remove(first)
+
+
+def settle_numbers(words: Words, roll: Roll) -> None:
+    """A number that belongs to the story, as in 30 feet, is passed over. Any other stays to be asked about."""
+    for run in words.find("(?<!N[,&+])N[&+]N(?![,&+]N)"):
+        words.use(run if sum(numbers(run)) == roll.total else (), "the total again")
+    for token in words.unsettled("N"):
+        is_too_high = token.value > unannounced.HIGHEST_TOTAL and not words.sentence_has(token, "D")
+        is_of_the_story = _COUNTED_THING.match(words.after(token)) or token.is_spoken or is_too_high
+        is_of_the_story = is_of_the_story or _is_in_the_story(words, token, roll)
+        if words.before(token).endswith(" not "):
+            words.pass_over([token], "what it is not")
+        elif is_of_the_story and not words.sentence_has(token, "TE" if is_too_high else "TER"):
+            words.pass_over([token], "part of the story")
+        elif token.value == roll.total:
+            words.use([token], "the total again")
+
+
+def _is_in_the_story(words: Words, number: Token, roll: Roll) -> bool:
+    """As in "Warehouse 4" or "until 9", or in a long sentence that has nothing of the roll and corrects nothing."""
+    sentence = words.sentences[number.sentence]
+    at = sentence.index(number)
+    word = sentence[at - 1].text if at and sentence[at - 1].kind == "w" else ""
+    if word in _TIMES or (word.istitle() and at > 1 and len(of_kind(sentence, "NLD")) == 1):
+        return True
+    is_known = bool(roll.faces) or roll.total is not None
+    is_prose = len(of_kind(sentence, "w")) > 3 or (word and is_known and len(of_kind(sentence, "N")) == 1)
+    corrects = _CORRECTS.search(words.sentence_of(number)) and (is_known or not roll.pool)
+    could_be_the_total = not is_known and number.value > 4
+    return bool(is_prose) and not (corrects or could_be_the_total or of_kind(sentence, "DLP"))
+
+
+def ask(words: Words, roll: Roll) -> None:
+    """Whatever no phrase has claimed."""
+    for token in words.unsettled("L"):
+        answer = words.ask([token], "Is {} a die? Write dice like d8 or 2d8.", PASS_OVER, *_if_unrolled(roll))
+        _add(roll, token, answer)
+    for found in words.runs_of_numbers(r"N(?:\)*[,+&/]?\(*N)*"):
+        run = of_kind(found, "N")
+        as_total = [f"the total is {run[0].value}"] if len(run) == 1 and not roll.faces else []
+        could_be_dice = all(each in dice.SIZES for each in numbers(run)) and _if_unrolled(roll)
+        as_dice = [dice.names(numbers(run))] if could_be_dice else []
+        answer = words.ask(run, "What is {}? It is no face, total or sum of the roll.", PASS_OVER, *as_total, *as_dice)
+        if answer in as_total:
+            roll.total = run[0].value
+        else:
+            _add(roll, run[0], answer)
+
+
+def _if_unrolled(roll: Roll) -> list[str]:
+    return [] if roll.faces else list(map(dice.name, dice.SIZES))
+
+
+def _add(roll: Roll, token: Token, answer: str) -> None:
+    if answer != PASS_OVER:
+        roll.pool += [Item(token, [int(name[1:])]) for name in answer.split()]
