@@ -135,3 +135,12 @@ async def test_no_key_is_parted_from_its_word(table, tui):
         await gm.press("tab")
         for name, verb in table.verbs.items():
             assert not verb.key or f"{verb.key[:3]} {name}" in gm.screen
+
+
+async def test_what_is_the_same_for_many_copies_is_one_line(table, tui):
+    table('fight F megs\nadd Ada dex=9 powers="Bomb 9"\nadd Rat count=8 dex=1 str=1 body=2')
+    async with tui(table) as gm:
+        await gm.type("attack Ada Rat with=Bomb now⏎9+8⏎")
+        assert "Ada hits each of Rat 1-8 for" in gm.screen and "Rat 2" not in gm.screen
+        await gm.type("add Bat count=150⏎")
+        assert "-150 joins" in gm.screen

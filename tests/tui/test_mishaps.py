@@ -234,7 +234,7 @@ def test_a_full_disk_in_a_real_terminal(sample, path):
         gm.send(b"add Thug count=99\r", until=b"Not saved")
         assert path.read_bytes() == before
         resource.prlimit(gm.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
-        gm.send(b"\r", until=b"Thug 99 joins")
+        gm.send(b"\r", until=b"Thug 1-99 joins")
     assert verify(sample.log).tip.seq == sample.tip.seq + 100
 
 

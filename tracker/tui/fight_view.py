@@ -104,7 +104,7 @@ class FightView(Vertical, ShowsRefusals):
         """All of the panel's rows, and those at their end that the last command gave."""
         tail = list(islice((entry for entry in self._latest(board.fight.id, upto) if entry.is_news), LOG_TAIL))
         lines = digest(reversed(tail), board.system.presenter, players=self.players)
-        if len(tail) == LOG_TAIL:
+        if len(tail) == LOG_TAIL and len(lines) > 1:
             del lines[0]  # It may have lost its start.
         log, news = [*map(rows.of_line, lines)], [row(f"      {each}", "accent", hang=8) for each in self.news]
         latest = sum(1 for _ in takewhile(lambda line: line.command == lines[-1].command, reversed(lines)))
