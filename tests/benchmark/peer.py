@@ -9,6 +9,8 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import Transcoder
 
 from events import codec
+from events.heroic import Posted, Reaimed
+from events.megs import StanceTaken
 from tracker.engine.decider import Evolvers, _unchanged
 
 
@@ -70,5 +72,24 @@ def _typed_first(kind, handler):
     return handle if nested and handler is not _unchanged else handler
 
 
+def _as_struct(plain, kind):
+    return kind(**{name: getattr(plain, name) for name in kind.__struct_fields__})
+
+
+def _with_structs_to_copy(evolve):
+    """The fold makes changed copies of stances and of corrected posts. That takes a struct, and only those pay."""
+
+    def reaimed(state, event):
+        post = state.post_in(event.action_id)
+        post.declared = _as_struct(post.declared, Posted)
+        evolve[Reaimed](state, event)
+
+    def stance_taken(state, event):
+        evolve[StanceTaken](state, _as_struct(event, StanceTaken))
+
+    return {kind: {Reaimed: reaimed, StanceTaken: stance_taken}.get(kind, each) for kind, each in evolve.items()}
+
+
 def same_fold(evolve):
+    evolve = _with_structs_to_copy(evolve)
     return Evolvers({PLAIN[kind]: _typed_first(kind, handler) for kind, handler in evolve.items()})
