@@ -124,3 +124,10 @@ def test_a_thread_is_stored_whole_or_not_at_all(fight, shell):
 def test_traits_by_name_make_a_pool_and_a_distinction_at_d4_earns_its_point(fight):
     fight.paste("Kestrel: I go for Mirage with Team, Act First at d4 and Flight.")
     assert (look_up(fight, "posts/Kestrel/pool"), fight["Kestrel/pp"]) == (["d4", "d8", "d10"], 4)
+
+
+def test_a_pass_that_may_be_of_an_earlier_round_gets_a_question(fight):
+    thread = "Wisp: I pass this round.\nKestrel: I hit Mirage. Total 12, effect d8"
+    assert fight.paste(thread)[0].line == "skip Wisp"
+    fight("skip Bulwark,Doctor\nwatcher\nresolve\nnext")
+    assert "for this round?" in fight.read_posts(thread)[1][0].text

@@ -70,15 +70,10 @@ class _Paste:
         if len(rolls) != 2:
             return len(rolls) < 2
         rolled, taken = (self._words(each, each.author) for each in rolls)
-        has_no_result = not re.search("(?<![BN)])E", rolled.code) and (
-            len(rolled.unsettled("N")) > 2 or not rolled.unsettled("TN")
-        )
-        return (
-            has_no_result
-            and len(taken.unsettled("D")) < 3
-            and len(taken.unsettled("A")) < 2
-            and bool(taken.unsettled("N"))
-        )
+        names_an_effect = re.search("(?<![BN)])E", rolled.code)
+        names_a_total = rolled.unsettled("TN") and len(rolled.unsettled("N")) < 3
+        is_another_pool = len(taken.unsettled("D")) > 2 or len(taken.unsettled("A")) > 1
+        return bool(taken.unsettled("N")) and not (names_an_effect or names_a_total or is_another_pool)
 
     def read(self, messages: list[Message]) -> Iterator[Reading]:
         is_alone = self.is_alone = len(messages) == 1
@@ -186,6 +181,8 @@ class _Paste:
     def _reading(self, message: Message, words: Words, who: Id) -> Reading:
         name, current = self.fight[who].name, self.fight.post_by(who)
         if _PASSES.search(words.text) and not (current or words.unsettled("DNLPA")):
+            if self.fight.round > 1 and not self.is_alone:  # A pass is not kept, so it may be an old one.
+                words.ask([], f"{name} passes. Is that for this round?", "yes")
             return Reading(message.pasted, words.text, words.marks(), name, f"skip {quote(name)}", "they pass")
         _mark_unmarked_quotes(words)
         found = post.read(words, self.fight, who, has_a_target=bool(self.targets))

@@ -47,9 +47,8 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
         words.sentence_of(each[0]) for each in words.sentences if each and each[0].sentence not in about_points
     )
     may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
-    if (_ONLY_DEFENDS.search(said) and not roll.effects) or (
-        not foes and (_REACTS.search(said) or (may_defend and not ATTACKS.search(said)))
-    ):
+    is_nothing_else = _REACTS.search(said) or (may_defend and not ATTACKS.search(said))
+    if (_ONLY_DEFENDS.search(said) and not roll.effects) or (is_nothing_else and not foes):
         return []
     likely = _likely(words, fight, poster, foes)
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
