@@ -36,6 +36,11 @@ class Player:
         fitting = [each for each in everyone if npc in (None, bool(each.npc)) and not each.out]
         return quote(self.random.choice(fitting or everyone).name) if everyone else "Nobody"
 
+    def track(self):
+        """With no NPC standing it falls to a hero, whose counters are no secret."""
+        has_an_npc = any(each.npc and not each.out for each in self.session.fight.combatants.values())
+        return f"track {self.name(npc=True)} {SECRET * has_an_npc}arrows +1"
+
     def foe(self, who):
         fight = self.session.fight
         return self.name(npc=not fight[who].npc if who in fight.combatants else None)
@@ -100,7 +105,7 @@ class Player:
             self.pick(f"commit {self.name()}", f"commit {self.name()} drop we forgot"),
             self.pick(f"place {self.name()} {self.random.randint(1, 30)}", f"place {self.name()} before={self.name()}"),
             f"effect {self.name()} Dazzled {self.pick('until', 'through')}={self.name()} {self.some('helpless')}",
-            self.pick(f"out {self.name()} fled", "back villains", f"track {self.name(npc=True)} {SECRET}arrows +1"),
+            self.pick(f"out {self.name()} fled", "back villains", self.track()),
             "next round",
             "end",
         )
