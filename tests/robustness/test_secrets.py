@@ -20,7 +20,8 @@ pytestmark = [pytest.mark.soak, pytest.mark.parametrize("system", PLAYERS)]
 def play(table, system, seed, commands=100):
     table.writer.draw, player = seeded(seed), PLAYERS[system](table, seed)
     table.play("\n".join(player.opening(f"Fight {seed}")))
-    assert sum(bool(player.step()) for _ in range(commands)) > commands // 4, "hardly a command was accepted"
+    accepted = sum(bool(player.step()) for _ in range(commands))
+    assert accepted > commands // (10 if table.fight.ended else 4), "hardly a command was accepted"
 
 
 def test_no_secret_reaches_the_players(table, shell, system, times):
