@@ -12,6 +12,7 @@ from tracker.fight.for_each import ForEach
 from tracker.fight.params import Group
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Combatant, Fight
+from tracker.fight.system import F
 from tracker.language.matching import pick
 from tracker.language.params import Name
 from tracker.sheet import labels
@@ -22,6 +23,13 @@ def switches(combatant: Combatant) -> dict[str, tuple[str, str]]:
     abilities = labels.by_label(each for each in combatant.abilities if each.kind != kept_attacks.KIND)
     groups = {each.group: (each.group, "") for each in abilities.values() if each.group}
     return {label: (each.name, each.group) for label, each in abilities.items()} | groups
+
+
+def shut_down(deciding: Deciding[F], who: Id, name: str, group: str) -> None:
+    combatant = deciding.state[who]
+    if combatant.is_shut_down(name, group):
+        raise Refusal(f"{combatant.name}'s {name} is already shut down.")
+    deciding.emit(ShutDown(who, name, group))
 
 
 def _off(combatant: Combatant) -> dict[str, tuple[str, str]]:
@@ -46,9 +54,7 @@ class Shutdown(ForEach, frozen=True, tag="shutdown"):
     def decide_for(self, deciding: Deciding[Fight], who: Id) -> None:
         combatant = deciding.state[who]
         name, group = pick(self.ability, switches(combatant), f"ability on {combatant.name}'s sheet called")
-        if combatant.is_shut_down(name, group):
-            raise Refusal(f"{combatant.name}'s {name} is already shut down.")
-        deciding.emit(ShutDown(who, name, group))
+        shut_down(deciding, who, name, group)
 
 
 class Restore(ForEach, frozen=True, tag="restore"):

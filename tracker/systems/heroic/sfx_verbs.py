@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from events.base import Id
-from events.fight import Setting, ShutDown
+from events.fight import Setting
 from events.heroic import AssetKept, Ignored, Intent, Rated, SceneSet
 from events.names import same_name
 from events.refusal import Refusal
@@ -11,7 +11,7 @@ from tracker import limits
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.params import Who
 from tracker.fight.system import emit_knockouts
-from tracker.fight.verbs.abilities import AbilityName, switches
+from tracker.fight.verbs.abilities import AbilityName, shut_down, switches
 from tracker.fight.verbs.from_file import ConfigureFromFile
 from tracker.language.matching import choose, pick
 from tracker.language.params import Flag, Name
@@ -47,9 +47,7 @@ class Limit(Decision, frozen=True, tag="limit"):
         name, group = pick(self.name or next(iter(own)), options, f"Limit or power of {combatant.name} called")
         if not name:
             raise Refusal("That Limit is in no Power Set. Name the power that it shuts down.")
-        if combatant.is_shut_down(name, group):
-            raise Refusal(f"{combatant.name}'s {name} is already shut down.")
-        deciding.emit(ShutDown(self.who, name, group))
+        shut_down(deciding, self.who, name, group)
         plot_points.earn(deciding, self.who, "a Limit")
 
 

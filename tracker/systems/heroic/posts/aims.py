@@ -9,7 +9,7 @@ from tracker import limits
 from tracker.prose import listed
 from tracker.systems.heroic.posts import targets
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
-from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _RECOVERS = re.compile(
@@ -109,9 +109,7 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
         words.pass_over(run, "what it is not for")
     if roll.effects and all(effect.harm for effect in roll.effects):
         adjectives = (each for each in words.unsettled("S") if "stress" not in each.value)
-        words.pass_over(
-            [each for each in adjectives if each.sentence < roll.effects[0].die.sentence], "part of the story"
-        )
+        words.pass_over([each for each in adjectives if each.sentence < roll.effects[0].die.sentence], STORY)
     loose += [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
     words.use(token for token, _ in loose)
     _give_to_the_die_beside(roll.effects, loose)
@@ -138,7 +136,7 @@ def _is_a_purpose(words: Words, token: Token) -> bool:
     if not (is_an_adjective or token.is_spoken or is_their_own):
         return True
     if stress_of(token) == "physical":
-        words.pass_over([token], "part of the story")
+        words.pass_over([token], STORY)
         return False
     return words.ask([token], f"Is the effect {stress_of(token)} stress?", "yes", PASS_OVER) == "yes"
 

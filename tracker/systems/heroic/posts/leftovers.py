@@ -6,7 +6,7 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import listing, unannounced
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Roll
-from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, numbers, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, numbers, of_kind
 
 _TIMES = ("until", "till", "after", "before", "by", "around")
 _CORRECTS = re.compile(
@@ -23,7 +23,7 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         if others or (first.label and first.label.kind in "AGX"):
             continue
         same = [effect for effect in stated.effects if [effect.size] == first.sizes]
-        if re.search(r"(?:[(,] ?\+ ?|\badd(?:s|ing)? )$", words.before(first.token)) and not first.faces:
+        if re.search(r"(?:[(,] ?\+ ?|\badd(?:s|ing)? )$", words.before(first.token)):
             words.pass_over([first.token], "the total has it already")
         elif words.sentence_has(first.token, "P") and words.before(first.token).endswith(" back with my "):
             words.pass_over([first.token], "a defence lands nothing")
@@ -48,7 +48,7 @@ def settle_numbers(words: Words, roll: Roll) -> None:
         if words.before(token).endswith(" not "):
             words.pass_over([token], "what it is not")
         elif is_of_the_story and not words.sentence_has(token, "TE" if is_too_high else "TER"):
-            words.pass_over([token], "part of the story")
+            words.pass_over([token], STORY)
         elif token.value == roll.total:
             words.use([token], "the total again")
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from events.sheet import Ability
 from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
-from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, of_kind, sizes
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind, sizes
 
 _LABELS = "AGXSJW"
 """What can say where a die comes from."""
@@ -286,7 +286,7 @@ def ask_about_other_traits(words: Words, pool: list[Item], *, is_rolled: bool) -
     may_be_missing = not is_rolled and pool and all(item.label for item in pool)
     for token in words.unsettled("A"):
         if not (may_be_missing and token.text[0].isupper()) or token.value[0] in named or token.is_spoken:
-            words.pass_over([token], "part of the story")
+            words.pass_over([token], STORY)
         elif (
             _is_the_missing_power(token, pool)
             or words.ask([token], "Is {} in the pool?", PASS_OVER, _ADD_IT) == _ADD_IT

@@ -13,10 +13,9 @@ from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Roll
 from tracker.systems.heroic.posts.spends import Spends
 from tracker.systems.heroic.posts.targets import is_for_each
-from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
-_STORY = "part of the story"
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
 _BUYS = re.compile(r"(?<!to )(?<!can )\b(?:buy|bought|activat)")
 _USUAL = "their usual pool"
@@ -117,7 +116,7 @@ def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
         if name in spent.bought:
             words.use([token])
         elif not is_a_game_word or shoves_someone:
-            words.pass_over([token], _STORY)
+            words.pass_over([token], STORY)
         elif words.ask([token], f"Is {{}} a {name}, for 1 PP?", "yes", PASS_OVER) == "yes":
             spent.bought.append(name)
 
@@ -170,7 +169,7 @@ def _ask_about_game_words(words: Words, roll: Roll) -> None:
         traits = {each.value[0] for each in of_kind(words.sentences[token.sentence], "A")}
         is_shown = has_sfx if is_about_the_effect else roll.faces or not traits.isdisjoint(changed)
         if not (is_a_step and words.sentence_has(token, "DAEXSJW")):
-            words.pass_over([token], _STORY)
+            words.pass_over([token], STORY)
         elif is_shown:
             words.pass_over([token], "the dice and the SFX show it")
         else:
@@ -181,11 +180,11 @@ def _ask_about_game_words(words: Words, roll: Roll) -> None:
         elif not (
             words.sentence_has(token, "PDM") or re.search(r"\b(?:buy|bought|activat|roll)", words.sentence_of(token))
         ):
-            words.pass_over([token], _STORY)
+            words.pass_over([token], STORY)
     words.use(words.unsettled("V") if 4 in sizes_of(roll.pool) else ())
-    words.pass_over([each for each in words.unsettled("V") if not words.sentence_has(each, "ADP")], _STORY)
-    words.pass_over([token for token in words.unsettled("F") if token.text == "limit"], _STORY)
+    words.pass_over([each for each in words.unsettled("V") if not words.sentence_has(each, "ADP")], STORY)
+    words.pass_over([token for token in words.unsettled("F") if token.text == "limit"], STORY)
     for sentence in words.sentences:
         if left := [token for token in sentence if not token.fate and token.kind in "DNLPHFGV"]:
             words.ask(left, "Roundbook does not act on {}. Do that by hand if need be.", PASS_OVER)
-    words.pass_over(words.unsettled("TEM"), _STORY)
+    words.pass_over(words.unsettled("TEM"), STORY)

@@ -21,7 +21,8 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> 
     """`terms` are those of the SFX and points that the post names. What `is_typed` is a pool, and no post."""
     limits.within(len(words.unsettled("DNA")), limits.WORDS_OF_A_ROLL, "dice, traits and numbers in a post")
     stated = results.read(words)
-    if is_typed or not re.search("^n*N,?Dn*$|[^DN,+&n]", words.code):
+    is_a_total_and_its_effect = not is_typed and re.fullmatch("n*N,?Dn*", words.code)  # As in "12, d10".
+    if not is_a_total_and_its_effect:
         _bare_sizes(words)
     items = [*faces.before_their_dice(words), *listing.items_in(words)]
     part_sums = faces.read(words, items)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from events.heroic import Terms
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind
 from tracker.systems.heroic.sfx import Sfx
 
 _ONE_MORE = r"(?:second|2nd|extra|another|additional|two|both) (?:\w+ )?"
@@ -97,7 +97,7 @@ def _sfx(words: Words) -> list[Sfx]:
         is_introduced = words.sentence_has(token, "FD") or _USING.search(words.before(token))
         stands_out = " " in token.text or (token.text[0].isupper() and token is not words.sentences[token.sentence][0])
         if token.is_spoken or not (is_introduced or stands_out or len(words.sentences[token.sentence]) < 3):
-            words.pass_over([token], "part of the story")
+            words.pass_over([token], STORY)
             continue
         found[token.value.name] = token.value
         words.use(each for each in words.sentences[token.sentence] if each.value == "sfx")

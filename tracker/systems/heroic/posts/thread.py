@@ -8,7 +8,7 @@ from typing import NamedTuple
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import STRUCK_OUT, plain_lines
-from tracker.systems.heroic.posts.tokens import LONG_DASH, spelled_out
+from tracker.systems.heroic.posts.tokens import LONG_DASH, STORY, spelled_out
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -57,7 +57,7 @@ _NOISE = [
         ),
         (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
         (_WHEN, "when it was posted"),
-        (r"\b[0-9]+(?:st|nd|rd|th)\b(?! (?:di?c?e|effect|power|distinction|specialt))", "part of the story"),
+        (r"\b[0-9]+(?:st|nd|rd|th)\b(?! (?:di?c?e|effect|power|distinction|specialt))", STORY),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
         (r"^(?:status|current(?:ly)?|stress|p)\b ?:(?!.*(?:total|effect|⇒)).*\b(?:pp|xp|[me]:).*$", "their own count"),
         (

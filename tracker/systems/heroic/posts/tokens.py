@@ -28,6 +28,8 @@ from tracker.prose import shown
 from tracker.systems.heroic import dice
 
 PASS_OVER = "pass over it"
+STORY = "part of the story"
+"""The commonest reason for passing over a word."""
 
 Phrase = tuple[str, ...]
 Meaning = tuple[str, Any]
