@@ -7,7 +7,7 @@ from events.base import Id
 from events.names import same_name
 from tracker import limits
 from tracker.prose import listed
-from tracker.systems.heroic.posts import targets
+from tracker.systems.heroic.posts import second_thoughts, targets
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words
 from tracker.systems.heroic.state import DOOM, HeroicFight
@@ -110,6 +110,7 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
     if roll.effects and all(effect.harm for effect in roll.effects):
         adjectives = (each for each in words.unsettled("S") if "stress" not in each.value)
         words.pass_over([each for each in adjectives if each.sentence < roll.effects[0].die.sentence], STORY)
+    _correct_the_stress(words, roll)
     loose += [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
     words.use(token for token, _ in loose)
     _give_to_the_die_beside(roll.effects, loose)
@@ -119,6 +120,15 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
         aim.harms = [words.ask([], "It is not meant as stress. What is the effect for?", "Complication", "physical")]
     if _RECOVERS.search(said) and not aim.purpose:
         aim.purpose = "recover"
+
+
+def _correct_the_stress(words: Words, roll: Roll) -> None:
+    """As in "d8 mental. Oops, make that emotional"."""
+    if len(roll.effects) == 1:
+        named = [token for token in words.tokens if token.kind == "S" and token.fate != "passed"]
+        kept = second_thoughts.last_word(words, named, lambda token: [token])
+        if len(kept) < len(named) and not kept[-1].fate:
+            roll.effects[0].harm = ""
 
 
 def _give_to_the_die_beside(effects: list[Effect], loose: list[tuple[Token, str]]) -> None:

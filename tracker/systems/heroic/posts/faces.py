@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import listing
@@ -15,13 +16,13 @@ _LINK = re.compile(r"\)?(?:[(Aw)GXS]{1,8}(?:[:=>-]|R:?)|[:=>-]|R:?)?")
 _FACES = "they are the faces"
 
 
-def read(words: Words, items: list[Item]) -> list[int]:
+def read(words: Words, items: list[Item], totals: list[int]) -> list[int]:
     """Gives the items their faces. The result is the sums that a bot may print for parts of the roll."""
     runs = words.runs_of_numbers(_RUN)
     has_bare_faces = len(words.find(r"D\)?N")) > 1
     rolls = []
     for run in runs:
-        if owners := _owners(words, run, items, has_bare_faces=has_bare_faces):
+        if owners := _owners(words, run, items, totals, has_bare_faces=has_bare_faces):
             _hand_out(numbers(run), owners)
             words.use(run)
             rolls.append((run, owners))
@@ -101,7 +102,9 @@ def _open_bracket(before_the_die: list[Token], link: str) -> int:
     return before_the_die[-1].start if is_bracketed else -1
 
 
-def _owners(words: Words, run: list[Token], items: list[Item], *, has_bare_faces: bool) -> list[Item]:
+def _owners(
+    words: Words, run: list[Token], items: list[Item], totals: list[int], *, has_bare_faces: bool
+) -> list[Item]:
     count = len(numbers(run))
     chain = _chain_before(words, run, items, has_bare_faces=has_bare_faces)
     if chain and len(sizes_of(chain)) == count:
@@ -122,7 +125,13 @@ def _owners(words: Words, run: list[Token], items: list[Item], *, has_bare_faces
     fitting = next((each for each in candidates if len(sizes_of(each)) == count), None)
     if not fitting:
         return _tail_that_fits(words, chain, count)
-    if chain or _is_announced(words, run) or words.ask(run, "Are {} the faces?", _FACES, PASS_OVER) == _FACES:
+    gives_the_total = any(sum(pair) in totals for pair in combinations(numbers(run), 2))
+    if (
+        chain
+        or gives_the_total
+        or _is_announced(words, run)
+        or words.ask(run, "Are {} the faces?", _FACES, PASS_OVER) == _FACES
+    ):
         return fitting
     return []
 

@@ -3,7 +3,7 @@
 import re
 
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import listing, unannounced
+from tracker.systems.heroic.posts import listing, second_thoughts, unannounced
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, numbers, of_kind
@@ -12,6 +12,8 @@ _TIMES = ("until", "till", "after", "before", "by", "around")
 _CORRECTS = re.compile(
     r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really|no|so|add\w*)\b"
 )
+_ADDED = re.compile(r"(?:[(,] ?\+ ?|\badd(?:s|ing)? (?:an? )?)$")
+_EXTRAORDINARY = re.compile(r"\bif\b.*\b(?:by (?:5|five)|extraordinary)\b")
 _COUNTED_THING = re.compile(
     r"(?: (?:or|to) [0-9]+)?[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
 )
@@ -23,8 +25,11 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         if others or (first.label and first.label.kind in "AGX"):
             continue
         same = [effect for effect in stated.effects if [effect.size] == first.sizes]
-        if re.search(r"(?:[(,] ?\+ ?|\badd(?:s|ing)? )$", words.before(first.token)):
+        said = words.sentence_of(first.token)
+        if _ADDED.search(words.before(first.token)) or (stated.effects and "resource" in said):
             words.pass_over([first.token], "the total has it already")
+        elif stated.effects and _EXTRAORDINARY.search(said):
+            words.pass_over([first.token], "the rules step it up if they win by enough")
         elif words.sentence_has(first.token, "P") and words.before(first.token).endswith(" back with my "):
             words.pass_over([first.token], "a defence lands nothing")
         elif len(first.sizes) != 1:
@@ -32,9 +37,18 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         elif same and not words.sentence_has(first.token, "GP"):
             words.use([first.token], "the effect die again")
             same[0].again = first.token
+        elif len(stated.effects) == 1 and _replaces(words, stated.effects[0], first.token):
+            stated.effects[0].size, stated.effects[0].die = first.sizes[0], first.token
+            words.use([first.token])
         elif words.ask([first.token], "What is {}?", PASS_OVER, "an effect die") != PASS_OVER:
             stated.effects.append(Effect(first.sizes[0], first.token))
         items.remove(first)
+
+
+def _replaces(words: Words, effect: Effect, die: Token) -> bool:
+    """As in "d8. Oops, make that a d10"."""
+    is_all_it_says = len(of_kind(words.sentences[die.sentence], "DNLAP")) == 1 and not words.sentence_has(die, "RG")
+    return is_all_it_says and second_thoughts.last_word(words, [effect.die, die], lambda each: [each]) == [die]
 
 
 def settle_numbers(words: Words, roll: Roll) -> None:
@@ -47,7 +61,7 @@ def settle_numbers(words: Words, roll: Roll) -> None:
         is_of_the_story = is_of_the_story or _is_in_the_story(words, token, roll)
         if words.before(token).endswith(" not "):
             words.pass_over([token], "what it is not")
-        elif is_of_the_story and not words.sentence_has(token, "TE" if is_too_high else "TER"):
+        elif is_of_the_story and not words.sentence_has(token, "TE" if is_too_high or token.is_spoken else "TER"):
             words.pass_over([token], STORY)
         elif token.value == roll.total:
             words.use([token], "the total again")
@@ -58,7 +72,8 @@ def _is_in_the_story(words: Words, number: Token, roll: Roll) -> bool:
     sentence = words.sentences[number.sentence]
     at = sentence.index(number)
     word = sentence[at - 1].text if at and sentence[at - 1].kind == "w" else ""
-    if word in _TIMES or (word.istitle() and at > 1 and len(of_kind(sentence, "NLD")) == 1):
+    is_inside_a_name = word.istitle() and re.match(" [A-Z][a-z]", words.text[number.end :][:3])
+    if word in _TIMES or is_inside_a_name or (word.istitle() and at > 1 and len(of_kind(sentence, "NLD")) == 1):
         return True
     is_known = bool(roll.faces) or roll.total is not None
     is_prose = len(of_kind(sentence, "w")) > 3 or (word and is_known and len(of_kind(sentence, "N")) == 1)

@@ -169,13 +169,13 @@ def is_a_pool(mention: Sequence[Item]) -> bool:
     )
 
 
-def one_pool(words: Words, items: Sequence[Item]) -> list[Item]:
+def one_pool(words: Words, items: Sequence[Item], *, has_a_total: bool) -> list[Item]:
     """The dice that were rolled, or else the fullest list. Every other list has to agree with it."""
     lists = [each for each in mentions(words, [item for item in items if not item.faces]) if is_a_pool(each)]
     pool = [item for item in items if item.faces]
     if not pool and lists:
         pool = max(lists, key=_fullness)
-        _ask_about_missing_dice(words, pool)
+        _ask_about_missing_dice(words, pool, has_a_total=has_a_total)
     words.use(token for item in pool for token in item.tokens)
     for other in [each for each in lists if each is not pool]:
         if _repeats(other, pool):
@@ -247,7 +247,7 @@ def _ask_about_another_list(words: Words, other: list[Item], pool: list[Item]) -
     return {_ADD_IT: [*pool, *other], instead: other}.get(answer, pool)
 
 
-def _ask_about_missing_dice(words: Words, pool: list[Item]) -> None:
+def _ask_about_missing_dice(words: Words, pool: list[Item], *, has_a_total: bool) -> None:
     """A list may hold a name that is on no sheet, or a trait beside dice that have no names."""
     span = range(pool[0].token.start, pool[-1].token.end)
     for run in words.find(r"(?<=[DA)][,+])w{1,3}(?=[,+&.n]|$)"):
@@ -263,8 +263,18 @@ def _ask_about_missing_dice(words: Words, pool: list[Item]) -> None:
                 pool.append(Item(run[0], [int(answer[1:])]))
     if any(not item.label and not _has_words_beside(words, item) for item in pool):
         for item in [each for each in pool if each.is_only_named]:
-            if words.ask(item.tokens, "Is {} among the dice that are written?", "yes", f"no: {_ADD_IT}") == "yes":
+            question = "Is {} among the dice that are written?"
+            if has_a_total or words.ask(item.tokens, question, "yes", f"no: {_ADD_IT}") == "yes":
+                words.use(item.tokens)
                 pool.remove(item)
+                _drop_labels_that_do_not_fit(pool)
+
+
+def _drop_labels_that_do_not_fit(pool: list[Item]) -> None:
+    """In "Team and Flight: d6 + d10", Flight is only the last name before the dice."""
+    for item in pool:
+        if item.trait and tuple(item.sizes) != item.trait[1].dice and item.sizes != [4]:
+            item.label = None
 
 
 def _has_words_beside(words: Words, item: Item) -> bool:

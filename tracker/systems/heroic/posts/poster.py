@@ -10,9 +10,10 @@ from tracker.systems.heroic.state import HeroicFight
 
 ATTACKS = re.compile(
     r" (?:attack|hit|strike|blast|punch|kick|swing|fire|shoot|charge|slam|smash|grab|throw|hurl|slash|lunge|zap"
-    r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash)"
+    r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash|tackle|ram)"
 )
 _STARTS_A_CLAUSE = re.compile(r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says))\s*(?:(?:doc|dr|mr|ms)\.? )?$""")
+_POSTED_FOR = re.compile(r"(?:^|\bposting )for $")
 _THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post|going|gonna)\b")
 
 
@@ -55,4 +56,8 @@ def _acts(words: Words, name: Token) -> bool:
     is_addressed = name.is_spoken or (after.startswith((",", "!", "'s", "' ")) and not _THEIR_TURN.match(after))
     is_beside_i = any(each.text == "I" and not each.is_spoken for each in words.sentences[name.sentence])
     is_a_label = after.startswith(":")
+    if _POSTED_FOR.search(words.before(name)) and after.startswith((":", " this round", " this turn")):
+        return True
+    if words.before(name).endswith('" says '):
+        return True
     return bool(_STARTS_A_CLAUSE.search(words.before(name))) and not is_addressed and (is_a_label or not is_beside_i)

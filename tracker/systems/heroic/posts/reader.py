@@ -15,7 +15,7 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote, split
 from tracker.prose import brief, when
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.posts import post, poster, thread
+from tracker.systems.heroic.posts import post, poster, second_thoughts, thread
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.names import Names
 from tracker.systems.heroic.posts.thread import Message
@@ -25,7 +25,9 @@ from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 _ALREADY_IN = "it is already in"
 _MOST_HEROES_TRIED = 12
 _SIGNED_BY_THE_GM = re.compile(r"(?i)[(\[](?:watcher|gm)[:\]]|-- ?(?:the )?(?:watcher|gm)$")
-_ASKS_FOR_PLAY = re.compile(r"(?i)\breact|roll for me|\bdefen[^.\n]*[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)")
+_ASKS_FOR_PLAY = re.compile(
+    r"(?i)\breact|roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)"
+)
 _PASSES = re.compile(
     r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b"
     r"|\bsit(?:ting|s)? this (?:round|one) out\b|\bskip me\b"
@@ -74,6 +76,12 @@ class _Paste:
         names_a_total = rolled.unsettled("TN") and len(rolled.unsettled("N")) < 3
         is_another_pool = len(taken.unsettled("D")) > 2 or len(taken.unsettled("A")) > 1
         return bool(taken.unsettled("N")) and not (names_an_effect or names_a_total or is_another_pool)
+
+    def _corrects(self, message: Message) -> bool:
+        """A post for a new round would name a foe, or a pool."""
+        words = self._words(message, message.author)
+        names_another = any(token.value != message.author for token in words.unsettled("C"))
+        return bool(second_thoughts.CUE.search(words.text)) and not names_another and len(words.unsettled("DA")) < 3
 
     def read(self, messages: list[Message]) -> Iterator[Reading]:
         is_alone = self.is_alone = len(messages) == 1
@@ -131,7 +139,7 @@ class _Paste:
     def _joined(self, own: list[Message]) -> tuple[Message, str]:
         rolls = [message for message in own if self._has_a_roll(message)]
         whole = Message(own[0].author)
-        if not self._are_steps_of_one_roll(rolls):
+        if not (self._are_steps_of_one_roll(rolls) or all(map(self._corrects, rolls[1:]))):
             options = {f"{at}: {brief(each.body, 60)}": each for at, each in reversed(list(enumerate(rolls, 1)))}
             question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
             answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)

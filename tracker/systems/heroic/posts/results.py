@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from events.base import Id
 from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts import second_thoughts
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.tokens import Token, Words, numbers, of_kind, sizes
 
@@ -16,6 +17,7 @@ _ADDENDS = r"\(N(?:[+,&]N)*\)"
 _ONE_EFFECT = r"(?:D\(?S?\)?(?:w?o?C)?|C[:=-]?DS?)"
 # After the first, a die that has a trait or a face belongs to the pool.
 _MORE_EFFECTS = rf"(?:(?:[,&+/]{{1,2}}|n(?=C[:=-]?D|DS?oC)|(?=D)){_ONE_EFFECT}(?![A]|[:=>(]N))*"
+_BEFORE_ITS_DIE = ("size", "being", "then", "should", "still", "stays", "now")
 _MOST_KEPT = 5
 _ANOTHER = re.compile(r"\b(?:second|2nd|third|extra|another|additional|other) (?:\w+ )?$")
 
@@ -131,7 +133,7 @@ def stress_of(token: Token) -> str:
 
 def _effects(words: Words, results: Results) -> None:
     runs = words.find(rf"E(?:oC)?w?[:=(-]{{0,2}}n?{_ONE_EFFECT}{_MORE_EFFECTS}")
-    runs = [run for run in runs if run[1].kind != "w" or run[1].text.casefold() in ("size", "being", "then")]
+    runs = [run for run in runs if run[1].kind != "w" or run[1].text.casefold() in _BEFORE_ITS_DIE]
     for run in runs:
         words.use(run)
     before_the_word = words.find(r"D(?:&D)*\(?S?E\)?(?:o?C)?")
@@ -145,6 +147,7 @@ def _effects(words: Words, results: Results) -> None:
             statements[-1] += effects
         else:
             statements.append(effects)
+    statements = _as_corrected(words, statements)
     options = {dice.names(effect.size for effect in each): each for each in statements}
     if len(options) > 1:
         every_die = [effect.die for each in statements for effect in each]
@@ -153,6 +156,16 @@ def _effects(words: Words, results: Results) -> None:
         ]
     elif options:
         results.effects += max(statements, key=lambda each: sum(bool(one.target or one.harm) for one in each))
+
+
+def _as_corrected(words: Words, statements: list[list[Effect]]) -> list[list[Effect]]:
+    """A correction of one die keeps what that was for."""
+    kept = second_thoughts.last_word(words, statements, lambda effects: [effect.die for effect in effects])
+    if len(kept) == len(statements) or any(len(effects) > 1 for effects in statements):
+        return statements
+    [first], [last] = statements[0], kept[-1]
+    last.target, last.harm = last.target or first.target, last.harm or first.harm
+    return kept
 
 
 def _totals(words: Words, results: Results) -> None:

@@ -69,11 +69,15 @@ def _doom(words: Words) -> None:
     """What a post says of the doom pool's size changes nothing, since the Watcher keeps it."""
     for run in words.find(r"M[wo:=(>]{0,4}D(?:[,+&]?D)*\)?(?:[>o]D(?:[,+&]?D)*)?"):
         words.pass_over(run, "the Watcher keeps the doom pool")
-    for run in words.find("DoM"):
-        words.pass_over(run, "the Watcher keeps the doom pool")
+    for run in words.find("D[ow]M"):
+        if run[1].kind == "o" or run[1].text == "from":
+            words.pass_over(run, "the Watcher keeps the doom pool")
 
 
 def _changes(words: Words) -> None:
+    for *_, wrong in words.find("(?<=D),wD"):  # As in "a d10, not a d8".
+        if re.search(r"\bnot (?:an? |the )?$", words.before(wrong)):
+            words.pass_over([wrong], "what it is not")
     for run in words.find(r"D\(?ID\)?|(?<=[A(])ID"):
         before = run[1:] if run[0].kind == "D" else run
         words.pass_over(before, _BEFORE)

@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from events.heroic import Terms
 from tracker import limits
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import faces, leftovers, listing, results, unannounced
+from tracker.systems.heroic.posts import faces, leftovers, listing, results, second_thoughts, unannounced
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import Results, Roll, Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, numbers, of_kind
 
 _BOTS_SUM = "a roller's sum, which is no total in this game"
-_EDIT = re.compile(r"(?i)\b(?:edit|correction) ?:")
 
 
 def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> Roll:
@@ -25,13 +24,13 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> 
     if not is_a_total_and_its_effect:
         _bare_sizes(words)
     items = [*faces.before_their_dice(words), *listing.items_in(words)]
-    part_sums = faces.read(words, items)
+    part_sums = faces.read(words, items, [total.value for total in stated.totals])
     has_faces = any(item.faces for item in items)
     stated.totals += _sums_that_are_left(words, has_faces=has_faces)
     if not is_typed:
         unannounced.read(words, stated, items)
         leftovers.settle_lone_dice(words, stated, items)
-    roll = Roll(listing.one_pool(words, items), effects=stated.effects)
+    roll = Roll(listing.one_pool(words, items, has_a_total=bool(stated.totals)), effects=stated.effects)
     limits.within(max(len(sizes_of(roll.pool)), len(roll.effects)), dice.LARGEST_POOL, "dice in a pool")
     if roll.faces:
         _check_against_faces(words, roll, stated, terms, part_sums)
@@ -56,10 +55,11 @@ def _sums_that_are_left(words: Words, *, has_faces: bool) -> list[Total]:
 
 
 def _one_total(words: Words, totals: list[Total]) -> Total | None:
-    edited = [total for total in totals if _EDIT.search(words.text, 0, total.tokens[0].start)]
-    for total in totals if edited else ():
-        words.pass_over(() if total in edited else total.tokens, "an edit takes its place")
-    totals = edited or totals
+    every_value = {total.value for total in totals}
+    totals = second_thoughts.last_word(words, totals, lambda total: total.tokens)
+    for token in words.unsettled("N"):  # As in "13. Oops, I add my 4, making it 17."
+        if any(total.value - token.value in every_value - {total.value} for total in totals):
+            words.use([token], "the die that is added")
     by_value = {str(total.value): total for total in reversed(totals)}
     if len(by_value) > 1:
         every = [token for total in totals for token in of_kind(total.tokens, "N")]

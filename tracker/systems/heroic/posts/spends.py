@@ -44,6 +44,8 @@ _EARNS = re.compile(
     r"(?:\+ ?|\b(?:gain|earn|get|receiv|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
 )
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for )?(?:the |an? |my |1 ?)?$")
+_FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
+_THREE_FACES = re.compile(r"[0-9] ?\+ ?[0-9]+ ?\+ ?[0-9]+ \((?:1 ?)?(?:pp|plot point)\)")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
@@ -74,7 +76,9 @@ def read(words: Words) -> Spends:
     for run in words.find(r"\+?[N#]?P"):
         before = words.before(run[-1])
         is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
-        if (_EARNS.search(before) or is_for_a_d4) and all(each.value == 1 for each in of_kind(run, "N#")):
+        if _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
+            words.pass_over([*run, *of_kind(words.sentences[run[-1].sentence], "N")], "the Watcher gives those")
+        elif (_EARNS.search(before) or is_for_a_d4) and all(each.value == 1 for each in of_kind(run, "N#")):
             spends.earned.append(run[-1])
             words.use(run)
             words.drop(run)
@@ -109,6 +113,8 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
     cues = [name for name, cue in _CUES.items() if re.search(cue, said)]
     if not cues and of_kind(sentence, "E") and len(of_kind(sentence, "D")) > 1 + len(of_kind(sentence, "U")) and points:
         cues = ["effect"]  # As in "Effect: d10 physical, and d8 Pinned (1 PP)".
+    if not cues and _THREE_FACES.search(said):
+        cues = ["adds"]
     if "pay-tie" in cues and not re.search("react|behind", said):
         cues = [cue for cue in cues if cue != "pay"]
     if _REFUSES.search(said):

@@ -12,9 +12,9 @@ from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
 _NOT_AT = re.compile(
-    r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav|block|parr|deflect|shrug|soak|escap|fle[ed]|past|away from|free of"
+    r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav(?!\w* me\b)|block|parr|deflect|shrug|soak|escap|fle[ed]|past|free of"
     r"|clear of|instead of|rather than|while|if|unless|whatever|forget|not|from|cover|seeing|watching"
-    r"|was going to|considered|thought about|love to|wanted to|saving)\w*"
+    r"|was going to|considered|thought about|love to|wanted to|saving(?: \w+)?)\w*"
     r"(?: \w+){0,2} $"
 )
 _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|be\b|go\b|for (?:now|later)|to the others)")
@@ -35,6 +35,7 @@ _DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shie
 _REACTS = re.compile(
     r"\b(?:reaction|defen[cs]e)(?: ?:| roll\b| pool\b| only\b| is\b)|\b(?:reacting|defending) (?:to|with|against)\b"
 )
+_AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}\w*(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
 _DEFENCE = "nobody: it is a defence"
 
 
@@ -80,8 +81,15 @@ def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> 
     instead = [
         token for token in possible if _INSTEAD.match(words.after(token)) or _MAKE_THAT.search(words.before(token))
     ]
-    tokens = instead or plainly or possible
+    tokens = instead or plainly or possible or _meant_by_a_pronoun(words, foes)
     return list(dict.fromkeys(token.value for token in tokens if not fight[token.value].out))
+
+
+def _meant_by_a_pronoun(words: Words, foes: list[Token]) -> list[Token]:
+    """As in "Brute is about to fire, so I tackle him", where no other foe is named."""
+    is_only_one = len({token.value for token in foes}) == 1 and not any(token.is_spoken for token in foes)
+    starts_its_sentence = is_only_one and foes[0] is words.sentences[foes[0].sentence][0]
+    return foes if starts_its_sentence and _AT_A_PRONOUN.search(words.text.casefold(), foes[0].end) else []
 
 
 def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from events.base import Id
 from tracker.fight.posts import Mark
-from tracker.language.markup import STRUCK_OUT, plain_lines
+from tracker.language.markup import STRUCK_OUT, plain_line, plain_lines
+from tracker.prose import when
 from tracker.systems.heroic.posts.tokens import LONG_DASH, STORY, spelled_out
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -56,6 +57,7 @@ _NOISE = [
             "the page's own",
         ),
         (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
+        (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
         (_WHEN, "when it was posted"),
         (r"\b[0-9]+(?:st|nd|rd|th)\b(?! (?:di?c?e|effect|power|distinction|specialt))", STORY),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
@@ -63,6 +65,7 @@ _NOISE = [
         (
             r"\b(?:pp|plot points?|xp)(?: left| remaining| now)? ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|\b[0-9]+ ?xp\b"
             r"|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
+            r"|\b(?:bring|leav|put|tak)\w+ me (?:down |up )?(?:to|on|at|with) [0-9](?=[.)]|$)(?! ?(?:pp|plot))"
             r"|(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*",
             "their own count",
         ),
@@ -70,6 +73,9 @@ _NOISE = [
 ]
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
+_ROW_OF_DICE = re.compile(
+    r"\|? ?(?P<trait>[^|]{1,60}?) ?\| ?(?P<die>[0-9]?[dD][0-9]+) ?(?:\| ?(?P<face>[0-9][0-9, ]*?) ?)?\|?"
+)
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\btotal\W{1,3}(?:\w+ )?[0-9]")
 # The marks are private-use characters while markup is taken off, since that refuses control characters.
 _BRACKETS = str.maketrans("\ue001\ue002\ue003\ue004", "\x01\x02\x03\x04")
@@ -123,7 +129,13 @@ class Message:
         return re.sub("[\x01-\x04]", " ", text), marks
 
 
-def _lines(pasted: str) -> Iterator[Line]:
+def _table_row(plain: str) -> str:
+    """In a table of dice, "| Team | d8 | 7 |" is "Team d8: 7"."""
+    row = _ROW_OF_DICE.fullmatch(plain)
+    return f"{row['trait']} {row['die']}{when(row['face'], ': ')}{row['face'] or ''}" if row else plain
+
+
+def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     depth = 0
     for raw in pasted.split("\n"):
         pieces = []
@@ -133,12 +145,12 @@ def _lines(pasted: str) -> Iterator[Line]:
         for at, piece in enumerate(_QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", raw))):
             if at % 2:
                 depth = max(0, depth + (-1 if piece[1] == "/" else 1))
-            elif piece.strip() and (depth or raw.lstrip().startswith(">")):
+            elif piece.strip() and (depth or (has_quotes and raw.lstrip().startswith(">"))):
                 pieces.append(f"\ue001{piece}\ue002")
             else:
-                pieces.append(STRUCK_OUT.sub(_struck, piece))
+                pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
         plain = " ".join(plain_lines(_ROLLER_TAG.sub(" ", LONG_DASH.sub(" - ", "".join(pieces)))))
-        yield Line(raw, spelled_out(plain).translate(_BRACKETS))
+        yield Line(raw, spelled_out(_table_row(plain)).translate(_BRACKETS))
 
 
 def _struck(match: re.Match[str]) -> str:
@@ -155,10 +167,10 @@ class Cast(NamedTuple):
     is_npc: Callable[[Id], bool]
 
 
-def _opened_by(line: Line, cast: Cast, *, is_all_wrote: bool) -> tuple[Message, bool] | None:
+def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | None:
     """The message that a line would start, and whether it certainly does.
 
-    "Ada wrote:" starts a quote, unless the paste itself starts so.
+    "Ada wrote:" starts a quote, unless the paste itself starts so. Then `wrote` counts such lines.
     """
     heading = next(filter(None, (pattern.match(line.plain) for pattern in _HEADINGS)), None)
     if (
@@ -174,8 +186,8 @@ def _opened_by(line: Line, cast: Cast, *, is_all_wrote: bool) -> tuple[Message, 
     if label and _GM.fullmatch(label["who"]):
         return Message(None, True, [line], {0: label.end()}), True
     who, end = cast.starting(line.plain) or (None, 0)
-    if who is not None and line.plain[end:] == " wrote:" and is_all_wrote:
-        return Message(who, lines=[line]), True
+    if who is not None and line.plain[end:] == " wrote:" and wrote:
+        return Message(who, lines=[line], headings={0: len(line.plain)} if wrote > 1 else {}), True
     rest = re.match(r"(?: \([^()]{1,40}\))?(?::|$)", line.plain[end:])
     if who is not None and rest:
         return Message(who, lines=[line], headings={0: end + rest.end()}), not cast.is_npc(who)
@@ -186,9 +198,10 @@ def _opened_by(line: Line, cast: Cast, *, is_all_wrote: bool) -> tuple[Message, 
 
 def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]:
     piece, is_certain = Message(), True
-    is_all_wrote = next((line.plain for line in lines if line.plain), "").endswith(" wrote:")
+    starts_so = next((line.plain for line in lines if line.plain), "").endswith(" wrote:")
+    wrote = sum(line.plain.endswith(" wrote:") for line in lines) if starts_so else 0
     for line in lines:
-        opened = _opened_by(line, cast, is_all_wrote=is_all_wrote)
+        opened = _opened_by(line, cast, wrote)
         is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
         if opened and (opened[1] or not is_a_bots_reply):
             yield piece, is_certain
@@ -203,6 +216,16 @@ def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
     first = piece.lines[0].plain[piece.headings.get(0, 0) :]
     is_an_effect = re.match(r"(?i) ?(?:takes |gets )?(?:an? )?d[0-9]+(?: \w+){0,2}\W*$", first)
     return piece.author != last.author and piece.has_dice and last.has_dice and not is_an_effect
+
+
+def _sets_its_dice_apart(message: Message, pasted: str, cast: Cast) -> bool:
+    """In Markdown, a player may put their own roll under their story as a quote. It is then nobody else's words."""
+    quoted = [line.raw[2:] for line in message.lines if line.raw.startswith("> ")]
+    if message.has_dice or not any(map(_HAS_DICE.search, quoted)):
+        return False
+    has_a_story = not message.body.strip().startswith(">") and not re.search(r"(?i)\b(?:wrote|said)\b", message.body)
+    is_copied = any(re.search(f"(?m)^(?!>).*{re.escape(line)}", pasted) for line in filter(_HAS_DICE.search, quoted))
+    return has_a_story and not is_copied and not any(cast.starting(plain_line(line)) for line in quoted)
 
 
 def messages(pasted: str, cast: Cast) -> list[Message]:
@@ -222,4 +245,7 @@ def messages(pasted: str, cast: Cast) -> list[Message]:
         else:
             piece.author = piece.author if piece.headings and piece.author != _A_BOT else None
             found.append(piece)
+    for message in found:
+        if _sets_its_dice_apart(message, pasted, cast):
+            message.lines = list(_lines("\n".join(line.raw for line in message.lines), has_quotes=False))
     return found

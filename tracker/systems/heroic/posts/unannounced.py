@@ -10,12 +10,13 @@ from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 HIGHEST_TOTAL = 36
 # After a number, what shows that it counts something
-_NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for)\b|eff|d[0-9]|w/)[a-z]")
+_NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for)\b|eff|d[0-9]|w\b)[a-z]")
 _THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? )?d[0-9]")
 _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
 _DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?:[:,]| with| is| of| at)(?: an?)? $")
+_ARROWS = ("> ", "= ", "→ ", "⇒ ")
 _ROLLED = re.compile(r"\b(?:got|rolled)(?: an?)? $")
 # Before a die, what shows that it went into the pool, or is someone's already
 _NO_EFFECT = re.compile(
@@ -47,7 +48,13 @@ def read(words: Words, stated: Results, items: list[Item]) -> None:
 def _is_a_defence(words: Words, number: Token) -> bool:
     before = words.before(number)
     follows_its_traits = _ROLLED.search(before) and "defen" in words.text.casefold() and not of_kind(words.tokens, "D")
-    return bool(_DEFENCE.search(before) or follows_its_traits or re.match(" (?:on|for) defen", words.after(number)))
+    ends_a_reaction = re.match("(?:reaction|defen[cs]e) ?:", words.sentence_of(number)) and before.endswith(_ARROWS)
+    return bool(
+        _DEFENCE.search(before)
+        or ends_a_reaction
+        or follows_its_traits
+        or re.match(" (?:on|for) defen", words.after(number))
+    )
 
 
 def _lone_number(words: Words, sum_of_faces: int) -> Token | None:
@@ -68,7 +75,7 @@ def _is_in_a_name_or_a_list(words: Words, number: Token) -> bool:
     sentence = words.sentences[number.sentence]
     before = sentence[: sentence.index(number)]
     ends_a_name = before and before[-1].kind == "w" and before[-1].text.istitle() and before[-1].end == number.start - 1
-    return bool(ends_a_name or (of_kind(before, "D") and before[-1].kind not in "=>:R-"))
+    return bool(ends_a_name or (of_kind(before, "D") and before[-1].kind not in "=>:R-" and not before[-1].fate))
 
 
 def _clause(words: Words, die: Token) -> list[Token]:

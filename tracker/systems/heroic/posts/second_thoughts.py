@@ -1,0 +1,27 @@
+"""A player may correct a post, further down in it or in a later message. What they say last then holds."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from tracker.systems.heroic.posts.tokens import Token, Words
+
+Said = TypeVar("Said")
+
+CUE = re.compile(
+    r"(?im)\b(?:edit|eta|correction) ?:|\b(?:w?h?oops|my bad|make (?:that|it)|should (?:be|have been)|i meant|new total"
+    r"|total is now|actually,? (?:i'll |i )?(?:spend|pay|add|make)|mak(?:es|ing) it(?= [0-9]))\b|^\*(?=d?[0-9])"
+)
+
+
+def last_word(words: Words, said: Sequence[Said], tokens_of: Callable[[Said], Sequence[Token]]) -> list[Said]:
+    """Of several totals, effects or the like, those that no later one corrects."""
+    ends = [max(token.end for token in tokens_of(each)) for each in said]
+    cues = [cue.start() for cue in CUE.finditer(words.text) if ends and min(ends) <= cue.start() < max(ends)]
+    kept = []
+    for each, end in zip(said, ends, strict=True):
+        if cues and end <= cues[-1]:
+            words.pass_over(tokens_of(each), "corrected later")
+        else:
+            kept.append(each)
+    return kept
