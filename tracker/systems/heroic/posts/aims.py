@@ -34,7 +34,10 @@ _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
 _TITLE_BEFORE_A_DIE = re.compile(rf"(?<!\w)({_TITLE}) (?:at |\()?$")
 _TITLE_AFTER_A_DIE = re.compile(rf' (?:as |to be |becomes |for )?\(?"?({_TITLE})')
 _NO_STRESS = re.compile(r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)")
-_NOUN = re.compile(r" (?!(?:damage|attack|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)[a-z]")
+_NOUN = re.compile(
+    r" (?!(?:damage|attack|jab|assault|strike|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)"
+    r"[a-z]"
+)
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own) (?:\w+ ){0,2}$")
 
 

@@ -12,7 +12,7 @@ _TIMES = ("until", "till", "after", "before", "by", "around")
 _CORRECTS = re.compile(
     r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really|no|so|add\w*)\b"
 )
-_ADDED = re.compile(r"(?:[(,] ?\+ ?|\badd(?:s|ing)? (?:an? )?)$")
+_ADDED = re.compile(r"(?:(?:[(,]|\bso) ?\+ ?|\badd(?:s|ing)? (?:an? )?)$")
 _EXTRAORDINARY = re.compile(r"\bif\b.*\b(?:by (?:5|five)|extraordinary)\b")
 _COUNTED_THING = re.compile(
     r"(?: (?:or|to) [0-9]+)?[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"

@@ -14,6 +14,7 @@ from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, 
 _LABELS = "AGXSJW"
 """What can say where a die comes from."""
 _SEPARATORS = ",+&/"
+_ASKS_FOR_A_ROLL = re.compile(r"(?i)\b(?:please|you|watcher|gm)\b[^.?!]{0,30}\broll\b|\broll (?:\w+ )?for me")
 _ADD_IT = "add it to the pool"
 
 
@@ -119,6 +120,9 @@ def _listed_traits(words: Words, items: list[Item]) -> list[Token]:
     listed = []
     for match in re.finditer(rf"{member}(?:{gap}{member})+", code):
         listed += [token for token in words.tokens[match.start() : match.end()] if token.kind == "A"]
+    has_a_pool = items or any(standard_group(token.value[1].group) == AFFILIATION for token in listed)
+    if not has_a_pool and _ASKS_FOR_A_ROLL.search(words.text) and not words.unsettled("NL"):
+        listed = words.unsettled("A")  # The story names them, one here and one there.
     return [token for token in listed if token not in in_items and not token.fate]
 
 

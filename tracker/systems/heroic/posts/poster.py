@@ -12,9 +12,11 @@ ATTACKS = re.compile(
     r" (?:attack|hit|strike|blast|punch|kick|swing|fire|shoot|charge|slam|smash|grab|throw|hurl|slash|lunge|zap"
     r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash|tackle|ram)"
 )
-_STARTS_A_CLAUSE = re.compile(r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says))\s*(?:(?:doc|dr|mr|ms)\.? )?$""")
+_STARTS_A_CLAUSE = re.compile(
+    r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says|this round))\s*(?:(?:doc|dr|mr|ms)\.? )?$"""
+)
 _POSTED_FOR = re.compile(r"(?:^|\bposting )for $")
-_THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post|going|gonna)\b")
+_THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post|going|gonna)\b|, \w+ing (?:\w+ )?(?:at|on)\b")
 
 
 def by_names(words: Words, fight: HeroicFight) -> Id | None:
@@ -27,7 +29,8 @@ def by_names(words: Words, fight: HeroicFight) -> Id | None:
     first_word = next(token for token in words.tokens if token.kind != "n")
     if acting[:1] == [first_word]:
         is_first_person = any(token.text in ("I", "me") and not token.is_spoken for token in words.tokens)
-        is_npcs_own = ATTACKS.match(words.after(first_word)) and not (is_first_person or heroes)
+        attacks = any(ATTACKS.match(words.after(token)) for token in acting if token.value == first_word.value)
+        is_npcs_own = attacks and not (is_first_person or heroes)
         if first_word.value in heroes or is_npcs_own or words.after(first_word).startswith(":"):
             return int(first_word.value)
     return heroes.pop() if len(heroes) == 1 else None

@@ -169,6 +169,11 @@ def _as_corrected(words: Words, statements: list[list[Effect]]) -> list[list[Eff
 
 
 def _totals(words: Words, results: Results) -> None:
+    for run in words.find(r"N\+N=N,\+N_=N"):  # As in "7 + 6 = 13, +5 for a point = 18".
+        first, second, subtotal, third, value = numbers(run)
+        if first + second == subtotal:
+            results.totals.append(Total(value, [first, second, third], run))
+            words.use(run)
     after_the_word = rf"T(?:w{{0,2}}o?C?)[:=>-]?\(?(?:{_SUM}(?:=N)?|N(?:{_ADDENDS})?)"
     for pattern in (
         r"TN&N(?=[,.n]|$)",

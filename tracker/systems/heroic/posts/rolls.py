@@ -13,6 +13,9 @@ from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import Results, Roll, Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, numbers, of_kind
 
+_BY_ITS_PLACE = re.compile(r"\bthe (first|1st|former|top|second|2nd|latter|last|bottom)(?: one| option| line|\W*$)")
+# After a bot's two suggestions, words that choose between them without saying "best"
+_CHOOSES = re.compile(r"(?s)^(?!.*\b(?:best|highest|biggest)\b).*\b(?:tak|choos|pick|with the|go for|prefer|option)")
 _BOTS_SUM = "a roller's sum, which is no total in this game"
 
 
@@ -81,12 +84,24 @@ def _charge_for_more_dice(words: Words, total: Total, roll: Roll, more: int) -> 
     roll.adds = more if words.ask(total.tokens, question, charge, "it is free") == charge else 0
 
 
+def _after_the_bot(words: Words, stated: Results) -> str:
+    return words.text[stated.bests[-1].total.tokens[-1].end :].casefold()
+
+
+def _choose_a_suggestion(words: Words, roll: Roll, stated: Results) -> None:
+    options = {f"{each.total.value}, {dice.name(each.effects[0].size)}": each for each in stated.bests}
+    tokens = [token for each in stated.bests for token in each.total.tokens]
+    named = _BY_ITS_PLACE.findall(_after_the_bot(words, stated))
+    if len(options) == 1 or len(named) == 1:
+        best = stated.bests[-1 if named and named[0] in ("second", "2nd", "latter", "last", "bottom") else 0]
+    else:
+        best = options[words.ask(tokens, "Which do they take?", *options)]
+    stated.totals, roll.effects = [best.total], roll.effects or best.effects
+
+
 def _take_as_stated(words: Words, roll: Roll, stated: Results, terms: Terms) -> None:
     if stated.bests and not stated.totals:
-        options = {f"{each.total.value}, {dice.name(each.effects[0].size)}": each for each in stated.bests}
-        tokens = [token for each in stated.bests for token in each.total.tokens]
-        best = options[words.ask(tokens, "Which do they take?", *options) if len(options) > 1 else next(iter(options))]
-        stated.totals, roll.effects = [best.total], roll.effects or best.effects
+        _choose_a_suggestion(words, roll, stated)
     if total := _one_total(words, [_adding_up(words, each) for each in stated.totals]):
         roll.total = total.value
         if len(total.addends) > terms.summed:
@@ -130,6 +145,8 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
     for run in stated.ones:
         if of_kind(run, "N#")[0].value != roll.faces.count(1):
             words.ask(run, f"It says {{}}, but the faces have {roll.faces.count(1)}.", "go by the faces")
+    if len(stated.bests) > 1 and not (stated.totals or roll.effects) and _CHOOSES.search(_after_the_bot(words, stated)):
+        _choose_a_suggestion(words, roll, stated)
     for offer, effects in stated.bests:
         is_possible = dice.choice_that_gives(rolled, offer.value, [each.size for each in effects], dice.PLAIN)
         if not (is_possible and offer.adds_up and offer.is_from(roll.faces)):

@@ -45,7 +45,8 @@ _EARNS = re.compile(
 )
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for )?(?:the |an? |my |1 ?)?$")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
-_THREE_FACES = re.compile(r"[0-9] ?\+ ?[0-9]+ ?\+ ?[0-9]+ \((?:1 ?)?(?:pp|plot point)\)")
+_THREE_FACES = re.compile(r"[0-9] ?\+ ?[0-9]+(?: = [0-9]+,)? ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
+_NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
@@ -73,7 +74,8 @@ class Spends:
 def read(words: Words) -> Spends:
     spends = Spends(sfx=_sfx(words))
     points: dict[int, list[list[Token]]] = {}
-    for run in words.find(r"\+?[N#]?P"):
+    for found in words.find(r"\+?[N#]?P"):
+        run = found[-1:] if " for " in words.said(found) else found  # The 5 of "+5 for a PP" counts no points.
         before = words.before(run[-1])
         is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
         if _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
@@ -117,7 +119,7 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
         cues = ["adds"]
     if "pay-tie" in cues and not re.search("react|behind", said):
         cues = [cue for cue in cues if cue != "pay"]
-    if _REFUSES.search(said):
+    if _REFUSES.search(said) or _is_answered_no(words, sentence):
         _read_a_refusal(words, tokens or sentence, said, cues, spends)
         return
     costs = len(cues) + sum(each.steps.cost for each in spends.sfx if each.steps and each.name.casefold() in said)
@@ -134,6 +136,11 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
     if "adds" in cues:
         for run in words.find("KN"):
             words.use(run if run[0] in sentence and run[1].value == spends.terms.summed else ())
+
+
+def _is_answered_no(words: Words, sentence: list[Token]) -> bool:
+    """As on a form: "Pay to react? No"."""
+    return bool(_NO.search(words.text[sentence[0].start : sentence[-1].end + 8]))
 
 
 def _read_a_refusal(words: Words, tokens: list[Token], said: str, cues: list[str], spends: Spends) -> None:

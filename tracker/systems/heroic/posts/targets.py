@@ -12,8 +12,8 @@ from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
 _NOT_AT = re.compile(
-    r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav(?!\w* me\b)|block|parr|deflect|shrug|soak|escap|fle[ed]|past|free of"
-    r"|clear of|instead of|rather than|while|if|unless|whatever|forget|not|from|cover|seeing|watching"
+    r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav(?!\w* me\b)|block|parr|deflect|shrug|soak|escap|fle[ed]|past"
+    r"|free of|clear of|instead of|rather than|while|if|unless|whatever|forget|not|from|cover|seeing|watching"
     r"|was going to|considered|thought about|love to|wanted to|saving(?: \w+)?)\w*"
     r"(?: \w+){0,2} $"
 )
@@ -41,7 +41,9 @@ _DEFENCE = "nobody: it is a defence"
 
 def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: list[Token], *, is_area: bool) -> list[Id]:
     """`foes` are the names of any that it gives."""
-    if roll.effects and all(effect.target for effect in roll.effects):
+    is_one_die_for_all = len(roll.effects) == 1 and (is_area or is_for_each(words, roll))
+    is_one_die_for_all = is_one_die_for_all and len({token.value for token in foes}) > 1
+    if roll.effects and all(effect.target for effect in roll.effects) and not is_one_die_for_all:
         return _each_effects_target(roll)
     about_points = {token.sentence for token in words.every_token if token.kind == "P"}
     said = " ".join(
@@ -98,9 +100,11 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     actors = (each for each in sentence if each.start < name.start and (each.kind == "C" or each.text == "I"))
     earlier = [each.value or poster for each in actors]
     is_an_allys = earlier and earlier[-1] != poster and fight[earlier[-1]].side_key == fight[poster].side_key
-    is_a_question = sentence[-1].text == "?" and _ASKS.match(words.sentence_of(name))
+    is_a_question = sentence[-1].text == "?" and _ASKS.match(words.sentence_of(name).rpartition(": ")[2])
     acts = name is sentence[0] and (ATTACKS.match(after) or _IS_SAID_OF.match(after))
-    is_beside_the_point = _NOT_AT.search(words.before(name)) or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
+    is_left_with_harm = after.startswith(" with a") and words.sentence_has(name, "J")
+    is_avoided = _NOT_AT.search(words.before(name)) and not is_left_with_harm
+    is_beside_the_point = is_avoided or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
     return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)
 
 

@@ -63,8 +63,9 @@ _NOISE = [
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
         (r"^(?:status|current(?:ly)?|stress|p)\b ?:(?!.*(?:total|effect|⇒)).*\b(?:pp|xp|[me]:).*$", "their own count"),
         (
-            r"\b(?:pp|plot points?|xp)(?: left| remaining| now)? ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|\b[0-9]+ ?xp\b"
-            r"|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
+            r"(?<!\ba )(?<![0-9] )(?<!for )\b(?:pp|plot points?|xp)(?: left| remaining| now)?"
+            r" ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?"
+            r"|\b[0-9]+ ?xp\b|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
             r"|\b(?:bring|leav|put|tak)\w+ me (?:down |up )?(?:to|on|at|with) [0-9](?=[.)]|$)(?! ?(?:pp|plot))"
             r"|(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*",
             "their own count",
@@ -73,10 +74,13 @@ _NOISE = [
 ]
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
+# A roller's page may give each face, and each bracket, a line of its own.
+_BROKEN_ROLL = re.compile(r"\n\(\n[0-9]+\n(?:[()+]{1,3}\n[0-9]+\n){1,50}\)")
+_LIST_NUMBER = re.compile(r"^[0-9]{1,2}[.)] (?=[A-Z])")
 _ROW_OF_DICE = re.compile(
     r"\|? ?(?P<trait>[^|]{1,60}?) ?\| ?(?P<die>[0-9]?[dD][0-9]+) ?(?:\| ?(?P<face>[0-9][0-9, ]*?) ?)?\|?"
 )
-_HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\btotal\W{1,3}(?:\w+ )?[0-9]")
+_HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
 # The marks are private-use characters while markup is taken off, since that refuses control characters.
 _BRACKETS = str.maketrans("\ue001\ue002\ue003\ue004", "\x01\x02\x03\x04")
 
@@ -137,7 +141,7 @@ def _table_row(plain: str) -> str:
 
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     depth = 0
-    for raw in pasted.split("\n"):
+    for raw in _BROKEN_ROLL.sub(lambda roll: roll[0].replace("\n", ""), pasted).split("\n"):
         pieces = []
         if re.fullmatch("_{3,}", raw.strip()):  # The rule above a signature, which would pass for markup.
             yield Line(raw, "--")
@@ -150,7 +154,7 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
         plain = " ".join(plain_lines(_ROLLER_TAG.sub(" ", LONG_DASH.sub(" - ", "".join(pieces)))))
-        yield Line(raw, spelled_out(_table_row(plain)).translate(_BRACKETS))
+        yield Line(raw, spelled_out(_table_row(_LIST_NUMBER.sub("", plain))).translate(_BRACKETS))
 
 
 def _struck(match: re.Match[str]) -> str:

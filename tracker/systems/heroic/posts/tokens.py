@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from events.names import name_key, plain_characters
+from tracker import limits
 from tracker.fight.posts import Fate, Mark
 from tracker.language.questions import Asker
 from tracker.prose import shown
@@ -35,6 +36,7 @@ Phrase = tuple[str, ...]
 Meaning = tuple[str, Any]
 """A token's kind, and its value."""
 
+_SHORTEST_TYPO = 5
 _N = r"[0-9]{1,6}+"
 _RAW = re.compile(
     rf"(?P<die>(?<!\w)(?P<count>{_N})?[dD](?P<size>{_N})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
@@ -53,6 +55,10 @@ _KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
 _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]00\b)")
 # 7+6 is 13
 _SUM_IN_WORDS = re.compile(rf"(?<![\w+])({_N}(?: ?\+ ?{_N}){{1,3}}) (?:is|makes|for|gives) (?=[0-9])")
+# (2d8)[4][7](11), and 23 ⟵ [7, 5, 2] 3d8 + [9] 1d10
+_FACES_THEN_SUM = re.compile(rf"\(({_N}d{_N})\)((?:\[{_N}\]){{2,50}})\(({_N})\)")
+_SUM_FIRST = re.compile(rf"({_N}) ⟵ (.+)")
+_FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ({_N}d{_N})")
 # T13 / E d10
 _T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
@@ -66,6 +72,8 @@ def spelled_out(text: str) -> str:
         count, size, *times = match.groups()
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
+    text = _FACES_THEN_SUM.sub(lambda roll: f"{roll[1]} {roll[2].replace('][', ', ')} = {roll[3]}", text)
+    text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
     text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))
     text = _T_AND_E.sub(r"total \1, effect d", text)
     text = _KEEP.sub(r" keep \1", _BETWEEN_DICE.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
@@ -129,7 +137,16 @@ class Lexicon:
             must_stand_out = has_capitals and phrase in self.parts
             if phrase in self.meanings and (not must_stand_out or _stands_out(raw, keys, at, length)):
                 return length, self.meanings[phrase]
-        return None
+        return self._misspelt(keys[at])
+
+    def _misspelt(self, key: str) -> tuple[int, Meaning] | None:
+        """A name or a word of a result with two letters swapped, or one of a pair left out, as in "efect"."""
+        if not _SHORTEST_TYPO <= len(key) <= limits.NAME:
+            return None
+        swapped = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1))
+        doubled = (key[:at] + key[at - 1 :] for at in range(2, len(key) + 1))
+        meanings = (self.meanings.get((each,)) for each in (*swapped, *doubled))
+        return next(((1, meaning) for meaning in meanings if meaning and meaning[0] in ("C", "T", "E", "S")), None)
 
 
 def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int) -> bool:

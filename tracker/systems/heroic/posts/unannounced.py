@@ -15,7 +15,7 @@ _THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? )?d[0-9]")
 _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
-_DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?:[:,]| with| is| of| at)(?: an?)? $")
+_DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?:[:,]| -| with| is| of| at)(?: an?)? $")
 _ARROWS = ("> ", "= ", "→ ", "⇒ ")
 _ROLLED = re.compile(r"\b(?:got|rolled)(?: an?)? $")
 # Before a die, what shows that it went into the pool, or is someone's already
