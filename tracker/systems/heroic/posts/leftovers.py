@@ -9,6 +9,7 @@ from tracker.systems.heroic.posts.results import Effect, Results, Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, numbers, of_kind
 
 _TIMES = ("until", "till", "after", "before", "by", "around")
+_AT_AN_HOUR = re.compile(r"(?:day|tonight|tomorrow|evening) at $")
 _CORRECTS = re.compile(
     r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really|no|so|add\w*)\b"
 )
@@ -73,7 +74,9 @@ def _is_in_the_story(words: Words, number: Token, roll: Roll) -> bool:
     at = sentence.index(number)
     word = sentence[at - 1].text if at and sentence[at - 1].kind == "w" else ""
     is_inside_a_name = word.istitle() and re.match(" [A-Z][a-z]", words.text[number.end :][:3])
-    if word in _TIMES or is_inside_a_name or (word.istitle() and at > 1 and len(of_kind(sentence, "NLD")) == 1):
+    if word in _TIMES or _AT_AN_HOUR.search(words.before(number)):
+        return True
+    if is_inside_a_name or (word.istitle() and at > 1 and len(of_kind(sentence, "NLD")) == 1):
         return True
     is_known = bool(roll.faces) or roll.total is not None
     is_prose = len(of_kind(sentence, "w")) > 3 or (word and is_known and len(of_kind(sentence, "N")) == 1)

@@ -13,8 +13,12 @@ ATTACKS = re.compile(
     r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash|tackle|ram)"
 )
 _STARTS_A_CLAUSE = re.compile(
-    r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says|this round))\s*(?:(?:doc|dr|mr|ms)\.? )?$"""
+    r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says|this round))\s*(?:(?:the|doc|dr|mr|ms)\.? )?$"""
 )
+IS_SAID_OF = re.compile(
+    r" (?:is|was|are|were|has|have|had|can|could|will|would|seems|looks)\b(?! (?:(?:my|the) target|mine))"
+)
+_ANSWERS = re.compile(r"\b(?:who|but|she|he|back|dodg\w+|react\w*|defen\w+|block\w*|counter\w*)\b")
 _POSTED_FOR = re.compile(r"(?:^|\bposting )for $")
 _THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post|going|gonna)\b|, \w+ing (?:\w+ )?(?:at|on)\b")
 
@@ -24,16 +28,33 @@ def by_names(words: Words, fight: HeroicFight) -> Id | None:
 
     Whoever is named beside "I" is someone else.
     """
-    acting = [token for token in words.unsettled("C") if _acts(words, token)]
+    named = words.unsettled("C")
+    acting = [token for token in named if _acts(words, token)]
     heroes = {token.value for token in acting if not fight[token.value].npc}
+    is_first_person = any(token.text in ("I", "me") and not token.is_spoken for token in words.tokens)
     first_word = next(token for token in words.tokens if token.kind != "n")
     if acting[:1] == [first_word]:
-        is_first_person = any(token.text in ("I", "me") and not token.is_spoken for token in words.tokens)
-        attacks = any(ATTACKS.match(words.after(token)) for token in acting if token.value == first_word.value)
-        is_npcs_own = attacks and not (is_first_person or heroes)
+        is_npcs_own = not (is_first_person or heroes) and _goes_for_a_hero(words, fight, first_word.value)
         if first_word.value in heroes or is_npcs_own or words.after(first_word).startswith(":"):
             return int(first_word.value)
+    if named and not (heroes or is_first_person or fight[named[0].value].npc):
+        opening = (token for token in named if token is words.sentences[token.sentence][0])
+        heroes = {token.value for token in opening if not (fight[token.value].npc or _is_called_to(words, token))}
     return heroes.pop() if len(heroes) == 1 else None
+
+
+def _goes_for_a_hero(words: Words, fight: HeroicFight, npc: Id) -> bool:
+    """With a verb of attack; or in a sentence that names a hero, who does not answer it."""
+    own = [token for token in words.unsettled("C") if token.value == npc and _acts(words, token)]
+    if any(ATTACKS.match(words.after(token)) for token in own):
+        return True
+    victims = [token for token in words.unsettled("C") if not fight[token.value].npc]
+    is_answered = _ANSWERS.search(words.text.casefold(), own[0].end) or IS_SAID_OF.match(words.after(own[0]))
+    return bool(victims) and victims[0].sentence == own[0].sentence and not is_answered
+
+
+def _is_called_to(words: Words, name: Token) -> bool:
+    return name.is_spoken or words.sentences[name.sentence][-1].text in "!?" or "you" in words.sentence_of(name)
 
 
 def of_the_watchers(words: Words, fight: HeroicFight) -> Id | None:

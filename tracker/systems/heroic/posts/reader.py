@@ -64,6 +64,9 @@ class _Paste:
             or _PASSES.search(words.text)
         )
 
+    def _is_the_gms_question(self, message: Message) -> bool:
+        return message.is_the_gms and not message.author and message.body.endswith("?") and not message.has_dice
+
     def _has_a_roll(self, message: Message) -> bool:
         return bool(re.search("D|T[wo:=]*N|A[,+&/]+A", self._words(message, message.author).code))
 
@@ -93,7 +96,7 @@ class _Paste:
                 message.author = self.poster or message.author or self._guess_author(message)
         for number, (message, why) in enumerate(self._one_for_each(messages, skipped)):
             self.asker.about = number
-            is_talk = not (is_alone or why or self._has_play(message))
+            is_talk = not (is_alone or why or self._has_play(message)) or self._is_the_gms_question(message)
             yield self._skipped(message, why or "it has no dice") if why or is_talk else self._read_one(message)
 
     def _guess_author(self, message: Message) -> Id | None:

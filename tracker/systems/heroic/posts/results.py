@@ -101,7 +101,7 @@ def read(words: Words) -> Results:
         results.keeps.append(run)
         words.use(run)
         words.drop(run)
-    results.ones = words.find(r"H[:=]N|(?<![N,])[N#]H")
+    results.ones = words.find(r"H[:=]N|(?<=,)HN(?![,&]N)|(?<![N,])[N#]H")
     for run in results.ones:
         words.use(run)
     return results

@@ -77,10 +77,13 @@ def read(words: Words) -> Spends:
     for found in words.find(r"\+?[N#]?P"):
         run = found[-1:] if " for " in words.said(found) else found  # The 5 of "+5 for a PP" counts no points.
         before = words.before(run[-1])
+        is_earned = _EARNS.search(before) and not re.match(r" (?:so|to|for) (?:\w+ ){0,2}react", words.after(run[-1]))
         is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
-        if _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
+        if re.match(r" spent: ?(?:0|none)\b", words.after(run[-1])):
+            words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")
+        elif _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
             words.pass_over([*run, *of_kind(words.sentences[run[-1].sentence], "N")], "the Watcher gives those")
-        elif (_EARNS.search(before) or is_for_a_d4) and all(each.value == 1 for each in of_kind(run, "N#")):
+        elif (is_earned or is_for_a_d4) and all(each.value == 1 for each in of_kind(run, "N#")):
             spends.earned.append(run[-1])
             words.use(run)
             words.drop(run)

@@ -5,7 +5,7 @@ import re
 from events.base import Id
 from events.refusal import Refusal
 from tracker.prose import listed
-from tracker.systems.heroic.posts.poster import ATTACKS
+from tracker.systems.heroic.posts.poster import ATTACKS, IS_SAID_OF
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import Token, Words
 from tracker.systems.heroic.state import HeroicFight
@@ -21,9 +21,6 @@ _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|be\b|go\b|for (?:now|later
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
 _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
-_IS_SAID_OF = re.compile(
-    r" (?:is|was|are|were|has|have|had|can|could|will|would|seems|looks)\b(?! (?:(?:my|the) target|mine))"
-)
 _FOLLOWERS = re.compile(
     r"'s (?:\w+ )?(?:goon|thug|m[ae]n|minion|guard|hench|lackey|flunk|all(?:y|ies)|partner|friend|crew)"
 )
@@ -101,7 +98,7 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     earlier = [each.value or poster for each in actors]
     is_an_allys = earlier and earlier[-1] != poster and fight[earlier[-1]].side_key == fight[poster].side_key
     is_a_question = sentence[-1].text == "?" and _ASKS.match(words.sentence_of(name).rpartition(": ")[2])
-    acts = name is sentence[0] and (ATTACKS.match(after) or _IS_SAID_OF.match(after))
+    acts = name is sentence[0] and (ATTACKS.match(after) or IS_SAID_OF.match(after))
     is_left_with_harm = after.startswith(" with a") and words.sentence_has(name, "J")
     is_avoided = _NOT_AT.search(words.before(name)) and not is_left_with_harm
     is_beside_the_point = is_avoided or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)

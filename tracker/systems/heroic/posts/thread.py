@@ -36,11 +36,13 @@ _HEADINGS = [
     )
 ]
 """What starts a message on a forum page, in a chat log, or among e-mails."""
-_BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot")
+_BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem")
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
-_GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master)\b(?: post| here| \(\w+\))?")
-_LABEL = re.compile(r"(?P<who>[^:.]{1,60})(?:[:.]|$)")
+_GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master|villains' turn)\b(?: post| here| \(\w+\))?")
+_LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
+
+_SHEET_IN_A_SIGNATURE = re.compile(r"(?i)^.{1,60}: ?solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+.*$")
 
 _NOISE = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
@@ -57,6 +59,9 @@ _NOISE = [
             "the page's own",
         ),
         (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
+        (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", "a quote"),
+        (r"^(?::\w{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
+        (_SHEET_IN_A_SIGNATURE.pattern, "a signature"),
         (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
         (_WHEN, "when it was posted"),
         (r"\b[0-9]+(?:st|nd|rd|th)\b(?! (?:di?c?e|effect|power|distinction|specialt))", STORY),
@@ -81,6 +86,7 @@ _ROW_OF_DICE = re.compile(
     r"\|? ?(?P<trait>[^|]{1,60}?) ?\| ?(?P<die>[0-9]?[dD][0-9]+) ?(?:\| ?(?P<face>[0-9][0-9, ]*?) ?)?\|?"
 )
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
+_HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
 # The marks are private-use characters while markup is taken off, since that refuses control characters.
 _BRACKETS = str.maketrans("\ue001\ue002\ue003\ue004", "\x01\x02\x03\x04")
 
@@ -189,13 +195,13 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
     label = _LABEL.match(line.plain)
     if label and _GM.fullmatch(label["who"]):
         return Message(None, True, [line], {0: label.end()}), True
-    who, end = cast.starting(line.plain) or (None, 0)
+    who, end = (None, 0) if _SHEET_IN_A_SIGNATURE.match(line.plain) else cast.starting(line.plain) or (None, 0)
     if who is not None and line.plain[end:] == " wrote:" and wrote:
         return Message(who, lines=[line], headings={0: len(line.plain)} if wrote > 1 else {}), True
     rest = re.match(r"(?: \([^()]{1,40}\))?(?::|$)", line.plain[end:])
     if who is not None and rest:
         return Message(who, lines=[line], headings={0: end + rest.end()}), not cast.is_npc(who)
-    if who is not None and not line.plain[end:].startswith(("'", ",")):
+    if who is not None and not line.plain[end:].startswith(("'", ",", " said:")):
         return Message(who, lines=[line]), False
     return None
 
@@ -225,7 +231,9 @@ def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
 def _sets_its_dice_apart(message: Message, pasted: str, cast: Cast) -> bool:
     """In Markdown, a player may put their own roll under their story as a quote. It is then nobody else's words."""
     quoted = [line.raw[2:] for line in message.lines if line.raw.startswith("> ")]
-    if message.has_dice or not any(map(_HAS_DICE.search, quoted)):
+    has_a_result = any(_HAS_A_RESULT.search(line.raw) for line in message.lines if not line.raw.startswith(">"))
+    ends_with_it = message.pasted.rpartition("\n")[2].startswith("> ")
+    if (message.has_dice and (has_a_result or not ends_with_it)) or not any(map(_HAS_DICE.search, quoted)):
         return False
     has_a_story = not message.body.strip().startswith(">") and not re.search(r"(?i)\b(?:wrote|said)\b", message.body)
     is_copied = any(re.search(f"(?m)^(?!>).*{re.escape(line)}", pasted) for line in filter(_HAS_DICE.search, quoted))

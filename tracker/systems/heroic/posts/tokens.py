@@ -57,8 +57,10 @@ _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]00\b)")
 _SUM_IN_WORDS = re.compile(rf"(?<![\w+])({_N}(?: ?\+ ?{_N}){{1,3}}) (?:is|makes|for|gives) (?=[0-9])")
 # (2d8)[4][7](11), and 23 ⟵ [7, 5, 2] 3d8 + [9] 1d10
 _FACES_THEN_SUM = re.compile(rf"\(({_N}d{_N})\)((?:\[{_N}\]){{2,50}})\(({_N})\)")
-_SUM_FIRST = re.compile(rf"({_N}) ⟵ (.+)")
+_SUM_FIRST = re.compile(rf"({_N}) *⟵ (.+)")
 _FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ({_N}d{_N})")
+# rolled 6 using 1d8
+_FACE_USING = re.compile(rf"(?i)\brolled ({_N}) using (1d{_N})(?![\w+,])")
 # T13 / E d10
 _T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
@@ -73,6 +75,7 @@ def spelled_out(text: str) -> str:
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
     text = _FACES_THEN_SUM.sub(lambda roll: f"{roll[1]} {roll[2].replace('][', ', ')} = {roll[3]}", text)
+    text = _FACE_USING.sub(r"rolled \2: \1", text)
     text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
     text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))
     text = _T_AND_E.sub(r"total \1, effect d", text)

@@ -10,7 +10,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 HIGHEST_TOTAL = 36
 # After a number, what shows that it counts something
-_NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for)\b|eff|d[0-9]|w\b)[a-z]")
+_NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for|does it|hits|beats|is enough)\b|eff|d[0-9]|w\b)[a-z]")
 _THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? )?d[0-9]")
 _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
