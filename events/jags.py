@@ -5,6 +5,7 @@ from typing import Literal
 from events.base import Declaration, Event, EventPart, Id, Result
 
 Stage = Literal["recovery", "saves", "initiative"]
+Reaction = Literal["block", "dodge"]
 
 
 class Resisted(EventPart, frozen=True):
@@ -18,10 +19,12 @@ class Resisted(EventPart, frozen=True):
     psionic: bool = False
     name: str = ""
     ap: int | None = None
+    contact: bool = False
+    """On a blow, any hit delivers it. Otherwise it is a blood toxin."""
 
 
 class Attack(EventPart, frozen=True):
-    """A blow, a Resisted Attack, or both. With a skill, it has to hit first."""
+    """A blow or a Resisted Attack. With a skill, it has to hit first."""
 
     skill: int | None = None
     ranged: bool = False
@@ -29,6 +32,12 @@ class Attack(EventPart, frozen=True):
     penetrating: bool = False
     resisted: Resisted | None = None
     rea: int = 0
+    weapon: str = ""
+    modifier: int = 0
+    damage_modifier: int = 0
+    carries: Resisted | None = None
+    ap: int | None = None
+    """A blow's cost. A Resisted Attack has its own."""
 
 
 class Target(EventPart, frozen=True):
@@ -40,16 +49,18 @@ class Target(EventPart, frozen=True):
 
 
 class OwedRoll(EventPart, frozen=True):
-    what: Literal["to-hit", "damage", "save", "recovery", "wound"]
+    what: Literal["to-hit", "damage", "save", "recovery", "wound", "block", "dodge", "armour save", "check"]
     who: Id
     action_id: int
     cause: int = 0
     other: Id = 0
-    """The victim of a blow, or the source of a save."""
+    """The victim of the roller's attack, or whoever attacks the roller."""
     attack: Attack = Attack()
     margin: int = 0
     wound: str = ""
     recurring: bool = False
+    target: Target | None = None
+    """Where the number was fixed as the roll was called for."""
 
 
 Owes = tuple[OwedRoll, ...] | None
@@ -73,6 +84,20 @@ class Launched(Event, frozen=True, tag="jags.launched"):
 class Withdrawn(Event, frozen=True, tag="jags.withdrawn"):
     who: Id
     reason: str
+    rea: int = 0
+    """What they get back, for an attack that was paid for."""
+
+
+class Held(Event, frozen=True, tag="jags.held"):
+    who: Id
+    count: int
+
+
+class RollCalledFor(Declaration, frozen=True, tag="jags.roll-called-for"):
+    """A block, a dodge or a plain check."""
+
+    who: Id
+    owed: OwedRoll
 
 
 class SourceBegan(Event, frozen=True, tag="jags.source-began"):
@@ -121,6 +146,40 @@ class HitResolved(Result, frozen=True, tag="jags.to-hit"):
     margin: int
     hit: bool
     owes: Owes = None
+    weapon: str = ""
+
+
+class ReactionResolved(Result, frozen=True, tag="jags.reaction"):
+    """One that is made ends the attack."""
+
+    who: Id
+    by: Id
+    how: Reaction
+    target: Target
+    margin: int
+
+
+class ArmourResolved(Result, frozen=True, tag="jags.armour-save"):
+    who: Id
+    by: Id
+    target: Target
+    margin: int
+
+
+class CheckResolved(Result, frozen=True, tag="jags.check"):
+    who: Id
+    target: Target
+    margin: int
+
+
+class Delivered(Event, frozen=True, tag="jags.delivered"):
+    """What came of the Resisted Attack that a blow carries."""
+
+    who: Id
+    by: Id
+    name: str
+    owes: tuple[OwedRoll, ...] = ()
+    stopped_by: str = ""
 
 
 class SaveResolved(Result, frozen=True, tag="jags.save"):
@@ -149,6 +208,7 @@ class Damaged(Result, frozen=True, tag="jags.damaged"):
     rolled: bool = False
     """It answers a damage roll."""
     owes: Owes = None
+    weapon: str = ""
 
 
 class WoundResolved(Result, frozen=True, tag="jags.wound"):
@@ -164,11 +224,20 @@ class ConditionSet(Event, frozen=True, tag="jags.condition"):
     condition: int
     reason: str
     round: int = 0
-    """The round that a stun or a daze costs."""
+    """The first round that a stun or a daze costs."""
     modifier: int = 0
+    more_rounds: int = 0
+    psionic: bool = False
+
+    @property
+    def last_round(self) -> int:
+        """With 0, no round ends it."""
+        return self.round + self.more_rounds
 
 
 class ReaSpent(Event, frozen=True, tag="jags.rea"):
     who: Id
     points: int
     on: str
+    reacts: bool = False
+    """It is no use of their turn."""

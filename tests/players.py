@@ -227,7 +227,8 @@ class Jags(Player):
     def sheet(self, npc):
         return (
             f"dp={777 if npc else 40} adp={self.pick(0, 10)} con=12 wil=11 rea=12 "
-            f"skill=13 base-damage=14 {self.some(f'immune={SECRET}gas', chance=0.3 * npc)}"
+            f"skill=13 base-damage=14 block=11 dodge=9 {self.some('armour=2/12')} "
+            f"{self.some(f'immune={SECRET}gas', chance=0.3 * npc)}"
         )
 
     def edit(self):
@@ -236,17 +237,23 @@ class Jags(Player):
     def rule(self):
         return "none=such"
 
+    def opening(self, *args, **options):
+        return [*super().opening(*args, **options), "keep venom effects=S,D,4,U,X intensity=30"]
+
     def action(self, who, board):
-        if board.owed:
-            return ""
+        if board.offers and self.random.random() < 0.3:
+            return self.pick(*board.offers).command
         actor, foe = quote(board.fight[who].name) if who else self.name(), self.foe(who)
-        effects = self.pick("stun-beam", "daze-beam", "S", '"-,-,4,8,glows,X"')
+        if board.owed:
+            return self.some(f"withdraw {actor}", chance=0.05)
+        effects = self.pick("stun-beam", "daze-beam", "S", '"-,-,4,8,glows,X"', '"slow,S+2,paralysed 2 rounds,U,Dead"')
         resisted = f"afflict {actor} {foe},{self.name()} effects={effects} intensity={self.pick(20, 40)}"
         return self.pick(
             *[f"attack {actor} {foe} {self.some('penetrating', 'now')}"] * 3,
             f"{resisted} {self.some('psionic', 'now', 'skill=12')}",
             f"{resisted} every-round rounds=3 {self.some('persists')}",
             self.pick(f"lift {self.name()}", f"damage {foe} 9", f"act {actor} short"),
+            self.pick(f"hold {actor} -9", f"check {actor} con", f"attack {actor} {foe} penetrating carries=venom"),
             "",
             "",
         )

@@ -244,7 +244,7 @@ def test_a_foundry_actor_with_a_gadget_and_linked_skills():
     ("content", "cause"),
     [
         ("Just a letter home.", "no stat block"),
-        ("Drover\nPHY 12 STR 13 BLD 14 CON 12\nINT 10 RES 10 MEM 10 WIL 11", "no stat block"),
+        ("Drover\nSTR 13 CON 12\nINT 10 WIS 10 CHA 11", "no stat block"),
         ('{"name": "Elf", "system": {"attributes": {"hp": 1}}}', "no actor from Foundry's MEGS"),
         ('{"name": ', "not valid JSON"),
         ("name,dex,bodyy\nWren,1,2", "Rename it to body"),

@@ -34,12 +34,14 @@ FROZEN = {
     "commitments-0001.jsonl": "6d6718800b350c9b76951abdfddbd739",
     "format-0001.db": "44028d836e7c38ae89e5d71d0e499d18",
     "format-0001.json": "025277ab4ce02082e83a27ba0b197496",
+    "mid-blow-0001.jsonl": "a3f04cac4d0b366d7d2c8d772ab03c9c",
     "random-0001.db.xz": "5a98377516c7167f79b000c7ebdef098",
     "random-0001.json.xz": "1d0cebdf1770723dea08aaf8be73da07",
 }
-CORRECTED_SINCE_0001 = "28 commands would come out differently today, first at event #208"
+CORRECTED_SINCE_0001 = "29 commands would come out differently today, first at event #208"
 """In MEGS, one Last Ditch Defense at 2 points, two late dodges, and ten attacks on the unconscious. In Marvel Heroic,
-a sheet whose Solo is now an Affiliation, and posts with a push, an asset or a usual pool against stress."""
+a sheet whose Solo is now an Affiliation, and posts with a push, an asset or a usual pool against stress.
+In JAGS, two held attacks that went together."""
 READING = ["state --all", "log", "explain 30", "fights", "report", "stats", "verify", "export", "backup b.db", "odds"]
 
 
@@ -59,16 +61,14 @@ def as_far_as(expected, actual):
 def apart_from_corrected_rules(state):
     """MEGS has two more offers, Last Ditch Defense at 2 points cancels less, and the unconscious are easier to hit.
 
-    In Marvel Heroic, the Watcher's 1s stay on offer for longer.
+    In Marvel Heroic, the Watcher's 1s stay on offer for longer. JAGS offers blocks and dodges.
     """
     if state["system"] == "heroic":
         watchers = {"Doom", *(name for name, each in state["combatants"].items() if each["npc"])}
         pending = (each for each in state["pending"] if each["kind"] != "opportunity" or each["who"] not in watchers)
         return state | {"pending": list(pending)}
-    if state["system"] != "megs":
-        return state
     unchecked = {"needs"} if any(each["out"] for each in state["combatants"].values()) else set()
-    changed = {"block", "collision", *(["last-ditch"] if state["rules"]["last-ditch-cost"] == "2" else [])}
+    changed = {"block", "dodge", "collision", *(["last-ditch"] if state["rules"].get("last-ditch-cost") == "2" else [])}
     pending = (each for each in state["pending"] if each["kind"] not in changed)
     return state | {"pending": [{key: each[key] for key in each.keys() - unchecked} for each in pending]}
 
@@ -171,7 +171,7 @@ def test_old_fights_play_on_with_undo_and_amend(path, shell, system):
             if changes == ["+ note x", "    now: GM's note: x"]:
                 assert comparable(table.fight) == fight
             else:  # What follows an amendment is decided by today's rules, and the preview says so.
-                assert system != "jags" and any("rules" in change for change in changes)
+                assert any("rules" in change for change in changes)
             table("undo\nundo\nundo\nredo\nredo")
             # Dice that the amendment had to roll wait to come up again.
             assert replace(comparable(table.fight), undone_dice=fight.undone_dice) == fight
@@ -180,6 +180,24 @@ def test_old_fights_play_on_with_undo_and_amend(path, shell, system):
             assert table.fight == Timeline(log, NoSnapshots()).fight(table.fight.id)
     said = shell("verify", "--receipt", receipt).out
     assert "The receipt holds" in said and CORRECTED_SINCE_0001 in said
+
+
+@pytest.mark.parametrize(
+    ("fight", "rolls", "dp", "condition"),
+    [
+        ("Damage", "Vera 14, Cop 13", 13, "dazed"),
+        ("Wound", "Cop 11", 18, "stunned"),
+        ("Twice", "Vera 10, Vera 12, Vera 15", 14, None),
+        ("Beam", "Cop 17", 30, "dazed"),
+    ],
+)
+def test_a_jags_fight_that_was_left_mid_blow_ends_as_in_the_first_release(shell, fight, rolls, dp, condition):
+    shell("import", FIXTURES / "mid-blow-0001.jsonl")
+    lines = ["roll {} total={}".format(*each.split()) for each in rolls.split(", ")]
+    shell("play", "-", stdin="\n".join([f"resume {fight}", *lines]))
+    state = json.loads(shell("state", "--json").out)
+    cop = state["combatants"]["Cop"]
+    assert (cop["current"]["dp"], cop["condition"], state["pending"]) == (dp, condition, [])
 
 
 def test_a_new_rule_does_not_reopen_a_settled_fight(table, monkeypatch):

@@ -55,6 +55,8 @@ def nobody_acts_twice(history):
                 spent |= actions
             case heroic.Judged() if event.who not in fight.reactions:
                 assert judged.setdefault(event.who, event.action_id) == event.action_id
+            case jags.Withdrawn():
+                rea[event.who] -= event.rea
             case jags.ReaSpent():
                 rea[event.who] += event.points
                 assert rea[event.who] <= fight[event.who].stats["rea"]

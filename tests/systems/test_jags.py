@@ -196,7 +196,7 @@ def test_the_gms_tables_go_into_the_log_and_rulings_are_named(fight):
     [
         ("from = 5", "from = 6", "rows 2 (0 to 4) and 1 (6 or more) leave a gap at 5"),
         ("to = 100", "to = 101", "intensity.scale rows 2 (21 to 101) and 3 (101 to 200) overlap"),
-        ('"D-2"]', "]", "one entry or six, not 5"),
+        ('"D", "D-2"]', "]", "five or six, not 4"),
         ("divisor = 5", "divisor = 0", "intensity.scale[1].divisor"),
         ("cap = 25", "cap = ", "not valid TOML"),
     ],
@@ -219,7 +219,7 @@ def test_kept_attacks_and_lists(fight):
 @pytest.mark.parametrize(
     ("line", "because"),
     [
-        ("afflict Bot Vera effects=S,S save=9 now", "one entry or six"),
+        ("afflict Bot Vera effects=S,S save=9 now", "one entry, five or six"),
         ("afflict Bot Vera effects=stun-bean save=9 now", "stun-beam"),
         ("roll Vera 7+1+1+1", "never 7"),
         ("roll Vera 0+1+1+1", "never 0"),

@@ -34,7 +34,8 @@ def read(table, play, line):
 
 
 def assert_close(samples, expected):
-    assert abs(fmean(samples) - expected) <= 4 * pstdev(samples) / TRIALS**0.5
+    """What is too rare to turn up in the trials shows no spread."""
+    assert abs(fmean(samples) - expected) <= max(4 * pstdev(samples) / TRIALS**0.5, 1 / TRIALS)
 
 
 def test_the_megs_roll_against_enumeration():
@@ -117,28 +118,78 @@ def test_jags_levels_against_enumeration(table):
     )
 
 
-def test_jags_rounds_lost_against_play(table):
-    table(
-        "fight F jags\nadd Bot object\nadd Tam dp=10 con=10\n"
-        "afflict Bot Tam effects=-,S,S,D,D-2,U intensity=10 every-round"
-    )
-    expected = jags.rounds_lost(table.fight, table.fight[2], table.fight.sources[1].resisted, 4)
+AURA = "intensity=10 every-round"
+BEAM = "intensity=12 now skill=12 ranged"
+KNIFE = "attack Bot Tam skill=14 damage=7 penetrating damage-mod=1 now"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "line"),
+    [
+        ("dp=10", f"afflict Bot Tam effects=-,S,S,D,D-2,U {AURA}"),
+        ("dp=12 adp=3", f"afflict Bot Tam effects=-,1,S+2,4,Dazed+6,Dead {AURA} rounds=3"),
+        ("adp=9", f"afflict Bot Tam effects=1,2,3,4,5 {AURA}"),
+        ("dp=10", f'afflict Bot Tam effects="S 2 rounds,slow,paralysed 2 rounds,U for 2 rounds,D 3 rounds" {AURA}'),
+        ("dp=10 agi=8", f"afflict Bot Tam effects=daze-beam psionic {BEAM}"),
+        ("dp=12 armour=2/6", f"{KNIFE} carries=venom"),
+    ],
+)
+def test_jags_outlook_against_play(table, sheet, line):
+    table(f"fight F jags\nadd Bot\nadd Tam con=10 wil=7 {sheet}\nkeep venom effects=S,D,4,U,X intensity=14")
+    table(f"place Bot 1 always\nplace Tam 0 always\n{line}")
+    asked = jags._asked(table.fight, 0)
+    expected = asked.outlook(table.fight[2], 4)
 
     def step(play, run):
-        conditions = []
-        for _ in range(4):
-            run("next round")
-            while any(play.decider.referee.owed(play.state)):
+        referee, stunned, lost = play.decider.referee, 0, 0
+        for opening in ("note", "next round", "next round", "next round", "next round"):
+            run("next round" if opening != "note" else "note the attack lands")
+            while any(referee.owed(play.state)):
                 run("roll")
-            conditions.append(play.state[2].stats.get("condition", 0))
-        return sum(each > 1 for each in conditions), conditions.count(1)
+            tam = play.state[2]
+            loses = bool(play.state.round) and not referee.can_act(play.state, tam)
+            lost += loses
+            stunned += bool(play.state.round) and not loses and tam.stats.get("condition") == 1
+        damage = tam.stats.get("damage", 0) + tam.stats.get("adp-damage", 0)
+        return stunned, lost, damage, bool(tam.out), tam.out in ("dying", "dead")
 
     for samples, value in zip(zip(*trials(table, step), strict=True), expected, strict=True):
         assert_close(samples, value)
 
 
-def test_what_a_point_of_power_is_worth(table):
-    table("fight F jags\nadd Bot\nadd Tam dp=10 con=10")
-    attack = "afflict Bot Tam effects=stun-beam now intensity="
-    rows = preview.odds(table, f"{attack}40 power=13", f"{attack}45")()[0].rows
-    assert {row[0]: (row[1], row[4], row[-1]) for row in rows}["60"] == ("13", "13", "+3")
+def tolls(table, first, second):
+    """For each of the two attacks, its rows by name."""
+    panels = preview.odds(table, first, second)()
+    return [{row[0]: dict(zip(panel.header[1:], row[1:], strict=True)) for row in panel.rows} for panel in panels[:2]]
+
+
+def test_one_shot_of_a_beam_is_no_endless_aura(table):
+    table("fight F jags\nadd Bot\nadd Tam count=2 dp=30 con=12")
+    beam = "afflict Bot Tam effects=daze-beam intensity=30 ap=10"
+    once, aura = tolls(table, f"{beam} now", f"{beam} every-round")
+    assert (once["Tam 1"]["lost"], once["all 2"]["lost"], aura["Tam 1"]["lost"]) == ("1.2", "2.4", "9.2")
+    assert once["for each of 10 AP"]["lost"] == "0.241"
+    sure, aimed = tolls(table, f"{beam} now", f"{beam} now skill=10")
+    assert (sure["Tam 1"]["affected"], aimed["Tam 1"]["affected"]) == ("90.3%", "50.2%")
+
+
+def test_power_touches_a_giant_where_intensity_does_not(table):
+    table("fight F jags\nadd Bot\nadd Giant dp=1000000000 con=12\nadd Tam dp=60 con=12")
+    attack = "afflict Bot Giant,Tam effects=stun-beam now intensity="
+    power, intensity = tolls(table, f"{attack}1000 power=18", f"{attack}2000")
+    assert (power["Giant"]["affected"], intensity["Giant"]["affected"]) == ("9.7%", "0.0%")
+
+
+@pytest.mark.parametrize("intensity", range(40, 45))
+def test_a_point_of_power_is_worth_the_same_between_two_roundings(table, intensity):
+    table("fight F jags\nadd Bot\nadd Tam dp=60 con=10")
+    attack = f"afflict Bot Tam effects=stun-beam now intensity={intensity}"
+    assert preview.odds(table, attack, f"{attack} power=13")()[2].rows == [("Tam", "+5")]
+
+
+def test_blows_are_compared_and_a_running_aura_has_odds(table):
+    table("fight F jags\nadd Bot skill=12\nadd Tam dp=20 con=10 armour=2")
+    fist, knife = tolls(table, "attack Bot Tam damage=5 now", "attack Bot Tam damage=5 penetrating now")
+    assert float(fist["Tam"]["damage"]) < float(knife["Tam"]["damage"])
+    table("afflict Bot Tam effects=S save=10 every-round rounds=4\nnext\nroll\nroll")
+    assert preview.odds(table)()[-1].title == "This attack, for 3 rounds: its toll in 10 rounds"

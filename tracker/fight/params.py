@@ -64,6 +64,20 @@ class Who(Param, kw_only=True):
         return list(self.named(context)) if context.current else ()
 
 
+class OfferedTo(Who, kw_only=True):
+    """Left out, it is the only one who has an offer of that kind."""
+
+    kind: str
+    implied = True
+
+    def imply(self, context: ParseContext) -> object:
+        offered = {each.who for each in context.system.referee.offers(context.fight) if each.kind == self.kind}
+        if len(offered) != 1:
+            cause = f"Several may {self.kind}" if offered else f"Nobody may {self.kind} now"
+            raise Refusal(f"{cause}. Name who it is, like this: {self.kind} Ada")
+        return offered.pop()
+
+
 class Group(Who):
     """Combatants, whole sides, or all the copies of a name."""
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight import kept_attacks
@@ -36,4 +38,5 @@ def read_unbound(line: str, verbs: Mapping[str, type[Command]], context: ParseCo
         who = getattr(command, verb.placed[0].field)
         attack = pick(name, kept_attacks.available(context, who if isinstance(who, tuple) else [who]), "kept attack")
         command = parser.parse(verb, rest, context, kept_attacks.options_for(attack, verb))
+        return replace(command, use=attack.name)  # In full, for the log.
     return command

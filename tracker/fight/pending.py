@@ -29,7 +29,7 @@ class Pending(NamedTuple):
 
     @property
     def noun(self) -> str:
-        return f"{self.what} roll" if self.dice and self.what != self.kind else self.what
+        return f"{self.what} roll" if self.dice and not self.what.endswith(self.kind) else self.what
 
     @property
     def phrase(self) -> str:

@@ -107,7 +107,7 @@ def _hit_resolved(fight: "JagsFight", event: jags.HitResolved) -> Event:
         return replace(event, owes=())
     to_hit = fight.owed_roll(event.action_id)
     if to_hit.attack.resisted:
-        owed = OwedRoll("save", event.victim, fight.new_action_id, to_hit.cause, event.who, to_hit.attack)
+        owed = OwedRoll("save", event.victim, fight.new_action_id, to_hit.cause, event.who, to_hit.attack, event.margin)
     else:
         owed = replace(to_hit, what="damage", margin=event.margin)
     return replace(event, owes=(owed,))
@@ -163,11 +163,17 @@ _ONE_COMBATANT = re.compile(
 _ONE_WORD = re.compile(rb'(,"(?:manoeuvre|harm|sfx)":)("(?:[^"\\]|\\.)*")')
 
 
+# A JAGS blow's events did not name its weapon.
+_KEPT_ATTACKS_NAME = re.compile(rb',"use":"(?:[^"\\]|\\.)*"')
+
+
 def stored_command(decider: Decider[Any], state: State, commanded: Commanded) -> Decision:
     """A stored command, ready to be decided again."""
     inputs = _ONE_COMBATANT.sub(rb"\1[\2]", bytes(commanded.inputs))
     if commanded.rules == 1 and inputs.startswith((b'{"verb":"attack"', b'{"verb":"post"')):
         inputs = _ONE_WORD.sub(rb"\1[\2]", inputs)
+    if commanded.rules == 1 and inputs.startswith(b'{"verb":"attack"') and getattr(state, "system", "") == "jags":
+        inputs = _KEPT_ATTACKS_NAME.sub(b"", inputs)
     command = decider.decode_command(inputs)
     if isinstance(command, Join) and isinstance(state, Fight):
         return replace(command, characters=tuple(_sheet(sheet, state.system) for sheet in command.characters))

@@ -6,8 +6,8 @@ from events.refusal import Refusal
 from events.sheet import Ability, Change, Sheet
 from tracker import limits, prose, text
 from tracker.language.matching import choose
-from tracker.sheet import counters
-from tracker.sheet.fields import FLAGS, WORDS, Abilities, Counters, Fields, Stat, Text, sheet_keys
+from tracker.sheet import counters, lasting
+from tracker.sheet.fields import FLAGS, WORDS, Abilities, Counters, Fields, Lasting, Stat, Text, sheet_keys
 
 _YES = ("yes", "y", "true", "1", "x", "on")
 _NO = ("no", "n", "false", "0", "off")
@@ -46,7 +46,7 @@ def _adjusted(sheet: Sheet, key: str, sign: str, value: str, fields: Fields) -> 
 
 def _set(sheet: Sheet, key: str, value: str, fields: Fields) -> None:
     field = fields.get(key)
-    if isinstance(field, Text | Abilities | Counters):
+    if isinstance(field, Text | Abilities | Counters | Lasting):
         limits.within(len(value), field.longest if isinstance(field, Text) else limits.LINE, f"characters in {key}")
     if key == "name":
         sheet.name = text.name(value)
@@ -60,6 +60,11 @@ def _set(sheet: Sheet, key: str, value: str, fields: Fields) -> None:
         set_abilities(sheet, field.kind, abilities, fields)
     elif isinstance(field, Counters):
         counters.replace_all(sheet, value)
+    elif isinstance(field, Lasting):
+        lasting.replace_all(sheet, value.split(";"))
+    elif isinstance(field, Stat) and field.second and value.count("/") == 1:
+        for each, number in zip((key, field.second), value.split("/"), strict=True):
+            _set(sheet, each, number.strip(), fields)
     elif not value:
         sheet.stats.pop(key, None)
         sheet.texts.pop(key, None)
@@ -116,6 +121,8 @@ def as_text(sheet: Sheet, fields: Fields) -> dict[str, str]:
             values[key] = field.write(sheet.abilities_of(field.kind))
         elif isinstance(field, Counters):
             values[key] = counters.write(sheet)
+        elif isinstance(field, Lasting):
+            values[key] = lasting.write(sheet)
         elif key in sheet.texts:
             values[key] = sheet.texts[key]
     return {key: value for key, value in values.items() if value}

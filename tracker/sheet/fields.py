@@ -9,7 +9,7 @@ from events.sheet import Ability, Sheet
 from tracker import limits, prose, text
 from tracker.language.matching import choose
 from tracker.language.words import quote
-from tracker.sheet import counters
+from tracker.sheet import counters, lasting
 
 FLAGS = ("npc", "villain", "hidden", "object")
 WORDS = "words"
@@ -33,6 +33,8 @@ class Stat(Struct, frozen=True, eq=False):
     """Rest clears it."""
     capped_by: str = ""
     """Adding up two fights' wounds stops at this other stat."""
+    second: str = ""
+    """It may be written as two numbers, such as 3/8, and the second is then this other stat."""
 
     def read(self, typed: str) -> int:
         if self.words:
@@ -73,7 +75,14 @@ class Counters(Struct, frozen=True, eq=False):
     help: str = "the GM's own, such as arrows 12, XP 4; `track` changes one"
 
 
-Field = Stat | Text | Abilities | Counters
+class Lasting(Struct, frozen=True, eq=False):
+    """The effects that someone brings into a fight, and takes away from it."""
+
+    key: str = lasting.KEY
+    help: str = "effects that outlast a fight, with ; between two"
+
+
+Field = Stat | Text | Abilities | Counters | Lasting
 Fields = Mapping[str, Field]
 
 

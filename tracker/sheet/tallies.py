@@ -2,17 +2,18 @@
 
 from events.names import same_name
 from events.sheet import Sheet, Tallies
-from tracker.sheet import counters
+from tracker.sheet import counters, lasting
 from tracker.sheet.edits import copy_sheet
 from tracker.sheet.fields import Fields, Stat
 
 
 def carried_keys(fields: Fields) -> list[str]:
-    return [*(key for key, field in fields.items() if isinstance(field, Stat) and field.carried), counters.KEY]
+    stats = (key for key, field in fields.items() if isinstance(field, Stat) and field.carried)
+    return [*stats, counters.KEY, lasting.KEY]
 
 
 def tallies_of(sheet: Sheet, fields: Fields) -> Tallies:
-    keys = [*carried_keys(fields), *filter(counters.is_counter, sheet.stats)]
+    keys = [*carried_keys(fields), *(key for key in sheet.stats if counters.is_counter(key) or lasting.is_lasting(key))]
     return {key: sheet.stats[key] for key in keys if sheet.stats.get(key)}
 
 
@@ -39,6 +40,8 @@ def with_gains(sheet: Sheet, gains: Tallies, elsewhere: Tallies, fields: Fields)
         if counters.is_counter(key):
             counter = same_name(key, sheet.stats) or key  # Another fight may have spelt it otherwise.
             sheet.stats[counter] = sheet.stats.get(counter, 0) + gain
+        elif lasting.is_lasting(key):
+            sheet.stats[key] = int(gain > 0)
         elif isinstance(field, Stat):
             total = here + gain
             if field.words or field.capped_by in sheet.stats:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from events.base import Id
+from events.jags import Damaged
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.params import Group
 from tracker.fight.verbs.editing import Set
@@ -21,11 +22,11 @@ class Damage(Decision, frozen=True, tag="damage"):
 
     def decide(self, deciding: Deciding[JagsFight]) -> None:
         for who in self.who:
-            conditions.hurt(deciding, who, self.amount, deciding.state.new_action_id)
+            conditions.hurt(deciding, Damaged(who, self.amount, 0, action_id=deciding.state.new_action_id))
 
 
 class Heal(Decision, frozen=True, tag="heal"):
-    """Give back lost DP, up to full. A condition stays until it is `set`."""
+    """Give back lost DP, then ADP, up to full. A condition stays until it is `set`."""
 
     example = "heal Ada 5"
     key = "h"
@@ -33,4 +34,9 @@ class Heal(Decision, frozen=True, tag="heal"):
     amount: Annotated[int, Number("how much, at most", 1, placed=True)]
 
     def decide(self, deciding: Deciding[JagsFight]) -> None:
-        Set(self.who, {"damage-": str(self.amount)}).decide(deciding)
+        for who in self.who:
+            stats, edits = deciding.state[who].stats, {"damage-": str(self.amount)}
+            left_over = self.amount - stats.get("damage", 0)
+            if left_over > 0 and stats.get("adp-damage"):
+                edits["adp-damage-"] = str(left_over)
+            Set((who,), edits).decide(deciding)

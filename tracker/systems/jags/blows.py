@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
-from events.jags import Attack, Target
+from events.jags import Attack, Resisted, Target
 from events.sheet import Sheet
+from tracker.fight.state import Combatant
+from tracker.prose import when
 from tracker.systems.jags import sheet
 from tracker.systems.jags.dice import rounded
+from tracker.systems.jags.sheet import CONDITIONS, Condition
+from tracker.systems.jags.tables import Blows
 
 
 class Row(NamedTuple):
@@ -17,7 +21,7 @@ class Row(NamedTuple):
     steps: int = 0
 
 
-# Below the first row, a hit does 1 point.
+# Below the first row, a hit does 1 point, unless its base is 0.
 _DAMAGE = (
     Row(1, 1, 10),
     Row(2, 2, 25),
@@ -39,6 +43,7 @@ _DAMAGE = (
     Row(None, 40, 800),
 )
 
+INTERNAL_DAMAGE = "internal damage"
 # The lowest margin that gives each effect, and the effect below them all.
 _WOUNDS = {
     "Minor": ({"nothing": 3, "stunned": 0, "dazed": -3, "unconscious": -5}, "internal damage"),
@@ -50,30 +55,85 @@ _WOUNDS = {
 }
 
 
-def to_hit(victim: Sheet, attack: Attack) -> Target:
-    agility = max(0, victim.stats.get("agi", sheet.NORMAL) - sheet.NORMAL) // (2 if attack.ranged else 1)
-    return Target((attack.skill or 0) - agility, f"skill {attack.skill} − {agility} for AGI")
+def to_hit(victim: Combatant, attack: Attack) -> Target:
+    """Someone who is out or helpless can only be easier to hit."""
+    stated = victim.stats.get("to-be-hit-ranged" if attack.ranged else "to-be-hit")
+    by_agility = int((sheet.NORMAL - victim.stats.get("agi", sheet.NORMAL)) / (2 if attack.ranged else 1))
+    modifier, source = (by_agility, "AGI") if stated is None else (stated, "To Be Hit")
+    rulings: tuple[str, ...] = ()
+    if modifier < 0 and (victim.out or victim.helpless):
+        modifier, source, rulings = 0, "a target who cannot move", ("no AGI for the helpless",)
+    working = f"skill {attack.skill} {_added(modifier)} for {source}{as_modified(attack.modifier)}"
+    return Target((attack.skill or 0) + modifier + attack.modifier, working, rulings)
+
+
+def _added(number: int) -> str:
+    return f"+ {number}" if number > 0 else f"− {-number}"
+
+
+def as_modified(modifier: int) -> str:
+    return when(modifier, f" {_added(modifier)} modifier")
+
+
+def calls_for_an_armour_save(victim: Sheet, attack: Attack, margin: int, rules: Blows) -> bool:
+    return attack.penetrating and bool(victim.stats.get("penetration")) and margin >= rules.penetrates_by
+
+
+class Blow(NamedTuple):
+    """What a damage roll comes to."""
+
+    penetrates: bool
+    dealt: int
+    through: int
+    """After armour."""
+
+    def stops(self, carried: Resisted) -> str:
+        """Why the Resisted Attack that it carries does not reach the victim, if it does not."""
+        if carried.contact or (self.penetrates and self.through):
+            return ""
+        return "no damage got through" if self.penetrates else "the blow did not penetrate"
+
+
+def blow(victim: Sheet, attack: Attack, roll_and_margin: int, *, failed_armour_save: bool) -> Blow:
+    penetrates = attack.penetrating and (failed_armour_save or not victim.stats.get("penetration"))
+    dealt = damage(attack.damage or 0, roll_and_margin + attack.damage_modifier, penetrating=penetrates)
+    return Blow(penetrates, dealt, max(0, dealt - victim.stats.get("armour", 0)))
 
 
 def damage(base: int, roll: int, *, penetrating: bool) -> int:
     """Above a base of 10 a step is a tenth of it. A row never gives less than the one before."""
     starts = ((row.penetrating if penetrating else row.impact, row) for row in _DAMAGE)
     reached = (row for start, row in starts if start is not None and roll >= start)
-    return max([1, *(rounded(base * row.percent + row.steps * max(100, 10 * base), 100) for row in reached)])
+    return max([min(base, 1), *(rounded(base * row.percent + row.steps * max(100, 10 * base), 100) for row in reached)])
+
+
+def health(dp: int, taken: int) -> str:
+    """Hurt, Injured or Serious, once the damage taken is as large as a fresh Minor, Major or Critical wound."""
+    levels = {"Serious": 2 * dp, "Injured": dp, "Hurt": rounded(dp, 3)}
+    return next((name for name, size in levels.items() if taken >= size), "")
+
+
+def wound_sizes(dp: int, taken: int) -> dict[str, int]:
+    """How large a hit must be for each wound, after the damage `taken` so far."""
+    third = max(rounded(dp, 3), 1)
+    return {
+        "": {"Minor": third, "Major": dp, "Critical": 2 * dp},
+        "Hurt": {"Minor": 1, "Major": dp, "Critical": 2 * dp},
+        "Injured": {"Minor": 1, "Major": third, "Critical": dp},
+        "Serious": {"Major": 1, "Critical": third},
+    }[health(dp, taken)]
 
 
 def wound(dp: int, taken: int, hit: int) -> str:
-    """The damage `taken` before a hit sets how large it must be for each wound."""
-    third = rounded(dp, 3)
-    if taken >= 2 * dp:
-        sizes = {"Critical": third, "Major": 1}
-    elif taken >= dp:
-        sizes = {"Critical": dp, "Major": third, "Minor": 1}
-    else:
-        sizes = {"Critical": 2 * dp, "Major": dp, "Minor": 1 if taken >= third else third}
-    return next((name for name, size in sizes.items() if hit >= max(size, 1)), "")
+    return next((name for name, size in reversed(wound_sizes(dp, taken).items()) if hit >= size), "")
 
 
 def wound_effect(wound: str, margin: int) -> str:
     effects, worst = _WOUNDS[wound]
     return next((effect for effect, lowest in effects.items() if margin >= lowest), worst)
+
+
+def condition_from(wound_effect: str) -> Condition:
+    if wound_effect == INTERNAL_DAMAGE:
+        return Condition.UNCONSCIOUS
+    return Condition.NONE if wound_effect == "nothing" else Condition(CONDITIONS.index(wound_effect))

@@ -1,4 +1,4 @@
-"""JAGS events in words. A result that rests on one of our rulings says so."""
+"""JAGS events in words. A result that rests on one of our rulings, or on memory, says so."""
 
 from events import fight as general
 from events import jags as events
@@ -8,9 +8,12 @@ from tracker.engine.audience import Audience
 from tracker.engine.decider import Tellers
 from tracker.fight import narration as core
 from tracker.prose import lines, listed, signed, when
-from tracker.systems.jags import sheet, tables
+from tracker.systems.jags import blows, entries, sheet
 from tracker.systems.jags.sheet import CONDITIONS, Condition
 from tracker.systems.jags.state import JagsFight
+
+RULED = "Rests on our ruling, not the book: "
+RECALLED = "Recalled, and not checked against the book: "
 
 tell = Tellers(core.tell)
 
@@ -39,9 +42,10 @@ def attack(audience: Audience[JagsFight], who: Id, resisted: Resisted) -> str:
 
 def lasting(event: events.ConditionSet) -> str:
     if event.condition == Condition.STUNNED:
-        return f"through round {event.round}"
+        return f"through round {event.last_round}"
     if event.condition == Condition.DAZED:
-        return f"until a CON{when(event.modifier, signed(event.modifier))} roll is made, from round {event.round + 1}"
+        stat = f"{'WIL' if event.psionic else 'CON'}{when(event.modifier, signed(event.modifier))}"
+        return f"until a {stat} roll is made, from round {event.last_round + 1}"
     return ""
 
 
@@ -58,10 +62,29 @@ def _result(audience: Audience[JagsFight], who: Id, said: str, target: Target, m
     """With the roll, a margin gives away the number needed, and so the roller's sheet or a hidden attack."""
     if not audience.sees(who):
         return ""
-    rulings = when(target.rulings, f"Rests on our ruling, not the book: {listed(target.rulings)}")
+    rulings = when(target.rulings, f"{RULED}{listed(target.rulings)}")
     working = audience.sheet(f"needs {target.needs}: {target.working}", who, *others)
     by_how_much = when(audience.sees(*others), audience.sheet(f" ({_margin(margin)})", who))
     return lines(audience.of(who, said + by_how_much), working, rulings)
+
+
+def _between_two(audience: Audience[JagsFight], who: Id, other: Id, said: str, target: Target, margin: int) -> str:
+    """Where the number comes from both sheets, players learn the margin only if both are open."""
+    if audience.knows(who, other):
+        return _result(audience, who, said, target, margin)
+    return when(audience.sees(who) or audience.sees(other), f"{audience.name(who)} {said}")
+
+
+def _recalled(said: str, what: str) -> str:
+    return said and lines(said, f"{RECALLED}{what}")
+
+
+def _with_weapon(audience: Audience[JagsFight], who: Id, weapon: str) -> str:
+    return when(weapon, audience.sheet(f" with {weapon}", who))
+
+
+def wound_sizes(dp: int, taken: int) -> str:
+    return ", ".join(f"{name} {size}" for name, size in blows.wound_sizes(dp, taken).items())
 
 
 @tell.on
@@ -74,13 +97,36 @@ def _declared(audience: Audience[JagsFight], event: events.Declared) -> str:
     if not audience.seen((event.who, *event.targets)):
         return ""
     blow = event.attack
-    how = (
-        f" with {attack(audience, event.who, blow.resisted)}"
-        if blow.resisted
-        else audience.sheet(f" (skill {blow.skill}, damage {blow.damage})", event.who)
-    )
+    if blow.resisted:
+        how = f" with {attack(audience, event.who, blow.resisted)}"
+    else:
+        how = _with_weapon(audience, event.who, blow.weapon) + audience.sheet(f" ({_numbers(blow)})", event.who)
     timing = ", at once" if event.now else "" if event.who in audience.state.turn else ", held for their turn"
     return f"{audience.name(event.who)} attacks {audience.names(event.targets)}{how}{timing}"
+
+
+def _numbers(blow: events.Attack) -> str:
+    numbers = (
+        f"skill {blow.skill}{when(blow.modifier, f' {signed(blow.modifier)}')}",
+        f"damage {blow.damage}{when(blow.penetrating, ' PEN')}",
+        when(blow.damage_modifier, f"{signed(blow.damage_modifier)} to its roll"),
+        when(blow.ranged, "ranged"),
+        f"carrying {blow.carries.name}" if blow.carries else "",
+    )
+    return ", ".join(filter(None, numbers))
+
+
+@tell.on
+def _held(audience: Audience[JagsFight], event: events.Held) -> str:
+    return audience.of(event.who, f"holds{audience.sheet(f' until {event.count}', event.who)}")
+
+
+@tell.on
+def _roll_called_for(audience: Audience[JagsFight], event: events.RollCalledFor) -> str:
+    owed = event.owed
+    if owed.what == "check":
+        return audience.of(event.who, "makes a check")
+    return audience.of(event.who, f"tries to {owed.what} {audience.name(owed.other)}")
 
 
 @tell.on
@@ -90,7 +136,8 @@ def _launched(audience: Audience[JagsFight], event: events.Launched) -> str:
 
 @tell.on
 def _withdrawn(audience: Audience[JagsFight], event: events.Withdrawn) -> str:
-    return audience.of(event.who, f"'s attack is off: {event.reason}")
+    back = audience.sheet(when(event.rea, f", and {event.rea} REA returned"), event.who)
+    return audience.of(event.who, f"'s attack is off: {event.reason}{back}")
 
 
 @tell.on
@@ -129,16 +176,41 @@ def _lapsed(audience: Audience[JagsFight], event: events.Lapsed) -> str:
 @tell.on
 def _hit_resolved(audience: Audience[JagsFight], event: events.HitResolved) -> str:
     said = f"{'hits' if event.hit else 'misses'} {audience.name(event.victim)}"
-    if audience.knows(event.who, event.victim):
-        return _result(audience, event.who, said, event.target, event.margin)
-    return when(audience.sees(event.who) or audience.sees(event.victim), f"{audience.name(event.who)} {said}")
+    said += _with_weapon(audience, event.who, event.weapon)
+    return _between_two(audience, event.who, event.victim, said, event.target, event.margin)
+
+
+@tell.on
+def _reaction_resolved(audience: Audience[JagsFight], event: events.ReactionResolved) -> str:
+    said = f"{f'{event.how}s' if event.margin >= 0 else f'fails to {event.how}'} {audience.name(event.by)}"
+    told = when(audience.sees(event.who), _between_two(audience, event.who, event.by, said, event.target, event.margin))
+    return _recalled(told, f"what a {event.how} costs and needs")
+
+
+@tell.on
+def _armour_resolved(audience: Audience[JagsFight], event: events.ArmourResolved) -> str:
+    said = f"{'makes' if event.margin >= 0 else 'fails'} the Armor Save"
+    told = when(audience.sees(event.who), _between_two(audience, event.who, event.by, said, event.target, event.margin))
+    return _recalled(told, "when an Armor Save is rolled, and its number")
+
+
+@tell.on
+def _check_resolved(audience: Audience[JagsFight], event: events.CheckResolved) -> str:
+    said = f"{'passes' if event.margin >= 0 else 'fails'} the check"
+    return _result(audience, event.who, said, event.target, event.margin)
+
+
+@tell.on
+def _delivered(audience: Audience[JagsFight], event: events.Delivered) -> str:
+    if event.stopped_by:
+        return audience.sheet(audience.of(event.who, f"is spared {event.name}: {event.stopped_by}"), event.by)
+    return audience.of(event.who, f"is exposed to {audience.sheet(event.name, event.by) or 'a Resisted Attack'}")
 
 
 @tell.on
 def _save_resolved(audience: Audience[JagsFight], event: events.SaveResolved) -> str:
-    condition, damage = tables.condition_of(event.effect), tables.damage_of(event.effect)
-    effect = CONDITIONS[condition[0]] if condition else f"{damage} damage" if damage else event.effect
-    outcome = event.level if effect == "-" else f"{event.level}, {_unless_worse(audience, event.who, effect)}"
+    effect = str(entries.read(event.effect))
+    outcome = event.level + when(effect, f", {_unless_worse(audience, event.who, effect)}")
     return _result(
         audience, event.who, f"saves against {audience.name(event.by)}: {outcome}", event.target, event.margin, event.by
     )
@@ -158,25 +230,25 @@ def _recovery_resolved(audience: Audience[JagsFight], event: events.RecoveryReso
 @tell.on
 def _damaged(audience: Audience[JagsFight], event: events.Damaged) -> str:
     adp = audience.sheet(when(event.adp, f", {event.adp} of it on ADP"), event.who)
-    said = audience.of(event.who, f"takes {event.amount} damage{adp}{when(event.wound, f': a {event.wound} wound')}")
-    return said and lines(said, audience.sheet(event.working, event.who, event.by))
+    weapon = when(event.weapon, audience.sheet(f" from {event.weapon}", event.by))
+    wound = when(event.wound, f": a {event.wound} wound")
+    said = audience.of(event.who, f"takes {event.amount} damage{weapon}{adp}{wound}")
+    stats, on_dp = audience.state.sheet(event.who).stats, event.amount - event.adp
+    sizes = f"wound sizes: {wound_sizes(stats['dp'], stats['damage'] - on_dp)}" if on_dp and "dp" in stats else ""
+    said = said and lines(said, audience.sheet(event.working, event.who, event.by), audience.sheet(sizes, event.who))
+    return _recalled(said, "that the damage roll adds the margin, and loses the armour") if event.rolled else said
 
 
 @tell.on
 def _wound_resolved(audience: Audience[JagsFight], event: events.WoundResolved) -> str:
-    return _result(
-        audience,
-        event.who,
-        f"'s {event.wound} wound: {_unless_worse(audience, event.who, event.effect)}",
-        event.target,
-        event.margin,
-    )
+    said = f"'s {event.wound} wound: {_unless_worse(audience, event.who, event.effect)}"
+    return _recalled(_result(audience, event.who, said, event.target, event.margin), "that a wound calls for this roll")
 
 
 @tell.on
 def _condition_set(audience: Audience[JagsFight], event: events.ConditionSet) -> str:
-    if event.condition >= Condition.UNCONSCIOUS:
-        return ""  # Going out has its own sentence.
+    if event.condition >= Condition.UNCONSCIOUS:  # Going out has its own sentence.
+        return when(event.round, audience.of(event.who, f"wakes after round {event.last_round}"))
     return audience.of(
         event.who,
         f"is {CONDITIONS[event.condition]} {lasting(event)}" if event.condition else f"is clear: {event.reason}",

@@ -1,10 +1,8 @@
-"""Exact odds of a save, from the same number and levels that play uses."""
+"""The odds of an attack, and of two side by side, from the same numbers and levels that play uses."""
 
-from collections import Counter, defaultdict
-from functools import cache
-from itertools import product
-
-from msgspec.structs import replace
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from events.jags import Attack, Resisted
 from events.refusal import Refusal
@@ -12,149 +10,181 @@ from events.sheet import Sheet
 from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, bars, chart, mean, percent
 from tracker.fight.state import Combatant
-from tracker.systems.jags import blows, conditions, recurring, saves, sheet, tables
-from tracker.systems.jags.dice import DICE
-from tracker.systems.jags.sheet import Condition
+from tracker.prose import counted, when
+from tracker.systems.jags import blows, conditions, entries, saves
+from tracker.systems.jags.entries import Entry
+from tracker.systems.jags.outlook import Outlook, at_or_under, blows_landed, levels, outlook
 from tracker.systems.jags.state import JagsFight
 
 HORIZON = 10
-"""Rounds to look ahead for an attack that runs until lifted."""
+"""Rounds to look ahead, unless an attack is stated to last longer."""
+LONGEST = 30
 SCORES = (10, 20, 30, 40, 60, 100, 200)
 SAMPLE_CON = 12
-
-State = tuple[Condition, int]
-"""A condition, and its modifier to recover."""
-_FINE: State = (Condition.NONE, 0)
+_MOST_LISTED = 12
+_COLUMNS = ("affected", "stuns", "lost", "damage", "out", "dies")
 
 
-@cache
-def rolls() -> Spread[int]:
-    return {total: ways / 6**4 for total, ways in Counter(map(DICE.total, product(range(1, 7), repeat=4))).items()}
+class Asked(NamedTuple):
+    fight: JagsFight
+    attack: Attack
+    targets: list[Combatant]
+    times: int = 1
+    """In how many rounds it comes, or 0 for all of them."""
+
+    @property
+    def ap(self) -> int:
+        resisted = self.attack.resisted
+        return (resisted.ap if resisted else self.attack.ap) or 0
+
+    def hits(self, target: Combatant) -> float:
+        return 1.0 if self.attack.skill is None else at_or_under(blows.to_hit(target, self.attack).needs)
+
+    def affects(self, target: Combatant) -> float:
+        """The chance that it does anything, each time that it comes."""
+        if self.attack.resisted:
+            return self.hits(target) * _affects(self.fight, target, self.attack.resisted)
+        carried = self.attack.carries
+        by_contact = _affects(self.fight, target, carried) if carried and carried.contact else 0
+        return mean(blows_landed(self.fight, target, self.attack), lambda blow: 1 if blow.through else by_contact)
+
+    def outlook(self, target: Combatant, rounds: int) -> Outlook:
+        return outlook(self.fight, target, self.attack, self.times or rounds, rounds)
 
 
-def _at_or_under(number: int) -> float:
-    return mean(rolls(), lambda roll: roll <= number)
+def _affects(fight: JagsFight, target: Sheet, attack: Resisted) -> float:
+    if saves.immunity(target, attack):
+        return 0
+    return mean(levels(fight, target, attack), lambda level: entries.read(level[1]) != Entry())
 
 
-def levels(fight: JagsFight, target: Sheet, attack: Resisted) -> Spread[tuple[str, str]]:
-    needs = saves.target_number(fight, target, attack).needs
-    spread: Spread[tuple[str, str]] = defaultdict(float)
-    for roll, chance in sorted(rolls().items()):
-        spread[saves.level(fight, attack, needs - roll)] += chance
-    return spread
-
-
-def rounds_lost(fight: JagsFight, target: Sheet, attack: Resisted, rounds: int) -> tuple[float, float]:
-    """Rounds spent dazed or out, and rounds spent stunned, under this attack alone. Wounds are left out."""
-    effects = [
-        (tables.condition_of(effect) or _FINE, chance) for (_, effect), chance in levels(fight, target, attack).items()
-    ]
-    con, lost, stunned = target.stats.get("con", sheet.NORMAL), 0.0, 0.0
-    states: Spread[State] = {_FINE: 1.0}
-    for _ in range(rounds):
-        following: Spread[State] = defaultdict(float)
-        for (condition, modifier), chance in states.items():
-            ends = (
-                _at_or_under(con + modifier) if condition == Condition.DAZED else float(condition == Condition.STUNNED)
-            )
-            for (before, weight), (effect, likelihood) in product(
-                ((_FINE, ends), ((condition, modifier), 1 - ends)), effects
-            ):
-                following[max(before, effect, key=lambda state: (state[0], -state[1]))] += chance * weight * likelihood
-        states = following
-        lost += mean(states, lambda state: state[0] >= Condition.DAZED)
-        stunned += mean(states, lambda state: state[0] == Condition.STUNNED)
-    return lost, stunned
-
-
-def _attack(fight: JagsFight, action_id: int) -> tuple[Attack, list[Combatant], int]:
-    """The attack, its targets, and for how many rounds it recurs."""
+def _asked(fight: JagsFight, action_id: int) -> Asked:
+    """With no action id, it is the attack that has a roll owed, or else the last aura to start."""
+    open_rolls = [roll for roll in fight.owed_rolls if roll.what in ("save", "to-hit")]
+    action_id = action_id or (open_rolls[0].cause if open_rolls else max(fight.sources, default=0))
+    saves_owed = [roll for roll in open_rolls if roll.cause == action_id]
     if source := fight.sources.get(action_id):
-        rounds = min(source.last_round - fight.round, 1000) if source.last_round else HORIZON
-        saving = [who for who in reversed(source.targets) if recurring.must_save(fight[who], source.resisted)]
-        return Attack(resisted=source.resisted), [fight[who] for who in saving], rounds
-    if held := fight.held.get(action_id):
-        return held.attack, [fight[who] for who in held.targets], 0
-    open_rolls = [owed_roll for owed_roll in fight.owed_rolls if owed_roll.what in ("save", "to-hit")]
-    found = [owed_roll for owed_roll in open_rolls if owed_roll.cause == (action_id or open_rolls[0].cause)]
-    if not found:
+        left = max(1, source.last_round - fight.round + bool(saves_owed)) if source.last_round else 0
+        return Asked(fight, Attack(resisted=source.resisted), [fight[who] for who in source.targets], left)
+    if declared := fight.held.get(action_id) or fight.unrolled.get(action_id):
+        return Asked(fight, declared.attack, [fight[who] for who in declared.targets if who in fight.combatants])
+    if not saves_owed:
         raise Refusal(
             "There are no odds without an attack that can affect its target. Ask about an `afflict` or `attack`."
         )
-    return (
-        found[0].attack,
-        [fight[owed_roll.who if owed_roll.what == "save" else owed_roll.other] for owed_roll in found],
-        0,
-    )
+    first = saves_owed[0]
+    alike = [roll for roll in saves_owed if roll.what == first.what]
+    if first.what == "save":  # It has hit already.
+        return Asked(fight, Attack(resisted=first.attack.resisted), [fight[roll.who] for roll in alike])
+    return Asked(fight, first.attack, [fight[roll.other] for roll in alike])
 
 
-def _blow(attack: Attack, target: Combatant) -> list[Panel]:
-    needs, armour = blows.to_hit(target, attack).needs, target.stats.get("armour", 0)
-    title = f"hits {target.name} {percent(_at_or_under(needs))}"
-    if not attack.damage:
+def _blow(asked: Asked, target: Combatant) -> list[Panel]:
+    title = f"hits {target.name} {percent(asked.hits(target))}"
+    if asked.attack.resisted:
         return [Panel(title, [])]
-    damage: Spread[int] = defaultdict(float)
-    for (to_hit, chance), (roll, likelihood) in product(rolls().items(), repeat=2):
-        dealt = blows.damage(attack.damage, roll + needs - to_hit, penetrating=attack.penetrating) - armour
-        damage[max(0, dealt) if to_hit <= needs else 0] += chance * likelihood
+    damage: Spread[int] = defaultdict(float, {0: max(0, 1 - asked.hits(target))})
+    for blow, chance in blows_landed(asked.fight, target, asked.attack).items():
+        damage[blow.through] += chance
     wounds: Spread[str] = defaultdict(float)
     for amount, chance in sorted(damage.items()):
         wounds[conditions.wound_from(target, amount) or "no wound"] += chance
     return [bars(f"{title}, {mean(damage, float):.1f} damage on average", wounds), chart("Damage", damage)]
 
 
-def odds(fight: JagsFight, action_id: int) -> list[Panel]:
-    attack, targets, rounds = _attack(fight, action_id)
-    panels = []
-    for target in targets[:12]:
-        if attack.skill is not None:
-            panels += _blow(attack, target)
-        if attack.resisted and saves.is_immune(target, attack.resisted):
-            panels.append(Panel(f"{target.name} is immune", []))
-        elif attack.resisted:
-            spread = levels(fight, target, attack.resisted)
-            needs = saves.target_number(fight, target, attack.resisted).needs
-            title = f"{target.name} needs {needs}, affected {percent(mean(spread, lambda level: level[1] != '-'))}"
-            panels.append(bars(title, {f"{level} {effect[:12]}": chance for (level, effect), chance in spread.items()}))
-            if rounds:
-                lost, stunned = rounds_lost(fight, target, attack.resisted, rounds)
-                panels.append(Panel(f"Of {rounds} rounds: {lost:.1f} lost, {stunned:.1f} stunned", []))
-    return panels
-
-
-def power_in_intensity(fight: JagsFight, target: Sheet, attack: Resisted) -> str:
-    """The least added Intensity that lowers the save as much as one more Power does."""
-    if attack.intensity is None or attack.save is not None:
-        return "-"
-    goal = saves.target_number(fight, target, replace(attack, power=attack.power + 1)).needs
-    stronger = ((more, replace(attack, intensity=attack.intensity + more)) for more in range(1, 2001))
-    return next(
-        (f"+{more}" for more, each in stronger if saves.target_number(fight, target, each).needs <= goal), ">2000"
+def _save(fight: JagsFight, target: Combatant, attack: Resisted) -> Panel:
+    if saves.immunity(target, attack):
+        return Panel(f"{target.name} is immune", [])
+    needs = saves.target_number(fight, target, attack).needs
+    title = f"{target.name} needs {needs}, affected {percent(_affects(fight, target, attack))}"
+    return bars(
+        title, {f"{level} {effect[:12]}": chance for (level, effect), chance in levels(fight, target, attack).items()}
     )
 
 
-def compare(first: JagsFight, action_id: int, second: JagsFight, other_action_id: int) -> list[Panel]:
-    one = _attack(first, action_id)[0].resisted
-    other = _attack(second, other_action_id)[0].resisted
-    if not (one and other):
-        raise Refusal("Only two Resisted Attacks can be set side by side.")
+def _outlooks(asked: Asked, rounds: int) -> list[Outlook]:
+    """Copies with the same sheet are worked out once."""
+    known: dict[str, Outlook] = {}
+    outlooks = []
+    for target in asked.targets:
+        likeness = repr((target.stats, target.texts, target.out, target.helpless, target.object))
+        if likeness not in known:
+            known[likeness] = asked.outlook(target, rounds)
+        outlooks.append(known[likeness])
+    return outlooks
+
+
+def _rows(asked: Asked, rounds: int) -> Iterator[list[str]]:
+    outlooks = _outlooks(asked, rounds)
+    for target, each in zip(asked.targets[:_MOST_LISTED], outlooks, strict=False):
+        means = (f"{value:.1f}" for value in (each.stunned, each.lost, each.damage))
+        yield [target.name[:20], percent(asked.affects(target)), *means, percent(each.out), percent(each.dies)]
+    sums = [sum(column) for column in zip(*outlooks, strict=True)]
+    if len(outlooks) > 1:
+        yield [
+            f"all {len(outlooks)}",
+            "",
+            *(f"{value:.1f}" for value in sums[:3]),
+            *(f"{value:.2f}" for value in sums[3:]),
+        ]
+    if asked.ap:
+        yield [f"for each of {asked.ap} AP", "", *(f"{value / asked.ap:.3f}" for value in sums)]
+
+
+def _rounds(*asked: Asked) -> int:
+    return min(LONGEST, max(HORIZON, *(each.times for each in asked)))
+
+
+def _toll(title: str, asked: Asked, rounds: int) -> Panel:
+    comes = {0: "every round", 1: "once"}.get(asked.times, f"for {counted(min(asked.times, rounds), 'round')}")
+    unopposed = when(asked.attack.skill is not None, ", with no block or dodge")
+    return Panel(
+        f"{title}, {comes}{unopposed}: its toll in {rounds} rounds", list(_rows(asked, rounds)), ("", *_COLUMNS)
+    )
+
+
+def odds(fight: JagsFight, action_id: int) -> list[Panel]:
+    asked, panels = _asked(fight, action_id), []
+    attack = asked.attack
+    for target in asked.targets[:_MOST_LISTED]:
+        if attack.skill is not None:
+            panels += _blow(asked, target)
+        if resisted := attack.resisted or attack.carries:
+            panels.append(_save(fight, target, resisted))
+    return [*panels, _toll("This attack", asked, _rounds(asked))]
+
+
+def power_in_intensity(fight: JagsFight, target: Sheet, attack: Resisted) -> str:
+    """A point of Power lowers a save by one. So does a divisor's worth of Intensity, unless the base is at its cap."""
+    if attack.intensity is None or attack.save is not None:
+        return "-"
+    base = saves.on_the_table(fight, saves.score(target), attack.intensity)
+    return "none soon: the base is at its cap" if base.over_the_cap else f"+{base.divisor}"
+
+
+def _by_size_of_target(one: Asked, other: Asked, rounds: int) -> Panel:
     rows = []
     for score in SCORES:
-        target = Sheet("", stats={"dp": score, "con": SAMPLE_CON, "wil": SAMPLE_CON})
+        target = Combatant("", id=0, stats={"dp": score, "con": SAMPLE_CON, "wil": SAMPLE_CON})
         cells = [str(score)]
-        for attack in (one, other):
-            affected = mean(levels(first, target, attack), lambda level: level[1] != "-")
-            cells += [
-                str(saves.target_number(first, target, attack).needs),
-                percent(affected),
-                f"{rounds_lost(first, target, attack, HORIZON)[0]:.1f}",
-            ]
-        rows.append([*cells, power_in_intensity(first, target, one)])
-    header = ("DP", "1st needs", "affected", "lost", "2nd needs", "affected", "lost", "+1 Power =")
-    return [
-        Panel(
-            f"Against CON and WIL {SAMPLE_CON}: rounds lost of {HORIZON}, and a point of Power in Intensity",
-            rows,
-            header,
-        )
-    ]
+        for asked in (one, other):
+            cells += [percent(asked.affects(target)), f"{asked.outlook(target, rounds).lost:.1f}"]
+        rows.append(cells)
+    header = ("DP", "1st affects", "lost", "2nd affects", "lost")
+    return Panel(f"Against others, with CON and WIL {SAMPLE_CON} and no armour", rows, header)
+
+
+def _worth_of_power(asked: Asked) -> list[Panel]:
+    attack = asked.attack.resisted
+    if not attack or attack.save is not None:
+        return []
+    targets = [each for each in asked.targets[:_MOST_LISTED] if not saves.immunity(each, attack)]
+    rows = [(each.name[:20], power_in_intensity(asked.fight, each, attack)) for each in targets]
+    return [Panel("The Intensity that does as much for the 1st as +1 Power", rows)]
+
+
+def compare(first: JagsFight, action_id: int, second: JagsFight, other_action_id: int) -> list[Panel]:
+    one, other = _asked(first, action_id), _asked(second, other_action_id)
+    rounds = _rounds(one, other)
+    tolls = [_toll("1st", one, rounds), _toll("2nd", other, rounds)]
+    return [*tolls, *_worth_of_power(one), _by_size_of_target(one, other, rounds)]

@@ -12,10 +12,13 @@ from tracker.fight.pending import Pending
 from tracker.fight.rounds import InitiativeReferee
 from tracker.fight.state import Combatant, Initiative
 from tracker.prose import when
-from tracker.systems.jags import conditions, recurring, rolls, sheet
+from tracker.systems.jags import conditions, reactions, recurring, rolls, sheet, words
 from tracker.systems.jags.dice import DICE
 from tracker.systems.jags.sheet import CONDITIONS, Condition
-from tracker.systems.jags.state import JagsFight
+from tracker.systems.jags.state import REACTIONS, JagsFight
+
+_KINDS = {"save": "save", "armour save": "save", "recovery": "recovery"}
+"""Any other is just a roll."""
 
 
 class JagsReferee(InitiativeReferee[JagsFight]):
@@ -27,20 +30,32 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         return Initiative(number - roll, number), f"{number} − {roll}{missing}"
 
     def has_used_turn(self, fight: JagsFight, who: Id) -> bool:
-        return who in fight.rea_spent
+        return who in fight.acted
 
     def can_act(self, fight: JagsFight, combatant: Combatant) -> bool:
-        return combatant.takes_turns and sheet.condition(combatant) != Condition.DAZED
+        return conditions.can_act(combatant)
 
     def out(self, fight: JagsFight, combatant: Combatant) -> str:
         condition = sheet.condition(combatant)
-        return CONDITIONS[condition] if condition >= Condition.UNCONSCIOUS else ""
+        return (
+            CONDITIONS[condition]
+            if condition >= Condition.UNCONSCIOUS
+            else when(sheet.has_lost_all_adp(combatant), "down")
+        )
+
+    def wind_up(self, deciding: Deciding[JagsFight]) -> None:
+        for each in deciding.state.combatants.values():
+            if each.character:
+                words.note_lasting(deciding, each)
+
+    def offers(self, fight: JagsFight) -> list[Pending]:
+        return reactions.offers(fight)
 
     def after_fight(self, tallies: Tallies) -> Tallies:
         return {key: value for key, value in tallies.items() if key != "condition" or value >= Condition.DYING}
 
     def owed(self, fight: JagsFight, who: Id | None = None) -> Iterator[Pending]:
-        for owed_roll in fight.owed_rolls:
+        for owed_roll in fight.due_rolls():
             if who in (None, owed_roll.who):
                 yield self._pending(fight, owed_roll)
         if fight.stage == "initiative":
@@ -55,16 +70,15 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             needs, working = None, str(missing)
         if owed_roll.attack.resisted and owed_roll.attack.resisted.name and needs is not None:
             working = f"{owed_roll.attack.resisted.name}: {working}"
-        own = owed_roll.what in ("save", "recovery")
         return Pending(
-            owed_roll.what if own else "roll",
+            _KINDS.get(owed_roll.what, "roll"),
             owed_roll.who,
             owed_roll.what,
             dice=DICE,
             needs=needs,
             working=working,
             against=(owed_roll.other,) if owed_roll.other else (),
-            tells_needs=own,
+            tells_needs=owed_roll.what in ("save", "recovery"),
             action_id=owed_roll.action_id,
             cause=owed_roll.cause,
         )
@@ -92,6 +106,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             held = fight.conditions.get(each.id)
             if sheet.condition(each) != (held.condition if held else Condition.NONE):
                 conditions.impose(deciding, each.id, sheet.condition(each), "as the sheet says")
+            words.take_up_lasting(deciding, each)
         recurring.end_fallen_sources(deciding)
         self._drop_lapsed_rolls(deciding)
         if fight.stage == "recovery" and not fight.owed_rolls:
@@ -104,7 +119,8 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             self._launch_if_due(deciding, declared)
 
     def _drop_lapsed_rolls(self, deciding: Deciding[JagsFight], who: Id | None = None) -> None:
-        for owed_roll in [owed_roll for owed_roll in deciding.state.owed_rolls if who in (None, owed_roll.who)]:
+        theirs = [owed_roll for owed_roll in deciding.state.owed_rolls if who in (None, owed_roll.who)]
+        for owed_roll in sorted(theirs, key=lambda roll: roll.what == "armour save"):  # That lapses with its blow.
             if reason := self._lapsed(deciding.state, owed_roll):
                 deciding.emit(Lapsed(owed_roll.who, owed_roll.what, reason, action_id=owed_roll.action_id))
 
@@ -112,11 +128,11 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         roller = fight.combatants.get(owed_roll.who)
         if roller is None or (owed_roll.what in ("to-hit", "damage") and owed_roll.other not in fight.combatants):
             return "someone left the fight"
-        if (
-            owed_roll.what == "save"
-            and owed_roll.attack.resisted
-            and not recurring.must_save(roller, owed_roll.attack.resisted)
-        ):
+        if owed_roll.what in (*REACTIONS, "armour save"):
+            is_open = any(hit.action_id == owed_roll.cause for hit in fight.owed_rolls)
+            return when(owed_roll.what in REACTIONS, roller.out) if is_open else "the attack is over"
+        resisted = owed_roll.attack.resisted
+        if owed_roll.what == "save" and resisted and not recurring.must_save(roller, resisted, roller.out):
             return roller.out or "immune"
         if owed_roll.recurring and not fight.saves_begun:
             source = fight.sources.get(owed_roll.cause)
@@ -131,6 +147,8 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         targets = tuple(who for who in declared.targets if who in fight.combatants)
         if actor is None or actor.out or not targets or (actor.helpless and (declared.now or not actor.takes_turns)):
             deciding.emit(Withdrawn(declared.who, "someone is out of the fight", action_id=action_id))
+        elif not declared.now and _has_an_attack_open(fight, declared.who):
+            return
         elif declared.who in fight.turn and not declared.now and conditions.rea_left(fight, declared.who) < attack.rea:
             deciding.emit(Withdrawn(declared.who, "too little REA", action_id=action_id))
         elif declared.now or declared.who in fight.turn:
@@ -140,3 +158,8 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             owes = rolls.opening_rolls(fight, declared, reached)
             deciding.emit(Launched(declared.who, reached, attack.skill is not None, owes, action_id=action_id))
             self._drop_lapsed_rolls(deciding)
+
+
+def _has_an_attack_open(fight: JagsFight, who: Id) -> bool:
+    """A wound does not say whose blow it came from, so any holds up the next."""
+    return any(roll.what == "wound" or who in (roll.who, roll.other) for roll in fight.owed_rolls)

@@ -13,7 +13,7 @@ from tracker.fight.verbs.notes import Rounds
 from tracker.language.matching import choose
 from tracker.language.params import Flag, Name, Number
 from tracker.systems.jags import recurring, saves, tables
-from tracker.systems.jags.declarations import ACTIONS, Now, Ranged, Rea, Targets, declare
+from tracker.systems.jags.declarations import MEDIUM, Ap, Modifier, Now, Ranged, Rea, Targets, declare
 from tracker.systems.jags.state import JagsFight
 from tracker.systems.jags.table_verbs import Effects
 
@@ -28,7 +28,7 @@ class Afflict(Decision, frozen=True, tag="afflict"):
     key = "a"
     who: Annotated[tuple[Id, ...], FirstActor("its source; by default, whoever's turn it is")]
     target: Targets
-    effects: Annotated[tuple[str, ...], Effects("a list's name, its six entries, or one entry")] = ()
+    effects: Annotated[tuple[str, ...], Effects("a list's name, its five or six entries, or one entry")] = ()
     intensity: Annotated[int | None, Number("set against DP and ADP", 1)] = None
     power: Annotated[int, Number("set against CON or WIL; 12 unless stated", most=1000)] = 12
     every_round: Annotated[bool, Flag("its targets save at the start of every round")] = False
@@ -39,25 +39,31 @@ class Afflict(Decision, frozen=True, tag="afflict"):
     rounds: Rounds = 0
     persists: Annotated[bool, Flag("it goes on when its source falls")] = False
     skill: Annotated[int | None, Number("it has to hit first, with this skill", most=1000)] = None
+    mod: Modifier = 0
     ranged: Ranged = False
+    contact: Annotated[bool, Flag("where a blow carries it, any hit will do: it is no blood toxin")] = False
     now: Now = False
-    rea: Rea = ACTIONS["medium"]
-    ap: Annotated[int | None, Number("its AP cost, for the record")] = None
+    rea: Rea = MEDIUM
+    ap: Ap = None
 
-    def decide(self, deciding: Deciding[JagsFight]) -> None:
-        fight = deciding.state
+    def resisted(self, fight: JagsFight) -> Resisted:
         if not self.effects or (self.intensity is None and self.save is None):
             raise Refusal("A Resisted Attack needs effects= and either intensity= or save=; or use= for a kept one.")
+        effects, name = tables.effects_of(fight, self.effects)
+        numbers = (self.intensity, self.power, self.save)
+        resisted = Resisted(effects, *numbers, self.kind, self.psionic, self.use or name, self.ap, self.contact)
+        for target in map(fight.__getitem__, self.target):
+            if not saves.immunity(target, resisted):
+                saves.target_number(fight, target, resisted)  # Asks now for any number that it lacks.
+        return resisted
+
+    def decide(self, deciding: Deciding[JagsFight]) -> None:
+        resisted = self.resisted(deciding.state)
         if (self.rounds or self.persists) and not self.every_round:
             raise Refusal("rounds= and `persists` are for an attack that comes `every-round`.")
-        effects, name = tables.effects_of(fight, self.effects)
-        resisted = Resisted(
-            effects, self.intensity, self.power, self.save, self.kind, self.psionic, self.use or name, self.ap
-        )
-        for target in map(fight.__getitem__, self.target):
-            if not saves.is_immune(target, resisted):
-                saves.target_number(fight, target, resisted)  # Asks now for any number that it lacks.
-        attack = Attack(self.skill, self.ranged, resisted=resisted, rea=self.rea)
+        if self.mod and self.skill is None:
+            raise Refusal("mod= is for a roll to hit, which takes skill=. power= makes the save harder.")
+        attack = Attack(self.skill, self.ranged, resisted=resisted, rea=self.rea, modifier=self.mod)
         for who in self.who:
             if self.every_round:
                 self._every_round(deciding, who, resisted)

@@ -2,32 +2,38 @@
 
 from msgspec.structs import replace
 
+from events import jags as events
 from events.base import Id
-from events.fight import EffectBegan
-from events.jags import Declared, HitResolved, OwedRoll, RecoveryResolved, Resisted, SaveResolved, Target, WoundResolved
+from events.jags import Attack, Damaged, Declared, OwedRoll, Resisted, Target
 from tracker.engine.decider import Deciding
 from tracker.prose import signed, when
 from tracker.sheet.fields import needed
-from tracker.systems.jags import blows, conditions, saves, tables
-from tracker.systems.jags.sheet import CONDITIONS, Condition
+from tracker.systems.jags import blows, conditions, entries, recurring, saves, tables, words
+from tracker.systems.jags.entries import Entry
+from tracker.systems.jags.sheet import Condition
 from tracker.systems.jags.state import JagsFight
 
 
 def target(fight: JagsFight, owed_roll: OwedRoll) -> Target | None:
     """A damage roll has no number to make."""
     roller = fight[owed_roll.who]
+    if owed_roll.target or owed_roll.what == "damage":
+        return owed_roll.target
     if owed_roll.what == "save" and owed_roll.attack.resisted:
         return saves.target_number(fight, roller, owed_roll.attack.resisted)
+    if owed_roll.what == "armour save":
+        return saves.armour_save(fight, roller, owed_roll.attack.damage or 0)
     if owed_roll.what == "to-hit":
         return blows.to_hit(fight[owed_roll.other], owed_roll.attack)
-    if owed_roll.what == "damage":
-        return None
-    con = needed(roller, "con", f"`skip` the {owed_roll.what} roll")
     if owed_roll.what == "wound":
+        con = needed(roller, "con", "`skip` the wound roll")
         return Target(con, f"CON {con}, {owed_roll.wound} wound")
     daze = fight.conditions.get(owed_roll.who)  # A replay can stop between its end and the roll's lapsing.
-    modifier = daze.modifier if daze else 0
-    return Target(con + modifier, f"CON {con}{when(modifier, f' {signed(modifier)}')}", ("how a daze ends",))
+    key, modifier = "wil" if daze and daze.psionic else "con", daze.modifier if daze else 0
+    stat = needed(roller, key, "`skip` the recovery roll")
+    return Target(
+        stat + modifier, f"{key.upper()} {stat}{when(modifier, f' {signed(modifier)}')}", ("how a daze ends",)
+    )
 
 
 def opening_rolls(fight: JagsFight, declared: Declared, targets: tuple[Id, ...]) -> tuple[OwedRoll, ...]:
@@ -42,77 +48,87 @@ def opening_rolls(fight: JagsFight, declared: Declared, targets: tuple[Id, ...])
     )
 
 
-def _after_a_hit(fight: JagsFight, to_hit: OwedRoll, margin: int) -> OwedRoll:
-    if to_hit.attack.resisted:
-        return OwedRoll("save", to_hit.other, fight.new_action_id, to_hit.cause, to_hit.who, to_hit.attack)
-    return replace(to_hit, what="damage", margin=margin)
-
-
 def answer(deciding: Deciding[JagsFight], owed_roll: OwedRoll, roll: int) -> None:
     number = target(deciding.state, owed_roll)
     if number is None:
         _damage(deciding, owed_roll, roll)
         return
-    margin = number.needs - roll
-    if owed_roll.what == "to-hit":
-        owes = (_after_a_hit(deciding.state, owed_roll, margin),) if margin >= 0 else ()
-        deciding.emit(
-            HitResolved(
-                owed_roll.who,
-                owed_roll.other,
-                number,
-                margin,
-                hit=margin >= 0,
-                owes=owes,
-                action_id=owed_roll.action_id,
+    who, other, action_id, margin = owed_roll.who, owed_roll.other, owed_roll.action_id, number.needs - roll
+    match owed_roll.what:
+        case "to-hit":
+            owes = _after_a_hit(deciding.state, owed_roll, margin) if margin >= 0 else ()
+            weapon = owed_roll.attack.weapon
+            deciding.emit(
+                events.HitResolved(who, other, number, margin, margin >= 0, owes, weapon, action_id=action_id)
             )
-        )
-    elif owed_roll.what == "wound":
-        _wound(deciding, owed_roll, number, margin)
-    elif owed_roll.attack.resisted:
-        _save(deciding, owed_roll, owed_roll.attack.resisted, number, margin)
-    else:
-        deciding.emit(RecoveryResolved(owed_roll.who, number, margin, action_id=owed_roll.action_id))
-        if margin >= 0:
-            conditions.impose(deciding, owed_roll.who, Condition.NONE, "recovered", action_id=owed_roll.action_id)
+        case "block" | "dodge" as how:
+            deciding.emit(events.ReactionResolved(who, other, how, number, margin, action_id=action_id))
+        case "armour save":
+            deciding.emit(events.ArmourResolved(who, other, number, margin, action_id=action_id))
+        case "check":
+            deciding.emit(events.CheckResolved(who, number, margin, action_id=action_id))
+        case "wound":
+            _wound(deciding, owed_roll, number, margin)
+        case "save" if owed_roll.attack.resisted:
+            _save(deciding, owed_roll, owed_roll.attack.resisted, number, margin)
+        case "recovery":
+            deciding.emit(events.RecoveryResolved(who, number, margin, action_id=action_id))
+            if margin >= 0:
+                conditions.impose(deciding, who, Condition.NONE, "recovered", action_id)
+
+
+def _after_a_hit(fight: JagsFight, to_hit: OwedRoll, margin: int) -> tuple[OwedRoll, ...]:
+    attacker, victim, attack = to_hit.who, to_hit.other, to_hit.attack
+    if attack.resisted:
+        return (OwedRoll("save", victim, fight.new_action_id, to_hit.cause, attacker, attack, margin),)
+    damage = replace(to_hit, what="damage", margin=margin)
+    if blows.calls_for_an_armour_save(fight[victim], attack, margin, tables.blows(fight)):
+        return OwedRoll("armour save", victim, fight.new_action_id, to_hit.action_id, attacker, attack), damage
+    return (damage,)
 
 
 def _save(deciding: Deciding[JagsFight], owed_roll: OwedRoll, attack: Resisted, number: Target, margin: int) -> None:
+    who, source, action_id = owed_roll.who, owed_roll.other, owed_roll.action_id
     level, effect = saves.level(deciding.state, attack, margin)
     if saves.band_is_ours(deciding.state, attack, margin):
         number = replace(number, rulings=(*number.rulings, "the margin bands"))
-    deciding.emit(
-        SaveResolved(owed_roll.who, owed_roll.other, number, margin, level, effect, action_id=owed_roll.action_id)
-    )
-    if condition := tables.condition_of(effect):
-        conditions.suffer(deciding, owed_roll.who, condition[0], "from the save", condition[1], owed_roll.action_id)
-    elif amount := tables.damage_of(effect):
-        conditions.hurt(deciding, owed_roll.who, amount, owed_roll.action_id, owed_roll.other)
-    elif effect not in ("-", "0"):
-        _begin_effect(deciding, owed_roll, effect)
-
-
-def _begin_effect(deciding: Deciding[JagsFight], owed_roll: OwedRoll, name: str) -> None:
-    deciding.emit(
-        EffectBegan(owed_roll.who, deciding.state[owed_roll.who].effect_called(name), action_id=owed_roll.action_id)
-    )
+    deciding.emit(events.SaveResolved(who, source, number, margin, level, effect, action_id=action_id))
+    entry = entries.read(effect)
+    if entry.damage:
+        conditions.hurt(deciding, Damaged(who, entry.damage, 0, by=source, action_id=action_id))
+    conditions.suffer(deciding, who, entry, "from the save", action_id, psionic=attack.psionic)
+    if effect in attack.effects:
+        words.replace_milder(deciding, who, attack.effects, effect, action_id)
 
 
 def _damage(deciding: Deciding[JagsFight], owed_roll: OwedRoll, roll: int) -> None:
-    attack, armour = owed_roll.attack, deciding.state[owed_roll.other].stats.get("armour", 0)
-    dealt = blows.damage(attack.damage or 0, roll + owed_roll.margin, penetrating=attack.penetrating)
-    kind = "penetrating" if attack.penetrating else "impact"
-    working = f"roll {roll} + margin {owed_roll.margin} on base {attack.damage} {kind} gives {dealt}, − {armour} armour"
-    conditions.hurt(
-        deciding, owed_roll.other, max(0, dealt - armour), owed_roll.action_id, owed_roll.who, working, rolled=True
+    fight, attack, action_id = deciding.state, owed_roll.attack, owed_roll.action_id
+    victim = fight[owed_roll.other]
+    blow = blows.blow(victim, attack, roll + owed_roll.margin, failed_armour_save=action_id in fight.pierced)
+    column = "penetrating" if blow.penetrates else f"impact{when(attack.penetrating, ' (turned by the armour)')}"
+    working = (
+        f"roll {roll} + margin {owed_roll.margin}{blows.as_modified(attack.damage_modifier)} "
+        f"on base {attack.damage} {column} gives {blow.dealt}, − {victim.stats.get('armour', 0)} armour"
     )
+    damaged = Damaged(victim.id, blow.through, 0, by=owed_roll.who, working=working, rolled=True, action_id=action_id)
+    conditions.hurt(deciding, replace(damaged, weapon=attack.weapon))
+    if attack.carries:
+        _deliver(deciding, owed_roll, attack.carries, blow.stops(attack.carries))
+
+
+def _deliver(deciding: Deciding[JagsFight], blow: OwedRoll, carried: Resisted, stopped_by: str) -> None:
+    victim = blow.other
+    if stopped_by or recurring.affected(deciding, (victim,), carried, blow.action_id):
+        save = OwedRoll(
+            "save", victim, deciding.state.new_action_id, blow.action_id, blow.who, Attack(resisted=carried)
+        )
+        owes = () if stopped_by else (save,)
+        deciding.emit(events.Delivered(victim, blow.who, carried.name, owes, stopped_by, action_id=blow.action_id))
 
 
 def _wound(deciding: Deciding[JagsFight], owed_roll: OwedRoll, number: Target, margin: int) -> None:
-    effect = blows.wound_effect(owed_roll.wound, margin)
-    deciding.emit(WoundResolved(owed_roll.who, owed_roll.wound, number, margin, effect, action_id=owed_roll.action_id))
-    if effect == "internal damage":
-        _begin_effect(deciding, owed_roll, effect)
-    if effect != "nothing":
-        condition = Condition(CONDITIONS.index(effect)) if effect in CONDITIONS else Condition.UNCONSCIOUS
-        conditions.suffer(deciding, owed_roll.who, condition, "from the wound", 0, owed_roll.action_id)
+    who, action_id, effect = owed_roll.who, owed_roll.action_id, blows.wound_effect(owed_roll.wound, margin)
+    deciding.emit(events.WoundResolved(who, owed_roll.wound, number, margin, effect, action_id=action_id))
+    if effect == blows.INTERNAL_DAMAGE:
+        words.put(deciding, who, Entry(words=(effect,)), action_id)
+    conditions.suffer(deciding, who, Entry(blows.condition_from(effect)), "from the wound", action_id)

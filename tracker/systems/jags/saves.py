@@ -1,4 +1,6 @@
-"""The save against a Resisted Attack: the number needed, and the level that a margin gives."""
+"""Saves on the Intensity table: the number needed, and the level that a margin gives."""
+
+from typing import NamedTuple
 
 from events.jags import Resisted, Target
 from events.names import same_name
@@ -6,39 +8,64 @@ from events.sheet import Sheet
 from tracker.fight.state import Fight
 from tracker.prose import when
 from tracker.sheet.fields import needed
-from tracker.systems.jags import sheet, tables
+from tracker.systems.jags import entries, sheet, tables
 from tracker.systems.jags.dice import rounded
+from tracker.systems.jags.sheet import Condition
 
 EVEN = 10
 """The base when the score equals the Intensity."""
 
 
-def is_immune(target: Sheet, attack: Resisted) -> bool:
-    return same_name(attack.kind, sheet.immunities(target.texts.get("immune", ""))) is not None
+class Base(NamedTuple):
+    """What the Intensity table gives for a score."""
+
+    number: int
+    divisor: int
+    over_the_cap: int
+    rulings: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{when(self.divisor > 1, f'÷{self.divisor} ')}gives {self.number}{when(self.over_the_cap, ' (capped)')}"
+
+
+def immunity(target: Sheet, attack: Resisted) -> str:
+    """The kind of this attack to which they are immune, if there is one."""
+    immunities = sheet.immunities(target.texts.get("immune", ""))
+    kinds = (attack.kind, when(attack.psionic, "psionic"))
+    return next((kind for kind in kinds if same_name(kind, immunities)), "")
+
+
+def on_the_table(fight: Fight, score: int, intensity: int) -> Base:
+    table = tables.intensity(fight)
+    smaller = max(1, min(score, intensity))
+    row = next(row for row in table.scale if smaller in row)
+    divisor = row.divisor * (-(-smaller // row.per) if row.per else 1)
+    raw = EVEN + rounded(score, divisor) - rounded(intensity, divisor)
+    number = raw if table.cap is None else min(raw, table.cap)
+    rulings = ("the Intensity table", "the cap on the base") if number < raw else ("the Intensity table",)
+    return Base(number, divisor, raw - number, rulings if table is tables.OUR_INTENSITY else ())
+
+
+def score(target: Sheet) -> int:
+    dp = 0 if sheet.has_adp_alone(target) else needed(target, "dp", "state save=N")
+    return dp + sheet.adp_left(target)
 
 
 def target_number(fight: Fight, target: Sheet, attack: Resisted) -> Target:
     if attack.save is not None:
         return Target(attack.save, "stated outright")
-    table = tables.intensity(fight)
-    intensity = attack.intensity or 0
+    base = on_the_table(fight, score(target), attack.intensity or 0)
     key = "wil" if attack.psionic else "con"
-    dp, adp = needed(target, "dp", "state save=N"), sheet.adp_left(target)
-    score = dp + adp
-    smaller = min(score, intensity)
-    row = next(row for row in table.scale if smaller in row)
-    divisor = row.divisor * (-(-smaller // row.per) if row.per else 1)
-    raw = EVEN + rounded(score, divisor) - rounded(intensity, divisor)
-    base = raw if table.cap is None else min(raw, table.cap)
-    resistance = needed(target, key, "state save=N")
-    scaled = when(divisor > 1, f"÷{divisor} ")
-    working = (
-        f"full DP {dp}{when(adp, f' + ADP {adp}')} v Intensity "
-        f"{intensity} {scaled}gives {base}{when(base < raw, ' (capped)')}"
-    )
-    working += f", + {key.upper()} {resistance} − Power {attack.power}"
-    rulings = ("the Intensity table", "the cap on the base") if base < raw else ("the Intensity table",)
-    return Target(base + resistance - attack.power, working, rulings if table is tables.OUR_INTENSITY else ())
+    resistance, adp = needed(target, key, "state save=N"), sheet.adp_left(target)
+    points = f"full DP {target.stats['dp']}{when(adp, f' + ADP {adp}')}" if "dp" in target.stats else f"ADP {adp}"
+    working = f"{points} v Intensity {attack.intensity} {base}, + {key.upper()} {resistance} − Power {attack.power}"
+    return Target(base.number + resistance - attack.power, working, base.rulings)
+
+
+def armour_save(fight: Fight, target: Sheet, base_damage: int) -> Target:
+    defence = target.stats.get("penetration", 0)
+    base = on_the_table(fight, defence, base_damage)
+    return Target(base.number, f"defence {defence} v base damage {base_damage} {base}", base.rulings)
 
 
 def level(fight: Fight, attack: Resisted, margin: int) -> tuple[str, str]:
@@ -55,4 +82,4 @@ def band_is_ours(fight: Fight, attack: Resisted, margin: int) -> bool:
 
 
 def reaches_the_fallen(attack: Resisted) -> bool:
-    return any(effect == "X" or tables.damage_of(effect) for effect in attack.effects)
+    return any(entry.condition >= Condition.DYING or entry.damage for entry in map(entries.read, attack.effects))

@@ -1,14 +1,21 @@
 """A JAGS fight, and how its events change it."""
 
+from typing import get_args
+
 from msgspec import Struct
 
 from events import fight as general
 from events import jags as events
 from events.base import Id
-from events.jags import Declared, OwedRoll, Resisted, Stage
+from events.jags import Declared, OwedRoll, Reaction, Resisted, Stage
+from events.names import same_name
 from tracker.engine.decider import Evolvers
 from tracker.fight import evolve as core
 from tracker.fight.state import Fight
+from tracker.sheet import lasting
+from tracker.systems.jags import entries
+
+REACTIONS: tuple[Reaction, ...] = get_args(Reaction)
 
 
 class Source(Struct):
@@ -32,6 +39,16 @@ class JagsFight(Fight, kw_only=True):
     held: dict[int, Declared] = {}
     conditions: dict[Id, events.ConditionSet] = {}
     rea_spent: dict[Id, int] = {}
+    acted: set[Id] = set()
+    """Those who have spent REA in this round on anything but a reaction."""
+    unrolled: dict[int, Declared] = {}
+    """Attacks that are launched, and have had no roll yet."""
+    answered: set[int] = set()
+    """The hits, by the action id of the roll that each owes, that have had their block or dodge."""
+    pierced: set[int] = set()
+    """Likewise, those against which the Armor Save has failed."""
+    inflicted: set[tuple[Id, str]] = set()
+    """The effects that came from a save or a wound, and not from the GM."""
 
     def owed_roll(self, action_id: int) -> OwedRoll:
         for owed_roll in self.owed_rolls:
@@ -42,7 +59,20 @@ class JagsFight(Fight, kw_only=True):
     def remove_owed(self, action_id: int) -> OwedRoll:
         owed_roll = self.owed_roll(action_id)
         self.owed_rolls.remove(owed_roll)
+        self.unrolled.pop(owed_roll.cause, None)
+        self.answered.discard(action_id)
+        self.pierced.discard(action_id)
         return owed_roll
+
+    def due_rolls(self) -> list[OwedRoll]:
+        """A block or a dodge comes before an Armor Save, and both before what else their hit owes."""
+        reacted_to = {roll.cause for roll in self.owed_rolls if roll.what in REACTIONS}
+        waiting = reacted_to | {roll.cause for roll in self.owed_rolls if roll.what == "armour save"}
+        return [
+            roll
+            for roll in self.owed_rolls
+            if roll.action_id not in waiting and not (roll.what == "armour save" and roll.cause in reacted_to)
+        ]
 
     def owe(self, rolls: events.Owes) -> None:
         for roll in rolls or ():
@@ -57,12 +87,30 @@ evolve.ignore(events.Unaffected)
 @evolve.on
 def _round_began(fight: JagsFight, event: general.RoundBegan) -> None:
     fight.stage, fight.rea_spent, fight.saves_begun = "recovery", {}, False
+    fight.acted = set()
 
 
 @evolve.on
 def _rejoined(fight: JagsFight, event: general.Rejoined) -> None:
     if event.was in fight.rea_spent:
         fight.rea_spent[event.who] = fight.rea_spent[event.was]
+    if event.was in fight.acted:
+        fight.acted.add(event.who)
+
+
+@evolve.on
+def _effect_began(fight: JagsFight, event: general.EffectBegan) -> None:
+    if event.action_id:
+        fight.inflicted.add((event.who, event.name))
+
+
+@evolve.on
+def _effect_ended(fight: JagsFight, event: general.EffectEnded) -> None:
+    fight.inflicted.discard((event.who, event.name))
+    bearer = fight[event.who]
+    lasting.replace_all(
+        bearer, [each for each in lasting.of(bearer) if not same_name(event.name, entries.read(each).words)]
+    )
 
 
 @evolve.on
@@ -85,12 +133,59 @@ def _declared(fight: JagsFight, event: events.Declared) -> None:
 
 @evolve.on
 def _withdrawn(fight: JagsFight, event: events.Withdrawn) -> None:
-    del fight.held[event.action_id]
+    if fight.held.pop(event.action_id, None):
+        return
+    del fight.unrolled[event.action_id]
+    fight.owed_rolls = [roll for roll in fight.owed_rolls if roll.cause != event.action_id]
+    if event.rea:
+        fight.rea_spent[event.who] -= event.rea
+        if not fight.rea_spent[event.who]:
+            fight.acted.discard(event.who)
+
+
+@evolve.on
+def _held(fight: JagsFight, event: events.Held) -> None:
+    fight.initiative[event.who].count = event.count
+
+
+@evolve.on
+def _roll_called_for(fight: JagsFight, event: events.RollCalledFor) -> None:
+    fight.begun = True
+    fight.owe((event.owed,))
+    if event.owed.what in REACTIONS:
+        fight.answered.add(event.owed.cause)
+
+
+@evolve.on
+def _reaction_resolved(fight: JagsFight, event: events.ReactionResolved) -> None:
+    hit = fight.remove_owed(event.action_id).cause
+    if event.margin >= 0:
+        for roll in [roll for roll in fight.owed_rolls if hit in (roll.action_id, roll.cause)]:
+            fight.remove_owed(roll.action_id)
+
+
+@evolve.on
+def _armour_resolved(fight: JagsFight, event: events.ArmourResolved) -> None:
+    hit = fight.remove_owed(event.action_id).cause
+    if event.margin < 0:
+        fight.pierced.add(hit)
+
+
+@evolve.on
+def _check_resolved(fight: JagsFight, event: events.CheckResolved) -> None:
+    fight.remove_owed(event.action_id)
+
+
+@evolve.on
+def _delivered(fight: JagsFight, event: events.Delivered) -> None:
+    fight.owe(event.owes)
 
 
 @evolve.on
 def _launched(fight: JagsFight, event: events.Launched) -> None:
-    del fight.held[event.action_id]
+    declared = fight.held.pop(event.action_id)
+    if event.owes:
+        fight.unrolled[event.action_id] = declared
     fight.owe(event.owes)
 
 
@@ -161,3 +256,5 @@ def _condition_set(fight: JagsFight, event: events.ConditionSet) -> None:
 @evolve.on
 def _rea_spent(fight: JagsFight, event: events.ReaSpent) -> None:
     fight.rea_spent[event.who] = fight.rea_spent.get(event.who, 0) + event.points
+    if not event.reacts:
+        fight.acted.add(event.who)

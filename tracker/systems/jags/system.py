@@ -4,21 +4,46 @@ from tracker.fight import kept_attacks
 from tracker.fight.system import System
 from tracker.fight.verbs.general import GENERAL
 from tracker.sheet.fields import by_key
+from tracker.sheet.stat_blocks import SheetReader
 from tracker.systems.jags import odds, sheet
 from tracker.systems.jags.adjustments import Damage, Heal
-from tracker.systems.jags.declarations import Act, Strike
+from tracker.systems.jags.declarations import Act, Check, Hold, Withdraw
 from tracker.systems.jags.narration import tell
 from tracker.systems.jags.presenter import JagsPresenter
+from tracker.systems.jags.reactions import Block, Dodge
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.resisted import Afflict, Lift
 from tracker.systems.jags.state import JagsFight, evolve
+from tracker.systems.jags.strike import Strike
 from tracker.systems.jags.table_verbs import KeepList, Tables
+
+
+def _sheet_reader() -> SheetReader:
+    from tracker.systems.jags.stat_block import READER
+
+    return READER
+
 
 SYSTEM = System(
     title="JAGS",
     version=2,
     state=JagsFight,
-    commands=(Afflict, Lift, Strike, Damage, Heal, Act, KeepList, Tables, *GENERAL),
+    commands=(
+        Afflict,
+        Lift,
+        Strike,
+        Block,
+        Dodge,
+        Damage,
+        Heal,
+        Act,
+        Check,
+        Hold,
+        Withdraw,
+        KeepList,
+        Tables,
+        *GENERAL,
+    ),
     evolve=evolve,
     tell=tell,
     fields=by_key(*sheet.FIELDS, kept_attacks.field(Afflict, Strike)),
@@ -28,6 +53,7 @@ SYSTEM = System(
     presenter=JagsPresenter(),
     odds=odds.odds,
     compare=odds.compare,
+    sheet_reader=_sheet_reader,
     first_steps=(
         "add Ada side=party dp=30 con=12 rea=12 skill=13 base-damage=8",
         "add Brute side=foes npc dp=40 con=12 rea=10",

@@ -34,7 +34,7 @@ class KeepList(Configure, frozen=True, tag="list"):
 
     example = "list sleep-ray effects=-,-,S,D,U,U class=B"
     name: Annotated[str, Name("what to call it", placed=True)]
-    effects: Annotated[tuple[str, ...], Effects("its six entries, or one")]
+    effects: Annotated[tuple[str, ...], Effects("its five or six entries, or one")]
     grade: Annotated[str, Choice("its class", tables.CLASSES, key="class")] = ""
 
     def settings(self, system: System[Any]) -> list[Setting]:
@@ -42,7 +42,7 @@ class KeepList(Configure, frozen=True, tag="list"):
 
 
 class Tables(ConfigureFromFile, frozen=True, tag="tables"):
-    """Replace the margin bands, the Intensity table or effect lists from a TOML file. They go into the log."""
+    """Replace the margin bands, the Intensity table, a blow's numbers or effect lists from a TOML file."""
 
     example = "tables my-book.toml default"
 

@@ -1,4 +1,4 @@
-"""The tables behind a save. No rulebook prints ours, so a GM with the book can replace each of them."""
+"""The numbers that are ruled or recalled. A GM with the book can replace each of them."""
 
 import re
 from collections.abc import Sequence
@@ -13,13 +13,13 @@ from events.refusal import Refusal
 from tracker import limits, text
 from tracker.fight.state import Fight
 from tracker.language.matching import choose
-from tracker.systems.jags.sheet import Condition
+from tracker.systems.jags import entries
 
 LEVELS = ("No Effect", "Minor", "Standard", "Major", "Critical", "Catastrophic")
 Grade = Literal["A+", "A", "B+", "B", "C+", "C", "D+", "D"]
 CLASSES = get_args(Grade)
 TABLES, LISTS = "table", "effect list"
-_CONDITIONS = {"S": Condition.STUNNED, "D": Condition.DAZED, "U": Condition.UNCONSCIOUS, "X": Condition.DYING}
+_LETTER = re.compile(r"(?i)[SUX]|D(?:[-−][0-9]{1,2})?")
 
 Whole = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
@@ -60,6 +60,14 @@ class EffectList(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     grade: Literal["", Grade] = msgspec.field(default="", name="class")
 
 
+class Blows(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+    short_action: Positive = 3
+    """Its REA, which a block or a dodge costs too."""
+    penetrates_by: Whole = 4
+    """The margin of a hit that can get through a penetration defence."""
+
+
+RECALLED_BLOWS = Blows()
 OUR_BANDS = tuple(
     Band(level, low=low, high=high)
     for level, low, high in zip(LEVELS, (5, 0, -3, -6, -9, None), (None, 4, -1, -4, -7, -10), strict=True)
@@ -90,6 +98,11 @@ def intensity(fight: Fight) -> Intensity:
     return _decoded(stored, Intensity) if stored else OUR_INTENSITY
 
 
+def blows(fight: Fight) -> Blows:
+    stored = fight.settings.get(TABLES, {}).get("blows")
+    return _decoded(stored, Blows) if stored else RECALLED_BLOWS
+
+
 def lists(fight: Fight) -> dict[str, EffectList]:
     known = dict(PUBLISHED_LISTS)
     for name, stored in fight.settings.get(LISTS, {}).items():
@@ -98,32 +111,31 @@ def lists(fight: Fight) -> dict[str, EffectList]:
     return known
 
 
-def condition_of(effect: str) -> tuple[Condition, int] | None:
-    """An entry's condition, and its modifier to recover."""
-    match = re.fullmatch(r"([SUX])|(D)(?:[-−]([0-9]{1,2}))?", effect.upper())
-    return (_CONDITIONS[match[1] or match[2]], -int(match[3] or 0)) if match else None
-
-
-def damage_of(effect: str) -> int:
-    match = re.fullmatch(r"([0-9]{1,12})(?: ?(?:damage|dp|points))?", effect.lower())
-    return int(match[1]) if match else 0
-
-
-def checked(entries: Sequence[str | int], what: str = "An effect list") -> tuple[str, ...]:
-    if len(entries) not in (1, len(LEVELS)):
-        raise Refusal(f"{what} has one entry or six, not {len(entries)}. Like this: effects=-,S,S,S,D,D-2")
-    tidy = [" ".join(text.clean(str(entry)).split()) for entry in entries]
+def checked(written: Sequence[str | int], what: str = "An effect list") -> tuple[str, ...]:
+    """The books print five entries, and leave out No Effect."""
+    if len(written) not in (1, len(LEVELS) - 1, len(LEVELS)):
+        raise Refusal(f"{what} has one entry, five or six, not {len(written)}. Like this: effects=-,S,S,S,D,D-2")
+    tidy = [" ".join(text.clean(str(entry)).split()) for entry in written]
     limits.within(max(map(len, tidy)), 200, "characters in an effect")
     if not all(tidy):
         raise Refusal(f"{what} has an empty entry. Write - for no effect.")
-    return tuple("-" if entry.upper() == "N/A" else entry.upper() if condition_of(entry) else entry for entry in tidy)
+    from_no_effect = [entries.NOTHING, *tidy] if len(tidy) == len(LEVELS) - 1 else tidy
+    return tuple(map(_as_kept, from_no_effect))
+
+
+def _as_kept(entry: str) -> str:
+    if entry.upper() == "N/A":
+        return entries.NOTHING
+    return entry.upper() if _LETTER.fullmatch(entry) else entry
 
 
 def effects_of(fight: Fight, typed: Sequence[str]) -> tuple[tuple[str, ...], str]:
-    """The entries that `effects=` stands for, and the list's name if it has one."""
+    """The entries that `effects=` stands for, and the list's name if it has one. One plain word names a list."""
     word = typed[0]
     known = lists(fight)
-    if len(typed) > 1 or (not same_name(word, known) and (condition_of(word) or damage_of(word) or " " in word)):
+    entry = entries.read(word)
+    is_an_entry = " " in word or entry.condition or entry.damage or entry.helpless
+    if len(typed) > 1 or (is_an_entry and not same_name(word, known)):
         return checked(typed), ""
     name = choose(word, known, "effect list")
     return checked(known[name].effects), name

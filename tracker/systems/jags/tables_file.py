@@ -10,12 +10,13 @@ from events.fight import Setting
 from events.refusal import Refusal
 from tracker import files, limits, prose, text
 from tracker.language.matching import choose
-from tracker.systems.jags.tables import LEVELS, LISTS, TABLES, Band, EffectList, Intensity, Span, checked
+from tracker.systems.jags.tables import LEVELS, LISTS, TABLES, Band, Blows, EffectList, Intensity, Span, checked
 
 
 class TablesFile(Struct, frozen=True, forbid_unknown_fields=True):
     band: tuple[Band, ...] = ()
     intensity: Intensity | None = None
+    blows: Blows | None = None
     lists: dict[str, EffectList] = {}
 
 
@@ -57,6 +58,8 @@ def read(content: str) -> list[Setting]:
     if file.intensity:
         _check_spans(file.intensity.scale, "intensity.scale", 1)
         settings.append(_setting(TABLES, "intensity", file.intensity))
+    if file.blows:
+        settings.append(_setting(TABLES, "blows", file.blows))
     if not settings:
-        raise Refusal("The file holds no [[band]], [intensity] or [lists.NAME].")
+        raise Refusal("The file holds no [[band]], [intensity], [blows] or [lists.NAME].")
     return settings

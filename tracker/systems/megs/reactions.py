@@ -6,8 +6,7 @@ from events.base import Id
 from events.megs import Barrier, Declared, Effort, Use
 from events.refusal import Refusal
 from tracker.engine.decider import Deciding, Decision
-from tracker.fight.params import Who
-from tracker.fight.parse_context import ParseContext
+from tracker.fight.params import OfferedTo, Who
 from tracker.language.matching import matching, pick
 from tracker.language.params import Flag, Number
 from tracker.sheet.fields import needed
@@ -19,20 +18,6 @@ from tracker.systems.megs.referee import blockable
 from tracker.systems.megs.state import MegsFight
 
 
-def _the_only_one(context: ParseContext, kind: str, example: str) -> Id:
-    offered = {each.who for each in context.system.referee.offers(context.fight) if each.kind == kind}
-    if len(offered) != 1:
-        raise Refusal(f"Name who it is, like this: {example}")
-    return offered.pop()
-
-
-class Blocker(Who):
-    implied = True
-
-    def imply(self, context: ParseContext) -> object:
-        return _the_only_one(context, "block", Block.example)
-
-
 class Block(Decision, frozen=True, tag="block"):
     """Block the open attack, before its first die, for this round's Dice Action: DEX against its AV.
 
@@ -41,7 +26,7 @@ class Block(Decision, frozen=True, tag="block"):
 
     example = "block Ada door body=6"
     key = "b"
-    who: Annotated[Id, Blocker("who is attacked")]
+    who: Annotated[Id, OfferedTo("who is attacked", kind="block")]
     size: Annotated[str, Flag("how large the thing is; by default a small shield", tuple(BLOCK_SIZES))] = ""
     thing: Annotated[str, PowerName("a gadget of theirs, or an object in the fight")] = ""
     body: Annotated[int | None, Number("the thing's BODY", most=sheet.MOST_APS)] = None

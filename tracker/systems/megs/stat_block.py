@@ -9,21 +9,20 @@ from tracker.language.questions import Asker
 from tracker.prose import shown
 from tracker.sheet import stat_blocks
 from tracker.sheet.stat_blocks import Block, SheetReader, Values
+from tracker.sheet.stat_lines import cells, stretches
 from tracker.systems.megs import abilities, ability_lists, foundry
 from tracker.systems.megs.ability_lists import LEAVE_OUT
 from tracker.systems.megs.sheet import ATTRIBUTES
 from tracker.systems.megs.stat_lines import (
     HEADING,
+    LABELS,
     LISTS,
     NOTHING,
     ROW_OF_SEVERAL,
     ROW_TITLE,
     STAT,
-    STATS,
-    attribute_stretches,
-    cells,
+    attributes_in,
     is_no_name,
-    key_of,
     recognises,
     stats_in,
     tidied,
@@ -90,7 +89,7 @@ class _Sheet:
         self.section = ""
         is_plain = not cells(ROW_TITLE.sub("", STAT.sub("", line), count=1).strip(".()*"))
         for stat in stats:
-            key, value = key_of(stat), stat["value"].rstrip(".*").replace(",", "")
+            key, value = LABELS.key_of(stat), stat["value"].rstrip(".*").replace(",", "")
             numbers = [] if re.fullmatch(NOTHING, value, re.IGNORECASE) else ability_lists.numbers_in(value)
             if added := re.match(r"([0-9]{1,9}) ?\+ ?([0-9]{1,9})", value):
                 numbers = [str(int(added[1]) + int(added[2])), numbers[0]]
@@ -125,8 +124,8 @@ def _read(lines: Sequence[str], asker: Asker) -> Iterator[Values]:
     tidy = tidied(lines)
     if sum(bool(ROW_OF_SEVERAL.fullmatch(line)) for line in tidy) > 2:
         raise Refusal("Each attribute has several numbers. Give each character a row, or a stat block of their own.")
-    for block in stat_blocks.blocks(tidy, attribute_stretches(tidy), is_no_name, asker):
+    for block in stat_blocks.blocks(tidy, stretches(tidy, attributes_in), is_no_name, asker):
         yield _read_block(block, asker)
 
 
-READER = SheetReader(recognises, _read, STATS | LISTS, from_json=foundry.read_actor)
+READER = SheetReader(recognises, _read, LABELS.keys | LISTS, from_json=foundry.read_actor)

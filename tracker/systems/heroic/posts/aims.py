@@ -25,13 +25,13 @@ _NAME_BEFORE = re.compile(
     r"(?: \(?[dD][0-9]+\)?)?(?: as an?)? \(?$"
 )
 _NAME_AFTER = re.compile(
-    r"(?: [dD][0-9]+)?(?:[:,]| -| called| named| of| is)? \(?"
+    r"(?: [dD][0-9]+)?(?:[:,]| -| =| called| named| of| is)? \(?"
     rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
 )
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it) ({_TITLE})\W*$")
 _QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
-_TITLE_BEFORE_A_DIE = re.compile(rf"(?<!\w)({_TITLE}) (?:at |\()?$")
+_TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
 _TITLE_AFTER_A_DIE = re.compile(rf' (?:as |to be |becomes |for )?\(?"?({_TITLE})')
 _NO_STRESS = re.compile(r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)")
 _NOUN = re.compile(

@@ -9,6 +9,7 @@ from tracker.systems.heroic.posts.results import Effect, Results, Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, numbers, of_kind
 
 _TIMES = ("until", "till", "after", "before", "by", "around")
+_A_SPAN_OF_TIME = re.compile(r" (?:minute|hour|day|week|month|year|session)s?\b")
 _AT_AN_HOUR = re.compile(r"(?:day|tonight|tomorrow|evening) at $")
 _CORRECTS = re.compile(
     r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really|no|so|add\w*)\b"
@@ -27,7 +28,8 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
             continue
         same = [effect for effect in stated.effects if [effect.size] == first.sizes]
         said = words.sentence_of(first.token)
-        if _ADDED.search(words.before(first.token)) or (stated.effects and "resource" in said):
+        is_pushed = stated.effects and first.sizes == [6] and words.sentence_has(first.token, "G")
+        if is_pushed or _ADDED.search(words.before(first.token)) or (stated.effects and "resource" in said):
             words.pass_over([first.token], "the total has it already")
         elif stated.effects and _EXTRAORDINARY.search(said):
             words.pass_over([first.token], "the rules step it up if they win by enough")
@@ -60,9 +62,11 @@ def settle_numbers(words: Words, roll: Roll) -> None:
         is_too_high = token.value > unannounced.HIGHEST_TOTAL and not words.sentence_has(token, "D")
         is_of_the_story = _COUNTED_THING.match(words.after(token)) or token.is_spoken or is_too_high
         is_of_the_story = is_of_the_story or _is_in_the_story(words, token, roll)
-        if words.before(token).endswith(" not "):
+        if words.before(token).endswith(" not ") and token.value != roll.total:
             words.pass_over([token], "what it is not")
-        elif is_of_the_story and not words.sentence_has(token, "TE" if is_too_high or token.is_spoken else "TER"):
+        elif _A_SPAN_OF_TIME.match(words.after(token)) or (
+            is_of_the_story and not words.sentence_has(token, "TE" if is_too_high or token.is_spoken else "TER")
+        ):
             words.pass_over([token], STORY)
         elif token.value == roll.total:
             words.use([token], "the total again")

@@ -141,9 +141,10 @@ def mentions(words: Words, items: Sequence[Item]) -> list[list[Item]]:
 
 
 def _place(words: Words, item: Item) -> tuple[int, int]:
-    """The word "pool" starts a list afresh."""
-    earlier = (token for token in words.sentences[item.token.sentence] if token.start < item.token.start)
-    return item.token.sentence, sum(token.value == "pool" for token in earlier)
+    """The word "pool" starts a list afresh, and so does the = of "Team d8 + Grit d8 = 2d8"."""
+    earlier = [token for token in words.sentences[item.token.sentence] if token.start <= item.token.start]
+    sums_up = re.findall(r"D[A()]*=D", "".join(token.kind for token in earlier))
+    return item.token.sentence, sum(token.value == "pool" for token in earlier) + len(sums_up)
 
 
 def _goes_on(words: Words, so_far: list[Item], previous: list[Item], sentence: list[Item]) -> bool:
@@ -214,7 +215,8 @@ def _repeats(other: list[Item], pool: list[Item]) -> bool:
     def is_in_the_pool(item: Item) -> bool:
         if item.trait and item.trait[0] in by_trait:
             return item.sizes in (by_trait[item.trait[0]], list(item.trait[1].dice))
-        return bool(item.label and item.label.kind != "S") and Counter(item.sizes) <= unnamed
+        may_be_one_more = item.trait and by_trait and not any(each.faces for each in pool)
+        return bool(item.label and item.label.kind != "S" and not may_be_one_more) and Counter(item.sizes) <= unnamed
 
     return theirs == ours or (theirs <= ours and all(map(is_in_the_pool, other)))
 

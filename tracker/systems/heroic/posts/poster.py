@@ -10,7 +10,7 @@ from tracker.systems.heroic.state import HeroicFight
 
 ATTACKS = re.compile(
     r" (?:attack|hit|strike|blast|punch|kick|swing|fire|shoot|charge|slam|smash|grab|throw|hurl|slash|lunge|zap"
-    r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash|tackle|ram)"
+    r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash|tackle|ram|(?:\w+-)slam)"
 )
 _STARTS_A_CLAUSE = re.compile(
     r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says|this round))\s*(?:(?:the|doc|dr|mr|ms)\.? )?$"""
@@ -32,7 +32,7 @@ def by_names(words: Words, fight: HeroicFight) -> Id | None:
     acting = [token for token in named if _acts(words, token)]
     heroes = {token.value for token in acting if not fight[token.value].npc}
     is_first_person = any(token.text in ("I", "me") and not token.is_spoken for token in words.tokens)
-    first_word = next(token for token in words.tokens if token.kind != "n")
+    first_word = _first_word(words)
     if acting[:1] == [first_word]:
         is_npcs_own = not (is_first_person or heroes) and _goes_for_a_hero(words, fight, first_word.value)
         if first_word.value in heroes or is_npcs_own or words.after(first_word).startswith(":"):
@@ -41,6 +41,12 @@ def by_names(words: Words, fight: HeroicFight) -> Id | None:
         opening = (token for token in named if token is words.sentences[token.sentence][0])
         heroes = {token.value for token in opening if not (fight[token.value].npc or _is_called_to(words, token))}
     return heroes.pop() if len(heroes) == 1 else None
+
+
+def _first_word(words: Words) -> Token:
+    """After a title that names nobody, such as "This round's posts:"."""
+    title = words.find("^n*[^Cn]{1,12}:n+(?=C)")
+    return next(token for token in words.tokens[len(title[0]) if title else 0 :] if token.kind != "n")
 
 
 def _goes_for_a_hero(words: Words, fight: HeroicFight, npc: Id) -> bool:

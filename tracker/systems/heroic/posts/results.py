@@ -101,7 +101,7 @@ def read(words: Words) -> Results:
         results.keeps.append(run)
         words.use(run)
         words.drop(run)
-    results.ones = words.find(r"H[:=]N|(?<=,)HN(?![,&]N)|(?<![N,])[N#]H")
+    results.ones = words.find(r"H[:=]N|(?<=[,n])HN(?![,&]N)|(?<![N,])[N#]H")
     for run in results.ones:
         words.use(run)
     return results
@@ -169,10 +169,14 @@ def _as_corrected(words: Words, statements: list[list[Effect]]) -> list[list[Eff
 
 
 def _totals(words: Words, results: Results) -> None:
-    for run in words.find(r"N\+N=N,\+N_=N"):  # As in "7 + 6 = 13, +5 for a point = 18".
-        first, second, subtotal, third, value = numbers(run)
-        if first + second == subtotal:
-            results.totals.append(Total(value, [first, second, third], run))
+    for run in words.find("(?<=n)N,wN"):  # As in "*12, not 21".
+        if words.before(run[0]) == "*" and run[2].text == "not":
+            results.totals.append(Total(run[0].value, [], run[:1]))
+            words.use(run)
+    for run in words.find(r"(?:N\+N=|T:?)N,\+N_=N"):  # As in "7 + 6 = 13, +5 for a point = 18".
+        *faces, subtotal, third, value = numbers(run)
+        if sum(faces) in (0, subtotal) and subtotal + third == value:
+            results.totals.append(Total(value, faces and [*faces, third], run))
             words.use(run)
     after_the_word = rf"T(?:w{{0,2}}o?C?)[:=>-]?\(?(?:{_SUM}(?:=N)?|N(?:{_ADDENDS})?)"
     for pattern in (

@@ -26,9 +26,9 @@ def _other_senses(words: Words) -> None:
     for _, die in words.find("[#o]L"):  # As in "two d8s", or "on the d8s".
         if plural := re.fullmatch("(?i)d([0-9]+)s", die.text):
             die.kind, die.value = "D", (int(plural[1]),)
-    sizes_alone = [(trait, number) for trait, number in words.find("AN") if (number.value,) == trait.value[1].dice]
-    if len(sizes_alone) == len(words.unsettled("A")) > 2 and not words.unsettled("D"):  # As in "Team 6, Flight 10".
-        for _, number in sizes_alone:
+    numbered = words.find("A[(:=-]?N")  # As in "Team 6, Flight (10)".
+    if len(numbered) > 2 and all((number.value,) == trait.value[1].dice for trait, *_, number in numbered):
+        for *_, number in numbered:
             number.kind, number.value, number.text = "D", (number.value,), f"d{number.value}"
     for run in words.find("#T|T[:=]?#(?![DLw])|#(?=,D)"):  # As in "fifteen total".
         of_kind(run, "#")[0].kind = "N"

@@ -156,6 +156,9 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
         if sorted(numbers(run)) == sorted(sizes_of(roll.pool)):
             words.use(run, "the dice again")
     best = dice.choose(rolled, terms=terms).total(rolled)
+    if len(stated.totals) > 1 and sorted(total.value for total in stated.totals) == sorted(part_sums):
+        words.pass_over([token for total in stated.totals for token in total.tokens], _BOTS_SUM)
+        stated.totals = []
     total = _one_total(words, _without_a_bots_sum(words, roll, stated.totals, best))
     roll.total = total.value if total else None
     _check_the_choice(words, roll, total, terms)
@@ -163,6 +166,8 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
     for token in words.unsettled("N"):
         if token.value == best and roll.total is None:
             words.use([token], "the total again")
+        elif token.value == len(rolled) and words.after(token).startswith(" dice"):
+            words.use([token])
         elif token.value in (sum(roll.faces), *part_sums):
             words.pass_over([token], _BOTS_SUM)
 

@@ -19,7 +19,7 @@ _CUES = {
     "other": r"\bresource\b",
     "adds": (
         r"(?:third|3rd) di?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
-        r"|(?:keep|add)\w* (?:three|3|(?:the|my) [0-9]+)\b|keep\w* an(?:other| extra) die"
+        r"|(?:keep|add)\w* (?:three|3|(?:the|my|an?) [0-9]+)\b|keep\w* an(?:other| extra) die"
     ),
     "stunt": r"\bstunt",
     "push": r"\bpush",
@@ -43,9 +43,9 @@ _OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?:\w+ )?(?
 _EARNS = re.compile(
     r"(?:\+ ?|\b(?:gain|earn|get|receiv|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
 )
-_AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for )?(?:the |an? |my |1 ?)?$")
+_AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
-_THREE_FACES = re.compile(r"[0-9] ?\+ ?[0-9]+(?: = [0-9]+,)? ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
+_THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$")
@@ -77,7 +77,8 @@ def read(words: Words) -> Spends:
     for found in words.find(r"\+?[N#]?P"):
         run = found[-1:] if " for " in words.said(found) else found  # The 5 of "+5 for a PP" counts no points.
         before = words.before(run[-1])
-        is_earned = _EARNS.search(before) and not re.match(r" (?:so|to|for) (?:\w+ ){0,2}react", words.after(run[-1]))
+        is_taken_from_them = re.search(r"go ahead and take|\btake .* (?:so|to) .*react", words.sentence_of(run[-1]))
+        is_earned = _EARNS.search(before) and not is_taken_from_them
         is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
         if re.match(r" spent: ?(?:0|none)\b", words.after(run[-1])):
             words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")
@@ -128,6 +129,9 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
     costs = len(cues) + sum(each.steps.cost for each in spends.sfx if each.steps and each.name.casefold() in said)
     stated = sum(sum(each.value for each in of_kind(run, "N#")) or 1 for run in points)
     is_one_for_either = {"pay", "pay-tie"} <= set(cues) and stated == costs - 1
+    if _MIGHT_HAVE.search(said) and re.search(r"\bbut\b.*(?:\bsave it|so no|won't|decided not)", said):
+        words.pass_over([*tokens, *of_kind(sentence, "N")], "they decide against it")
+        return
     if points and _MIGHT_HAVE.search(said) and words.ask(tokens, "Do they spend {}?", "yes", "no") == "no":
         return
     if points and stated != costs and not is_one_for_either:

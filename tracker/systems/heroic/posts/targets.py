@@ -26,9 +26,9 @@ _FOLLOWERS = re.compile(
 )
 _ONLY_DEFENDS = re.compile(
     r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?(?:defen|dodg)|defen\w+ only|no attack|not attacking"
-    r"|no effect d)|n't attack"
+    r"|no effect d|evas\w+ only|not hitting any)|n't attack"
 )
-_DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block|brac|soak|shields?)")
+_DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block(?!ed)|brac|soak|shields?)")
 _REACTS = re.compile(
     r"\b(?:reaction|defen[cs]e)(?: ?:| roll\b| pool\b| only\b| is\b)|\b(?:reacting|defending) (?:to|with|against)\b"
 )
@@ -99,8 +99,8 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     is_an_allys = earlier and earlier[-1] != poster and fight[earlier[-1]].side_key == fight[poster].side_key
     is_a_question = sentence[-1].text == "?" and _ASKS.match(words.sentence_of(name).rpartition(": ")[2])
     acts = name is sentence[0] and (ATTACKS.match(after) or IS_SAID_OF.match(after))
-    is_left_with_harm = after.startswith(" with a") and words.sentence_has(name, "J")
-    is_avoided = _NOT_AT.search(words.before(name)) and not is_left_with_harm
+    is_struck = words.before(name).endswith(" into ") or (after.startswith(" with a") and words.sentence_has(name, "J"))
+    is_avoided = _NOT_AT.search(words.before(name)) and not is_struck
     is_beside_the_point = is_avoided or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
     return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)
 

@@ -17,7 +17,7 @@ _DATE = (
     rf"(?:today|yesterday|{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH},? [0-9]{{4}}"
     rf"|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}})|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
     rf"|[0-9]{{1,2}}/[0-9]{{1,2}}/[0-9]{{4}}"
-    r"|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+ (?:second|minute|hour|day|week)s? ago)"
+    r"|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+(?: (?:second|minute|hour|day|week)s?|[smh]) ago)"
 )
 _TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
 _WHEN = rf"(?:{_DATE}(?:,? (?:at )?{_TIME})?|(?:at )?{_TIME}(?:,? {_DATE})?)"
@@ -39,7 +39,9 @@ _HEADINGS = [
 _BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem")
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
-_GM = re.compile(r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master|villains' turn)\b(?: post| here| \(\w+\))?")
+_GM = re.compile(
+    r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master|(?:villains'|npcs?'?) turn)\b(?: post| here| \(\w+\))?"
+)
 _LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
 
 _SHEET_IN_A_SIGNATURE = re.compile(r"(?i)^.{1,60}: ?solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+.*$")
@@ -55,14 +57,16 @@ _NOISE = [
             "the page's own",
         ),
         (
-            r"(?:\bmsg|\bpost) ?#[0-9]+|^#[0-9]+$|^last edited(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
+            r"(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|^last edited(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
         (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
         (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", "a quote"),
-        (r"^(?::\w{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
+        (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
+        (r"^(?::(?!d[0-9])\w{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
         (_SHEET_IN_A_SIGNATURE.pattern, "a signature"),
         (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
+        (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (_WHEN, "when it was posted"),
         (r"\b[0-9]+(?:st|nd|rd|th)\b(?! (?:di?c?e|effect|power|distinction|specialt))", STORY),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
@@ -84,6 +88,9 @@ _BROKEN_ROLL = re.compile(r"\n\(\n[0-9]+\n(?:[()+]{1,3}\n[0-9]+\n){1,50}\)")
 _LIST_NUMBER = re.compile(r"^[0-9]{1,2}[.)] (?=[A-Z])")
 _ROW_OF_DICE = re.compile(
     r"\|? ?(?P<trait>[^|]{1,60}?) ?\| ?(?P<die>[0-9]?[dD][0-9]+) ?(?:\| ?(?P<face>[0-9][0-9, ]*?) ?)?\|?"
+)
+_ROW_WITH_ITS_DIE_FIRST = re.compile(
+    r"(?P<die>[dD][0-9]+) (?!(?i:effect|total))(?P<trait>[A-Z][A-Za-z' -]{2,40}) (?P<face>[0-9]{1,2})"
 )
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
@@ -141,7 +148,7 @@ class Message:
 
 def _table_row(plain: str) -> str:
     """In a table of dice, "| Team | d8 | 7 |" is "Team d8: 7"."""
-    row = _ROW_OF_DICE.fullmatch(plain)
+    row = _ROW_OF_DICE.fullmatch(plain) or _ROW_WITH_ITS_DIE_FIRST.fullmatch(plain)
     return f"{row['trait']} {row['die']}{when(row['face'], ': ')}{row['face'] or ''}" if row else plain
 
 
@@ -164,7 +171,9 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
 
 
 def _struck(match: re.Match[str]) -> str:
-    return f"\ue003{match[2] or match[3] or ''}\ue004"
+    """A dice bot strikes out a 1 among the faces, since that adds nothing."""
+    struck = match[2] or match[3] or ""
+    return struck if struck == "1" else f"\ue003{struck}\ue004"
 
 
 class Cast(NamedTuple):
@@ -213,7 +222,8 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
     for line in lines:
         opened = _opened_by(line, cast, wrote)
         is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
-        if opened and (opened[1] or not is_a_bots_reply):
+        is_quoted = piece.lines and piece.lines[-1].plain.casefold().startswith("originally posted by ")
+        if opened and (opened[1] or not (is_a_bots_reply or is_quoted)):
             yield piece, is_certain
             piece, is_certain = opened
         else:

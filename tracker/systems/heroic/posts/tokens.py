@@ -37,6 +37,7 @@ Meaning = tuple[str, Any]
 """A token's kind, and its value."""
 
 _SHORTEST_TYPO = 5
+_LONG_WORDS = ("emotional", "physical", "complication")
 _N = r"[0-9]{1,6}+"
 _RAW = re.compile(
     rf"(?P<die>(?<!\w)(?P<count>{_N})?[dD](?P<size>{_N})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
@@ -58,11 +59,14 @@ _SUM_IN_WORDS = re.compile(rf"(?<![\w+])({_N}(?: ?\+ ?{_N}){{1,3}}) (?:is|makes|
 # (2d8)[4][7](11), and 23 ⟵ [7, 5, 2] 3d8 + [9] 1d10
 _FACES_THEN_SUM = re.compile(rf"\(({_N}d{_N})\)((?:\[{_N}\]){{2,50}})\(({_N})\)")
 _SUM_FIRST = re.compile(rf"({_N}) *⟵ (.+)")
-_FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ({_N}d{_N})")
+_FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ?({_N}d{_N})")
 # rolled 6 using 1d8
 _FACE_USING = re.compile(rf"(?i)\brolled ({_N}) using (1d{_N})(?![\w+,])")
+# 10-sided: 7, effect d 8, and 3#1d8
+_OTHER_DIE = re.compile(r"(?i)\b(4|6|8|10|12)[- ]sided\b|(?<=effect )d (4|6|8|10|12)\b")
+_REPEATED_DIE = re.compile(rf"\b({_N})#1?(d{_N})")
 # T13 / E d10
-_T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
+_T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/|]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
 LONG_DASH = re.compile("[\u2013\u2014]")
 
@@ -75,6 +79,7 @@ def spelled_out(text: str) -> str:
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
     text = _FACES_THEN_SUM.sub(lambda roll: f"{roll[1]} {roll[2].replace('][', ', ')} = {roll[3]}", text)
+    text = _REPEATED_DIE.sub(r"\1\2", _OTHER_DIE.sub(r"d\1\2", text))
     text = _FACE_USING.sub(r"rolled \2: \1", text)
     text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
     text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))
@@ -143,13 +148,14 @@ class Lexicon:
         return self._misspelt(keys[at])
 
     def _misspelt(self, key: str) -> tuple[int, Meaning] | None:
-        """A name or a word of a result with two letters swapped, or one of a pair left out, as in "efect"."""
+        """A name or a word of a result with two letters swapped, or one left out of a pair or of a long word."""
         if not _SHORTEST_TYPO <= len(key) <= limits.NAME:
             return None
         swapped = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1))
         doubled = (key[:at] + key[at - 1 :] for at in range(2, len(key) + 1))
-        meanings = (self.meanings.get((each,)) for each in (*swapped, *doubled))
-        return next(((1, meaning) for meaning in meanings if meaning and meaning[0] in ("C", "T", "E", "S")), None)
+        long = (word for word in _LONG_WORDS if any(word[:at] + word[at + 1 :] == key for at in range(len(word))))
+        meanings = (self.meanings.get((each,)) for each in (*swapped, *doubled, *long))
+        return next(((1, meaning) for meaning in meanings if meaning and meaning[0] in ("C", "T", "E", "S", "J")), None)
 
 
 def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int) -> bool:

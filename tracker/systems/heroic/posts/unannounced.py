@@ -17,6 +17,7 @@ _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
 _DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?:[:,]| -| with| is| of| at)(?: an?)? $")
 _ARROWS = ("> ", "= ", "→ ", "⇒ ")
+_FOR_STRESS = re.compile(" (?:for|as) (?:physical|mental|emotional)")
 _ROLLED = re.compile(r"\b(?:got|rolled)(?: an?)? $")
 # Before a die, what shows that it went into the pool, or is someone's already
 _NO_EFFECT = re.compile(
@@ -110,6 +111,7 @@ def _loose_effects(
 def _is_of_the_pool(words: Words, item: Item, clause: list[Token]) -> bool:
     has_a_source = item.label and item.label.kind in "AGX"
     is_no_effect = _NO_EFFECT.search(words.before(item.token)) and not of_kind(clause, "EJ")
+    is_no_effect = is_no_effect and not _FOR_STRESS.match(words.after(item.token))
     is_no_effect = is_no_effect or "resource" in words.sentence_of(item.token)
     return bool(item.faces or has_a_source or len(item.sizes) != 1 or is_no_effect)
 

@@ -1,0 +1,207 @@
+"""Reads JAGS stat blocks: the rows of stats, Damage Points, the defences, and a line for each attack."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from events.names import same_name
+from tracker.language.questions import Asker
+from tracker.prose import shown, when
+from tracker.sheet import stat_blocks
+from tracker.sheet.stat_blocks import Block, SheetReader, Values
+from tracker.sheet.stat_lines import Labels, cells, stretches
+from tracker.systems.jags import blows
+from tracker.systems.jags.sheet import STAT_ROWS
+
+_WOUNDS = ("minor", "major", "critical")
+_SPELLINGS = {
+    "phy": ("physique", "phys"),
+    "str": ("strength",),
+    "bld": ("build",),
+    "con": ("constitution",),
+    "ref": ("reflexes",),
+    "cor": ("coordination", "coord"),
+    "rea": ("reaction", "reaction speed"),
+    "agi": ("agility",),
+    "int": ("intelligence", "intellect"),
+    "res": ("reasoning", "reason"),
+    "mem": ("memory",),
+    "wil": ("will", "willpower"),
+    "dp": ("damage points",),
+    "adp": ("ablative damage points", "ablative dp"),
+    "init": ("initiative",),
+    "skill": ("to hit", "to-hit"),
+    "to-be-hit": ("to be hit", "tbh"),
+    "armour": ("armor",),
+    "penetration": ("penetration defense", "penetration defence", "pen defense", "pen defence"),
+    "base-damage": ("base damage",),
+    "block": (),
+    "dodge": (),
+}
+_LABELS = Labels(_SPELLINGS | {wound: (f"{wound} wound",) for wound in _WOUNDS})
+_STATS = frozenset(chain(*STAT_ROWS))
+_ITS_ALONE = _STATS - {"str", "int", "wil", "con"} | {"dp", "adp"}
+"""MEGS has the others too, or another game might."""
+_PAIRED = ("to-be-hit", "armour")
+_LEAVE_OUT = "leave it out"
+
+_NUMBER = r"[-+]?[0-9](?:,(?=[0-9]{3}\b)|[0-9])*+"
+# 13- is "13 or less"; -1/0; 12 (14); 1O
+_STAT = _LABELS.with_a_value(rf"{_NUMBER}(?:(?: ?/ ?| or |[.-])(?:{_NUMBER}))*+\w*+-?(?: ?\({_NUMBER}-?\))?")
+_ROW_TITLE = re.compile(r"(?i)\W*(?:(?:stats|statistics|attributes|combat|defen[cs]es?|wounds?)\W*)?")
+_HEADING = re.compile(r"(?i)(?:attacks?|weapons?|damage)(?: ?:|$) ?")
+_IMMUNE = re.compile(r"(?i)immun(?:e|ity|ities)(?: to)?:? ([a-z ,;]+)\.?")
+# 5 PEN; 4pts IMP; Impact 4
+_DAMAGE = re.compile(
+    r"(?i)(?<![\w/.+])(?<![0-9]-)(?P<first>[0-9]{1,6}) ?(?:pts?|points?)? ?(?P<kind>imp(?:act)?|pen(?:etrating)?)\b"
+    r"(?: damage)?|\b(?P<kind_first>imp(?:act)?|pen(?:etrating)?):? (?P<last>[0-9]{1,6})(?![\w/-])"
+)
+_DETAILS = {
+    "skill": re.compile(r"(?i)(?:to.hit:? |skill:? )([0-9]{1,2})-?(?!\w)|(?<![\w.])([0-9]{1,2})-(?!\w)(?: to.hit)?"),
+    "rea": re.compile(r"(?i)\b([0-9]{1,2}) ?rea\b"),
+    "ap": re.compile(r"(?i)\b([0-9]{1,4}) ?aps?\b"),
+}
+_RANGED = re.compile(r"(?i)\branged?\b|\bthrown\b")
+_SHOOTS = re.compile(r"(?i)gun\b|pistol|rifle|revolver|bow\b|blaster|laser|beam|smg|[0-9]mm\b|magnum|carbine|sling")
+_BETWEEN_ATTACKS = re.compile(r"[,;|] ?(?=[^,;|]{0,40}?[^\W\d]{2}[^,;|]{0,40}?(?<!\w)[0-9])")
+
+
+def _stats_in(line: str) -> list[re.Match[str]]:
+    """Only a line that starts with one has any: "Iron Will 5" has none."""
+    stats = list(_STAT.finditer(line))
+    return stats if stats and _ROW_TITLE.fullmatch(line[: stats[0].start()]) else []
+
+
+def _keys_in(line: str) -> list[str]:
+    return [key for key in map(_LABELS.key_of, _stats_in(line)) if key in _STATS or key in ("dp", "adp")]
+
+
+def _tidied(lines: Sequence[str]) -> list[str]:
+    """A name in front of its numbers, as in "Thug: ADP 10 CON 10", gets a line of its own."""
+    tidy = []
+    for line in _LABELS.beside_their_numbers(stat_blocks.as_plain_lists(each.replace("−", "-") for each in lines)):
+        stats = list(_STAT.finditer(line))
+        before = line[: stats[0].start()] if len(stats) > 1 and not _stats_in(line) else ""
+        name = "" if _DAMAGE.search(before) else stat_blocks.name_in(before.rstrip(" :,-(|"))
+        is_named = name and _keys_in(line[len(before) :]) and not name.split()[-1].islower()
+        tidy += [f"Name: {name}", line[len(before) :]] if is_named else [line]
+    return tidy
+
+
+def _attacks_in(line: str) -> list[str]:
+    """A line may list several."""
+    listed = _HEADING.sub("", line, count=1) if _HEADING.match(line) else line
+    attacks: list[str] = []
+    for part in _BETWEEN_ATTACKS.split(listed) if len(_DAMAGE.findall(listed)) > 1 else [listed]:
+        if attacks and not (_DAMAGE.search(part) and _DAMAGE.search(attacks[-1])):
+            attacks[-1] += f", {part}"
+        else:
+            attacks.append(part)
+    return attacks if _DAMAGE.search(listed) else []
+
+
+class _Sheet:
+    """One character, line by line."""
+
+    def __init__(self, name: str, asker: Asker) -> None:
+        self.name, self.asker = name, asker
+        self.stats: Values = {}
+        self.attacks: dict[str, str] = {}
+        self.words: list[str] = []
+
+    def take(self, line: str) -> None:
+        """A line that says more than is used is kept as words too."""
+        stats = _stats_in(line)
+        for stat in stats:
+            self._take_stat(stat)
+        rest = _ROW_TITLE.sub("", _STAT.sub("", line), count=1) if stats else line
+        if immune := _IMMUNE.fullmatch(rest):
+            self.stats["immune"] = immune[1].replace(" and ", ", ")
+            return
+        attacks = _attacks_in(rest)
+        understood = [self._take_attack(each) for each in attacks]
+        if not (all(understood) if attacks else _HEADING.fullmatch(rest) or not cells(rest.strip("()[]. -"))):
+            self.words.append(line)
+
+    def _take_stat(self, stat: re.Match[str]) -> None:
+        key, value = _LABELS.key_of(stat), re.sub("[ ,+]", "", stat["value"]).removesuffix("-")
+        is_plain = re.fullmatch("-?[0-9]+(?:/-?[0-9]+)?" if key in _PAIRED else "-?[0-9]+", value)
+        if is_plain and self.stats.setdefault(key, value) == value:
+            return
+        earlier = [self.stats.pop(key)] if key in self.stats else []
+        question = f"{self.name}'s sheet says {shown(stat[0])}{when(earlier, ' as well')}. What is {key.upper()}?"
+        chosen = self.asker.ask(question, *earlier, *([value] if is_plain else re.findall("[0-9]+", value)), _LEAVE_OUT)
+        if chosen != _LEAVE_OUT:
+            self.stats[key] = chosen
+        self.words.append(stat[0])
+
+    def _take_attack(self, written: str) -> bool:
+        """Says whether all of it was used."""
+        damage, *others = _DAMAGE.finditer(written)
+        options, rest = [f"damage={int(damage['first'] or damage['last'])}"], written.replace(damage[0], "\n", 1)
+        options += ["penetrating"] * ((damage["kind"] or damage["kind_first"])[0] in "pP")
+        for key, detail in _DETAILS.items():
+            if found := detail.search(rest):
+                options.append(f"{key}={int(found[found.lastindex or 0])}")
+                rest = rest.replace(found[0], "\n", 1)
+        before, _, after = rest.partition("\n")
+        name = stat_blocks.name_in(re.sub('[:;"]', " ", before).strip(" ,-(|"))
+        if others or not name:
+            self.asker.ask(
+                f"{self.name}'s {shown(written)} is no attack with a name and one damage.", "keep it as words"
+            )
+            return False
+        if _RANGED.search(rest) or (_SHOOTS.search(name) and self._is_ranged(name)):
+            options.append("ranged")
+        if same_name(name, self.attacks):
+            name = f"{name} {len(self.attacks) + 1}"
+        self.attacks[name] = " ".join(options)
+        return not re.search(r"\w", _RANGED.sub("", after + before.partition("(")[2]))
+
+    def _is_ranged(self, name: str) -> bool:
+        return self.asker.ask(f"Is {self.name}'s {name} a ranged attack?", "yes", "no") == "yes"
+
+    def _check_wound_sizes(self) -> None:
+        """They follow from DP, so one that differs may show a slip in DP."""
+        stated = {wound: self.stats.pop(wound) for wound in _WOUNDS if wound in self.stats}
+        sizes = blows.wound_sizes(int(self.stats["dp"]), 0) if self.stats.get("dp", "").isdecimal() else {}
+        for wound, size in stated.items():
+            ours = sizes.get(wound.title())
+            if ours is None or abs(int(size) - ours) > (wound == "minor"):  # A book may round its third either way.
+                said = f"{wound.title()} {size}"
+                gives = f"DP {self.stats.get('dp')} gives {ours}" if ours else "it has no DP"
+                self.asker.ask(f"{self.name}'s sheet says {said}, but {gives}. Wound sizes follow from DP.", "go by DP")
+                self.words.append(said)
+
+    def values(self) -> Values:
+        """A stat block is the whole sheet, so what it lacks is cleared."""
+        self._check_wound_sizes()
+        blank = dict.fromkeys((*_SPELLINGS, "to-be-hit-ranged"), "")
+        attacks = "; ".join(f"{name}: {options}" for name, options in self.attacks.items())
+        lacking = {key: "" for key in blank if key not in self.stats}
+        return {"name": self.name} | lacking | self.stats | {"attacks": attacks} | stat_blocks.as_words(self.words)
+
+
+def _read_block(block: Block, asker: Asker) -> Values:
+    sheet = _Sheet(block.name, asker)
+    for line in filter(None, block.lines):
+        sheet.take(line)
+    return sheet.values()
+
+
+def _is_no_name(line: str) -> bool:
+    return bool(_stats_in(line) or _DAMAGE.search(line) or _HEADING.match(line) or _IMMUNE.fullmatch(line))
+
+
+def _read(lines: Sequence[str], asker: Asker) -> Iterator[Values]:
+    tidy = _tidied(lines)
+    for block in stat_blocks.blocks(tidy, stretches(tidy, _keys_in), _is_no_name, asker):
+        yield _read_block(block, asker)
+
+
+def _recognises(lines: Sequence[str]) -> bool:
+    keys = {_LABELS.key_of(stat) for line in _tidied(lines) for stat in _stats_in(line)}
+    return len(keys) >= 3 and not keys.isdisjoint(_ITS_ALONE)
+
+
+READER = SheetReader(_recognises, _read, {label: key for label, key in _LABELS.keys.items() if key not in _WOUNDS})
