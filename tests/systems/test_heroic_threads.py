@@ -50,7 +50,7 @@ def outcome(fight, post):
 def test_changing_any_number_changes_the_reading_or_raises_a_question(fight, post):
     """But for one that the reader says that it passed over, such as a date."""
     before = outcome(fight, post)
-    for number in re.finditer("(?<![a-z]{3})(?<![0-9])[0-9]+", post):  # Not the end of a name, as in Roller2000.
+    for number in re.finditer("(?<![A-Za-z]{3})(?<![0-9])[0-9]+", post):  # Not the end of a name, as in Roller2000.
         is_a_size = post[number.start() - 1] in "dD"
         for other in {"6", "10"} - {number[0]} if is_a_size else {str(int(number[0]) + step) for step in (1, 2)}:
             changed = post[: number.start()] + other + post[number.end() :]

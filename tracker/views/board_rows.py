@@ -124,8 +124,9 @@ def _offers(board: Board) -> Iterator[Row]:
     for each in board.offers:
         by_phrase.setdefault(each.phrase, []).append(each)
     for phrase, same in by_phrase.items():
-        verb = board.audience.gm(f" ({same[0].command.split()[0]})")
-        yield Row((("? ", "accent"), (f"{_names(board, same)} {phrase}", ""), (verb, "dim")), same[0])
+        verb = same[0].command.split()[0]
+        how = board.audience.gm(when(verb != same[0].what, f" ({verb})"))
+        yield Row((("? ", "accent"), (f"{_names(board, same)} {phrase}", ""), (how, "dim")), same[0])
 
 
 class Waiting(NamedTuple):

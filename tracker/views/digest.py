@@ -127,6 +127,8 @@ class _Digest:
         if line is None:
             return False
         who = getattr(event, "who", None)
+        if isinstance(event, WentOut) and who == line.subject and f" {gist}" in line.said:
+            gist = ""  # The result has said so.
         if gist and self.players:
             line.then.append(_headline(entry))
         elif gist:
