@@ -62,7 +62,7 @@ def test_a_toy_game_is_played_carried_reported_and_verified(python):
 
     played = roundbook("play", "-", stdin=SCRIPT)
     assert "Brute rolls 6 (swing, table dice)" in played and "Ada on the roster, after the fight: bruises 6" in played
-    assert "Ada is hit, and has 6 bruises" in roundbook("report") and "whole" in roundbook("verify")
+    assert "Ada is hit, and has 6 bruises" in roundbook("report", "--full") and "whole" in roundbook("verify")
     assert "No verb of this game takes" in roundbook("play", "-", stdin="undo\nkeep jab hard", status=1)
 
 

@@ -122,8 +122,8 @@ class Cheat(RuleBasedStateMachine):
 
     @invariant()
     def the_report_has_every_roll_that_players_saw_and_every_reroll_and_drop(self):
-        said = report(self.table.timeline, self.fight, format="html")
-        story, _, corrections = said.replace("&#39;", "'").partition("<h2>Corrections")
+        said = report(self.table.timeline, self.fight, format="bbcode", full=True)
+        story, _, corrections = said.partition("[b]Corrections")
         is_void = void_test(self.table.timeline)
         drops = [each for each in self.records(CommitmentClosed) if each.event.dropped_because]
         for record in [*self.records(Rolled, Witnessed, Discarded), *drops]:

@@ -13,6 +13,7 @@ from tracker.audit.search import Search, entries
 from tracker.views import board_rows
 from tracker.views.board import Board
 from tracker.views.digest import digest
+from tracker.views.formats import FORMATS
 
 pytestmark = [pytest.mark.soak, pytest.mark.parametrize("system", PLAYERS)]
 
@@ -22,6 +23,14 @@ def play(table, system, seed, commands=100):
     table.play("\n".join(player.opening(f"Fight {seed}")))
     accepted = sum(bool(player.step()) for _ in range(commands))
     assert accepted > commands // (10 if table.fight.ended else 4), "hardly a command was accepted"
+
+
+def words_of_page(html):
+    """Its text and its rows' sentences. Event numbers, and the places of things on it, may be any number."""
+    start, _, rest = html.partition('<script id="log" type="application/json">')
+    rows = json.loads(rest.partition("</script>")[0])["rows"]
+    assert SECRET not in start.partition("<header>")[2].lower()
+    return [re.sub("<[^>]*>", " ", start.partition("</style>")[2]), *(row[5] for row in rows)]
 
 
 def test_no_secret_reaches_the_players(table, shell, system, times):
@@ -41,7 +50,8 @@ def test_no_secret_reaches_the_players(table, shell, system, times):
                 outputs.append(str(refusal))
         told = entries(table.timeline, Search(fight=number), players=True)
         outputs += [line.text for line in digest(told, board.system.presenter, players=True)]
-        outputs += [shell("report", "--format", format).out for format in ("markdown", "bbcode", "discord", "html")]
+        outputs += [shell("report", "--format", each, *full).out for each in FORMATS for full in ([], ["--full"])]
+        outputs += words_of_page(shell("report", "--format", "html").out)
         assert [found[0] for output in outputs if (found := leak.search(output) and [output])] == []
     exported = [json.loads(line) for line in shell("export", "--players").out.splitlines()[1:]]
     assert {" ".join(line) for line in exported} == {"seq at fight round command public seal hash"}

@@ -12,7 +12,11 @@ async def test_a_four_a_side_round_goes_from_a_thread_to_a_copied_report_in_few_
         await paste(gm, THREAD)
         assert "Enter stores 4 posts" in gm.screen and "a roller's sum" in gm.screen
         await gm.press("enter", "enter", "enter", "ctrl+r")
-    assert gm.keys <= 10 and "Round 1 is resolved" in system_clipboard[-1] and len(table["posts"]) == 8
+    assert (
+        gm.keys <= 10
+        and "15 **Bulwark** ties: Baron Ash **d8 physical**" in system_clipboard[-1]
+        and len(table["posts"]) == 8
+    )
 
 
 async def test_each_question_takes_one_key_and_marks_its_words(table, tui):

@@ -26,12 +26,21 @@ class Entry(NamedTuple):
         return bool(self.text) and not self.record.is_a(Commanded)
 
     @property
+    def headline(self) -> str:
+        return self.text.partition("\n")[0]
+
+    @property
+    def subject(self) -> str:
+        """The name that its sentence starts with."""
+        return max((name for name in self.record.names.split("\n") if self.text.startswith(name)), key=len, default="")
+
+    @property
     def working(self) -> list[str]:
         """The lines after its first, which show how it came about."""
         return self.text.split("\n")[1:]
 
     def without_working(self) -> "Entry":
-        return self._replace(text=self.text.partition("\n")[0])
+        return self._replace(text=self.headline)
 
     def as_json(self, *, players: bool) -> dict[str, object]:
         shown = {key: getattr(self.record, key) for key in ("seq", "type", "at", "fight", "round", "command")}

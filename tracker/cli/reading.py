@@ -93,7 +93,7 @@ def explain(
     if format == "text":
         console.show(rows.of_sections(sections))
     else:
-        print(formats.render(sections, format))
+        print(formats.render(formats.paragraphs_of(sections), format))
 
 
 @subcommand(app, "ledger Ada hp")
@@ -160,6 +160,7 @@ def report(
     fight: Fight = "",
     round: Round = None,
     format: Annotated[ReportFormat, typer.Option(help="Where it will be posted.")] = ReportFormat.markdown,
+    full: Annotated[bool, typer.Option("--full", help="Every line, and not one for each action.")] = False,
     output: Output = None,
 ) -> None:
     """Write up a round or a fight for the players."""
@@ -167,5 +168,5 @@ def report(
     from tracker.views.report import report
 
     with opened(context, doing="Writing") as session:
-        post = report(session.timeline, session.fight_named(fight, players=True), round, format)
+        post = report(session.timeline, session.fight_named(fight, players=True), round, format, full=full)
     console.write(output, [f"{post}\n".encode()])

@@ -11,6 +11,24 @@ class Gauge(NamedTuple):
     """With one, it is drawn as a bar."""
     text: str = ""
     """Shown instead of the value."""
+    word: str = ""
+    """The label in full, where that is cut short."""
+
+
+class Clause(NamedTuple):
+    """An event in a few words, to follow the name of whom it is about. It tells players no more than its sentence."""
+
+    words: str = ""
+    harm: str = ""
+    """What it did to them, which stands out."""
+    total: int | None = None
+    """By which its action is ranked."""
+    is_an_aside: bool = False
+    """It goes in brackets, after what was done."""
+    until_resolved: bool = False
+    """A result makes it needless."""
+    leads: bool = False
+    """Its action's line starts with it."""
 
 
 class Panel(NamedTuple):

@@ -9,13 +9,13 @@ from typing import Any, Generic, TypeVar, cast
 
 from msgspec.structs import replace
 
-from events.base import Event, Id, Result
+from events.base import Event, Id, Kind, Result
 from events.fight import CameBack, EffectEnded, Rolled, WentOut
 from events.refusal import Refusal
 from events.sheet import Sheet, Tallies
 from tracker.engine.audience import Audience
 from tracker.engine.decider import Decider, Deciding, Decision
-from tracker.fight.display import Gauge, Panel, SheetLayout
+from tracker.fight.display import Clause, Gauge, Panel, SheetLayout
 from tracker.fight.house_rule import HouseRule
 from tracker.fight.pending import Pending
 from tracker.fight.posts import Reader
@@ -109,6 +109,10 @@ class Presenter(ABC, Generic[F]):
     open_counts = False
     """Players may see an NPC's count in the order, because it gives away nothing on the sheet."""
 
+    harm_unit = "damage"
+    stands_alone: tuple[Kind, ...] = ()
+    """Events that get their own line of a post, though they belong to an action."""
+
     @abstractmethod
     def order(self, fight: F) -> list[tuple[Id, int | None]]:
         """Everyone, first to act first, with their count."""
@@ -131,6 +135,22 @@ class Presenter(ABC, Generic[F]):
 
     def gist(self, event: Event) -> str | None:
         """An event in a few words and no names, for the line of its action. With None it keeps a line of its own."""
+        return None
+
+    def clause(self, event: Event, said: str, action: Sequence[Event]) -> Clause | None:
+        """For its action's line in a post. With None, that takes what was `said`: its sentence, less its subject."""
+        return None
+
+    def harm(self, event: Event) -> int:
+        """What it does to whom it is about, in `harm_unit`, as far as players are told."""
+        return 0
+
+    def still_in_play(self, audience: Audience[F]) -> list[str]:
+        """What a post has to say of the situation, that neither its actions nor its combatants do."""
+        return []
+
+    def choices(self, audience: Audience[F]) -> list[str] | None:
+        """What players may still do, where that is not what is on offer."""
         return None
 
     def total_used(self, result: Event, roll: Rolled) -> int:

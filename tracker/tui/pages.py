@@ -28,8 +28,9 @@ from tracker.tui.search import AuditScreen, FightsScreen
 from tracker.views import campaign, preview, reference, rows
 from tracker.views.board import Board
 from tracker.views.formats import FORMATS
-from tracker.views.report import last_round, report
+from tracker.views.report import report
 from tracker.views.rows import Row, row
+from tracker.views.story import last_round
 
 LEDGER = 100
 """How many of a character's events their ledger goes back. Years of them would take seconds."""

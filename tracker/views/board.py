@@ -117,6 +117,12 @@ class Board:
     def visible(self) -> list[Combatant]:
         return [each for each in self.fight.combatants.values() if self.audience.sees(each.id)]
 
+    def side_of(self, combatant: Combatant) -> str:
+        """As a heading."""
+        if combatant.side:
+            return combatant.side_name.capitalize()
+        return "Objects" if combatant.object else "NPCs" if combatant.npc else "Players"
+
     def effects(self, combatant: Combatant) -> list[str]:
         shown = (effect for effect in combatant.effects if not (effect.reminder and self.audience.players))
         return [self._effect(effect) for effect in shown]
@@ -125,14 +131,15 @@ class Board:
         ends = when(effect.last_round, f" {lasting(self.audience, effect)}")
         return f"{effect.name}{when(effect.helpless, ' (helpless)')}{ends}"
 
-    def _tags(self, combatant: Combatant) -> tuple[str, ...]:
+    def tags(self, combatant: Combatant) -> tuple[str, ...]:
         off = (self.audience.sheet(f"{name} off", combatant.id) for name, _ in combatant.shut_down)
         own = (*self.system.presenter.tags(self.audience, combatant), *off)
         return tuple(filter(None, (combatant.out, when(combatant.hidden, "hidden"), *own, *self.effects(combatant))))
 
-    def _counters(self, combatant: Combatant) -> list[Gauge]:
+    def gauges(self, combatant: Combatant) -> tuple[Gauge, ...]:
         known = counters.of(combatant) if self.audience.knows(combatant.id) else {}
-        return [Gauge(name, value) for name, value in known.items()]
+        own = self.system.presenter.gauges(self.audience, combatant)
+        return *own, *(Gauge(name, value) for name, value in known.items())
 
     @cached_property
     def order_rows(self) -> list[OrderRow]:
@@ -141,16 +148,17 @@ class Board:
         for who, count in presenter.order(fight):
             if audience.sees(who):
                 each = fight.combatants[who]
-                gauges = (*presenter.gauges(audience, each), *self._counters(each))
                 count = count if presenter.open_counts or audience.knows(who) else None
                 state = (who in fight.turn, who in owing, who in fight.done, bool(each.out))
-                order_rows.append(OrderRow(who, each.name, each.group, count, gauges, self._tags(each), *state))
+                order_rows.append(
+                    OrderRow(who, each.name, each.group, count, self.gauges(each), self.tags(each), *state)
+                )
         return order_rows
 
     def sheet(self, who: Id) -> list[Row]:
         """For the GM."""
         combatant = self.fight[who]
-        return sheet_rows(combatant, self.fight, self._tags(combatant))
+        return sheet_rows(combatant, self.fight, self.tags(combatant))
 
     def _sheet_json(self, combatant: Combatant) -> dict[str, object]:
         fields = self.system.fields

@@ -32,19 +32,12 @@ class Line:
     """Whom the last of that was about."""
     counts: dict[str, int | None] = field(default_factory=dict)
     """For a round's initiative, each one's count."""
+    entries: list[Entry] = field(default_factory=list)
+    """All that it stands for."""
 
     @property
     def text(self) -> str:
         return self.said + when(self.then, f" → {', '.join(self.then)}")
-
-
-def _headline(entry: Entry) -> str:
-    return entry.text.partition("\n")[0]
-
-
-def _name_of_subject(entry: Entry) -> str:
-    """The name that its sentence starts with."""
-    return max((name for name in entry.record.names.split("\n") if entry.text.startswith(name)), key=len, default="")
 
 
 class _Digest:
@@ -68,9 +61,10 @@ class _Digest:
         if roll:
             del self.lines[roll]
         if isinstance(event, Result):
-            self._add_result(entry, event, roll.event if roll else None)
-        elif not self._add_to_its_action(entry, event):
-            self._add_alone(entry, event)
+            line = self._add_result(entry, event, roll.event if roll else None)
+        else:
+            line = self._add_to_its_action(entry, event) or self._add_alone(entry, event)
+        line.entries += [*(roll.entries if roll else ()), entry]
 
     def _add(self, entry: Entry, event: Event, said: str) -> Line:
         line = Line(entry, event, said, entry.record.command, subject=self.presenter.subject(event))
@@ -84,8 +78,8 @@ class _Digest:
         self.lines.pop(line, None)
         self.lines[line], self.last = None, line
 
-    def _add_alone(self, entry: Entry, event: Event) -> None:
-        line = self._add(entry, event, _headline(entry))
+    def _add_alone(self, entry: Entry, event: Event) -> Line:
+        line = self._add(entry, event, entry.headline)
         if isinstance(event, Declaration):
             self.declarations.setdefault((event.action_id, entry.void), []).append(line)
         elif isinstance(event, Rolled):
@@ -94,25 +88,31 @@ class _Digest:
             self.initiative = None
         if isinstance(event, TurnBegan) and not self.players:
             line.said = f"Turn: {listed(in_runs(entry.record.names.splitlines()))}"
+        return line
 
     def _add_to_initiative(self, entry: Entry, event: InitiativeSet | Rolled) -> None:
         if self.initiative is None or self.initiative.entry.void != entry.void:
             self.initiative = Line(entry, event, "", 0)
-        self.initiative.counts[_name_of_subject(entry)] = event.count if isinstance(event, InitiativeSet) else None
+        self.initiative.counts[entry.subject] = event.count if isinstance(event, InitiativeSet) else None
         self.initiative.command = entry.record.command
+        self.initiative.entries.append(entry)
         self._put_last(self.initiative)
 
-    def _add_result(self, entry: Entry, event: Result, roll: Event | None) -> None:
+    def _add_result(self, entry: Entry, event: Result, roll: Event | None) -> Line:
+        declared: list[Entry] = []
         for action_id in (event.action_id, roll.cause if isinstance(roll, Rolled) else 0):
             for declaration in self.declarations.pop((action_id, entry.void), ()):
                 del self.lines[declaration]
+                declared += declaration.entries
         gist, before = None if self.players else self.presenter.gist(event), self.last
-        line = self._add(entry, event, f"{_name_of_subject(entry)}{gist}" if gist else _headline(entry))
+        line = self._add(entry, event, f"{entry.subject}{gist}" if gist else entry.headline)
         self.results.setdefault((line.command, line.subject), []).append(line)
         if isinstance(roll, Rolled):
             line.roll = self.presenter.total_used(event, roll)
         elif before and self._share_a_roll(before, line):
             line.roll = before.roll
+        line.entries += declared
+        return line
 
     def _share_a_roll(self, before: Line, line: Line) -> bool:
         """As the targets of an area attack do."""
@@ -121,22 +121,22 @@ class _Digest:
         )
         return one == other
 
-    def _add_to_its_action(self, entry: Entry, event: Event) -> bool:
+    def _add_to_its_action(self, entry: Entry, event: Event) -> Line | None:
         gist = event.how if isinstance(event, WentOut) else self.presenter.gist(event)
         line = None if gist is None else self._line_to_follow(entry, event)
         if line is None:
-            return False
+            return None
         who = getattr(event, "who", None)
         if isinstance(event, WentOut) and who == line.subject and f" {gist}" in line.said:
             gist = ""  # The result has said so.
         if gist and self.players:
-            line.then.append(_headline(entry))
+            line.then.append(entry.headline)
         elif gist:
-            line.then.append(gist if who == line.subject else f"{_name_of_subject(entry)} {gist}".strip())
+            line.then.append(gist if who == line.subject else f"{entry.subject} {gist}".strip())
             line.subject = who
         line.command = entry.record.command
         self._put_last(line)
-        return True
+        return line
 
     def _line_to_follow(self, entry: Entry, event: Event) -> Line | None:
         last, who = self.last, getattr(event, "who", None)
@@ -194,12 +194,16 @@ def _with_copies_together(lines: Iterable[Line]) -> Iterator[Line]:
         yield first
 
 
-def digest(entries: Iterable[Entry], presenter: Presenter[Any], *, players: bool = False) -> list[Line]:
-    """`entries` are oldest first."""
+def lines_of(entries: Iterable[Entry], presenter: Presenter[Any], *, players: bool = False) -> list[Line]:
+    """`entries` are oldest first. Each is in one of the lines, except the start of a turn that an action follows."""
     building = _Digest(presenter, players=players)
     for entry in entries:
         building.take(entry)
     for line in building.lines:
         if line.counts:
             line.said = _initiative(line.counts)
-    return list(_with_copies_together(building.lines))
+    return list(building.lines)
+
+
+def digest(entries: Iterable[Entry], presenter: Presenter[Any], *, players: bool = False) -> list[Line]:
+    return list(_with_copies_together(lines_of(entries, presenter, players=players)))

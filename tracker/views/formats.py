@@ -1,8 +1,8 @@
-"""Sections of text as Markdown, BBCode or Discord messages. Whatever is in the text stays text."""
+"""Lines of text as Markdown, BBCode or Discord messages. Whatever is in the text stays text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from tracker.audit.entry import Section
 from tracker.prose import when
@@ -22,51 +22,129 @@ def _backslashed(text: str) -> str:
     return re.sub(r"^(?:[-+=>]|([0-9]+)([.)]))", lambda match: f"{match[1] or ''}\\{match[2] or match[0]}", text)
 
 
+class Part(NamedTuple):
+    text: str
+    strong: bool = False
+
+
+Kind = Literal["title", "line", "working", "dice"]
+
+
+class Line(NamedTuple):
+    kind: Kind
+    parts: Sequence[Part]
+
+
+Paragraph = Sequence[Line]
+"""Lines that stay in one message, if they fit one. An empty one is a gap."""
+
+
+def plain(kind: Kind, text: str) -> Line:
+    return Line(kind, [Part(text)])
+
+
 class Format(NamedTuple):
     escape: Callable[[str], str]
     title: str
     line: str
     working: str
+    dice: str
+    strong: str
+
+    def written(self, line: Line) -> str:
+        parts = (part for part in line.parts if part.text)
+        text = "".join(self.strong.format(self.escape(text)) if strong else self.escape(text) for text, strong in parts)
+        template: str = getattr(self, line.kind)
+        return template.format(text)
 
 
 FORMATS = {
     "markdown": Format(
-        lambda text: _backslashed(text.replace("&", "&amp;").replace("<", "&lt;")), "### {}\n", "- {}", "  - {}"
+        lambda text: _backslashed(text.replace("&", "&amp;").replace("<", "&lt;")),
+        title="### {}\n",
+        line="- {}",
+        working="  - {}",
+        dice="<details><summary>Dice</summary>\n\n{}\n\n</details>",
+        strong="**{}**",
     ),
-    "bbcode": Format(lambda text: re.sub(r"[\[<&]", rf"\g<0>{_GAP}", _defused(text)), "[b]{}[/b]", "{}", "[i]{}[/i]"),
-    "discord": Format(lambda text: _backslashed(text).replace("<", f"<{_GAP}"), "**{}**", "{}", "-# {}"),
+    "bbcode": Format(
+        lambda text: re.sub(r"[\[<&]", rf"\g<0>{_GAP}", _defused(text)),
+        title="[b]{}[/b]",
+        line="{}",
+        working="[i]{}[/i]",
+        dice="[spoiler]{}[/spoiler]",
+        strong="[b]{}[/b]",
+    ),
+    "discord": Format(
+        lambda text: _backslashed(text).replace("<", f"<{_GAP}"),
+        title="**{}**",
+        line="{}",
+        working="-# {}",
+        dice="||{}||",
+        strong="**{}**",
+    ),
 }
-_LONGEST_PIECE = 300
-"""Short enough to fit a Discord message however much escaping it takes."""
+_DISCORD = FORMATS["discord"]
+_ROOM = DISCORD_LIMIT - 2
+_WORD = re.compile(r"\S{1,200} *|\s{1,200}")
+"""A longer one is cut, so that it fits a message however much escaping it takes."""
 
 
-def _lines(sections: Iterable[Section], form: Format, longest: int | None) -> Iterator[str]:
-    def written(template: str, text: str) -> Iterator[str]:
-        step = longest or len(text) or 1
-        return (template.format(form.escape(text[at : at + step])) for at in range(0, len(text), step))
-
+def paragraphs_of(sections: Iterable[Section]) -> Iterator[Paragraph]:
     for section in sections:
-        yield from written(form.title, section.title)
-        for first, *working in (f"{when(entry.void, 'Void: ')}{entry.text}".split("\n") for entry in section.entries):
-            yield from written(form.line, first)
-            yield from (piece for line in working for piece in written(form.working, line))
-        yield from (piece for line in section.lines for piece in written(form.line, line))
-        yield ""
+        yield [plain("title", section.title)]
+        for entry in section.entries:
+            first = plain("line", f"{when(entry.void, 'Void: ')}{entry.headline}")
+            yield [first, *(plain("working", line) for line in entry.working)]
+        yield from ([plain("line", line)] for line in section.lines if line)
+        yield []
 
 
-def messages(sections: Iterable[Section]) -> list[str]:
-    """Discord counts in UTF-16, where an emoji is two."""
+def _size(text: str) -> int:
+    """Discord counts in UTF-16, where an emoji is two. A line break follows."""
+    return len(text.encode("utf-16-le")) // 2 + 1
+
+
+def _cut_to_fit(line: Line) -> Iterator[str]:
+    """Between words, where a line is too long for any message."""
+    whole = _DISCORD.written(line)
+    if _size(whole) <= _ROOM:
+        yield whole
+        return
+    piece, size = "", 0
+    for word in _WORD.findall("".join(part.text for part in line.parts)):
+        length = _size(_DISCORD.escape(word)) - 1
+        if size + length > _ROOM - _size(_DISCORD.written(plain(line.kind, "1."))):
+            yield _DISCORD.written(plain(line.kind, piece.strip()))
+            piece, size = "", 0
+        piece, size = piece + word, size + length
+    yield _DISCORD.written(plain(line.kind, piece.strip()))
+
+
+def _runs(paragraphs: Iterable[Paragraph]) -> Iterator[list[str]]:
+    """The lines between which no message should end. A title stays with what follows it."""
+    run: list[str] = []
+    for paragraph in paragraphs:
+        run += [piece for line in paragraph for piece in _cut_to_fit(line)] or [""]
+        if not (paragraph and paragraph[-1].kind == "title"):
+            yield from [run] if sum(map(_size, run)) <= _ROOM else ([line] for line in run)
+            run = []
+    yield run
+
+
+def messages(paragraphs: Iterable[Paragraph]) -> list[str]:
     posts, size = [list[str]()], 0
-    for line in _lines(sections, FORMATS["discord"], _LONGEST_PIECE):
-        length = len(line.encode("utf-16-le")) // 2 + 1
-        if size + length > DISCORD_LIMIT - 2:
-            posts, size = [*posts, []], 0
-        posts[-1].append(line)
+    for run in _runs(paragraphs):
+        length = sum(map(_size, run))
+        if size + length > _ROOM:
+            posts.append([])
+            size = 0
+        posts[-1] += run
         size += length
     return list(filter(None, ("\n".join(post).strip() for post in posts)))
 
 
-def render(sections: Iterable[Section], format: str) -> str:
+def render(paragraphs: Iterable[Paragraph], format: str) -> str:
     if format == "discord":
-        return f"\n{CUT}\n".join(messages(sections))
-    return "\n".join(_lines(sections, FORMATS[format], None)).strip()
+        return f"\n{CUT}\n".join(messages(paragraphs))
+    return "\n".join("\n".join(map(FORMATS[format].written, each)) for each in paragraphs).strip()

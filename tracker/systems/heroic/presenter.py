@@ -1,5 +1,6 @@
 """What the views show of a Marvel Heroic fight: the round board, and the Watcher's bill."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from events.base import Event, Id
@@ -8,13 +9,13 @@ from events.sheet import Sheet
 from tracker.engine.audience import Audience
 from tracker.engine.decider import Deciding
 from tracker.engine.dice import no_dice
-from tracker.fight.display import Gauge, Panel, SheetLayout
+from tracker.fight.display import Clause, Gauge, Panel, SheetLayout
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter, system_of
 from tracker.prose import listed, signed, when
-from tracker.systems.heroic import dice, intents, layout, sheet, simultaneous, turns
+from tracker.systems.heroic import clauses, dice, intents, layout, plot_points, sheet, simultaneous, turns
 from tracker.systems.heroic.house_rules import by_turns
-from tracker.systems.heroic.referee import unresolved
+from tracker.systems.heroic.referee import HeroicReferee, unresolved
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
 
 
@@ -67,8 +68,34 @@ def _outcome(judged: Judged | None) -> str:
     return f"{result}{when(lands and reasons, f' ({reasons})')}"
 
 
+def _doom(fight: HeroicFight) -> str:
+    return f"Doom pool {dice.grouped(fight.doom) or 'empty'}"
+
+
+def _scene(fight: HeroicFight) -> list[str]:
+    return [f"Scene: {listed(fight.scene)}"] if fight.scene else []
+
+
+def _ones(count: int) -> str:
+    ones = {1: "a 1", 2: "two 1s", 3: "three 1s"}.get(count, f"{count} 1s")
+    return f"{ones}, to buy at 1 PP{when(count > 1, ' each')}"
+
+
+def _may_still_pay(audience: Audience[HeroicFight]) -> list[Id]:
+    """Players' characters whose effect would not land, going by the posts that players have seen."""
+    fight = audience.state
+    if by_turns(fight) or not unresolved(fight):
+        return []
+    seen = fight.copy()
+    seen.posts = {who: post for who, post in seen.posts.items() if audience.seen((who, *post.declared.targets))}
+    posts = _bill(seen).after.posts.values()
+    unpaid = [post.who for post in posts if post.judged and post.judged.verdict == "unpaid"]
+    return [who for who in unpaid if who != DOOM and audience.knows(who) and plot_points.available(fight, who)]
+
+
 class HeroicPresenter(Presenter[HeroicFight]):
     open_counts = True
+    harm_unit = "steps of harm"
 
     def order(self, fight: HeroicFight) -> list[tuple[Id, int | None]]:
         if by_turns(fight):
@@ -80,7 +107,9 @@ class HeroicPresenter(Presenter[HeroicFight]):
         stats = combatant.stats
         # Stress is open to all: it lands in public, and goes into the players' pools.
         stress = [
-            Gauge(kind[:4], stats[kind], text=dice.RATINGS[stats[kind]]) for kind in sheet.STRESSES if stats.get(kind)
+            Gauge(kind[:4], stats[kind], text=dice.RATINGS[stats[kind]], word=kind)
+            for kind in sheet.STRESSES
+            if stats.get(kind)
         ]
         private = [Gauge(label, stats[key]) for key, label in (("pp", "PP"), ("mob", "mob")) if key in stats]
         return private + stress if audience.knows(combatant.id) else stress
@@ -97,13 +126,33 @@ class HeroicPresenter(Presenter[HeroicFight]):
         return [*(f"{name} {dice.name(size)}" for name, size in (*rated, *trauma) if size), boost]
 
     def situation(self, audience: Audience[HeroicFight]) -> list[str]:
+        return [*self._posts(audience), *_scene(audience.state)]
+
+    def still_in_play(self, audience: Audience[HeroicFight]) -> list[str]:
+        return [_doom(audience.state), *_scene(audience.state)]
+
+    def choices(self, audience: Audience[HeroicFight]) -> list[str]:
         fight = audience.state
-        scene = [f"Scene: {listed(fight.scene)}"] if fight.scene else []
-        return [*self._posts(audience), *scene]
+        behind = _may_still_pay(audience)
+        lines = [f"{audience.names(behind)} {'are' if behind[1:] else 'is'} behind, and may still pay 1 PP to react"]
+        ones = [
+            f"{audience.name(post.who)} rolled {_ones(post.opportunities)}"
+            for post in (*fight.last_round.values(), *fight.posts.values(), *fight.reactions.values())
+            if post.opportunities and fight.pays_in_doom(post.who) and audience.sees(post.who)
+        ]
+        counters = (each for each in HeroicReferee().offers(fight) if each.kind != "opportunity")
+        others = [f"{audience.name(each.who)} {each.phrase}" for each in counters if audience.knows(each.who)]
+        return [*(lines if behind else ()), *ones, *others]
+
+    def clause(self, event: Event, said: str, action: Sequence[Event]) -> Clause | None:
+        return clauses.clause(event, said)
+
+    def harm(self, event: Event) -> int:
+        return clauses.harm(event)
 
     def _posts(self, audience: Audience[HeroicFight]) -> list[str]:
         fight = audience.state
-        doom = f"Doom pool {dice.grouped(fight.doom) or 'empty'}"
+        doom = _doom(fight)
         if by_turns(fight):
             actions = (post for post in fight.posts.values() if post.who not in fight.done)
             return [doom, *(self._post(audience, post) for post in (*actions, *fight.reactions.values()))]

@@ -11,6 +11,9 @@ from tracker.systems.heroic import contest, plot_points
 from tracker.systems.heroic.house_rules import COMPARE, EXTRAORDINARY, TIES
 from tracker.systems.heroic.state import DOOM, HeroicFight, Post
 
+REACTING = "reacting"
+"""What the fee is for."""
+
 
 def ranked(fight: HeroicFight) -> list[Post]:
     """By total, then the largest effect die, then who was added first. Never by the order of posting."""
@@ -71,7 +74,7 @@ def _judge(deciding: Deciding[HeroicFight], post: Post, rivals: dict[Id, Post], 
     steps = (*behind, *tied, *(step for own in margins for step in own))
     deciding.emit(replace(judged, verdict="lands" if any(effects) else "lost", after=effects, steps=steps))
     if any(effects):
-        for reason in ["reacting"] * fees + ["breaking the tie" for step in tied if step.paid_off]:
+        for reason in [REACTING] * fees + ["breaking the tie" for step in tied if step.paid_off]:
             plot_points.charge(deciding, post.who, reason, post.action_id)
         contest.land(deciding, post, shots, effects)
     if behind:

@@ -1,16 +1,18 @@
 """What the views show of a JAGS fight."""
 
+from collections.abc import Sequence
+
 from events.base import Event, Id
 from events.fight import EffectBegan
-from events.jags import ConditionSet, Damaged, ReaSpent
+from events.jags import ConditionSet, Damaged, ReaSpent, SourceBegan, SourceEnded
 from events.sheet import Sheet
 from tracker.engine.audience import Audience
-from tracker.fight.display import Gauge, Panel, SheetLayout
+from tracker.fight.display import Clause, Gauge, Panel, SheetLayout
 from tracker.fight.narration import until
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter
 from tracker.prose import in_runs, listed, signed, when
-from tracker.systems.jags import blows, conditions, layout, narration, sheet, tables
+from tracker.systems.jags import blows, clauses, conditions, layout, narration, sheet, tables
 from tracker.systems.jags.referee import JagsReferee
 from tracker.systems.jags.sheet import CONDITIONS
 from tracker.systems.jags.state import JagsFight
@@ -42,6 +44,8 @@ def _condition(fight: JagsFight, who: Id) -> str:
 
 
 class JagsPresenter(Presenter[JagsFight]):
+    stands_alone = (SourceBegan, SourceEnded)
+
     def order(self, fight: JagsFight) -> list[tuple[Id, int | None]]:
         return JagsReferee().order(fight)
 
@@ -56,19 +60,27 @@ class JagsPresenter(Presenter[JagsFight]):
             return []
         return list(filter(None, (_condition(audience.state, combatant.id), _health(audience, combatant))))
 
-    def situation(self, audience: Audience[JagsFight]) -> list[str]:
-        fight, lines = audience.state, []
-        for source in fight.sources.values():
+    def still_in_play(self, audience: Audience[JagsFight]) -> list[str]:
+        lines = []
+        for source in audience.state.sources.values():
             if seen := audience.seen(source.targets):
                 lasts = audience.sheet(when(source.last_round, f", {until(source.last_round)}"), source.who)
                 attack = narration.attack(audience, source.who, source.resisted)
                 lines.append(
                     f"{audience.name(source.who)}: {attack} on {listed(in_runs(map(audience.name, seen)))}{lasts}"
                 )
-        lines += [
-            audience.of(held.who, f"holds an attack on {audience.names(held.targets)}") for held in fight.held.values()
-        ]
         return lines
+
+    def situation(self, audience: Audience[JagsFight]) -> list[str]:
+        held = audience.state.held.values()
+        holding = (audience.of(each.who, f"holds an attack on {audience.names(each.targets)}") for each in held)
+        return [*self.still_in_play(audience), *holding]
+
+    def clause(self, event: Event, said: str, action: Sequence[Event]) -> Clause | None:
+        return clauses.clause(event, said, action)
+
+    def harm(self, event: Event) -> int:
+        return event.amount if isinstance(event, Damaged) else 0
 
     def sheet(self, sheet: Sheet, fight: JagsFight) -> SheetLayout:
         return layout.of(sheet)

@@ -1,17 +1,17 @@
 """What the views show of a MEGS fight."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from events.base import Event, Id
 from events.fight import Rolled
-from events.megs import Resolved
+from events.megs import Damaged, LastDitched, Resolved
 from events.sheet import Sheet
 from tracker.engine.audience import Audience
-from tracker.fight.display import Gauge, Panel, SheetLayout
+from tracker.fight.display import Clause, Gauge, Panel, SheetLayout
 from tracker.fight.state import Combatant
 from tracker.fight.system import Presenter
 from tracker.prose import listed, when
-from tracker.systems.megs import layout, narration, sheet, tables, team_attack
+from tracker.systems.megs import clauses, layout, narration, sheet, tables, team_attack
 from tracker.systems.megs.check import Check, work_out
 from tracker.systems.megs.manoeuvres import STANCES
 from tracker.systems.megs.narration import rating
@@ -31,6 +31,8 @@ def _values(check: Check, *, of_a_team: bool) -> str:
 
 
 class MegsPresenter(Presenter[MegsFight]):
+    harm_unit = "RAPs"
+
     def order(self, fight: MegsFight) -> list[tuple[Id, int | None]]:
         return MegsReferee().order(fight)
 
@@ -113,6 +115,14 @@ class MegsPresenter(Presenter[MegsFight]):
 
     def gist(self, event: Event) -> str | None:
         return narration.gist(event)
+
+    def clause(self, event: Event, said: str, action: Sequence[Event]) -> Clause | None:
+        return clauses.clause(event, said, action)
+
+    def harm(self, event: Event) -> int:
+        if isinstance(event, LastDitched):
+            return -event.cancelled
+        return event.raps if isinstance(event, Damaged) else 0
 
     def total_used(self, result: Event, roll: Rolled) -> int:
         """In a Team Attack it may be another member's."""

@@ -1,0 +1,82 @@
+"""Marvel Heroic events in a few words, for a post."""
+
+from events import heroic as events
+from events.base import Event
+from tracker.fight.display import Clause
+from tracker.prose import when
+from tracker.systems.heroic import dice, simultaneous
+
+_VERDICTS = {
+    "counters": "strikes back",
+    "defence": "defends",
+    "unpaid": "does not pay: no effect",
+    "broke": "cannot pay: no effect",
+    "lost": "is stepped back below d4: no effect",
+    "fails": "fails",
+    "holds": "holds",
+}
+
+
+def _lands(judged: events.Judged) -> str:
+    reasons = {step.reason for step in judged.steps}
+    if judged.against is not None:
+        return "succeeds"
+    return "is behind" if "behind" in reasons else "ties" if "tied" in reasons else "strikes first"
+
+
+def _rated(rated: events.Rated) -> Clause:
+    if rated.kind == "mob":
+        return Clause(harm="loses a die" if rated.new < rated.old else "has that die back")
+    if rated.kind == "asset" and not rated.new:
+        return Clause()
+    size = "past d12" if rated.new == dice.OUT else dice.name(rated.new) if rated.new else "no"
+    name = rated.name.replace("-", " ") if rated.kind == "trauma" else rated.name
+    return Clause(harm=f"{when(0 < rated.new < rated.old, 'down to ')}{size} {name}")
+
+
+def clause(event: Event, said: str) -> Clause | None:
+    match event:
+        case events.Resolved():
+            return Clause()
+        case _ if not event.action_id:
+            return None
+        case events.Posted():
+            return Clause(
+                said.replace(f" with {dice.names(event.pool)}", "") if event.pool else said, until_resolved=True
+            )
+        case events.Chose():
+            effect = f"effect {dice.names(event.effects) or 'none'}"
+            return Clause(effect, total=event.total, is_an_aside=True, until_resolved=True)
+        case events.OpportunitiesBought():
+            return Clause(said, is_an_aside=True)
+        case events.PayChanged() | events.Opposed() | events.Reaimed():
+            return Clause(said, until_resolved=True)
+        case events.Judged():
+            return Clause(_VERDICTS.get(event.verdict) or _lands(event), total=event.total)
+        case events.PlotPointsChanged():
+            if event.by > 0:
+                return Clause(f"earns {event.by} PP", is_an_aside=True)
+            if event.reason == simultaneous.REACTING:
+                return Clause(f"pays {-event.by} PP")
+            return Clause(f"pays {-event.by} PP for {event.reason}", is_an_aside=True)
+        case events.DoomChanged():
+            spent, gained = dice.grouped(event.spent), dice.grouped(event.gained)
+            if gained:
+                return Clause(
+                    f"doom turns {spent} into {gained}" if spent else f"doom gains {gained}", is_an_aside=True
+                )
+            return Clause(when(spent, f"doom pays {spent}"), is_an_aside=event.reason != simultaneous.REACTING)
+        case events.Rated():
+            return _rated(event)
+        case events.Shrugged():
+            return Clause(harm="unharmed")
+    return None
+
+
+def harm(event: Event) -> int:
+    """Steps of stress or of a complication, and a mob's dice."""
+    if not isinstance(event, events.Rated) or event.kind in ("asset", "trauma"):
+        return 0
+    if event.kind == "mob":
+        return int(event.new < event.old)
+    return max(0, event.new - max(event.old, dice.SIZES[0] - 2)) // 2

@@ -1,0 +1,34 @@
+"""What the players have to do next, and what they may."""
+
+from collections.abc import Iterable
+
+from tracker.fight.pending import Pending
+from tracker.prose import in_runs, listed, when
+from tracker.views.board import Board
+
+
+def _together(board: Board, pending: Iterable[Pending]) -> list[str]:
+    by_phrase: dict[str, dict[str, None]] = {}
+    for each in pending:
+        phrase = each.phrase + when(each.needs is not None, f", needing {each.needs}")
+        by_phrase.setdefault(phrase, {})[board.audience.name(each.who)] = None
+    return [
+        f"{listed(in_runs(names), most=len(names))} {phrase.replace('owes', 'each owe', len(names) > 1)}"
+        for phrase, names in by_phrase.items()
+    ]
+
+
+def to_do(board: Board) -> list[str]:
+    """What an NPC owes is the GM's business."""
+    fight, audience = board.fight, board.audience
+    if fight.ended:
+        return ["The fight is over"]
+    theirs = [each for each in board.pending if each.who in fight.combatants and audience.knows(each.who)]
+    lines = _together(board, (each for each in theirs if each.required))
+    acting = [who for who in fight.turn if audience.knows(who)]
+    if acting and not board.owed:
+        lines.append(f"{audience.names(acting)} to act")
+    choices = board.system.presenter.choices(audience)
+    lines += _together(board, (each for each in theirs if not each.required)) if choices is None else choices
+    lines += [f"{audience.name(who)} has a commitment open" for who in fight.commitments]
+    return lines or ["Over to the GM"]
