@@ -9,11 +9,22 @@ from tests.benchmark import campaigns
 from tests.benchmark.features import features
 from tests.benchmark.measure import print_header
 from tests.benchmark.reading import reading
+from tests.benchmark.reports import reports
 from tests.benchmark.screens import launching, repainting
 from tests.benchmark.sizes import large_campaign, long_fight, ten_times
 from tests.benchmark.store import against_eventsourcing, one_command
 
-GOALS = (against_eventsourcing, one_command, launching, repainting, large_campaign, long_fight, ten_times, reading)
+GOALS = (
+    against_eventsourcing,
+    one_command,
+    launching,
+    repainting,
+    large_campaign,
+    long_fight,
+    ten_times,
+    reading,
+    reports,
+)
 PARTS = {part.__name__: part for part in (*GOALS, features)}
 
 

@@ -193,3 +193,9 @@ def test_blows_are_compared_and_a_running_aura_has_odds(table):
     assert float(fist["Tam"]["damage"]) < float(knife["Tam"]["damage"])
     table("afflict Bot Tam effects=S save=10 every-round rounds=4\nnext\nroll\nroll")
     assert preview.odds(table)()[-1].title == "This attack, for 3 rounds: its toll in 10 rounds"
+
+
+def test_a_toll_with_too_many_outcomes_is_given_up_and_the_levels_stay(table):
+    table("fight F jags\nadd Bot\nadd Tam dp=100000 con=12")
+    levels, toll = preview.odds(table, "afflict Bot Tam effects=13,170,311,701,1103 save=10 every-round rounds=30")()
+    assert "too many outcomes" in toll.title and len(levels.rows) == 6

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from events.jags import Attack, Resisted
@@ -13,7 +14,7 @@ from tracker.fight.state import Combatant
 from tracker.prose import counted, when
 from tracker.systems.jags import blows, conditions, entries, saves
 from tracker.systems.jags.entries import Entry
-from tracker.systems.jags.outlook import Outlook, at_or_under, blows_landed, levels, outlook
+from tracker.systems.jags.outlook import Outlook, TooManyOutcomes, at_or_under, blows_landed, levels, outlook
 from tracker.systems.jags.state import JagsFight
 
 HORIZON = 10
@@ -137,10 +138,12 @@ def _rounds(*asked: Asked) -> int:
 
 def _toll(title: str, asked: Asked, rounds: int) -> Panel:
     comes = {0: "every round", 1: "once"}.get(asked.times, f"for {counted(min(asked.times, rounds), 'round')}")
+    try:
+        rows = list(_rows(asked, rounds))
+    except TooManyOutcomes:
+        return Panel(f"{title}, {comes}: too many outcomes to work out its toll. Try fewer with rounds=N.", [])
     unopposed = when(asked.attack.skill is not None, ", with no block or dodge")
-    return Panel(
-        f"{title}, {comes}{unopposed}: its toll in {rounds} rounds", list(_rows(asked, rounds)), ("", *_COLUMNS)
-    )
+    return Panel(f"{title}, {comes}{unopposed}: its toll in {rounds} rounds", rows, ("", *_COLUMNS))
 
 
 def odds(fight: JagsFight, action_id: int) -> list[Panel]:
@@ -187,4 +190,7 @@ def compare(first: JagsFight, action_id: int, second: JagsFight, other_action_id
     one, other = _asked(first, action_id), _asked(second, other_action_id)
     rounds = _rounds(one, other)
     tolls = [_toll("1st", one, rounds), _toll("2nd", other, rounds)]
-    return [*tolls, *_worth_of_power(one), _by_size_of_target(one, other, rounds)]
+    panels = [*tolls, *_worth_of_power(one)]
+    with suppress(TooManyOutcomes):
+        panels.append(_by_size_of_target(one, other, rounds))
+    return panels

@@ -23,6 +23,11 @@ from tracker.systems.jags.state import JagsFight
 
 T = TypeVar("T", bound=Hashable)
 _NO_END = 1_000_000
+_MOST_PLIGHTS = 3000
+
+
+class TooManyOutcomes(Exception):
+    """Damage of many sizes, round after round, on a target who can take it."""
 
 
 class Plight(NamedTuple):
@@ -89,6 +94,8 @@ def blows_landed(fight: JagsFight, target: Combatant, attack: Attack) -> Spread[
 
 
 def _then(spread: Spread[Plight], step: Callable[[Plight], Spread[Plight]]) -> Spread[Plight]:
+    if len(spread) > _MOST_PLIGHTS:
+        raise TooManyOutcomes
     following: Spread[Plight] = defaultdict(float)
     for plight, chance in spread.items():
         checkpoint()

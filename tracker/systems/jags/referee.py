@@ -55,9 +55,8 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         return {key: value for key, value in tallies.items() if key != "condition" or value >= Condition.DYING}
 
     def owed(self, fight: JagsFight, who: Id | None = None) -> Iterator[Pending]:
-        for owed_roll in fight.due_rolls():
-            if who in (None, owed_roll.who):
-                yield self._pending(fight, owed_roll)
+        for owed_roll in fight.due_rolls(who):
+            yield self._pending(fight, owed_roll)
         if fight.stage == "initiative":
             for each in self.unrolled(fight, who):
                 yield Pending(INITIATIVE, each.id, INITIATIVE, dice=DICE)

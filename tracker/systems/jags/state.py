@@ -64,13 +64,16 @@ class JagsFight(Fight, kw_only=True):
         self.pierced.discard(action_id)
         return owed_roll
 
-    def due_rolls(self) -> list[OwedRoll]:
+    def due_rolls(self, who: Id | None = None) -> list[OwedRoll]:
         """A block or a dodge comes before an Armor Save, and both before what else their hit owes."""
+        theirs = [roll for roll in self.owed_rolls if who is None or roll.who == who]
+        if all(roll.attack.skill is None for roll in theirs):
+            return theirs  # None of them follows a hit.
         reacted_to = {roll.cause for roll in self.owed_rolls if roll.what in REACTIONS}
         waiting = reacted_to | {roll.cause for roll in self.owed_rolls if roll.what == "armour save"}
         return [
             roll
-            for roll in self.owed_rolls
+            for roll in theirs
             if roll.action_id not in waiting and not (roll.what == "armour save" and roll.cause in reacted_to)
         ]
 
