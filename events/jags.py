@@ -209,6 +209,19 @@ class Damaged(Result, frozen=True, tag="jags.damaged"):
     """It answers a damage roll."""
     owes: Owes = None
     weapon: str = ""
+    beyond: int = 0
+    """How much of the amount was more than someone with ADP alone had left."""
+
+    @property
+    def on_dp(self) -> int:
+        return self.amount - self.adp - self.beyond
+
+
+class WordsKept(Event, frozen=True, tag="jags.words-kept"):
+    """They take these entries away from the fight."""
+
+    who: Id
+    entries: tuple[str, ...]
 
 
 class WoundResolved(Result, frozen=True, tag="jags.wound"):

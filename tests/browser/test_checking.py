@@ -36,6 +36,7 @@ def verdict(page, receipt="", file=None):
         page.set_input_files("#file", file)
     page.fill("#receipt", receipt)
     expect(page.locator("#verdict")).to_contain_text(re.compile(r"^(Yes|No|Not checked)\."))
+    expect(page.locator("#verdict")).to_be_in_viewport()
     return page.inner_text("#verdict")
 
 
@@ -93,6 +94,8 @@ def test_an_edited_page_names_the_first_bad_event(fight, receipt, html_of, open_
 def test_a_history_that_is_forged_whole_fails_an_earlier_receipt_and_a_kept_page(fight, receipt, html_of, open_page):
     honest = html_of()
     forged = with_rows(honest, reworded("hits Brute", "taps Brute"), chained=True).replace("hits Brute", "taps Brute")
+    last_hash = re.findall('"([0-9a-f]{64})"', forged)[-1]
+    forged = re.sub("(<code>rb-[0-9]+-)[0-9a-f]{32}", rf"\g<1>{last_hash[:32]}", forged)
     page = open_page(forged)
     expect(page.locator("#badge")).to_have_class("yes")
     assert verdict(page, receipt()).startswith("No. The receipt does not match")
@@ -130,3 +133,33 @@ def test_a_file_can_be_dropped(fight, shell, html_of, open_page):
 def test_one_rounds_page_has_a_commitment_from_the_round_before(table, html_of, open_page):
     table("fight F jags\nadd Ada\nnext\nroll\ncommit Ada\nnext round\nroll Ada word=pelican")
     expect(open_page(html_of("--round", 2)).locator("#own")).to_contain_text("1 witnessed roll follows")
+
+
+def test_a_rounds_page_takes_the_receipt_of_its_post_and_no_more_of_the_fight(table, shell, html_of, open_page):
+    table("fight F jags\nadd Ada" + "\nnext round\ncommit Ada\nroll Ada word=pelican" * 3 + "\nnext round")
+    page = open_page(html_of("--round", 3))
+    assert verdict(page, shell("report", "--round", 3).out).startswith("Yes.")
+    expect(page.locator("#own")).to_contain_text("1 witnessed roll follows")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "add Ada",
+        "say Bo picks up the idol, and restores it\nundo",
+        "add Ada\nnext\ncommit Ada\nfight G jags\nsay One\nresume F\nroll Ada word=x\nresume G\nsay Two",
+    ],
+)
+def test_an_unusual_page_is_still_honest(table, html_of, open_page, script):
+    table(f"fight F jags\n{script}")
+    expect(open_page(html_of()).locator("#badge")).to_have_class("yes")
+
+
+def test_a_kept_page_shows_the_words_that_another_page_hides(fight, html_of, open_page):
+    honest = html_of()
+    Path("sly.html").write_text(honest.replace("<b>7</b>", "<b hidden>7</b>", 1), "utf-8")
+    page = open_page(honest)
+    assert "no promise of what it displays" in verdict(page, file="sly.html")
+    expect(page.locator("#theirs")).to_contain_text("Ada rolls 6+7")
+    misprinted = re.sub("(<code>rb-[0-9]+-)[0-9a-f]{32}", rf"\g<1>{'0' * 32}", honest)
+    expect(open_page(misprinted).locator("#badge")).to_contain_text("No. The receipt does not match")

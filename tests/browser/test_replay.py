@@ -18,6 +18,7 @@ def tile(page, name):
 
 def test_the_gauges_follow_the_replay(sample, html_of, open_page):
     page = open_page(html_of("--fight", "Rooftops"))
+    page.keyboard.press("End")
     expect(tile(page, "Mr. Dread")).to_contain_text("stressed out")
     page.keyboard.press("Home")
     expect(tile(page, "Mr. Dread")).to_have_text("Mr. Dread")
@@ -33,7 +34,7 @@ def test_it_plays_itself_and_stops(sample, html_of, open_page):
     page = open_page(html_of("--fight", "pain"))
     page.clock.install()
     page.click("#play")
-    page.clock.run_for(3300)
+    page.clock.run_for(1700)
     expect(page.locator("#slider")).to_have_value("2")
     page.keyboard.press("p")
     page.clock.run_for(5000)
@@ -52,6 +53,7 @@ def test_it_fits_a_phone_and_answers_touch(sample, html_of, open_page, fight):
     page = open_page(html_of("--fight", fight), **PHONE)
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.keyboard.press("End")
     last = int(page.input_value("#slider"))
     page.get_by_role("button", name="Back").tap()
     for kind, x in (("touchstart", 50), ("touchend", 250)):
@@ -85,6 +87,7 @@ def test_markup_in_names_stays_text(table, html_of, open_page):
         table(f'add "{name}" dp=50 con=9\ndamage "{name}" 1\neffect Ada "{name}"\nsay {name}')
     page = open_page(html_of())
     expect(page.locator("#badge")).to_have_class("yes")
+    page.keyboard.press("End")
     assert page.locator("#sides b").all_text_contents() == ["Ada", *names]
     assert (page.locator("img").count(), page.locator("script").count(), page.title()) == (0, 2, "</title><img>")
 

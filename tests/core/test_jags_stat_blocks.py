@@ -36,6 +36,11 @@ def test_each_shape_gives_the_books_sheet(shape):
     assert read(shape) == read(BOOK)
 
 
+def test_a_tables_heading_is_no_name():
+    (sheet,), _ = read(BOOK.replace("Drover", "## Drover\n\n| Primary | Sub | Sub |\n|---|---|---|"))
+    assert sheet["name"] == "Drover"
+
+
 def test_a_pasted_sheet_fights_with_its_first_weapon(shell, table):
     shell("roster", "import", "-", stdin=BOOK)
     told = table('fight F jags\njoin Drover count=2\nattack "Drover 1" "Drover 2" now')
@@ -60,6 +65,9 @@ def test_several_sheets_minor_foes_and_words():
     [
         ("DP 21", "DP 12", "says Minor 7, but DP 12 gives 4"),
         ("CON 12", "CON 12 (14)", "What is CON?"),
+        ("To Hit 13-", "To Hit +1", "What is SKILL?"),
+        ("Be Hit -1/0", "Be Hit - 1", "What is TO-BE-HIT?"),
+        (" REA 12 AGI 11", "", "Take REA as REF and AGI as REF?"),
         ("AGI 11", "AGI 1O", "What is AGI?"),
         ("Knife 5 PEN", "Pistol 6 PEN", "a ranged attack?"),
         ("Knife 5 PEN", "Axe 5 PEN or 3 IMP", "one damage"),
@@ -67,3 +75,21 @@ def test_several_sheets_minor_foes_and_words():
 )
 def test_what_is_unclear_is_asked(old, new, question):
     assert question in read(BOOK.replace(old, new))[1][0]
+
+
+@pytest.mark.parametrize(
+    ("line", "attack", "is_kept_as_words"),
+    [
+        ("Sword 12 PEN, Block 14-", "Sword: damage=12 penetrating", True),
+        ("Sword 12 PEN (not ranged)", "Sword: damage=12 penetrating", True),
+        ("Sword +1 to hit 12 PEN", "Sword: damage=12 penetrating mod=1", False),
+        ("| Flail | 12- | 11 | IMP |", "Flail: damage=11 skill=12", False),
+        ("Maul 14 IMP (12- to hit, Long action)", "Maul: damage=14 skill=12 rea=8", False),
+        ("Damage: Bite 6 PEN / Slam 2 IMP", "Bite: damage=6 penetrating; Slam: damage=2", False),
+        ("Dodge 9- (in a vest). Baton 6 IMP; Pike 7 PEN.", "Baton: damage=6; Pike: damage=7 penetrating", True),
+        ("Slap -1 IMP", None, True),
+    ],
+)
+def test_an_attack_takes_only_what_is_its_own(line, attack, is_kept_as_words):
+    (sheet,), _ = read(f"{BOOK.partition('Punch')[0]}{line}")
+    assert (sheet.get("attacks"), sheet.get("words") == line) == (attack, is_kept_as_words)

@@ -20,7 +20,7 @@ def _moves(event):
             yield event.who, "pp", event.by
         case jags.Damaged():
             yield event.who, "adp-damage", event.adp
-            yield event.who, "damage", event.amount - event.adp
+            yield event.who, "damage", event.on_dp
 
 
 def points_are_conserved(history):

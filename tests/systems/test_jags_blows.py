@@ -184,3 +184,12 @@ def test_the_recalled_numbers_can_be_replaced(fight):
     assert fight.owed == ["armour save Cop"]
     fight("block Cop")
     assert fight["Cop/current/rea"] == 6
+
+
+def test_an_attack_that_is_withdrawn_after_a_block_has_used_no_turn(fight):
+    fight("attack Cop Vera now\nroll Cop total=9\nblock\nroll Vera total=0\nattack Cop\nwithdraw")
+    assert "from round 2" in fight("afflict Cop Vera effects=D save=0 now\nroll Vera total=9")
+
+
+def test_players_are_told_the_whole_blow_and_not_a_minor_foes_adp(fight):
+    assert "Mook takes 60 damage" in [each.public for each in fight.play("add Mook npc adp=7\ndamage Mook 60")]

@@ -71,3 +71,21 @@ def test_an_entry_that_lasts_costs_that_many_turns(fight, entry):
 def test_a_psionic_daze_is_shaken_off_with_will(fight):
     fight("afflict Psi Tam effects=D-2 save=0 psionic now\nroll Tam total=9\nnext\nroll\nnext round")
     assert (fight.owed, fight.needs) == (["recovery Tam"], [7])
+
+
+def test_milder_words_free_nobody_and_the_gms_own_effects_stay(fight):
+    attack = "afflict Psi Tam effects=uneasy,obeys,obeys,obeys,obeys+helpless save=5 now"
+    fight(f"effect Tam uneasy\n{attack}\nroll Tam total=20\n{attack}\nroll Tam total=7")
+    assert fight["Tam/effects"] == ["uneasy", "obeys (helpless)"]
+
+
+def test_words_go_with_someone_who_is_removed(fight):
+    fight(f"{CONTROL}\nroll Tam total=20\nremove Tam\njoin Tam")
+    assert fight["Tam/effects"] == ["enslaved"]
+    fight("remove Tam\nend\nfight G jags\njoin Tam")
+    assert fight["Tam/effects"] == ["enslaved"]
+
+
+@pytest.mark.parametrize("immune", ["Psionics", "gas, psionic attacks"])
+def test_immunity_as_a_sheet_words_it(fight, immune):
+    assert "immune to psionic" in fight(f'set Tam immune="{immune}"\n{CONTROL} psionic')

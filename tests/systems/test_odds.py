@@ -141,7 +141,7 @@ def test_jags_outlook_against_play(table, sheet, line):
     expected = asked.outlook(table.fight[2], 4)
 
     def step(play, run):
-        referee, stunned, lost = play.decider.referee, 0, 0
+        referee, stunned, lost, was_out = play.decider.referee, 0, 0, False
         for opening in ("note", "next round", "next round", "next round", "next round"):
             run("next round" if opening != "note" else "note the attack lands")
             while any(referee.owed(play.state)):
@@ -149,9 +149,10 @@ def test_jags_outlook_against_play(table, sheet, line):
             tam = play.state[2]
             loses = bool(play.state.round) and not referee.can_act(play.state, tam)
             lost += loses
+            was_out |= bool(tam.out)
             stunned += bool(play.state.round) and not loses and tam.stats.get("condition") == 1
         damage = tam.stats.get("damage", 0) + tam.stats.get("adp-damage", 0)
-        return stunned, lost, damage, bool(tam.out), tam.out in ("dying", "dead")
+        return stunned, lost, damage, was_out, tam.out in ("dying", "dead")
 
     for samples, value in zip(zip(*trials(table, step), strict=True), expected, strict=True):
         assert_close(samples, value)
@@ -199,3 +200,11 @@ def test_a_toll_with_too_many_outcomes_is_given_up_and_the_levels_stay(table):
     table("fight F jags\nadd Bot\nadd Tam dp=100000 con=12")
     levels, toll = preview.odds(table, "afflict Bot Tam effects=13,170,311,701,1103 save=10 every-round rounds=30")()
     assert "too many outcomes" in toll.title and len(levels.rows) == 6
+
+
+def test_a_toll_counts_a_passing_knockout_the_dead_and_the_immune(table):
+    table("fight F jags\nadd Bot\nadd Tam dp=9 con=12 immune=gas\nadd Ghost dp=9 con=12 condition=dead")
+    attack = 'effects="U 2 rounds" save=-1 now'
+    works, fails = tolls(table, f"afflict Bot Tam {attack}", f"afflict Bot Tam,Ghost {attack} kind=gas")
+    assert (works["Tam"]["out"], works["Tam"]["lost"]) == ("100.0%", "2.0")
+    assert (fails["Tam"]["affected"], fails["Ghost"]["dies"]) == ("0.0%", "100.0%")

@@ -183,3 +183,10 @@ async def test_a_post_of_one_line_that_comes_as_keys_is_read_as_a_post(table, tu
         await gm.burst(*"Moth: I hit Brute. d8 d8 d6\n")
         await gm.sees("pool d8 d8 d6")
     assert table.events("heroic.posted") == []
+
+
+async def test_two_attacks_are_compared_at_the_prompt(table, tui):
+    table("fight F jags\nadd Ada skill=12\nadd Bo dp=20 con=10\nkeep Knife damage=5 penetrating")
+    async with tui(table) as gm:
+        await gm.type("odds attack Ada Bo damage=5 --versus attack Ada Bo use=Knife⏎")
+        await gm.sees("2nd (Knife)")

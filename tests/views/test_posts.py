@@ -106,3 +106,17 @@ def test_a_page_grows_with_its_events(table, shell, system):
         html = shell("report", "--format", "html").out
         sizes.append(len(re.sub("(?s)<style>.*</style>|<script>.*</script>", "", html)))
     assert sizes[1] <= 11 * sizes[0]
+
+
+def test_saves_say_whose_each_is_and_how_many_are_owed(table, post):
+    table("fight F jags\nadd Ada\nadd Bo\nadd Cop npc\nafflict Cop Ada,Bo effects=-,-,S,D,D,U save=8 every-round")
+    table("afflict Cop Ada effects=S save=8 every-round\nnext")
+    assert "Ada owes a save, needing 8 (2 of them). Bo owes a save, needing 8." in post()
+    table("roll Ada total=1\nroll Bo total=16")
+    assert "**Ada** saves against Cop and gets No Effect; Bo gets Critical: **dazed**" in post()
+
+
+def test_a_hidden_attackers_blow_is_told_once(table, post):
+    table("fight F jags\nadd Ada dp=90\nadd Spy npc hidden skill=12 base-damage=5\nattack Spy Ada now")
+    table("roll Spy total=12\nroll Spy total=13")
+    assert post().splitlines()[1:3] == ["someone hits Ada: Ada **5 damage**", ""]

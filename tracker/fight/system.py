@@ -98,6 +98,10 @@ class Referee(ABC, Generic[F]):
         """Make good whatever is left open as the fight ends."""
         return
 
+    def see_off(self, deciding: Deciding[F], combatant: Combatant) -> None:
+        """They are about to leave, or the fight to end."""
+        return
+
     def after_fight(self, tallies: Tallies) -> Tallies:
         """The wounds and points that someone takes away with them."""
         return tallies
@@ -110,6 +114,8 @@ class Presenter(ABC, Generic[F]):
     """Players may see an NPC's count in the order, because it gives away nothing on the sheet."""
 
     harm_unit = "damage"
+    blank_face = 0
+    """A face that adds nothing to a roll, if there is one."""
     stands_alone: tuple[Kind, ...] = ()
     """Events that get their own line of a post, though they belong to an action."""
 

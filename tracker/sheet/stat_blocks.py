@@ -58,6 +58,8 @@ def name_in(line: str) -> str:
     words = name.split()
     is_sentence = name[-1] in "!?,;" or (name[-1] == "." and len(words[-1]) > 4 and "." not in words[-1][:-1])
     is_quotation = name[0] == name[-1] == '"'
+    if not labelled and line.startswith("|") and line.count("|") > 2:
+        return ""  # The heading of a table's columns.
     looks_like_one = len(words) <= _MOST_WORDS_IN_A_NAME and not (is_sentence or is_quotation or set(name) & set(":={"))
     return name if labelled or (looks_like_one and not _NO_NAME.fullmatch(name)) else ""
 

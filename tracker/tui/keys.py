@@ -27,7 +27,7 @@ PAGES = (
     Page("roster", "The campaign's characters", "f5", in_footer=True),
     Page("rules", "House rules, and the campaign's defaults", "f6"),
     Page("tables", "The game's tables, with the current check marked", "f7"),
-    Page("odds", "The odds of what is typed or owed", "f8", "COMMAND"),
+    Page("odds", "The odds of what is typed or owed; --versus adds a second command", "f8", "COMMAND"),
     Page("account", "How the last roll, or any event, was worked out", "ctrl+o", "SEQ", other_names=("explain",)),
     Page("report", "Copy the last round's post for the players", "ctrl+r", "FORMAT"),
     Page("disputes", "Those with no ruling yet"),

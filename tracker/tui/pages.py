@@ -110,7 +110,8 @@ class Pages:
         )
 
     def odds(self, line: str = "") -> None:
-        self.app.push_screen(Pager("Odds", lambda session: rows.of_panels(preview.odds(session, line)())))
+        first, _, second = line.partition(" --versus ")
+        self.app.push_screen(Pager("Odds", lambda session: rows.of_panels(preview.odds(session, first, second)())))
 
     def tables(self) -> None:
         context = self.session.parse_context()

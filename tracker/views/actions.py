@@ -3,7 +3,7 @@
 An action is the log's lines that have one cause. A post gives each a line, and the page a card.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -97,7 +97,7 @@ def _joined(lead: Told, clauses: Sequence[Told]) -> Iterator[Part]:
         is_anothers = isinstance(each.event, Result) and each.subject != previous.subject
         if previous.clause.leads or (is_bare_harm and not has_harmed):
             yield Part(": ")
-        elif is_anothers and not is_bare_harm and type(each.event) is not type(previous.event):
+        elif is_anothers and not is_bare_harm and not lead.clause.leads:
             yield Part("; ")
             has_harmed = False
         else:
@@ -142,11 +142,11 @@ def _action(lines: list[Line], presenter: Presenter[Any]) -> Action:
     return Action(told, (results or entries)[-1].record, lines[0].said if lines[0].counts else "")
 
 
-def actions(records: Iterable[Record], presenter: Presenter[Any]) -> list[Action]:
+def actions(records: Sequence[Record], presenter: Presenter[Any]) -> list[Action]:
     """`records` are a fight's that hold, oldest first. The start of a round or a turn is no action."""
     every = lines_of((Entry(each, each.public) for each in records if each.public), presenter, players=True)
     lines = [line for line in every if not isinstance(line.event, RoundBegan | TurnBegan)]
-    rolls = (entry.record.event for line in lines for entry in line.entries if entry.record.is_a(Rolled))
+    rolls = (each.event for each in records if each.is_a(Rolled))
     causes = {roll.action_id: roll.cause for roll in rolls if isinstance(roll, Rolled) and roll.cause}
 
     by_cause: dict[object, list[Line]] = {}

@@ -162,11 +162,10 @@ class _Digest:
 
 def _initiative(counts: dict[str, int | None]) -> str:
     """Highest first. Players are not told an NPC's count."""
-    ordered = sorted(counts, key=lambda name: (counts[name] is None, -(counts[name] or 0)))
-    parts = []
-    for count, names in groupby(ordered, counts.__getitem__):
-        parts += [f"{name}{when(count is not None, f' {count}')}" for name in in_runs(names)]
-    return f"Initiative: {', '.join(parts)}"
+    known = sorted((name for name in counts if counts[name] is not None), key=lambda name: -(counts[name] or 0))
+    parts = [f"{name} {count}" for count, names in groupby(known, counts.__getitem__) for name in in_runs(names)]
+    others = ", ".join(in_runs(name for name in counts if counts[name] is None))
+    return f"Initiative: {', '.join(parts)}{when(parts and others, '; also rolled: ')}{others}"
 
 
 def _copy_in(line: Line) -> str:

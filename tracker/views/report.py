@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import cast
 
 from events.chain import Receipt, Record
-from events.fight import RoundBegan
+from events.fight import Rolled, RoundBegan
 from tracker.audit.entry import Entry, Section
 from tracker.history.timeline import Timeline
 from tracker.prose import in_runs, when
 from tracker.views import formats
-from tracker.views.actions import Action, actions
+from tracker.views.actions import Action, Told, actions
 from tracker.views.board import Board, OrderRow
 from tracker.views.formats import Line, Paragraph, Part, plain
 from tracker.views.story import Story, quoted, story_of
@@ -20,10 +21,10 @@ _BETWEEN = " · "
 
 def _rounds(story: Story) -> Iterator[tuple[str, list[Record]]]:
     """Each with its title. One in which players were told nothing is left out."""
-    for number, records in groupby(story.records, lambda each: each.round):
-        told = [each for each in records if each.public]
-        if told:
-            yield f"{story.now.fight.name}, {f'round {number}' if number else 'the line-up'}", told
+    for number, group in groupby(story.records, lambda each: each.round):
+        records = list(group)
+        if any(each.public for each in records):
+            yield f"{story.now.fight.name}, {f'round {number}' if number else 'the line-up'}", records
 
 
 def _corrections(story: Story) -> list[Section]:
@@ -55,10 +56,20 @@ def _sides(board: Board) -> Iterator[Paragraph]:
         yield [Line("line", [Part(side, strong=True), Part(f" {_BETWEEN.join(runs)}")])]
 
 
-def _dice(told: list[Action]) -> list[Paragraph]:
-    """Each roll as its sentence gives it, in the order of rolling."""
+def _roll(roll: Told, *, with_its_purpose: bool) -> str:
+    """As its sentence gives it, without where the dice came from."""
+    faces = roll.entry.headline.removeprefix(f"{roll.subject} rolls ").rpartition(" (")[0]
+    return f"{roll.subject}{when(with_its_purpose, f' {cast(Rolled, roll.event).what}')} {faces}"
+
+
+def _dice(told: list[Action], blank_face: int) -> list[Paragraph]:
+    """In the order of rolling."""
     rolls = sorted((each for action in told for each in action.rolls), key=lambda each: each.entry.record.seq)
-    said = (each.entry.headline.rpartition(" (")[0].replace(f"{each.subject} rolls", each.subject, 1) for each in rolls)
+    events = [cast(Rolled, each.event) for each in rolls]
+    purposes = {event.what for event in events}
+    said = [_roll(each, with_its_purpose=len(purposes) > 1) for each in rolls]
+    if any(blank_face in event.faces for event in events):
+        said.append(f"A {blank_face} adds nothing")
     return [[plain("dice", _BETWEEN.join(said))], []] if rolls else []
 
 
@@ -72,7 +83,7 @@ def _post(story: Story) -> Iterator[Paragraph]:
             if said := [line for line in lines if line.parts]:
                 yield said
         yield []
-        yield from _dice(told)
+        yield from _dice(told, presenter.blank_face)
     yield from formats.paragraphs_of(_corrections(story))
     yield [plain("title", "How things stand")]
     yield from _sides(story.then)
@@ -89,7 +100,7 @@ def _standing_in_full(order_row: OrderRow) -> str:
 
 def _in_full(story: Story) -> Iterator[Paragraph]:
     rounds = (
-        Section(title, [Entry(each, each.public) for each in records if not each.is_a(RoundBegan)])
+        Section(title, [Entry(each, each.public) for each in records if each.public and not each.is_a(RoundBegan)])
         for title, records in _rounds(story)
     )
     standing = [*map(_standing_in_full, story.then.order_rows), *story.then.situation]

@@ -30,5 +30,6 @@ def sheet_rows(sheet: Sheet, fight: Fight, states: Iterable[str] = ()) -> list[R
         *(each for panel in panels for each in rows.of_panel(panel)),
         *(Row(((f"{key}: ", "dim"), (value, ""))) for key, value in others),
         *(row(state, "warn") for state in states),
+        *([row("Also written, and not played unless it is above:", "accent")] if WORDS in sheet.texts else []),
         *(row(line, "dim") for line in sheet.texts.get(WORDS, "").split(WORDS_BREAK) if line),
     ]

@@ -1,5 +1,6 @@
 """What the players have to do next, and what they may."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from tracker.fight.pending import Pending
@@ -8,10 +9,13 @@ from tracker.views.board import Board
 
 
 def _together(board: Board, pending: Iterable[Pending]) -> list[str]:
-    by_phrase: dict[str, dict[str, None]] = {}
-    for each in pending:
-        phrase = each.phrase + when(each.needs is not None, f", needing {each.needs}")
-        by_phrase.setdefault(phrase, {})[board.audience.name(each.who)] = None
+    times = Counter(
+        (each.who, each.phrase + when(each.needs is not None, f", needing {each.needs}")) for each in pending
+    )
+    by_phrase: dict[str, list[str]] = {}
+    for (who, phrase), count in times.items():
+        again = when(count > 1 and phrase.startswith("owes"), f" ({count} of them)")
+        by_phrase.setdefault(phrase + again, []).append(board.audience.name(who))
     return [
         f"{listed(in_runs(names), most=len(names))} {phrase.replace('owes', 'each owe', len(names) > 1)}"
         for phrase, names in by_phrase.items()

@@ -162,6 +162,7 @@ class Remove(Decision, frozen=True, tag="remove"):
         fight, had_turn = deciding.state, bool(deciding.state.turn)
         check_none_is_open(fight, self.who)
         for who in self.who:
-            deciding.emit(Removed(fight[who].id))
+            system_of(fight).referee.see_off(deciding, fight[who])
+            deciding.emit(Removed(who))
         if had_turn and not fight.turn and fight.combatants:
             system_of(fight).referee.advance(deciding)

@@ -69,5 +69,8 @@ class End(Decision, frozen=True, tag="end"):
     def decide(self, deciding: Deciding[F]) -> None:
         fight = deciding.state
         check_none_is_open(fight, fight.combatants)
-        system_of(fight).referee.wind_up(deciding)
+        referee = system_of(fight).referee
+        referee.wind_up(deciding)
+        for combatant in fight.combatants.values():
+            referee.see_off(deciding, combatant)
         deciding.emit(fight.outcome())

@@ -95,6 +95,7 @@ def _may_still_pay(audience: Audience[HeroicFight]) -> list[Id]:
 
 class HeroicPresenter(Presenter[HeroicFight]):
     open_counts = True
+    blank_face = 1
     harm_unit = "steps of harm"
 
     def order(self, fight: HeroicFight) -> list[tuple[Id, int | None]]:

@@ -15,18 +15,18 @@ def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
     match event:
         case events.StageOpened():
             return Clause()
-        case events.ReaSpent() | events.Delivered(stopped_by="") | EffectEnded() if event.action_id:
+        case events.ReaSpent() | EffectEnded() if event.action_id:
             return Clause()
         case events.SaveResolved():
             is_the_first = next(each for each in action if isinstance(each, events.SaveResolved)) is event
             against = said.rpartition(f": {event.level}")[0]
-            return Clause(f"{when(is_the_first, f'{against} ')}({event.level})")
+            return Clause(f"{when(is_the_first, f'{against} and ')}gets {event.level}")
         case events.ReactionResolved():
             return Clause(f"{event.how}s" if event.margin >= 0 else f"fails to {event.how}")
         case events.ArmourResolved() | events.RecoveryResolved():
             return Clause(said.partition(" (")[0])
         case events.Damaged():
-            return Clause(when(not follows, "takes"), f"{event.amount} damage")
+            return Clause(when(action[0] is event, "takes"), f"{event.amount} damage")
         case events.WoundResolved():
             return Clause(f"{event.wound} wound")
         case events.ConditionSet(condition=Condition.NONE):

@@ -34,7 +34,7 @@ def round_lost(fight: JagsFight, who: Id, condition: int) -> int:
     if condition == Condition.STUNNED:
         in_time = not fight.rea_spent.get(who) or rea_left(fight, who) >= STUN_REA
     else:
-        in_time = who not in fight.done and who not in fight.acted
+        in_time = who not in fight.done and not fight.rea_on_actions.get(who)
     return fight.round if fight.round and in_time else fight.round + 1
 
 
@@ -82,11 +82,11 @@ def hurt(deciding: Deciding[JagsFight], damaged: Damaged) -> None:
     """`damaged` says who takes how much, and why. This works out what ADP takes of it, and any wound."""
     victim, action_id = deciding.state[damaged.who], damaged.action_id
     on_adp, wound = min(damaged.amount, sheet.adp_left(victim)), wound_from(victim, damaged.amount)
-    amount = on_adp if sheet.has_adp_alone(victim) else damaged.amount
+    beyond = damaged.amount - on_adp if sheet.has_adp_alone(victim) else 0
     # Damage that the GM states is itself a new action, whose id has not been noted yet.
     wound_action_id = max(deciding.state.new_action_id, action_id + 1)
     owes = (OwedRoll("wound", victim.id, wound_action_id, cause=action_id, wound=wound),) if wound else ()
-    deciding.emit(replace(damaged, amount=amount, adp=on_adp, wound=wound, owes=owes))
+    deciding.emit(replace(damaged, adp=on_adp, beyond=beyond, wound=wound, owes=owes))
     emit_knockouts(deciding, victim.id)
 
 

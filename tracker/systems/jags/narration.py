@@ -233,10 +233,16 @@ def _damaged(audience: Audience[JagsFight], event: events.Damaged) -> str:
     weapon = when(event.weapon, audience.sheet(f" from {event.weapon}", event.by))
     wound = when(event.wound, f": a {event.wound} wound")
     said = audience.of(event.who, f"takes {event.amount} damage{weapon}{adp}{wound}")
-    stats, on_dp = audience.state.sheet(event.who).stats, event.amount - event.adp
+    stats, on_dp = audience.state.sheet(event.who).stats, event.on_dp
     sizes = f"wound sizes: {wound_sizes(stats['dp'], stats['damage'] - on_dp)}" if on_dp and "dp" in stats else ""
     said = said and lines(said, audience.sheet(event.working, event.who, event.by), audience.sheet(sizes, event.who))
     return _recalled(said, "that the damage roll adds the margin, and loses the armour") if event.rolled else said
+
+
+@tell.on
+def _words_kept(audience: Audience[JagsFight], event: events.WordsKept) -> str:
+    kept = listed(str(entries.read(each)) for each in event.entries)
+    return audience.of(event.who, f"leaves with what lasts until it is cleared: {kept}")
 
 
 @tell.on

@@ -65,9 +65,12 @@ def _asked(fight: JagsFight, action_id: int) -> Asked:
     action_id = action_id or (open_rolls[0].cause if open_rolls else max(fight.sources, default=0))
     saves_owed = [roll for roll in open_rolls if roll.cause == action_id]
     if source := fight.sources.get(action_id):
-        left = max(1, source.last_round - fight.round + bool(saves_owed)) if source.last_round else 0
+        left = source.last_round and source.last_round - fight.round + bool(saves_owed)
+        if source.last_round and not left:
+            raise Refusal("That attack has no saves left to call for. Ask about an `afflict` or `attack`.")
         return Asked(fight, Attack(resisted=source.resisted), [fight[who] for who in source.targets], left)
-    if declared := fight.held.get(action_id) or fight.unrolled.get(action_id):
+    declared = fight.held.get(action_id) or fight.unrolled.get(action_id) or fight.last_declared
+    if declared and declared.action_id == action_id and (action_id in fight.unrolled or not saves_owed):
         return Asked(fight, declared.attack, [fight[who] for who in declared.targets if who in fight.combatants])
     if not saves_owed:
         raise Refusal(
@@ -101,6 +104,12 @@ def _save(fight: JagsFight, target: Combatant, attack: Resisted) -> Panel:
     return bars(
         title, {f"{level} {effect[:12]}": chance for (level, effect), chance in levels(fight, target, attack).items()}
     )
+
+
+def _carried_save(asked: Asked, target: Combatant, carried: Resisted) -> Panel:
+    reaches = mean(blows_landed(asked.fight, target, asked.attack), lambda blow: not blow.stops(carried))
+    save = _save(asked.fight, target, carried)
+    return save._replace(title=f"{carried.name} gets in {percent(reaches)}. Then {save.title}")
 
 
 def _outlooks(asked: Asked, rounds: int) -> list[Outlook]:
@@ -137,6 +146,8 @@ def _rounds(*asked: Asked) -> int:
 
 
 def _toll(title: str, asked: Asked, rounds: int) -> Panel:
+    name = asked.attack.resisted.name if asked.attack.resisted else asked.attack.weapon
+    title += when(name, f" ({name})")
     comes = {0: "every round", 1: "once"}.get(asked.times, f"for {counted(min(asked.times, rounds), 'round')}")
     try:
         rows = list(_rows(asked, rounds))
@@ -152,8 +163,10 @@ def odds(fight: JagsFight, action_id: int) -> list[Panel]:
     for target in asked.targets[:_MOST_LISTED]:
         if attack.skill is not None:
             panels += _blow(asked, target)
-        if resisted := attack.resisted or attack.carries:
-            panels.append(_save(fight, target, resisted))
+        if attack.resisted:
+            panels.append(_save(fight, target, attack.resisted))
+        elif attack.carries:
+            panels.append(_carried_save(asked, target, attack.carries))
     return [*panels, _toll("This attack", asked, _rounds(asked))]
 
 

@@ -44,6 +44,7 @@ class Plight(NamedTuple):
     """The attack's entry whose words they have, with the rounds that it has left."""
     level: int = 0
     """That entry's place in its list."""
+    was_out: bool = False
 
 
 class Outlook(NamedTuple):
@@ -118,6 +119,7 @@ def _suffering(plight: Plight, entry: Entry, *, psionic: bool = False) -> Plight
     passes = entry.condition <= (Condition.UNCONSCIOUS if entry.rounds else Condition.DAZED)
     rounds = max(entry.rounds, 1) if passes else _NO_END
     if entry.condition > plight.condition:
+        plight = plight._replace(was_out=plight.was_out or entry.condition >= Condition.UNCONSCIOUS)
         return plight._replace(condition=entry.condition, modifier=entry.modifier, psionic=psionic, rounds=rounds)
     return plight._replace(modifier=min(plight.modifier, entry.modifier), rounds=max(plight.rounds, rounds))
 
@@ -213,7 +215,8 @@ class _Target:
 def outlook(fight: JagsFight, combatant: Combatant, attack: Attack, times: int, rounds: int) -> Outlook:
     """The attack comes in each of the first `times` of those rounds."""
     target, stunned, lost = _Target(fight, combatant), 0.0, 0.0
-    spread = {Plight(): 1.0}
+    condition = Condition(sheet.condition(combatant))
+    spread = {_suffering(Plight(), Entry(condition)) if condition >= Condition.UNCONSCIOUS else Plight(): 1.0}
     for number in range(rounds):
         spread = _then(spread, target.as_a_round_opens)
         if number < times:
@@ -221,6 +224,5 @@ def outlook(fight: JagsFight, combatant: Combatant, attack: Attack, times: int, 
         lost += mean(spread, target.loses_the_round)
         stunned += mean(spread, lambda each: each.condition == Condition.STUNNED and not target.loses_the_round(each))
     damage = mean(spread, lambda each: each.damage)
-    return Outlook(
-        stunned, lost, damage, mean(spread, target.is_out), mean(spread, lambda each: each.condition >= Condition.DYING)
-    )
+    out = mean(spread, lambda each: each.was_out or target.is_out(each))
+    return Outlook(stunned, lost, damage, out, mean(spread, lambda each: each.condition >= Condition.DYING))

@@ -44,6 +44,7 @@ def _condition(fight: JagsFight, who: Id) -> str:
 
 
 class JagsPresenter(Presenter[JagsFight]):
+    blank_face = 6
     stands_alone = (SourceBegan, SourceEnded)
 
     def order(self, fight: JagsFight) -> list[tuple[Id, int | None]]:

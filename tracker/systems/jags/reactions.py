@@ -10,6 +10,7 @@ from tracker.fight.params import OfferedTo
 from tracker.fight.pending import Pending, offer
 from tracker.language.params import Number
 from tracker.language.words import quote
+from tracker.prose import when
 from tracker.sheet.fields import needed
 from tracker.systems.jags import blows, conditions, tables
 from tracker.systems.jags.declarations import Modifier
@@ -44,7 +45,10 @@ def offers(fight: JagsFight) -> list[Pending]:
     open_to = {
         (_victim(hit), how): None for hit in _open_hits(fight) for how in REACTIONS if not _why_not(fight, hit, how)
     }
-    return [offer(how, who, how, f"{how} {quote(fight[who].name)} ") for who, how in open_to]
+    return [
+        offer(how, who, how, f"{how} {quote(fight[who].name)} {when(how not in fight[who].stats, 'skill=')}")
+        for who, how in open_to
+    ]
 
 
 class React(Decision, frozen=True):

@@ -30,7 +30,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         return Initiative(number - roll, number), f"{number} − {roll}{missing}"
 
     def has_used_turn(self, fight: JagsFight, who: Id) -> bool:
-        return who in fight.acted
+        return bool(fight.rea_on_actions.get(who))
 
     def can_act(self, fight: JagsFight, combatant: Combatant) -> bool:
         return conditions.can_act(combatant)
@@ -43,10 +43,9 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             else when(sheet.has_lost_all_adp(combatant), "down")
         )
 
-    def wind_up(self, deciding: Deciding[JagsFight]) -> None:
-        for each in deciding.state.combatants.values():
-            if each.character:
-                words.note_lasting(deciding, each)
+    def see_off(self, deciding: Deciding[JagsFight], combatant: Combatant) -> None:
+        if combatant.character:
+            words.keep(deciding, combatant)
 
     def offers(self, fight: JagsFight) -> list[Pending]:
         return reactions.offers(fight)

@@ -28,11 +28,16 @@ class Base(NamedTuple):
         return f"{when(self.divisor > 1, f'÷{self.divisor} ')}gives {self.number}{when(self.over_the_cap, ' (capped)')}"
 
 
+def _singular(kind: str) -> str:
+    """A sheet may say psionics, or psionic attacks."""
+    return kind.casefold().removesuffix("s").removesuffix(" attack").removesuffix("s")
+
+
 def immunity(target: Sheet, attack: Resisted) -> str:
     """The kind of this attack to which they are immune, if there is one."""
-    immunities = sheet.immunities(target.texts.get("immune", ""))
+    immunities = list(map(_singular, sheet.immunities(target.texts.get("immune", ""))))
     kinds = (attack.kind, when(attack.psionic, "psionic"))
-    return next((kind for kind in kinds if same_name(kind, immunities)), "")
+    return next((kind for kind in kinds if immunities and same_name(_singular(kind), immunities)), "")
 
 
 def on_the_table(fight: Fight, score: int, intensity: int) -> Base:

@@ -6,11 +6,12 @@ from itertools import chain
 
 from events.names import same_name
 from tracker.language.questions import Asker
-from tracker.prose import shown, when
+from tracker.prose import listed, shown, when
 from tracker.sheet import stat_blocks
 from tracker.sheet.stat_blocks import Block, SheetReader, Values
-from tracker.sheet.stat_lines import Labels, cells, stretches
+from tracker.sheet.stat_lines import Labels, stretches
 from tracker.systems.jags import blows
+from tracker.systems.jags.declarations import LONG
 from tracker.systems.jags.sheet import STAT_ROWS
 
 _WOUNDS = ("minor", "major", "critical")
@@ -42,7 +43,9 @@ _LABELS = Labels(_SPELLINGS | {wound: (f"{wound} wound",) for wound in _WOUNDS})
 _STATS = frozenset(chain(*STAT_ROWS))
 _ITS_ALONE = _STATS - {"str", "int", "wil", "con"} | {"dp", "adp"}
 """MEGS has the others too, or another game might."""
+_PLAYED = {"con", "rea", "agi", "wil"}
 _PAIRED = ("to-be-hit", "armour")
+_PAIR = "-?[0-9]+(?:/-?[0-9]+)?"
 _LEAVE_OUT = "leave it out"
 
 _NUMBER = r"[-+]?[0-9](?:,(?=[0-9]{3}\b)|[0-9])*+"
@@ -53,17 +56,20 @@ _HEADING = re.compile(r"(?i)(?:attacks?|weapons?|damage)(?: ?:|$) ?")
 _IMMUNE = re.compile(r"(?i)immun(?:e|ity|ities)(?: to)?:? ([a-z ,;]+)\.?")
 # 5 PEN; 4pts IMP; Impact 4
 _DAMAGE = re.compile(
-    r"(?i)(?<![\w/.+])(?<![0-9]-)(?P<first>[0-9]{1,6}) ?(?:pts?|points?)? ?(?P<kind>imp(?:act)?|pen(?:etrating)?)\b"
+    r"(?i)(?<![\w/.+])(?<![0-9 ]-)(?P<first>[0-9]{1,6}) ?(?:pts?|points?)? ?(?P<kind>imp(?:act)?|pen(?:etrating)?)\b"
     r"(?: damage)?|\b(?P<kind_first>imp(?:act)?|pen(?:etrating)?):? (?P<last>[0-9]{1,6})(?![\w/-])"
 )
 _DETAILS = {
+    "mod": re.compile(r"(?i)(?<!\w)([-+][0-9]{1,2}) to.hit"),
     "skill": re.compile(r"(?i)(?:to.hit:? |skill:? )([0-9]{1,2})-?(?!\w)|(?<![\w.])([0-9]{1,2})-(?!\w)(?: to.hit)?"),
     "rea": re.compile(r"(?i)\b([0-9]{1,2}) ?rea\b"),
     "ap": re.compile(r"(?i)\b([0-9]{1,4}) ?aps?\b"),
 }
-_RANGED = re.compile(r"(?i)\branged?\b|\bthrown\b")
+_DEFENCE = re.compile(r"(?i)\b(?:block|dodge|parry)\w*:? [0-9]+-?")
+_LONG_ACTION = re.compile(r"(?i)\blong action\b")
+_RANGED = re.compile(r"(?i)(?<!not )(?<!non-)\b(?:ranged|thrown)\b|\brange(?=:? [0-9])")
 _SHOOTS = re.compile(r"(?i)gun\b|pistol|rifle|revolver|bow\b|blaster|laser|beam|smg|[0-9]mm\b|magnum|carbine|sling")
-_BETWEEN_ATTACKS = re.compile(r"[,;|] ?(?=[^,;|]{0,40}?[^\W\d]{2}[^,;|]{0,40}?(?<!\w)[0-9])")
+_BETWEEN_ATTACKS = re.compile(r"[,;|/] ?(?=[^,;|/]{0,40}?[^\W\d]{2}[^,;|/]{0,40}?(?<!\w)[0-9])")
 
 
 def _stats_in(line: str) -> list[re.Match[str]]:
@@ -76,16 +82,34 @@ def _keys_in(line: str) -> list[str]:
     return [key for key in map(_LABELS.key_of, _stats_in(line)) if key in _STATS or key in ("dp", "adp")]
 
 
+def _without_columns(line: str) -> str:
+    """An attack's row of a table, as in "| Flail | 12- | 11 | IMP |"."""
+    joined = " ".join(line.replace("|", " ").split())
+    return joined if line.startswith("|") and _DAMAGE.search(joined) else line
+
+
 def _tidied(lines: Sequence[str]) -> list[str]:
     """A name in front of its numbers, as in "Thug: ADP 10 CON 10", gets a line of its own."""
     tidy = []
     for line in _LABELS.beside_their_numbers(stat_blocks.as_plain_lists(each.replace("−", "-") for each in lines)):
+        line = _without_columns(line)
         stats = list(_STAT.finditer(line))
         before = line[: stats[0].start()] if len(stats) > 1 and not _stats_in(line) else ""
         name = "" if _DAMAGE.search(before) else stat_blocks.name_in(before.rstrip(" :,-(|"))
         is_named = name and _keys_in(line[len(before) :]) and not name.split()[-1].islower()
         tidy += [f"Name: {name}", line[len(before) :]] if is_named else [line]
     return tidy
+
+
+def _says_anything(words: str) -> bool:
+    return bool(re.search(r"\w", words))
+
+
+def _cut_before_attacks(rest: str) -> tuple[str, str]:
+    """Where a whole sheet is on one line, its attacks start with the sentence that has the first."""
+    damage = _DAMAGE.search(rest)
+    start = rest.rfind(". ", 0, damage.start()) + 1 if damage else 0
+    return rest[:start], rest[start:].strip()
 
 
 def _attacks_in(line: str) -> list[str]:
@@ -118,19 +142,25 @@ class _Sheet:
         if immune := _IMMUNE.fullmatch(rest):
             self.stats["immune"] = immune[1].replace(" and ", ", ")
             return
-        attacks = _attacks_in(rest)
-        understood = [self._take_attack(each) for each in attacks]
-        if not (all(understood) if attacks else _HEADING.fullmatch(rest) or not cells(rest.strip("()[]. -"))):
+        others, listed_attacks = _cut_before_attacks(rest) if stats else ("", rest)
+        understood = [self._take_attack(each) for each in _attacks_in(listed_attacks)]
+        is_all_used = all(understood) and not _says_anything(others if understood else rest)
+        if not (is_all_used or _HEADING.fullmatch(rest)):
             self.words.append(line)
 
     def _take_stat(self, stat: re.Match[str]) -> None:
         key, value = _LABELS.key_of(stat), re.sub("[ ,+]", "", stat["value"]).removesuffix("-")
-        is_plain = re.fullmatch("-?[0-9]+(?:/-?[0-9]+)?" if key in _PAIRED else "-?[0-9]+", value)
+        # A sign may make it a modifier, and the dash of "To Be Hit - 1" may be a sign.
+        has_an_unclear_sign = " - " in stat[0] if key == "to-be-hit" else stat["value"][0] in "+-"
+        is_plain = not has_an_unclear_sign and re.fullmatch(_PAIR if key in _PAIRED else "[0-9]+", value)
         if is_plain and self.stats.setdefault(key, value) == value:
             return
         earlier = [self.stats.pop(key)] if key in self.stats else []
         question = f"{self.name}'s sheet says {shown(stat[0])}{when(earlier, ' as well')}. What is {key.upper()}?"
-        chosen = self.asker.ask(question, *earlier, *([value] if is_plain else re.findall("[0-9]+", value)), _LEAVE_OUT)
+        readings = [value] if is_plain else re.findall("[0-9]+", value)
+        if key == "to-be-hit" and has_an_unclear_sign:
+            readings = [f"-{value}", value]
+        chosen = self.asker.ask(question, *earlier, *readings, _LEAVE_OUT)
         if chosen != _LEAVE_OUT:
             self.stats[key] = chosen
         self.words.append(stat[0])
@@ -140,6 +170,7 @@ class _Sheet:
         damage, *others = _DAMAGE.finditer(written)
         options, rest = [f"damage={int(damage['first'] or damage['last'])}"], written.replace(damage[0], "\n", 1)
         options += ["penetrating"] * ((damage["kind"] or damage["kind_first"])[0] in "pP")
+        rest = _LONG_ACTION.sub(f"{LONG} REA", _DEFENCE.sub("unused", rest))
         for key, detail in _DETAILS.items():
             if found := detail.search(rest):
                 options.append(f"{key}={int(found[found.lastindex or 0])}")
@@ -156,7 +187,7 @@ class _Sheet:
         if same_name(name, self.attacks):
             name = f"{name} {len(self.attacks) + 1}"
         self.attacks[name] = " ".join(options)
-        return not re.search(r"\w", _RANGED.sub("", after + before.partition("(")[2]))
+        return not _says_anything(_RANGED.sub("", after + before.partition("(")[2]))
 
     def _is_ranged(self, name: str) -> bool:
         return self.asker.ask(f"Is {self.name}'s {name} a ranged attack?", "yes", "no") == "yes"
@@ -173,9 +204,17 @@ class _Sheet:
                 self.asker.ask(f"{self.name}'s sheet says {said}, but {gives}. Wound sizes follow from DP.", "go by DP")
                 self.words.append(said)
 
+    def _fill_in_secondary_stats(self) -> None:
+        missing = {key: first for first, *others in STAT_ROWS for key in others if key in _PLAYED - self.stats.keys()}
+        missing = {key: first for key, first in missing.items() if first in self.stats}
+        pairs = listed(f"{key.upper()} as {first.upper()}" for key, first in missing.items())
+        if missing and self.asker.ask(f"{self.name}'s sheet lacks some stats. Take {pairs}?", "yes", "no") == "yes":
+            self.stats |= {key: self.stats[first] for key, first in missing.items()}
+
     def values(self) -> Values:
         """A stat block is the whole sheet, so what it lacks is cleared."""
         self._check_wound_sizes()
+        self._fill_in_secondary_stats()
         blank = dict.fromkeys((*_SPELLINGS, "to-be-hit-ranged"), "")
         attacks = "; ".join(f"{name}: {options}" for name, options in self.attacks.items())
         lacking = {key: "" for key in blank if key not in self.stats}

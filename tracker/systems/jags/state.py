@@ -39,8 +39,9 @@ class JagsFight(Fight, kw_only=True):
     held: dict[int, Declared] = {}
     conditions: dict[Id, events.ConditionSet] = {}
     rea_spent: dict[Id, int] = {}
-    acted: set[Id] = set()
-    """Those who have spent REA in this round on anything but a reaction."""
+    rea_on_actions: dict[Id, int] = {}
+    """The part of that which was not for reactions."""
+    last_declared: Declared | None = None
     unrolled: dict[int, Declared] = {}
     """Attacks that are launched, and have had no roll yet."""
     answered: set[int] = set()
@@ -90,15 +91,14 @@ evolve.ignore(events.Unaffected)
 @evolve.on
 def _round_began(fight: JagsFight, event: general.RoundBegan) -> None:
     fight.stage, fight.rea_spent, fight.saves_begun = "recovery", {}, False
-    fight.acted = set()
+    fight.rea_on_actions = {}
 
 
 @evolve.on
 def _rejoined(fight: JagsFight, event: general.Rejoined) -> None:
     if event.was in fight.rea_spent:
         fight.rea_spent[event.who] = fight.rea_spent[event.was]
-    if event.was in fight.acted:
-        fight.acted.add(event.who)
+        fight.rea_on_actions[event.who] = fight.rea_on_actions.get(event.was, 0)
 
 
 @evolve.on
@@ -117,6 +117,11 @@ def _effect_ended(fight: JagsFight, event: general.EffectEnded) -> None:
 
 
 @evolve.on
+def _words_kept(fight: JagsFight, event: events.WordsKept) -> None:
+    lasting.replace_all(fight[event.who], [*lasting.of(fight[event.who]), *event.entries])
+
+
+@evolve.on
 def _waived(fight: JagsFight, event: general.Waived) -> None:
     if event.action_id:
         fight.remove_owed(event.action_id)
@@ -131,7 +136,7 @@ def _lapsed(fight: JagsFight, event: events.Lapsed) -> None:
 def _declared(fight: JagsFight, event: events.Declared) -> None:
     fight.begun = True
     fight.note_action_id(event.action_id)
-    fight.held[event.action_id] = event
+    fight.held[event.action_id] = fight.last_declared = event
 
 
 @evolve.on
@@ -142,8 +147,7 @@ def _withdrawn(fight: JagsFight, event: events.Withdrawn) -> None:
     fight.owed_rolls = [roll for roll in fight.owed_rolls if roll.cause != event.action_id]
     if event.rea:
         fight.rea_spent[event.who] -= event.rea
-        if not fight.rea_spent[event.who]:
-            fight.acted.discard(event.who)
+        fight.rea_on_actions[event.who] -= event.rea
 
 
 @evolve.on
@@ -201,7 +205,7 @@ def _hit_resolved(fight: JagsFight, event: events.HitResolved) -> None:
 @evolve.on
 def _damaged(fight: JagsFight, event: events.Damaged) -> None:
     stats = fight[event.who].stats
-    for key, amount in (("adp-damage", event.adp), ("damage", event.amount - event.adp)):
+    for key, amount in (("adp-damage", event.adp), ("damage", event.on_dp)):
         if amount:
             stats[key] = stats.get(key, 0) + amount
     fight.note_action_id(event.action_id)
@@ -260,4 +264,4 @@ def _condition_set(fight: JagsFight, event: events.ConditionSet) -> None:
 def _rea_spent(fight: JagsFight, event: events.ReaSpent) -> None:
     fight.rea_spent[event.who] = fight.rea_spent.get(event.who, 0) + event.points
     if not event.reacts:
-        fight.acted.add(event.who)
+        fight.rea_on_actions[event.who] = fight.rea_on_actions.get(event.who, 0) + event.points

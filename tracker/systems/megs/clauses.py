@@ -25,7 +25,7 @@ def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
             return Clause(f"bids {bid.points} HP on {bid.value.upper()}", is_an_aside=True)
         case events.Damaged():
             kind = " killing" if event.killing == event.raps else when(event.killing, " mixed")
-            return Clause(when(len(action) == 1, "takes"), f"{event.raps}{kind} to {event.track.upper()}")
+            return Clause(when(action[0] is event, "takes"), f"{event.raps}{kind} to {event.track.upper()}")
         case events.KnockedBack():
             return Clause(said.removeprefix("is ").partition(" (")[0])
         case events.Defended():

@@ -5,7 +5,8 @@
   const COMMITMENT = /next roll is witnessed\. Commitment: ([0-9a-f]{64})$/;
   const WITNESSED = /^Witnessed: secret ([0-9a-f]{64}) gives ((?:d[1-9][0-9]?:[0-9]{1,2} )+)with the word (.+)$/;
   const RECEIPT = /\brb-([0-9]{1,15})-([0-9a-f]{32})\b/g;
-  const QUOTED = /^(?:(?:Round [0-9]+|(?:Void|Now)(?:, round [0-9]+)?): )?(.*?)(?:, and restores it|, which changes nothing that was told)?$/;
+  const BEFORE_A_QUOTE = /^(?:(?:Round [0-9]+|(?:Void|Now)(?:, round [0-9]+)?): )?$/;
+  const AFTER_A_QUOTE = ["", ", and restores it", ", which changes nothing that was told"];
   const BATCH = 500;
   const LARGEST_FILE = 500e6;
 
@@ -78,9 +79,14 @@
     return shown;
   }
 
+  function quotes(text, row) {
+    const ends = AFTER_A_QUOTE.map(after => row.public.split("\n")[0] + after);
+    return ends.some(end => text.endsWith(end) && BEFORE_A_QUOTE.test(text.slice(0, -end.length)));
+  }
+
   function checkShown(row, elements = []) {
     const altered = elements.find(({ dataset, textContent }) =>
-      dataset.quotes ? QUOTED.exec(textContent)?.[1] !== row.public.split("\n")[0] : textContent !== row.public);
+      dataset.quotes ? !quotes(textContent, row) : textContent !== row.public);
     altered?.classList.add("altered");
     if (altered) throw new Fault(`Event #${row.seq} is not shown as it was written.`);
     if (row.public && !elements.some(element => element.dataset.seq)) throw new Fault(`Event #${row.seq} is left out.`);
@@ -151,6 +157,7 @@
 
   async function describe(log) {
     const witnessed = await check(log);
+    if (log.page) checkReceipts(log.page.querySelector("#check code")?.textContent ?? "", log);
     const rolls = witnessed ? `, and ${witnessed} witnessed ${witnessed > 1 ? "rolls follow" : "roll follows"} from a commitment` : "";
     return `The chain is whole for ${spanOf(log)}${rolls}.`;
   }
@@ -165,6 +172,7 @@
   let asked = 0, checkedFile;
   async function checkWhatIsGiven() {
     const mine = ++asked, receipt = element("receipt").value.trim();
+    element("own").hidden = Boolean(checkedFile || receipt); // So that its yes is not taken for the answer.
     show(element("verdict"), { word: "", said: checkedFile ? "Checking…" : "" });
     if (!checkedFile && !receipt) return;
     const verdict = await answer(async () => {
@@ -173,11 +181,27 @@
       const ours = logOfPage(document), file = await checkedFile;
       return [file?.said, file && compare(ours, file.log), receipt && checkReceipts(receipt, file?.log ?? ours)].filter(Boolean).join(" ");
     });
-    if (mine === asked) show(element("verdict"), verdict);
+    if (mine !== asked) return;
+    show(element("verdict"), verdict);
+    element("verdict").scrollIntoView({ block: "nearest" });
+  }
+
+  /** Another page could hide or restyle its words, so they are drawn here from its rows. */
+  function list(rows) {
+    const told = rows.filter(row => row.public).map(row => `#${row.seq} ${row.public}`);
+    element("theirs").hidden = !told.length;
+    element("theirs").lastElementChild.textContent = told.join("\n");
+  }
+
+  async function checkFile(file) {
+    const log = await logOfFile(file), said = await describe(log);
+    list(log.rows);
+    return { log, said: log.page ? `${said} That is no promise of what it displays: read its lines below.` : said };
   }
 
   function take(file) {
-    checkedFile = file && logOfFile(file).then(async log => ({ log, said: await describe(log) }));
+    list([]);
+    checkedFile = file && checkFile(file);
     checkWhatIsGiven();
   }
 

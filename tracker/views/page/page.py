@@ -9,13 +9,15 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
 from itertools import accumulate, takewhile
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from jinja2 import Environment
 
+from events.base import Declaration
 from events.chain import Receipt, Record, Tip
-from events.fight import Committed, Rolled, RoundBegan, TurnBegan, Witnessed
+from events.fight import Committed, Noted, Rolled, RoundBegan, TurnBegan, Witnessed
 from events.store.filter import Filter
+from events.store.log import Log
 from tracker.history.timeline import Timeline
 from tracker.prose import when
 from tracker.views.actions import Action, Told, actions
@@ -25,7 +27,7 @@ from tracker.views.story import Story, quoted
 from tracker.views.to_do import to_do
 
 _ROWS_AFTER = 1000
-"""The most blank rows that a page carries after its last line, since the receipt of that time may cover them."""
+"""The most rows that a page carries past its own, up to the next action. The receipt of its post may cover them."""
 
 
 class Piece(NamedTuple):
@@ -108,23 +110,36 @@ def _steps(story: Story) -> list[Step]:
 
 def _ends_of(steps: Sequence[Step], last: int) -> list[int]:
     """For each step, the event after which it shows the table: its own last, unless the next step lands sooner."""
+    if not steps:
+        return []
     landed = [step.seq for step in steps]
     own_ends = (max([step.seq, *(row.seq for row in step.front)]) for step in steps)
     ends = [min(end, following - 1) for end, following in zip(own_ends, [*landed[1:], last + 1], strict=True)]
-    return [*accumulate(ends[:-1], max), last] if ends else []
+    return [*accumulate(ends[:-1], max), last]
+
+
+def _with_commitments(log: Log, first: int, last: int) -> int:
+    """Where a stretch has to start, to hold the commitment of each witnessed roll in it."""
+    start = first
+    for record in log.records(Filter(kinds=(Witnessed,)), first, last):
+        secret = cast(Witnessed, record.event).secret
+        made = log.records(Filter(record.fight, kinds=(Committed,)), last=record.seq, backwards=True, page=20)
+        start = min(start, next((each.seq for each in made if cast(Committed, each.event).secret == secret), start))
+    return start if start == first else _with_commitments(log, start, first - 1)
 
 
 def _stretch(timeline: Timeline, story: Story, quoted_rows: Sequence[int]) -> tuple[Tip, list[Record]]:
     """An unbroken run of the log with all that the page shows, and the link that it follows from."""
     log, fight = timeline.log, story.now.fight.id
     shown = [*(each.seq for each in story.records if each.public), *quoted_rows] or [story.tip.seq]
-    first, last = min(shown), max(shown)
-    was_committed = log.find(Filter(fight, kinds=(Committed,), players=True), last=first)
-    if was_committed and log.find(Filter(fight, kinds=(Witnessed,)), first):
-        first = was_committed.seq
+    first, last = _with_commitments(log, min(shown), max(shown)), max(shown)
+
+    def is_no_news(record: Record) -> bool:
+        return not record.public or (record.fight == fight and not record.is_a(Declaration, Rolled, Witnessed, Noted))
+
     after = log.records(Filter(), last + 1, min(last + _ROWS_AFTER, story.tip.seq))
     before = Tip(first - 1, log.record(first - 1).hash) if first > 1 else Tip()
-    return before, [*log.records(Filter(), first, last), *takewhile(lambda each: not each.public, after)]
+    return before, [*log.records(Filter(), first, last), *takewhile(is_no_news, after)]
 
 
 def _asset(name: str) -> str:
@@ -147,6 +162,7 @@ def page(timeline: Timeline, story: Story) -> str:
     return environment.from_string(_asset("page.html")).render(
         title=fight.name,
         game=system.title,
+        blank_face=system.presenter.blank_face,
         steps=list(zip(steps, ends, strict=True)),
         course=course,
         peaks=course.peaks(),

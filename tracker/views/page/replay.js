@@ -118,7 +118,8 @@
     addEventListener("keydown", onKey);
     addEventListener("hashchange", followLink);
     listenForSwipes();
-    go(steps.length - 1, { scroll: false });
+    go(0, { scroll: false });
+    for (const step of steps) step.classList.remove("later"); // Until the replay starts, it is a page to read.
     followLink();
   }
 }
