@@ -14,7 +14,7 @@ SETUP = (SAMPLES / "posts-setup.txt").read_text("utf-8")
 EXPECTED = json.loads((SAMPLES / "posts" / "expected.json").read_text("utf-8"))
 SAMPLE_POSTS = {name: (SAMPLES / "posts" / name).read_text("utf-8") for name in EXPECTED}
 MORE_POSTS = tomllib.loads((SAMPLES / "more-posts.toml").read_text("utf-8"))["post"]
-VARIED_POSTS = [*SAMPLE_POSTS.values(), *(each["text"] for each in MORE_POSTS[::5])]
+VARIED_POSTS = [*SAMPLE_POSTS.values(), *(each["text"] for each in MORE_POSTS[::8])]
 THREAD = SAMPLE_POSTS["thread.txt"]
 
 

@@ -17,7 +17,7 @@ _RECOVERS = re.compile(
 )
 _AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|add\w* to|feed\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
 _TITLE = r"""[A-Z][\w'-]*(?: (?:(?:in|of|the|to|on|by|a|and|up) ){0,2}[A-Z][\w'-]*)*"""
-_QUOTED = r'"([^"]{1,60})"'
+_QUOTED = r"""(?<!\w)["']([^"']{1,60}|(?<=")[^"]{1,60})["'](?!\w)"""
 _PLAIN_WORD = r"(?!d[0-9])[a-z-]+"
 # "Webbed", Webbed Up, or a tangled; then perhaps its die
 _NAME_BEFORE = re.compile(
@@ -32,7 +32,7 @@ _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it) ({_TITLE})\W*$")
 _QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
 _TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
-_TITLE_AFTER_A_DIE = re.compile(rf' (?:as |to be |becomes |for )?\(?"?({_TITLE})')
+_TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
 _NO_STRESS = re.compile(r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)")
 _NOUN = re.compile(
     r" (?!(?:damage|attack|jab|assault|strike|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)"

@@ -19,6 +19,7 @@ def reword(words: Words, *, most_of_a_size: int = 6) -> None:
     _other_senses(words)
     _counts(words, most_of_a_size)
     _doom(words)
+    _traits(words)
     _changes(words)
 
 
@@ -76,6 +77,15 @@ def _doom(words: Words) -> None:
     for run in words.find("D[ow]M"):
         if run[1].kind == "o" or run[1].text == "from":
             words.pass_over(run, "the Watcher keeps the doom pool")
+
+
+def _traits(words: Words) -> None:
+    for token in words.unsettled("A"):
+        if re.search(r"\b(?:not|no|without|not using) (?:my )?$", words.before(token)):
+            words.pass_over([token], "what it is not")
+    for die, first, _, second in words.find("DA[&+]A(?![:=(-]?D)"):  # As in "two d8s for Team and Grit".
+        if die.value == (*first.value[1].dice, *second.value[1].dice):
+            die.value = first.value[1].dice
 
 
 def _changes(words: Words) -> None:

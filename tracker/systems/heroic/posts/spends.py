@@ -51,7 +51,9 @@ _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
-_WITHOUT_A_POINT = re.compile(r"\b(?:pay|pays|paying) to\b|(?:\b(?:will|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b")
+_WITHOUT_A_POINT = re.compile(
+    r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
+)
 
 
 @dataclass
