@@ -20,6 +20,7 @@ def _plain(tag, kind):
         field.name: field.default_factory() if callable(field.default_factory) else field.default
         for field in msgspec.structs.fields(kind)
     }
+    defaults |= {key: value for key, value in vars(kind).items() if isinstance(value, property)}
     globals()[name] = type(name, (), defaults | {"__module__": __name__, "__annotations__": {"originator_id": UUID}})
     return globals()[name]
 

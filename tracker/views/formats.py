@@ -19,7 +19,7 @@ def _defused(text: str) -> str:
 
 def _backslashed(text: str) -> str:
     text = re.sub(r"[\\`*_~|\[\]#!$]", r"\\\g<0>", _defused(text))
-    return re.sub(r"^(?:[-+=>]|([0-9]+)([.)]))", lambda match: f"{match[1] or ''}\\{match[2] or match[0]}", text)
+    return re.sub(r"^(\s*(?:[0-9]+(?=[.)])|(?=[-+=>])))", r"\1\\", text)
 
 
 class Part(NamedTuple):
@@ -51,11 +51,15 @@ class Format(NamedTuple):
     dice: str
     strong: str
 
+    def part(self, part: Part) -> str:
+        return self.strong.format(self.escape(part.text)) if part.text and part.strong else self.escape(part.text)
+
+    def around(self, kind: Kind, written: str) -> str:
+        template: str = getattr(self, kind)
+        return template.format(written)
+
     def written(self, line: Line) -> str:
-        parts = (part for part in line.parts if part.text)
-        text = "".join(self.strong.format(self.escape(text)) if strong else self.escape(text) for text, strong in parts)
-        template: str = getattr(self, line.kind)
-        return template.format(text)
+        return self.around(line.kind, "".join(map(self.part, line.parts)))
 
 
 FORMATS = {
@@ -86,8 +90,8 @@ FORMATS = {
 }
 _DISCORD = FORMATS["discord"]
 _ROOM = DISCORD_LIMIT - 2
-_WORD = re.compile(r"\S{1,200} *|\s{1,200}")
-"""A longer one is cut, so that it fits a message however much escaping it takes."""
+_PIECE = re.compile(r"(?s).{1,300}(?:\s|$)|.{1,300}")
+"""Whole words if it can be, and short enough to fit a message however much escaping it takes."""
 
 
 def paragraphs_of(sections: Iterable[Section]) -> Iterator[Paragraph]:
@@ -106,19 +110,19 @@ def _size(text: str) -> int:
 
 
 def _cut_to_fit(line: Line) -> Iterator[str]:
-    """Between words, where a line is too long for any message."""
-    whole = _DISCORD.written(line)
-    if _size(whole) <= _ROOM:
-        yield whole
-        return
+    """Where a line is too long for any message, between its parts, or between the words of a long one."""
+    room = _ROOM - _size(_DISCORD.around(line.kind, ""))
+    written = [_DISCORD.part(part) for part in line.parts]
+    if _size("".join(written)) > room:
+        parts = (Part(piece, part.strong) for part in line.parts for piece in _PIECE.findall(part.text))
+        written = list(map(_DISCORD.part, parts))
     piece, size = "", 0
-    for word in _WORD.findall("".join(part.text for part in line.parts)):
-        length = _size(_DISCORD.escape(word)) - 1
-        if size + length > _ROOM - _size(_DISCORD.written(plain(line.kind, "1."))):
-            yield _DISCORD.written(plain(line.kind, piece.strip()))
+    for text in written:
+        if size + _size(text) > room:
+            yield _DISCORD.around(line.kind, piece.strip())
             piece, size = "", 0
-        piece, size = piece + word, size + length
-    yield _DISCORD.written(plain(line.kind, piece.strip()))
+        piece, size = piece + text, size + _size(text) - 1
+    yield _DISCORD.around(line.kind, piece.strip())
 
 
 def _runs(paragraphs: Iterable[Paragraph]) -> Iterator[list[str]]:

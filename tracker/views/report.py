@@ -70,7 +70,8 @@ def _dice(told: list[Action], blank_face: int) -> list[Paragraph]:
     said = [_roll(each, with_its_purpose=len(purposes) > 1) for each in rolls]
     if any(blank_face in event.faces for event in events):
         said.append(f"A {blank_face} adds nothing")
-    return [[plain("dice", _BETWEEN.join(said))], []] if rolls else []
+    parts = [Part(each + _BETWEEN) for each in said[:-1]] + [Part(each) for each in said[-1:]]
+    return [[Line("dice", parts)], []] if rolls else []
 
 
 def _post(story: Story) -> Iterator[Paragraph]:

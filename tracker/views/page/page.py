@@ -5,7 +5,7 @@ Every sentence of the fight on it is a row's own words, so that its script can h
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
 from itertools import accumulate, takewhile
@@ -26,6 +26,7 @@ from tracker.views.page.course import course_of
 from tracker.views.story import Story, quoted
 from tracker.views.to_do import to_do
 
+_FACE = re.compile(r"(?:d[0-9]+:)?[0-9]+")
 _ROWS_AFTER = 1000
 """The most rows that a page carries past its own, up to the next action. The receipt of its post may cover them."""
 
@@ -35,6 +36,7 @@ class Piece(NamedTuple):
     style: str = ""
     sides: int = 0
     """For a die. Its text is then the face, after any size."""
+    inside: Sequence["Piece"] = ()
 
 
 class Shown(NamedTuple):
@@ -56,24 +58,22 @@ class Step(NamedTuple):
     label: str = ""
 
 
-def _dice(said: str, roll: Rolled) -> Iterator[Piece]:
+def _dice(said: str, roll: Rolled) -> list[Piece]:
     """A sentence gives the faces in their order, and then where they came from."""
-    faces, bracket, source = said.rpartition(" (")
-    at = 0
-    for sides, found in zip(roll.sides if roll.faces else (), re.finditer(r"(?:d[0-9]+:)?[0-9]+", faces), strict=False):
-        yield Piece(faces[at : found.start()], "dim")
-        yield Piece(found[0], "die", sides)
+    verb, rolls, rest = said.partition("rolls ")
+    faces, bracket, source = rest.rpartition(" (")
+    dice, at = [], 0
+    for sides, found in zip(roll.sides if roll.faces else (), _FACE.finditer(faces), strict=False):
+        dice += [Piece(faces[at : found.start()]), Piece(found[0], sides=sides)]
         at = found.end()
-    yield Piece(faces[at:])
-    yield Piece(bracket + source, "more")
+    together = Piece(faces, "sum", inside=[*dice, Piece(faces[at:])])
+    return [Piece(verb + rolls, "dim"), together, Piece(bracket + source, "more")]
 
 
 def _shown(told: Told) -> Shown:
     said, line_break, working = told.entry.text.removeprefix(told.subject).partition("\n")
     pieces = (
-        list(_dice(said, told.event))
-        if isinstance(told.event, Rolled)
-        else [Piece(said, when(told.clause.harm, "harm"))]
+        _dice(said, told.event) if isinstance(told.event, Rolled) else [Piece(said, when(told.clause.harm, "harm"))]
     )
     every = (Piece(told.subject, "name"), *pieces, Piece(line_break + working, "more working"))
     return Shown(told.entry.record.seq, [piece for piece in every if piece.text], told.subject)

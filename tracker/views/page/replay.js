@@ -25,15 +25,17 @@
     for (const change of changes) {
       if (Number(change.dataset.at) <= seq) wanted.set(change.dataset.who, change.firstElementChild);
     }
-    const members = sides.map(() => []);
+    const members = sides.map(() => []), changed = [];
     for (const [who, model] of wanted) {
       if (!model) continue;
       const old = tiles.get(who);
       if (old?.model !== model) tiles.set(who, { model, tile: document.importNode(model, true) });
-      if (old && old.model !== model && !isStill) moveGauges(old.tile, tiles.get(who).tile);
+      if (old && old.model !== model) changed.push([old.tile, tiles.get(who).tile]);
       members[model.dataset.side].push(tiles.get(who).tile);
     }
     sides.forEach((side, at) => side.replaceChildren(...members[at]));
+    for (const [from, to] of isStill ? [] : changed) moveGauges(from, to);
+    if (changed.length) element("sides").scrollTop = changed.at(-1)[1].offsetTop - element("sides").offsetTop - element("sides").clientHeight / 2;
   }
 
   function go(to, { scroll = true } = {}) {
