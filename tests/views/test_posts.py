@@ -120,3 +120,8 @@ def test_a_hidden_attackers_blow_is_told_once(table, post):
     table("fight F jags\nadd Ada dp=90\nadd Spy npc hidden skill=12 base-damage=5\nattack Spy Ada now")
     table("roll Spy total=12\nroll Spy total=13")
     assert post().splitlines()[1:3] == ["someone hits Ada: Ada **5 damage**", ""]
+
+
+def test_a_name_that_only_starts_a_word_is_no_subject(table, post):
+    table("fight F megs\nadd Ada dex=5 body=9\nadd some npc hidden dex=5 str=9\nattack some Ada now\nroll some 5+6")
+    assert post().splitlines()[1].startswith("someone hits Ada")

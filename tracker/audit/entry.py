@@ -32,7 +32,9 @@ class Entry(NamedTuple):
     @property
     def subject(self) -> str:
         """The name that its sentence starts with."""
-        return max((name for name in self.record.names.split("\n") if self.text.startswith(name)), key=len, default="")
+        names = self.record.names.split("\n")
+        starting = (name for name in names if self.text.startswith((f"{name} ", f"{name}'", f"{name}:")))
+        return max(starting, key=len, default="")
 
     @property
     def working(self) -> list[str]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from events import heroic, jags, megs
-from events.base import Event, Kind
+from events.base import Event, Kind, tag_of
 from events.campaign import CharacterSaved
 from events.fight import Added, CaughtUp, Edited
 from events.history import Commanded
@@ -163,18 +163,19 @@ _ONE_COMBATANT = re.compile(
 _ONE_WORD = re.compile(rb'(,"(?:manoeuvre|harm|sfx)":)("(?:[^"\\]|\\.)*")')
 
 
-# A JAGS blow's events did not name its weapon.
-_KEPT_ATTACKS_NAME = re.compile(rb',"use":"(?:[^"\\]|\\.)*"')
-
-
 def stored_command(decider: Decider[Any], state: State, commanded: Commanded) -> Decision:
     """A stored command, ready to be decided again."""
     inputs = _ONE_COMBATANT.sub(rb"\1[\2]", bytes(commanded.inputs))
     if commanded.rules == 1 and inputs.startswith((b'{"verb":"attack"', b'{"verb":"post"')):
         inputs = _ONE_WORD.sub(rb"\1[\2]", inputs)
-    if commanded.rules == 1 and inputs.startswith(b'{"verb":"attack"') and getattr(state, "system", "") == "jags":
-        inputs = _KEPT_ATTACKS_NAME.sub(b"", inputs)
     command = decider.decode_command(inputs)
+    if (
+        commanded.rules == 1
+        and tag_of(type(command)) == "attack"
+        and isinstance(state, Fight)
+        and state.system == "jags"
+    ):
+        return replace(command, use="")  # A blow's events did not name its weapon.
     if isinstance(command, Join) and isinstance(state, Fight):
         return replace(command, characters=tuple(_sheet(sheet, state.system) for sheet in command.characters))
     return command
