@@ -10,8 +10,8 @@ from tracker.prose import listed, shown, when
 from tracker.sheet import stat_blocks
 from tracker.sheet.stat_blocks import Block, SheetReader, Values
 from tracker.sheet.stat_lines import Labels, stretches
-from tracker.systems.jags import blows
-from tracker.systems.jags.declarations import LONG
+from tracker.systems.jags import attack_lines, blows
+from tracker.systems.jags.attack_lines import DAMAGE, HEADING
 from tracker.systems.jags.sheet import STAT_ROWS
 
 _WOUNDS = ("minor", "major", "critical")
@@ -52,24 +52,7 @@ _NUMBER = r"[-+]?[0-9](?:,(?=[0-9]{3}\b)|[0-9])*+"
 # 13- is "13 or less"; -1/0; 12 (14); 1O
 _STAT = _LABELS.with_a_value(rf"{_NUMBER}(?:(?: ?/ ?| or |[.-])(?:{_NUMBER}))*+\w*+-?(?: ?\({_NUMBER}-?\))?")
 _ROW_TITLE = re.compile(r"(?i)\W*(?:(?:stats|statistics|attributes|combat|defen[cs]es?|wounds?)\W*)?")
-_HEADING = re.compile(r"(?i)(?:attacks?|weapons?|damage)(?: ?:|$) ?")
 _IMMUNE = re.compile(r"(?i)immun(?:e|ity|ities)(?: to)?:? ([a-z ,;]+)\.?")
-# 5 PEN; 4pts IMP; Impact 4
-_DAMAGE = re.compile(
-    r"(?i)(?<![\w/.+])(?<![0-9 ]-)(?P<first>[0-9]{1,6}) ?(?:pts?|points?)? ?(?P<kind>imp(?:act)?|pen(?:etrating)?)\b"
-    r"(?: damage)?|\b(?P<kind_first>imp(?:act)?|pen(?:etrating)?):? (?P<last>[0-9]{1,6})(?![\w/-])"
-)
-_DETAILS = {
-    "mod": re.compile(r"(?i)(?<!\w)([-+][0-9]{1,2}) to.hit"),
-    "skill": re.compile(r"(?i)(?:to.hit:? |skill:? )([0-9]{1,2})-?(?!\w)|(?<![\w.])([0-9]{1,2})-(?!\w)(?: to.hit)?"),
-    "rea": re.compile(r"(?i)\b([0-9]{1,2}) ?rea\b"),
-    "ap": re.compile(r"(?i)\b([0-9]{1,4}) ?aps?\b"),
-}
-_DEFENCE = re.compile(r"(?i)\b(?:block|dodge|parry)\w*:? [0-9]+-?")
-_LONG_ACTION = re.compile(r"(?i)\blong action\b")
-_RANGED = re.compile(r"(?i)(?<!not )(?<!non-)\b(?:ranged|thrown)\b|\brange(?=:? [0-9])")
-_SHOOTS = re.compile(r"(?i)gun\b|pistol|rifle|revolver|bow\b|blaster|laser|beam|smg|[0-9]mm\b|magnum|carbine|sling")
-_BETWEEN_ATTACKS = re.compile(r"[,;|/] ?(?=[^,;|/]{0,40}?[^\W\d]{2}[^,;|/]{0,40}?(?<!\w)[0-9])")
 
 
 def _stats_in(line: str) -> list[re.Match[str]]:
@@ -85,7 +68,7 @@ def _keys_in(line: str) -> list[str]:
 def _without_columns(line: str) -> str:
     """An attack's row of a table, as in "| Flail | 12- | 11 | IMP |"."""
     joined = " ".join(line.replace("|", " ").split())
-    return joined if line.startswith("|") and _DAMAGE.search(joined) else line
+    return joined if line.startswith("|") and DAMAGE.search(joined) else line
 
 
 def _tidied(lines: Sequence[str]) -> list[str]:
@@ -95,7 +78,7 @@ def _tidied(lines: Sequence[str]) -> list[str]:
         line = _without_columns(line)
         stats = list(_STAT.finditer(line))
         before = line[: stats[0].start()] if len(stats) > 1 and not _stats_in(line) else ""
-        name = "" if _DAMAGE.search(before) else stat_blocks.name_in(before.rstrip(" :,-(|"))
+        name = "" if DAMAGE.search(before) else stat_blocks.name_in(before.rstrip(" :,-(|"))
         is_named = name and _keys_in(line[len(before) :]) and not name.split()[-1].islower()
         tidy += [f"Name: {name}", line[len(before) :]] if is_named else [line]
     return tidy
@@ -103,25 +86,6 @@ def _tidied(lines: Sequence[str]) -> list[str]:
 
 def _says_anything(words: str) -> bool:
     return bool(re.search(r"\w", words))
-
-
-def _cut_before_attacks(rest: str) -> tuple[str, str]:
-    """Where a whole sheet is on one line, its attacks start with the sentence that has the first."""
-    damage = _DAMAGE.search(rest)
-    start = rest.rfind(". ", 0, damage.start()) + 1 if damage else 0
-    return rest[:start], rest[start:].strip()
-
-
-def _attacks_in(line: str) -> list[str]:
-    """A line may list several."""
-    listed = _HEADING.sub("", line, count=1) if _HEADING.match(line) else line
-    attacks: list[str] = []
-    for part in _BETWEEN_ATTACKS.split(listed) if len(_DAMAGE.findall(listed)) > 1 else [listed]:
-        if attacks and not (_DAMAGE.search(part) and _DAMAGE.search(attacks[-1])):
-            attacks[-1] += f", {part}"
-        else:
-            attacks.append(part)
-    return attacks if _DAMAGE.search(listed) else []
 
 
 class _Sheet:
@@ -142,10 +106,10 @@ class _Sheet:
         if immune := _IMMUNE.fullmatch(rest):
             self.stats["immune"] = immune[1].replace(" and ", ", ")
             return
-        others, listed_attacks = _cut_before_attacks(rest) if stats else ("", rest)
-        understood = [self._take_attack(each) for each in _attacks_in(listed_attacks)]
+        others, listed_attacks = attack_lines.cut_before_attacks(rest) if stats else ("", rest)
+        understood = [self._take_attack(each) for each in attack_lines.attacks_in(listed_attacks)]
         is_all_used = all(understood) and not _says_anything(others if understood else rest)
-        if not (is_all_used or _HEADING.fullmatch(rest)):
+        if not (is_all_used or HEADING.fullmatch(rest)):
             self.words.append(line)
 
     def _take_stat(self, stat: re.Match[str]) -> None:
@@ -167,27 +131,15 @@ class _Sheet:
 
     def _take_attack(self, written: str) -> bool:
         """Says whether all of it was used."""
-        damage, *others = _DAMAGE.finditer(written)
-        options, rest = [f"damage={int(damage['first'] or damage['last'])}"], written.replace(damage[0], "\n", 1)
-        options += ["penetrating"] * ((damage["kind"] or damage["kind_first"])[0] in "pP")
-        rest = _LONG_ACTION.sub(f"{LONG} REA", _DEFENCE.sub("unused", rest))
-        for key, detail in _DETAILS.items():
-            if found := detail.search(rest):
-                options.append(f"{key}={int(found[found.lastindex or 0])}")
-                rest = rest.replace(found[0], "\n", 1)
-        before, _, after = rest.partition("\n")
-        name = stat_blocks.name_in(re.sub('[:;"]', " ", before).strip(" ,-(|"))
-        if others or not name:
-            self.asker.ask(
-                f"{self.name}'s {shown(written)} is no attack with a name and one damage.", "keep it as words"
-            )
+        attack = attack_lines.read(written)
+        if not attack:
+            question = f"{self.name}'s {shown(written)} is no attack with a name and one damage."
+            self.asker.ask(question, "keep it as words")
             return False
-        if _RANGED.search(rest) or (_SHOOTS.search(name) and self._is_ranged(name)):
-            options.append("ranged")
-        if same_name(name, self.attacks):
-            name = f"{name} {len(self.attacks) + 1}"
-        self.attacks[name] = " ".join(options)
-        return not _says_anything(_RANGED.sub("", after + before.partition("(")[2]))
+        is_ranged = attack.may_be_ranged and self._is_ranged(attack.name)
+        name = f"{attack.name} {len(self.attacks) + 1}" if same_name(attack.name, self.attacks) else attack.name
+        self.attacks[name] = " ".join(attack.options) + when(is_ranged, " ranged")
+        return not _says_anything(attack.left_over)
 
     def _is_ranged(self, name: str) -> bool:
         return self.asker.ask(f"Is {self.name}'s {name} a ranged attack?", "yes", "no") == "yes"
@@ -229,7 +181,7 @@ def _read_block(block: Block, asker: Asker) -> Values:
 
 
 def _is_no_name(line: str) -> bool:
-    return bool(_stats_in(line) or _DAMAGE.search(line) or _HEADING.match(line) or _IMMUNE.fullmatch(line))
+    return bool(_stats_in(line) or DAMAGE.search(line) or HEADING.match(line) or _IMMUNE.fullmatch(line))
 
 
 def _read(lines: Sequence[str], asker: Asker) -> Iterator[Values]:

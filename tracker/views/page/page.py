@@ -118,14 +118,18 @@ def _ends_of(steps: Sequence[Step], last: int) -> list[int]:
     return [*accumulate(ends[:-1], max), last]
 
 
+def _commitment_of(log: Log, roll: Record) -> int:
+    secret = cast(Witnessed, roll.event).secret
+    made = log.records(Filter(roll.fight, kinds=(Committed,)), last=roll.seq, backwards=True, page=20)
+    return next((each.seq for each in made if cast(Committed, each.event).secret == secret), roll.seq)
+
+
 def _with_commitments(log: Log, first: int, last: int) -> int:
     """Where a stretch has to start, to hold the commitment of each witnessed roll in it."""
-    start = first
-    for record in log.records(Filter(kinds=(Witnessed,)), first, last):
-        secret = cast(Witnessed, record.event).secret
-        made = log.records(Filter(record.fight, kinds=(Committed,)), last=record.seq, backwards=True, page=20)
-        start = min(start, next((each.seq for each in made if cast(Committed, each.event).secret == secret), start))
-    return start if start == first else _with_commitments(log, start, first - 1)
+    while first <= last:
+        rolls = log.records(Filter(kinds=(Witnessed,)), first, last)
+        first, last = min([first, *(_commitment_of(log, roll) for roll in rolls)]), first - 1
+    return first
 
 
 def _stretch(timeline: Timeline, story: Story, quoted_rows: Sequence[int]) -> tuple[Tip, list[Record]]:
