@@ -93,3 +93,7 @@ def test_what_is_unclear_is_asked(old, new, question):
 def test_an_attack_takes_only_what_is_its_own(line, attack, is_kept_as_words):
     (sheet,), _ = read(f"{BOOK.partition('Punch')[0]}{line}")
     assert (sheet.get("attacks"), sheet.get("words") == line) == (attack, is_kept_as_words)
+
+
+def test_too_many_attacks_are_refused(shell):
+    assert "attacks on a sheet" in shell("roster", "import", "-", stdin=BOOK + "Fist 1 IMP\n" * 199, status=1).err

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from events.names import same_name
+from tracker import limits
 from tracker.language.questions import Asker
 from tracker.prose import listed, shown, when
 from tracker.sheet import stat_blocks
@@ -46,6 +47,7 @@ _ITS_ALONE = _STATS - {"str", "int", "wil", "con"} | {"dp", "adp"}
 _PLAYED = {"con", "rea", "agi", "wil"}
 _PAIRED = ("to-be-hit", "armour")
 _PAIR = "-?[0-9]+(?:/-?[0-9]+)?"
+_MOST_ATTACKS = 200
 _LEAVE_OUT = "leave it out"
 
 _NUMBER = r"[-+]?[0-9](?:,(?=[0-9]{3}\b)|[0-9])*+"
@@ -136,6 +138,7 @@ class _Sheet:
             question = f"{self.name}'s {shown(written)} is no attack with a name and one damage."
             self.asker.ask(question, "keep it as words")
             return False
+        limits.within(len(self.attacks) + 1, _MOST_ATTACKS, "attacks on a sheet")
         is_ranged = attack.may_be_ranged and self._is_ranged(attack.name)
         name = f"{attack.name} {len(self.attacks) + 1}" if same_name(attack.name, self.attacks) else attack.name
         self.attacks[name] = " ".join(attack.options) + when(is_ranged, " ranged")
