@@ -14,6 +14,12 @@ class Gauge(NamedTuple):
     word: str = ""
     """The label in full, where that is cut short."""
 
+    @property
+    def reading(self) -> str:
+        """Such as 12/30, or d8."""
+        amount = self.text or str(self.value)
+        return f"{amount}/{self.full}" if self.full else amount
+
 
 class Clause(NamedTuple):
     """An event in a few words, to follow the name of whom it is about. It tells players no more than its sentence."""

@@ -23,6 +23,8 @@ _LINK = re.compile(
 # A wiki's {{d8}}
 _TEMPLATE = re.compile(r"\{\{([^{}|\n]{1,20})\}\}")
 STRUCK_OUT = re.compile(r"(?i)\[(s|strike|del)\](.{0,1000}?)\[/\1\]|~~(.{0,1000}?)~~")
+# The "1. " or "1) " of a numbered list
+LIST_NUMBER = re.compile(r"^[0-9]{1,2}[.)] (?=[A-Z])")
 # A heading's or a bullet's mark
 _LINE_START = re.compile(r"^(?:#{1,6} |[-*+•·▪◦●] |[•·▪◦●])")
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from events.names import name_key
 from events.refusal import Refusal
 from tracker import limits, prose
+from tracker.language.markup import LIST_NUMBER
 from tracker.language.questions import Asker
 from tracker.sheet.fields import WORDS, WORDS_BREAK
 
@@ -32,6 +33,20 @@ class Block(NamedTuple):
     """All of its lines but the name's."""
 
 
+class Draft(Protocol):
+    """A sheet that is being read, line by line."""
+
+    def take(self, line: str) -> None: ...
+
+    def values(self) -> Values: ...
+
+
+def filled(draft: Draft, lines: Iterable[str]) -> Values:
+    for line in lines:
+        draft.take(line)
+    return draft.values()
+
+
 _NAME_LABEL = re.compile(r"(?i)(?:(?:character|hero|code) ?)?name ?[:=-] ?(.{1,200})|character ?: ?(.{1,200})")
 # What follows a name on its line: Ash Owl, alias Tom Reed; Dock Rats (Mob); Kestrel - a hero
 _AFTER_A_NAME = re.compile(r"(?i),? (?:alias|a\.?k\.?a\.?|/|-|\|) | ?[(\[]")
@@ -42,7 +57,6 @@ _NO_NAME = re.compile(
 _COLUMN = re.compile(
     r"(?i)(?:attribute|stat|power|skill|trait|affiliation|ap|value|rating|rank|die|dice|cost|note)s?|specialt(?:y|ies)"
 )
-_LIST_NUMBER = re.compile(r"^[0-9]{1,2}[.)] (?=[A-Z])")
 _MOST_WORDS_IN_A_NAME = 6
 _LOOK_BACK = 12
 """How many lines above its numbers a name may stand."""
@@ -114,7 +128,7 @@ def as_plain_lists(lines: Iterable[str]) -> Iterator[str]:
             columns = cells
         elif len(cells) != len(columns):
             columns = []
-            yield _LIST_NUMBER.sub("", line)
+            yield LIST_NUMBER.sub("", line)
         elif columns[0] in columns[1:]:
             yield " ".join(map("{}: {}".format, cells[::2], cells[1::2]))
         elif re.search(r"\w", line):

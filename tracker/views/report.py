@@ -34,9 +34,7 @@ def _corrections(story: Story) -> list[Section]:
 
 def _state_of(order_row: OrderRow) -> str:
     gauges = (
-        f"{each.text or each.value}{when(each.full, f'/{each.full}')} {each.word or each.label}"
-        for each in order_row.gauges
-        if each.full or not order_row.out
+        f"{each.reading} {each.word or each.label}" for each in order_row.gauges if each.full or not order_row.out
     )
     return ", ".join((*gauges, *order_row.tags))
 
@@ -95,7 +93,7 @@ def _post(story: Story) -> Iterator[Paragraph]:
 
 
 def _standing_in_full(order_row: OrderRow) -> str:
-    gauges = (f"{each.label} {each.text or each.value}{when(each.full, f'/{each.full}')}" for each in order_row.gauges)
+    gauges = (f"{each.label} {each.reading}" for each in order_row.gauges)
     return f"{order_row.name}: {', '.join((*gauges, *order_row.tags)) or 'standing'}"
 
 

@@ -16,10 +16,13 @@ def _together(board: Board, pending: Iterable[Pending]) -> list[str]:
     for (who, phrase), count in times.items():
         again = when(count > 1 and phrase.startswith("owes"), f" ({count} of them)")
         by_phrase.setdefault(phrase + again, []).append(board.audience.name(who))
-    return [
-        f"{listed(in_runs(names), most=len(names))} {phrase.replace('owes', 'each owe', len(names) > 1)}"
-        for phrase, names in by_phrase.items()
-    ]
+    return [_said_of(names, phrase) for phrase, names in by_phrase.items()]
+
+
+def _said_of(names: list[str], phrase: str) -> str:
+    if len(names) > 1:
+        phrase = phrase.replace("owes", "each owe", 1)
+    return f"{listed(in_runs(names), most=len(names))} {phrase}"
 
 
 def to_do(board: Board) -> list[str]:

@@ -18,10 +18,12 @@ _VERDICTS = {
 
 
 def _lands(judged: events.Judged) -> str:
-    reasons = {step.reason for step in judged.steps}
     if judged.against is not None:
         return "succeeds"
-    return "is behind" if "behind" in reasons else "ties" if "tied" in reasons else "strikes first"
+    reasons = {step.reason for step in judged.steps}
+    if "behind" in reasons:
+        return "is behind"
+    return "ties" if "tied" in reasons else "strikes first"
 
 
 def _rated(rated: events.Rated) -> Clause:
@@ -29,7 +31,7 @@ def _rated(rated: events.Rated) -> Clause:
         return Clause(harm="loses a die" if rated.new < rated.old else "has that die back")
     if rated.kind == "asset" and not rated.new:
         return Clause()
-    size = "past d12" if rated.new == dice.OUT else dice.name(rated.new) if rated.new else "no"
+    size = dice.in_words(rated.new) if rated.new else "no"
     name = rated.name.replace("-", " ") if rated.kind == "trauma" else rated.name
     return Clause(harm=f"{when(0 < rated.new < rated.old, 'down to ')}{size} {name}")
 

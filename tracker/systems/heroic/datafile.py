@@ -9,7 +9,7 @@ from tracker import limits, text
 from tracker.language.questions import Asker
 from tracker.prose import shown
 from tracker.sheet import stat_blocks
-from tracker.sheet.stat_blocks import Block, SheetReader, Values
+from tracker.sheet.stat_blocks import SheetReader, Values
 from tracker.systems.heroic import abilities, datafile_columns, dice, sfx
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, LIMIT, SFX, SPECIALTY, new_trait
 from tracker.systems.heroic.datafile_lines import (
@@ -261,17 +261,10 @@ class _Datafile:
         return {"name": self.name, "traits": traits} | mob | self.stats | stat_blocks.as_words(self.words)
 
 
-def _read_block(block: Block, asker: Asker) -> Values:
-    datafile = _Datafile(block.name, asker)
-    for line in block.lines:
-        datafile.take(line)
-    return datafile.values()
-
-
 def _read(lines: Sequence[str], asker: Asker) -> Iterator[Values]:
     lines = tidied(lines)
     for block in stat_blocks.blocks(lines, affiliation_stretches(lines), is_no_name, asker):
-        yield _read_block(block, asker)
+        yield stat_blocks.filled(_Datafile(block.name, asker), block.lines)
 
 
 READER = SheetReader(recognises, _read, datafile_columns.HEADINGS, datafile_columns.from_columns)

@@ -36,6 +36,11 @@ def name(size: int) -> str:
     return RATINGS[rating_of(size)]
 
 
+def in_words(size: int) -> str:
+    """For stress or a complication, which can go beyond the largest die."""
+    return "past d12" if size == OUT else name(size)
+
+
 def names(sizes: Iterable[int]) -> str:
     return " ".join(map(name, sizes))
 

@@ -5,11 +5,11 @@ from tracker.fight.display import Panel, SheetLayout
 from tracker.fight.state import Fight
 from tracker.prose import when
 from tracker.systems.heroic import abilities, dice
-from tracker.systems.heroic.sfx import SFX
+from tracker.systems.heroic.sfx import steps_of
 
 
 def _sfx(ability: Ability, fight: Fight) -> str:
-    is_known = SFX.look_up((*ability.tags, ability.name)[0], fight)
+    is_known = steps_of(ability, fight)
     return abilities.write_one(ability) + when(not is_known, " [unknown]")
 
 

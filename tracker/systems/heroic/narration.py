@@ -33,7 +33,7 @@ def _rival(audience: Audience[HeroicFight], who: Id, total: int | None) -> str:
 
 
 def _size(size: int) -> str:
-    return "past d12" if size == dice.OUT else dice.name(size) if size else "nothing"
+    return dice.in_words(size) if size else "nothing"
 
 
 @tell.on

@@ -134,16 +134,18 @@ class HeroicPresenter(Presenter[HeroicFight]):
 
     def choices(self, audience: Audience[HeroicFight]) -> list[str]:
         fight = audience.state
-        behind = _may_still_pay(audience)
-        lines = [f"{audience.names(behind)} {'are' if behind[1:] else 'is'} behind, and may still pay 1 PP to react"]
+        lines = []
+        if behind := _may_still_pay(audience):
+            verb = "are" if len(behind) > 1 else "is"
+            lines.append(f"{audience.names(behind)} {verb} behind, and may still pay 1 PP to react")
         ones = [
             f"{audience.name(post.who)} rolled {_ones(post.opportunities)}"
-            for post in (*fight.last_round.values(), *fight.posts.values(), *fight.reactions.values())
+            for post in fight.recent_posts
             if post.opportunities and fight.pays_in_doom(post.who) and audience.sees(post.who)
         ]
         counters = (each for each in HeroicReferee().offers(fight) if each.kind != "opportunity")
         others = [f"{audience.name(each.who)} {each.phrase}" for each in counters if audience.knows(each.who)]
-        return [*(lines if behind else ()), *ones, *others]
+        return [*lines, *ones, *others]
 
     def clause(self, event: Event, said: str, action: Sequence[Event]) -> Clause | None:
         return clauses.clause(event, said)

@@ -114,7 +114,7 @@ class HeroicReferee(Referee[HeroicFight]):
     def offers(self, fight: HeroicFight) -> list[Pending]:
         offers = []
         action = turns.action(fight)
-        for post in (*fight.last_round.values(), *fight.posts.values(), *fight.reactions.values()):
+        for post in fight.recent_posts:
             name = quote(fight.name_of(post.who))
             if post.opportunities:
                 offers.append(offer("opportunity", post.who, "have an opportunity bought", f"opportunity {name} "))

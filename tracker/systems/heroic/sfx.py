@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from events.base import Id
 from events.names import folded, name_key
 from events.refusal import Refusal
+from events.sheet import Ability
 from tracker import prose, text
 from tracker.fight.catalogue import Catalogue
 from tracker.fight.state import Fight
@@ -62,12 +63,14 @@ class Sfx(NamedTuple):
 _NOT_ON_THE_SHEET = Steps(cost=1)
 
 
-def on_sheet(fight: Fight, who: Id) -> dict[str, Sfx]:
+def steps_of(ability: Ability, fight: Fight) -> Steps | None:
     """An SFX with a title of its own is tagged with the one that it plays as."""
+    return SFX.look_up(ability.tags[0] if ability.tags else ability.name, fight)
+
+
+def on_sheet(fight: Fight, who: Id) -> dict[str, Sfx]:
     own = labels.by_label(each for each in fight.sheet(who).abilities if each.does == abilities.SFX)
-    return {
-        label: Sfx(each.name, SFX.look_up((*each.tags, each.name)[0], fight), each.group) for label, each in own.items()
-    }
+    return {label: Sfx(each.name, steps_of(each, fight), each.group) for label, each in own.items()}
 
 
 def working(fight: Fight, who: Id) -> list[Sfx]:

@@ -97,6 +97,11 @@ class HeroicFight(Fight, kw_only=True):
     pasted_lines: dict[int, int] = {}
     """How often each line has been in a pasted post, by its fingerprint."""
 
+    @property
+    def recent_posts(self) -> list[Post]:
+        """Those whose 1s can still be bought."""
+        return [*self.last_round.values(), *self.posts.values(), *self.reactions.values()]
+
     def post_in(self, action_id: int) -> Post | None:
         for posts in (self.posts, self.reactions):
             for post in posts.values():

@@ -39,10 +39,9 @@ def round_lost(fight: JagsFight, who: Id, condition: int) -> int:
 
 
 def _setting(fight: JagsFight, who: Id, entry: Entry, reason: str, action_id: int) -> ConditionSet:
-    is_timed = entry.rounds and entry.condition <= Condition.UNCONSCIOUS
-    passes = is_timed or entry.condition in (Condition.STUNNED, Condition.DAZED)
-    first_round = round_lost(fight, who, entry.condition) if passes else 0
-    more_rounds = entry.rounds - 1 if is_timed else 0
+    rounds = entry.rounds_of_condition
+    first_round = round_lost(fight, who, entry.condition) if rounds else 0
+    more_rounds = max(0, rounds - 1)
     return ConditionSet(
         who, int(entry.condition), reason, first_round, entry.modifier, more_rounds, action_id=action_id
     )

@@ -118,9 +118,9 @@ class Withdraw(ForEach, frozen=True, tag="withdraw"):
 
     def decide_for(self, deciding: Deciding[JagsFight], who: Id) -> None:
         fight = deciding.state
-        waiting = [action_id for action_id, each in (fight.unrolled | fight.held).items() if each.who == who]
+        waiting = [action_id for action_id, each in (fight.launched | fight.held).items() if each.who == who]
         if not waiting:
             raise Refusal(f"{fight[who].name} has no declared attack that is still waiting for its dice.")
-        launched = fight.unrolled.get(max(waiting))
+        launched = fight.launched.get(max(waiting))
         paid = launched.attack.rea if launched and not launched.now else 0
         deciding.emit(Withdrawn(who, "withdrawn", paid, action_id=max(waiting)))

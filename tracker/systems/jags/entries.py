@@ -41,6 +41,13 @@ class Entry(NamedTuple):
     def is_only_words(self) -> bool:
         return bool(self.words) and not (self.condition or self.damage or self.helpless or self.rounds)
 
+    @property
+    def rounds_of_condition(self) -> int:
+        """A stun or a daze takes a round unless it says more. 0 for a condition that does not pass."""
+        if self.rounds and self.condition <= Condition.UNCONSCIOUS:
+            return self.rounds
+        return 1 if self.condition in (Condition.STUNNED, Condition.DAZED) else 0
+
     def __str__(self) -> str:
         condition = CONDITIONS[self.condition] + when(self.modifier, f" at {signed(self.modifier)}")
         lasts = " and ".join(filter(None, (when(self.condition, condition), *self.words)))

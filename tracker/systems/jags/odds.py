@@ -12,9 +12,9 @@ from tracker.fight.display import Panel
 from tracker.fight.odds import Spread, bars, chart, mean, percent
 from tracker.fight.state import Combatant
 from tracker.prose import counted, when
-from tracker.systems.jags import blows, conditions, entries, saves
+from tracker.systems.jags import conditions, entries, saves
 from tracker.systems.jags.entries import Entry
-from tracker.systems.jags.outlook import Outlook, TooManyOutcomes, at_or_under, blows_landed, levels, outlook
+from tracker.systems.jags.outlook import Outlook, TooManyOutcomes, blows_landed, hit_chance, levels, outlook
 from tracker.systems.jags.state import JagsFight
 
 HORIZON = 10
@@ -38,13 +38,10 @@ class Asked(NamedTuple):
         resisted = self.attack.resisted
         return (resisted.ap if resisted else self.attack.ap) or 0
 
-    def hits(self, target: Combatant) -> float:
-        return 1.0 if self.attack.skill is None else at_or_under(blows.to_hit(target, self.attack).needs)
-
     def affects(self, target: Combatant) -> float:
         """The chance that it does anything, each time that it comes."""
         if self.attack.resisted:
-            return self.hits(target) * _affects(self.fight, target, self.attack.resisted)
+            return hit_chance(target, self.attack) * _affects(self.fight, target, self.attack.resisted)
         carried = self.attack.carries
         by_contact = _affects(self.fight, target, carried) if carried and carried.contact else 0
         return mean(blows_landed(self.fight, target, self.attack), lambda blow: 1 if blow.through else by_contact)
@@ -63,31 +60,31 @@ def _asked(fight: JagsFight, action_id: int) -> Asked:
     """With no action id, it is the attack that has a roll owed, or else the last aura to start."""
     open_rolls = [roll for roll in fight.owed_rolls if roll.what in ("save", "to-hit")]
     action_id = action_id or (open_rolls[0].cause if open_rolls else max(fight.sources, default=0))
-    saves_owed = [roll for roll in open_rolls if roll.cause == action_id]
+    its_rolls = [roll for roll in open_rolls if roll.cause == action_id]
     if source := fight.sources.get(action_id):
-        left = source.last_round and source.last_round - fight.round + bool(saves_owed)
+        left = source.last_round and source.last_round - fight.round + bool(its_rolls)
         if source.last_round and not left:
             raise Refusal("That attack has no saves left to call for. Ask about an `afflict` or `attack`.")
         return Asked(fight, Attack(resisted=source.resisted), [fight[who] for who in source.targets], left)
-    declared = fight.held.get(action_id) or fight.unrolled.get(action_id) or fight.last_declared
-    if declared and declared.action_id == action_id and (action_id in fight.unrolled or not saves_owed):
+    declared = fight.held.get(action_id) or fight.launched.get(action_id) or fight.last_declared
+    if declared and declared.action_id == action_id and (action_id in fight.launched or not its_rolls):
         return Asked(fight, declared.attack, [fight[who] for who in declared.targets if who in fight.combatants])
-    if not saves_owed:
+    if not its_rolls:
         raise Refusal(
             "There are no odds without an attack that can affect its target. Ask about an `afflict` or `attack`."
         )
-    first = saves_owed[0]
-    alike = [roll for roll in saves_owed if roll.what == first.what]
+    first = its_rolls[0]
+    alike = [roll for roll in its_rolls if roll.what == first.what]
     if first.what == "save":  # It has hit already.
         return Asked(fight, Attack(resisted=first.attack.resisted), [fight[roll.who] for roll in alike])
     return Asked(fight, first.attack, [fight[roll.other] for roll in alike])
 
 
 def _blow(asked: Asked, target: Combatant) -> list[Panel]:
-    title = f"hits {target.name} {percent(asked.hits(target))}"
+    title = f"hits {target.name} {percent(hit_chance(target, asked.attack))}"
     if asked.attack.resisted:
         return [Panel(title, [])]
-    damage: Spread[int] = defaultdict(float, {0: max(0, 1 - asked.hits(target))})
+    damage: Spread[int] = defaultdict(float, {0: max(0, 1 - hit_chance(target, asked.attack))})
     for blow, chance in blows_landed(asked.fight, target, asked.attack).items():
         damage[blow.through] += chance
     wounds: Spread[str] = defaultdict(float)
@@ -170,11 +167,9 @@ def odds(fight: JagsFight, action_id: int) -> list[Panel]:
     return [*panels, _toll("This attack", asked, _rounds(asked))]
 
 
-def power_in_intensity(fight: JagsFight, target: Sheet, attack: Resisted) -> str:
+def _power_in_intensity(fight: JagsFight, target: Sheet, intensity: int) -> str:
     """A point of Power lowers a save by one. So does a divisor's worth of Intensity, unless the base is at its cap."""
-    if attack.intensity is None or attack.save is not None:
-        return "-"
-    base = saves.on_the_table(fight, saves.score(target), attack.intensity)
+    base = saves.on_the_table(fight, saves.score(target), intensity)
     return "none soon: the base is at its cap" if base.over_the_cap else f"+{base.divisor}"
 
 
@@ -192,10 +187,10 @@ def _by_size_of_target(one: Asked, other: Asked, rounds: int) -> Panel:
 
 def _worth_of_power(asked: Asked) -> list[Panel]:
     attack = asked.attack.resisted
-    if not attack or attack.save is not None:
+    if not attack or attack.intensity is None or attack.save is not None:
         return []
     targets = [each for each in asked.targets[:_MOST_LISTED] if not saves.immunity(each, attack)]
-    rows = [(each.name[:20], power_in_intensity(asked.fight, each, attack)) for each in targets]
+    rows = [(each.name[:20], _power_in_intensity(asked.fight, each, attack.intensity)) for each in targets]
     return [Panel("The Intensity that does as much for the 1st as +1 Power", rows)]
 
 

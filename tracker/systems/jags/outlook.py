@@ -4,7 +4,7 @@ It lands before the target's turn in the first round. Nobody blocks, dodges, hea
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
 from itertools import product
 from typing import NamedTuple, TypeVar
@@ -67,6 +67,10 @@ def at_or_under(number: int) -> float:
     return mean(rolls(), lambda roll: roll <= number)
 
 
+def hit_chance(target: Combatant, attack: Attack) -> float:
+    return 1.0 if attack.skill is None else at_or_under(blows.to_hit(target, attack).needs)
+
+
 def by_margin(needs: int, outcome: Callable[[int], T]) -> Spread[T]:
     spread: Spread[T] = defaultdict(float)
     for roll, chance in sorted(rolls().items()):
@@ -94,30 +98,26 @@ def blows_landed(fight: JagsFight, target: Combatant, attack: Attack) -> Spread[
     return landed
 
 
-def _then(spread: Spread[Plight], step: Callable[[Plight], Spread[Plight]]) -> Spread[Plight]:
-    if len(spread) > _MOST_PLIGHTS:
-        raise TooManyOutcomes
-    following: Spread[Plight] = defaultdict(float)
-    for plight, chance in spread.items():
-        checkpoint()
-        for outcome, likelihood in step(plight).items():
-            following[outcome] += chance * likelihood
-    return following
-
-
-def _mixed(parts: list[tuple[float, Spread[Plight]]]) -> Spread[Plight]:
+def _mixed(parts: Iterable[tuple[float, Spread[Plight]]]) -> Spread[Plight]:
+    """Each spread comes with the chance that it is the one."""
     mixed: Spread[Plight] = defaultdict(float)
     for weight, spread in parts:
+        checkpoint()
         for plight, chance in spread.items() if weight > 0 else ():
             mixed[plight] += weight * chance
     return mixed
 
 
+def _then(spread: Spread[Plight], step: Callable[[Plight], Spread[Plight]]) -> Spread[Plight]:
+    if len(spread) > _MOST_PLIGHTS:
+        raise TooManyOutcomes
+    return _mixed((chance, step(plight)) for plight, chance in spread.items())
+
+
 def _suffering(plight: Plight, entry: Entry, *, psionic: bool = False) -> Plight:
     if entry.condition < max(plight.condition, Condition.STUNNED):
         return plight
-    passes = entry.condition <= (Condition.UNCONSCIOUS if entry.rounds else Condition.DAZED)
-    rounds = max(entry.rounds, 1) if passes else _NO_END
+    rounds = entry.rounds_of_condition or _NO_END
     if entry.condition > plight.condition:
         plight = plight._replace(was_out=plight.was_out or entry.condition >= Condition.UNCONSCIOUS)
         return plight._replace(condition=entry.condition, modifier=entry.modifier, psionic=psionic, rounds=rounds)
@@ -144,6 +144,7 @@ class _Target:
         self.fight, self.combatant = fight, combatant
         self.after = cache(self._sheet_after)
         self.levels = cache(lambda damage, attack: levels(fight, self.after(damage), attack))
+        self.blows = cache(lambda attack: blows_landed(fight, combatant, attack))
         self.wound_effects = cache(self._wound_effects)
 
     def _sheet_after(self, damage: int) -> Sheet:
@@ -190,11 +191,11 @@ class _Target:
         return _mixed(parts)
 
     def attacked(self, plight: Plight, attack: Attack) -> Spread[Plight]:
-        hits = 1.0 if attack.skill is None else at_or_under(blows.to_hit(self.combatant, attack).needs)
+        hits = hit_chance(self.combatant, attack)
         parts = [(1 - hits, {plight: 1.0})]
         if attack.resisted:
             return _mixed([*parts, (hits, self.save(plight, attack.resisted))])
-        for blow, chance in blows_landed(self.fight, self.combatant, attack).items():
+        for blow, chance in self.blows(attack).items():
             hurt = self.hurt(plight, blow.through)
             if (carried := attack.carries) and not blow.stops(carried):
                 hurt = _then(hurt, partial(self.save, attack=carried))

@@ -37,11 +37,9 @@ class JagsReferee(InitiativeReferee[JagsFight]):
 
     def out(self, fight: JagsFight, combatant: Combatant) -> str:
         condition = sheet.condition(combatant)
-        return (
-            CONDITIONS[condition]
-            if condition >= Condition.UNCONSCIOUS
-            else when(sheet.has_lost_all_adp(combatant), "down")
-        )
+        if condition >= Condition.UNCONSCIOUS:
+            return CONDITIONS[condition]
+        return when(sheet.has_lost_all_adp(combatant), "down")
 
     def see_off(self, deciding: Deciding[JagsFight], combatant: Combatant) -> None:
         if combatant.character:

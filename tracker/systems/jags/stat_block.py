@@ -9,7 +9,7 @@ from tracker import limits
 from tracker.language.questions import Asker
 from tracker.prose import listed, shown, when
 from tracker.sheet import stat_blocks
-from tracker.sheet.stat_blocks import Block, SheetReader, Values
+from tracker.sheet.stat_blocks import SheetReader, Values
 from tracker.sheet.stat_lines import Labels, stretches
 from tracker.systems.jags import attack_lines, blows
 from tracker.systems.jags.attack_lines import DAMAGE, HEADING
@@ -176,13 +176,6 @@ class _Sheet:
         return {"name": self.name} | lacking | self.stats | {"attacks": attacks} | stat_blocks.as_words(self.words)
 
 
-def _read_block(block: Block, asker: Asker) -> Values:
-    sheet = _Sheet(block.name, asker)
-    for line in filter(None, block.lines):
-        sheet.take(line)
-    return sheet.values()
-
-
 def _is_no_name(line: str) -> bool:
     return bool(_stats_in(line) or DAMAGE.search(line) or HEADING.match(line) or _IMMUNE.fullmatch(line))
 
@@ -190,7 +183,7 @@ def _is_no_name(line: str) -> bool:
 def _read(lines: Sequence[str], asker: Asker) -> Iterator[Values]:
     tidy = _tidied(lines)
     for block in stat_blocks.blocks(tidy, stretches(tidy, _keys_in), _is_no_name, asker):
-        yield _read_block(block, asker)
+        yield stat_blocks.filled(_Sheet(block.name, asker), filter(None, block.lines))
 
 
 def _recognises(lines: Sequence[str]) -> bool:

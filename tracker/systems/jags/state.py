@@ -41,9 +41,10 @@ class JagsFight(Fight, kw_only=True):
     rea_spent: dict[Id, int] = {}
     rea_on_actions: dict[Id, int] = {}
     """The part of that which was not for reactions."""
+    launched: dict[int, Declared] = {}
+    """Attacks that are no longer held, until their first roll."""
     last_declared: Declared | None = None
-    unrolled: dict[int, Declared] = {}
-    """Attacks that are launched, and have had no roll yet."""
+    """For the odds of an attack that is over at once, because every target is immune."""
     answered: set[int] = set()
     """The hits, by the action id of the roll that each owes, that have had their block or dodge."""
     pierced: set[int] = set()
@@ -60,7 +61,7 @@ class JagsFight(Fight, kw_only=True):
     def remove_owed(self, action_id: int) -> OwedRoll:
         owed_roll = self.owed_roll(action_id)
         self.owed_rolls.remove(owed_roll)
-        self.unrolled.pop(owed_roll.cause, None)
+        self.launched.pop(owed_roll.cause, None)
         self.answered.discard(action_id)
         self.pierced.discard(action_id)
         return owed_roll
@@ -143,7 +144,7 @@ def _declared(fight: JagsFight, event: events.Declared) -> None:
 def _withdrawn(fight: JagsFight, event: events.Withdrawn) -> None:
     if fight.held.pop(event.action_id, None):
         return
-    del fight.unrolled[event.action_id]
+    del fight.launched[event.action_id]
     fight.owed_rolls = [roll for roll in fight.owed_rolls if roll.cause != event.action_id]
     if event.rea:
         fight.rea_spent[event.who] -= event.rea
@@ -192,7 +193,7 @@ def _delivered(fight: JagsFight, event: events.Delivered) -> None:
 def _launched(fight: JagsFight, event: events.Launched) -> None:
     declared = fight.held.pop(event.action_id)
     if event.owes:
-        fight.unrolled[event.action_id] = declared
+        fight.launched[event.action_id] = declared
     fight.owe(event.owes)
 
 

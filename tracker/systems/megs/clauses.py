@@ -8,8 +8,7 @@ from tracker.fight.display import Clause
 from tracker.prose import counted, when
 
 
-def _is_a_team_attack(action: Sequence[Event]) -> bool:
-    """And it has been rolled."""
+def _is_a_rolled_team_attack(action: Sequence[Event]) -> bool:
     return any(isinstance(each, events.Declared) and each.team for each in action) and any(
         isinstance(each, events.Resolved) for each in reversed(action)
     )
@@ -17,9 +16,9 @@ def _is_a_team_attack(action: Sequence[Event]) -> bool:
 
 def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
     match event:
-        case events.Declared() if _is_a_team_attack(action):
+        case events.Declared() if _is_a_rolled_team_attack(action):
             return Clause(said.partition(": ")[0], leads=True)
-        case events.Resolved() if _is_a_team_attack(action):
+        case events.Resolved() if _is_a_rolled_team_attack(action):
             return Clause(counted(event.raps, "RAP") if event.roll >= event.needs else "misses")
         case events.PointsBid(bid=bid):
             return Clause(f"bids {bid.points} HP on {bid.value.upper()}", is_an_aside=True)

@@ -8,7 +8,7 @@ from events.refusal import Refusal
 from tracker.language.questions import Asker
 from tracker.prose import shown
 from tracker.sheet import stat_blocks
-from tracker.sheet.stat_blocks import Block, SheetReader, Values
+from tracker.sheet.stat_blocks import SheetReader, Values
 from tracker.sheet.stat_lines import cells, stretches
 from tracker.systems.megs import abilities, ability_lists, foundry
 from tracker.systems.megs.ability_lists import LEAVE_OUT
@@ -113,19 +113,12 @@ class _Sheet:
         return {"name": self.name} | blank | self.stats | lists | stat_blocks.as_words([*self.words, *left_over])
 
 
-def _read_block(block: Block, asker: Asker) -> Values:
-    sheet = _Sheet(block.name, asker)
-    for line in block.lines:
-        sheet.take(line)
-    return sheet.values()
-
-
 def _read(lines: Sequence[str], asker: Asker) -> Iterator[Values]:
     tidy = tidied(lines)
     if sum(bool(ROW_OF_SEVERAL.fullmatch(line)) for line in tidy) > 2:
         raise Refusal("Each attribute has several numbers. Give each character a row, or a stat block of their own.")
     for block in stat_blocks.blocks(tidy, stretches(tidy, attributes_in), is_no_name, asker):
-        yield _read_block(block, asker)
+        yield stat_blocks.filled(_Sheet(block.name, asker), block.lines)
 
 
 READER = SheetReader(recognises, _read, LABELS.keys | LISTS, from_json=foundry.read_actor)

@@ -29,14 +29,21 @@ class Change(NamedTuple):
     """None once they are gone."""
 
 
+class Shift(NamedTuple):
+    """At an event, a side's total changes by so much."""
+
+    seq: int
+    side: int
+    by: int
+
+
 class Course:
     def __init__(self) -> None:
         self.changes: list[Change] = []
         self.sides: dict[str, int] = {}
         """Each with its place."""
-        self.harm: list[tuple[int, int, int]] = []
-        """At an event, a side's damage goes up by so much."""
-        self.points: list[tuple[int, int, int]] = []
+        self.harm: list[Shift] = []
+        self.points: list[Shift] = []
         self._places: dict[Id, int] = {}
         self._tiles: dict[Id, Tile | None] = {}
         self._taken: Counter[Id] = Counter()
@@ -77,7 +84,7 @@ class Course:
     def _note_harm(self, board: Board, record: Record, event: Event, victim: Combatant) -> None:
         if record.public and board.audience.sees(victim.id) and (amount := board.system.presenter.harm(event)):
             self._taken[victim.id] += amount
-            self.harm.append((record.seq, self._side_of(board, victim), amount))
+            self.harm.append(Shift(record.seq, self._side_of(board, victim), amount))
 
     def _look_at(self, board: Board, seq: int, some: Iterable[Id]) -> None:
         for who in some:
@@ -97,11 +104,13 @@ class Course:
 
     def _note_points(self, board: Board, seq: int, who: Id, tile: Tile | None) -> None:
         known = tile and board.audience.knows(who)
-        now = (tile.side if tile else 0, board.fight[who].stats.get(board.system.points, 0) if known else 0)
-        before = self._held.get(who, (0, 0))
-        if now != before:
-            self._held[who] = now
-            self.points += [(seq, side, by) for side, by in ((before[0], -before[1]), now) if by]
+        side = tile.side if tile else 0
+        points = board.fight[who].stats.get(board.system.points, 0) if known else 0
+        old_side, old_points = self._held.get(who, (0, 0))
+        if (side, points) != (old_side, old_points):
+            self._held[who] = side, points
+            shifts = Shift(seq, old_side, -old_points), Shift(seq, side, points)
+            self.points += [each for each in shifts if each.by]
 
 
 def course_of(timeline: Timeline, fight: int, first: int, last: int) -> Course:

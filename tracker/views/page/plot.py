@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tracker.views.page.course import Shift
+
 WIDTH, HEIGHT = 600, 100
 
 
@@ -15,10 +17,10 @@ class Plot(NamedTuple):
     """Each is a side, its SVG path, and its last value."""
 
 
-def plot(title: str, gains: Sequence[tuple[int, int, int]], steps: Sequence[int]) -> Plot:
-    """`gains` are an event, a side and an amount. `steps` are the last event of each step of the replay."""
+def plot(title: str, shifts: Sequence[Shift], steps: Sequence[int]) -> Plot:
+    """`steps` are the last event of each step of the replay."""
     totals: dict[int, dict[int, int]] = defaultdict(lambda: {0: 0})
-    for seq, side, amount in gains:
+    for seq, side, amount in shifts:
         by_step = totals[side]
         by_step[min(bisect_left(steps, seq), len(steps) - 1)] = next(reversed(by_step.values())) + amount
     top = max([1, *(value for by_step in totals.values() for value in by_step.values())])

@@ -45,6 +45,9 @@ _EARNS = re.compile(
 )
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
+_HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to) .*react")
+_NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
+_DECIDED_AGAINST = re.compile(r"\bbut\b.*(?:\bsave it|so no|won't|decided not)")
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
@@ -79,10 +82,9 @@ def read(words: Words) -> Spends:
     for found in words.find(r"\+?[N#]?P"):
         run = found[-1:] if " for " in words.said(found) else found  # The 5 of "+5 for a PP" counts no points.
         before = words.before(run[-1])
-        is_taken_from_them = re.search(r"go ahead and take|\btake .* (?:so|to) .*react", words.sentence_of(run[-1]))
-        is_earned = _EARNS.search(before) and not is_taken_from_them
+        is_earned = _EARNS.search(before) and not _HANDED_OVER.search(words.sentence_of(run[-1]))
         is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
-        if re.match(r" spent: ?(?:0|none)\b", words.after(run[-1])):
+        if _NONE_SPENT.match(words.after(run[-1])):
             words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")
         elif _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
             words.pass_over([*run, *of_kind(words.sentences[run[-1].sentence], "N")], "the Watcher gives those")
@@ -131,7 +133,7 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
     costs = len(cues) + sum(each.steps.cost for each in spends.sfx if each.steps and each.name.casefold() in said)
     stated = sum(sum(each.value for each in of_kind(run, "N#")) or 1 for run in points)
     is_one_for_either = {"pay", "pay-tie"} <= set(cues) and stated == costs - 1
-    if _MIGHT_HAVE.search(said) and re.search(r"\bbut\b.*(?:\bsave it|so no|won't|decided not)", said):
+    if _MIGHT_HAVE.search(said) and _DECIDED_AGAINST.search(said):
         words.pass_over([*tokens, *of_kind(sentence, "N")], "they decide against it")
         return
     if points and _MIGHT_HAVE.search(said) and words.ask(tokens, "Do they spend {}?", "yes", "no") == "no":

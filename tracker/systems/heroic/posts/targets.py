@@ -38,8 +38,8 @@ _DEFENCE = "nobody: it is a defence"
 
 def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: list[Token], *, is_area: bool) -> list[Id]:
     """`foes` are the names of any that it gives."""
-    is_one_die_for_all = len(roll.effects) == 1 and (is_area or is_for_each(words, roll))
-    is_one_die_for_all = is_one_die_for_all and len({token.value for token in foes}) > 1
+    names_several = len({token.value for token in foes}) > 1
+    is_one_die_for_all = names_several and len(roll.effects) == 1 and (is_area or is_for_each(words, roll))
     if roll.effects and all(effect.target for effect in roll.effects) and not is_one_die_for_all:
         return _each_effects_target(roll)
     about_points = {token.sentence for token in words.every_token if token.kind == "P"}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from events.base import Id
 from tracker.fight.posts import Mark
-from tracker.language.markup import STRUCK_OUT, plain_line, plain_lines
+from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
 from tracker.prose import when
 from tracker.systems.heroic.posts.tokens import LONG_DASH, STORY, spelled_out
 
@@ -85,7 +85,6 @@ _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # A roller's page may give each face, and each bracket, a line of its own.
 _BROKEN_ROLL = re.compile(r"\n\(\n[0-9]+\n(?:[()+]{1,3}\n[0-9]+\n){1,50}\)")
-_LIST_NUMBER = re.compile(r"^[0-9]{1,2}[.)] (?=[A-Z])")
 _ROW_OF_DICE = re.compile(
     r"\|? ?(?P<trait>[^|]{1,60}?) ?\| ?(?P<die>[0-9]?[dD][0-9]+) ?(?:\| ?(?P<face>[0-9][0-9, ]*?) ?)?\|?"
 )
@@ -167,7 +166,7 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
         plain = " ".join(plain_lines(_ROLLER_TAG.sub(" ", LONG_DASH.sub(" - ", "".join(pieces)))))
-        yield Line(raw, spelled_out(_table_row(_LIST_NUMBER.sub("", plain))).translate(_BRACKETS))
+        yield Line(raw, spelled_out(_table_row(LIST_NUMBER.sub("", plain))).translate(_BRACKETS))
 
 
 def _struck(match: re.Match[str]) -> str:

@@ -37,7 +37,9 @@ Meaning = tuple[str, Any]
 """A token's kind, and its value."""
 
 _SHORTEST_TYPO = 5
-_LONG_WORDS = ("emotional", "physical", "complication")
+_WITH_A_LETTER_MISSING = {
+    word[:at] + word[at + 1 :]: word for word in ("emotional", "physical", "complication") for at in range(len(word))
+}
 _N = r"[0-9]{1,6}+"
 _RAW = re.compile(
     rf"(?P<die>(?<!\w)(?P<count>{_N})?[dD](?P<size>{_N})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
@@ -153,8 +155,8 @@ class Lexicon:
             return None
         swapped = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1))
         doubled = (key[:at] + key[at - 1 :] for at in range(2, len(key) + 1))
-        long = (word for word in _LONG_WORDS if any(word[:at] + word[at + 1 :] == key for at in range(len(word))))
-        meanings = (self.meanings.get((each,)) for each in (*swapped, *doubled, *long))
+        completed = [_WITH_A_LETTER_MISSING[key]] if key in _WITH_A_LETTER_MISSING else []
+        meanings = (self.meanings.get((each,)) for each in (*swapped, *doubled, *completed))
         return next(((1, meaning) for meaning in meanings if meaning and meaning[0] in ("C", "T", "E", "S", "J")), None)
 
 
