@@ -32,11 +32,18 @@ Specialties: Combat Expert d8
         WREN.replace(": Bold, Kind, Late", " (d8 or d4 + 1 PP)\n1. Bold\n2. Kind\n3. Late"),
         WREN.replace("Flight d10, Claws d8", "| Power | Die |\n|--|--|\n| Flight | d10 |\n| Claws | d8 |"),
         WREN.replace("Wings", "Power Set: Wings").replace("Expert d8", "Expert d8 / 2d6"),
+        WREN.replace("Bold, Kind, Late", "Bold d8, Kind d8, Late d8"),
+        WREN.replace("Bold, Kind, Late", "Bold (d8), Kind (d8), Late (d8)"),
+        WREN.replace(": Bold, Kind, Late", "\nBold: d8\nKind - d8\nd8 Late"),
         WREN.replace("Late", "Late (d8 or d4 +1 PP)").replace("Expert d8", "Expert"),
     ],
 )
 def test_layouts(datafile):
     assert read(datafile) == ({"Wren": {"traits": TRAITS}}, [])
+
+
+def test_a_distinction_may_end_in_what_looks_like_a_die():
+    assert read(WREN.replace("Bold", "Unit K9-D2")) == ({"Wren": {"traits": TRAITS.replace("Bold", "Unit K9-D2")}}, [])
 
 
 def test_sfx_limits_and_milestones_stay_and_a_title_is_offered_what_it_reads_like():

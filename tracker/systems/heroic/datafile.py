@@ -32,7 +32,8 @@ _DIE_AFTER = re.compile(
 _DIE_BEFORE = re.compile(rf"(?i)(?P<dice>{DIE})[ :=-]{{1,3}}(?P<name>[^\W\d](?:(?! {DIE}\b)[^,;|:]){{0,59}})")
 # The d8 or d4 (+1 PP) beside a Distinction
 _USUAL_DICE = re.compile(r"(?i)[ (:-]{0,4}d[48](?: \(\+1 ?pp\))?(?: ?(?:/|or) ?d[48](?: ?\(?\+1 ?pp\)?)?)+\)?")
-_ENDS_WITH_A_DIE = re.compile(rf"(?i)(?P<name>.+?)[ :(-]{1, 4}(?P<dice>{DIE})\)?")
+# Hothead d8, or Hothead (d8); but not K9-D2
+_ENDS_WITH_A_DIE = re.compile(rf"(?i)(?P<name>.+?)[ :(-]{{1,4}}(?<![0-9]-)(?P<dice>{DIE})\)?")
 _STARTS_WITH_A_DIE = re.compile(rf"(?i)(?P<dice>{DIE})[ :-]+(?P<name>.+)")
 # Between Distinctions
 _MARK = re.compile(r"[;|•]| / ")
