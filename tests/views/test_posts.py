@@ -125,3 +125,9 @@ def test_a_hidden_attackers_blow_is_told_once(table, post):
 def test_a_name_that_only_starts_a_word_is_no_subject(table, post):
     table("fight F megs\nadd Ada dex=5 body=9\nadd some npc hidden dex=5 str=9\nattack some Ada now\nroll some 5+6")
     assert post().splitlines()[1].startswith("someone hits Ada")
+
+
+def test_two_spellings_of_a_side_are_one_side(table, post, shell):
+    table('fight F jags\nadd Ada side="Armor Guard"\nadd Bo side="Armour Guard"\nnext')
+    assert re.search(r"(?m)^\*\*Armor guard\*\* Ada.* Bo", post()) and "Armour" not in post()
+    assert re.findall(r'class="side s."><h2>(.*?)<', shell("report", "--format", "html").out) == ["Armor guard"]

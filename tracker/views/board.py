@@ -1,11 +1,12 @@
 """A fight as one audience sees it: the order, and what the table is waiting on."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from events.base import Id
+from events.names import same_name
 from events.refusal import Refusal
 from events.sheet import Ability
 from tracker.engine.audience import Audience
@@ -117,10 +118,11 @@ class Board:
     def visible(self) -> list[Combatant]:
         return [each for each in self.fight.combatants.values() if self.audience.sees(each.id)]
 
-    def side_of(self, combatant: Combatant) -> str:
-        """As a heading."""
+    def side_of(self, combatant: Combatant, so_far: Collection[str]) -> str:
+        """As a heading, spelt as it is among the headings so far."""
         if combatant.side:
-            return combatant.side_name.capitalize()
+            heading = combatant.side_name.capitalize()
+            return heading if heading in so_far else same_name(heading, so_far) or heading
         return "Objects" if combatant.object else "NPCs" if combatant.npc else "Players"
 
     def effects(self, combatant: Combatant) -> list[str]:

@@ -44,7 +44,7 @@ def _sides(board: Board) -> Iterator[Paragraph]:
     states = {each.who: _state_of(each) for each in board.order_rows}
     sides: dict[str, list[tuple[str, str]]] = {}
     for each in board.visible:
-        sides.setdefault(board.side_of(each), []).append((each.name, states[each.id]))
+        sides.setdefault(board.side_of(each, sides), []).append((each.name, states[each.id]))
     for side, members in sides.items():
         runs = (
             f"{name} {state}".strip()

@@ -79,7 +79,7 @@ class Course:
             self._look_at(board, record.seq, dict.fromkeys([who if isinstance(who, int) else 0, *named]))
 
     def _side_of(self, board: Board, combatant: Combatant) -> int:
-        return self.sides.setdefault(board.side_of(combatant), len(self.sides))
+        return self.sides.setdefault(board.side_of(combatant, self.sides), len(self.sides))
 
     def _note_harm(self, board: Board, record: Record, event: Event, victim: Combatant) -> None:
         if record.public and board.audience.sees(victim.id) and (amount := board.system.presenter.harm(event)):
