@@ -1,5 +1,7 @@
 """What all events share."""
 
+from typing import ClassVar
+
 from msgspec import Struct, field
 
 Id = int
@@ -15,6 +17,8 @@ class Event(EventPart, frozen=True, kw_only=True, tag_field="type"):
 
     action_id: int = field(default=0, name="thread")
     """Ties one action's declaration, spends, rolls and results together, within a fight."""
+    bears_on_standing: ClassVar = False
+    """It has a `who`, and can put them out of the fight, bring them back, or move them nearer to either."""
 
 
 Kind = type[Event]

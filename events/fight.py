@@ -21,6 +21,7 @@ class Setting(EventPart, frozen=True):
 
 
 class Added(Event, frozen=True, tag="added"):
+    bears_on_standing = True
     who: Id
     sheet: Sheet
     character: Id = 0
@@ -44,6 +45,7 @@ class Removed(Event, frozen=True, tag="removed"):
 
 
 class Edited(Event, frozen=True, tag="edited"):
+    bears_on_standing = True
     who: Id
     sheet: Sheet
     changes: tuple[Change, ...]
@@ -56,6 +58,7 @@ class Revealed(Event, frozen=True, tag="revealed"):
 class CaughtUp(Event, frozen=True, tag="caught-up"):
     """Wounds and points that the roster gained elsewhere reach this fight."""
 
+    bears_on_standing = True
     who: Id
     roster: Tallies
     sheet: Sheet
@@ -65,6 +68,7 @@ class CaughtUp(Event, frozen=True, tag="caught-up"):
 class RosterEdited(Event, frozen=True, tag="roster-edited"):
     """Their character has been edited on the roster."""
 
+    bears_on_standing = True
     who: Id
     roster: Sheet
     sheet: Sheet
@@ -75,6 +79,7 @@ class RosterEdited(Event, frozen=True, tag="roster-edited"):
 
 
 class WentOut(Event, frozen=True, tag="went-out"):
+    bears_on_standing = True
     who: Id
     how: str
     stated: bool = False
@@ -82,6 +87,7 @@ class WentOut(Event, frozen=True, tag="went-out"):
 
 
 class CameBack(Event, frozen=True, tag="came-back"):
+    bears_on_standing = True
     who: Id
 
 

@@ -166,6 +166,7 @@ class Judged(Result, frozen=True, tag="heroic.judged"):
 class Rated(Event, frozen=True, tag="heroic.rated"):
     """A stress, trauma, complication, asset or mob has a new rating."""
 
+    bears_on_standing = True
     who: Id
     kind: Rating
     name: str

@@ -198,6 +198,7 @@ class RecoveryResolved(Result, frozen=True, tag="jags.recovery"):
 
 
 class Damaged(Result, frozen=True, tag="jags.damaged"):
+    bears_on_standing = True
     who: Id
     amount: int
     adp: int
@@ -233,6 +234,7 @@ class WoundResolved(Result, frozen=True, tag="jags.wound"):
 
 
 class ConditionSet(Event, frozen=True, tag="jags.condition"):
+    bears_on_standing = True
     who: Id
     condition: int
     reason: str

@@ -215,6 +215,7 @@ class Resolved(Result, frozen=True, tag="megs.resolved"):
 
 
 class Damaged(Event, frozen=True, tag="megs.damaged"):
+    bears_on_standing = True
     who: Id
     track: str
     raps: int
@@ -225,6 +226,7 @@ class Damaged(Event, frozen=True, tag="megs.damaged"):
 
 
 class LastDitched(Event, frozen=True, tag="megs.last-ditch"):
+    bears_on_standing = True
     who: Id
     track: str
     cancelled: int
@@ -233,6 +235,7 @@ class LastDitched(Event, frozen=True, tag="megs.last-ditch"):
 
 
 class Recovered(Event, frozen=True, tag="megs.recovered"):
+    bears_on_standing = True
     who: Id
     track: str
     regained: int

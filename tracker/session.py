@@ -15,7 +15,7 @@ from tracker.campaign.fights import campaigns_part
 from tracker.campaign.roster import Enrol, Enrolment, Rest, into_the_fight
 from tracker.campaign.state import Campaign
 from tracker.engine import dice
-from tracker.engine.decider import Deciding, Decision, Draw
+from tracker.engine.decider import Decision, Draw, Telling
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.parsing import is_command, read_command, tidy
 from tracker.fight.posts import Reading
@@ -151,11 +151,11 @@ class Session:
                 self.execute(step.bind(self.parse_context()), _IMPORT)
         return written
 
-    def dry_run(self, command: Decision) -> Deciding[Any]:
+    def dry_run(self, command: Decision) -> Telling[Any]:
         """Decide a command on a copy of the state. It stores nothing, and stops short of any program die."""
         in_campaign = type(command) in CAMPAIGN_DECIDER.commands
         projection = self.writer.projection(CAMPAIGN if in_campaign else self.parse_context().fight.id)
-        deciding = Deciding(projection.decider, projection.state.copy(), dice.no_dice)
+        deciding = Telling(projection.decider, projection.state.copy(), dice.no_dice)
         deciding.decide(command)
         return deciding
 

@@ -119,6 +119,12 @@ class Fight(RuleBasedStateMachine):
             law((record.event, fight) for record, fight in self.table.timeline.walk(self.table.fight.id))
 
     @invariant()
+    def exactly_those_whose_wounds_say_so_are_out(self):
+        fight, referee = self.table.fight, load(self.system).referee
+        for each in fight.combatants.values():
+            assert each.out == (each.stated_out or referee.out(fight, each))
+
+    @invariant()
     def the_roster_has_the_points_of_a_fight_that_has_ended_and_of_no_other(self):
         fight, key = self.table.fight, load(self.system).points
         everyone = {each.character: each for each in (*fight.removed.values(), *fight.combatants.values())}

@@ -1,6 +1,7 @@
 """Odds against enumeration, and against play."""
 
 from collections import Counter
+from functools import partial
 from itertools import product
 from statistics import fmean, pstdev
 
@@ -8,6 +9,8 @@ import pytest
 
 from tests.table import seeded
 from tracker.engine.decider import Deciding
+from tracker.fight.parse_context import ParseContext
+from tracker.fight.parsing import read_command
 from tracker.fight.system import system_of
 from tracker.systems.heroic import dice
 from tracker.systems.heroic import odds as heroic
@@ -22,15 +25,13 @@ def trials(table, step):
     """Plays on from the current state many times, on seeded dice."""
     draw = seeded(1)
     for _ in range(TRIALS):
-        play = Deciding(system_of(table.fight), table.fight.copy(), draw, silent=True)
-        yield step(play, lambda line, play=play: play.decide(read(table, play, line)))
+        play = Deciding(system_of(table.fight), table.fight.copy(), draw)
+        yield step(play, partial(decide, table, play))
 
 
-def read(table, play, line):
-    from tracker.fight.parse_context import ParseContext
-    from tracker.fight.parsing import read_command
-
-    return read_command(line, table.verbs, ParseContext(play.state))
+def decide(table, play, line):
+    play.decide(read_command(line, table.verbs, ParseContext(play.state)))
+    return play.events
 
 
 def assert_close(samples, expected):
@@ -60,7 +61,7 @@ def test_megs_odds_against_play(table, rule, weapon):
     expected = megs.summary(table.fight, 4, megs.spread_of(table.fight, [action], 4))
 
     def step(play, run):
-        results = [draft.event for draft in run("roll") if hasattr(draft.event, "needs")]
+        results = [event for event in run("roll") if hasattr(event, "needs")]
         return (
             any(each.roll >= each.needs for each in results),
             sum(each.raps for each in results),

@@ -82,13 +82,13 @@ class _Comparing(Deciding[Any]):
     """Compares each event as it is emitted, since an old one is upcast with the state just before it."""
 
     def __init__(self, projection: Projection[Any], stored: list[Event], rules: int) -> None:
-        super().__init__(projection.decider, projection.state, dice.StoredDice(stored), silent=True)
+        super().__init__(projection.decider, projection.state, dice.StoredDice(stored))
         self.stored, self.rules = stored, rules
         self.matching = 0
         """How many events have been the same as those stored, from the first on."""
 
     def emit(self, event: Event) -> None:
-        if self.matching == len(self.drafts) < len(self.stored):
+        if self.matching == len(self.events) < len(self.stored):
             with suppress(LookupError):  # The stored event is about something that this state does not have.
                 stored = upcast_event(self.state, self.stored[self.matching])
                 self.matching += stored == (as_told_in_0001(event) if self.rules == 1 else event)
@@ -106,7 +106,7 @@ def _difference(
         deciding.decide(stored_command(projection.decider, projection.state, commanded))
     except Refusal as refusal:
         return Fault(records[0].seq, f"its command is refused. {refusal}{newer}")
-    if deciding.matching == len(deciding.drafts) == len(stored):
+    if deciding.matching == len(deciding.events) == len(stored):
         return None
-    one_differs = deciding.matching < min(len(deciding.drafts), len(stored))
+    one_differs = deciding.matching < min(len(deciding.events), len(stored))
     return Fault(records[1 + deciding.matching if one_differs else 0].seq, f"the rules give another result.{newer}")

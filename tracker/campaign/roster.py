@@ -79,7 +79,7 @@ class Enrol(Decision, frozen=True, tag="enrol"):
         for entry in self.entries:
             who = exactly.get((entry.system, entry.name)) or known.get((entry.system, name_key(entry.name)))
             old = roster[who] if who else Sheet(entry.name, npc=self.npc_unless_said)
-            sheet, new_id = entry.applied_to(old), self.first_id + len(deciding.drafts)
+            sheet, new_id = entry.applied_to(old), self.first_id + len(deciding.events)
             if not who or name_key(sheet.name) != name_key(old.name):
                 if (entry.system, name_key(sheet.name)) in known:
                     raise Refusal(f"{sheet.name} is already on the roster. Choose another name.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.common import Answers, Encoding, as_line, opened, subcommand
+from tracker.cli.common import Answers, Encoding, Fight, Json, as_line, opened, subcommand
 
 app = typer.Typer()
 
@@ -80,6 +80,48 @@ def odds(
 
     with opened(context) as session:
         console.show(rows.of_panels(preview.odds(session, as_line(command, session.verbs), versus)()))
+
+
+@subcommand(app, 'simulate --versus "set Robot dp=120"')
+def simulate(
+    context: typer.Context,
+    fight: Fight = "",
+    at: Annotated[int | None, typer.Option(metavar="SEQ", help="From just after this event's command.")] = None,
+    set_up: Annotated[bool, typer.Option("--set-up", help="From before its first round or roll.")] = False,
+    given: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COMMANDS", help='Changes to make first, such as "tactics heroes team; heal Ada 5".'),
+    ] = None,
+    versus: Annotated[
+        list[str] | None, typer.Option(metavar="COMMANDS", help="More changes, for a second version to compare.")
+    ] = None,
+    runs: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many plays.")] = 5000,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same answer.")] = 1,
+    rounds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="Give a play up after so many.")] = 100,
+    cores: Annotated[int, typer.Option(metavar="N", min=0, max=60, help="With 0, as many as will help.")] = 0,
+    json: Json = False,
+) -> None:
+    """Play a fight to its end many times, and show who wins. Nothing is stored."""
+    from events.refusal import Refusal
+    from events.store.log import END
+    from tracker.cli import console
+    from tracker.simulation.request import Request, prepare
+    from tracker.simulation.runs import run
+    from tracker.views import simulation
+
+    if set_up and at is not None:
+        raise Refusal("Give --at or --set-up: only one of them.")
+    with opened(context, doing="Simulating") as session:
+        upto = END if at is None else session.log.record(at).seq
+        number = session.fight_named(fight, upto=upto)
+        changes = "\n".join(given or ()), "\n".join(versus or ())
+        moment, asked = prepare(session, Request(number, upto, set_up, *changes, runs, seed, rounds))
+        for results in run(asked, cores):
+            session.log.progress(results.runs, runs)
+    if json:
+        console.show_json(simulation.as_json(asked, results, moment))
+    else:
+        console.show(simulation.page(asked, results, moment))
 
 
 @subcommand(app, "verbs attack")

@@ -1,6 +1,6 @@
 """The two halves of every command: `decide` gives its events, and `evolve` changes the state by each of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar, get_type_hints
@@ -17,6 +17,7 @@ from tracker.engine.state import State
 from tracker.language.verbs import Command, typeable
 
 S = TypeVar("S", bound=State)
+T = TypeVar("T")
 H = TypeVar("H", bound=Callable[..., Any])
 
 Draw = Callable[[Id, int], int]
@@ -112,29 +113,49 @@ class Deciding(Generic[S]):
     After a refusal that state is half changed, and has to be thrown away.
     """
 
-    def __init__(self, decider: Decider[S], state: S, draw: Draw, *, silent: bool = False) -> None:
+    def __init__(self, decider: Decider[S], state: S, draw: Draw) -> None:
         self.decider = decider
         self.state = state
         self.draw = draw
-        self.silent = silent
+        self.events: list[Event] = []
+        self.shaken: list[Id] = []
+        """Whom those of its events that bear on standing are about."""
+        self._evolvers = decider.evolve
+
+    def emit(self, event: Event) -> None:
+        self._evolvers[type(event)](self.state, event)
+        self.events.append(event)
+        if event.bears_on_standing:
+            self.shaken.append(event.who)  # type: ignore[attr-defined]
+
+    def recall(self, key: Hashable, work: Callable[..., T], *arguments: object) -> T:
+        """For work whose result follows from `key`, the settings, and the sheets apart from their wounds and points.
+
+        A simulation changes no setting and edits no sheet, so it can do such work once for all its plays.
+        """
+        return work(*arguments)
+
+    def decide(self, command: Decision) -> None:
+        self.decider.decide(self, command)
+
+
+class Telling(Deciding[S]):
+    """Also puts each event into words, for the GM and for the players."""
+
+    def __init__(self, decider: Decider[S], state: S, draw: Draw) -> None:
+        super().__init__(decider, state, draw)
         self.drafts: list[Draft] = []
 
     def emit(self, event: Event) -> None:
+        super().emit(event)
         state = self.state
-        self.decider.evolve.fold(state, (event,))
-        if self.silent:
-            self.drafts.append(Draft(event, state.round, ""))
-            return
         teller, gm = self.decider.tell[type(event)], Audience(state)
         public = teller(Audience(state, players=True), event) if state.is_public(event) else ""
         self.drafts.append(Draft(event, state.round, teller(gm, event), public, "\n".join(gm.named)))
-
-    def decide(self, command: Decision) -> list[Draft]:
-        self.decider.decide(self, command)
-        return self.drafts
 
     def decide_with_heading(self, command: Decision, line: str) -> list[Draft]:
         """All that the log keeps of a command: the command itself, then its events."""
         inputs = msgspec.Raw(msgspec.json.encode(command))
         heading = Draft(Commanded(line, inputs, self.decider.version, command.automatic), self.state.round, line)
-        return [heading, *self.decide(command)]
+        self.decide(command)
+        return [heading, *self.drafts]

@@ -25,7 +25,7 @@ class Dice(Struct, frozen=True):
         return " ".join(f"d{sides}" for sides in self.sides)
 
     def roll(self, die: Callable[[int], int], stop_at: int | None) -> list[int]:
-        return [die(sides) for sides in self.sides]
+        return list(map(die, self.sides))
 
     def sides_of(self, faces: Sequence[int]) -> tuple[int, ...]:
         """The die that shows each face, refusing a number of faces that these dice cannot give."""

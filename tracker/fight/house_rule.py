@@ -17,4 +17,5 @@ class HouseRule(Struct, frozen=True, eq=False):
     help: str
 
     def __call__(self, fight: Fight) -> str:
-        return fight.settings.get(self.SECTION, {}).get(self.key, self.choices[0])
+        chosen = fight.settings.get(self.SECTION)
+        return chosen.get(self.key, self.choices[0]) if chosen else self.choices[0]

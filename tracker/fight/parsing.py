@@ -1,6 +1,8 @@
 """From a typed line to a command, with its names resolved."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -9,8 +11,22 @@ from tracker import limits, text
 from tracker.fight import kept_attacks
 from tracker.fight.parse_context import ParseContext
 from tracker.language import parser
+from tracker.language.completion import verb_of
 from tracker.language.matching import pick
 from tracker.language.verbs import Command, describe
+
+# Up to a semicolon that is outside quotes and has a space after it. In a note it needs a space before it too.
+_COMMAND = re.compile(r'((?:"[^"]*"|[^;]|;(?!\s))*+)(?:;\s+|$)')
+_PROSE_COMMAND = re.compile(r"(.*?)(?:\s;\s+|$)")
+
+
+def commands_in(line: str, verbs: Mapping[str, type[Command]]) -> Iterator[str]:
+    """Of a line that has several, with semicolons between."""
+    while line:
+        verb = verb_of(line, verbs)
+        match = cast(re.Match[str], (_PROSE_COMMAND if verb and verb.takes_prose else _COMMAND).match(line))
+        yield match[1].strip()
+        line = line[match.end() :]
 
 
 def is_command(line: str) -> bool:

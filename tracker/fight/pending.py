@@ -1,13 +1,13 @@
 """What the table is waiting on."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from events.base import Id
 from events.fight import INITIATIVE
 from tracker.engine.dice import Dice
 
 
-class Pending(NamedTuple):
+class Pending(Struct, frozen=True, gc=False):
     kind: str
     who: Id
     what: str

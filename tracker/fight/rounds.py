@@ -1,11 +1,13 @@
 """Rounds, and turns in initiative order."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import filterfalse
 
 from events.base import Id
 from events.fight import INITIATIVE, EffectEnded, InitiativeSet, Rolled, RoundBegan, TurnBegan
 from events.refusal import Refusal
+from tracker import limits
 from tracker.engine.decider import Deciding
 from tracker.fight.state import Combatant, Fight, Initiative
 from tracker.fight.system import F, Rank, Referee, system_of
@@ -16,7 +18,7 @@ def begin_round(deciding: Deciding[F]) -> None:
     fight = deciding.state
     if not fight.combatants:
         raise Refusal("Nobody is in the fight yet. Use `add NAME` or `join NAME` first.")
-    for combatant in fight.combatants.values():
+    for combatant in fight.under_effects():
         for effect in combatant.effects:
             if 0 < effect.last_round <= fight.round:
                 why = "its time is up" if effect.until or effect.through else "its rounds ran out"
@@ -38,7 +40,7 @@ class InitiativeReferee(Referee[F]):
     """Turns go down the count. Who is next is worked out afresh each time, so a fall or an arrival skips nobody."""
 
     @abstractmethod
-    def initiative_from(self, fight: F, combatant: Combatant, roll: int) -> tuple[Initiative, str]:
+    def initiative_from(self, deciding: Deciding[F], combatant: Combatant, roll: int) -> tuple[Initiative, str]:
         """With its working."""
 
     @abstractmethod
@@ -81,26 +83,32 @@ class InitiativeReferee(Referee[F]):
             combatant.id not in fight.initiative and combatant.id not in fight.done and self.can_act(fight, combatant)
         )
 
-    def _sharing_a_roll(self, fight: F, combatant: Combatant) -> Iterator[Combatant]:
+    def _sharing_a_roll(self, fight: F, combatant: Combatant) -> list[Combatant]:
         """Those of their squad who have no count yet. Someone whose roll is to be witnessed makes their own."""
         if not combatant.squad or combatant.id in fight.commitments:
-            yield combatant
-            return
-        for each in fight.combatants.values():
-            if (
-                each.squad == combatant.squad
-                and each.id not in fight.commitments
-                and self._lacks_initiative(fight, each)
-            ):
-                yield each
+            return [combatant]
+        squad = (each for each in fight.combatants.values() if each.squad == combatant.squad)
+        return [each for each in squad if each.id not in fight.commitments and self._lacks_initiative(fight, each)]
 
     def unrolled(self, fight: F, who: Id | None = None) -> list[Combatant]:
         """Those who owe initiative: of everyone, or of just this one. A squad's first member owes it for all."""
         if not fight.round:
             return []
-        asked = fight.combatants.values() if who is None else filter(None, [fight.combatants.get(who)])
-        lacking = (each for each in asked if self._lacks_initiative(fight, each))
-        return [each for each in lacking if not each.squad or next(self._sharing_a_roll(fight, each)) is each]
+        owing, squads = [], set()
+        asked = fight.combatants if who is None else self._with_their_squad(fight, who)
+        for one in filterfalse(fight.initiative.__contains__, asked):
+            each = fight.combatants[one]
+            if each.out or not self._lacks_initiative(fight, each):
+                continue
+            squad = 0 if each.id in fight.commitments else each.squad
+            if squad not in squads and who in (None, each.id):
+                owing.append(each)
+            if squad:
+                squads.add(squad)
+        return owing
+
+    def _with_their_squad(self, fight: F, who: Id) -> list[Id]:
+        return [each.id for each in self._sharing_a_roll(fight, fight[who])] if who in fight.combatants else []
 
     def slots(self, fight: F) -> dict[Id, tuple[Rank, int]]:
         """A team goes with its slowest member."""
@@ -120,20 +128,36 @@ class InitiativeReferee(Referee[F]):
         return [*counted, *((who, None) for who in fight.combatants if who not in slots)]
 
     def up_next(self, fight: F, after: tuple[Id, ...] = ()) -> tuple[Id, ...]:
-        waiting = {
-            who: slot
-            for who, slot in self.slots(fight).items()
-            if who not in fight.done and who not in after and self.can_act(fight, fight.combatants[who])
-        }
-        first = min(waiting.values(), default=None)
-        return tuple(who for who in fight.combatants if who in waiting and waiting[who] == first)
+        waiting = (fight.initiative.keys() & fight.combatants.keys()).difference(fight.done, after)
+        if self.teams(fight):
+            slots = self.slots(fight)
+            ranks = {who: slots[who][0] for who in waiting if self.can_act(fight, fight[who])}
+        else:
+            highest = self._on_the_highest_count(fight, waiting)
+            if len(highest) < 2:  # There is no tie to break.
+                return tuple(highest)
+            ranks = {who: self.rank(fight[who], fight.initiative[who]) for who in highest}
+        first = min(ranks.values(), default=None)
+        sharing = [who for who, rank in ranks.items() if rank == first]
+        return tuple(sharing if len(sharing) < 2 else filter(set(sharing).__contains__, fight.combatants))
+
+    def _on_the_highest_count(self, fight: F, waiting: Iterable[Id]) -> list[Id]:
+        """Of those who can act."""
+        highest = -limits.NUMBER
+        first: list[Id] = []
+        for who in waiting:
+            count = fight.initiative[who].count
+            if count >= highest and self.can_act(fight, fight.combatants[who]):
+                if count > highest:
+                    highest, first = count, []
+                first.append(who)
+        return first
 
     def set_initiative(self, deciding: Deciding[F], who: Id, roll: Rolled) -> None:
         fight = deciding.state
         now = self.slots(fight).get(fight.turn[0]) if fight.turn else None
-        sharing = [fight[who]] if roll.source == "witnessed" else list(self._sharing_a_roll(fight, fight[who]))
-        for each in sharing:
-            initiative, working = self.initiative_from(fight, each, roll.total)
+        for each in [fight[who]] if roll.source == "witnessed" else self._sharing_a_roll(fight, fight[who]):
+            initiative, working = self.initiative_from(deciding, each, roll.total)
             missed = now is not None and self.rank(each, initiative) < now[0]
             deciding.emit(
                 InitiativeSet(each.id, initiative.count, initiative.base, working, missed, action_id=roll.action_id)
@@ -142,10 +166,10 @@ class InitiativeReferee(Referee[F]):
     def _begin_turn(self, deciding: Deciding[F], who: tuple[Id, ...], after: tuple[Id, ...]) -> None:
         """The helpless whose count it passes have lost their turn, even if they are freed later in the round."""
         fight = deciding.state
-        helpless = [each.id for each in fight.combatants.values() if each.helpless and each.id not in fight.done]
-        slots = self.slots(fight) if helpless else {}
-        lost = (one for one in helpless if one in slots and slots[one] < slots[who[0]] and one not in after)
-        deciding.emit(TurnBegan(who, (*after, *lost)))
+        if helpless := [each.id for each in fight.under_effects() if each.helpless and each.id not in fight.done]:
+            slots = self.slots(fight)
+            after += tuple(one for one in helpless if one in slots and slots[one] < slots[who[0]] and one not in after)
+        deciding.emit(TurnBegan(who, after))
 
     def reorder(self, deciding: Deciding[F]) -> None:
         """Give the turn to whoever is first, without ending anyone's."""

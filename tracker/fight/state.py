@@ -1,5 +1,8 @@
 """A fight as its events have left it. Only `evolve` changes it."""
 
+from collections.abc import Iterator
+from operator import attrgetter
+
 from msgspec import Struct
 
 from events.base import Event, Id
@@ -12,6 +15,9 @@ from tracker.sheet.tallies import added, difference
 
 GM: Id = 0
 """Rolls that belong to no combatant."""
+
+
+_has_effects = attrgetter("effects")
 
 
 def group_of(name: str) -> str:
@@ -80,11 +86,15 @@ class Combatant(Sheet, kw_only=True):
     @property
     def takes_turns(self) -> bool:
         """Someone who is helpless only until their own turn starts still has that turn."""
-        return self.standing and not any(each.helpless and each.until != self.id for each in self.effects)
+        if self.out or self.object:
+            return False
+        return not self.effects or not any(each.helpless and each.until != self.id for each in self.effects)
 
     def is_shut_down(self, name: str, group: str = "") -> bool:
+        if not self.shut_down:
+            return False
         off = {(name_key(each), name_key(its_group)) for each, its_group in self.shut_down}
-        return bool(off) and not off.isdisjoint([(name_key(name), name_key(group)), (name_key(group), "")])
+        return not off.isdisjoint([(name_key(name), name_key(group)), (name_key(group), "")])
 
     @property
     def group(self) -> str:
@@ -146,6 +156,10 @@ class Fight(State, kw_only=True):
         """A fight may be set up weeks ahead, so it is kept back until its first round, roll or declared action."""
         return not (self.round or self.begun)
 
+    def forget_the_tables_dice(self) -> None:
+        """For playing on apart from the real fight, whose undone dice and secrets are still to come up there."""
+        self.undone_dice, self.commitments = {}, {}
+
     def configure(self, setting: Setting) -> None:
         self.settings.setdefault(setting.section, {})[setting.key] = setting.value
 
@@ -158,7 +172,8 @@ class Fight(State, kw_only=True):
         return self.last_action_id + 1
 
     def note_action_id(self, action_id: int) -> None:
-        self.last_action_id = max(self.last_action_id, action_id)
+        if action_id > self.last_action_id:
+            self.last_action_id = action_id
 
     @property
     def new_id(self) -> Id:
@@ -168,6 +183,9 @@ class Fight(State, kw_only=True):
     def standing(self) -> list[Combatant]:
         return [each for each in self.combatants.values() if each.standing]
 
+    def under_effects(self) -> Iterator[Combatant]:
+        return filter(_has_effects, self.combatants.values())
+
     def able_to_act(self, who: Id) -> Combatant:
         """Someone who is in a state to act."""
         combatant = self[who]
@@ -176,7 +194,7 @@ class Fight(State, kw_only=True):
         if combatant.out:
             way_back = "`back` brings them in again" if combatant.stated_out else "`set` or `undo` brings them back"
             raise Refusal(f"{combatant.name} is {combatant.out}, and cannot act. {way_back}.")
-        if combatant.helpless:
+        if combatant.effects and combatant.helpless:
             raise Refusal(f"{combatant.name} is helpless ({combatant.helpless}), and cannot act. `clear` lifts that.")
         return combatant
 

@@ -20,12 +20,12 @@ from tracker.fight.house_rule import HouseRule
 from tracker.fight.pending import Pending
 from tracker.fight.posts import Reader
 from tracker.fight.state import Combatant, Fight
+from tracker.fight.tactics import Tactician
 from tracker.sheet.fields import Fields
 from tracker.sheet.stat_blocks import SheetReader
 
 F = TypeVar("F", bound=Fight)
 _PACKAGE = "tracker.systems"
-
 Rank = tuple[int, ...]
 """Sorts first to act first. Those of one rank share a turn."""
 
@@ -38,7 +38,14 @@ class Referee(ABC, Generic[F]):
         """Oldest first. Given `who`, it may leave out what others owe, where that is quicker."""
 
     def owed_by(self, fight: F, who: Id, what: str) -> Pending | None:
-        return next((owed for owed in self.owed(fight, who) if owed.who == who and owed.what == what), None)
+        for owed in self.owed(fight, who):
+            if owed.who == who and owed.what == what:
+                return owed
+        return None
+
+    def with_numbers(self, fight: F, owed: list[Pending]) -> list[Pending]:
+        """Adds what each roll needs, which only the views ask for."""
+        return owed
 
     def offers(self, fight: F) -> list[Pending]:
         return []
@@ -196,6 +203,8 @@ class System(Decider[F], kw_only=True):
     post_reader: Reader | None = None
     sheet_reader: Callable[[], SheetReader] = SheetReader
     """A function, so that a launch does not wait for the reader's patterns to be compiled."""
+    tactician: Callable[[], type[Tactician[F, Any]]] | None = None
+    """Likewise a function. Without one, its fights cannot be simulated."""
     newcomer: Mapping[str, int] = {}
     """What a player's character starts with."""
     first_steps: Sequence[str]
@@ -215,31 +224,47 @@ class System(Decider[F], kw_only=True):
             raise Refusal(f"{fight.name} has ended. `undo` reopens it, and `fight` starts another.")
         command.decide(deciding)
         if not fight.ended:
-            emit_knockouts(deciding, *fight.combatants)
-            self.referee.settle(deciding)
-            while _end_effects_at_their_turn(deciding, self.referee):
-                self.referee.settle(deciding)
+            self.follow_up(deciding)
+
+    def follow_up(self, deciding: Deciding[F]) -> None:
+        """What follows any command."""
+        referee = self.referee
+        if deciding.shaken:
+            emit_knockouts(deciding, *[each.id for each in shaken_in_order(deciding)])
+        referee.settle(deciding)
+        while _end_effects_at_their_turn(deciding, referee):
+            referee.settle(deciding)
 
 
 def _end_effects_at_their_turn(deciding: Deciding[F], referee: Referee[F]) -> bool:
     """Says whether any ended. One whose turn never comes ends with its round."""
-    fight, emitted = deciding.state, len(deciding.drafts)
-    for combatant in fight.combatants.values():
+    fight, any_ended = deciding.state, False
+    for combatant in fight.under_effects():
         for effect in combatant.effects:
             whose = effect.until or effect.through
             if not whose or effect.last_round != fight.round:
                 continue
             if referee.turn_has_passed(fight, whose) or (effect.until and referee.is_acting(fight, whose)):
                 deciding.emit(EffectEnded(combatant.id, effect.name, "its time is up", effect.reminder))
-    return len(deciding.drafts) > emitted
+                any_ended = True
+    return any_ended
+
+
+def shaken_in_order(deciding: Deciding[F]) -> list[Combatant]:
+    """Those whom its events so far may have put out or brought back, in the order of the fight."""
+    combatants = deciding.state.combatants
+    shaken = combatants.keys() & deciding.shaken
+    return [combatants[who] for who in (filter(shaken.__contains__, combatants) if len(shaken) > 1 else shaken)]
 
 
 def emit_knockouts(deciding: Deciding[F], *who: Id) -> None:
     """Record that wounds have put someone out, or no longer do."""
-    out = system_of(deciding.state).referee.out
-    for combatant in map(deciding.state.__getitem__, who):
-        if (how := combatant.stated_out or out(deciding.state, combatant)) != combatant.out:
-            deciding.emit(WentOut(combatant.id, how) if how else CameBack(combatant.id))
+    fight = deciding.state
+    referee = load(fight.system).referee
+    for one in who:
+        combatant = fight[one]
+        if (how := combatant.stated_out or referee.out(fight, combatant)) != combatant.out:
+            deciding.emit(WentOut(one, how) if how else CameBack(one))
 
 
 @cache

@@ -104,7 +104,7 @@ class Timeline:
                 raise Corrupt(f"Event #{first_event_of(stream)} branches from a later fight. Run `verify`.")
             fight = self.fight(started.branch.fight, started.branch.seq)
             fight.id, fight.name, fight.private, fight.ended = stream, started.name, True, False
-            fight.undone_dice, fight.commitments = {}, {}
+            fight.forget_the_tables_dice()
         else:
             fight = system.state(id=stream, name=started.name, system=started.system)
             for setting in started.defaults:

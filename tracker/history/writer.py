@@ -14,7 +14,7 @@ from events.store.filter import Filter
 from events.store.log import Log
 from tracker.campaign.state import Campaign
 from tracker.engine import dice
-from tracker.engine.decider import Deciding, Decision, Draw
+from tracker.engine.decider import Decision, Draw, Telling
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Fight
 from tracker.history.timeline import Projection, Timeline
@@ -107,7 +107,7 @@ class Writer:
     def decide_and_append(self, stream: int, command: Decision, line: str) -> None:
         projection = self.projection(stream)
         del self._projections[stream]  # A refusal leaves the state half changed, so only success puts it back.
-        drafts = Deciding(projection.decider, projection.state, self.draw).decide_with_heading(command, line)
+        drafts = Telling(projection.decider, projection.state, self.draw).decide_with_heading(command, line)
         self.append(stream, drafts)
         self._projections[stream] = projection
         self.timeline.snapshot_if_due(projection, self.tip.seq, len(drafts))

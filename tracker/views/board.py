@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from events.base import Id
 from events.names import same_name
 from events.refusal import Refusal
@@ -68,9 +70,12 @@ class Board:
     @cached_property
     def pending(self) -> list[Pending]:
         """What is owed, then what is on offer."""
+        if self.fight.ended:
+            return []
         referee, audience = self.system.referee, self.audience
         try:
-            pending = [] if self.fight.ended else [*referee.owed(self.fight), *referee.offers(self.fight)]
+            owed = referee.with_numbers(self.fight, list(referee.owed(self.fight)))
+            pending = [*owed, *referee.offers(self.fight)]
         except Refusal:  # Between two events of one command, someone may be gone who still owes a roll.
             return []
         # An offer shows that there are points to spend.
@@ -80,7 +85,7 @@ class Board:
     def _unexplained(self, pending: Pending) -> Pending:
         """Players are told the number for their own save, unless its source is hidden, and never its working."""
         own_save = pending.tells_needs and self.audience.knows(pending.who) and self.audience.sees(*pending.against)
-        return pending._replace(needs=pending.needs if own_save else None, working="")
+        return replace(pending, needs=pending.needs if own_save else None, working="")
 
     @property
     def owed(self) -> list[Pending]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from events.fight import Rolled
 from events.refusal import Refusal
-from tracker.engine.decider import Deciding, Decision
+from tracker.engine.decider import Decision, Telling
 from tracker.engine.dice import no_dice
 from tracker.fight.parsing import read_command, tidy
 from tracker.fight.posts import LEAVE_OUT, Fate, Reading
@@ -42,7 +42,7 @@ def read(
     for number, reading in enumerate(readings):
         if number in corrected:
             reading = reading._replace(line=corrected[number], shown=corrected[number] or "you emptied its command")
-        deciding = Deciding(context.system, state.copy(), no_dice) if reading.line and number not in unclear else None
+        deciding = Telling(context.system, state.copy(), no_dice) if reading.line and number not in unclear else None
         try:
             if deciding:
                 scope = replace(context, current=deciding.state, pasted=reading.pasted)
@@ -57,7 +57,7 @@ def read(
     return tried
 
 
-def _said(deciding: Deciding[Any]) -> list[str]:
+def _said(deciding: Telling[Any]) -> list[str]:
     """The heading has its roll already."""
     return [each.headline for each in deciding.drafts if each.text and not isinstance(each.event, Rolled)]
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from tracker.fight.params import Group
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.pending import Pending
 from tracker.fight.state import Fight
-from tracker.fight.system import F, system_of
+from tracker.fight.system import F, load, system_of
 from tracker.language.params import Number, Param, Placement
 from tracker.language.words import Word, quote
 
@@ -49,9 +49,16 @@ def owed_rolls(fight: Fight, *who: Id) -> list[tuple[Pending, Dice]]:
     return [(each, each.dice) for each in owed if each.dice and (each.who in named or not named)]
 
 
-def rolled(owed: Pending, dice: Dice, faces: Sequence[int], source: Source = "table") -> Rolled:
+@lru_cache(4096)
+def _read(dice: Dice, faces: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...], int]:
+    """The die of each face, the faces, and their total."""
     dice.check_faces(faces)
-    return Rolled(owed.who, owed.what, source, dice.sides_of(faces), tuple(faces), dice.total(faces))
+    return dice.sides_of(faces), faces, dice.total(faces)
+
+
+def rolled(owed: Pending, dice: Dice, faces: Sequence[int], source: Source = "table") -> Rolled:
+    sides, faces, total = _read(dice, tuple(faces))
+    return Rolled(owed.who, owed.what, source, sides, faces, total)
 
 
 def emit_roll(deciding: Deciding[F], owed: Pending, roll: Rolled) -> Rolled:
@@ -61,7 +68,7 @@ def emit_roll(deciding: Deciding[F], owed: Pending, roll: Rolled) -> Rolled:
         raise needs_word(fight, roll.who)
     roll = replace(roll, action_id=owed.action_id or fight.new_action_id, cause=owed.cause)
     deciding.emit(roll)
-    system_of(fight).referee.answer(deciding, owed, roll)
+    load(fight.system).referee.answer(deciding, owed, roll)
     return roll
 
 
@@ -87,8 +94,10 @@ def _known_faces_first(known: Mapping[int, Sequence[int]], otherwise: Callable[[
 
 def program_roll(deciding: Deciding[F], owed: Pending, dice: Dice, stop_at: int | None = None) -> Rolled:
     """Dice that were undone come up again before any new ones."""
-    fight = deciding.state
-    faces = dice.roll(_known_faces_first(fight.undone_dice_of(owed.who), partial(deciding.draw, owed.who)), stop_at)
+    fight, die = deciding.state, partial(deciding.draw, owed.who)
+    if not fight.undone_dice:
+        return rolled(owed, dice, dice.roll(die, stop_at), "program")
+    faces = dice.roll(_known_faces_first(fight.undone_dice_of(owed.who), die), stop_at)
     return replace(rolled(owed, dice, faces, "program"), reused=has_undone_dice(fight, owed.who, dice))
 
 

@@ -51,12 +51,12 @@ class Skip(Decision, frozen=True, tag="skip"):
     who: Annotated[tuple[Id, ...], Group("who is excused", or_gm=True, fallen="all")]
 
     def decide(self, deciding: Deciding[Fight]) -> None:
-        fight, referee, emitted = deciding.state, system_of(deciding.state).referee, len(deciding.drafts)
+        fight, referee, emitted = deciding.state, system_of(deciding.state).referee, len(deciding.events)
         for who in self.who:
             for owed in [owed for owed in referee.owed(fight, who) if owed.who == who]:
                 deciding.emit(Waived(who, owed.what, action_id=owed.action_id))
                 referee.waive(deciding, owed)
-        if len(deciding.drafts) == emitted:
+        if len(deciding.events) == emitted:
             who_owes = f"{fight.name_of(self.who[0])} owes" if len(self.who) == 1 else "They owe"
             raise Refusal(f"{who_owes} nothing to skip. `next` ends a turn.")
 

@@ -1,9 +1,8 @@
 """The `amend` verb: corrects one old command, and decides the rest of that fight again with the dice that it had."""
 
-import re
 from collections.abc import Iterator
 from random import Random
-from typing import Annotated, NamedTuple, Self, cast
+from typing import Annotated, NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -12,10 +11,10 @@ from events.chain import CAMPAIGN, Draft, Tip
 from events.fight import Added
 from events.history import Rewound
 from events.refusal import Refusal
-from tracker.engine.decider import Deciding, Decision, Draw
+from tracker.engine.decider import Decision, Draw, Telling
 from tracker.engine.dice import StoredDice, no_dice
 from tracker.fight.parse_context import ParseContext
-from tracker.fight.parsing import read_unbound
+from tracker.fight.parsing import commands_in, read_unbound
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.fight.verbs.commitments import Commit
@@ -28,7 +27,6 @@ from tracker.history.amend.old_commands import OldCommand, commands_from
 from tracker.history.jumps import tell_jump
 from tracker.history.published_secrets import published_secrets
 from tracker.history.writer import HistoryCommand, Writer
-from tracker.language.completion import verb_of
 from tracker.language.params import Choice, Flag, Number, RestOfCommand
 from tracker.language.words import quote
 from tracker.prose import counted, listed, shown
@@ -36,9 +34,6 @@ from tracker.sheet.edits import changes_between, tell_changes
 
 PREVIEW_HEADING = "Nothing is stored yet. This would change:"
 OUTCOME_HEADING = "With the program's dice, the amendment has changed:"
-# Up to a semicolon that is outside quotes and has a space after it. In a note it needs a space before it too.
-_COMMAND = re.compile(r'((?:"[^"]*"|[^;]|;(?!\s))*+)(?:;\s+|$)')
-_PROSE_COMMAND = re.compile(r"(.*?)(?:\s;\s+|$)")
 
 
 class AmendPreview(NamedTuple):
@@ -139,7 +134,7 @@ class Amend(HistoryCommand, frozen=True, tag="amend"):
             history.close_commitment_of(replaced)
         dice, roster = StoredDice(old_events), writer.timeline.campaign(at).roster
         ids = {event.sheet.name: event.who for event in old_events if isinstance(event, Added)}
-        for number, line in enumerate(_split(self.command, history)):
+        for number, line in enumerate(commands_in(self.command, history.system.verbs)):
             fight = history.state
             context = ParseContext(fight, roster, first_id=max(history.before.new_id, fight.new_id), replaced=ids)
             command = _read(line, context)
@@ -156,14 +151,6 @@ class Amend(HistoryCommand, frozen=True, tag="amend"):
             history.changes += differences([] if number else old_records, drafts)
             ids = {name: who for name, who in ids.items() if who not in history.state.combatants}
         history.free(dice)
-
-
-def _split(commands: str, history: NewHistory) -> Iterator[str]:
-    while commands:
-        verb = verb_of(commands, history.system.verbs)
-        match = cast(re.Match[str], (_PROSE_COMMAND if verb and verb.takes_prose else _COMMAND).match(commands))
-        yield match[1].strip()
-        commands = commands[match.end() :]
 
 
 def _read(line: str, context: ParseContext) -> Decision:
@@ -203,5 +190,7 @@ def _roster_changes(writer: Writer, after: Fight) -> list[str]:
     if not command:
         return []
     campaign = writer.projection(CAMPAIGN)
-    drafts = Deciding(campaign.decider, campaign.state.copy(), no_dice).decide(command)
+    telling = Telling(campaign.decider, campaign.state.copy(), no_dice)
+    telling.decide(command)
+    drafts = telling.drafts
     return [draft.text for draft in drafts if isinstance(draft.event, CharacterSaved)]

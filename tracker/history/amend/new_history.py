@@ -12,7 +12,7 @@ from events.chain import Draft, Record
 from events.fight import Rolled, Witnessed
 from events.history import Amended, Rewound
 from events.refusal import Refusal
-from tracker.engine.decider import Deciding, Decision, Draw
+from tracker.engine.decider import Decision, Draw, Telling
 from tracker.engine.dice import StoredDice
 from tracker.fight.pending import Pending
 from tracker.fight.rounds import StillOwed
@@ -75,7 +75,7 @@ class NewHistory:
             return self._extra_dice.peek(self._roller(who), who, sides, skipping=extra[who, sides] - 1)
 
         try:
-            heading, *drafts = Deciding(self.system, self.state, draw).decide_with_heading(command, line)
+            heading, *drafts = Telling(self.system, self.state, draw).decide_with_heading(command, line)
         except Refusal:
             self._restore_state()
             raise

@@ -37,7 +37,7 @@ class Entry:
         self.first_dice = tuple(self.dice)
 
     def __str__(self) -> str:
-        before = when(self.changes, f" ({dice.grouped(self.first_dice)}, {', '.join(self.changes)})")
+        before = f" ({dice.grouped(self.first_dice)}, {', '.join(self.changes)})" if self.changes else ""
         return f"{self.label} {dice.grouped(self.dice) or 'used up'}{before}".strip()
 
     def change(self, how: str, why: str = "") -> None:

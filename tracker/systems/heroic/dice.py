@@ -1,8 +1,7 @@
 """Dice by size, and which of a rolled pool make the total and the effect."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import combinations, islice
+from itertools import combinations, groupby, islice
 from typing import NamedTuple
 
 from events.heroic import Terms
@@ -46,7 +45,8 @@ def names(sizes: Iterable[int]) -> str:
 
 
 def grouped(sizes: Iterable[int]) -> str:
-    return " ".join(f"{count if count > 1 else ''}d{size}" for size, count in sorted(Counter(sizes).items()))
+    alike = ((size, len(list(same))) for size, same in groupby(sorted(sizes)))
+    return " ".join([f"{count if count > 1 else ''}d{size}" for size, count in alike])
 
 
 def check_size(size: int) -> int:

@@ -37,6 +37,7 @@ def read(text: str) -> WrittenDice:
     return read_typed(text)
 
 
+@lru_cache(256)
 def pool(text: str) -> tuple[int, ...]:
     """Dice and nothing else."""
     written = read(text)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from events.base import Id
 from events.names import name_key
@@ -18,11 +19,15 @@ def is_a_power(trait: Ability) -> bool:
     return not standard_group(trait.group) and trait.group not in (ASSET, STRESS, COMPLICATION)
 
 
+_TRAUMAS = tuple(f"{kind}-trauma" for kind in sheet.STRESSES)
+
+
 def weaknesses(fight: HeroicFight, foe: Id) -> Iterator[Ability]:
     """Their stress, trauma and complications, as these stood when the round began."""
-    opening = fight.opening.get(foe, {})
-    for key in (*sheet.STRESSES, *(f"{kind}-trauma" for kind in sheet.STRESSES)):
-        yield new_trait(key, (opening.get(key, sheet.rated(fight[foe], key)),), STRESS)
+    opening, combatant = fight.opening.get(foe, {}), fight[foe]
+    for key in (*sheet.STRESSES, *_TRAUMAS):
+        if key in opening or key in combatant.stats:
+            yield new_trait(key, (opening.get(key, sheet.rated(combatant, key)),), STRESS)
     for name, size in fight.complications.get(foe, {}).items():
         yield new_trait(name, (opening.get(name, size),), COMPLICATION)
 
@@ -66,8 +71,9 @@ def from_the_datafile(fight: HeroicFight, who: Id) -> list[Ability]:
     """The Affiliation that fits their side, and their largest trait of each other group."""
     combatant = fight[who]
     working = (each for each in own_traits(fight, who) if not combatant.is_shut_down(each.name, each.group))
-    allies = sum(each.side_key == combatant.side_key for each in fight.standing)
-    fitting = abilities.AFFILIATIONS[min(max(allies, 1), 3) - 1]
+    side = combatant.side_key
+    allies = (each for each in fight.combatants.values() if each.standing and each.side_key == side)
+    fitting = abilities.AFFILIATIONS[max(len(list(islice(allies, 3))), 1) - 1]
     chosen = _mob_dice(fight, who)
     for group, traits in abilities.by_group(working).items():
         if not ("mob" in combatant.stats and standard_group(group) == AFFILIATION):

@@ -196,7 +196,8 @@ class PostPool(ForEach, frozen=True, tag="post"):
         names = (
             self.traits if written.pool else (*self.traits, *filter(None, map(str.strip, re.split("[+,]", self.pool))))
         )
-        pool.add_traits(names, self.hinder, foes)
+        if names or self.hinder:
+            pool.add_traits(names, self.hinder, foes)
         if not pool.entries and self.total is None:
             _add_usual(pool, foes if is_an_attack else ())
         pool.is_as_written = self.final or bool(written.pool)
@@ -251,12 +252,12 @@ _STEPS_THAT_SERVE = {
 
 def _add_usual(pool: building.GrowingPool, foes: Sequence[Id]) -> None:
     fight, who = pool.fight, pool.who
-    if not pools.usual(fight, who):
-        raise Refusal(f'{fight.name_of(who)} has no usual pool. Give pool="d8 d8 d6", traits= or total=.')
     pool.add_dice(pools.stated_usual(fight, who))
-    for trait in () if pool.entries else pools.from_the_datafile(fight, who):
+    for trait in () if pool.entries or who == DOOM else pools.from_the_datafile(fight, who):
         pool.add_trait(trait.name, trait)
         pool.entries[-1].is_their_own = False  # So that it is built afresh, as allies fall and powers shut down.
+    if not pool.entries:
+        raise Refusal(f'{fight.name_of(who)} has no usual pool. Give pool="d8 d8 d6", traits= or total=.')
     if weakness := pools.worst_weakness(fight, foes):
         pool.add_trait(weakness.name, weakness)
 

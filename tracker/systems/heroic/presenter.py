@@ -34,14 +34,14 @@ class _Bill(NamedTuple):
 
 
 def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
-    deciding = Deciding(system_of(fight), fight.copy(), no_dice, silent=True)
+    deciding = Deciding(system_of(fight), fight.copy(), no_dice)
     if all_pay:
         deciding.state.doom = (dice.SIZES[0],) * dice.LARGEST_POOL
         for post in deciding.state.posts.values():
             post.pay = True
     simultaneous.resolve(deciding)
     bill = _Bill(deciding.state, {}, set())
-    for event, *_ in deciding.drafts:
+    for event in deciding.events:
         if isinstance(event, Shrugged):
             bill.shrugged.add(event.action_id)
         elif isinstance(event, PlotPointsChanged):

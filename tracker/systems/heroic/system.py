@@ -1,8 +1,11 @@
 """Marvel Heroic Roleplaying, with simultaneous combat for play by post."""
 
+from typing import Any
+
 from tracker.fight import kept_attacks
 from tracker.fight.posts import Reader, Reading
 from tracker.fight.system import System
+from tracker.fight.tactics import Tactician
 from tracker.fight.verbs.general import GENERAL
 from tracker.language.questions import Asker
 from tracker.sheet.fields import by_key
@@ -33,6 +36,12 @@ def _sheet_reader() -> SheetReader:
     from tracker.systems.heroic.datafile import READER
 
     return READER
+
+
+def _tactician() -> type[Tactician[HeroicFight, Any]]:
+    from tracker.systems.heroic.tactics import HeroicTactician
+
+    return HeroicTactician
 
 
 SYSTEM = System(
@@ -70,6 +79,7 @@ SYSTEM = System(
     presenter=HeroicPresenter(),
     odds=odds.odds,
     sheet_reader=_sheet_reader,
+    tactician=_tactician,
     compare=odds.compare,
     post_reader=Reader("post", _read_posts),
     first_steps=(

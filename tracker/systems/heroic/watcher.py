@@ -54,7 +54,7 @@ class Watcher(Decision, frozen=True, tag="watcher"):
     pay: Annotated[bool, Flag("they all pay to react if behind")] = False
 
     def decide(self, deciding: Deciding[HeroicFight]) -> None:
-        fight, already = deciding.state, len(deciding.drafts)
+        fight, already = deciding.state, len(deciding.events)
         targets = _Targets(fight)
         for who in unposted_npcs(fight):
             if not pools.usual(fight, who):
@@ -69,7 +69,7 @@ class Watcher(Decision, frozen=True, tag="watcher"):
             if fight.pays_in_doom(post.who) and not post.chosen and post.who not in fight.commitments:
                 owed = roll_owed(post)
                 rolling.emit_roll(deciding, owed, rolling.program_roll(deciding, owed, pool))
-        if len(deciding.drafts) == already:
+        if len(deciding.events) == already:
             raise Refusal("No NPC has a post to make now.")
 
 

@@ -1,5 +1,6 @@
 """Blows and wounds: to hit, the damage roll, and the CON roll that a wound calls for."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from events.jags import Attack, Resisted, Target
@@ -100,6 +101,7 @@ def blow(victim: Sheet, attack: Attack, roll_and_margin: int, *, failed_armour_s
     return Blow(penetrates, dealt, max(0, dealt - victim.stats.get("armour", 0)))
 
 
+@lru_cache(4096)
 def damage(base: int, roll: int, *, penetrating: bool) -> int:
     """Above a base of 10 a step is a tenth of it. A row never gives less than the one before."""
     starts = ((row.penetrating if penetrating else row.impact, row) for row in _DAMAGE)
@@ -124,6 +126,7 @@ def wound_sizes(dp: int, taken: int) -> dict[str, int]:
     }[health(dp, taken)]
 
 
+@lru_cache(4096)
 def wound(dp: int, taken: int, hit: int) -> str:
     return next((name for name, size in reversed(wound_sizes(dp, taken).items()) if hit >= size), "")
 

@@ -41,13 +41,16 @@ def _why_not(fight: JagsFight, hit: OwedRoll, how: Reaction) -> str:
     return f"{victim.name} has {left} REA left this round, and a {how} takes {cost}." if left < cost else ""
 
 
+def open_to(fight: JagsFight) -> list[tuple[Id, Reaction]]:
+    """Who may react now, and how."""
+    ways = ((_victim(hit), how) for hit in _open_hits(fight) for how in REACTIONS if not _why_not(fight, hit, how))
+    return list(dict.fromkeys(ways))
+
+
 def offers(fight: JagsFight) -> list[Pending]:
-    open_to = {
-        (_victim(hit), how): None for hit in _open_hits(fight) for how in REACTIONS if not _why_not(fight, hit, how)
-    }
     return [
         offer(how, who, how, f"{how} {quote(fight[who].name)} {when(how not in fight[who].stats, 'skill=')}")
-        for who, how in open_to
+        for who, how in open_to(fight)
     ]
 
 

@@ -55,7 +55,7 @@ def end_fallen_sources(deciding: Deciding[JagsFight]) -> None:
         if not source.persists and (owner is None or owner.out):
             reason = f"its source is {owner.out if owner else 'gone'}"
             deciding.emit(SourceEnded(source.who, tuple(source.targets), reason, action_id=action_id))
-        elif gone := tuple(target for target in source.targets if target not in fight.combatants):
+        elif fight.removed and (gone := tuple(who for who in source.targets if who not in fight.combatants)):
             deciding.emit(SourceEnded(source.who, gone, "no longer in the fight", action_id=action_id))
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from events.base import Id
 from events.fight import INITIATIVE, Rolled
 from events.jags import Declared, Lapsed, Launched, OwedRoll, ReaSpent, StageOpened, Withdrawn
@@ -11,6 +13,7 @@ from tracker.engine.decider import Deciding
 from tracker.fight.pending import Pending
 from tracker.fight.rounds import InitiativeReferee
 from tracker.fight.state import Combatant, Initiative
+from tracker.fight.system import shaken_in_order
 from tracker.prose import when
 from tracker.systems.jags import conditions, reactions, recurring, rolls, sheet, words
 from tracker.systems.jags.dice import DICE
@@ -22,7 +25,7 @@ _KINDS = {"save": "save", "armour save": "save", "recovery": "recovery"}
 
 
 class JagsReferee(InitiativeReferee[JagsFight]):
-    def initiative_from(self, fight: JagsFight, combatant: Combatant, roll: int) -> tuple[Initiative, str]:
+    def initiative_from(self, deciding: Deciding[JagsFight], combatant: Combatant, roll: int) -> tuple[Initiative, str]:
         """The best margin acts first, then the higher number."""
         stats = combatant.stats
         number = stats.get("init", stats.get("rea", sheet.NORMAL))
@@ -52,32 +55,16 @@ class JagsReferee(InitiativeReferee[JagsFight]):
         return {key: value for key, value in tallies.items() if key != "condition" or value >= Condition.DYING}
 
     def owed(self, fight: JagsFight, who: Id | None = None) -> Iterator[Pending]:
-        for owed_roll in fight.due_rolls(who):
-            yield self._pending(fight, owed_roll)
+        for roll in fight.due_rolls(who):
+            kind = _KINDS.get(roll.what, "roll")
+            yield Pending(kind, roll.who, roll.what, dice=DICE, action_id=roll.action_id, cause=roll.cause)
         if fight.stage == "initiative":
             for each in self.unrolled(fight, who):
                 yield Pending(INITIATIVE, each.id, INITIATIVE, dice=DICE)
 
-    def _pending(self, fight: JagsFight, owed_roll: OwedRoll) -> Pending:
-        try:
-            target = rolls.target(fight, owed_roll)
-            needs, working = (target.needs, target.working) if target else (None, "")
-        except Refusal as missing:
-            needs, working = None, str(missing)
-        if owed_roll.attack.resisted and owed_roll.attack.resisted.name and needs is not None:
-            working = f"{owed_roll.attack.resisted.name}: {working}"
-        return Pending(
-            _KINDS.get(owed_roll.what, "roll"),
-            owed_roll.who,
-            owed_roll.what,
-            dice=DICE,
-            needs=needs,
-            working=working,
-            against=(owed_roll.other,) if owed_roll.other else (),
-            tells_needs=owed_roll.what in ("save", "recovery"),
-            action_id=owed_roll.action_id,
-            cause=owed_roll.cause,
-        )
+    def with_numbers(self, fight: JagsFight, owed: list[Pending]) -> list[Pending]:
+        by_id = {roll.action_id: roll for roll in fight.owed_rolls}
+        return [_with_number(fight, each, by_id[each.action_id]) if each.action_id else each for each in owed]
 
     def answer(self, deciding: Deciding[JagsFight], owed: Pending, roll: Rolled) -> None:
         if owed.kind == INITIATIVE:
@@ -98,7 +85,7 @@ class JagsReferee(InitiativeReferee[JagsFight]):
 
     def settle(self, deciding: Deciding[JagsFight]) -> None:
         fight = deciding.state
-        for each in fight.combatants.values():
+        for each in shaken_in_order(deciding):
             held = fight.conditions.get(each.id)
             if sheet.condition(each) != (held.condition if held else Condition.NONE):
                 conditions.impose(deciding, each.id, sheet.condition(each), "as the sheet says")
@@ -115,6 +102,8 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             self._launch_if_due(deciding, declared)
 
     def _drop_lapsed_rolls(self, deciding: Deciding[JagsFight], who: Id | None = None) -> None:
+        if not deciding.state.owed_rolls:
+            return
         theirs = [owed_roll for owed_roll in deciding.state.owed_rolls if who in (None, owed_roll.who)]
         for owed_roll in sorted(theirs, key=lambda roll: roll.what == "armour save"):  # That lapses with its blow.
             if reason := self._lapsed(deciding.state, owed_roll):
@@ -154,6 +143,18 @@ class JagsReferee(InitiativeReferee[JagsFight]):
             owes = rolls.opening_rolls(fight, declared, reached)
             deciding.emit(Launched(declared.who, reached, attack.skill is not None, owes, action_id=action_id))
             self._drop_lapsed_rolls(deciding)
+
+
+def _with_number(fight: JagsFight, owed: Pending, owed_roll: OwedRoll) -> Pending:
+    try:
+        target = rolls.target(fight, owed_roll)
+        needs, working = (target.needs, target.working) if target else (None, "")
+    except Refusal as missing:
+        needs, working = None, str(missing)
+    if owed_roll.attack.resisted and owed_roll.attack.resisted.name and needs is not None:
+        working = f"{owed_roll.attack.resisted.name}: {working}"
+    against = (owed_roll.other,) if owed_roll.other else ()
+    return replace(owed, needs=needs, working=working, against=against, tells_needs=owed.what in ("save", "recovery"))
 
 
 def _has_an_attack_open(fight: JagsFight, who: Id) -> bool:

@@ -51,10 +51,10 @@ class Strike(Decision, frozen=True, tag="attack"):
             if not (target.object or sheet.has_adp_alone(target)):
                 needed(target, "dp")
         for who in self.who:
-            blow = self._with_usual_weapon(fight[who])._as_attack(fight, fight[who])
+            blow = self.with_usual_weapon(fight[who]).as_attack(fight, fight[who])
             declare(deciding, who, self.target, blow, now=self.now)
 
-    def _with_usual_weapon(self, striker: Combatant) -> Self:
+    def with_usual_weapon(self, striker: Combatant) -> Self:
         if self.use or self.damage is not None or "base-damage" in striker.stats:
             return self
         unstated = {field.name for field in fields(self) if getattr(self, field.name) == field.default}
@@ -64,7 +64,7 @@ class Strike(Decision, frozen=True, tag="attack"):
                 return replace(self, use=kept.name, **{key: options[key] for key in unstated & options.keys()})
         return self
 
-    def _as_attack(self, fight: JagsFight, striker: Combatant) -> Attack:
+    def as_attack(self, fight: JagsFight, striker: Combatant) -> Attack:
         return Attack(
             needed(striker, "skill", "state skill=N") if self.skill is None else self.skill,
             self.ranged,

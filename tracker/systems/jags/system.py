@@ -1,7 +1,10 @@
 """JAGS, with Resisted Attacks."""
 
+from typing import Any
+
 from tracker.fight import kept_attacks
 from tracker.fight.system import System
+from tracker.fight.tactics import Tactician
 from tracker.fight.verbs.general import GENERAL
 from tracker.sheet.fields import by_key
 from tracker.sheet.stat_blocks import SheetReader
@@ -22,6 +25,12 @@ def _sheet_reader() -> SheetReader:
     from tracker.systems.jags.stat_block import READER
 
     return READER
+
+
+def _tactician() -> type[Tactician[JagsFight, Any]]:
+    from tracker.systems.jags.tactics import JagsTactician
+
+    return JagsTactician
 
 
 SYSTEM = System(
@@ -54,6 +63,7 @@ SYSTEM = System(
     odds=odds.odds,
     compare=odds.compare,
     sheet_reader=_sheet_reader,
+    tactician=_tactician,
     first_steps=(
         "add Ada side=party dp=30 con=12 rea=12 skill=13 base-damage=8",
         "add Brute side=foes npc dp=40 con=12 rea=10",

@@ -38,7 +38,10 @@ def withdraw(deciding: Deciding[MegsFight], action: Action, who: Id, reason: str
 
 def hindrance(fight: MegsFight, who: Id) -> str:
     """The state of the hold that leaves them no action but to escape, if one does."""
-    return next((hold.grip.state for hold in fight.holds_on(who) if hold.grip.helpless or hold.grip.no_actions), "")
+    for hold in fight.holds_on(who):
+        if hold.grip.helpless or hold.grip.no_actions:
+            return hold.grip.state
+    return ""
 
 
 def free_to_act(fight: MegsFight, who: Id) -> Combatant:
@@ -50,9 +53,9 @@ def free_to_act(fight: MegsFight, who: Id) -> Combatant:
 
 def declare(deciding: Deciding[MegsFight], declared: Declared) -> None:
     fight = deciding.state
-    members = {effort.who: fight[effort.who].name for effort in declared.efforts}
     joined = team_attack.forming(fight, declared.targets, now=declared.now) if declared.team else None
-    for who, name in members.items():
+    for effort in declared.efforts:
+        who, name = effort.who, fight[effort.who].name
         if (joined and who in joined.members) or (not declared.now and fight.waiting_action(who)):
             raise Refusal(f"{name} has already declared an action. `withdraw` takes it back.")
         if joined and any(each.who == who for each in joined.defenders):
@@ -84,10 +87,10 @@ def give_up_turn(deciding: Deciding[MegsFight], who: Id, reason: str, action_id:
 def close_bidding(deciding: Deciding[MegsFight], action: Action) -> None:
     """Members are counted, ammunition is spent, and the defenders who count pay with their turns."""
     deciding.emit(BiddingClosed(action.members, action_id=action.action_id))
-    for who, gadget in dict.fromkeys((effort.who, effort.use.gadget) for effort in action.efforts):
+    for who, gadget in {(effort.who, effort.use.gadget): None for effort in action.efforts if effort.use.gadget}:
         if left := powers.ammo_left(deciding.state, who, gadget):
             deciding.emit(AmmoLeft(who, gadget, left - 1, action_id=action.action_id))
-    for target in action.targets:
+    for target in action.targets if action.defenders or action.bids else ():
         defense = TeamDefense.of(action, target)
         _return(
             deciding,

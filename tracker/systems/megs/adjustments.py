@@ -40,11 +40,11 @@ class Heal(Decision, frozen=True, tag="heal"):
     type: OneType = ""
 
     def decide(self, deciding: Deciding[MegsFight]) -> None:
-        tracks, emitted = [sheet.TYPES[self.type].track] if self.type else sheet.TRACKS, len(deciding.drafts)
+        tracks, emitted = [sheet.TYPES[self.type].track] if self.type else sheet.TRACKS, len(deciding.events)
         for who in self.who:
             if hurt := [track for track in tracks if sheet.damage(deciding.state[who], track)]:
                 outcomes.heal(deciding, who, hurt[0], self.amount)
-        if len(deciding.drafts) == emitted:
+        if len(deciding.events) == emitted:
             outcomes.heal(deciding, self.who[0], tracks[0], self.amount)  # The log says that there was nothing to heal.
 
 

@@ -63,21 +63,25 @@ class Attack(Decision, frozen=True, tag="attack"):
     def decide(self, deciding: Deciding[MegsFight]) -> None:
         fight = deciding.state
         self._check_shape()
-        targets = tuple(fight[target].id for target in self.target)
-        armed = self._without_the_disarmed(deciding)
-        for attackers in [armed] if self.team else [(who,) for who in armed]:
-            efforts = tuple(effort for who in attackers for effort in self._efforts(deciding, who))
-            if self.team and len(targets) > 1 and not all(effort.use.area for effort in efforts):
-                raise Refusal("A Team Attack cannot be combined with Multi-Attack. Choose one target.")
-            actions.declare(deciding, Declared("attack", efforts, targets, self.team, self.now))
-        team = team_attack.forming(fight, targets, now=False) if self.team and not self.now else None
+        for target in self.target:
+            fight[target]  # Refuses one who has left.
+        armed = self._without_the_disarmed(deciding) if self.power and len(self.who) > 1 else self.who
+        if not self.team:
+            for who in armed:
+                actions.declare(deciding, Declared("attack", self._efforts(deciding, who), self.target, now=self.now))
+            return
+        efforts = tuple(effort for who in armed for effort in self._efforts(deciding, who))
+        if len(self.target) > 1 and not all(effort.use.area for effort in efforts):
+            raise Refusal("A Team Attack cannot be combined with Multi-Attack. Choose one target.")
+        actions.declare(deciding, Declared("attack", efforts, self.target, team=True, now=self.now))
+        team = None if self.now else team_attack.forming(fight, self.target, now=False)
         if team and not set(fight.turn).isdisjoint(team.members):
             MegsReferee().reorder(deciding)  # A team acts on its slowest member's count.
 
     def _without_the_disarmed(self, deciding: Deciding[MegsFight]) -> tuple[Id, ...]:
         """One goon's jammed gun does not stop the others."""
         fight = deciding.state
-        disarmed = [who for who in self.who if self.power and powers.is_out_of_action(fight, who, self.power)]
+        disarmed = [who for who in self.who if powers.is_out_of_action(fight, who, self.power)]
         if len(disarmed) in (0, len(self.who)):
             return self.who
         deciding.emit(Noted(f"Left out, with no working {self.power}: {listed(fight[who].name for who in disarmed)}"))
@@ -85,7 +89,7 @@ class Attack(Decision, frozen=True, tag="attack"):
 
     def _check_shape(self) -> None:
         limits.within(len(self.target), tables.MOST_TARGETS, "targets")
-        if set(self.who) & set(self.target):
+        if not set(self.who).isdisjoint(self.target):
             raise Refusal("Nobody attacks themselves. Name another target.")
         if "charge" in self.manoeuvre and len(self.target) > 1:
             raise Refusal("A Charge is never a Multi-Attack. Choose one target.")
@@ -95,20 +99,29 @@ class Attack(Decision, frozen=True, tag="attack"):
             if name in ("grapple", "knockback", "charge") and set(self.type) - {"physical"}:
                 raise Refusal(f"A {MANOEUVRES[name].title} is physical. Leave out type=.")
 
-    def _efforts(self, deciding: Deciding[MegsFight], who: Id) -> list[Effort]:
+    def _efforts(self, deciding: Deciding[MegsFight], who: Id) -> tuple[Effort, ...]:
         fight = deciding.state
         actions.free_to_act(fight, who)
         if partners := holds.grapples_another(fight, who, self.target):
             names = listed(fight[each].name for each in partners)
             raise Refusal(f"{fight[who].name} is grappling with {names}, and can attack nobody else until `release`.")
         weapon = self._weapon(fight, who)
-        if weapon and weapon.stands_in and weapon.stands_in[1].entry.replaces and fight.round:
-            value, skill = weapon.stands_in
-            substitute.choose(deciding, who, skill, value if value in skill.entry.replaces else "dex")
+        if fight.round and weapon and weapon.substitution:
+            substitute.choose(deciding, who, *weapon.substitution)
+        return deciding.recall((self, who, fight.circumstances(who)), self._efforts_with, fight, who, weapon)
+
+    def efforts_if_declared(self, fight: MegsFight, who: Id) -> tuple[Effort, ...]:
+        """What they would bring to it. It changes nothing, and refuses if they lack what it takes."""
+        weapon = self._weapon(fight, who)
+        if weapon and weapon.substitution:
+            substitute.check_can_serve(fight, who, *weapon.substitution)
+        return self._efforts_with(fight, who, weapon)
+
+    def _efforts_with(self, fight: MegsFight, who: Id, weapon: Weapon | None) -> tuple[Effort, ...]:
         if self.serves_as and not (weapon and weapon.stands_in):
             raise Refusal("for= is for a skill that stands in for a value, like this: with=Martial for=ev")
         types = self.type or [weapon.entry.type if weapon else "physical"]
-        return [self._effort(fight, who, weapon or wielding.bare(type), type) for type in types]
+        return tuple(self._effort(fight, who, weapon or wielding.bare(type), type) for type in types)
 
     def _weapon(self, fight: MegsFight, who: Id) -> Weapon | None:
         power = powers.named_or_label(fight, who, self.power, stated=self.av is not None or self.ev is not None)

@@ -1,12 +1,13 @@
 """The Action Check: base value, Hero Points, column, shifts; then the roll, and the RAPs."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import product
 from typing import NamedTuple
 
 from events.base import Id
 from events.megs import Barrier, Effort, Part, Rating, Resolved, Shift, Value
-from tracker.systems.megs import tables, team_attack, values
+from tracker.engine.decider import Deciding
+from tracker.systems.megs import sheet, tables, team_attack, values
 from tracker.systems.megs.dice import FUMBLE
 from tracker.systems.megs.house_rules import SHIFTS
 from tracker.systems.megs.manoeuvres import FAILED_BLOCK, STANCES, UNSKILLED, manoeuvres_of
@@ -23,8 +24,11 @@ class Outcome(NamedTuple):
     raps: int = 0
 
 
+_MISS = Outcome()
+
+
 class Check(NamedTuple):
-    """One effort, worked out as far as it can be before the dice."""
+    """One effort, worked out as far as it can be before the dice. Its fields are the first of `Resolved`."""
 
     effort: Effort
     targets: tuple[Id, ...]
@@ -37,22 +41,33 @@ class Check(NamedTuple):
 
     def outcome(self, roll: int, rule: str) -> Outcome:
         if roll < self.needs:
-            return Outcome()
+            return _MISS
         shifts = tables.column_shifts(self.needs, roll, rule)
-        column = self.rv.column - shifts + sum(shift.columns for shift in self.rv.shifts)
+        column = self.rv.column - shifts
+        for shift in self.rv.shifts:
+            column += shift.columns
         raps = tables.raps(self.ev.base + self.ev.points, column)
         return Outcome(shifts, column, raps if self.effort.cap is None else min(raps, self.effort.cap))
 
     def resolve(self, fight: MegsFight, action: Action, roll: int) -> Resolved:
-        jammed = team_attack.has_jammed(action, self.effort.who)
-        return Resolved(
-            **self._asdict(),
-            **self.outcome(roll, SHIFTS(fight))._asdict(),
-            roll=0 if roll == FUMBLE else roll,  # As the format stores a fumble.
-            shared=roll != action.rolls[self.effort.who] and not jammed,
-            jammed=jammed,
-            action_id=action.action_id,
-        )
+        jammed = bool(self.effort.use.jams_at) and team_attack.has_jammed(action, self.effort.who)
+        shared = roll != action.rolls[self.effort.who] and not jammed
+        stored_roll = 0 if roll == FUMBLE else roll
+        outcome = self.outcome(roll, SHIFTS(fight))
+        return Resolved(*self, stored_roll, shared, *outcome, jammed=jammed, action_id=action.action_id)
+
+
+def checks_of(deciding: Deciding[MegsFight], action: Action) -> list[Check]:
+    """`work_out`, recalled where the action is one that nobody has added to."""
+    fight = deciding.state
+    if action.bids or action.defenders or action.blocks or action.barrier:
+        return work_out(fight, action)
+    key: list[Hashable] = [action.purpose, action.members_at_first_roll or len(action.members), *action.efforts]
+    for effort in action.efforts:
+        key.append(fight.circumstances(effort.who))
+    for target in action.targets:
+        key += (target, sheet.out(fight[target]), fight.circumstances(target))
+    return deciding.recall(tuple(key), work_out, fight, action)
 
 
 def work_out(fight: MegsFight, action: Action, efforts: Iterable[Effort] | None = None) -> list[Check]:

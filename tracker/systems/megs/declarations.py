@@ -104,7 +104,7 @@ class Escape(ForEach, frozen=True, tag="escape"):
     def decide_for(self, deciding: Deciding[MegsFight], who: Id) -> None:
         fight = deciding.state
         combatant = fight.able_to_act(who)
-        breakable = {hold.grip.state: hold for hold in fight.holds_on(who) if not (hold.repeats or hold.grip.timed)}
+        breakable = {hold.grip.state: hold for hold in fight.holds_on(who) if hold.can_be_broken}
         if not breakable:
             raise Refusal(f"Nobody is holding {combatant.name}. `release` ends a poison or a dazzle.")
         hold = pick(self.hold or actions.hindrance(fight, who) or next(iter(breakable)), breakable, "hold called")

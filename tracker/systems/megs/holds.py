@@ -113,6 +113,8 @@ def end_those_that_cannot_last(deciding: Deciding[MegsFight]) -> None:
 
 def grapples_another(fight: MegsFight, who: Id, targets: Sequence[Id]) -> list[Id]:
     """Those in a grapple can attack only each other. Gives their partners, if a target is none of them."""
+    if not fight.holds:
+        return []
     grapples = {held: holds[GRAPPLE] for held, holds in fight.holds.items() if GRAPPLE in holds}
     partners = [held for held, hold in grapples.items() if who in hold.by]
     partners += grapples[who].by if who in grapples else ()

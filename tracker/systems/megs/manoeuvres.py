@@ -32,7 +32,9 @@ def manoeuvres_of(effort: Effort) -> list[Manoeuvre]:
 
 
 def damages(effort: Effort) -> bool:
-    return effort.use.does in ("damage", "drain") and all(each.damages for each in manoeuvres_of(effort))
+    if effort.use.does not in ("damage", "drain"):
+        return False
+    return not effort.manoeuvre or all(each.damages for each in manoeuvres_of(effort))
 
 
 class Stance(NamedTuple):

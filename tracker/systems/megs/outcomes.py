@@ -25,7 +25,7 @@ from tracker.engine.decider import Deciding
 from tracker.fight.system import emit_knockouts
 from tracker.systems.megs import holds, powers, sheet, tables, team_attack, values
 from tracker.systems.megs.actions import left_after
-from tracker.systems.megs.check import barrier_in_the_way, work_out
+from tracker.systems.megs.check import barrier_in_the_way, checks_of
 from tracker.systems.megs.manoeuvres import damages
 from tracker.systems.megs.state import Action, MegsFight
 
@@ -56,23 +56,26 @@ def heal(deciding: Deciding[MegsFight], who: Id, track: str, most: int, action_i
 def resolve(deciding: Deciding[MegsFight], action: Action) -> None:
     fight = deciding.state
     rolls = team_attack.rolls_that_count(fight, action)
-    results = [check.resolve(fight, action, rolls[check.effort.who]) for check in work_out(fight, action)]
+    results = [check.resolve(fight, action, rolls[check.effort.who]) for check in checks_of(deciding, action)]
     for result in results:
         deciding.emit(result)
-    for who, gadget in dict.fromkeys((each.effort.who, each.effort.use.gadget) for each in results if each.jammed):
-        _break(deciding, who, gadget, "broken", action)
+    for result in results:
+        if result.jammed:
+            _break(deciding, result.effort.who, result.effort.use.gadget, "broken", action)
     if action.purpose in _WITHOUT_A_TARGET:
         _WITHOUT_A_TARGET[action.purpose](deciding, action, results[0])
-    hits: dict[Id, list[Resolved]] = {target: [] for target in action.targets}
+    hits: dict[Id, list[Resolved]] = {}
     for result in results:
         for target in result.targets if result.raps else ():
-            hits[target].append(result)
-    for target, on_target in hits.items():
-        _land(deciding, action, target, on_target)
+            hits.setdefault(target, []).append(result)
+    for target in action.targets:
+        if target in hits or action.purpose == "repeat":
+            _land(deciding, action, target, hits.get(target, ()))
     for result in results:
-        if result.roll >= result.needs and "charge" in result.effort.manoeuvres:
+        if result.effort.manoeuvre and result.roll >= result.needs and "charge" in result.effort.manoeuvres:
             _recoil(deciding, result)
-    emit_knockouts(deciding, *action.targets, *action.members)
+    if deciding.shaken:
+        emit_knockouts(deciding, *action.targets, *action.members)
 
 
 def _break(deciding: Deciding[MegsFight], who: Id, name: str, how: str, action: Action, group: str = "") -> None:

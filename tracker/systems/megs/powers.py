@@ -1,9 +1,11 @@
 """A character's powers as they are played: the catalogue's entry, under the sheet's own tags."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from events.base import Id
@@ -67,8 +69,16 @@ def _qualified(entry: Entry, ability: Ability) -> Entry:
     return replace(entry, note=f"{entry.note} The sheet says: {ability.words}".strip()) if ability.words else entry
 
 
-def on_sheet(sheet: Sheet, fight: Fight) -> dict[str, Power]:
-    own = (each for each in sheet.abilities if each.kind in abilities.KINDS and each.does != abilities.NUMBER)
+def on_sheet(sheet: Sheet, fight: Fight) -> Mapping[str, Power]:
+    return _on_sheet(msgspec.msgpack.encode((sheet.abilities, fight.settings.get(POWERS.section, {}))))
+
+
+@lru_cache(2048)
+def _on_sheet(packed: bytes) -> Mapping[str, Power]:
+    """Each action asks several times. Abilities cannot be hashed, so they come packed, with the GM's own entries."""
+    every, entries = msgspec.msgpack.decode(packed, type=tuple[tuple[Ability, ...], dict[str, str]])
+    fight = Fight(id=0, name="", system="", settings={POWERS.section: entries})
+    own = (each for each in every if each.kind in abilities.KINDS and each.does != abilities.NUMBER)
     return {label: Power(label, each, entry_of(each, fight)) for label, each in labels.by_label(own).items()}
 
 

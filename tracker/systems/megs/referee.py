@@ -1,7 +1,9 @@
 """The MEGS round: initiative, one Dice Action each, and what is owed or on offer."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+
+from msgspec.structs import replace
 
 from events.base import Id
 from events.fight import INITIATIVE, Rolled
@@ -13,9 +15,9 @@ from tracker.fight.system import Rank
 from tracker.language.words import quote
 from tracker.prose import counted, listed, signed, when
 from tracker.systems.megs import actions, holds, outcomes, powers, sheet, team_attack, values
-from tracker.systems.megs.check import work_out
+from tracker.systems.megs.check import checks_of, work_out
 from tracker.systems.megs.dice import INITIATIVE_DIE, CheckDice
-from tracker.systems.megs.hero_points import cancellable
+from tracker.systems.megs.hero_points import LastDitch, cancellable
 from tracker.systems.megs.house_rules import DECLARE, LAST_DITCH_COST
 from tracker.systems.megs.state import DECLARATION, Action, MegsFight
 from tracker.systems.megs.team_defense import DEFENSIBLE
@@ -36,6 +38,20 @@ def _last_ditch_offer(fight: MegsFight, who: Id, most: int) -> Pending:
     return offer("last-ditch", who, what, f"last-ditch {quote(fight[who].name)} ")
 
 
+def way_to_stay_up(fight: MegsFight, who: Id) -> tuple[LastDitch, int] | None:
+    """For someone just hit: the first command of those that would put them back up, and what all of them cost."""
+    fallen = fight.combatants.get(who)
+    if not fallen or not fallen.out or fallen.stated_out:
+        return None
+    needed, most = _raps_to_stay_up(fight, who), cancellable(fight, who)
+    points = {track: raps * int(LAST_DITCH_COST(fight)) for track, raps in needed.items()}
+    is_enough = all(raps <= most.get(track, 0) for track, raps in needed.items())
+    if not (needed and is_enough and sum(points.values()) <= fallen.stats["hp"]):
+        return None
+    type = next(name for name, each in sheet.TYPES.items() if each.track in points)
+    return LastDitch(who, points[sheet.TYPES[type].track], type), sum(points.values())
+
+
 def sources_of(fight: MegsFight, action: Action) -> Iterator[Id]:
     """Those from whose sheets its stated OV and RV come."""
     if action.barrier and action.barrier.attack in fight.actions:
@@ -48,12 +64,13 @@ def sources_of(fight: MegsFight, action: Action) -> Iterator[Id]:
 def _what_it_has_lost(fight: MegsFight, action: Action, who: Id) -> str:
     """What has happened since it was declared that leaves them unable to make it."""
     combatant = fight[who]
-    if combatant.standing and not combatant.takes_turns:
+    if combatant.effects and combatant.standing and not combatant.takes_turns:
         return "helpless"
-    if action.purpose not in ("escape", "recovery") and (state := actions.hindrance(fight, who)):
-        return state
-    if action.purpose == "attack" and holds.grapples_another(fight, who, action.targets):
-        return "in a grapple with someone else"
+    if fight.holds:
+        if action.purpose not in ("escape", "recovery") and (state := actions.hindrance(fight, who)):
+            return state
+        if action.purpose == "attack" and holds.grapples_another(fight, who, action.targets):
+            return "in a grapple with someone else"
     if combatant.shut_down:
         off = powers.on_sheet(combatant, fight).keys() - {power.label for power in powers.working(fight, who)}
         uses = ((each.power, each.use.av.name, each.use.ev.name) for each in action.efforts if each.who == who)
@@ -72,16 +89,40 @@ def blockable(fight: MegsFight, action: Action) -> list[Id]:
     return [who for who in able if who not in busy and fight.has_action_left(who) and not actions.hindrance(fight, who)]
 
 
+def _initiative_bonus(fight: MegsFight, combatant: Combatant, points: int) -> tuple[int, str]:
+    """What their sheet adds to the die, and the working for that and for any Hero Points."""
+    own, *changes = parts = values.initiative(fight, combatant.id)
+    working = f"{own.aps}" + "".join(f" {signed(part.aps)} {part.name}" for part in changes)
+    working += when(points, f" + {points} HP")
+    missing = [type.acting.upper() for type in sheet.TYPES.values() if type.acting not in combatant.stats]
+    if missing and "init" not in combatant.stats:
+        working += f"; no {listed(missing, 'or')} on the sheet"
+    return sum(part.aps for part in parts), working
+
+
+def _rolls_owed(fight: MegsFight, who: Id | None) -> list[Pending]:
+    """One for each member of an action, however many efforts they have. An attack waits for a block of it."""
+    owed: dict[tuple[int, Id], Pending] = {}
+    being_blocked = [each.barrier.attack for each in fight.actions.values() if each.barrier]
+    for action_id, action in fight.actions.items():
+        if action_id in being_blocked or not fight.can_be_rolled(action):
+            continue
+        cause = action.barrier.attack if action.barrier else 0
+        for effort in action.efforts:
+            if effort.who not in action.rolls and who in (None, effort.who):
+                dice = CheckDice(stop_at=effort.stop_at)
+                roll = Pending("roll", effort.who, action.purpose, dice=dice, action_id=action_id, cause=cause)
+                owed.setdefault((action_id, effort.who), roll)
+    return list(owed.values())
+
+
 class MegsReferee(InitiativeReferee[MegsFight]):
-    def initiative_from(self, fight: MegsFight, combatant: Combatant, roll: int) -> tuple[Initiative, str]:
-        own, *changes = parts = values.initiative(fight, combatant.id)
-        base, points = sum(part.aps for part in parts), fight.initiative_bid(combatant.id).points
-        working = f"{roll} + {own.aps}" + "".join(f" {signed(part.aps)} {part.name}" for part in changes)
-        working += when(points, f" + {points} HP")
-        missing = [type.acting.upper() for type in sheet.TYPES.values() if type.acting not in combatant.stats]
-        if missing and "init" not in combatant.stats:
-            working += f"; no {listed(missing, 'or')} on the sheet"
-        return Initiative(roll + base + points, base), working
+    def initiative_from(self, deciding: Deciding[MegsFight], combatant: Combatant, roll: int) -> tuple[Initiative, str]:
+        fight, who = deciding.state, combatant.id
+        points = fight.initiative_bid(who).points
+        key = (INITIATIVE, who, points, fight.circumstances(who))
+        base, working = deciding.recall(key, _initiative_bonus, fight, combatant, points)
+        return Initiative(roll + base + points, base), f"{roll} + {working}"
 
     def tie_break(self, combatant: Combatant, initiative: Initiative) -> Rank:
         """Player characters go first, then the higher base."""
@@ -110,47 +151,39 @@ class MegsReferee(InitiativeReferee[MegsFight]):
         return tuple(who for who in undeclared if slots[who] == slots[undeclared[0]]) or fight.turn
 
     def owed(self, fight: MegsFight, who: Id | None = None) -> Iterator[Pending]:
-        being_blocked = {each.barrier.attack for each in fight.actions.values() if each.barrier}
-        for action in filter(fight.can_be_rolled, fight.actions.values()):
-            if action.action_id in being_blocked:
-                continue
-            unrolled = [each for each in action.efforts if each.who not in action.rolls and who in (None, each.who)]
-            against = (*action.opposing, *sources_of(fight, action))
-            for member, checks in groupby(
-                work_out(fight, action, unrolled) if unrolled else (), lambda check: check.effort.who
-            ):
-                first, *others = checks
-                yield Pending(
-                    "roll",
-                    member,
-                    action.purpose,
-                    dice=CheckDice(stop_at=first.effort.stop_at),
-                    needs=min(check.needs for check in (first, *others)),
-                    against=against,
-                    action_id=action.action_id,
-                    cause=action.barrier.attack if action.barrier else 0,
-                )
-        if any(action.purpose == "repeat" for action in fight.actions.values()):
-            return  # A poison comes before initiative.
-        for one in self.undeclared(fight):
+        if fight.actions:
+            yield from _rolls_owed(fight, who)
+            if fight.holds and any(action.purpose == "repeat" for action in fight.actions.values()):
+                return  # A poison comes before initiative.
+        for one in () if fight.turn else self.undeclared(fight):
             yield Pending(DECLARATION, one, DECLARATION, command="attack ")
         for each in self.unrolled(fight, who):
             action_id = fight.initiative_bid(each.id).action_id
             yield Pending(INITIATIVE, each.id, INITIATIVE, dice=INITIATIVE_DIE, action_id=action_id)
 
+    def with_numbers(self, fight: MegsFight, owed: list[Pending]) -> list[Pending]:
+        """Someone with several checks in one action needs the lowest of their numbers."""
+        needs: dict[tuple[int, Id], list[int]] = defaultdict(list)
+        against: dict[int, tuple[Id, ...]] = {}
+        for action_id in {each.action_id for each in owed if each.kind == "roll"}:
+            action = fight.actions[action_id]
+            against[action_id] = (*action.opposing, *sources_of(fight, action))
+            for check in work_out(fight, action):
+                needs[action_id, check.effort.who].append(check.needs)
+        return [
+            replace(each, needs=min(needs[each.action_id, each.who]), against=against[each.action_id])
+            if each.kind == "roll"
+            else each
+            for each in owed
+        ]
+
     def life_at_stake(self, fight: MegsFight) -> Pending | None:
         for who in fight.hits:
-            fallen = fight.combatants.get(who)
-            if not fallen or fallen.npc or not fallen.out or fallen.stated_out:
-                continue
-            needed, most = _raps_to_stay_up(fight, who), cancellable(fight, who)
-            points = {track: raps * int(LAST_DITCH_COST(fight)) for track, raps in needed.items()}
-            is_enough = all(raps <= most.get(track, 0) for track, raps in needed.items())
-            if needed and is_enough and sum(points.values()) <= fallen.stats["hp"]:
-                type = next(name for name, each in sheet.TYPES.items() if each.track in points)
-                cost = points[sheet.TYPES[type].track]
-                what = f"stay up for {counted(sum(points.values()), 'Hero Point')}"
-                return offer("last-ditch", who, what, f"last-ditch {quote(fallen.name)} {cost} type={type}")
+            if (way := way_to_stay_up(fight, who)) and not fight[who].npc:
+                command, in_all = way
+                what = f"stay up for {counted(in_all, 'Hero Point')}"
+                line = f"last-ditch {quote(fight[who].name)} {command.points} type={command.type}"
+                return offer("last-ditch", who, what, line)
         return None
 
     def offers(self, fight: MegsFight) -> list[Pending]:
@@ -213,17 +246,18 @@ class MegsReferee(InitiativeReferee[MegsFight]):
                 if reason := self._cannot_go_on(fight, action, who):
                     actions.withdraw(deciding, action, who, reason)
             if action.efforts:
-                work_out(fight, action)  # Refuses an edit that takes away a number that it needs.
+                checks_of(deciding, action)  # Refuses an edit that takes away a number that it needs.
                 self._resolve_if_rolled(deciding, action)
-        holds.end_those_that_cannot_last(deciding)
-        for action in [each for each in fight.actions.values() if each.purpose == "repeat"]:
-            if reason := self._cannot_go_on(fight, action, action.members[0]):
-                actions.withdraw(deciding, action, action.members[0], reason)
+        if fight.holds:
+            holds.end_those_that_cannot_last(deciding)
+            for action in [each for each in fight.actions.values() if each.purpose == "repeat"]:
+                if reason := self._cannot_go_on(fight, action, action.members[0]):
+                    actions.withdraw(deciding, action, action.members[0], reason)
 
     def _cannot_go_on(self, fight: MegsFight, action: Action, who: Id) -> str:
         if who not in fight.combatants:
             return "no longer in the fight"
-        if any(target not in fight.combatants for target in action.targets):
+        if not all(map(fight.combatants.__contains__, action.targets)):
             return "a target left the fight"
         if action.barrier and action.barrier.attack not in fight.actions:
             return "the attack is off"

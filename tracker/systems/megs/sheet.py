@@ -23,6 +23,7 @@ TYPES = {
     "mystical": DamageType("infl", "aura", "spirit"),
 }
 TRACKS = tuple(each.track for each in TYPES.values())
+_DAMAGE = {track: f"{track}-damage" for track in TRACKS}
 ATTRIBUTES = tuple(key for each in TYPES.values() for key in each)
 
 
@@ -35,18 +36,18 @@ def current(sheet: Sheet, track: str) -> int | None:
 
 
 def out(sheet: Sheet) -> str:
-    hurt = [
-        (sheet.stats[track] - lost, sheet.stats[track])
-        for track in TRACKS
-        if track in sheet.stats and (lost := damage(sheet, track))
-    ]
-    if not hurt or min(hurt)[0] > 0:
+    stats, lowest, is_dead = sheet.stats, 1, False
+    for track, key in _DAMAGE.items():
+        if stats.get(key) and track in stats:
+            left = stats[track] - stats[key]
+            lowest, is_dead = min(lowest, left), is_dead or left < -stats[track]
+    if lowest > 0:
         return ""
     if sheet.object:
         return "broken"
-    if any(left < -full for left, full in hurt):
+    if is_dead:
         return "dead"
-    return "dying" if min(hurt)[0] < 0 else "unconscious"
+    return "dying" if lowest < 0 else "unconscious"
 
 
 FIELDS: list[Field] = [

@@ -1,7 +1,8 @@
 """A MEGS fight as its events have left it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
+import msgspec
 from msgspec import Struct
 
 from events import megs as events
@@ -38,7 +39,9 @@ class Action(Struct):
 
     @property
     def members(self) -> tuple[Id, ...]:
-        return tuple(dict.fromkeys(effort.who for effort in self.efforts))
+        if len(self.efforts) == 1:
+            return (self.efforts[0].who,)
+        return tuple({effort.who: None for effort in self.efforts})
 
     @property
     def opposing(self) -> tuple[Id, ...]:
@@ -46,7 +49,7 @@ class Action(Struct):
 
     @property
     def types(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(effort.type for effort in self.efforts))
+        return tuple({effort.type: None for effort in self.efforts})
 
 
 class Hold(Struct):
@@ -60,6 +63,10 @@ class Hold(Struct):
     last_round: int = 0
     repeats: Effort | None = None
     loosened: int = 0
+
+    @property
+    def can_be_broken(self) -> bool:
+        return not (self.repeats or self.grip.timed)
 
 
 class Knockback(Struct, frozen=True):
@@ -84,6 +91,9 @@ class InitiativeBid(Struct, frozen=True):
 
     points: int = 0
     action_id: int = 0
+
+
+_NO_BID = InitiativeBid()
 
 
 class MegsFight(Fight, kw_only=True):
@@ -117,17 +127,25 @@ class MegsFight(Fight, kw_only=True):
     last_check: Resolved | None = None
 
     def can_be_rolled(self, action: Action) -> bool:
-        return action.now or set(self.turn).issuperset(effort.who for effort in action.efforts)
+        return action.now or action.members == self.turn or set(self.turn).issuperset(action.members)
 
     def waiting_action(self, who: Id) -> Action | None:
         """What they have declared for their turn."""
-        return next(
-            (each for each in self.actions.values() if not each.now and any(one.who == who for one in each.efforts)),
-            None,
-        )
+        for action in self.actions.values():
+            if not action.now and who in action.members:
+                return action
+        return None
+
+    def circumstances(self, who: Id) -> Hashable:
+        """All that has happened to them in the fight and bears on their values, but for wounds."""
+        shut_down = self.combatants[who].shut_down
+        if not (shut_down or self.stances or self.holds or self.pushes or self.habits or self.substitutes):
+            return None
+        theirs = (each.get(who) for each in (self.stances, self.holds, self.pushes, self.habits, self.substitutes))
+        return msgspec.msgpack.encode((shut_down, *theirs))
 
     def initiative_bid(self, who: Id) -> InitiativeBid:
-        return self.initiative_bids.get(who, InitiativeBid())
+        return self.initiative_bids.get(who, _NO_BID)
 
     def holds_on(self, who: Id) -> Iterable[Hold]:
         return self.holds[who].values() if who in self.holds else ()

@@ -16,15 +16,18 @@ from tracker.systems.megs.powers import Power
 from tracker.systems.megs.state import MegsFight
 
 
-def choose(deciding: Deciding[MegsFight], who: Id, power: Power, value: str, *, always: bool = False) -> None:
+def check_can_serve(fight: MegsFight, who: Id, power: Power, value: str) -> None:
     """It is one value for the whole round, so it cannot change once a check has relied on it."""
-    fight = deciding.state
     was = fight.substitutions(who).get(power.label, "")
     declared = (effort.use for action in fight.actions.values() for effort in action.efforts if effort.who == who)
     is_in_use = any(power.label in (use.av.name, use.ev.name) for use in declared)
     if fight.round and was not in ("", value) and (is_in_use or power.label in fight.relied_on.get(who, ())):
         raise Refusal(f"{fight[who].name}'s {power.label} has served as {was.upper()} this round, and stays so.")
-    if was != value or always:
+
+
+def choose(deciding: Deciding[MegsFight], who: Id, power: Power, value: str, *, always: bool = False) -> None:
+    check_can_serve(deciding.state, who, power, value)
+    if deciding.state.substitutions(who).get(power.label, "") != value or always:
         deciding.emit(Substituted(who, power.label, value, always))
 
 

@@ -1,7 +1,10 @@
 """MEGS: DC Heroes and Blood of Heroes."""
 
+from typing import Any
+
 from tracker.fight import kept_attacks
 from tracker.fight.system import System
+from tracker.fight.tactics import Tactician
 from tracker.fight.verbs.general import GENERAL
 from tracker.sheet.fields import by_key
 from tracker.sheet.stat_blocks import SheetReader
@@ -27,6 +30,12 @@ def _sheet_reader() -> SheetReader:
     from tracker.systems.megs.stat_block import READER
 
     return READER
+
+
+def _tactician() -> type[Tactician[MegsFight, Any]]:
+    from tracker.systems.megs.tactics import MegsTactician
+
+    return MegsTactician
 
 
 SYSTEM = System(
@@ -66,6 +75,7 @@ SYSTEM = System(
     presenter=MegsPresenter(),
     odds=odds.odds,
     sheet_reader=_sheet_reader,
+    tactician=_tactician,
     first_steps=(
         "add Ada side=heroes dex=7 str=8 body=6 init=20 hp=15",
         "add Brute side=villains npc dex=5 str=9 body=8 init=12",

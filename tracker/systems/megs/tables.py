@@ -1,6 +1,7 @@
 """The Action Table and the Result Table."""
 
 from bisect import bisect_left
+from functools import lru_cache
 
 _COLUMN_TOPS = (0, 2, 4, 6, 8, 10, 12, 15, 18, 21, 24, 27, 30, 35, 40, 45, 50, 55, 60)
 LAST_COLUMN = len(_COLUMN_TOPS) - 1
@@ -58,6 +59,7 @@ def success_number(av_column: int, ov_column: int) -> int:
     return _rung(_EVEN + ov_column - av_column)
 
 
+@lru_cache(4096)
 def column_shifts(needs: int, roll: int, rule: str) -> int:
     """One for each rung from 11 up that is above the success number and that the roll reaches."""
     reach = roll - 1 if rule == "exceed" else roll
@@ -69,6 +71,7 @@ def _rungs_up_to(roll: int) -> int:
     return bisect_left(_LADDER[_EVEN:], roll + 1) + max(0, roll - _LADDER[-1]) // 5
 
 
+@lru_cache(4096)
 def raps(ev: int, rv_column: int) -> int:
     """`rv_column` is after all shifts. Column 0 gives the EV itself, and each one further left 1 more."""
     ev_column = column(ev)

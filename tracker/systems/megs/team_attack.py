@@ -17,6 +17,8 @@ def forming(fight: MegsFight, targets: tuple[Id, ...], *, now: bool) -> Action |
 
 
 def acting_together(fight: MegsFight) -> list[tuple[Id, ...]]:
+    if not fight.actions:
+        return fight.teams
     return [*fight.teams, *(each.members for each in fight.actions.values() if each.team and not each.now)]
 
 
@@ -31,15 +33,12 @@ def shares_best(fight: MegsFight, action: Action) -> bool:
 
 def has_jammed(action: Action, who: Id) -> bool:
     """Their first pair is at or under their gadget's R#."""
-    first_pair = action.first_pairs.get(who)
-    return bool(first_pair) and any(
-        each.who == who and (first_pair or 0) <= each.use.jams_at for each in action.efforts
-    )
+    first_pair = action.first_pairs.get(who, 0)
+    return any(0 < first_pair <= effort.use.jams_at and effort.who == who for effort in action.efforts)
 
 
 def rolls_that_count(fight: MegsFight, action: Action) -> Mapping[Id, int]:
     """Double ones are the lowest roll there is, so the team fails only if all fumble. A jam fails alone."""
-    unreliable = {effort.who for effort in action.efforts if effort.use.jams_at}
-    jams = {who: FUMBLE for who in unreliable if has_jammed(action, who)}
+    jams = {each.who: FUMBLE for each in action.efforts if each.use.jams_at and has_jammed(action, each.who)}
     own = action.rolls | jams
     return dict.fromkeys(own, max(own.values())) | jams if shares_best(fight, action) else own

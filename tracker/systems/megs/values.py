@@ -166,7 +166,7 @@ def weaknesses(fight: MegsFight, effort: Effort, target: Id) -> list[Shift]:
 
 def absorber(fight: MegsFight, effort: Effort, target: Id) -> Part | None:
     """The power that cancels this effort's hit, if its RAPs are no more than the power's APs."""
-    if not (_is_a_direct_attack(effort) and effort.use.does in ("damage", "drain")):
+    if not (fight[target].abilities and _is_a_direct_attack(effort) and effort.use.does in ("damage", "drain")):
         return None
     able = (each for each in powers.working(fight, target) if effort.use.reach in each.entry.absorbs)
     power = powers.best(each for each in able if each.entry.type == effort.type)

@@ -27,6 +27,14 @@ class Weapon(NamedTuple):
     stands_in: tuple[Value, Power] | None = None
     """A skill or power that takes the place of one attribute."""
 
+    @property
+    def substitution(self) -> tuple[Power, str] | None:
+        """The choice that using it makes for the round: a power, and what that stands in for."""
+        if not (self.stands_in and self.stands_in[1].entry.replaces):
+            return None
+        value, skill = self.stands_in
+        return skill, value if value in skill.entry.replaces else "dex"
+
 
 def bare(type: str) -> Weapon:
     keys = sheet.TYPES[type]

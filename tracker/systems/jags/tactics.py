@@ -1,0 +1,130 @@
+"""How a side fights in a simulated JAGS fight."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from events.base import Id
+from events.names import same_name
+from events.refusal import Refusal
+from events.sheet import Ability
+from tracker.engine.decider import Decision
+from tracker.fight import kept_attacks
+from tracker.fight.parse_context import ParseContext
+from tracker.fight.state import Combatant
+from tracker.fight.tactics import Foes, Tactician, Tactics, check_someone_has
+from tracker.language.params import Flag, Name
+from tracker.prose import listed, when
+from tracker.systems.jags import conditions, reactions, saves, sheet, tables
+from tracker.systems.jags.reactions import Block, Dodge
+from tracker.systems.jags.resisted import Afflict
+from tracker.systems.jags.state import JagsFight
+from tracker.systems.jags.strike import Strike
+
+_NO_ATTACK = "nothing: no skill and base-damage, and no kept attack"
+
+
+class JagsTactics(Tactics, frozen=True, tag="tactics"):
+    """Each makes their usual blow, or else their first kept attack, as often as their REA pays for it."""
+
+    example = "tactics party react"
+    use: Annotated[str, Name("a kept attack, for those who have it")] = ""
+    react: Annotated[bool, Flag("they block or dodge every hit that they can, and keep the REA for one")] = False
+
+
+def _kept(who: Id, kept: Ability) -> Strike | Afflict:
+    is_a_blow = "attack" in kept.options
+    options: dict[str, Any] = {**kept.options["attack" if is_a_blow else "afflict"], "use": kept.name, "now": False}
+    return (Strike if is_a_blow else Afflict)((who,), (), **options)
+
+
+def _is_an_aura(attack: Strike | Afflict) -> bool:
+    return isinstance(attack, Afflict) and attack.every_round
+
+
+def _in_words(fight: JagsFight, attack: Strike | Afflict) -> str:
+    """It is empty for one that they lack the numbers for, and for one that takes no turn."""
+    with suppress(Refusal):
+        if isinstance(attack, Strike):
+            blow = attack.as_attack(fight, fight[attack.who[0]])
+            return f"{attack.use or 'a blow'}, skill {blow.skill} damage {blow.damage}"
+        if not attack.every_round:
+            return attack.resisted(fight).name
+    return ""
+
+
+def _usual_attack(fight: JagsFight, who: Id, wanted: str) -> Strike | Afflict | None:
+    known = kept_attacks.available(ParseContext(fight), [who]) if wanted else {}
+    named = [_kept(who, each) for name, each in known.items() if each.options and same_name(name, [wanted])]
+    if any(map(_is_an_aura, named)):
+        raise Refusal(f"{wanted} comes every round, and takes no turn. Start it with `afflict`, not with use=.")
+    attacks = (*named, Strike((who,), ()).with_usual_weapon(fight[who]), *_on_sheet(fight[who]))
+    return next((attack for attack in attacks if _in_words(fight, attack)), None)
+
+
+def _on_sheet(combatant: Combatant) -> list[Strike | Afflict]:
+    return [_kept(combatant.id, each) for each in combatant.abilities_of(kept_attacks.KIND) if each.options]
+
+
+def _auras_in_words(fight: JagsFight, who: Id) -> str:
+    """An every-round attack counts only once the GM has started it."""
+    running = [each.resisted.name or "an attack" for each in fight.sources.values() if each.who == who]
+    idle = [each.use for each in _on_sheet(fight[who]) if _is_an_aura(each) and each.use not in running]
+    return when(running, f"; every round {listed(running)}") + when(idle, f"; not started: {listed(idle)}")
+
+
+class JagsTactician(Tactician[JagsFight, JagsTactics]):
+    options = JagsTactics
+    weakest = "least DP and ADP left"
+
+    def __init__(self, fight: JagsFight, tactics: Mapping[str, JagsTactics]) -> None:
+        super().__init__(fight, tactics)
+        self.attacks = {who: _usual_attack(fight, who, each.use) for who, each in self.tactics_of.items()}
+        for who, attack in self.attacks.items():
+            self.attack_words[who] = (_in_words(fight, attack) if attack else _NO_ATTACK) + _auras_in_words(fight, who)
+        for side, each in tactics.items():
+            check_someone_has(each.use, side, [attack.use for who in self.sides[side] if (attack := self.attacks[who])])
+        self.reacts = any(each.react for each in tactics.values())
+
+    def strength(self, combatant: Combatant) -> int:
+        return combatant.stats.get("dp", 0) - combatant.stats.get("damage", 0) + sheet.adp_left(combatant)
+
+    def turn(self, fight: JagsFight, foes: Foes) -> Iterator[Sequence[Decision]]:
+        for who in fight.turn:
+            attack = self.attacks.get(who)
+            while attack and self._can_make(fight, who, attack) and (target := _target(fight, attack, foes)):
+                yield (replace(attack, target=(target,)),)
+                if not attack.rea:
+                    break
+
+    def _can_make(self, fight: JagsFight, who: Id, attack: Strike | Afflict) -> bool:
+        """The REA for a reaction is not kept back from their first attack."""
+        combatant = fight[who]
+        if combatant.helpless or not conditions.can_act(combatant) or who in fight.done:
+            return False
+        keeps = self.tactics_of[who].react and fight.rea_on_actions.get(who) and _has_a_reaction(combatant)
+        return conditions.rea_left(fight, who) >= attack.rea + (tables.blows(fight).short_action if keeps else 0)
+
+    def reaction(self, fight: JagsFight) -> Decision | None:
+        ways = [
+            (fight[who].stats[how], who, how)
+            for who, how in reactions.open_to(fight)
+            if how in fight[who].stats and who in self.tactics_of and self.tactics_of[who].react
+        ]
+        if not ways:
+            return None
+        _, who, how = max(ways)
+        return Block(who) if how == "block" else Dodge(who)
+
+
+def _has_a_reaction(combatant: Combatant) -> bool:
+    return "block" in combatant.stats or "dodge" in combatant.stats
+
+
+def _target(fight: JagsFight, attack: Strike | Afflict, foes: Foes) -> Id | None:
+    if isinstance(attack, Strike) or not (attack.kind or attack.psionic):
+        return foes.target_for(attack.who[0])
+    resisted = attack.resisted(fight)
+    return foes.target_for(attack.who[0], only=lambda foe: not saves.immunity(fight[foe], resisted))

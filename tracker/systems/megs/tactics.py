@@ -1,0 +1,176 @@
+"""How a side fights in a simulated MEGS fight."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from events.base import Id
+from events.megs import Effort
+from events.names import same_name
+from events.refusal import Refusal
+from tracker import limits
+from tracker.engine.decider import Decision
+from tracker.fight import kept_attacks
+from tracker.fight.parse_context import ParseContext
+from tracker.fight.pending import Pending
+from tracker.fight.state import Combatant
+from tracker.fight.tactics import Foes, Tactician, Tactics, check_someone_has
+from tracker.language.params import Flag, Name, Number
+from tracker.systems.megs import actions, holds, powers, sheet
+from tracker.systems.megs.attack import Attack
+from tracker.systems.megs.check import own_points, own_total
+from tracker.systems.megs.declarations import Escape
+from tracker.systems.megs.defend import Defend
+from tracker.systems.megs.hero_points import Spend
+from tracker.systems.megs.manoeuvres import damages
+from tracker.systems.megs.referee import way_to_stay_up
+from tracker.systems.megs.state import Action, MegsFight
+
+_NO_ATTACK = "nothing: no DEX and STR, and no power that does damage"
+
+
+class MegsTactics(Tactics, frozen=True, tag="tactics"):
+    """Each makes their damaging attack with the highest AV + EV, or tries to escape a hold that stops them."""
+
+    example = "tactics heroes team bid=2"
+    use: Annotated[str, Name("a power, gadget or kept attack, for those who have it")] = ""
+    team: Annotated[bool, Flag("all who can make one Team Attack")] = False
+    defend: Annotated[bool, Flag("those with a shielding power and a turn left make a Team Defense")] = False
+    bid: Annotated[int, Number("the most Hero Points on each AV, and on each EV", most=sheet.MOST_APS)] = 0
+    last_ditch: Annotated[bool, Flag("they pay for Last Ditch Defense where that keeps them up")] = False
+
+
+def _efforts(fight: MegsFight, attack: Attack) -> tuple[Effort, ...]:
+    """There are none if it cannot be made now."""
+    with suppress(Refusal):
+        return attack.efforts_if_declared(fight, attack.who[0])
+    return ()
+
+
+def _attacks(fight: MegsFight, who: Id, wanted: str) -> list[Attack]:
+    """The one that is wanted, if they have it. Then those that do damage with no manoeuvre, best first."""
+    bare, every = Attack((who,), ()), []
+    for name, kept in kept_attacks.available(ParseContext(fight), [who]).items():
+        if "attack" in kept.options and (kept in fight[who].abilities or same_name(name, [wanted])):
+            options: dict[str, Any] = {**kept.options["attack"], "use": name, "now": False, "team": False}
+            every.append(replace(bare, **options))
+    for power in powers.working(fight, who):
+        has_a_set_use = fight.habits.get(who, {}).get(power.label)
+        if not (power.is_unknown or has_a_set_use) or same_name(power.label, [wanted]):
+            every += [replace(bare, power=power.label), replace(bare, power=power.label, serves_as="ev")]
+    efforts = {attack: found[0] for attack in (bare, *every) if (found := _efforts(fight, attack))}
+    named = [attack for attack in efforts if wanted and same_name(wanted, [attack.use or attack.power])]
+    plain = [attack for attack, effort in efforts.items() if damages(effort) and not effort.manoeuvre]
+    return named[:1] + sorted(plain, key=lambda attack: -(efforts[attack].av + efforts[attack].ev))
+
+
+def _in_words(fight: MegsFight, attack: Attack) -> str:
+    effort = _efforts(fight, attack)[0]
+    return f"{attack.use or attack.power or 'a blow'}, AV {effort.av} EV {effort.ev}"
+
+
+class MegsTactician(Tactician[MegsFight, MegsTactics]):
+    options = MegsTactics
+    weakest = "least BODY left"
+    points = "Hero Points"
+
+    def __init__(self, fight: MegsFight, tactics: Mapping[str, MegsTactics]) -> None:
+        super().__init__(fight, tactics)
+        new_round = replace(fight, actions={}, substitutes={})
+        self.attacks = {who: _attacks(new_round, who, each.use) for who, each in self.tactics_of.items()}
+        for who, attacks in self.attacks.items():
+            self.attack_words[who] = _in_words(new_round, attacks[0]) if attacks else _NO_ATTACK
+        for side, each in tactics.items():
+            first_choices = (attack for who in self.sides[side] for attack in self.attacks[who][:1])
+            check_someone_has(each.use, side, [attack.use or attack.power for attack in first_choices])
+        self.reacts = any(each.defend or each.bid or each.last_ditch for each in tactics.values())
+
+    def strength(self, combatant: Combatant) -> int:
+        left = sheet.current(combatant, "body")
+        return limits.NUMBER if left is None else left
+
+    def purses(self, fight: MegsFight) -> dict[Id, int]:
+        return {who: each.stats["hp"] for who, each in fight.combatants.items() if "hp" in each.stats}
+
+    def turn(self, fight: MegsFight, foes: Foes) -> Iterator[Sequence[Decision]]:
+        for who in fight.turn:
+            first = self._declaration(fight, who, foes) if who in fight.turn else None
+            if isinstance(first, Attack) and first.team:
+                yield self._team_attack(fight, first, foes)
+            elif first:
+                yield (first,)
+
+    def answer(self, fight: MegsFight, owed: Pending, foes: Foes) -> Decision | None:
+        return self._declaration(fight, owed.who, foes)
+
+    def _declaration(self, fight: MegsFight, who: Id, foes: Foes) -> Attack | Escape | None:
+        if not _has_yet_to_declare(fight, who):
+            return None
+        if state := actions.hindrance(fight, who):
+            return Escape((who,)) if fight.holds[who][state].can_be_broken else None
+        attack, target = self._attack(fight, who), _target(fight, who, foes)
+        return replace(attack, target=(target,), team=self.tactics_of[who].team) if attack and target else None
+
+    def _team_attack(self, fight: MegsFight, first: Attack, foes: Foes) -> list[Attack]:
+        allies = (who for who in self.sides[self.side_of[first.who[0]]] if who not in first.who)
+        free = (who for who in allies if not holds.grapples_another(fight, who, first.target))
+        theirs = (self._declaration(fight, who, foes) for who in free)
+        return [first, *(replace(each, target=first.target) for each in theirs if isinstance(each, Attack))]
+
+    def _attack(self, fight: MegsFight, who: Id) -> Attack | None:
+        """A power or a gadget may have stopped working."""
+        for attack in self.attacks[who]:
+            if not attack.power or _efforts(fight, attack):
+                return attack
+        return None
+
+    def reaction(self, fight: MegsFight) -> Decision | None:
+        for who in fight.hits:
+            if who in self.tactics_of and self.tactics_of[who].last_ditch and (way := way_to_stay_up(fight, who)):
+                return way[0]
+        for action in filter(fight.can_be_rolled, fight.actions.values()):
+            if action.purpose == "attack" and not action.bidding_closed:
+                return self._bid(fight, action) or self._defence(fight, action)
+        return None
+
+    def _bid(self, fight: MegsFight, action: Action) -> Spend | None:
+        for effort in action.efforts:
+            most = min(self.tactics_of[effort.who].bid, fight[effort.who].stats.get("hp", 0))
+            for value in ("av", "ev") if most else ():
+                room = own_total(fight, action, effort, effort.who, value).most_points
+                if room and not own_points(action, effort.who, value, effort.type):
+                    return Spend(effort.who, min(most, room), value, effort.type)
+        return None
+
+    def _defence(self, fight: MegsFight, action: Action) -> Defend | None:
+        target = action.targets[0]
+        if target not in self.tactics_of or not self.tactics_of[target].defend:
+            return None
+        for who in self.sides[self.side_of[target]]:
+            if who != target and _is_free_to_defend(fight, who):
+                shields = (each for each in powers.working(fight, who) if each.entry.shields and each.aps)
+                if shield := powers.best(each for each in shields if each.entry.type in action.types):
+                    return Defend((who,), target, shield.label)
+        return None
+
+
+def _has_yet_to_declare(fight: MegsFight, who: Id) -> bool:
+    combatant = fight[who]
+    return (
+        combatant.standing and not combatant.helpless and fight.has_action_left(who) and not fight.waiting_action(who)
+    )
+
+
+def _target(fight: MegsFight, who: Id, foes: Foes) -> Id | None:
+    if not fight.holds:
+        return foes.target_for(who)
+    return foes.target_for(who, only=lambda foe: not holds.grapples_another(fight, who, [foe]))
+
+
+def _is_free_to_defend(fight: MegsFight, who: Id) -> bool:
+    with suppress(Refusal):
+        actions.check_can_give_up_turn(fight, who)
+        return _has_yet_to_declare(fight, who)
+    return False
