@@ -58,7 +58,7 @@ def test_megs_odds_against_play(table, rule, weapon):
         f"attack a B team now {weapon}"
     )
     action = table.fight.actions[1]
-    expected = megs.summary(table.fight, 4, megs.spread_of(table.fight, [action], 4))
+    expected = megs.summary(table.fight, 4, megs.parts_of(table.fight, action, 4))
 
     def step(play, run):
         results = [event for event in run("roll") if hasattr(event, "needs")]

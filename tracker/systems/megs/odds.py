@@ -1,11 +1,11 @@
 """Exact odds of an Action Check, from the same working that play uses."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial, reduce
 from itertools import groupby, product
-from math import prod
-from operator import add
+from math import comb, prod
+from operator import add, lt
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,9 +13,10 @@ from msgspec.structs import replace
 from events.base import Id
 from events.megs import Bid
 from events.refusal import Refusal
+from events.sheet import Sheet
 from tracker import limits
 from tracker.fight.display import Panel
-from tracker.fight.odds import Spread, chart, checkpoint, combine, mean, percent
+from tracker.fight.odds import A, Spread, chart, checkpoint, combine, mean, percent
 from tracker.prose import when
 from tracker.systems.megs import sheet, team_attack, values
 from tracker.systems.megs.check import Check, barrier_in_the_way, work_out
@@ -29,6 +30,7 @@ DEEPEST = 12
 
 
 _MOST_TARGETS = 12
+_TOO_RARE_TO_CHART = 1e-9
 _HEADER = ("", "hit", "RAPs", "KO")
 
 
@@ -42,6 +44,9 @@ class Done(NamedTuple):
 
     def plus(self, other: "Done") -> "Done":
         return Done(self.hit or other.hit, self.raps + other.raps, tuple(map(add, self.damage, other.damage)))
+
+    def times(self, count: int) -> "Done":
+        return Done(self.hit and count > 0, self.raps * count, tuple(raps * count for raps in self.damage))
 
 
 JAM = 0
@@ -64,28 +69,34 @@ def rolls(stop_at: int | None, jams_at: int = 0) -> Spread[int]:
     return totals
 
 
-class _Roller(NamedTuple):
+class _Rollers(NamedTuple):
+    """Members of an action who are alike in all but name."""
+
+    number: int
     dice: Spread[int]
     does: Callable[[int], Done]
-    """What they do, if that roll counts for them."""
+    """What one of them does, if that roll counts for them."""
 
 
-def _rollers(fight: MegsFight, action: Action, target: Id | None) -> list[_Roller]:
+def _rollers(fight: MegsFight, action: Action, target: Id | None) -> list[_Rollers]:
     """Dice that are already on the table count as they fell."""
-    rule, rollers = SHIFTS(fight), []
+    rule = SHIFTS(fight)
+    alike: Counter[tuple[int | None, tuple[tuple[Check, int], ...]]] = Counter()
+    checks = (check for check in work_out(fight, action) if target in (None, *check.targets))
+    for who, group in groupby(checks, lambda check: check.effort.who):
+        nameless = (check._replace(effort=replace(check.effort, who=0)) for check in group)
+        own = tuple((check, _harmless_up_to(fight, action, check, target)) for check in nameless)
+        fell = JAM if who in action.rolls and team_attack.has_jammed(action, who) else action.rolls.get(who)
+        alike[fell, own] += 1
 
     def does(checks: Sequence[tuple[Check, int]], roll: int) -> Done:
         return reduce(Done.plus, (_done(check, roll, rule, harmless) for check, harmless in checks))
 
-    checks = (check for check in work_out(fight, action) if target in (None, *check.targets))
-    for who, group in groupby(checks, lambda check: check.effort.who):
-        own = [(check, _harmless_up_to(fight, action, check, target)) for check in group]
+    rollers = []
+    for (fell, own), number in alike.items():
         effort = own[0][0].effort
-        if who in action.rolls:
-            dice = {JAM if team_attack.has_jammed(action, who) else action.rolls[who]: 1.0}
-        else:
-            dice = rolls(effort.stop_at, effort.use.jams_at)
-        rollers.append(_Roller(dice, partial(does, own)))
+        dice = rolls(effort.stop_at, effort.use.jams_at) if fell is None else {fell: 1.0}
+        rollers.append(_Rollers(number, dice, partial(does, own)))
     return rollers
 
 
@@ -103,51 +114,49 @@ def _done(check: Check, roll: int, rule: str, harmless_up_to: int) -> Done:
     return Done(roll >= check.needs, raps, tuple(harm if type == check.effort.type else 0 for type in sheet.TYPES))
 
 
-def _alone(roller: _Roller) -> Spread[Done]:
+def _alone(rollers: _Rollers) -> Spread[Done]:
+    """For one of them."""
     outcomes: Spread[Done] = defaultdict(float)
-    for roll, chance in roller.dice.items():
+    for roll, chance in rollers.dice.items():
         checkpoint()
-        outcomes[roller.does(roll)] += chance
+        outcomes[rollers.does(roll)] += chance
     return outcomes
 
 
-def _sharing_the_best(rollers: Sequence[_Roller]) -> Spread[Done]:
+def _sharing_the_best(team: Sequence[_Rollers]) -> Spread[Done]:
     """The best roll is `total` if nobody's is above it, but not everybody's is below it. A jam gains nothing by it."""
     outcomes: Spread[Done] = defaultdict(float)
-    below = [0.0] * len(rollers)
-    outcomes[Done()] = prod(roller.dice.get(JAM, 0.0) for roller in rollers)
-    for total in sorted({total for roller in rollers for total in roller.dice} - {JAM}):
-        at_most = [so_far + roller.dice.get(total, 0.0) for so_far, roller in zip(below, rollers, strict=True)]
-        done = [roller.does(total) for roller in rollers]
+    below = [0.0] * len(team)
+    outcomes[Done()] = prod(rollers.dice.get(JAM, 0.0) ** rollers.number for rollers in team)
+    for total in sorted({total for rollers in team for total in rollers.dice} - {JAM}):
+        at_most = [so_far + rollers.dice.get(total, 0.0) for so_far, rollers in zip(below, team, strict=True)]
+        done = [rollers.does(total) for rollers in team]
         for sign, chances in ((1, at_most), (-1, below)):
-            for outcome, chance in _unless_jammed(rollers, done, chances).items():
+            for outcome, chance in _added_up(map(_unless_jammed, team, done, chances)).items():
                 outcomes[outcome] += sign * chance
         below = at_most
     return outcomes
 
 
-def _unless_jammed(rollers: Sequence[_Roller], done: Sequence[Done], chances: Sequence[float]) -> Spread[Done]:
-    """Each does their part with their chance, or else jams."""
-    reliable = [at for at, roller in enumerate(rollers) if JAM not in roller.dice]
-    total = {
-        reduce(Done.plus, (done[at] for at in reliable), Done()): prod((chances[at] for at in reliable), start=1.0)
-    }
-    for at, roller in enumerate(rollers):
-        if JAM in roller.dice:
-            own: Spread[Done] = defaultdict(float, {Done(): roller.dice[JAM]})
-            own[done[at]] += chances[at]
-            total = combine(total, own, Done.plus)
-    return total
+def _unless_jammed(rollers: _Rollers, done: Done, chance: float) -> Spread[Done]:
+    """Each does their part with that chance, or else jams."""
+    everyone, jam = rollers.number, rollers.dice.get(JAM, 0.0)
+    outcomes: Spread[Done] = defaultdict(float)
+    for jams in range(everyone + 1) if jam else [0]:
+        outcomes[done.times(everyone - jams)] += comb(everyone, jams) * jam**jams * chance ** (everyone - jams)
+    return outcomes
 
 
-def spread_of(fight: MegsFight, actions: Sequence[Action], target: Id | None) -> Spread[Done]:
-    """What these actions do in all, to one of their targets."""
-    total: Spread[Done] = {Done(): 1.0}
-    for action in actions:
-        rollers = _rollers(fight, action, target)
-        for part in [_sharing_the_best(rollers)] if team_attack.shares_best(fight, action) else map(_alone, rollers):
-            total = combine(total, part, Done.plus)
-    return total
+def _added_up(parts: Iterable[Spread[Done]]) -> Spread[Done]:
+    return reduce(lambda total, part: combine(total, part, Done.plus), parts)
+
+
+def parts_of(fight: MegsFight, action: Action, target: Id | None) -> list[Spread[Done]]:
+    """What it does to one of its targets, in parts that do not depend on each other."""
+    team = _rollers(fight, action, target)
+    if team_attack.shares_best(fight, action):
+        return [_sharing_the_best(team)]
+    return [part for rollers in team for part in [_alone(rollers)] * rollers.number]
 
 
 class Summary(NamedTuple):
@@ -159,34 +168,59 @@ class Summary(NamedTuple):
         return name, percent(self.hit), f"{self.raps:.1f}", percent(self.knock_out)
 
 
-def summary(fight: MegsFight, target: Id | None, spread: Spread[Done]) -> Summary:
-    lefts = [] if target is None else list(enumerate(sheet.current(fight[target], track) for track in sheet.TRACKS))
+def summary(fight: MegsFight, target: Id | None, parts: Sequence[Spread[Done]]) -> Summary:
     return Summary(
-        mean(spread, lambda done: done.hit),
-        mean(spread, lambda done: done.raps),
-        mean(spread, lambda done: any(left is not None and done.damage[at] >= max(left, 1) for at, left in lefts)),
+        1 - prod(mean(part, lambda done: not done.hit) for part in parts),
+        sum(mean(part, lambda done: done.raps) for part in parts),
+        0.0 if target is None else _knock_out_chance(fight[target], parts),
     )
 
 
-def _alternatives(action: Action) -> Iterator[tuple[str, list[Action]]]:
+def _knock_out_chance(target: Sheet, parts: Sequence[Spread[Done]]) -> float:
+    """Only the outcomes that leave them up are followed on, so a crowd's are no more than a few attackers'."""
+    lefts = [sheet.current(target, track) for track in sheet.TRACKS]
+    enough = [limits.NUMBER if left is None else max(left, 1) for left in lefts]
+    still_up: Spread[tuple[int, ...]] = {Done().damage: 1.0}
+    for part in parts:
+        after = combine(still_up, _only(part, lambda done: done.damage), lambda one, other: tuple(map(add, one, other)))
+        still_up = {damage: chance for damage, chance in after.items() if all(map(lt, damage, enough))}
+    return 1 - sum(still_up.values())
+
+
+def _raps(parts: Sequence[Spread[Done]]) -> Spread[int]:
+    """For a chart."""
+    total: Spread[int] = {0: 1.0}
+    for part in parts:
+        own = {
+            raps: chance for raps, chance in _only(part, lambda done: done.raps).items() if chance > _TOO_RARE_TO_CHART
+        }
+        total = {raps: chance for raps, chance in combine(total, own, add).items() if chance > _TOO_RARE_TO_CHART}
+    return total
+
+
+def _only(spread: Spread[Done], aspect: Callable[[Done], A]) -> Spread[A]:
+    chances: Spread[A] = defaultdict(float)
+    for done, chance in spread.items():
+        chances[aspect(done)] += chance
+    return chances
+
+
+def _alternatives(action: Action) -> Iterator[tuple[str, Action]]:
     if action.bidding_closed:
         return
     if len(action.members) > 1:
-        alone = ([each for each in action.efforts if each.who == who] for who in action.members)
-        yield "each alone", [replace(action, efforts=efforts, team=False) for efforts in alone]
+        yield "each alone", replace(action, team=False, members_at_first_roll=1)
     each = when(len(action.members) > 1, " each")
     for value in ("av", "ev"):
-        yield (
-            f"+1 HP {value.upper()}{each}",
-            [replace(action, bids=[*action.bids, *(Bid(who, 1, value) for who in action.members)])],
-        )
+        bids = [Bid(who, 1, value) for who in action.members]
+        yield f"+1 HP {value.upper()}{each}", replace(action, bids=[*action.bids, *bids])
     for against in ("ov", "rv") if action.targets else ():
         own = [Bid(target, 1, against) for target in action.targets]
         pooled = [
             Bid(one.who, 1, against, guarding=one.target)
             for one in sorted(action.defenders, key=lambda one: -one.aps)[:1]
         ]
-        yield f"+1 HP {against.upper()}", [replace(action, bids=[*action.bids, *own, *pooled])]
+        yield f"+1 HP {against.upper()}", replace(action, bids=[*action.bids, *own, *pooled])
 
 
 def odds(fight: MegsFight, action_id: int) -> list[Panel]:
@@ -194,18 +228,15 @@ def odds(fight: MegsFight, action_id: int) -> list[Panel]:
     if action is None:
         raise Refusal("There are no odds without an action. Ask about one, like this: attack Ada Brute")
     targets: Sequence[Id | None] = action.targets[:_MOST_TARGETS] or [None]
-    spreads = {target: spread_of(fight, [action], target) for target in targets}
+    spreads = {target: parts_of(fight, action, target) for target in targets}
     sums = {target: summary(fight, target, spread) for target, spread in spreads.items()}
     worst_off = max(sums, key=lambda target: (sums[target].knock_out, sums[target].raps))
     rows = [sums[worst_off].row("as declared")]
     for name, other in _alternatives(action):
-        rows.append(summary(fight, worst_off, spread_of(fight, other, worst_off)).row(name))
-    raps: Spread[int] = defaultdict(float)
-    for outcome, chance in spreads[worst_off].items():
-        raps[outcome.raps] += chance
+        rows.append(summary(fight, worst_off, parts_of(fight, other, worst_off)).row(name))
     whom = when(len(sums) > 1, f" {fight.name_of(worst_off or 0)}")
     panels = [Panel(f"hits{whom} {rows[0][1]}, {rows[0][2]} RAPs, KO {rows[0][3]}", rows, _HEADER)]
     if len(sums) > 1:
         title = f"Each target{when(len(action.targets) > _MOST_TARGETS, f', of the first {_MOST_TARGETS}')}"
         panels.append(Panel(title, [each.row(fight.name_of(who or 0)) for who, each in sums.items()], _HEADER))
-    return [*panels, chart("RAPs", raps)]
+    return [*panels, chart("RAPs", _raps(spreads[worst_off]))]
