@@ -18,16 +18,12 @@ LARGEST_EVENT = 15_000_000
 """Characters, with its sentences. Whatever is stored has to fit a line of an export."""
 
 
-def _digest(*fields: object) -> str:
-    return sha256("\0".join(map(str, fields)).encode()).hexdigest()
-
-
 def seal(salt: str, type: str, names: str, text: str, body: str) -> str:
-    return _digest(salt, type, names, text, body)
+    return sha256(f"{salt}\0{type}\0{names}\0{text}\0{body}".encode()).hexdigest()
 
 
 def link(previous: str, seq: int, at: str, fight: int, round: int, command: int, public: str, seal: str) -> str:
-    return _digest(previous, seq, at, fight, round, command, public, seal)
+    return sha256(f"{previous}\0{seq}\0{at}\0{fight}\0{round}\0{command}\0{public}\0{seal}".encode()).hexdigest()
 
 
 def first_event_of(command: int) -> int:
@@ -109,8 +105,7 @@ class Tip(NamedTuple):
         """The tip after `record`, which has to be the next link."""
         if record.seq != self.seq + 1:
             raise Corrupt(f"Event #{self.seq + 1} is missing or out of place: #{record.seq} is there instead.")
-        shown = (record.seq, record.at, record.fight, record.round, record.command, record.public)
-        if record.hash != link(self.hash, *shown, record.seal):
+        if record.hash != link(self.hash, *record[:-1]):
             raise Corrupt(f"Event #{record.seq} is not as it was written: its hash does not match.")
         return Tip(record.seq, record.hash)
 

@@ -24,6 +24,8 @@ def seeded(seed):
 
 
 class NoSnapshots:
+    interval = 128
+
     def last(self, *_):
         return None
 

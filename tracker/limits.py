@@ -14,6 +14,9 @@ WORDS_OF_A_ROLL = 300
 NESTING = 20
 FILE = 20_000_000
 TABLES_FILE = 100_000
+PLAYS, USUAL_PLAYS = 1_000_000, 5000
+ROUNDS, USUAL_ROUNDS = 10_000, 100
+"""Of a simulation, and of each of its plays."""
 
 
 def within(size: int, limit: int, what: str) -> None:

@@ -186,13 +186,15 @@ class CampaignFile:
             self._db.execute("BEGIN IMMEDIATE")
             self._note_format()
 
-    def repair_indexes(self) -> Path | None:
-        """If SQLite finds fault with the file, rebuild all but the log. Gives the copy that was made first."""
+    def is_sound(self) -> bool:
+        """SQLite finds no fault with the file."""
         try:
-            if self.execute("PRAGMA integrity_check(1)") == [("ok",)]:
-                return None
+            return self.execute("PRAGMA integrity_check(1)") == [("ok",)]
         except Damaged:
-            pass
+            return False
+
+    def repair_indexes(self) -> Path:
+        """Rebuild all but the log. Gives the copy that was made first."""
         backup = schema.backup_name(self.path, "damaged")
         with explained(self.path):
             indexes.rebuild(self._db, backup)

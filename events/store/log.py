@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any, NamedTuple
@@ -151,6 +151,8 @@ class Log(CampaignFile):
 
     def _leniently(self, first: int, page: int) -> list[Any]:
         """Bytes that are no longer text are read all the same, so that its hash can name the row."""
+        with suppress(Damaged):  # The driver's own decoding is much quicker.
+            return self.execute(statements.RECORDS, first=first, last=END, page=page)
         self._db.text_factory = partial(bytes.decode, errors="replace")
         try:
             return self.execute(statements.RECORDS, first=first, last=END, page=page)

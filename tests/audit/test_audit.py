@@ -10,6 +10,7 @@ from freezegun import freeze_time
 
 from tests.platforms import ROUNDBOOK
 from tracker.audit.fairness import chance_of_spread, verdict
+from tracker.cores import Team
 
 
 @pytest.fixture
@@ -124,3 +125,21 @@ def test_dates_are_shown_as_they_are_searched_for(table, path):
         table("fight F megs")
     command = [*ROUNDBOOK, "-c", path, "log", "--since", "2026-03-14", "--until", "2026-03-14"]
     assert "2026-03-14 F starts" in subprocess.check_output(command, env=os.environ | {"TZ": "PST8"}, text=True)
+
+
+def test_helpers_find_what_one_process_does(sample, shell, monkeypatch):
+    """This process is slowed until a helper has taken a stream, so that both kinds of result are among them."""
+    alone = shell("verify").out
+    shell("export", "-o", "log.jsonl")
+    monkeypatch.setattr("tracker.audit.verify._WORTH_MORE_CORES", 0)
+    monkeypatch.setattr("tracker.cores.spare_cores", lambda: 1)
+    waited, results = [], Team.results
+
+    def after_a_helper(team, here):
+        waited.append(team._returned or team._handed_out[0][1].get(60))
+        return results(team, here)
+
+    monkeypatch.setattr(Team, "results", after_a_helper)
+    assert shell("verify").out == alone
+    shell("import", "log.jsonl", campaign="new/copy.db")
+    assert shell("verify", campaign="new/copy.db").out == alone and len(waited) == 3

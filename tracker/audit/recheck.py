@@ -1,25 +1,32 @@
 """Decides a stream's stored commands again, and compares the results with what was stored."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from events import codec
 from events.base import Event
 from events.chain import Record
+from events.fight import Added, CaughtUp, Edited, RosterEdited, SettingChanged
 from events.history import Amended, Commanded, Redone, Rewound, Undone
 from events.refusal import Refusal
 from events.store.faults import Unusable
 from events.store.filter import Filter
-from tracker.audit.findings import Findings
+from events.store.log import Log
 from tracker.engine import dice
-from tracker.engine.decider import Deciding
+from tracker.engine.decider import Memory, Remembering
 from tracker.history.jumps import redo_jump, undo_jump
+from tracker.history.snapshots import InMemory
 from tracker.history.timeline import Projection, Timeline
 from tracker.history.upcast import as_told_in_0001, close_commitments_as_in_0001, stored_command, upcast_event
 from tracker.history.voids import void_test
 from tracker.prose import when
+
+_EDITS = (Added, Edited, CaughtUp, RosterEdited, SettingChanged)
 
 
 class Fault(NamedTuple):
@@ -27,19 +34,48 @@ class Fault(NamedTuple):
     why: str
 
 
-def first_fault(timeline: Timeline, stream: int, found: Findings, advance: Callable[[int], None]) -> Fault | None:
-    """The stream's first fault, if it has one."""
-    projection, amending = None, 0
-    for _, group in groupby(timeline.log.records(Filter(fight=stream), last=found.tip.seq), lambda each: each.command):
+@dataclass
+class Rechecked:
+    """What a stream came to."""
+
+    events: int = 0
+    commands: int = 0
+    corrected: list[int] = field(default_factory=list)
+    fault: Fault | None = None
+    """The first."""
+
+
+def recheck(log: Log, last: int, advance: Callable[[int], None], stream: int) -> Rechecked:
+    """Up to event `last`. `advance` is told how many more events have been gone through."""
+    found = Rechecked()
+    found.fault = _first_fault(Timeline(log, InMemory()), stream, last, found, advance)
+    return found
+
+
+_opened = cache(Log)
+"""A helper keeps its file open until it is ended."""
+
+
+def recheck_file(path: Path, last: int, stream: int) -> Rechecked:
+    """For a helper."""
+    return recheck(_opened(path), last, lambda _: None, stream)
+
+
+def _first_fault(
+    timeline: Timeline, stream: int, last: int, found: Rechecked, advance: Callable[[int], None]
+) -> Fault | None:
+    projection, amending, memory = None, 0, Memory()
+    for _, group in groupby(timeline.log.records(Filter(fight=stream), last=last), attrgetter("command")):
         records = list(group)
-        first, *events = codec.decode_all(each.body for each in records)
+        first, *events = codec.decode_all([each.body for each in records])
         try:
-            projection = projection or timeline.projection(stream, records[0].seq - 1)
+            if not projection:
+                projection, memory = timeline.projection(stream, records[0].seq - 1), {}
             if not isinstance(first, Commanded):
                 if not _is_sound_jump(timeline, projection, records[0], first, events):
                     return Fault(records[0].seq, "no command caused it.")
                 projection = None
-            elif not (fault := _difference(projection, first, events, records)):
+            elif not (fault := _difference(projection, first, events, records, memory)):
                 timeline.snapshot_if_due(projection, records[-1].seq, len(records))
             elif 0 < first.rules < projection.decider.version:
                 found.corrected.append(fault.seq)
@@ -53,6 +89,7 @@ def first_fault(timeline: Timeline, stream: int, found: Findings, advance: Calla
         if not isinstance(first, Commanded):
             amending = records[0].seq if records[-1].is_a(Rewound) else 0
         found.commands += isinstance(first, Commanded)
+        found.events += len(records)
         advance(len(records))
     return Fault(amending, "its amendment is never finished.") if amending else None
 
@@ -78,29 +115,35 @@ def _is_sound_jump(
     return False
 
 
-class _Comparing(Deciding[Any]):
+class _Comparing(Remembering[Any]):
     """Compares each event as it is emitted, since an old one is upcast with the state just before it."""
 
-    def __init__(self, projection: Projection[Any], stored: list[Event], rules: int) -> None:
-        super().__init__(projection.decider, projection.state, dice.StoredDice(stored))
+    def __init__(self, projection: Projection[Any], stored: list[Event], rules: int, memory: Memory) -> None:
+        super().__init__(projection.decider, projection.state, dice.StoredDice(stored), memory)
         self.stored, self.rules = stored, rules
         self.matching = 0
         """How many events have been the same as those stored, from the first on."""
 
     def emit(self, event: Event) -> None:
         if self.matching == len(self.events) < len(self.stored):
-            with suppress(LookupError):  # The stored event is about something that this state does not have.
-                stored = upcast_event(self.state, self.stored[self.matching])
-                self.matching += stored == (as_told_in_0001(event) if self.rules == 1 else event)
+            self.matching += self._is_as_stored(event, self.stored[self.matching])
+        if isinstance(event, _EDITS):
+            self.memory.clear()
         super().emit(event)
+
+    def _is_as_stored(self, event: Event, stored: Event) -> bool:
+        try:
+            return upcast_event(self.state, stored) == (as_told_in_0001(event) if self.rules == 1 else event)
+        except LookupError:  # The stored event is about something that this state does not have.
+            return False
 
 
 def _difference(
-    projection: Projection[Any], commanded: Commanded, stored: list[Event], records: list[Record]
+    projection: Projection[Any], commanded: Commanded, stored: list[Event], records: list[Record], memory: Memory
 ) -> Fault | None:
     """Decide a command again, which moves `projection` on. `records` are its heading and then the `stored` events."""
     close_commitments_as_in_0001(projection.state, commanded, stored)
-    deciding = _Comparing(projection, stored, commanded.rules)
+    deciding = _Comparing(projection, stored, commanded.rules, memory)
     newer = when(commanded.rules > projection.decider.version, " It claims the rules of a newer Roundbook.")
     try:
         deciding.decide(stored_command(projection.decider, projection.state, commanded))

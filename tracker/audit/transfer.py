@@ -1,6 +1,6 @@
 """The log out to an export or a backup, and in again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -8,15 +8,18 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO, cast
 
 from events import export
-from events.chain import CAMPAIGN, PublicRecord, Receipt, Record
+from events.chain import PublicRecord, Receipt, Record
 from events.refusal import Corrupt, Refusal
 from events.store.file import Progress
 from events.store.filter import Filter
 from events.store.log import Log
 from tracker.audit.findings import Findings
-from tracker.audit.verify import check_proofs, verify
+from tracker.audit.verify import Rows, check_decisions, checkers
 from tracker.history.timeline import Timeline
 from tracker.prose import counted
+
+_SHORT_FIGHT = 500
+"""Events."""
 
 
 def _sound(log: Log, count: int) -> Iterator[Record]:
@@ -45,45 +48,68 @@ def back_up(log: Log, target: Path) -> str:
     return f"Backed up {counted(count, 'event')} to {target}."
 
 
-def _records(reader: export.Reader, progress: Progress) -> Iterator[Record | PublicRecord]:
+def _checked(reader: export.Reader, rows: Rows, progress: Progress) -> Iterator[Record | PublicRecord]:
+    """The reader itself checks the chain."""
+    total = reader.header.events * (1 if reader.header.players else 2)
     for record in reader:
-        progress(record.seq, reader.header.events)
+        rows.take(record)
+        progress(record.seq, total)
         yield record
 
 
 @contextmanager
-def _staged(reader: export.Reader, receipt: Receipt | None, progress: Progress) -> Iterator[tuple[Log, Findings]]:
+def _staged(reader: export.Reader, rows: Rows, progress: Progress) -> Iterator[tuple[Log, Findings]]:
     """The export as a campaign of its own, verified."""
-    with TemporaryDirectory() as folder, Log(Path(folder, "staged.db"), "write", progress) as log:
-        with log.writing():
-            log.insert(cast(Iterator[Record], _records(reader, progress)))
-        yield log, verify(log, receipt)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "staged.db")
+        with checkers(path, reader.header.events) as team, Log(path, "write", progress) as log:
+            with log.writing():
+                log.insert(cast(Iterator[Record], _checked(reader, rows, progress)))
+            found = rows.findings()
+            team.add(rows.stream_sizes)
+            check_decisions(log, found, team)
+            yield log, found
 
 
 def verify_export(file: BinaryIO, receipt: Receipt | None, progress: Progress) -> Findings:
-    reader = export.Reader(file)
+    reader, rows = export.Reader(file), Rows(receipt)
     if reader.header.players:
-        return check_proofs(_records(reader, progress), receipt)
-    with _staged(reader, receipt, progress) as (_, findings):
+        for _ in _checked(reader, rows, progress):
+            pass
+        return rows.findings()
+    with _staged(reader, rows, progress) as (_, findings):
         return findings
 
 
 def load(file: BinaryIO, path: Path, progress: Progress) -> int:
     """Add what the campaign lacks, if its history is the start of the export's. Gives how many events that was."""
-    reader = export.Reader(file)
+    reader, rows = export.Reader(file), Rows(None)
     if reader.header.players:
         raise Refusal(
             "That is a players' export, without the GM's side. `verify` can check it, but it cannot be played."
         )
-    with _staged(reader, None, progress) as (staged, found), Log(path, "write") as log, log.writing():
-        ours = log.tip()
-        if log.holds(found.tip):
-            return 0
-        if not staged.holds(ours):
-            raise Refusal(f"{path} has a different history. Import into a new file, with -c.")
-        log.insert(staged.records(Filter(), ours.seq + 1))
-        timeline = Timeline(log)
-        for stream in (CAMPAIGN, *timeline.campaign().fights.values()):
-            progress(stream, found.tip.seq)
-            timeline.projection(stream)  # Leaves the snapshots that play would have.
-        return found.tip.seq - ours.seq
+    with _staged(reader, rows, progress) as (staged, found):
+        if not path.exists():  # Copying the file is much quicker than copying its rows.
+            with staged.writing():
+                _leave_snapshots(staged, rows.stream_sizes)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged.back_up(path)
+            return found.tip.seq
+        with Log(path, "write") as log, log.writing():
+            ours = log.tip()
+            if log.holds(found.tip):
+                return 0
+            if not staged.holds(ours):
+                raise Refusal(f"{path} has a different history. Import into a new file, with -c.")
+            log.insert(staged.records(Filter(), ours.seq + 1))
+            _leave_snapshots(log, rows.stream_sizes)
+            return found.tip.seq - ours.seq
+
+
+def _leave_snapshots(log: Log, stream_sizes: Mapping[int, int]) -> None:
+    """Those that play would have left, but for past fights that are short enough to rebuild at once."""
+    timeline = Timeline(log)
+    campaign = timeline.campaign()
+    for fight in campaign.fights.values():
+        if fight == campaign.current or stream_sizes.get(fight, 0) > _SHORT_FIGHT:
+            timeline.projection(fight)

@@ -1,11 +1,13 @@
 """The subcommands that run game commands, or ask about them."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from tracker import limits
 from tracker.cli.common import Answers, Encoding, Fight, Json, as_line, opened, subcommand
 
 app = typer.Typer()
@@ -50,7 +52,7 @@ def paste(
     encoding: Encoding = "",
 ) -> None:
     """Read a player's post, or a whole thread, from standard input. All of it is stored, or none."""
-    from tracker import files, limits
+    from tracker import files
     from tracker.cli import console
     from tracker.language.questions import Asker
     from tracker.views import pasted_posts
@@ -95,9 +97,15 @@ def simulate(
     versus: Annotated[
         list[str] | None, typer.Option(metavar="COMMANDS", help="More changes, for a second version to compare.")
     ] = None,
-    runs: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many plays.")] = 5000,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same answer.")] = 1,
-    rounds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="Give a play up after so many.")] = 100,
+    runs: Annotated[
+        int, typer.Option(metavar="N", min=1, max=limits.PLAYS, help="How many plays.")
+    ] = limits.USUAL_PLAYS,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, max=limits.NUMBER, help="The same seed gives the same answer.")
+    ] = 1,
+    rounds: Annotated[
+        int, typer.Option(metavar="N", min=1, max=limits.ROUNDS, help="Give a play up after so many.")
+    ] = limits.USUAL_ROUNDS,
     cores: Annotated[int, typer.Option(metavar="N", min=0, max=60, help="With 0, as many as will help.")] = 0,
     json: Json = False,
 ) -> None:
@@ -115,13 +123,14 @@ def simulate(
         upto = END if at is None else session.log.record(at).seq
         number = session.fight_named(fight, upto=upto)
         changes = "\n".join(given or ()), "\n".join(versus or ())
-        moment, asked = prepare(session, Request(number, upto, set_up, *changes, runs, seed, rounds))
-        for results in run(asked, cores):
-            session.log.progress(results.runs, runs)
+        asked = prepare(session, Request(number, upto, set_up, *changes, runs, seed, rounds))
+        with closing(run(asked, cores)) as refining:
+            for results in refining:
+                session.log.progress(results.runs, runs)
     if json:
-        console.show_json(simulation.as_json(asked, results, moment))
+        console.show_json(simulation.as_json(asked, results))
     else:
-        console.show(simulation.page(asked, results, moment))
+        console.show(simulation.page(asked, results))
 
 
 @subcommand(app, "verbs attack")

@@ -22,6 +22,8 @@ H = TypeVar("H", bound=Callable[..., Any])
 
 Draw = Callable[[Id, int], int]
 """Gives a face, for a roller and a die size."""
+Memory = dict[Hashable, Any]
+_MOST_REMEMBERED = 20_000
 
 
 def _event_of(handler: Callable[..., Any]) -> Kind:
@@ -129,14 +131,27 @@ class Deciding(Generic[S]):
             self.shaken.append(event.who)  # type: ignore[attr-defined]
 
     def recall(self, key: Hashable, work: Callable[..., T], *arguments: object) -> T:
-        """For work whose result follows from `key`, the settings, and the sheets apart from their wounds and points.
-
-        A simulation changes no setting and edits no sheet, so it can do such work once for all its plays.
-        """
+        """For work whose result follows from `key`, the settings, and the sheets apart from their wounds and points."""
         return work(*arguments)
 
     def decide(self, command: Decision) -> None:
         self.decider.decide(self, command)
+
+
+class Remembering(Deciding[S]):
+    """Does the work that is recalled only once. Whoever owns `memory` clears it if a sheet or a setting is edited."""
+
+    def __init__(self, decider: Decider[S], state: S, draw: Draw, memory: Memory) -> None:
+        super().__init__(decider, state, draw)
+        self.memory = memory
+
+    def recall(self, key: Hashable, work: Callable[..., T], *arguments: object) -> T:
+        found: T | None = self.memory.get(key)
+        if found is None:
+            if len(self.memory) >= _MOST_REMEMBERED:
+                self.memory.clear()
+            found = self.memory[key] = work(*arguments)
+        return found
 
 
 class Telling(Deciding[S]):

@@ -41,9 +41,7 @@ class Tactics(Command, frozen=True):
     """A game's subclass adds its options, and has the tag "tactics". It is typed like a verb, and never stored."""
 
     side: Annotated[tuple[str, ...], Sides(f"which sides, or `{EVERYONE}`")]
-    target: Annotated[str, Choice("which foe each attack is for; with `spread`, each has their own", _TARGETS)] = (
-        "weakest"
-    )
+    target: Annotated[str, Choice("which foe each attack is for", _TARGETS)] = "weakest"
 
 
 class Foes:
@@ -134,6 +132,6 @@ class Tactician(ABC, Generic[F, T]):
 
 
 def check_someone_has(wanted: str, side: str, used: Iterable[str]) -> None:
-    """`wanted` is the side's use=, and `used` are what its members would attack with."""
+    """`wanted` is the side's with=, and `used` are what its members would attack with."""
     if wanted and not same_name(wanted, used):
         raise Refusal(f"Nobody on the side {side} can attack with {shown(wanted)}. Give its whole name.")

@@ -163,11 +163,15 @@ _ONE_COMBATANT = re.compile(
 _ONE_WORD = re.compile(rb'(,"(?:manoeuvre|harm|sfx)":)("(?:[^"\\]|\\.)*")')
 
 
+def _in_a_list(field: re.Match[bytes]) -> bytes:
+    return b"%b[%b]" % field.groups()
+
+
 def stored_command(decider: Decider[Any], state: State, commanded: Commanded) -> Decision:
     """A stored command, ready to be decided again."""
-    inputs = _ONE_COMBATANT.sub(rb"\1[\2]", bytes(commanded.inputs))
+    inputs = _ONE_COMBATANT.sub(_in_a_list, bytes(commanded.inputs))
     if commanded.rules == 1 and inputs.startswith((b'{"verb":"attack"', b'{"verb":"post"')):
-        inputs = _ONE_WORD.sub(rb"\1[\2]", inputs)
+        inputs = _ONE_WORD.sub(_in_a_list, inputs)
     command = decider.decode_command(inputs)
     if (
         commanded.rules == 1

@@ -1,11 +1,10 @@
 """One play of a fight to its end, by the commands that play uses, on dice of its own."""
 
-from collections.abc import Callable, Hashable
 from random import Random
 from typing import Any
 
 from events.fight import INITIATIVE
-from tracker.engine.decider import Deciding, Decision, Draw, T
+from tracker.engine.decider import Decision, Memory, Remembering
 from tracker.fight.odds import checkpoint
 from tracker.fight.pending import Pending
 from tracker.fight.state import Fight
@@ -15,30 +14,15 @@ from tracker.fight.verbs.rolling import emit_roll, program_roll
 from tracker.fight.verbs.turns import Next, Skip
 
 _NEXT = Next()
-_MOST_REMEMBERED = 20_000
-
-
-class Remembering(Deciding[Any]):
-    def __init__(self, fight: Fight, draw: Draw, memory: dict[Hashable, Any]) -> None:
-        super().__init__(system_of(fight), fight, draw)
-        self._memory = memory
-
-    def recall(self, key: Hashable, work: Callable[..., T], *arguments: object) -> T:
-        found: T | None = self._memory.get(key)
-        if found is None:
-            if len(self._memory) >= _MOST_REMEMBERED:
-                self._memory.clear()
-            found = self._memory[key] = work(*arguments)
-        return found
 
 
 class Playout:
-    def __init__(self, fight: Fight, tactician: Tactician[Any, Any], seed: int, memory: dict[Hashable, Any]) -> None:
+    def __init__(self, fight: Fight, tactician: Tactician[Any, Any], seed: int, memory: Memory) -> None:
         """It owns `fight`, and changes it. `memory` is shared by the plays of one version of a fight."""
         random = Random(seed)
         fraction = random.random
         self.fight, self.tactician, self.system = fight, tactician, system_of(fight)
-        self.deciding = Remembering(fight, lambda _, sides: int(fraction() * sides) + 1, memory)
+        self.deciding = Remembering(self.system, fight, lambda _, sides: int(fraction() * sides) + 1, memory)
         self.foes = Foes(tactician, fight, random)
 
     def play(self, last_round: int) -> None:

@@ -1,30 +1,25 @@
 """Plays the versions of a fight many times, on every core."""
 
-import os
 import pickle
-import signal
-import sys
-from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr
-from functools import lru_cache
-from multiprocessing import get_context
-from multiprocessing.pool import AsyncResult, Pool
+from collections.abc import Generator, Sequence
+from functools import lru_cache, partial
 from time import perf_counter
 from typing import NamedTuple
 
+from tracker.cores import spare_cores, team
 from tracker.simulation.tally import UNDECIDED, Tally
 from tracker.simulation.version import Version
 
 HOPELESS = 30
 """If none of the first so many plays ends, no more are tried."""
-_MOST_CORES = 8
 _BATCH_SECONDS = 0.04
 _WORTH_MORE_CORES = 0.6
 """Seconds of work. A process takes a third of that to start."""
 
 
 class Simulation(NamedTuple):
+    moment: str
+    """What it is played from, in words."""
     versions: Sequence[Version]
     runs: int
     seed: int
@@ -63,12 +58,7 @@ def play(simulation: Simulation, runs: range) -> Results:
     return results
 
 
-def available_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_CORES)
-
-
-def run(simulation: Simulation, cores: int = 0) -> Iterator[Results]:
+def run(simulation: Simulation, cores: int = 0) -> Generator[Results, None, None]:
     """Gives the results so far, again and again. They are one object, which the next step changes."""
     results, started = Results(len(simulation.versions)), perf_counter()
     while results.runs < simulation.runs and (results.none_ended or perf_counter() - started < _BATCH_SECONDS):
@@ -78,28 +68,14 @@ def run(simulation: Simulation, cores: int = 0) -> Iterator[Results]:
             return
     each_takes, left = (perf_counter() - started) / results.runs, range(results.runs, simulation.runs)
     size = max(1, int(_BATCH_SECONDS / each_takes))
-    batches = deque(left[at : at + size] for at in range(0, len(left), size))
-    helpers = (cores or available_cores()) - 1 if cores or len(left) * each_takes > _WORTH_MORE_CORES else 0
-    for batch in (
-        _on_all_cores(simulation, batches, helpers) if helpers else (play(simulation, each) for each in batches)
-    ):
-        results.take_in(batch)
-        yield results
-
-
-def _on_all_cores(simulation: Simulation, batches: deque[range], helpers: int) -> Iterator[Results]:
-    """This process plays too, and never waits: with nothing else left, it plays what a helper has not yet returned."""
-    handed_out: deque[tuple[range, AsyncResult[Results]]] = deque()
-    pickled = pickle.dumps(simulation)
-    with _pool(helpers) as pool:
-        while batches or handed_out:
-            while batches and len(handed_out) < 3 * helpers:
-                batch = batches.popleft()
-                handed_out.append((batch, pool.apply_async(_play_pickled, (pickled, batch))))
-            if handed_out[0][1].ready():
-                yield handed_out.popleft()[1].get()
-            else:
-                yield play(simulation, batches.popleft() if batches else handed_out.pop()[0])
+    batches = (left[at : at + size] for at in range(0, len(left), size))
+    is_long = len(left) * each_takes > _WORTH_MORE_CORES
+    helpers = cores - 1 if cores else spare_cores() * is_long
+    with team(helpers, partial(_play_pickled, pickle.dumps(simulation))) as players:
+        players.add(batches)
+        for batch in players.results(partial(play, simulation)):
+            results.take_in(batch)
+            yield results
 
 
 _unpickled = lru_cache(1)(pickle.loads)
@@ -108,12 +84,3 @@ _unpickled = lru_cache(1)(pickle.loads)
 
 def _play_pickled(simulation: bytes, runs: range) -> Results:
     return play(_unpickled(simulation), runs)
-
-
-@contextmanager
-def _pool(helpers: int) -> Iterator[Pool]:
-    """Processes are spawned, as they have to be on Windows. They leave Ctrl+C to this one, which ends them."""
-    with redirect_stderr(sys.__stderr__):  # They inherit it, and the TUI's stand-in is no file.
-        pool = get_context("spawn").Pool(helpers, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    with pool:
-        yield pool

@@ -1,12 +1,13 @@
 """A fight at one moment, with each side's tactics: what is played many times over."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from events.refusal import Refusal
+from tracker.engine.decider import Memory
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.fight.tactics import Tactician, Tactics
@@ -22,11 +23,11 @@ def tactician_of(fight: Fight) -> type[Tactician[Any, Any]]:
 
 
 class Version:
-    def __init__(self, fight: Fight, tactics: Mapping[str, Tactics]) -> None:
-        """`tactics` are by side."""
-        self.fight, self.tactics = fight, tactics
+    def __init__(self, fight: Fight, tactics: Mapping[str, Tactics], changes: str) -> None:
+        """`tactics` are by side. `changes` are the commands that made this version, as they were typed."""
+        self.fight, self.tactics, self.changes = fight, tactics, changes
         self.tactician = tactician_of(fight)(fight, tactics)
-        self._memory: dict[Hashable, Any] = {}
+        self._memory: Memory = {}
         self.purses = self.tactician.purses(fight)
 
     @cached_property

@@ -33,9 +33,10 @@ def stop_if_cancelled() -> None:
         raise _Abandoned
 
 
-def _progress_row(share: float | None, seconds: float) -> Row:
+def progress_row(share: float | None, seconds: float | None = None) -> Row:
     drawn = bar(share or 0, _WIDTH)
-    figures = f"{'' if share is None else f'{share:.0%}, '}{seconds:.0f} s · Esc gives up"
+    done, taken = "" if share is None else f"{share:.0%}", "" if seconds is None else f"{seconds:.0f} s"
+    figures = f"{', '.join(filter(None, [done, taken]))} · Esc gives up"
     return Row((("Working ", ""), (drawn, "accent"), (f"{'·' * (_WIDTH - len(drawn))} {figures}", "dim")))
 
 
@@ -60,7 +61,7 @@ def start(
         if worker.is_cancelled:
             timer.stop()
         elif isinstance(owner, Lines):
-            owner.show([_progress_row(share, monotonic() - began)])
+            owner.show([progress_row(share, monotonic() - began)])
 
     def finish(then: Callable[[], object]) -> None:
         timer.stop()

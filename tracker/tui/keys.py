@@ -28,6 +28,7 @@ PAGES = (
     Page("rules", "House rules, and the campaign's defaults", "f6"),
     Page("tables", "The game's tables, with the current check marked", "f7"),
     Page("odds", "The odds of what is typed or owed; --versus adds a second command", "f8", "COMMAND"),
+    Page("simulate", "Who wins, over many plays; it takes the subcommand's options", "f9", "COMMANDS"),
     Page("account", "How the last roll, or any event, was worked out", "ctrl+o", "SEQ", other_names=("explain",)),
     Page("report", "Copy the last round's post for the players", "ctrl+r", "FORMAT"),
     Page("disputes", "Those with no ruling yet"),

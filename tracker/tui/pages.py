@@ -25,6 +25,7 @@ from tracker.tui.pager import Key, Pager
 from tracker.tui.prefill import sheet_pairs
 from tracker.tui.replay import ReplayScreen
 from tracker.tui.search import AuditScreen, FightsScreen
+from tracker.tui.simulation import SimulationPage, read_request
 from tracker.views import campaign, preview, reference, rows
 from tracker.views.board import Board
 from tracker.views.formats import FORMATS
@@ -112,6 +113,9 @@ class Pages:
     def odds(self, line: str = "") -> None:
         first, _, second = line.partition(" --versus ")
         self.app.push_screen(Pager("Odds", lambda session: rows.of_panels(preview.odds(session, first, second)())))
+
+    def simulate(self, typed: str = "") -> None:
+        self.app.push_screen(SimulationPage(read_request(self.session, typed)))
 
     def tables(self) -> None:
         context = self.session.parse_context()

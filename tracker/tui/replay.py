@@ -47,6 +47,7 @@ class ReplayScreen(Screen[None], ShowsRefusals):
         Binding("enter", "account", "why", key_display="⏎"),
         Binding("c", "chart", "chart"),
         Binding("w", "what_if", "what if"),
+        Binding("s,f9", "simulate", "sim", key_display="s"),
     ]
 
     def __init__(self, fight: int, seq: int = 0) -> None:
@@ -149,6 +150,9 @@ class ReplayScreen(Screen[None], ShowsRefusals):
         self.app.push_screen(
             Pager("Chart", lambda session: list(rows.of_panel(fight_chart(session.timeline, self.fight))))
         )
+
+    def action_simulate(self) -> None:
+        self.post_message(OpenPage("simulate", f"--at {self.seq}"))
 
     def action_what_if(self) -> None:
         self.post_message(OpenForm("what-if", given={"at": str(self.seq)}))

@@ -1,23 +1,21 @@
 """A simulation's results, as panels and as JSON."""
 
-from collections.abc import Iterator
-from inspect import cleandoc
+from collections.abc import Iterator, Mapping
+from itertools import chain
 
-from msgspec.structs import fields
-
+from events.base import Id
 from tracker.fight.display import Panel
 from tracker.fight.odds import chart, percent
+from tracker.fight.state import GM
 from tracker.fight.tactics import Tactics
-from tracker.language.verbs import describe
+from tracker.language.params import Choice
+from tracker.language.verbs import Slot, describe
 from tracker.language.words import quote
-from tracker.prose import counted, when
-from tracker.simulation.runs import Results, Simulation
-from tracker.simulation.tally import DRAWN, ROUNDS, UNDECIDED, Estimate, Measure, Tally
+from tracker.prose import counted, listed, when
+from tracker.simulation.runs import HOPELESS, Results, Simulation
+from tracker.simulation.tally import DRAWN, ROUNDS, UNDECIDED, Measure, Tally
 from tracker.simulation.version import Version
 from tracker.views.rows import Row, of_panels, row
-
-_LABELS = ("", "Versus: ")
-"""What starts the title of each version's panels."""
 
 
 def _side_name(version: Version, side: str) -> str:
@@ -29,9 +27,9 @@ def _side_names(simulation: Simulation) -> dict[str, str]:
     return {side: _side_name(version, side) for version in simulation.versions for side in version.tactics}
 
 
-def _endings(simulation: Simulation, results: Results) -> dict[Measure, str]:
+def _endings(simulation: Simulation, results: Results, verb: str = "") -> dict[Measure, str]:
     """Each side's win, and any other ending that came up."""
-    wins: dict[Measure, str] = {("wins", side): f"{name} win" for side, name in _side_names(simulation).items()}
+    wins: dict[Measure, str] = {("wins", side): name + verb for side, name in _side_names(simulation).items()}
     others = {DRAWN: "nobody is left", UNDECIDED: f"no end in {counted(simulation.most_rounds, 'round')}"}
     return wins | {key: words for key, words in others.items() if any(each.sums[key] for each in results.tallies)}
 
@@ -41,108 +39,103 @@ def _ends_in(tally: Tally) -> dict[int, float]:
     return {number: tally.mean(("ends in", number)) for number in rounds}
 
 
-def _options_set(tactics: Tactics) -> Iterator[tuple[str, str]]:
-    """Those that are not at their default: as each is typed, and what it means."""
-    defaults = {field.name: field.default for field in fields(tactics)}
-    for slot in describe(type(tactics)).slots:
-        value = getattr(tactics, slot.field)
-        if slot.field not in ("side", "target") and value != defaults[slot.field]:
-            yield slot.word + when(value is not True, f"={quote(str(value))}"), slot.param.help
+def _options(tactics: type[Tactics]) -> list[Slot]:
+    return [slot for slot in describe(tactics).slots if not slot.required]
 
 
 def _as_typed(tactics: Tactics) -> str:
-    return " ".join([f"target={tactics.target}", *(typed for typed, _ in _options_set(tactics))])
+    """Its target, and each other option that is not at its default."""
+    usual, words = type(tactics)(()), []
+    for slot in _options(type(tactics)):
+        value = getattr(tactics, slot.field)
+        if slot.field == "target" or value != getattr(usual, slot.field):
+            words.append(slot.word if value is True else f"{slot.word}={quote(str(value))}")
+    return " ".join(words)
 
 
-def page(simulation: Simulation, results: Results, moment: str) -> list[Row]:
+def page(simulation: Simulation, results: Results) -> list[Row]:
+    versions = simulation.versions
     plays = counted(results.runs, "play") + when(results.runs < simulation.runs, f" of {simulation.runs:,}")
-    heading = f"{simulation.versions[0].fight.name}, from {moment}: {plays}, seed {simulation.seed}"
-    return [row(heading, "accent"), *of_panels(_panels(simulation, results))]
+    rows = [row(f"{versions[0].fight.name}, from {simulation.moment}: {plays}, seed {simulation.seed}", "accent")]
+    labels = ("given", "versus")
+    rows += [row(f"{label}: {each.changes}") for label, each in zip(labels, versions, strict=False) if each.changes]
+    if results.none_ended and results.runs >= min(HOPELESS, simulation.runs):
+        rows.append(row(f"This fight does not end: no play did in {counted(simulation.most_rounds, 'round')}.", "warn"))
+    return [*rows, row(""), *of_panels(_panels(simulation, results))]
 
 
-def _panels(simulation: Simulation, results: Results) -> list[Panel]:
-    versions = list(zip(_LABELS, simulation.versions, results.tallies, strict=False))
-    found = [_comparison(simulation, results) if len(versions) > 1 else _chances(simulation, results)]
-    if results.none_ended:
-        cause = "Nobody's attack may be able to put the last foes out. See below what each attacks with."
-        found.insert(0, Panel("This fight does not end", [(cause,)]))
-    for label, version, tally in versions:
-        found.append(_combatants(f"{label}Who falls", version, tally))
+def _panels(simulation: Simulation, results: Results) -> Iterator[Panel]:
+    is_a_comparison = len(simulation.versions) > 1
+    labels = ("First: ", "Versus: ") if is_a_comparison else ("",)
+    if is_a_comparison:
+        yield _comparison(simulation, results)
+    for label, version, tally in zip(labels, simulation.versions, results.tallies, strict=True):
+        yield _chances(f"{label}Who wins", version, tally, _endings(simulation, results))
+        yield _combatants(f"{label}Who falls", version, tally)
         if ends_in := _ends_in(tally):
-            found.append(chart(f"{label}The round in which it ends: {tally.mean(ROUNDS):.1f} on average", ends_in))
-    return [*found, _tactics(simulation)]
+            average = when(not tally.sums[UNDECIDED], f", {tally.mean(ROUNDS):.1f} on average")
+            yield chart(f"{label}The round in which it ends{average}", ends_in)
+        yield _tactics(f"{label}Tactics", version)
+    options = _options(simulation.versions[0].tactician.options)
+    yield Panel("To change them, give `tactics SIDE` with any of these", [(each.word, _help(each)) for each in options])
 
 
-def _between(estimate: Estimate) -> str:
-    return f"{100 * estimate.low:.1f}-{100 * estimate.high:.1f}%"
+def _help(option: Slot) -> str:
+    return option.param.help + when(isinstance(option.param, Choice), f": {listed(option.param.options(None), 'or')}")
 
 
-def _chances(simulation: Simulation, results: Results) -> Panel:
-    tally, sides = results.tallies[0], simulation.versions[0].tactician.sides
+def _chances(title: str, version: Version, tally: Tally, endings: Mapping[Measure, str]) -> Panel:
     rows, bars = [], []
-    for ending, words in _endings(simulation, results).items():
-        share, side = tally.share(ending), str(ending[1])
-        casualties = f"{tally.mean(('casualties', side)):.1f}/{len(sides[side])}" if ending[0] == "wins" else ""
-        rows.append((words, percent(share.value), _between(share), casualties))
+    for ending, words in endings.items():
+        share, members = tally.share(ending), version.tactician.sides.get(str(ending[1]), ())
+        fallen = when(members, f"{tally.mean(('casualties', ending[1])):.1f}/{len(members)}")
+        rows.append((words, percent(share.value), f"{100 * share.low:.1f}-{100 * share.high:.1f}%", fallen))
         bars.append(share.value)
-    return Panel("", rows, ("", "chance", "95% interval", "fallen"), bars)
+    return Panel(title, rows, ("", "chance", "95% interval", "fallen"), bars)
 
 
 def _comparison(simulation: Simulation, results: Results) -> Panel:
-    """Changes of a chance are in percentage points."""
-    counts: dict[Measure, str] = {
-        ("casualties", side): f"{name} fallen" for side, name in _side_names(simulation).items()
-    }
-    rows = []
-    for labels, scale, places, unit in (
-        (_endings(simulation, results), 100, 1, "%"),
-        (counts | {ROUNDS: "rounds"}, 1, 2, ""),
-    ):
-        for measure, words in labels.items():
-            change = results.change.average(measure)
-            means = (f"{scale * tally.mean(measure):.{places}f}{unit}" for tally in results.tallies)
-            by, reach = f"{scale * change.value:+.{places}f}", f"{scale * (change.high - change.value):.{places}f}"
-            rows.append((words, *means, by, reach, "real" if change.excludes_zero else "could be luck"))
-    return Panel("", rows, ("", "first", "versus", "change", "± (95%)", "the change is"))
+    def compared(words: str, measure: Measure, written: str) -> tuple[str, ...]:
+        change = results.change.average(measure)
+        means = (f"{tally.mean(measure):{written}}" for tally in results.tallies)
+        by, reach = f"{change.value:+{written}}", f"{change.high - change.value:{written}}"
+        return words, *means, by, reach, "real" if change.excludes_zero else "could be luck"
+
+    rows = [compared(words, ending, ".1%") for ending, words in _endings(simulation, results, " to win").items()]
+    rows += [compared(f"{name} fallen", ("casualties", side), ".2f") for side, name in _side_names(simulation).items()]
+    rows.append(compared("rounds", ROUNDS, ".2f"))
+    return Panel("", rows, ("", "first", "versus", "change", "±95%", "the change is"))
 
 
 def _combatants(title: str, version: Version, tally: Tally) -> Panel:
     tactician, fight = version.tactician, version.fight
-    spends = any(kind == "spent" for kind, _ in tally.sums)
+    anyone_spends = any(kind == "spent" for kind, _ in tally.sums)
+
+    def line(who: Id, falls: str, attack: str) -> list[str]:
+        spent = [f"{tally.mean(('spent', who)):.1f}"] if anyone_spends else []
+        return [fight.name_of(who), falls, *spent, attack]
+
     rows = []
-    for who in (
-        *(who for members in tactician.sides.values() for who in members),
-        *version.purses.keys() - tactician.side_of.keys(),
-    ):
-        fights = who in tactician.side_of
-        falls = when(fights, percent(tally.mean(("falls", who))))
-        spent = [f"{tally.mean(('spent', who)):.1f}"] if spends else []
-        attack = (f"already {fight[who].out}" if fight[who].out else tactician.attack_words[who]) if fights else ""
-        if fights or spends:
-            rows.append((fight.name_of(who), falls, *spent, attack))
-    header = ("", "falls", *(["spends"] if spends else []), "attacks with")
-    return Panel(title + when(spends, f", and spends {tactician.points}"), rows, header)
+    for who in chain(*tactician.sides.values()):
+        attack = f"nothing: {fight[who].out}" if fight[who].out else tactician.attack_words[who]
+        rows.append(line(who, percent(tally.mean(("falls", who))), attack))
+    if tally.sums["spent", GM]:
+        rows.append(line(GM, "", ""))
+    if anyone_spends:
+        return Panel(f"{title}, and the {tactician.points} spent", rows, ("", "falls", "spent", "attacks with"))
+    return Panel(title, rows, ("", "falls", "attacks with"))
 
 
-def _tactics(simulation: Simulation) -> Panel:
-    tactician = simulation.versions[0].tactician
-    rows = [
-        ("everyone", cleandoc(tactician.options.__doc__ or "")),
-        ("weakest", f"The foe with the {tactician.weakest}."),
-    ]
-    meanings: dict[str, str] = {}
-    for label, version in zip(_LABELS, simulation.versions, strict=False):
-        if label and version.tactics == simulation.versions[0].tactics:
-            continue
-        for side, tactics in version.tactics.items():
-            rows.append((f"{label}{_side_name(version, side)}", _as_typed(tactics)))
-            meanings |= {typed.partition("=")[0]: meaning for typed, meaning in _options_set(tactics)}
-    return Panel("Tactics", [*rows, *meanings.items()])
+def _tactics(title: str, version: Version) -> Panel:
+    tactician = version.tactician
+    usual = f"{describe(tactician.options).help} The weakest foe has the {tactician.weakest}."
+    by_side = [(_side_name(version, side), _as_typed(tactics)) for side, tactics in version.tactics.items()]
+    return Panel(title, [("everyone", usual), *by_side])
 
 
-def as_json(simulation: Simulation, results: Results, moment: str) -> dict[str, object]:
+def as_json(simulation: Simulation, results: Results) -> dict[str, object]:
     first, *others = map(_version_json, simulation.versions, results.tallies)
-    answer = {"fight": simulation.versions[0].fight.name, "from": moment, "seed": simulation.seed, **first}
+    answer = {"fight": simulation.versions[0].fight.name, "from": simulation.moment, "seed": simulation.seed, **first}
     if not others:
         return answer
 

@@ -34,7 +34,7 @@ class HeroicTactics(Tactics, frozen=True, tag="tactics"):
 class HeroicTactician(Tactician[HeroicFight, HeroicTactics]):
     options = HeroicTactics
     weakest = "most stress, or fewest mob dice"
-    points = "Plot Points, or doom dice"
+    points = "Plot Points and doom dice"
 
     def __init__(self, fight: HeroicFight, tactics: Mapping[str, HeroicTactics]) -> None:
         super().__init__(fight, tactics)

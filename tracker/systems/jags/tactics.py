@@ -30,7 +30,7 @@ class JagsTactics(Tactics, frozen=True, tag="tactics"):
     """Each makes their usual blow, or else their first kept attack, as often as their REA pays for it."""
 
     example = "tactics party react"
-    use: Annotated[str, Name("a kept attack, for those who have it")] = ""
+    weapon: Annotated[str, Name("a kept attack, for those who have it", key="with")] = ""
     react: Annotated[bool, Flag("they block or dodge every hit that they can, and keep the REA for one")] = False
 
 
@@ -59,7 +59,7 @@ def _usual_attack(fight: JagsFight, who: Id, wanted: str) -> Strike | Afflict | 
     known = kept_attacks.available(ParseContext(fight), [who]) if wanted else {}
     named = [_kept(who, each) for name, each in known.items() if each.options and same_name(name, [wanted])]
     if any(map(_is_an_aura, named)):
-        raise Refusal(f"{wanted} comes every round, and takes no turn. Start it with `afflict`, not with use=.")
+        raise Refusal(f"{wanted} comes every round, and takes no turn. Start it with `afflict`, not as a tactic.")
     attacks = (*named, Strike((who,), ()).with_usual_weapon(fight[who]), *_on_sheet(fight[who]))
     return next((attack for attack in attacks if _in_words(fight, attack)), None)
 
@@ -81,11 +81,13 @@ class JagsTactician(Tactician[JagsFight, JagsTactics]):
 
     def __init__(self, fight: JagsFight, tactics: Mapping[str, JagsTactics]) -> None:
         super().__init__(fight, tactics)
-        self.attacks = {who: _usual_attack(fight, who, each.use) for who, each in self.tactics_of.items()}
+        self.attacks = {who: _usual_attack(fight, who, each.weapon) for who, each in self.tactics_of.items()}
         for who, attack in self.attacks.items():
             self.attack_words[who] = (_in_words(fight, attack) if attack else _NO_ATTACK) + _auras_in_words(fight, who)
         for side, each in tactics.items():
-            check_someone_has(each.use, side, [attack.use for who in self.sides[side] if (attack := self.attacks[who])])
+            check_someone_has(
+                each.weapon, side, [attack.use for who in self.sides[side] if (attack := self.attacks[who])]
+            )
         self.reacts = any(each.react for each in tactics.values())
 
     def strength(self, combatant: Combatant) -> int:

@@ -35,7 +35,7 @@ class MegsTactics(Tactics, frozen=True, tag="tactics"):
     """Each makes their damaging attack with the highest AV + EV, or tries to escape a hold that stops them."""
 
     example = "tactics heroes team bid=2"
-    use: Annotated[str, Name("a power, gadget or kept attack, for those who have it")] = ""
+    weapon: Annotated[str, Name("a power, gadget or kept attack, for those who have it", key="with")] = ""
     team: Annotated[bool, Flag("all who can make one Team Attack")] = False
     defend: Annotated[bool, Flag("those with a shielding power and a turn left make a Team Defense")] = False
     bid: Annotated[int, Number("the most Hero Points on each AV, and on each EV", most=sheet.MOST_APS)] = 0
@@ -79,12 +79,12 @@ class MegsTactician(Tactician[MegsFight, MegsTactics]):
     def __init__(self, fight: MegsFight, tactics: Mapping[str, MegsTactics]) -> None:
         super().__init__(fight, tactics)
         new_round = replace(fight, actions={}, substitutes={})
-        self.attacks = {who: _attacks(new_round, who, each.use) for who, each in self.tactics_of.items()}
+        self.attacks = {who: _attacks(new_round, who, each.weapon) for who, each in self.tactics_of.items()}
         for who, attacks in self.attacks.items():
             self.attack_words[who] = _in_words(new_round, attacks[0]) if attacks else _NO_ATTACK
         for side, each in tactics.items():
             first_choices = (attack for who in self.sides[side] for attack in self.attacks[who][:1])
-            check_someone_has(each.use, side, [attack.use or attack.power for attack in first_choices])
+            check_someone_has(each.weapon, side, [attack.use or attack.power for attack in first_choices])
         self.reacts = any(each.defend or each.bid or each.last_ditch for each in tactics.values())
 
     def strength(self, combatant: Combatant) -> int:
@@ -149,7 +149,7 @@ class MegsTactician(Tactician[MegsFight, MegsTactics]):
         if target not in self.tactics_of or not self.tactics_of[target].defend:
             return None
         for who in self.sides[self.side_of[target]]:
-            if who != target and _is_free_to_defend(fight, who):
+            if who != target and who not in action.members and _is_free_to_defend(fight, who):
                 shields = (each for each in powers.working(fight, who) if each.entry.shields and each.aps)
                 if shield := powers.best(each for each in shields if each.entry.type in action.types):
                     return Defend((who,), target, shield.label)
