@@ -11,6 +11,7 @@ from freezegun import freeze_time
 from events.store.log import Log
 from tests.table import Table
 from tracker.cli.main import app
+from tracker.fight.system import load, system_names
 from tracker.language.verbs import describe
 from tracker.samples import demo
 from tracker.tui.app import Roundbook
@@ -102,6 +103,11 @@ def verbs_page():
             lines += table(
                 "House rule", ((f"{each.key}={'|'.join(each.choices)}", each.help) for each in system.house_rules)
             )
+    lines += ["## Tactics in a simulation", ""]
+    for system in map(load, system_names()):
+        verb = describe(system.tactician().options)
+        lines += [f"### {system.title} tactics", "", f"`{verb.usage}`", "", verb.help, ""]
+        lines += table("Word", ((reference.word_of(slot), slot.param.help) for slot in verb.slots))
     return "\n".join(lines)
 
 

@@ -22,13 +22,15 @@ def blocks(page, *languages):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "roundbook")], ids=lambda page: page.name)
 def test_a_pages_commands_run_in_order(page, shell):
-    for language, block in blocks(page, "roundbook", "sh"):
+    said = ""
+    for language, block in blocks(page, "roundbook", "sh", "output"):
         if language == "roundbook":
             shell("play", "-", stdin=block)
-            continue
-        for line in block.splitlines():
+        elif language == "output":
+            assert block in said
+        for line in block.splitlines() if language == "sh" else ():
             echo, _, command = line.rpartition(" | ")
-            shell(*shlex.split(command)[1:], stdin=" ".join(shlex.split(echo)[1:]))
+            said = shell(*shlex.split(command)[1:], stdin=" ".join(shlex.split(echo)[1:])).out
     assert "whole" in shell("verify").out
 
 

@@ -9,8 +9,10 @@ from tests.benchmark import campaigns
 from tests.benchmark.features import features
 from tests.benchmark.measure import print_header
 from tests.benchmark.reading import reading
+from tests.benchmark.release import checking_against_the_release, simulating_against_the_release
 from tests.benchmark.reports import reports
 from tests.benchmark.screens import launching, repainting
+from tests.benchmark.simulating import simulating, team_odds
 from tests.benchmark.sizes import large_campaign, long_fight, ten_times
 from tests.benchmark.store import against_eventsourcing, one_command
 
@@ -24,6 +26,10 @@ GOALS = (
     ten_times,
     reading,
     reports,
+    simulating_against_the_release,
+    checking_against_the_release,
+    simulating,
+    team_odds,
 )
 PARTS = {part.__name__: part for part in (*GOALS, features)}
 
