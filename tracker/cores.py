@@ -80,5 +80,11 @@ def _start(module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the main process, which then ends its helpers.
     gc.disable()  # As in `cli/main.py`.
     import_module(module)
+    start_collecting()
+
+
+def start_collecting() -> None:
+    """After the imports. What they made is there for good, and the work makes many objects but few cycles."""
     gc.freeze()
+    gc.set_threshold(20_000)
     gc.enable()

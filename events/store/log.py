@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlmodel import col, select
@@ -190,6 +192,13 @@ class Log(CampaignFile):
         for rows in self._pages(statements.BODIES, fight, first, last, page):
             seqs, bodies = zip(*rows, strict=True)
             yield seqs[-1], codec.decode_all(bodies)
+
+    def commands(self, fight: int, last: int) -> Iterator[tuple[tuple[int, ...], list[Event]]]:
+        """A fight's events, one command at a time, with their numbers."""
+        rows = (row for page in self._pages(statements.COMMANDS, fight, 0, last, PAGE) for row in page)
+        for _, of_one_command in groupby(rows, itemgetter(1)):
+            seqs, _, bodies = zip(*of_one_command, strict=True)
+            yield seqs, codec.decode_all(bodies)
 
     def checked_events(self, fight: int, first: int, last: int, page: int) -> Iterator[tuple[int, list[Event]]]:
         """The same, each checked against its hash."""

@@ -35,6 +35,9 @@ RECORDS = sql(_records.where(_span).order_by(_event.seq), ":page")
 STREAM = sql(_records.where(_of_fight, _span).order_by(_event.seq), ":page")
 STREAM_BACKWARDS = sql(_records.where(_of_fight, _span).order_by(_event.seq.desc()), ":page")
 BODIES = sql(select(_event.seq, _event.body).where(_of_fight, _span).order_by(_event.seq), ":page")
+COMMANDS = sql(
+    select(_event.seq, _event.command, cast(_event.body, Text)).where(_of_fight, _span).order_by(_event.seq), ":page"
+)
 _before = EVENTS.alias("previous").c
 LINKS = sql(
     _records.add_columns(select(_before.hash).where(_before.seq == _event.seq - literal_column("1")).scalar_subquery())

@@ -15,6 +15,7 @@ from tests.benchmark.screens import launching, repainting
 from tests.benchmark.simulating import simulating, team_odds
 from tests.benchmark.sizes import large_campaign, long_fight, ten_times
 from tests.benchmark.store import against_eventsourcing, one_command
+from tests.benchmark.tasks import tasks
 
 GOALS = (
     against_eventsourcing,
@@ -31,7 +32,7 @@ GOALS = (
     simulating,
     team_odds,
 )
-PARTS = {part.__name__: part for part in (*GOALS, features)}
+PARTS = {part.__name__: part for part in (*GOALS, features, tasks)}
 
 
 def main():

@@ -21,11 +21,14 @@ def timed(work):
     return perf_counter() - started
 
 
-def subcommand(*arguments):
+def subcommand(*arguments, stdin=None):
     """Seconds and peak megabytes, as a process of its own."""
     started = perf_counter()
     done = subprocess.run(
-        [sys.executable, "-c", _MEASURED, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        [sys.executable, "-c", _MEASURED, *map(str, arguments)],
+        stdin=stdin,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
     )
     assert done.returncode == 0, (arguments, done.stderr)
     return perf_counter() - started, int(done.stderr.split()[-1]) / 1024

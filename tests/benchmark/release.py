@@ -29,7 +29,8 @@ session = Session(Log(Path(sys.argv[1]), "write"))
 session.play({MIRROR!r})
 head, end_turn, dice = session.head(session.fight.id), session.read("next"), random.Random(1)
 cast = session.fight.combatants.values()
-attacks = {{(a.id, b.id): session.read(f"attack {{a.name}} {{b.name}}") for a in cast for b in cast if a.side != b.side}}
+pairs = [(a, b) for a in cast for b in cast if a.side != b.side]
+attacks = {{(a.id, b.id): session.read(f"attack {{a.name}} {{b.name}}") for a, b in pairs}}
 
 def give(command):
     Play(head.decider, fight, lambda _, sides: dice.randrange(sides) + 1, silent=True).decide(command)

@@ -1,21 +1,17 @@
 """Decides a stream's stored commands again, and compares the results with what was stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from events import codec
 from events.base import Event
 from events.chain import Record
 from events.fight import Added, CaughtUp, Edited, RosterEdited, SettingChanged
 from events.history import Amended, Commanded, Redone, Rewound, Undone
 from events.refusal import Refusal
 from events.store.faults import Unusable
-from events.store.filter import Filter
 from events.store.log import Log
 from tracker.engine import dice
 from tracker.engine.decider import Memory, Remembering
@@ -65,18 +61,16 @@ def _first_fault(
     timeline: Timeline, stream: int, last: int, found: Rechecked, advance: Callable[[int], None]
 ) -> Fault | None:
     projection, amending, memory = None, 0, Memory()
-    for _, group in groupby(timeline.log.records(Filter(fight=stream), last=last), attrgetter("command")):
-        records = list(group)
-        first, *events = codec.decode_all([each.body for each in records])
+    for seqs, (first, *events) in timeline.log.commands(stream, last):
         try:
             if not projection:
-                projection, memory = timeline.projection(stream, records[0].seq - 1), {}
+                projection, memory = timeline.projection(stream, seqs[0] - 1), {}
             if not isinstance(first, Commanded):
-                if not _is_sound_jump(timeline, projection, records[0], first, events):
-                    return Fault(records[0].seq, "no command caused it.")
+                if not _is_sound_jump(timeline, projection, timeline.log.record(seqs[0]), first, events):
+                    return Fault(seqs[0], "no command caused it.")
                 projection = None
-            elif not (fault := _difference(projection, first, events, records, memory)):
-                timeline.snapshot_if_due(projection, records[-1].seq, len(records))
+            elif not (fault := _difference(projection, first, events, seqs, memory)):
+                timeline.snapshot_if_due(projection, seqs[-1], len(seqs))
             elif 0 < first.rules < projection.decider.version:
                 found.corrected.append(fault.seq)
                 projection = None  # What was played stands, so the state comes from the stored events again.
@@ -85,12 +79,12 @@ def _first_fault(
         except Unusable:
             raise
         except (Refusal, LookupError, AttributeError, TypeError, ValueError) as error:
-            return Fault(records[0].seq, str(error) if isinstance(error, Refusal) else "it does not fit the fight.")
+            return Fault(seqs[0], str(error) if isinstance(error, Refusal) else "it does not fit the fight.")
         if not isinstance(first, Commanded):
-            amending = records[0].seq if records[-1].is_a(Rewound) else 0
+            amending = seqs[0] if isinstance((first, *events)[-1], Rewound) else 0
         found.commands += isinstance(first, Commanded)
-        found.events += len(records)
-        advance(len(records))
+        found.events += len(seqs)
+        advance(len(seqs))
     return Fault(amending, "its amendment is never finished.") if amending else None
 
 
@@ -139,17 +133,17 @@ class _Comparing(Remembering[Any]):
 
 
 def _difference(
-    projection: Projection[Any], commanded: Commanded, stored: list[Event], records: list[Record], memory: Memory
+    projection: Projection[Any], commanded: Commanded, stored: list[Event], seqs: Sequence[int], memory: Memory
 ) -> Fault | None:
-    """Decide a command again, which moves `projection` on. `records` are its heading and then the `stored` events."""
+    """Decide a command again, which moves `projection` on. `seqs` number its heading, then the `stored` events."""
     close_commitments_as_in_0001(projection.state, commanded, stored)
     deciding = _Comparing(projection, stored, commanded.rules, memory)
     newer = when(commanded.rules > projection.decider.version, " It claims the rules of a newer Roundbook.")
     try:
         deciding.decide(stored_command(projection.decider, projection.state, commanded))
     except Refusal as refusal:
-        return Fault(records[0].seq, f"its command is refused. {refusal}{newer}")
+        return Fault(seqs[0], f"its command is refused. {refusal}{newer}")
     if deciding.matching == len(deciding.events) == len(stored):
         return None
     one_differs = deciding.matching < min(len(deciding.events), len(stored))
-    return Fault(records[1 + deciding.matching if one_differs else 0].seq, f"the rules give another result.{newer}")
+    return Fault(seqs[1 + deciding.matching if one_differs else 0], f"the rules give another result.{newer}")

@@ -1,6 +1,5 @@
 """What the subcommands share. They import the rest inside their bodies, so that `--help` stays quick."""
 
-import gc
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from tracker.cli.progress import BAR
+from tracker.cores import start_collecting
 
 if TYPE_CHECKING:
     from events.store.file import Mode
@@ -44,8 +44,7 @@ def campaign_path(context: typer.Context) -> Path:
 @contextmanager
 def working(doing: str) -> Iterator[None]:
     """Follows a subcommand's imports. If the work takes time, a bar says what it is `doing`."""
-    gc.freeze()  # What the imports made is there for good, so the collector need never look at it: see `main`.
-    gc.enable()
+    start_collecting()  # See `main`.
     with BAR.shown(doing):
         yield
 

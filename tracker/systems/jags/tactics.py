@@ -70,7 +70,7 @@ def _on_sheet(combatant: Combatant) -> list[Strike | Afflict]:
 
 def _auras_in_words(fight: JagsFight, who: Id) -> str:
     """An every-round attack counts only once the GM has started it."""
-    running = [each.resisted.name or "an attack" for each in fight.sources.values() if each.who == who]
+    running = [each.resisted.name or "a Resisted Attack" for each in fight.sources.values() if each.who == who]
     idle = [each.use for each in _on_sheet(fight[who]) if _is_an_aura(each) and each.use not in running]
     return when(running, f"; every round {listed(running)}") + when(idle, f"; not started: {listed(idle)}")
 
