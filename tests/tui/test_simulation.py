@@ -48,3 +48,13 @@ async def test_a_replay_simulates_from_where_it_stands(table, tui):
         await gm.type("replay Duel⏎")
         await gm.press("end", "s")
         assert "Duel, from event #" in gm.screen and "heroes    100.0%" in gm.screen
+
+
+async def test_help_on_a_page_is_about_that_page(table, tui):
+    table(DUEL)
+    async with tui(table) as gm:
+        await gm.type("help simulate⏎")
+        assert "--versus" in gm.screen and "all who can make one Team Attack" in gm.screen
+        await gm.press("escape")
+        await gm.type("help report⏎")
+        assert "Copy the last round's post" in gm.screen and "Key: ^R" in gm.screen

@@ -16,8 +16,10 @@ from tracker.fight.params import by_name
 from tracker.fight.system import load, system_names
 from tracker.language.completion import verb_of
 from tracker.language.matching import choose, pick
+from tracker.language.verbs import describe
 from tracker.language.words import quote, quote_all, unquote
 from tracker.session import Session
+from tracker.simulation.version import tactician_of
 from tracker.tui import clipboard, jobs, keys
 from tracker.tui.base import BaseApp
 from tracker.tui.messages import OpenForm, Submit
@@ -25,7 +27,7 @@ from tracker.tui.pager import Key, Pager
 from tracker.tui.prefill import sheet_pairs
 from tracker.tui.replay import ReplayScreen
 from tracker.tui.search import AuditScreen, FightsScreen
-from tracker.tui.simulation import SimulationPage, read_request
+from tracker.tui.simulation import OPTIONS, SimulationPage, read_request
 from tracker.views import campaign, preview, reference, rows
 from tracker.views.board import Board
 from tracker.views.formats import FORMATS
@@ -47,6 +49,9 @@ class Pages:
 
     def help(self, typed: str = "") -> None:
         fight, verbs = self.session.fight, self.session.verbs
+        if (named := keys.typed_page(typed)) and named[0].name not in verbs:
+            self._open(named[0].name, self._help_on(named[0]))
+            return
         if verb := verb_of(typed, verbs):
             self._open(
                 verb.name,
@@ -62,6 +67,14 @@ class Pages:
             reference.of_verbs("Verbs: any unique start will do", verbs.values()),
         ]
         self._open("Help", [*panels, *stats])
+
+    def _help_on(self, page: keys.Page) -> list[Panel]:
+        key = [(f"Key: {keys.label(page.key)}",)] if page.key else []
+        panels = [Panel(f"{page.name} {page.words}", [(page.help,), *key])]
+        if page.name == "simulate" and self.session.fight:
+            options = Panel("Options", [(" ".join(f"--{name}" for name in OPTIONS),)])
+            return [*panels, options, *reference.of_verb(describe(tactician_of(self.session.fight).options))]
+        return panels
 
     def account(self, typed: str = "") -> None:
         seq = text.number(typed.removeprefix("#"), "The event") if typed else self._last_roll()

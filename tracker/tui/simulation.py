@@ -25,7 +25,7 @@ from tracker.views import simulation
 from tracker.views.rows import Row, row
 
 _REDRAW_SECONDS = 0.3
-_OPTIONS = ("given", "versus", "fight", "at", "set-up", "runs", "seed", "rounds")
+OPTIONS = ("given", "versus", "fight", "at", "set-up", "runs", "seed", "rounds")
 _TITLES = {
     "given": "Commands to give first, such as `tactics heroes target=spread`; Tab completes",
     "versus": "Commands that make a second version, with ; between two; Tab completes",
@@ -36,7 +36,7 @@ def read_request(session: Session, typed: str) -> Request:
     """The shell's options, with no quotes needed. Any words before the first are `--given`."""
     given, *pieces = re.split(r"(?:^|\s)--([\w-]+)[\s=]?", typed)
     words = {
-        choose(name, _OPTIONS, "option"): value.strip() for name, value in zip(pieces[::2], pieces[1::2], strict=True)
+        choose(name, OPTIONS, "option"): value.strip() for name, value in zip(pieces[::2], pieces[1::2], strict=True)
     }
     if words.get("set-up") or {"at", "set-up"} <= words.keys():
         raise Refusal("--set-up takes no value, and does not go with --at.")
