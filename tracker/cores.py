@@ -2,23 +2,22 @@
 
 import gc
 import os
+import pickle
 import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stderr
-from functools import partial
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 if TYPE_CHECKING:
-    from multiprocessing.pool import AsyncResult, Pool
+    from multiprocessing.connection import Connection
 
 J = TypeVar("J")
 R = TypeVar("R")
 
 _MOST_CORES = 8
-_JOBS_AHEAD = 3
+_JOBS_AHEAD = 4
 """For each helper, so that it has work while this process is busy with a job of its own."""
 
 
@@ -27,14 +26,22 @@ def spare_cores() -> int:
     return min(cores or 1, _MOST_CORES) - 1
 
 
-class Team(Generic[J, R]):
-    """This process and its helpers, with the jobs that they have to do."""
+def start_collecting() -> None:
+    """After the imports. What they made is there for good, and the work makes many objects but few cycles."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
 
-    def __init__(self, there: Callable[[J], R], pool: "Pool | None" = None, helpers: int = 0) -> None:
-        self._there, self._pool, self._helpers = there, pool, helpers
+
+class Jobs(Generic[J, R]):
+    """Work to be done, by whichever process is free."""
+
+    def __init__(self, helpers: Iterable["Connection"]) -> None:
         self._left: deque[J] = deque()
-        self._handed_out: deque[tuple[J, AsyncResult[R]]] = deque()
-        self._returned: deque[AsyncResult[R]] = deque()
+        self._handed_out = {helper: deque[J]() for helper in helpers}
+        self.from_helpers: deque[R] = deque()
+        self._has_taken_back = False
+        """A helper still returns that job's result, which must not pass for a later job's."""
 
     def add(self, jobs: Iterable[J]) -> None:
         """The helpers start on them at once."""
@@ -42,49 +49,69 @@ class Team(Generic[J, R]):
         self._keep_helpers_busy()
 
     def _keep_helpers_busy(self) -> None:
-        while self._handed_out and self._handed_out[0][1].ready():
-            self._returned.append(self._handed_out.popleft()[1])
-        while self._pool and self._left and len(self._handed_out) < _JOBS_AHEAD * self._helpers:
-            job = self._left.popleft()
-            self._handed_out.append((job, self._pool.apply_async(self._there, (job,))))
+        for helper, its_jobs in list(self._handed_out.items()):
+            try:
+                while its_jobs and helper.poll():
+                    self.from_helpers.append(helper.recv())
+                    its_jobs.popleft()
+                while self._left and len(its_jobs) < _JOBS_AHEAD and not self._has_taken_back:
+                    its_jobs.append(self._left.popleft())
+                    helper.send(its_jobs[-1])
+            except (EOFError, OSError):  # It has died, or has given up.
+                self._left += self._handed_out.pop(helper)
 
     def results(self, here: Callable[[J], R]) -> Iterator[R]:
         """One for each job, in any order. `here` does a job in this process.
 
-        It never waits. With no other job left, it does one that a helper has not yet returned. So a helper that is
-        slow to start, or has died, holds nothing up.
+        It never waits. With no other job left, it takes back the last that a helper has not yet returned. So a helper
+        that is slow to start holds nothing up.
         """
-        while self._left or self._handed_out or self._returned:
+        while True:
             self._keep_helpers_busy()
-            if self._returned:
-                yield self._returned.popleft().get()
+            if self.from_helpers:
+                yield self.from_helpers.popleft()
+            elif self._left:
+                yield here(self._left.popleft())
+            elif longest := max(self._handed_out.values(), key=len, default=None):
+                self._has_taken_back = True
+                yield here(longest.pop())
             else:
-                yield here(self._left.popleft() if self._left else self._handed_out.pop()[0])
+                return
 
 
 @contextmanager
-def team(helpers: int, work: "partial[R]") -> Iterator[Team[Any, R]]:
-    """Helpers call `work`, which has to pickle. They are spawned, as they have to be on Windows."""
-    if not helpers:
-        yield Team(work)
-        return
+def shared(helpers: int, work: Callable[[J], R]) -> Iterator[Jobs[J, R]]:
+    """Starts that many helpers, which call `work`, and ends them afterwards.
+
+    A `multiprocessing.Pool` hangs as it ends if a worker has died, and an executor cannot end a job that is running.
+    """
+    with ExitStack() as started:
+        yield Jobs([started.enter_context(_helper(pickle.dumps(work))) for _ in range(helpers)])
+
+
+@contextmanager
+def _helper(work: bytes) -> Iterator["Connection"]:
     from multiprocessing import get_context
 
-    with redirect_stderr(sys.__stderr__):  # They inherit it, and the TUI's stand-in is no file.
-        pool = get_context("spawn").Pool(helpers, _start, (work.func.__module__,))
-    with pool:
-        yield Team(work, pool, helpers)
+    spawn = get_context("spawn")  # Windows has no other way, and forking is not safe beside the TUI's threads.
+    ours, theirs = spawn.Pipe()
+    process = spawn.Process(target=_serve, args=(theirs, work), daemon=True)
+    with ours:
+        with theirs, redirect_stderr(sys.__stderr__):  # It inherits that, and the TUI's stand-in is no file.
+            process.start()
+        try:
+            yield ours
+        finally:
+            process.kill()
+            process.join()
 
 
-def _start(module: str) -> None:
+def _serve(main: "Connection", pickled_work: bytes) -> None:
+    """On any error it just ends. The main process then does that job, and so meets the error itself."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the main process, which then ends its helpers.
-    gc.disable()  # As in `cli/main.py`.
-    import_module(module)
-    start_collecting()
-
-
-def start_collecting() -> None:
-    """After the imports. What they made is there for good, and the work makes many objects but few cycles."""
-    gc.freeze()
-    gc.set_threshold(20_000)
-    gc.enable()
+    gc.disable()  # Unpickling imports, as `cli/main.py` does.
+    with suppress(Exception):
+        work = pickle.loads(pickled_work)
+        start_collecting()
+        while True:
+            main.send(work(main.recv()))

@@ -46,8 +46,17 @@ def backup_name(path: Path, why: str) -> Path:
     return next(name for name in names if not name.exists())
 
 
+def has_a_journal(path: Path) -> bool:
+    """A crash leaves one. SQLite would roll it back into whatever database next has that name."""
+    return any(path.with_name(f"{path.name}-{kind}").exists() for kind in ("journal", "wal"))
+
+
 def back_up(db: sqlite3.Connection, target: Path) -> None:
     """Write a consistent copy, even while another terminal plays."""
+    if has_a_journal(target) and not target.exists():
+        raise Refusal(
+            f"An earlier {target} has left its journal in that folder, which would spoil a copy. Use another name."
+        )
     with new_file(target) as partial:
         db.execute("VACUUM INTO ?", [str(partial.resolve())])
 

@@ -3,14 +3,18 @@
 import json
 import os
 import random
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from freezegun import freeze_time
 
+from events.store.log import Log
+from tests.core.test_cores import wait_for_a_helper
 from tests.platforms import ROUNDBOOK
 from tracker.audit.fairness import chance_of_spread, verdict
-from tracker.cores import Team
+from tracker.cores import Jobs
 
 
 @pytest.fixture
@@ -128,18 +132,31 @@ def test_dates_are_shown_as_they_are_searched_for(table, path):
 
 
 def test_helpers_find_what_one_process_does(sample, shell, monkeypatch):
-    """This process is slowed until a helper has taken a stream, so that both kinds of result are among them."""
+    """This process is held back until a helper has returned a stream, so that both kinds of result are among them."""
     alone = shell("verify").out
     shell("export", "-o", "log.jsonl")
-    monkeypatch.setattr("tracker.audit.verify._WORTH_MORE_CORES", 0)
+    monkeypatch.setattr("tracker.audit.verify._EVENTS_WORTH_HELPERS", 0)
     monkeypatch.setattr("tracker.cores.spare_cores", lambda: 1)
-    waited, results = [], Team.results
+    helped, results = [], Jobs.results
 
-    def after_a_helper(team, here):
-        waited.append(team._returned or team._handed_out[0][1].get(60))
-        return results(team, here)
+    def after_a_helper(jobs, here):
+        wait_for_a_helper(jobs)
+        helped.append(jobs)
+        return results(jobs, here)
 
-    monkeypatch.setattr(Team, "results", after_a_helper)
+    monkeypatch.setattr(Jobs, "results", after_a_helper)
     assert shell("verify").out == alone
     shell("import", "log.jsonl", campaign="new/copy.db")
-    assert shell("verify", campaign="new/copy.db").out == alone and len(waited) == 3
+    assert shell("verify", campaign="new/copy.db").out == alone and len(helped) == 3
+
+
+def test_the_journal_of_a_deleted_campaign_spoils_no_import_or_backup(sample, shell):
+    shell("export", "-o", "log.jsonl")
+    with Log(Path("crashed.db"), "write") as log, log.writing():
+        log.execute("PRAGMA cache_size = 1")  # So that the journal is written out, as it is before a commit.
+        log.insert(sample.log.chained())
+        for name in ("imported.db", "copied.db"):
+            shutil.copy("crashed.db-journal", f"{name}-journal")
+    shell("import", "log.jsonl", campaign="imported.db")
+    assert shell("verify", campaign="imported.db").out == shell("verify").out
+    assert "has left its journal" in shell("backup", "copied.db", status=1).err

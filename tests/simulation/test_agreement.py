@@ -159,12 +159,12 @@ def test_any_moment_plays_on_and_what_is_recalled_changes_nothing(table, system,
             given = f"tactics all target={targets} {player.some(*OPTIONS[system], chance=0.5)}"
             asked = Request(table.fight.id, table.tip.seq, given=given, most_rounds=6)
             try:
-                recalled = play(prepare(table, asked), range(3)).tallies[0].sums
+                recalled = play(prepare(table, asked), range(3)).by_version[0].sums
             except Refusal as refusal:
                 assert re.search(r"has no [A-Z]+\. Use `set|two sides", str(refusal))
                 continue
             with monkeypatch.context() as patch:
                 patch.setattr(Remembering, "recall", Deciding.recall)
-                assert play(prepare(table, asked), range(3)).tallies[0].sums == recalled
+                assert play(prepare(table, asked), range(3)).by_version[0].sums == recalled
             played += 1
     assert played >= 20

@@ -59,7 +59,38 @@ def test_it_plays_from_now_from_any_event_or_from_the_set_up(table, shell):
     table("damage Brute 1\nend\nfight Next jags")
     assert simulated(shell, "--fight", "Duel") == fresh
     assert simulated(shell, "--at", at)["wins"] == hurt["wins"]
-    assert simulated(shell, "--at", at + 3)["wins"] == {"Heroes": 1, "villains": 0}
+    decided = simulated(shell, "--at", at + 3)
+    assert decided["wins"] == {"Heroes": 1, "villains": 0} and "already decided" in decided["warnings"][0]
+
+
+def test_a_second_wave_meets_the_wounded_and_the_set_up_says_whom_it_lacks(table, simulate):
+    table(f"{DUEL}\nnext\nroll\ndamage Brute 7\ndamage Ada 6")
+    boss = "add Boss side=villains npc dex=7 str=7 body=7"
+    assert simulate(boss)["wins"]["villains"] > 0.6
+    table(boss)
+    assert simulate(from_set_up=True)["warnings"][0].startswith("Not yet in the fight: Boss.")
+
+
+def test_a_low_limit_on_rounds_does_not_cut_the_plays_short(table, simulate):
+    table(f"{DUEL}\nset Ada body=12\nset Brute body=12")
+    answer = simulate(runs=300, most_rounds=1)
+    assert (answer["runs"], answer["warnings"]) == (300, []) and answer["undecided"] > 0.95
+
+
+@pytest.mark.parametrize("declare", ["freely", "lowest-first"])
+def test_a_team_has_one_target_and_tactics_for_all_cover_a_new_side(table, simulate, declare):
+    table(f"fight F megs\nrule declare={declare}\nadd A count=3 side=a dex=40 str=40")
+    answer = simulate("tactics all team target=spread; add B count=3 side=b dex=1 body=1", 30, most_rounds=1)
+    assert answer["casualties"]["b"] == 1 and answer["tactics"]["b"] == "target=spread team"
+
+
+def test_an_attack_that_cannot_be_made_gives_way_to_the_next(table, simulate):
+    table('fight F jags\nadd A side=a dp=9 rea=7 skill=14 attacks="big: damage=30 rea=8; jab: damage=20"')
+    table("add B side=b dp=5 con=10 immune=gas\nkeep gas effects=U save=3 kind=gas")
+    assert simulate(runs=20)["attacks"]["A"].startswith("jab")
+    assert simulate("tactics a with=gas", 20)["wins"]["a"] == 1
+    table('fight G megs\nadd A side=a attacks="zap: av=9 ev=9 critical"\nadd B side=b dex=5 body=5')
+    assert simulate(runs=20)["wins"]["a"] == 1
 
 
 def test_versus_says_whether_a_change_is_real(table, shell):
@@ -82,7 +113,7 @@ def test_a_fight_that_cannot_end_is_reported_after_a_few_plays(table, shell):
     table("keep pain on=Bot effects=S save=9 every-round")
     page = shell("simulate").out
     assert "This fight does not end: no play did in 100 rounds." in page and "30 plays of 5,000" in page
-    assert "nothing: no skill and base-damage, and no kept attack; not started: pain" in page
+    assert "nothing: no skill and base-damage or kept attack, or too little REA; not started: pain" in page
     assert simulated(shell)["undecided"] == 1
 
 

@@ -13,8 +13,10 @@ from events.refusal import Corrupt, Refusal
 from events.store.file import Progress
 from events.store.filter import Filter
 from events.store.log import Log
+from events.store.schema import has_a_journal
 from tracker.audit.findings import Findings
-from tracker.audit.verify import Rows, check_decisions, checkers
+from tracker.audit.row_checks import RowChecks
+from tracker.audit.verify import check_decisions, streams_to_recheck
 from tracker.history.timeline import Timeline
 from tracker.prose import counted
 
@@ -48,7 +50,7 @@ def back_up(log: Log, target: Path) -> str:
     return f"Backed up {counted(count, 'event')} to {target}."
 
 
-def _checked(reader: export.Reader, rows: Rows, progress: Progress) -> Iterator[Record | PublicRecord]:
+def _checked(reader: export.Reader, rows: RowChecks, progress: Progress) -> Iterator[Record | PublicRecord]:
     """The reader itself checks the chain."""
     total = reader.header.events * (1 if reader.header.players else 2)
     for record in reader:
@@ -58,21 +60,21 @@ def _checked(reader: export.Reader, rows: Rows, progress: Progress) -> Iterator[
 
 
 @contextmanager
-def _staged(reader: export.Reader, rows: Rows, progress: Progress) -> Iterator[tuple[Log, Findings]]:
+def _staged(reader: export.Reader, rows: RowChecks, progress: Progress) -> Iterator[tuple[Log, Findings]]:
     """The export as a campaign of its own, verified."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "staged.db")
-        with checkers(path, reader.header.events) as team, Log(path, "write", progress) as log:
+        with streams_to_recheck(path, reader.header.events) as streams, Log(path, "write", progress) as log:
             with log.writing():
                 log.insert(cast(Iterator[Record], _checked(reader, rows, progress)))
             found = rows.findings()
-            team.add(rows.stream_sizes)
-            check_decisions(log, found, team)
+            streams.add(rows.stream_sizes)
+            check_decisions(log, found, streams)
             yield log, found
 
 
 def verify_export(file: BinaryIO, receipt: Receipt | None, progress: Progress) -> Findings:
-    reader, rows = export.Reader(file), Rows(receipt)
+    reader, rows = export.Reader(file), RowChecks(receipt)
     if reader.header.players:
         for _ in _checked(reader, rows, progress):
             pass
@@ -83,13 +85,13 @@ def verify_export(file: BinaryIO, receipt: Receipt | None, progress: Progress) -
 
 def load(file: BinaryIO, path: Path, progress: Progress) -> int:
     """Add what the campaign lacks, if its history is the start of the export's. Gives how many events that was."""
-    reader, rows = export.Reader(file), Rows(None)
+    reader, rows = export.Reader(file), RowChecks(None)
     if reader.header.players:
         raise Refusal(
             "That is a players' export, without the GM's side. `verify` can check it, but it cannot be played."
         )
     with _staged(reader, rows, progress) as (staged, found):
-        if not path.exists():  # Copying the file is much quicker than copying its rows.
+        if not (path.exists() or has_a_journal(path)):  # Copying the file is much quicker than copying its rows.
             with staged.writing():
                 _leave_snapshots(staged, rows.stream_sizes)
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """A fight as its events have left it. Only `evolve` changes it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ GM: Id = 0
 """Rolls that belong to no combatant."""
 
 
+_NOT_HERE = "That combatant is not in the fight."
 _has_effects = attrgetter("effects")
 
 
@@ -145,7 +146,11 @@ class Fight(State, kw_only=True):
         try:
             return self.combatants[who]
         except KeyError:
-            raise Refusal("That combatant is not in the fight.") from None
+            raise Refusal(_NOT_HERE) from None
+
+    def check_has(self, who: Iterable[Id]) -> None:
+        if not all(map(self.combatants.__contains__, who)):
+            raise Refusal(_NOT_HERE)
 
     def is_public(self, event: Event) -> bool:
         for_the_table = isinstance(event, Noted | SettingChanged | Committed | CommitmentClosed | Witnessed)

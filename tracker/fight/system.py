@@ -260,7 +260,7 @@ def shaken_in_order(deciding: Deciding[F]) -> list[Combatant]:
 def emit_knockouts(deciding: Deciding[F], *who: Id) -> None:
     """Record that wounds have put someone out, or no longer do."""
     fight = deciding.state
-    referee = load(fight.system).referee
+    referee = system_of(fight).referee
     for one in who:
         combatant = fight[one]
         if (how := combatant.stated_out or referee.out(fight, combatant)) != combatant.out:

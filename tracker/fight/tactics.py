@@ -15,7 +15,7 @@ from tracker.language.matching import choose
 from tracker.language.params import Choice, Param
 from tracker.language.verbs import Command
 from tracker.language.words import Word
-from tracker.prose import shown
+from tracker.prose import listed, shown
 
 F = TypeVar("F", bound=Fight)
 T = TypeVar("T", bound="Tactics")
@@ -25,6 +25,8 @@ _TARGETS = ("weakest", "strongest", "spread", "random")
 
 
 class Sides(Param, kw_only=True):
+    """For all of them it gives none, since more may yet join."""
+
     placed: bool = True
     shape = "SIDE,…"
 
@@ -32,9 +34,8 @@ class Sides(Param, kw_only=True):
         return [*context.fight.sides(), EVERYONE]
 
     def read(self, word: Word, label: str, context: Any) -> object:
-        sides = context.fight.sides()
-        named = [choose(item, self.options(context), "side") for item in word.items]
-        return tuple(named if sides.keys() >= set(named) else sides)
+        named = tuple(choose(item, self.options(context), "side") for item in word.items)
+        return named if context.fight.sides().keys() >= set(named) else ()
 
 
 class Tactics(Command, frozen=True):
@@ -115,8 +116,11 @@ class Tactician(ABC, Generic[F, T]):
         """How much more they can take."""
 
     @abstractmethod
-    def turn(self, fight: F, foes: Foes) -> Iterator[Sequence[Decision]]:
-        """The commands of the turn that has come. After each group, all that it leaves owed is answered."""
+    def turn(self, fight: F, foes: Foes) -> Iterator[Iterable[Decision]]:
+        """The commands of the turn that has come. Each is decided before the next is asked for.
+
+        After each group, all that it leaves owed is answered.
+        """
 
     def answer(self, fight: F, owed: Pending, foes: Foes) -> Decision | None:
         """For what is owed and is no roll. With None it is skipped."""
@@ -131,7 +135,8 @@ class Tactician(ABC, Generic[F, T]):
         return {}
 
 
-def check_someone_has(wanted: str, side: str, used: Iterable[str]) -> None:
-    """`wanted` is the side's with=, and `used` are what its members would attack with."""
-    if wanted and not same_name(wanted, used):
-        raise Refusal(f"Nobody on the side {side} can attack with {shown(wanted)}. Give its whole name.")
+def check_someone_has(tactics: Tactics, wanted: str, used: Mapping[str, Sequence[str]]) -> None:
+    """`wanted` is their with=, and `used` is what each side's members would attack with."""
+    sides = [side for side in tactics.side or used if side in used]
+    if wanted and not any(same_name(wanted, used[side]) for side in sides):
+        raise Refusal(f"Nobody on the side {listed(sides, 'or')} can attack with {shown(wanted)}. Give its whole name.")

@@ -16,7 +16,7 @@ def is_lasting(key: str) -> bool:
 
 
 def of(sheet: Sheet) -> list[str]:
-    return [key.removeprefix(_MARK) for key, value in sheet.stats.items() if key[0] == _MARK and value]
+    return [key.removeprefix(_MARK) for key, value in sheet.stats.items() if value and is_lasting(key)]
 
 
 def write(sheet: Sheet) -> str:

@@ -1,6 +1,6 @@
 """What the GM asks to have simulated, and the versions of the fight that this comes to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
 from msgspec.structs import replace
@@ -36,17 +36,19 @@ class Request(NamedTuple):
     most_rounds: int = limits.USUAL_ROUNDS
 
 
-def _moment(timeline: Timeline, request: Request) -> tuple[str, Fight]:
-    """The fight to play on from, with the words for when that is. One that is over is played from its set-up."""
+_SET_UP = "its set-up"
+
+
+def _moment(timeline: Timeline, request: Request, now: Fight) -> tuple[str, int]:
+    """In words, and as an event's number. A fight that has been ended is played from its set-up."""
     if request.at != END and not request.from_set_up:
         seq = timeline.end_of_command(request.fight, request.at)  # Half a command is no state to play on from.
-        return f"event #{seq}", timeline.fight(request.fight, seq)
-    now = timeline.fight(request.fight)
-    if request.from_set_up or now.ended or len(now.sides(standing=True)) < 2:
+        return f"event #{seq}", seq
+    if request.from_set_up or now.ended:
         for record in timeline.live(request.fight):
             if record.is_a(RoundBegan, Rolled):
-                return "its set-up", timeline.fight(request.fight, record.command - 1)
-    return "its set-up" if now.preparing else "now", now
+                return _SET_UP, record.command - 1
+    return _SET_UP if now.preparing else "now", END
 
 
 def verbs_for(fight: Fight) -> Mapping[str, type[Command]]:
@@ -54,26 +56,39 @@ def verbs_for(fight: Fight) -> Mapping[str, type[Command]]:
 
 
 def prepare(session: Session, request: Request) -> Simulation:
-    when, fight = _moment(session.timeline, request)
+    now = session.timeline.fight(request.fight)
+    moment, seq = _moment(session.timeline, request, now)
+    fight = session.timeline.fight(request.fight, seq)
     fight.ended = False
     fight.forget_the_tables_dice()
-    versions = [_version(session, fight, {}, request.given)]
-    if request.versus.strip():
-        versions.append(_version(session, versions[0].fight, versions[0].tactics, request.versus))
-    return Simulation(when, versions, request.runs, request.seed, request.most_rounds)
+    later = [each.name for each in now.combatants.values() if each.id not in fight.combatants and moment == _SET_UP]
+    given, versus = _lines(request.given, fight), _lines(request.versus, fight)
+    versions = [Version(*_changed(session, fight, given), "; ".join(given))]
+    if versus:
+        versions.append(Version(*_changed(session, fight, given + versus), "; ".join(versus)))
+    return Simulation(moment, later, versions, request.runs, request.seed, request.most_rounds)
 
 
-def _version(session: Session, fight: Fight, tactics: Mapping[str, Tactics], commands: str) -> Version:
-    fight, tactics, verbs = fight.copy(), dict(tactics), verbs_for(fight)
+def _lines(commands: str, fight: Fight) -> list[str]:
+    written = map(tidy, filter(is_command, commands.split("\n")))
+    lines = (line.removesuffix(";") for each in written for line in commands_in(each, verbs_for(fight)))
+    return list(filter(None, lines))
+
+
+def _changed(session: Session, fight: Fight, lines: Sequence[str]) -> tuple[Fight, dict[str, Tactics]]:
+    """A copy of the fight after these commands, and each side's tactics."""
+    fight, verbs = fight.copy(), verbs_for(fight)
     context = replace(session.parse_context(), current=fight)
-    lines = [line for each in commands.split("\n") if is_command(each) for line in commands_in(tidy(each), verbs)]
-    for line in filter(None, (each.removesuffix(";") for each in lines)):
+    for_everyone, by_side = tactician_of(fight).options(()), dict[str, Tactics]()
+    for line in lines:
         try:
             command = read_command(line, verbs, context)
-            if isinstance(command, Tactics):
-                tactics |= dict.fromkeys(command.side, command)
-            else:
+            if not isinstance(command, Tactics):
                 Deciding(system_of(fight), fight, no_dice).decide(cast(Decision, command))
+            elif command.side:
+                by_side |= dict.fromkeys(command.side, command)
+            else:
+                for_everyone, by_side = command, {}
         except NoDice as refusal:
             raise Refusal(f"{shown(line)} rolls dice. Give their faces, or leave it to the simulation.") from refusal
         except Refusal as refusal:
@@ -81,5 +96,4 @@ def _version(session: Session, fight: Fight, tactics: Mapping[str, Tactics], com
     if fight.ended or len(fight.sides()) < 2:
         raise Refusal("A simulation needs a fight between two sides or more. Give each combatant a side=.")
     fight.forget_the_tables_dice()
-    usual = tactician_of(fight).options(())
-    return Version(fight, {side: tactics.get(side, usual) for side in fight.sides()}, "; ".join(lines))
+    return fight, {side: by_side.get(side, for_everyone) for side in fight.sides()}

@@ -12,7 +12,7 @@ from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.fight.tactics import Tactician, Tactics
 from tracker.simulation.playout import Playout
-from tracker.simulation.tally import DRAWN, ROUNDS, UNDECIDED, Measure
+from tracker.simulation.totals import DRAWN, ROUNDS, UNDECIDED, Measure
 
 
 def tactician_of(fight: Fight) -> type[Tactician[Any, Any]]:

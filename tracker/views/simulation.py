@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from events.base import Id
+from tracker import limits
 from tracker.fight.display import Panel
 from tracker.fight.odds import chart, percent
 from tracker.fight.state import GM
@@ -11,9 +12,9 @@ from tracker.fight.tactics import Tactics
 from tracker.language.params import Choice
 from tracker.language.verbs import Slot, describe
 from tracker.language.words import quote
-from tracker.prose import counted, listed, when
-from tracker.simulation.runs import HOPELESS, Results, Simulation
-from tracker.simulation.tally import DRAWN, ROUNDS, UNDECIDED, Measure, Tally
+from tracker.prose import counted, in_runs, listed, when
+from tracker.simulation.runs import Results, Simulation, is_hopeless
+from tracker.simulation.totals import DRAWN, ROUNDS, UNDECIDED, Measure, Totals
 from tracker.simulation.version import Version
 from tracker.views.rows import Row, of_panels, row
 
@@ -31,12 +32,12 @@ def _endings(simulation: Simulation, results: Results, verb: str = "") -> dict[M
     """Each side's win, and any other ending that came up."""
     wins: dict[Measure, str] = {("wins", side): name + verb for side, name in _side_names(simulation).items()}
     others = {DRAWN: "nobody is left", UNDECIDED: f"no end in {counted(simulation.most_rounds, 'round')}"}
-    return wins | {key: words for key, words in others.items() if any(each.sums[key] for each in results.tallies)}
+    return wins | {key: words for key, words in others.items() if any(each.sums[key] for each in results.by_version)}
 
 
-def _ends_in(tally: Tally) -> dict[int, float]:
-    rounds = sorted(int(number) for kind, number in tally.sums if kind == "ends in")
-    return {number: tally.mean(("ends in", number)) for number in rounds}
+def _ends_in(totals: Totals) -> dict[int, float]:
+    rounds = sorted(int(number) for kind, number in totals.sums if kind == "ends in")
+    return {number: totals.mean(("ends in", number)) for number in rounds}
 
 
 def _options(tactics: type[Tactics]) -> list[Slot]:
@@ -59,9 +60,17 @@ def page(simulation: Simulation, results: Results) -> list[Row]:
     rows = [row(f"{versions[0].fight.name}, from {simulation.moment}: {plays}, seed {simulation.seed}", "accent")]
     labels = ("given", "versus")
     rows += [row(f"{label}: {each.changes}") for label, each in zip(labels, versions, strict=False) if each.changes]
-    if results.none_ended and results.runs >= min(HOPELESS, simulation.runs):
-        rows.append(row(f"This fight does not end: no play did in {counted(simulation.most_rounds, 'round')}.", "warn"))
+    rows += [row(warning, "warn") for warning in _warnings(simulation, results)]
     return [*rows, row(""), *of_panels(_panels(simulation, results))]
+
+
+def _warnings(simulation: Simulation, results: Results) -> Iterator[str]:
+    if simulation.left_out:
+        yield f"Not yet in the fight: {listed(in_runs(simulation.left_out))}. Play from a later event to count them."
+    if all(len(version.fight.sides(standing=True)) < 2 for version in simulation.versions):
+        yield "The fight is already decided. Play it from its set-up, or from an earlier event."
+    if is_hopeless(simulation, results) and simulation.most_rounds >= limits.USUAL_ROUNDS:
+        yield f"This fight does not end: no play did in {counted(simulation.most_rounds, 'round')}."
 
 
 def _panels(simulation: Simulation, results: Results) -> Iterator[Panel]:
@@ -69,11 +78,11 @@ def _panels(simulation: Simulation, results: Results) -> Iterator[Panel]:
     labels = ("First: ", "Versus: ") if is_a_comparison else ("",)
     if is_a_comparison:
         yield _comparison(simulation, results)
-    for label, version, tally in zip(labels, simulation.versions, results.tallies, strict=True):
-        yield _chances(f"{label}Who wins", version, tally, _endings(simulation, results))
-        yield _combatants(f"{label}Who falls", version, tally)
-        if ends_in := _ends_in(tally):
-            average = when(not tally.sums[UNDECIDED], f", {tally.mean(ROUNDS):.1f} on average")
+    for label, version, totals in zip(labels, simulation.versions, results.by_version, strict=True):
+        yield _chances(f"{label}Who wins", version, totals, _endings(simulation, results))
+        yield _combatants(f"{label}Who falls", version, totals)
+        if ends_in := _ends_in(totals):
+            average = when(not totals.sums[UNDECIDED], f", {totals.mean(ROUNDS):.1f} on average")
             yield chart(f"{label}The round in which it ends{average}", ends_in)
         yield _tactics(f"{label}Tactics", version)
     options = _options(simulation.versions[0].tactician.options)
@@ -84,11 +93,11 @@ def _help(option: Slot) -> str:
     return option.param.help + when(isinstance(option.param, Choice), f": {listed(option.param.options(None), 'or')}")
 
 
-def _chances(title: str, version: Version, tally: Tally, endings: Mapping[Measure, str]) -> Panel:
+def _chances(title: str, version: Version, totals: Totals, endings: Mapping[Measure, str]) -> Panel:
     rows, bars = [], []
     for ending, words in endings.items():
-        share, members = tally.share(ending), version.tactician.sides.get(str(ending[1]), ())
-        fallen = when(members, f"{tally.mean(('casualties', ending[1])):.1f}/{len(members)}")
+        share, members = totals.share(ending), version.tactician.sides.get(str(ending[1]), ())
+        fallen = when(members, f"{totals.mean(('casualties', ending[1])):.1f}/{len(members)}")
         rows.append((words, percent(share.value), f"{100 * share.low:.1f}-{100 * share.high:.1f}%", fallen))
         bars.append(share.value)
     return Panel(title, rows, ("", "chance", "95% interval", "fallen"), bars)
@@ -97,7 +106,7 @@ def _chances(title: str, version: Version, tally: Tally, endings: Mapping[Measur
 def _comparison(simulation: Simulation, results: Results) -> Panel:
     def compared(words: str, measure: Measure, written: str) -> tuple[str, ...]:
         change = results.change.average(measure)
-        means = (f"{tally.mean(measure):{written}}" for tally in results.tallies)
+        means = (f"{totals.mean(measure):{written}}" for totals in results.by_version)
         by, reach = f"{change.value:+{written}}", f"{change.high - change.value:{written}}"
         return words, *means, by, reach, "real" if change.excludes_zero else "could be luck"
 
@@ -107,19 +116,19 @@ def _comparison(simulation: Simulation, results: Results) -> Panel:
     return Panel("", rows, ("", "first", "versus", "change", "±95%", "the change is"))
 
 
-def _combatants(title: str, version: Version, tally: Tally) -> Panel:
+def _combatants(title: str, version: Version, totals: Totals) -> Panel:
     tactician, fight = version.tactician, version.fight
-    anyone_spends = any(kind == "spent" for kind, _ in tally.sums)
+    anyone_spends = any(kind == "spent" for kind, _ in totals.sums)
 
     def line(who: Id, falls: str, attack: str) -> list[str]:
-        spent = [f"{tally.mean(('spent', who)):.1f}"] if anyone_spends else []
+        spent = [f"{totals.mean(('spent', who)):.1f}"] if anyone_spends else []
         return [fight.name_of(who), falls, *spent, attack]
 
     rows = []
     for who in chain(*tactician.sides.values()):
         attack = f"nothing: {fight[who].out}" if fight[who].out else tactician.attack_words[who]
-        rows.append(line(who, percent(tally.mean(("falls", who))), attack))
-    if tally.sums["spent", GM]:
+        rows.append(line(who, percent(totals.mean(("falls", who))), attack))
+    if totals.sums["spent", GM]:
         rows.append(line(GM, "", ""))
     if anyone_spends:
         return Panel(f"{title}, and the {tactician.points} spent", rows, ("", "falls", "spent", "attacks with"))
@@ -134,8 +143,9 @@ def _tactics(title: str, version: Version) -> Panel:
 
 
 def as_json(simulation: Simulation, results: Results) -> dict[str, object]:
-    first, *others = map(_version_json, simulation.versions, results.tallies)
+    first, *others = map(_version_json, simulation.versions, results.by_version)
     answer = {"fight": simulation.versions[0].fight.name, "from": simulation.moment, "seed": simulation.seed, **first}
+    answer["warnings"] = list(_warnings(simulation, results))
     if not others:
         return answer
 
@@ -152,21 +162,21 @@ def as_json(simulation: Simulation, results: Results) -> dict[str, object]:
     return answer | {"versus": others[0], "change": changes}
 
 
-def _version_json(version: Version, tally: Tally) -> dict[str, object]:
+def _version_json(version: Version, totals: Totals) -> dict[str, object]:
     sides = {_side_name(version, side): side for side in version.tactics}
-    wins = {name: tally.share(("wins", side)) for name, side in sides.items()}
+    wins = {name: totals.share(("wins", side)) for name, side in sides.items()}
     name_of = version.fight.name_of
     return {
-        "runs": tally.runs,
+        "runs": totals.runs,
         "wins": {name: share.value for name, share in wins.items()},
         "intervals": {name: [share.low, share.high] for name, share in wins.items()},
-        "drawn": tally.mean(DRAWN),
-        "undecided": tally.mean(UNDECIDED),
-        "rounds": tally.mean(ROUNDS),
-        "ends_in": _ends_in(tally),
-        "casualties": {name: tally.mean(("casualties", side)) for name, side in sides.items()},
-        "falls": {name_of(who): tally.mean(("falls", who)) for who in version.tactician.side_of},
-        "spent": {name_of(who): tally.mean(("spent", who)) for who in version.purses},
+        "drawn": totals.mean(DRAWN),
+        "undecided": totals.mean(UNDECIDED),
+        "rounds": totals.mean(ROUNDS),
+        "ends_in": _ends_in(totals),
+        "casualties": {name: totals.mean(("casualties", side)) for name, side in sides.items()},
+        "falls": {name_of(who): totals.mean(("falls", who)) for who in version.tactician.side_of},
+        "spent": {name_of(who): totals.mean(("spent", who)) for who in version.purses},
         "attacks": {name_of(who): words for who, words in version.tactician.attack_words.items()},
         "tactics": {name: _as_typed(version.tactics[side]) for name, side in sides.items()},
     }

@@ -20,7 +20,7 @@ from tracker.fight.params import Group
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.pending import Pending
 from tracker.fight.state import Fight
-from tracker.fight.system import F, load, system_of
+from tracker.fight.system import F, system_of
 from tracker.language.params import Number, Param, Placement
 from tracker.language.words import Word, quote
 
@@ -68,7 +68,7 @@ def emit_roll(deciding: Deciding[F], owed: Pending, roll: Rolled) -> Rolled:
         raise needs_word(fight, roll.who)
     roll = replace(roll, action_id=owed.action_id or fight.new_action_id, cause=owed.cause)
     deciding.emit(roll)
-    load(fight.system).referee.answer(deciding, owed, roll)
+    system_of(fight).referee.answer(deciding, owed, roll)
     return roll
 
 

@@ -1,6 +1,6 @@
 """How a side fights in a simulated Marvel Heroic fight."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated
 
 from events.base import Id
@@ -51,7 +51,7 @@ class HeroicTactician(Tactician[HeroicFight, HeroicTactics]):
         heroes = (who for who in self.side_of if not fight.pays_in_doom(who))
         return {who: plot_points.available(fight, who) for who in (*heroes, DOOM)}
 
-    def turn(self, fight: HeroicFight, foes: Foes) -> Iterator[Sequence[Decision]]:
+    def turn(self, fight: HeroicFight, foes: Foes) -> Iterator[Iterable[Decision]]:
         """In a simultaneous round every post is owed, so all that is left is to resolve it."""
         for who in fight.turn if by_turns(fight) and not fight.resolved else ():
             can_post = fight[who].standing and not fight[who].helpless and who not in fight.posts

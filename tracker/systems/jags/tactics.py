@@ -1,6 +1,6 @@
 """How a side fights in a simulated JAGS fight."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -23,7 +23,7 @@ from tracker.systems.jags.resisted import Afflict
 from tracker.systems.jags.state import JagsFight
 from tracker.systems.jags.strike import Strike
 
-_NO_ATTACK = "nothing: no skill and base-damage, and no kept attack"
+_NO_ATTACK = "nothing: no skill and base-damage or kept attack, or too little REA"
 
 
 class JagsTactics(Tactics, frozen=True, tag="tactics"):
@@ -55,13 +55,15 @@ def _in_words(fight: JagsFight, attack: Strike | Afflict) -> str:
     return ""
 
 
-def _usual_attack(fight: JagsFight, who: Id, wanted: str) -> Strike | Afflict | None:
+def _attacks(fight: JagsFight, who: Id, wanted: str) -> list[Strike | Afflict]:
+    """Those that they can make at all: the one that is wanted, their usual blow, then those on their sheet."""
     known = kept_attacks.available(ParseContext(fight), [who]) if wanted else {}
     named = [_kept(who, each) for name, each in known.items() if each.options and same_name(name, [wanted])]
     if any(map(_is_an_aura, named)):
         raise Refusal(f"{wanted} comes every round, and takes no turn. Start it with `afflict`, not as a tactic.")
     attacks = (*named, Strike((who,), ()).with_usual_weapon(fight[who]), *_on_sheet(fight[who]))
-    return next((attack for attack in attacks if _in_words(fight, attack)), None)
+    rea = fight[who].stats.get("rea", sheet.NORMAL)
+    return [attack for attack in attacks if attack.rea <= rea and _in_words(fight, attack)]
 
 
 def _on_sheet(combatant: Combatant) -> list[Strike | Afflict]:
@@ -81,25 +83,34 @@ class JagsTactician(Tactician[JagsFight, JagsTactics]):
 
     def __init__(self, fight: JagsFight, tactics: Mapping[str, JagsTactics]) -> None:
         super().__init__(fight, tactics)
-        self.attacks = {who: _usual_attack(fight, who, each.weapon) for who, each in self.tactics_of.items()}
-        for who, attack in self.attacks.items():
-            self.attack_words[who] = (_in_words(fight, attack) if attack else _NO_ATTACK) + _auras_in_words(fight, who)
-        for side, each in tactics.items():
-            check_someone_has(
-                each.weapon, side, [attack.use for who in self.sides[side] if (attack := self.attacks[who])]
-            )
+        self.attacks = {who: _attacks(fight, who, each.weapon) for who, each in self.tactics_of.items()}
+        for who, attacks in self.attacks.items():
+            usual = _in_words(fight, attacks[0]) if attacks else _NO_ATTACK
+            self.attack_words[who] = usual + _auras_in_words(fight, who)
+        used = {
+            side: [attack.use for who in members for attack in self.attacks[who][:1]]
+            for side, members in self.sides.items()
+        }
+        for each in tactics.values():
+            check_someone_has(each, each.weapon, used)
         self.reacts = any(each.react for each in tactics.values())
 
     def strength(self, combatant: Combatant) -> int:
         return combatant.stats.get("dp", 0) - combatant.stats.get("damage", 0) + sheet.adp_left(combatant)
 
-    def turn(self, fight: JagsFight, foes: Foes) -> Iterator[Sequence[Decision]]:
+    def turn(self, fight: JagsFight, foes: Foes) -> Iterator[Iterable[Decision]]:
         for who in fight.turn:
-            attack = self.attacks.get(who)
-            while attack and self._can_make(fight, who, attack) and (target := _target(fight, attack, foes)):
-                yield (replace(attack, target=(target,)),)
+            while (attack := self._aimed(fight, who, foes)) and self._can_make(fight, who, attack):
+                yield (attack,)
                 if not attack.rea:
                     break
+
+    def _aimed(self, fight: JagsFight, who: Id, foes: Foes) -> Strike | Afflict | None:
+        """Their first attack to which some foe is not immune."""
+        for attack in self.attacks.get(who, ()):
+            if target := _target(fight, attack, foes):
+                return replace(attack, target=(target,))
+        return None
 
     def _can_make(self, fight: JagsFight, who: Id, attack: Strike | Afflict) -> bool:
         """The REA for a reaction is not kept back from their first attack."""

@@ -63,8 +63,7 @@ class Attack(Decision, frozen=True, tag="attack"):
     def decide(self, deciding: Deciding[MegsFight]) -> None:
         fight = deciding.state
         self._check_shape()
-        for target in self.target:
-            fight[target]  # Refuses one who has left.
+        fight.check_has(self.target)
         armed = self._without_the_disarmed(deciding) if self.power and len(self.who) > 1 else self.who
         if not self.team:
             for who in armed:

@@ -53,8 +53,8 @@ class Check(NamedTuple):
         jammed = bool(self.effort.use.jams_at) and team_attack.has_jammed(action, self.effort.who)
         shared = roll != action.rolls[self.effort.who] and not jammed
         stored_roll = 0 if roll == FUMBLE else roll
-        outcome = self.outcome(roll, SHIFTS(fight))
-        return Resolved(*self, stored_roll, shared, *outcome, jammed=jammed, action_id=action.action_id)
+        shifts, column, raps = self.outcome(roll, SHIFTS(fight))
+        return Resolved(*self, stored_roll, shared, shifts, column, raps, jammed=jammed, action_id=action.action_id)
 
 
 def checks_of(deciding: Deciding[MegsFight], action: Action) -> list[Check]:

@@ -1,7 +1,8 @@
 """How a side fights in a simulated MEGS fight."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -50,7 +51,7 @@ def _efforts(fight: MegsFight, attack: Attack) -> tuple[Effort, ...]:
 
 
 def _attacks(fight: MegsFight, who: Id, wanted: str) -> list[Attack]:
-    """The one that is wanted, if they have it. Then those that do damage with no manoeuvre, best first."""
+    """The one that is wanted, if they have it. Then those that do damage, best first, and any with a manoeuvre last."""
     bare, every = Attack((who,), ()), []
     for name, kept in kept_attacks.available(ParseContext(fight), [who]).items():
         if "attack" in kept.options and (kept in fight[who].abilities or same_name(name, [wanted])):
@@ -62,8 +63,8 @@ def _attacks(fight: MegsFight, who: Id, wanted: str) -> list[Attack]:
             every += [replace(bare, power=power.label), replace(bare, power=power.label, serves_as="ev")]
     efforts = {attack: found[0] for attack in (bare, *every) if (found := _efforts(fight, attack))}
     named = [attack for attack in efforts if wanted and same_name(wanted, [attack.use or attack.power])]
-    plain = [attack for attack, effort in efforts.items() if damages(effort) and not effort.manoeuvre]
-    return named[:1] + sorted(plain, key=lambda attack: -(efforts[attack].av + efforts[attack].ev))
+    ranks = {attack: (bool(each.manoeuvre), -each.av - each.ev) for attack, each in efforts.items() if damages(each)}
+    return named[:1] + sorted(ranks, key=ranks.__getitem__)
 
 
 def _in_words(fight: MegsFight, attack: Attack) -> str:
@@ -82,9 +83,12 @@ class MegsTactician(Tactician[MegsFight, MegsTactics]):
         self.attacks = {who: _attacks(new_round, who, each.weapon) for who, each in self.tactics_of.items()}
         for who, attacks in self.attacks.items():
             self.attack_words[who] = _in_words(new_round, attacks[0]) if attacks else _NO_ATTACK
-        for side, each in tactics.items():
-            first_choices = (attack for who in self.sides[side] for attack in self.attacks[who][:1])
-            check_someone_has(each.weapon, side, [attack.use or attack.power for attack in first_choices])
+        used = {
+            side: [attack.use or attack.power for who in members for attack in self.attacks[who][:1]]
+            for side, members in self.sides.items()
+        }
+        for each in tactics.values():
+            check_someone_has(each, each.weapon, used)
         self.reacts = any(each.defend or each.bid or each.last_ditch for each in tactics.values())
 
     def strength(self, combatant: Combatant) -> int:
@@ -94,11 +98,12 @@ class MegsTactician(Tactician[MegsFight, MegsTactics]):
     def purses(self, fight: MegsFight) -> dict[Id, int]:
         return {who: each.stats["hp"] for who, each in fight.combatants.items() if "hp" in each.stats}
 
-    def turn(self, fight: MegsFight, foes: Foes) -> Iterator[Sequence[Decision]]:
+    def turn(self, fight: MegsFight, foes: Foes) -> Iterator[Iterable[Decision]]:
         for who in fight.turn:
             first = self._declaration(fight, who, foes) if who in fight.turn else None
             if isinstance(first, Attack) and first.team:
-                yield self._team_attack(fight, first, foes)
+                allies = (self._declaration(fight, ally, foes) for ally in self.sides[self.side_of[who]])
+                yield chain([first], (each for each in allies if isinstance(each, Attack)))
             elif first:
                 yield (first,)
 
@@ -110,14 +115,18 @@ class MegsTactician(Tactician[MegsFight, MegsTactics]):
             return None
         if state := actions.hindrance(fight, who):
             return Escape((who,)) if fight.holds[who][state].can_be_broken else None
-        attack, target = self._attack(fight, who), _target(fight, who, foes)
-        return replace(attack, target=(target,), team=self.tactics_of[who].team) if attack and target else None
+        attack, is_in_a_team = self._attack(fight, who), self.tactics_of[who].team
+        target = (is_in_a_team and self._teams_target(fight, who)) or _target(fight, who, foes)
+        return replace(attack, target=(target,), team=is_in_a_team) if attack and target else None
 
-    def _team_attack(self, fight: MegsFight, first: Attack, foes: Foes) -> list[Attack]:
-        allies = (who for who in self.sides[self.side_of[first.who[0]]] if who not in first.who)
-        free = (who for who in allies if not holds.grapples_another(fight, who, first.target))
-        theirs = (self._declaration(fight, who, foes) for who in free)
-        return [first, *(replace(each, target=first.target) for each in theirs if isinstance(each, Attack))]
+    def _teams_target(self, fight: MegsFight, who: Id) -> Id | None:
+        """That of a Team Attack which their side has begun to declare, if they are free to join it."""
+        for action in fight.actions.values():
+            is_forming = action.team and not (action.now or action.bidding_closed) and len(action.targets) == 1
+            is_theirs = self.side_of.get(action.members[0]) == self.side_of[who]
+            if is_forming and is_theirs and not holds.grapples_another(fight, who, action.targets):
+                return action.targets[0] if action.targets[0] in self.foes_of(who) else None
+        return None
 
     def _attack(self, fight: MegsFight, who: Id) -> Attack | None:
         """A power or a gadget may have stopped working."""

@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-class Tally:
+class Totals:
     def __init__(self) -> None:
         self.runs = 0
         self.sums: Counter[Measure] = Counter()
@@ -37,7 +37,7 @@ class Tally:
             self.sums[measure] += value
             self.squares[measure] += value * value
 
-    def take_in(self, other: "Tally") -> None:
+    def take_in(self, other: "Totals") -> None:
         self.runs += other.runs
         self.sums.update(other.sums)
         self.squares.update(other.squares)
