@@ -36,7 +36,8 @@ _CHOICES = {
     "something else, at 1 PP": "other",
 }
 _REFUSES = re.compile(
-    r"(?:\b(?:not|no|never|cannot|out of)\b|n't\b)(?: \w+){0,4}? (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
+    r"(?:\b(?:not|no|never|cannot|out of|(?:wo|do|ca)nt)\b|n't\b)"
+    r"(?: \w+){0,4}? (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
 )
 _MIGHT_HAVE = re.compile(r"(?:'d|\bwould|\bcould|\bwas going to|\bthought about)\b.*\bbut\b")
 _OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?:\w+ )?(?:spend|pay|react|use)")
@@ -56,6 +57,7 @@ _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(
     r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
+    r"|\bspend\w* (?:\w+ ){1,3}to react"
 )
 
 
@@ -128,7 +130,7 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
     if "pay-tie" in cues and not re.search("react|behind", said):
         cues = [cue for cue in cues if cue != "pay"]
     if _REFUSES.search(said) or _is_answered_no(words, sentence):
-        _read_a_refusal(words, tokens or sentence, said, cues, spends)
+        _read_a_refusal(words, tokens, said, cues, spends)
         return
     costs = len(cues) + sum(each.steps.cost for each in spends.sfx if each.steps and each.name.casefold() in said)
     stated = sum(sum(each.value for each in of_kind(run, "N#")) or 1 for run in points)
