@@ -14,6 +14,7 @@ SETUP = (SAMPLES / "posts-setup.txt").read_text("utf-8")
 EXPECTED = json.loads((SAMPLES / "posts" / "expected.json").read_text("utf-8"))
 SAMPLE_POSTS = {name: (SAMPLES / "posts" / name).read_text("utf-8") for name in EXPECTED}
 MORE_POSTS = tomllib.loads((SAMPLES / "more-posts.toml").read_text("utf-8"))["post"]
+WEIGHED_POSTS = tomllib.loads((SAMPLES / "weighed-posts.toml").read_text("utf-8"))
 VARIED_POSTS = [*SAMPLE_POSTS.values(), *(each["text"] for each in MORE_POSTS[::8])]
 THREAD = SAMPLE_POSTS["thread.txt"]
 
@@ -39,6 +40,26 @@ def test_a_sample_is_read_right_or_gets_a_fair_question(fight, name):
 def test_a_post_makes_its_command_or_gets_a_question(fight, post):
     lines, questions = outcome(fight, post["text"])
     assert (None if questions else list(filter(None, lines))) == post.get("makes")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(case, id=f"{rule}-{at}") for rule, cases in WEIGHED_POSTS.items() for at, case in enumerate(cases)],
+)
+def test_a_general_rule_reads_a_post_or_asks_about_a_trap(fight, case):
+    post, *expected = case
+    readings, questions = fight.read_posts(post)
+    assert bool(questions) == (not expected)
+    if expected:
+        [reading], (names, result) = readings, expected
+        total, _, effects = result.partition(" ")
+        assert re.match(rf"post {re.escape(names)} [a-z]+=", reading.line)
+        assert re.findall("total ([0-9]+), effect ([^,]+)", reading.shown) == ([(total, effects)] if result else [])
+
+
+@pytest.mark.parametrize(("words", "flag"), [("wont pay to react", "no-pay"), ("I spend a point to react", "pay")])
+def test_paying_to_react_needs_no_plot_point_by_name(fight, words, flag):
+    assert fight.paste(f"Wisp hits Mirage. Total 12, effect d8, {words}")[0].line.endswith(f" {flag}")
 
 
 def outcome(fight, post):

@@ -3,22 +3,13 @@
 import re
 
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import listing, second_thoughts, unannounced
+from tracker.systems.heroic.posts import listing, second_thoughts, story
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, numbers, of_kind
 
-_TIMES = ("until", "till", "after", "before", "by", "around")
-_A_SPAN_OF_TIME = re.compile(r" (?:minute|hour|day|week|month|year|session)s?\b")
-_AT_AN_HOUR = re.compile(r"(?:day|tonight|tomorrow|evening) at $")
-_CORRECTS = re.compile(
-    r"\b(?:edit|sorry|oops|wait|actually|should|meant|instead|make|wrong|not|only|really|no|so|add\w*)\b"
-)
-_ADDED = re.compile(r"(?:(?:[(,]|\bso) ?\+ ?|\badd(?:s|ing)? (?:an? )?)$")
+_ADDED = re.compile(r"(?:(?:[(,]|\bso) ?\+ ?|\badd(?:s|ing)? (?:an? )?|\bextra )$")
 _EXTRAORDINARY = re.compile(r"\bif\b.*\b(?:by (?:5|five)|extraordinary)\b")
-_COUNTED_THING = re.compile(
-    r"(?: (?:or|to) [0-9]+)?[ -](?!targets|foes)(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
-)
 
 
 def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
@@ -59,34 +50,12 @@ def settle_numbers(words: Words, roll: Roll) -> None:
     for run in words.find("(?<!N[,&+])N[&+]N(?![,&+]N)"):
         words.use(run if sum(numbers(run)) == roll.total else (), "the total again")
     for token in words.unsettled("N"):
-        is_too_high = token.value > unannounced.HIGHEST_TOTAL and not words.sentence_has(token, "D")
-        is_of_the_story = _COUNTED_THING.match(words.after(token)) or token.is_spoken or is_too_high
-        is_of_the_story = is_of_the_story or _is_in_the_story(words, token, roll)
         if words.before(token).endswith(" not ") and token.value != roll.total:
             words.pass_over([token], "what it is not")
-        elif _A_SPAN_OF_TIME.match(words.after(token)) or (
-            is_of_the_story and not words.sentence_has(token, "TE" if is_too_high or token.is_spoken else "TER")
-        ):
+        elif story.is_story(words, token, has_a_result=bool(roll.faces) or roll.total is not None):
             words.pass_over([token], STORY)
         elif token.value == roll.total:
             words.use([token], "the total again")
-
-
-def _is_in_the_story(words: Words, number: Token, roll: Roll) -> bool:
-    """As in "Warehouse 4" or "until 9", or in a long sentence that has nothing of the roll and corrects nothing."""
-    sentence = words.sentences[number.sentence]
-    at = sentence.index(number)
-    word = sentence[at - 1].text if at and sentence[at - 1].kind == "w" else ""
-    is_inside_a_name = word.istitle() and re.match(" [A-Z][a-z]", words.text[number.end :][:3])
-    if word in _TIMES or _AT_AN_HOUR.search(words.before(number)):
-        return True
-    if is_inside_a_name or (word.istitle() and at > 1 and len(of_kind(sentence, "NLD")) == 1):
-        return True
-    is_known = bool(roll.faces) or roll.total is not None
-    is_prose = len(of_kind(sentence, "w")) > 3 or (word and is_known and len(of_kind(sentence, "N")) == 1)
-    corrects = _CORRECTS.search(words.sentence_of(number)) and (is_known or not roll.pool)
-    could_be_the_total = not is_known and number.value > 4
-    return bool(is_prose) and not (corrects or could_be_the_total or of_kind(sentence, "DLP"))
 
 
 def ask(words: Words, roll: Roll) -> None:
@@ -94,8 +63,7 @@ def ask(words: Words, roll: Roll) -> None:
     for token in words.unsettled("L"):
         answer = words.ask([token], "Is {} a die? Write dice like d8 or 2d8.", PASS_OVER, *_if_unrolled(roll))
         _add(roll, token, answer)
-    for found in words.runs_of_numbers(r"N(?:\)*[,+&/]?\(*N)*"):
-        run = of_kind(found, "N")
+    for run in words.lists_of(words.unsettled("N")):
         as_total = [f"the total is {run[0].value}"] if len(run) == 1 and not roll.faces else []
         could_be_dice = all(each in dice.SIZES for each in numbers(run)) and _if_unrolled(roll)
         as_dice = [dice.names(numbers(run))] if could_be_dice else []

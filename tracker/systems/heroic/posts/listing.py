@@ -9,7 +9,7 @@ from itertools import groupby
 from events.sheet import Ability
 from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
-from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind, sizes
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, kinds_of, of_kind, sizes
 
 _LABELS = "AGXSJW"
 """What can say where a die comes from."""
@@ -48,7 +48,7 @@ def sizes_of(items: Iterable[Item]) -> list[int]:
 
 def items_in(words: Words) -> list[Item]:
     items = {token: Item(token, sizes([token])) for token in words.unsettled("D")}
-    for run in words.find(r"A(?:[,+&/]{1,2}A)+[:=(-]D(?:[,+&]?D)*"):
+    for run in words.find(r"A(?:[,+&/]{1,2}A)+[:=(-]{1,2}D(?:[,+&]?D)*"):
         _label_by_size(words, of_kind(run, "A"), [items[token] for token in of_kind(run, "D")])
     for run in words.find(r"[^,+&/.n_]*D[^,+&/.n_]*"):
         _label_neighbours(run, items)
@@ -92,7 +92,7 @@ def _label_neighbours(run: list[Token], items: dict[Token, Item]) -> None:
     tokens = [
         token for token in run if token.kind not in "():=-o" or (token.kind == "o" and token.text.casefold() != "at")
     ]
-    faces_between = re.finditer(r"(?<=D\()N(?=\)\(A\))", "".join(token.kind for token in run))  # 1d8 (6) [Team]
+    faces_between = re.finditer(r"(?<=D\()N(?=\)\(A\))", kinds_of(run))  # 1d8 (6) [Team]
     for face in faces_between:
         tokens.remove(run[face.start()])
 
@@ -143,7 +143,7 @@ def mentions(words: Words, items: Sequence[Item]) -> list[list[Item]]:
 def _place(words: Words, item: Item) -> tuple[int, int]:
     """The word "pool" starts a list afresh, and so does the = of "Team d8 + Grit d8 = 2d8"."""
     earlier = [token for token in words.sentences[item.token.sentence] if token.start <= item.token.start]
-    sums_up = re.findall(r"D[A()]*=D", "".join(token.kind for token in earlier))
+    sums_up = re.findall(r"D[A()]*=D", kinds_of(earlier))
     return item.token.sentence, sum(token.value == "pool" for token in earlier) + len(sums_up)
 
 

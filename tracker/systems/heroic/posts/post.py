@@ -7,7 +7,7 @@ from events.base import Id
 from events.refusal import Refusal
 from tracker.language.words import quote_all
 from tracker.systems.heroic import dice, turns
-from tracker.systems.heroic.posts import aims, command, leftovers, rewording, rolls, spends
+from tracker.systems.heroic.posts import aims, command, leftovers, rewording, rolls, spends, story
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Roll
@@ -35,6 +35,7 @@ class Post(NamedTuple):
 
 def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) -> Post:
     """`has_a_target` says that the GM has named one."""
+    story.set_aside(words)
     rewording.reword(words)
     spent = spends.read(words)
     roll = rolls.read(words, spent.terms)
@@ -50,7 +51,6 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     if needs_a_target and not (aim.targets or aim.purpose) and (roll.faces or roll.total is not None):
         words.pass_over([effect.die for effect in roll.effects], "a defence lands nothing")
         roll.effects, aim.harms = [], []
-    _count_the_targets(words, aim)
     leftovers.ask(words, roll)
     _fill_in(words, roll, aim, spent, is_aimed=has_a_target or (needs_a_target and bool(aim.targets or aim.purpose)))
     _bought_dice(words, roll, spent)
@@ -63,12 +63,6 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     return Post(
         targets, options, command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect), roll, spent
     )
-
-
-def _count_the_targets(words: Words, aim: Aim) -> None:
-    for token in words.unsettled("N"):
-        if token.value == len(aim.targets) and re.match(" (?:targets|foes)", words.after(token)):
-            words.use([token])
 
 
 def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: bool) -> None:
@@ -183,7 +177,7 @@ def _ask_about_game_words(words: Words, roll: Roll) -> None:
             words.pass_over([token], STORY)
     words.use(words.unsettled("V") if 4 in sizes_of(roll.pool) else ())
     words.pass_over([each for each in words.unsettled("V") if not words.sentence_has(each, "ADP")], STORY)
-    words.pass_over([token for token in words.unsettled("F") if token.text == "limit"], STORY)
+    words.pass_over([each for each in words.unsettled("F") if each.text == "limit"], STORY)
     for sentence in words.sentences:
         if left := [token for token in sentence if not token.fate and token.kind in "DNLPHFGV"]:
             words.ask(left, "Roundbook does not act on {}. Do that by hand if need be.", PASS_OVER)

@@ -1,46 +1,104 @@
-"""Finds whose a post is, where no heading says."""
+"""Weighs the evidence for whose a post is, where no heading says."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from events.base import Id
 from tracker.systems.heroic.abilities import DISTINCTION, standard_group
-from tracker.systems.heroic.posts.tokens import Token, Words
+from tracker.systems.heroic.posts.grammar import (
+    ATTACKS,
+    IS_DESCRIBED,
+    OWNS,
+    STARTS_A_CLAUSE,
+    first_person,
+    is_a_subject,
+)
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
-ATTACKS = re.compile(
-    r" (?:attack|hit|strike|blast|punch|kick|swing|fire|shoot|charge|slam|smash|grab|throw|hurl|slash|lunge|zap"
-    r"|target|goes for|vs|burn|claw|bite|stab|swarm|rush|lash|tackle|ram|(?:\w+-)slam)"
+# What each clue is worth. The poster has at least what acting is worth, and leads by a strong hint.
+_LISTS_THEIR_TRAITS, _IS_LABELLED, _ACTS, _STRONG_HINT, _HINT = 7, 6, 3, 2, 1
+_MOST_NAMES = 30
+_BY_THE_WATCHER = re.compile(
+    rf"(?im)[(\[](?:watcher|gm)[:\])]|-- ?(?:the )?(?:watcher|gm)$|(?:^|[(\[=])(?:the )?{any_of('the_watchers')}"
+    r"|\bspend\w* (?:an? )?doom\b"
 )
-_STARTS_A_CLAUSE = re.compile(
-    r"""(?:^\W*|[,.!?:"]|\b(?:as|and|but|then|says|this round))\s*(?:(?:the|doc|dr|mr|ms)\.? )?$"""
-)
-IS_SAID_OF = re.compile(
-    r" (?:is|was|are|were|has|have|had|can|could|will|would|seems|looks)\b(?! (?:(?:my|the) target|mine))"
-)
-_ANSWERS = re.compile(r"\b(?:who|but|she|he|back|dodg\w+|react\w*|defen\w+|block\w*|counter\w*)\b")
-_POSTED_FOR = re.compile(r"(?:^|\bposting )for $")
-_THEIR_TURN = re.compile(r"'s (?:turn|go|move|action|post|going|gonna)\b|, \w+ing (?:\w+ )?(?:at|on)\b")
+_POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
 
 
-def by_names(words: Words, fight: HeroicFight) -> Id | None:
-    """The player's character who starts it, or else the only one who acts in it, or an NPC who starts it by attacking.
+def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, is_the_gms: bool) -> Id | None:
+    """`as_read_for` has the post with the traits of each who may have written it. None is for the GM to say."""
+    named = [token for token in words.unsettled("C") if not token.is_spoken][:_MOST_NAMES]
+    heroes = [token for token in named if not fight[token.value].npc]
+    is_the_watchers = is_the_gms or _BY_THE_WATCHER.search(words.text) or _warns_a_hero(words, named, heroes)
+    points: Counter[Id] = Counter()
+    for who in {token.value for token in named}:
+        own = [token for token in named if token.value == who]
+        if not is_the_watchers:
+            points[who] = _for_an_npc(words, own, heroes) if fight[who].npc else _for_a_hero(words, own)
+        elif fight[who].npc and not re.match(r" (?:is|gets) \w+ by ", words.after(own[0])):
+            is_the_first_npc = own[0] is next(token for token in named if token not in heroes)
+            points[who] = _STRONG_HINT * (is_the_first_npc + (own[0] is named[0] or is_a_subject(words, own[0])))
+    for who, theirs in as_read_for.items():
+        points[who] += _for_traits(theirs, is_a_hero=not fight[who].npc, is_named=who in points)
+    (leader, most), (_, next_most), *_ = [*points.most_common(2), (0, 0), (0, 0)]
+    return leader if most >= _ACTS and most - next_most >= _STRONG_HINT else None
 
-    Whoever is named beside "I" is someone else.
-    """
-    named = words.unsettled("C")
-    acting = [token for token in named if _acts(words, token)]
-    heroes = {token.value for token in acting if not fight[token.value].npc}
-    is_first_person = any(token.text in ("I", "me") and not token.is_spoken for token in words.tokens)
-    first_word = _first_word(words)
-    if acting[:1] == [first_word]:
-        is_npcs_own = not (is_first_person or heroes) and _goes_for_a_hero(words, fight, first_word.value)
-        if first_word.value in heroes or is_npcs_own or words.after(first_word).startswith(":"):
-            return int(first_word.value)
-    if named and not (heroes or is_first_person or fight[named[0].value].npc):
-        opening = (token for token in named if token is words.sentences[token.sentence][0])
-        heroes = {token.value for token in opening if not (fight[token.value].npc or _is_called_to(words, token))}
-    return heroes.pop() if len(heroes) == 1 else None
+
+def _for_a_hero(words: Words, own: list[Token]) -> int:
+    acts = [token for token in own if is_a_subject(words, token)]
+    opens = acts[:1] == [_first_word(words)]
+    if any(_is_a_label(words, token) for token in own):
+        return _IS_LABELLED + _STRONG_HINT * opens
+    someone_else = [] if opens and not IS_DESCRIBED.match(words.after(own[0])) else first_person(words.tokens)
+    if acts and not any(ATTACKS.match(words.after(token)) for token in someone_else):
+        return _ACTS + _STRONG_HINT * opens + _HINT * any(ATTACKS.match(words.after(token)) for token in acts)
+    sentence = words.sentences[own[0].sentence]
+    is_called_to = sentence[-1].text in "!?" or "you" in words.sentence_of(own[0])
+    owns_the_subject = own[0] is words.unsettled("C")[0] is sentence[0] and STARTS_A_CLAUSE.search(words.before(own[0]))
+    return _ACTS if owns_the_subject and not (someone_else or is_called_to) else 0  # As in "Moth's claws flash".
+
+
+def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
+    """A player often starts with what a foe does. So it has to act on a hero, who does not answer that."""
+    if own[0] is _first_word(words) and _is_a_label(words, own[0]):
+        return _IS_LABELLED + _HINT
+    acting = [token for token in heroes if is_a_subject(words, token)]
+    if acting and all(IS_DESCRIBED.match(words.after(token)) for token in acting):  # "Moth is hit as Brute fires"
+        return (_ACTS + _HINT) * any(ATTACKS.match(words.after(each)) and is_a_subject(words, each) for each in own)
+    is_a_players = first_person(words.tokens) or acting
+    if is_a_players or own[0] is not words.unsettled("C")[0] or not is_a_subject(words, own[0]):
+        return 0
+    return _ACTS if any(is_a_subject(words, each) and _goes_for_a_hero(words, each, heroes) for each in own) else _HINT
+
+
+def _goes_for_a_hero(words: Words, npc: Token, heroes: list[Token]) -> bool:
+    victim = next((token for token in heroes if token.sentence == npc.sentence), npc)
+    is_done_to = re.search(any_of("undergoing"), words.said([npc, victim])) or IS_DESCRIBED.match(words.after(npc))
+    acts_on_them = victim is not npc and not (is_done_to or OWNS.match(words.after(victim)))
+    roll = next((token.start for token in words.unsettled("DTER") if token.start > victim.end), None)
+    is_answered = re.search(any_of("answers"), words.text[victim.end : roll].casefold())
+    return bool(ATTACKS.match(words.after(npc)) or acts_on_them) and not is_answered
+
+
+def _for_traits(words: Words, *, is_a_hero: bool, is_named: bool) -> int:
+    """Affiliations and Specialties are on many sheets. A story may name a foe's power, but does not list it."""
+    own = [each for each in words.unsettled("A") if standard_group(each.value[1].group) in ("", DISTINCTION)]
+    listed = [token for run in words.find(r"A[(:-]?D|D\(?A|A(?:[,+&/]+A){2,}") for token in of_kind(run, "A")]
+    if len({each.value[0] for each in set(own) & set(listed)}) > 1:
+        return _LISTS_THEIR_TRAITS
+    return _ACTS if is_a_hero and len({each.value[0] for each in own}) + is_named > 1 else 0
+
+
+def _warns_a_hero(words: Words, named: list[Token], heroes: list[Token]) -> bool:
+    """As in "Moth, that's 16 coming at you", where an NPC is named first."""
+    warned = (token for token in heroes if re.match(r",.*[0-9].* you", words.after(token)))
+    return (
+        any(words.sentence_has(token, "D") for token in warned)
+        and named[0] not in heroes
+        and is_a_subject(words, named[0])
+    )
 
 
 def _first_word(words: Words) -> Token:
@@ -49,45 +107,9 @@ def _first_word(words: Words) -> Token:
     return next(token for token in words.tokens[len(title[0]) if title else 0 :] if token.kind != "n")
 
 
-def _goes_for_a_hero(words: Words, fight: HeroicFight, npc: Id) -> bool:
-    """With a verb of attack; or in a sentence that names a hero, who does not answer it."""
-    own = [token for token in words.unsettled("C") if token.value == npc and _acts(words, token)]
-    if any(ATTACKS.match(words.after(token)) for token in own):
-        return True
-    victims = [token for token in words.unsettled("C") if not fight[token.value].npc]
-    is_answered = _ANSWERS.search(words.text.casefold(), own[0].end) or IS_SAID_OF.match(words.after(own[0]))
-    return bool(victims) and victims[0].sentence == own[0].sentence and not is_answered
-
-
-def _is_called_to(words: Words, name: Token) -> bool:
-    return name.is_spoken or words.sentences[name.sentence][-1].text in "!?" or "you" in words.sentence_of(name)
-
-
-def of_the_watchers(words: Words, fight: HeroicFight) -> Id | None:
-    """In the Watcher's own message, it is an NPC if that is who is named first."""
-    first = next((token.value for token in words.unsettled("C") if not token.is_spoken), None)
-    return first if first and fight[first].npc else None
-
-
-def by_traits(as_read_for: Mapping[Id, Words]) -> Id | None:
-    """The only one of whom it names two traits, or one and their name. Affiliations are everyone's."""
-    fitting = []
-    for who, words in as_read_for.items():
-        own = {
-            each.value[0] for each in words.unsettled("A") if standard_group(each.value[1].group) in ("", DISTINCTION)
-        }
-        if len(own) + any(each.value == who for each in words.unsettled("C")) > 1:
-            fitting.append(who)
-    return fitting[0] if len(fitting) == 1 else None
-
-
-def _acts(words: Words, name: Token) -> bool:
-    after = words.after(name)
-    is_addressed = name.is_spoken or (after.startswith((",", "!", "'s", "' ")) and not _THEIR_TURN.match(after))
-    is_beside_i = any(each.text == "I" and not each.is_spoken for each in words.sentences[name.sentence])
-    is_a_label = after.startswith(":")
-    if _POSTED_FOR.search(words.before(name)) and after.startswith((":", " this round", " this turn")):
-        return True
-    if words.before(name).endswith('" says '):
-        return True
-    return bool(_STARTS_A_CLAUSE.search(words.before(name))) and not is_addressed and (is_a_label or not is_beside_i)
+def _is_a_label(words: Words, name: Token) -> bool:
+    """As in "Moth:", "Moth's action", or "Posting for Moth:"."""
+    before, after = words.before(name), words.after(name)
+    if _POSTED_FOR.search(before):
+        return after.startswith((":", ")", " this round", " this turn")) and not words.sentence_has(name, "W")
+    return bool(STARTS_A_CLAUSE.search(before) and re.match(rf":|'s {any_of('turns')}", after))

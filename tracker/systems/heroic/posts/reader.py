@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from events.base import Id
 from events.refusal import Refusal
@@ -23,8 +23,7 @@ from tracker.systems.heroic.posts.tokens import LeftOut, Words
 from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 
 _ALREADY_IN = "it is already in"
-_MOST_HEROES_TRIED = 12
-_SIGNED_BY_THE_GM = re.compile(r"(?i)[(\[](?:watcher|gm)[:\]]|-- ?(?:the )?(?:watcher|gm)$")
+_MOST_SHEETS_TRIED = 12
 _ASKS_FOR_PLAY = re.compile(
     r"(?i)\breact|roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)"
 )
@@ -91,7 +90,10 @@ class _Paste:
         if self.poster is not None and not is_alone:
             raise Refusal(f"That is {len(messages)} posts, so it takes no names. Paste one alone to say whose it is.")
         skipped = {} if is_alone else self._already_in(messages)
-        for message in messages:
+        for previous, message in pairwise([Message(), *messages]):
+            if previous.author and self.fight[previous.author].npc and not message.headings:
+                first = self.names.cast.starting(message.lines[0].plain)  # The Watcher may list NPCs, one to a line.
+                message.is_the_gms = bool(first and self.fight[first[0]].npc)
             if id(message) not in skipped:
                 message.author = self.poster or message.author or self._guess_author(message)
         for number, (message, why) in enumerate(self._one_for_each(messages, skipped)):
@@ -101,12 +103,14 @@ class _Paste:
 
     def _guess_author(self, message: Message) -> Id | None:
         words = self._words(message)
-        if message.is_the_gms or _SIGNED_BY_THE_GM.search(words.text):
-            return poster.of_the_watchers(words, self.fight)
-        if named := words.unsettled("C") and poster.by_names(words, self.fight):
-            return named
-        heroes = [each.id for each in self.fight.standing if not each.npc and each.abilities][:_MOST_HEROES_TRIED]
-        return poster.by_traits({who: self._words(message, who) for who in heroes})
+        named = list(dict.fromkeys(token.value for token in words.unsettled("C")))
+        heroes = [each.id for each in self.fight.standing if not (each.npc or message.is_the_gms)]
+        for tried in (named, heroes):  # Most posts name their poster, and each sheet costs a reading.
+            sheets = [who for who in tried if self.fight[who].abilities][:_MOST_SHEETS_TRIED]
+            as_read_for = {who: self._words(message, who) for who in sheets}
+            if author := poster.weigh(words, self.fight, as_read_for, is_the_gms=message.is_the_gms):
+                return author
+        return None
 
     def _already_in(self, messages: list[Message]) -> dict[int, str]:
         """Each stored line accounts for one in the paste, so a player can post the same words in a later round."""

@@ -9,12 +9,12 @@ from events.base import Id
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import second_thoughts
 from tracker.systems.heroic.posts.listing import Item, sizes_of
-from tracker.systems.heroic.posts.tokens import Token, Words, numbers, of_kind, sizes
+from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of, numbers, of_kind, sizes
 
 _SUM = r"\(?N\)?(?:\+\(?N\)?)+"
 _ADDENDS = r"\(N(?:[+,&]N)*\)"
 # d8 mental on Mirage; Mirage: d8
-_ONE_EFFECT = r"(?:D\(?S?\)?(?:w?o?C)?|C[:=-]?DS?)"
+_ONE_EFFECT = r"(?:D\(?S?\)?(?:\(C\)|w?o?C)?|C[:=-]?DS?)"
 # After the first, a die that has a trait or a face belongs to the pool.
 _MORE_EFFECTS = rf"(?:(?:[,&+/]{{1,2}}|n(?=C[:=-]?D|DS?oC)|(?=D)){_ONE_EFFECT}(?![A]|[:=>(]N))*"
 _BEFORE_ITS_DIE = ("size", "being", "then", "should", "still", "stays", "now")
@@ -200,7 +200,7 @@ def _totals(words: Words, results: Results) -> None:
 
 def total_in(run: list[Token]) -> Total:
     """From 15, 15 (8 + 7), 8 + 7 = 15, or 8 + 7."""
-    found, kinds = numbers(run), "".join(token.kind for token in run)
+    found, kinds = numbers(run), kinds_of(run)
     if re.search(r"N\)?=N", kinds):
         return Total(found[-1], found[:-1], run)
     if len(found) == 1 or re.match(r"[^N]*N\(", kinds):

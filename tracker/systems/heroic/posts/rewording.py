@@ -4,7 +4,7 @@ import re
 
 from tracker import limits
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts.tokens import Token, Words, numbers, of_kind
+from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 _BEFORE = "what the die was before"
 # What comes before the 2 of "Rolling 2 d8"
@@ -24,17 +24,21 @@ def reword(words: Words, *, most_of_a_size: int = 6) -> None:
 
 
 def _other_senses(words: Words) -> None:
-    for _, die in words.find("[#o]L"):  # As in "two d8s", or "on the d8s".
-        if plural := re.fullmatch("(?i)d([0-9]+)s", die.text):
-            die.kind, die.value = "D", (int(plural[1]),)
+    for run in words.find("[#o]L|L(?=R?N[,&]N|o?#?C)"):  # As in "two d8s", "on the d8s", or "the d8s came up 6 and 2".
+        if plural := re.fullmatch("(?i)d([0-9]+)s", run[-1].text):
+            run[-1].kind, run[-1].value = "D", (int(plural[1]),)
+    for run in words.find(r"\+N"):
+        if run[1].value == 0:
+            words.pass_over(run, "it adds nothing")
+            words.drop(run)
     numbered = words.find("A[(:=-]?N")  # As in "Team 6, Flight (10)".
     if len(numbered) > 2 and all((number.value,) == trait.value[1].dice for trait, *_, number in numbered):
         for *_, number in numbered:
             number.kind, number.value, number.text = "D", (number.value,), f"d{number.value}"
-    for run in words.find("#T|T[:=]?#(?![DLw])|#(?=,D)"):  # As in "fifteen total".
+    for run in words.find("(?<!B)#T|T[:=]?#(?![DLw])|(?<![w,])#(?=,D)"):  # As in "fifteen total".
         of_kind(run, "#")[0].kind = "N"
-    for *faces, total in words.find("N[&+]N#"):  # As in "9 and 6 for fifteen".
-        total.kind = "N" if sum(numbers(faces)) == total.value else "#"
+    for _, face in words.find("#N"):  # As in "one 1".
+        face.kind = "H" if face.value == 1 else "N"
     for first, second in words.find("[UYZ]w|w[UYZ]"):  # As in "a Splitting Headache", or "Seeing Double".
         if first.text.istitle() and second.text.istitle() and first.end + 1 == second.start:
             first.kind = second.kind = "w"

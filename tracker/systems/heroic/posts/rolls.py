@@ -13,10 +13,10 @@ from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import Results, Roll, Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, numbers, of_kind
 
+_A_FACE = re.compile(r"\b(?:an?|the|my|that|both) $")
 _BY_ITS_PLACE = re.compile(r"\bthe (first|1st|former|top|second|2nd|latter|last|bottom)(?: one| option| line|\W*$)")
 # After a bot's two suggestions, words that choose between them without saying "best"
 _CHOOSES = re.compile(r"(?s)^(?!.*\b(?:best|highest|biggest)\b).*\b(?:tak|choos|pick|with the|go for|prefer|option)")
-_BOTS_SUM = "a roller's sum, which is no total in this game"
 
 
 def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> Roll:
@@ -27,7 +27,7 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> 
     if not is_a_total_and_its_effect:
         _bare_sizes(words)
     items = [*faces.before_their_dice(words), *listing.items_in(words)]
-    part_sums = faces.read(words, items, [total.value for total in stated.totals])
+    part_sums = faces.read(words, items, stated.totals)
     has_faces = any(item.faces for item in items)
     stated.totals += _sums_that_are_left(words, has_faces=has_faces)
     if not is_typed:
@@ -157,19 +157,22 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
             words.use(run, "the dice again")
     best = dice.choose(rolled, terms=terms).total(rolled)
     if len(stated.totals) > 1 and sorted(total.value for total in stated.totals) == sorted(part_sums):
-        words.pass_over([token for total in stated.totals for token in total.tokens], _BOTS_SUM)
+        words.pass_over([token for total in stated.totals for token in total.tokens], faces.BOTS_SUM)
         stated.totals = []
     total = _one_total(words, _without_a_bots_sum(words, roll, stated.totals, best))
     roll.total = total.value if total else None
     _check_the_choice(words, roll, total, terms)
     leftovers.settle_numbers(words, roll)
+    taken = roll.faces if total else [1, *sorted(roll.faces)[-2:]]
     for token in words.unsettled("N"):
         if token.value == best and roll.total is None:
             words.use([token], "the total again")
         elif token.value == len(rolled) and words.after(token).startswith(" dice"):
             words.use([token])
-        elif token.value in (sum(roll.faces), *part_sums):
-            words.pass_over([token], _BOTS_SUM)
+        elif token.value == sum(roll.faces):
+            words.pass_over([token], faces.BOTS_SUM)
+        elif token.value in taken and (words.sentence_has(token, "K") or _A_FACE.search(words.before(token))):
+            words.use([token], "a face again")
 
 
 def _without_a_bots_sum(words: Words, roll: Roll, totals: list[Total], best: int) -> list[Total]:
@@ -179,7 +182,7 @@ def _without_a_bots_sum(words: Words, roll: Roll, totals: list[Total], best: int
         total = written if written.value == sum(roll.faces) and written.adds_up else _adding_up(words, written)
         is_of_all = total.value == sum(roll.faces) != best and total.is_from(roll.faces)
         if is_of_all and not (roll.effects and len(totals) == 1):
-            words.pass_over(total.tokens, _BOTS_SUM)
+            words.pass_over(total.tokens, faces.BOTS_SUM)
         else:
             kept.append(total)
     return kept

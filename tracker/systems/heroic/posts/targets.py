@@ -1,43 +1,39 @@
 """Which of the foes that a post names it attacks."""
 
 import re
+from dataclasses import replace
 
 from events.base import Id
 from events.refusal import Refusal
 from tracker.prose import listed
-from tracker.systems.heroic.posts.poster import ATTACKS, IS_SAID_OF
+from tracker.systems.heroic.posts.grammar import ATTACKS, IS_DESCRIBED, OWNS, STARTS_A_CLAUSE
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import Token, Words
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, kinds_of
 from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
-_NOT_AT = re.compile(
-    r"\b(?:duck|dodg|evad|avoid|sidestep|ignor|leav(?!\w* me\b)|block|parr|deflect|shrug|soak|escap|fle[ed]|past"
-    r"|free of|clear of|instead of|rather than|while|if|unless|whatever|forget|not|from|cover|seeing|watching"
-    r"|was going to|considered|thought about|love to|wanted to|saving(?: \w+)?)\w*"
-    r"(?: \w+){0,2} $"
-)
+_NOT_AT = re.compile(rf"{any_of('avoiding')}(?! me\b)(?: (?!(?:and|then|onto|into)\b)\w+){{0,2}} $")
 _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|be\b|go\b|for (?:now|later)|to the others)")
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
+_LABELLED = re.compile(r"(?:^|[.,:;(\[] ?)(?:targets? ?(?::|is)|targeting|attacking|attack on) (?:the )?$")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
 _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
-_FOLLOWERS = re.compile(
-    r"'s (?:\w+ )?(?:goon|thug|m[ae]n|minion|guard|hench|lackey|flunk|all(?:y|ies)|partner|friend|crew)"
-)
+_FOLLOWERS = re.compile(rf"'s (?:\w+ )?{any_of('followers')}")
 _ONLY_DEFENDS = re.compile(
     r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?(?:defen|dodg)|defen\w+ only|no attack|not attacking"
     r"|no effect d|evas\w+ only|not hitting any)|n't attack"
 )
-_DEFENDS = re.compile(r"\b(?:defend|defen[cs]e|dodg|protect|block(?!ed)|brac|soak|shields?)")
+_DEFENDS = re.compile(any_of("defends"))
 _REACTS = re.compile(
     r"\b(?:reaction|defen[cs]e)(?: ?:| roll\b| pool\b| only\b| is\b)|\b(?:reacting|defending) (?:to|with|against)\b"
 )
-_AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}\w*(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
+_AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
 _DEFENCE = "nobody: it is a defence"
 
 
 def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: list[Token], *, is_area: bool) -> list[Id]:
     """`foes` are the names of any that it gives."""
+    _share_among_lists(words, roll, foes)
     names_several = len({token.value for token in foes}) > 1
     is_one_die_for_all = names_several and len(roll.effects) == 1 and (is_area or is_for_each(words, roll))
     if roll.effects and all(effect.target for effect in roll.effects) and not is_one_die_for_all:
@@ -70,13 +66,29 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
 
 def is_for_each(words: Words, roll: Roll) -> bool:
     """Of its one effect die."""
-    return bool(re.search(r"\b(?:each|apiece|all|both)\b", words.after(roll.effects[0].die)))
+    die = roll.effects[0].die
+    is_said_first = re.search(r"\b(?:each|both|all) (?:\w+ ){1,2}$", words.before(die))
+    return bool(is_said_first or re.search(r"\b(?:each|apiece|all|both)\b", words.after(die)))
+
+
+def _share_among_lists(words: Words, roll: Roll, foes: list[Token]) -> None:
+    """In "d8 on Brute and Moth, d6 on Goons", Moth gets a d8 too."""
+    for match in re.finditer(r"DS?[o#]*C((?:,C)*,?&C)(?=[,.n)]|$)", kinds_of(words.tokens)):
+        effect = next((each for each in roll.effects if each.die is words.tokens[match.start()] and each.target), None)
+        others = [token.value for token in words.tokens[match.start(1) : match.end()] if token in foes]
+        if effect and not any(each.target in others for each in roll.effects):
+            at = roll.effects.index(effect) + 1
+            roll.effects[at:at] = [replace(effect, target=who) for who in others]
 
 
 def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> list[Id]:
-    """Those whom it names, and of whom nothing says that they are not attacked."""
+    """Those whom it names, and whom nothing rules out. A label outweighs the story before it."""
     possible = [token for token in foes if not _is_ruled_out(words, token, fight, poster)]
-    plainly = [token for token in possible if not words.after(token).startswith(("'s", "' "))]
+    last_die = max((token.sentence for token in words.tokens if token.kind == "D"), default=0)
+    label = next(
+        (each.start for each in possible if each.sentence <= last_die and _LABELLED.search(words.before(each))), 0
+    )
+    plainly = [token for token in possible if token.start >= label and not OWNS.match(words.after(token))]
     instead = [
         token for token in possible if _INSTEAD.match(words.after(token)) or _MAKE_THAT.search(words.before(token))
     ]
@@ -94,12 +106,15 @@ def _meant_by_a_pronoun(words: Words, foes: list[Token]) -> list[Token]:
 def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:
     """It is in speech or a question, or is dodged, or is an ally's business, or attacks."""
     sentence, after = words.sentences[name.sentence], words.after(name)
-    actors = (each for each in sentence if each.start < name.start and (each.kind == "C" or each.text == "I"))
-    earlier = [each.value or poster for each in actors]
-    is_an_allys = earlier and earlier[-1] != poster and fight[earlier[-1]].side_key == fight[poster].side_key
+    last = next((each for each in sentence[: sentence.index(name)][::-1] if each.kind == "C" or each.text == "I"), name)
+    is_an_ally = last.value not in (None, poster) and fight[last.value].side_key == fight[poster].side_key
+    is_only_an_object = re.search("^(?!o).*&", words.between(last, name)) and not STARTS_A_CLAUSE.search(
+        words.before(last)
+    )
+    is_an_allys = is_an_ally and not is_only_an_object  # In "shields Moth and hits Brute", Moth does nothing.
     is_a_question = sentence[-1].text == "?" and _ASKS.match(words.sentence_of(name).rpartition(": ")[2])
-    acts = name is sentence[0] and (ATTACKS.match(after) or IS_SAID_OF.match(after))
-    is_struck = words.before(name).endswith(" into ") or (after.startswith(" with a") and words.sentence_has(name, "J"))
+    acts = name is sentence[0] and (ATTACKS.match(after) or IS_DESCRIBED.match(after))
+    is_struck = after.startswith(" with a") and words.sentence_has(name, "J")
     is_avoided = _NOT_AT.search(words.before(name)) and not is_struck
     is_beside_the_point = is_avoided or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
     return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)

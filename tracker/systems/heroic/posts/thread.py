@@ -8,16 +8,15 @@ from typing import NamedTuple
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
-from tracker.prose import when
-from tracker.systems.heroic.posts.tokens import LONG_DASH, STORY, spelled_out
+from tracker.systems.heroic.posts.tokens import LONG_DASH, spelled_out
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DATE = (
     rf"(?:today|yesterday|{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH},? [0-9]{{4}}"
     rf"|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}})|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
-    rf"|[0-9]{{1,2}}/[0-9]{{1,2}}/[0-9]{{4}}"
-    r"|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+(?: (?:second|minute|hour|day|week)s?|[smh]) ago)"
+    rf"|[0-9]{{1,2}}[/.][0-9]{{1,2}}[/.][0-9]{{4}}"
+    r"|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+(?: (?:second|minute|hour|day|week)s?|[smh]) ago)"
 )
 _TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
 _WHEN = rf"(?:{_DATE}(?:,? (?:at )?{_TIME})?|(?:at )?{_TIME}(?:,? {_DATE})?)"
@@ -68,9 +67,7 @@ _NOISE = [
         (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (_WHEN, "when it was posted"),
-        (r"\b[0-9]+(?:st|nd|rd|th)\b(?! (?:di?c?e|effect|power|distinction|specialt))", STORY),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
-        (r"^(?:status|current(?:ly)?|stress|p)\b ?:(?!.*(?:total|effect|⇒)).*\b(?:pp|xp|[me]:).*$", "their own count"),
         (
             r"(?<!\ba )(?<![0-9] )(?<!for )\b(?:pp|plot points?|xp)(?: left| remaining| now)?"
             r" ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?"
@@ -83,14 +80,7 @@ _NOISE = [
 ]
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
-# A roller's page may give each face, and each bracket, a line of its own.
-_BROKEN_ROLL = re.compile(r"\n\(\n[0-9]+\n(?:[()+]{1,3}\n[0-9]+\n){1,50}\)")
-_ROW_OF_DICE = re.compile(
-    r"\|? ?(?P<trait>[^|]{1,60}?) ?\| ?(?P<die>[0-9]?[dD][0-9]+) ?(?:\| ?(?P<face>[0-9][0-9, ]*?) ?)?\|?"
-)
-_ROW_WITH_ITS_DIE_FIRST = re.compile(
-    r"(?P<die>[dD][0-9]+) (?!(?i:effect|total))(?P<trait>[A-Z][A-Za-z' -]{2,40}) (?P<face>[0-9]{1,2})"
-)
+_ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
 # The marks are private-use characters while markup is taken off, since that refuses control characters.
@@ -146,21 +136,21 @@ class Message:
 
 
 def _table_row(plain: str) -> str:
-    """In a table of dice, "| Team | d8 | 7 |" is "Team d8: 7"."""
-    row = _ROW_OF_DICE.fullmatch(plain) or _ROW_WITH_ITS_DIE_FIRST.fullmatch(plain)
-    return f"{row['trait']} {row['die']}{when(row['face'], ': ')}{row['face'] or ''}" if row else plain
+    """In a table of dice, "| Team | d8 | 7 |" is "Team d8 7"."""
+    return " ".join(plain.replace("|", " ").split()) if "|" in plain and _ROW_OF_DICE.fullmatch(plain) else plain
 
 
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     depth = 0
-    for raw in _BROKEN_ROLL.sub(lambda roll: roll[0].replace("\n", ""), pasted).split("\n"):
+    for raw in pasted.split("\n"):
         pieces = []
         if re.fullmatch("_{3,}", raw.strip()):  # The rule above a signature, which would pass for markup.
             yield Line(raw, "--")
             continue
         for at, piece in enumerate(_QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", raw))):
             if at % 2:
-                depth = max(0, depth + (-1 if piece[1] == "/" else 1))
+                is_the_rollers = not depth and _BOT.search(piece)  # It is the player's own roll.
+                depth = max(0, depth + (-1 if piece[1] == "/" or is_the_rollers else 1))
             elif piece.strip() and (depth or (has_quotes and raw.lstrip().startswith(">"))):
                 pieces.append(f"\ue001{piece}\ue002")
             else:
@@ -170,9 +160,11 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
 
 
 def _struck(match: re.Match[str]) -> str:
-    """A dice bot strikes out a 1 among the faces, since that adds nothing."""
+    """A dice bot strikes out the faces that it does not add: a 1, or any in a list."""
     struck = match[2] or match[3] or ""
-    return struck if struck == "1" else f"\ue003{struck}\ue004"
+    before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()
+    is_listed = struck.isdigit() and before.endswith(tuple("([{,+")) and after.startswith(tuple(")]},+"))
+    return struck if struck == "1" or is_listed else f"\ue003{struck}\ue004"
 
 
 class Cast(NamedTuple):

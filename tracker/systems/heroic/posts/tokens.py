@@ -14,6 +14,7 @@ Punctuation stands for itself, with one sign for each family: ( ) , + & : = > / 
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -37,9 +38,8 @@ Meaning = tuple[str, Any]
 """A token's kind, and its value."""
 
 _SHORTEST_TYPO = 5
-_WITH_A_LETTER_MISSING = {
-    word[:at] + word[at + 1 :]: word for word in ("emotional", "physical", "complication") for at in range(len(word))
-}
+_LONG_WORD = 8
+_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 _N = r"[0-9]{1,6}+"
 _RAW = re.compile(
     rf"(?P<die>(?<!\w)(?P<count>{_N})?[dD](?P<size>{_N})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
@@ -58,8 +58,7 @@ _KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
 _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]00\b)")
 # 7+6 is 13
 _SUM_IN_WORDS = re.compile(rf"(?<![\w+])({_N}(?: ?\+ ?{_N}){{1,3}}) (?:is|makes|for|gives) (?=[0-9])")
-# (2d8)[4][7](11), and 23 ⟵ [7, 5, 2] 3d8 + [9] 1d10
-_FACES_THEN_SUM = re.compile(rf"\(({_N}d{_N})\)((?:\[{_N}\]){{2,50}})\(({_N})\)")
+# 23 ⟵ [7, 5, 2] 3d8 + [9] 1d10
 _SUM_FIRST = re.compile(rf"({_N}) *⟵ (.+)")
 _FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ?({_N}d{_N})")
 # rolled 6 using 1d8
@@ -69,6 +68,9 @@ _OTHER_DIE = re.compile(r"(?i)\b(4|6|8|10|12)[- ]sided\b|(?<=effect )d (4|6|8|10
 _REPEATED_DIE = re.compile(rf"\b({_N})#1?(d{_N})")
 # T13 / E d10
 _T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/|]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
+_COUNTED_THING = r"(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
+# Between two numbers of one list
+_IN_A_LIST = re.compile(r"\)*(?:[,&/]|,&)?\(*|[)n]*\+[(n]*")
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
 LONG_DASH = re.compile("[\u2013\u2014]")
 
@@ -80,7 +82,6 @@ def spelled_out(text: str) -> str:
         count, size, *times = match.groups()
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
-    text = _FACES_THEN_SUM.sub(lambda roll: f"{roll[1]} {roll[2].replace('][', ', ')} = {roll[3]}", text)
     text = _REPEATED_DIE.sub(r"\1\2", _OTHER_DIE.sub(r"d\1\2", text))
     text = _FACE_USING.sub(r"rolled \2: \1", text)
     text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
@@ -115,11 +116,17 @@ def phrase_of(name: str) -> Phrase:
 
 
 @cache
+def any_of(name: str) -> str:
+    """A pattern for any word of that list in `words.toml`."""
+    choices = (re.escape(word).replace(r"\*", r"\w*").replace("_", " ") for word in _WORDS["lists"][name].split())
+    return rf"\b(?:{'|'.join(choices)})\b"
+
+
+@cache
 def _game_words() -> dict[Phrase, Meaning]:
-    lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
-    meanings: dict[str, Meaning] = dict.fromkeys(lists["fillers"], ("", None))
-    meanings |= {word: (kind, word) for kind, words in lists["kinds"].items() for word in words}
-    meanings |= {word: ("#", count) for word, count in lists["counts"].items()}
+    meanings: dict[str, Meaning] = dict.fromkeys(_WORDS["fillers"], ("", None))
+    meanings |= {word: (kind, word) for kind, words in _WORDS["kinds"].items() for word in words}
+    meanings |= {word: ("#", count) for word, count in _WORDS["counts"].items()}
     return {tuple(word.split()): meaning for word, meaning in meanings.items()}
 
 
@@ -134,6 +141,13 @@ class Lexicon:
         """A part of a name, such as Flight, counts only where it stands out from the words around it."""
         self.meanings = {**parts, **_game_words(), **whole}
         self.parts = parts.keys() - _game_words().keys() - whole.keys()
+        single = {phrase[0]: each for phrase, each in self.meanings.items() if len(phrase) == 1}
+        known = [
+            word
+            for word, (kind, _) in single.items()
+            if kind == "C" or (kind in ("S", "J") and len(word) >= _LONG_WORD)
+        ]
+        self.near = {short: single[word] for word in known for short in _shortened(word)}
         self.longest: dict[str, int] = {}
         for phrase in self.meanings:
             self.longest[phrase[0]] = max(len(phrase), self.longest.get(phrase[0], 0))
@@ -147,17 +161,23 @@ class Lexicon:
             must_stand_out = has_capitals and phrase in self.parts
             if phrase in self.meanings and (not must_stand_out or _stands_out(raw, keys, at, length)):
                 return length, self.meanings[phrase]
-        return self._misspelt(keys[at])
+        return self._misspelt(keys[at], is_a_title=raw[at][0].istitle())
 
-    def _misspelt(self, key: str) -> tuple[int, Meaning] | None:
-        """A name or a word of a result with two letters swapped, or one left out of a pair or of a long word."""
+    def _misspelt(self, key: str, *, is_a_title: bool) -> tuple[int, Meaning] | None:
+        """Two letters are swapped, or one of a pair is left out. In a name or a long word, any one may be wrong."""
         if not _SHORTEST_TYPO <= len(key) <= limits.NAME:
             return None
         swapped = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1))
         doubled = (key[:at] + key[at - 1 :] for at in range(2, len(key) + 1))
-        completed = [_WITH_A_LETTER_MISSING[key]] if key in _WITH_A_LETTER_MISSING else []
-        meanings = (self.meanings.get((each,)) for each in (*swapped, *doubled, *completed))
+        meanings = [self.meanings.get((each,)) for each in (*swapped, *doubled)]
+        if len(key) >= (_SHORTEST_TYPO + 1 if is_a_title else _LONG_WORD - 1):
+            meanings += map(self.near.get, _shortened(key))
         return next(((1, meaning) for meaning in meanings if meaning and meaning[0] in ("C", "T", "E", "S", "J")), None)
+
+
+def _shortened(word: str) -> list[str]:
+    """Whole, and without each letter in turn. The first and the last stay, so that Dredged is not Dredger."""
+    return [word, *(word[:at] + word[at + 1 :] for at in range(1, len(word) - 1))]
 
 
 def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int) -> bool:
@@ -235,16 +255,16 @@ class Words:
         """Each run of tokens whose kinds match."""
         return [self.tokens[match.start() : match.end()] for match in re.finditer(pattern, self.code)]
 
-    def runs_of_numbers(self, pattern: str) -> list[list[Token]]:
-        """Fillers are no tokens, but they end the faces of "7, 8, 4, so that's 15"."""
-        parts: list[list[Token]] = []
-        for run in self.find(pattern):
-            parts.append(run[:1])
-            for first, second in pairwise(run):
-                if re.search(r"(?i)\b(?!an?\b)[a-z]", self.text[first.end : second.start]):
-                    parts.append([])
-                parts[-1].append(second)
-        return [part for part in parts if numbers(part)]
+    def lists_of(self, numbers: Sequence[Token]) -> list[list[Token]]:
+        """Fillers are no tokens, but they end the list of "7, 8, 4, so that's 15". A list may have a line for each."""
+        lists = [[each] for each in numbers[:1]]
+        for first, second in pairwise(numbers):
+            has_a_word = re.search(r"(?i)\b(?!an?\b|and\b)[a-z]", self.text[first.end : second.start])
+            are_lines = self.between(first, second) == "n" and not (self.before(first) or self.after(second))
+            if has_a_word or not (are_lines or _IN_A_LIST.fullmatch(self.between(first, second))):
+                lists.append([])
+            lists[-1].append(second)
+        return lists
 
     def unsettled(self, kinds: str) -> list[Token]:
         return [token for token in self.tokens if not token.fate and token.kind in kinds]
@@ -265,6 +285,17 @@ class Words:
 
     def sentence_has(self, token: Token, kinds: str) -> bool:
         return any(each.kind in kinds for each in self.sentences[token.sentence])
+
+    def between(self, first: Token, second: Token) -> str:
+        """The kinds of the tokens between them, without those that are passed over."""
+        start, end = (bisect_left(self.tokens, each.start, key=lambda token: token.start) for each in (first, second))
+        return kinds_of(token for token in self.tokens[start + 1 : end] if token.fate != "passed")
+
+    def counts_something(self, number: Token) -> bool:
+        """As in "3 rounds" or "a 40-foot pole"."""
+        return bool(
+            re.match(rf"(?: (?:or|to) [0-9]+)?[ -](?!{any_of('no_plurals')}){_COUNTED_THING}", self.after(number))
+        )
 
     def before(self, token: Token) -> str:
         """The text just before it, on its line, in lower case."""
@@ -314,6 +345,10 @@ class Words:
 
 def of_kind(tokens: Iterable[Token], kinds: str) -> list[Token]:
     return [token for token in tokens if token.kind in kinds]
+
+
+def kinds_of(tokens: Iterable[Token]) -> str:
+    return "".join(token.kind for token in tokens)
 
 
 def numbers(tokens: Iterable[Token]) -> list[int]:

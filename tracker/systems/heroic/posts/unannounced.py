@@ -4,24 +4,19 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from tracker.systems.heroic.posts import story
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Total, stress_of
-from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
-HIGHEST_TOTAL = 36
-# After a number, what shows that it counts something
-_NOUN = re.compile(r" ?(?!(?:with|and|on|vs|against|to hit|for|does it|hits|beats|is enough)\b|eff|d[0-9]|w\b)[a-z]")
-_THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? )?d[0-9]")
+_THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? |effect )?d[0-9]")
 _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
-_DEFENCE = re.compile(r"\b(?:defen|dodg|react)\w*(?: \w+){0,2}(?:[:,]| -| with| is| of| at)(?: an?)? $")
-_ARROWS = ("> ", "= ", "→ ", "⇒ ")
 _FOR_STRESS = re.compile(" (?:for|as) (?:physical|mental|emotional)")
-_ROLLED = re.compile(r"\b(?:got|rolled)(?: an?)? $")
 # Before a die, what shows that it went into the pool, or is someone's already
 _NO_EFFECT = re.compile(
-    r"(?:\b(?:ha[sd]|have|took|carrying|despite|us(?:e|es|ed|ing)|includ\w+|add\w*|plus|my|his|her|their|roll\w*)"
+    r"(?:\b(?:ha[sd]|have|took|carrying|despite|us(?:e|es|ed|ing)|includ\w+|add\w*|plus|from|my|his|her|their|roll\w*)"
     r"(?: [a-z]+){0,2} |\+ ?)$"
 )
 
@@ -30,53 +25,51 @@ def read(words: Words, stated: Results, items: list[Item]) -> None:
     """Adds them to `stated`, and takes the effect dice out of `items`."""
     faces = [face for item in items for face in item.faces]
     totals = [total for total in stated.totals if total.value != sum(faces)]
-    number = None if totals else _lone_number(words, sum(faces))
+    number = None if totals else _lone_number(words, items)
     where = of_kind(totals[0].tokens, "N")[0] if totals else number
     loose = list(_loose_effects(words, items, where, has_effects=bool(stated.effects))) if where or faces else []
     if number:
         dice = [effect.die for effect in stated.effects] + [item.token for item, _ in loose]
-        if any(abs(die.sentence - number.sentence) < 3 for die in dice) or _is_a_defence(words, number):
+        if (not faces and _is_a_defence(words, number)) or any(abs(die.sentence - number.sentence) < 3 for die in dice):
             stated.totals.append(Total(number.value, [], [number]))
             words.use([number])
         elif not faces:
             return
     announced = list(stated.effects)
+    one_name_each = len(loose) > 1 and all(len(of_kind(clause, "CD")) == 2 for _, clause in loose)
     for item, clause in loose:
-        if _take(words, stated, _effect_of(item, clause), clause, announced):
+        if _take(words, stated, _effect_of(item, clause, is_paired=one_name_each), clause, announced):
             items.remove(item)
 
 
 def _is_a_defence(words: Words, number: Token) -> bool:
-    before = words.before(number)
-    follows_its_traits = _ROLLED.search(before) and "defen" in words.text.casefold() and not of_kind(words.tokens, "D")
-    ends_a_reaction = re.match("(?:reaction|defen[cs]e) ?:", words.sentence_of(number)) and before.endswith(_ARROWS)
-    return bool(
-        _DEFENCE.search(before)
-        or ends_a_reaction
-        or follows_its_traits
-        or re.match(" (?:on|for) defen", words.after(number))
-    )
+    """That needs no effect die. But the number may be a foe's, or what a pool that is still to roll has to beat."""
+    said = words.sentence_of(number) if words.sentence_has(number, "C") else words.text.casefold()
+    is_still_to_roll = words.unsettled("D") and not re.search("[>=:→⇒] $", words.before(number))
+    return bool(re.search(rf"{any_of('defends')}|\breact(?:ion|ing)", said)) and not is_still_to_roll
 
 
-def _lone_number(words: Words, sum_of_faces: int) -> Token | None:
-    """The only one that could be a total."""
+def _lone_number(words: Words, items: list[Item]) -> Token | None:
+    """The only one that could be a total. A player picks that after the faces."""
+    sum_of_faces = sum(face for item in items for face in item.faces)
+    rolled_in = min((item.token.sentence for item in items if item.faces), default=0)
     found = []
     for (token,) in words.find(r"(?<![NAD])(?<!N[,+&/])N(?![,+&/]?N)"):
-        is_something_else = token.is_spoken or _is_in_a_name_or_a_list(words, token) or _NOUN.match(words.after(token))
         is_a_sum = token.value == sum_of_faces or _ROLLERS_DICE.search(words.before(token))
-        if 2 <= token.value <= HIGHEST_TOTAL and not (is_something_else or is_a_sum):
+        is_another = token.sentence < rolled_in or _is_among_dice(words, token)
+        if story.could_be_a_total(words, token) and not (is_another or is_a_sum):
             found.append(token)
     beside_a_die = [token for token in found if _THEN_A_DIE.match(words.after(token))]
     found = beside_a_die if len(found) > 1 else found
     return found[0] if len(found) == 1 else None
 
 
-def _is_in_a_name_or_a_list(words: Words, number: Token) -> bool:
-    """As in "Agent 13", or "d10, 8, d6"."""
+def _is_among_dice(words: Words, number: Token) -> bool:
+    """As in "d10, 8, d6"."""
     sentence = words.sentences[number.sentence]
     before = sentence[: sentence.index(number)]
-    ends_a_name = before and before[-1].kind == "w" and before[-1].text.istitle() and before[-1].end == number.start - 1
-    return bool(ends_a_name or (of_kind(before, "D") and before[-1].kind not in "=>:R-" and not before[-1].fate))
+    has_a_pool_die = any(not die.fate for die in of_kind(before, "D"))
+    return has_a_pool_die and before[-1].kind not in "=>:R-" and not before[-1].fate
 
 
 def _clause(words: Words, die: Token) -> list[Token]:
@@ -96,12 +89,13 @@ def _loose_effects(
     def place(item: Item) -> tuple[int, bool]:
         return item.token.sentence, bool(total and item.token.start > total.start)
 
+    is_area = bool(re.search(any_of("area"), words.text.casefold()))
     for (_, is_after_the_total), group in groupby(items, place):
         run = [(item, _clause(words, item.token)) for item in group]
         if any(_is_of_the_pool(words, item, clause) for item, clause in run):
             continue
         purposes = "CJWE" if has_effects else "CJWES"
-        is_alone = len(run) == 1 or words.sentence_has(run[0][0].token, "E")
+        is_alone = len(run) == 1 or words.sentence_has(run[0][0].token, "E") or is_area
         has_a_purpose = len(run) == 1 and words.sentence_has(run[0][0].token, "JW")
         has_a_purpose = has_a_purpose or all(of_kind(clause, purposes) for _, clause in run)
         if has_a_purpose or (is_after_the_total and not has_effects and is_alone):
@@ -116,13 +110,15 @@ def _is_of_the_pool(words: Words, item: Item, clause: list[Token]) -> bool:
     return bool(item.faces or has_a_source or len(item.sizes) != 1 or is_no_effect)
 
 
-def _effect_of(item: Item, clause: list[Token]) -> Effect:
+def _effect_of(item: Item, clause: list[Token], *, is_paired: bool) -> Effect:
+    """Where several dice each have a clause with one name, any words will do between the two."""
     targets, stresses = of_kind(clause, "C"), of_kind(clause, "S")
     is_refused = any(token.kind == "I" for token in clause)
+    has_a_target = len(targets) == 1 and (is_paired or _is_its_target(clause, targets[0], item.token))
     return Effect(
         item.sizes[0],
         item.token,
-        targets[0].value if len(targets) == 1 and _is_its_target(clause, targets[0], item.token) else None,
+        targets[0].value if has_a_target else None,
         stress_of(stresses[0]) if len(stresses) == 1 and not is_refused else "",
     )
 
@@ -132,7 +128,7 @@ def _is_its_target(clause: list[Token], name: Token, die: Token) -> bool:
     first, last = sorted(map(clause.index, (name, die)))
     between = clause[first + 1 : last]
     if name.start > die.start:
-        return not between or between[-1].kind == "o"
+        return not between or between[-1].kind in "o#("
     return all(token.kind in ":=-" or re.fullmatch("(?i)takes?|gets?", token.text) for token in between)
 
 

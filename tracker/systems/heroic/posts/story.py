@@ -1,0 +1,82 @@
+"""Tells a post's story and status lines from its mechanics. What may correct or spend is never story."""
+
+import re
+
+from tracker.systems.heroic.posts.tokens import STORY, Token, Words, any_of, kinds_of, of_kind
+
+_LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
+_SPENDING = re.compile(rf"{any_of('spending')} (?:\w+ )?$")
+_A_SPAN = re.compile(f" {any_of('spans')}")
+_CORRECTS = re.compile(any_of("correcting"))
+_CHANGES = re.compile(f"{_CORRECTS.pattern}|{any_of('changing')}")
+_OWN_COUNTS = (r"\bpps?\b|plot point", r"xp\b", r"no stress|\b(?:stress|status|currently|[me]) ?:")
+_NOUN = re.compile(rf"[ -]?(?!d[0-9]|eff|(?:[a-z]+ing )?{any_of('no_nouns')})[a-z]")
+
+
+def set_aside(words: Words) -> None:
+    """Before any reading, passes over the lines, speech and clauses that only look like mechanics."""
+    for line in words.find("[^n]+"):
+        words.pass_over(of_kind(line, "DNPAS") if _is_a_status_line(words, line) else (), "their own count")
+    totals = [run[-1] for run in words.find(r"T[:=]?N|=N(?=[,&]?[DE])|NT") if not run[0].is_spoken]
+    spoken = [token for token in words.unsettled("NTEHF") if totals and token.is_spoken]
+    words.pass_over([each for each in spoken if not _CORRECTS.search(words.before(each))], STORY)
+    for clause in words.find("[^,.n]+") if totals else ():
+        _pass_over_what_is_not_so(words, clause, totals)
+
+
+def _is_a_status_line(words: Words, line: list[Token]) -> bool:
+    """It gives two of points, XP and stress, with no more than one trait and nothing of a roll."""
+    said = f"{words.before(line[0])}{words.said(line).casefold()}{words.after(line[-1])}"
+    has_a_result_or_price = re.search("DS|N,?D|[-+]NP", kinds_of(line)) and not re.match("[a-z]+:", said)
+    is_of_a_roll = of_kind(line, "TERGKC>") or len(of_kind(line, "A")) > 1 or re.search(any_of("spending"), said)
+    return not (is_of_a_roll or has_a_result_or_price) and sum(bool(re.search(each, said)) for each in _OWN_COUNTS) > 1
+
+
+def _pass_over_what_is_not_so(words: Words, clause: list[Token], totals: list[Token]) -> None:
+    """As in "I could have 16" before the total that they take, or "last round's 6" anywhere."""
+    clause = clause[: next((at for at, token in enumerate(clause) if at and token.text in ("but", "so")), None)]
+    said, comes_before = words.said(clause).casefold(), clause[-1].end < totals[-1].start
+    if re.search(any_of("not_now"), said) or (comes_before and re.search(any_of("might_be"), said)):
+        may_correct = not comes_before and _CHANGES.search(words.before(clause[0]) + said + words.after(clause[-1]))
+        if not (may_correct or {totals[0], totals[-1]} <= set(clause) or of_kind(clause, "PAW")):
+            words.pass_over(of_kind(clause, "DNTEH"), "not what they roll or take")
+
+
+def could_be_a_total(words: Words, number: Token) -> bool:
+    """No noun follows it, and nothing else shows what it is."""
+    is_something_else = _NOUN.match(words.after(number)) or _is_of_no_roll(words, number)
+    return 1 < number.value <= _HIGHEST_TOTAL and not is_something_else
+
+
+def _is_of_no_roll(words: Words, number: Token) -> bool:
+    """It is in speech, or is a time, or is someone else's, or is of a name like "Warehouse 4" or "Mach 2 Dive"."""
+    sentence = words.sentences[number.sentence]
+    *earlier, word = sentence[: sentence.index(number)] or [number]
+    follows_a_title = word.kind == "w" and word.text.istitle() and word.end + 1 == number.start
+    ends_a_name = earlier and earlier[-1].kind not in ",+:" and not words.said(sentence).istitle()  # Not "Attack 15".
+    is_of_a_name = follows_a_title and (ends_a_name or re.match(" (?!Eff)[A-Z][a-z]", words.text[number.end :][:4]))
+    is_anothers = word.kind == "C" and words.before(number).endswith("'s ")
+    is_a_time_or_theirs = re.search(f"{any_of('before_no_result')} $", words.before(number))
+    return bool(number.is_spoken or is_of_a_name or is_anothers or is_a_time_or_theirs)
+
+
+def is_story(words: Words, number: Token, *, has_a_result: bool) -> bool:
+    """Of a number that is left once the roll is read. A correction comes after what it corrects."""
+    before, after, sentence = words.before(number), words.after(number), words.sentences[number.sentence]
+    first_read = next((token for token in words.tokens if token.fate == "used" and token.kind in "DN"), number)
+    comes_first = has_a_result and number.sentence < first_read.sentence
+    is_small, is_huge = number.value < _LOWEST_LIKELY_TOTAL, number.value > _HIGHEST_TOTAL
+    said = words.sentence_of(number) if has_a_result and not comes_first else ""
+    is_a_new_total = not (is_small or is_huge) and _CORRECTS.search(said)
+    is_a_price = is_small and (_SPENDING.search(before) or re.match(r"(?: of \w+)? point", after))
+    if _A_SPAN.match(after) or is_a_new_total or is_a_price:
+        return bool(_A_SPAN.match(after))
+    if _is_of_no_roll(words, number):
+        return True
+    is_announced = re.search(r"[RT][:=]?$|[+=]$", kinds_of(sentence[: sentence.index(number)]))
+    if words.counts_something(number) or (is_huge and not of_kind(sentence, "D")):
+        return comes_first or not is_announced
+    is_among_mechanics = is_announced or any(token.fate != "passed" for token in of_kind(sentence, "DLP"))
+    is_in_prose = of_kind(sentence, "w") or not before.isascii()  # An emoji will do.
+    is_harmless = is_small and is_in_prose and not _CHANGES.search(said)
+    return bool((comes_first and (is_small or is_in_prose)) or is_harmless) and not is_among_mechanics
