@@ -51,10 +51,11 @@ def test_a_general_rule_reads_a_post_or_asks_about_a_trap(fight, case):
     readings, questions = fight.read_posts(post)
     assert bool(questions) == (not expected)
     if expected:
-        [reading], (names, result) = readings, expected
+        [reading], (names, result, *harm) = readings, expected
         total, _, effects = result.partition(" ")
         assert re.match(rf"post {re.escape(names)} [a-z]+=", reading.line)
         assert re.findall("total ([0-9]+), effect ([^,]+)", reading.shown) == ([(total, effects)] if result else [])
+        assert not harm or re.findall('as=("[^"]+"|[^ ]+)', reading.line) == harm
 
 
 @pytest.mark.parametrize(("words", "flag"), [("wont pay to react", "no-pay"), ("I spend a point to react", "pay")])

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 
 from events.base import Id
-from events.names import same_name
 from tracker import limits
 from tracker.prose import listed
 from tracker.systems.heroic.posts import second_thoughts, targets
+from tracker.systems.heroic.posts.grammar import ATTACKS
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
-from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _RECOVERS = re.compile(
@@ -18,7 +18,7 @@ _RECOVERS = re.compile(
 _AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|add\w* to|feed\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
 _TITLE = r"""[A-Z][\w'-]*(?: (?:(?:in|of|the|to|on|by|a|and|up) ){0,2}[A-Z][\w'-]*)*"""
 _QUOTED = r"""(?<!\w)["']([^"']{1,60}|(?<=")[^"]{1,60})["'](?!\w)"""
-_PLAIN_WORD = r"(?!d[0-9])[a-z-]+"
+_PLAIN_WORD = r"(?!d[0-9]|(?:an?|the|to|as|for|with|him|her|them)\b)[a-z-]+"
 # "Webbed", Webbed Up, or a tangled; then perhaps its die
 _NAME_BEFORE = re.compile(
     rf"(?:{_QUOTED}|({_TITLE})|\b(?:an?|the) ((?:{_PLAIN_WORD} ){{0,2}}{_PLAIN_WORD}))"
@@ -31,6 +31,10 @@ _NAME_AFTER = re.compile(
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it) ({_TITLE})\W*$")
 _QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
+_NO_NAME = re.compile(r"(?i)(?:total|effect|create|creating|i|pp|d[0-9]+|the|'s)?")
+# A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
+_BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
+_MAY_BE_A_VERB = re.compile(r"(?:(?<![^\n])|(?<=[.!?] ))\w+(?<!ed) |(?<=: )\w+ing ")
 _TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
 _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
 _NO_STRESS = re.compile(r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)")
@@ -38,6 +42,7 @@ _NOUN = re.compile(
     r" (?!(?:damage|attack|jab|assault|strike|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)"
     r"[a-z]"
 )
+_ATTACKED = re.compile(rf"{ATTACKS.pattern} (?:the )?$")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own) (?:\w+ ){0,2}$")
 
 
@@ -48,28 +53,34 @@ class Aim:
     purpose: str = ""
 
 
-def _name_beside(words: Words, token: Token, fight: HeroicFight) -> str:
+def _name_in(words: Words, title: re.Match[str]) -> str:
+    """Capitals do not show where a name ends: a combatant has one too, and so has a verb that starts a sentence."""
+    start, end = title.span(title.lastindex or 0)
+    written = masked = _MAKING.sub("", words.text[start:end])
+    for combatant in (each for each in of_kind(words.tokens, "C") if each.end > start and each.start < end):
+        masked = masked.replace(words.text[max(start, combatant.start) : min(end, combatant.end)], "@")
+    if _NO_NAME.fullmatch(re.sub(r"@(?: and)?| ", "", masked)) or len(written) > limits.NAME:
+        return ""
+    if clear := _BESIDE_A_COMBATANT.fullmatch(masked):
+        return clear[1] or clear[2]
+    stands_before = title.end() > end  # After "Complication:", the name starts at once.
+    if not ("@" in masked or (stands_before and _MAY_BE_A_VERB.match(words.text, end - len(written), end))):
+        return written
+    parts = re.findall(_TITLE, masked if "@" in masked else written.partition(" ")[2])
+    return words.ask([], f'What is the effect called? It says "{written}".', *dict.fromkeys([*parts, written]))
+
+
+def _name_beside(words: Words, token: Token) -> str:
     """Of a complication or an asset, which stands before or after that word."""
-    sentence_start = words.sentences[token.sentence][0].start
-    before = _NAME_BEFORE.search(words.text[max(sentence_start, token.start - 100) : token.start])
-    after = _NAME_AFTER.match(words.text[token.end : token.end + 100].partition("\n")[0])
-    names = [_MAKING.sub("", each[each.lastindex or 0]) for each in (after, before) if each]
-    names += _NAME_LATER.findall(words.text[token.end : words.sentences[token.sentence][-1].end])
-    names += quoted if len(quoted := _QUOTED_TITLE.findall(words.text)) == 1 else []
-    taken = [each.name for each in fight.combatants.values()] + ["Total", "Effect", "Create", "Creating", "I", "PP"]
-    return next(
-        (
-            name
-            for name in names
-            if not same_name(name, taken) and not re.fullmatch("[dD][0-9]+", name) and len(name) <= limits.NAME
-        ),
-        "",
+    sentence, line = words.sentences[token.sentence], words.text[token.end : token.end + 100].partition("\n")[0]
+    quoted = list(_QUOTED_TITLE.finditer(words.text))
+    titles = (
+        _NAME_AFTER.match(words.text, token.end, token.end + len(line)),
+        _NAME_BEFORE.search(words.text, max(sentence[0].start, token.start - 100), token.start),
+        _NAME_LATER.search(words.text, token.end, sentence[-1].end),
+        quoted[0] if len(quoted) == 1 else None,
     )
-
-
-def named_harms(words: Words, fight: HeroicFight) -> list[tuple[Token, str]]:
-    """Each complication or asset that a post speaks of, with its name. A die beside it is the effect's."""
-    return [(token, _name_beside(words, token, fight)) for token in words.unsettled("JW")]
+    return next(filter(None, (_name_in(words, title) for title in titles if title)), "")
 
 
 def _title_beside(words: Words, effect: Effect) -> tuple[list[Token], str]:
@@ -80,18 +91,17 @@ def _title_beside(words: Words, effect: Effect) -> tuple[list[Token], str]:
         start = max([sentence[0].start, die.start - limits.NAME, *known])
         after = _TITLE_AFTER_A_DIE.match(words.text, die.end, die.end + limits.NAME)
         for title in filter(None, (after, _TITLE_BEFORE_A_DIE.search(words.text, start, die.start))):
-            tokens = [token for token in sentence if token.start in range(*title.span(1))]
-            if tokens and all(token.kind in "wo&" and not token.fate for token in tokens):
-                return tokens, _MAKING.sub("", title[1])
+            tokens = [token for token in sentence if token.start in range(*title.span(1)) and token.kind != "C"]
+            if tokens and all(token.kind in "wo&" and token.fate != "passed" for token in tokens):
+                return tokens, _name_in(words, title)
     return [], ""
 
 
-def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
+def _harms(words: Words, roll: Roll, aim: Aim) -> None:
+    limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
     said = words.text.casefold()
-    loose: list[tuple[Token, str]] = []
-    for token, name in named_harms(words, fight):
-        aim.purpose = "asset" if token.kind == "W" else aim.purpose
-        loose.append((token, name))
+    loose = [(token, _name_beside(words, token)) for token in words.unsettled("JW")]
+    aim.purpose = "asset" if words.unsettled("W") else ""
     if any(name for _, name in loose):
         words.use(token for token, _ in loose)
         loose = [pair for pair in loose if pair[1]]
@@ -100,8 +110,8 @@ def _harms(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
         answer = words.ask([token for token, _ in loose], "What is the effect for? {} has no name.", word, "physical")
         aim.purpose, loose = aim.purpose if answer == word else "", [(loose[0][0], answer)]
     for effect in roll.effects:
-        tokens, title = _title_beside(words, effect)
-        if title and not effect.harm and title not in dict(loose).values():
+        tokens, title = ([], "") if effect.harm else _title_beside(words, effect)
+        if title and title not in dict(loose).values():
             is_second = len(roll.effects) > 1 and effect is not roll.effects[0]
             is_plain = is_second or title.split()[0].endswith("ed") or "inflict" in words.sentence_of(effect.die)
             answer = title if is_plain else words.ask(tokens, "Is {} a complication?", title, PASS_OVER)
@@ -144,9 +154,12 @@ def _give_to_the_die_beside(effects: list[Effect], loose: list[tuple[Token, str]
 
 def _is_a_purpose(words: Words, token: Token) -> bool:
     """In "a mental blast", or "I have mental stress", it may be only a word of the story."""
-    is_an_adjective = "stress" not in token.value and _NOUN.match(words.after(token))
+    is_in_prose = "stress" not in token.value and bool(_NOUN.match(words.after(token)))
+    if token.value.endswith(("ly", "emotion", "emotions")):  # "Attacks Brute mentally" is clear, "braces mentally" not.
+        struck = [name for name in words.unsettled("C") if _ATTACKED.search(words.before(name))]
+        is_in_prose = not any(name.end + 1 == token.start or words.between(token, name) == "w" for name in struck)
     is_their_own = _THEIR_OWN.search(words.before(token)) and not _RECOVERS.search(words.sentence_of(token))
-    if not (is_an_adjective or token.is_spoken or is_their_own):
+    if not (is_in_prose or token.is_spoken or is_their_own):
         return True
     if stress_of(token) == "physical":
         words.pass_over([token], STORY)
@@ -169,7 +182,7 @@ def _share_out(words: Words, effects: list[Effect], names: list[str]) -> list[st
 
 def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: bool, needs_a_target: bool) -> Aim:
     aim = Aim()
-    _harms(words, fight, roll, aim)
+    _harms(words, roll, aim)
     named = [token for token in words.tokens if token.kind == "C" and token.value != poster]
     foes = [token for token in named if fight[token.value].side_key != fight[poster].side_key]
     if aim.purpose == "recover" and foes and words.ask([], "Is it a recovery?", "no", "yes") == "no":

@@ -19,10 +19,9 @@ def is_a_subject(words: Words, name: Token) -> bool:
     before, after, sentence = words.before(name), words.after(name), words.sentences[name.sentence]
     is_beside_i = any(not _OF_THE_DICE.match(words.after(each)) for each in first_person(sentence) if each.text == "I")
     has_its_verb = _FINITE_VERB.match(after) or (name.text.endswith("s") and re.match(" [a-z]", after))
-    is_subordinate = re.search(rf'{any_of("subordinating")}[^.!?"]*$', before)
-    leads = STARTS_A_CLAUSE.search(before) or (
-        name is of_kind(sentence, "C")[0] and has_its_verb and not is_subordinate
-    )
+    is_subordinate = re.search(rf'{any_of("subordinating")}[^.!?"]*$|{any_of("prepositions")} $', before)
+    is_first_with_a_verb = name is of_kind(sentence, "C")[0] and has_its_verb and not is_subordinate
+    leads = STARTS_A_CLAUSE.search(before) or is_first_with_a_verb
     does_nothing = name.is_spoken or _IS_CALLED.match(after) or OWNS.match(after) or is_beside_i
     return before.endswith('" says ') or bool(leads and not does_nothing)
 

@@ -26,13 +26,9 @@ def _unique_parts(meanings: Iterable[tuple[Phrase, Meaning]]) -> dict[Phrase, Me
 class Names:
     def __init__(self, fight: HeroicFight) -> None:
         self.fight = fight
-        self._whole: dict[Phrase, Meaning] = {
-            phrase_of(each.name): ("C", each.id) for each in fight.combatants.values()
-        }
-        self._parts = _unique_parts(self._whole.items())
-        self._whole = {
-            ("".join(phrase),): meaning for phrase, meaning in self._whole.items()
-        } | self._whole  # DoctorVolt
+        spaced: dict[Phrase, Meaning] = {phrase_of(each.name): ("C", each.id) for each in fight.combatants.values()}
+        run_together: dict[Phrase, Meaning] = {("".join(phrase),): each for phrase, each in spaced.items()}  # RedMoth
+        self._whole, self._parts = run_together | spaced, _unique_parts(spaced.items())
         self.combatants = Lexicon(self._whole, self._parts)
         self._by_poster: dict[Id, Lexicon] = {}
 

@@ -39,6 +39,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     rewording.reword(words)
     spent = spends.read(words)
     roll = rolls.read(words, spent.terms)
+    story.ask_whose_numbers(words, roll, poster)
     has_posted = fight.post_by(poster) is not None
     if not (roll.pool or roll.effects or words.unsettled("NL")) and roll.total is None and has_posted and spent.bought:
         _ask_about_game_words(words, roll)

@@ -21,9 +21,12 @@ from tracker.systems.heroic.state import HeroicFight
 _LISTS_THEIR_TRAITS, _IS_LABELLED, _ACTS, _STRONG_HINT, _HINT = 7, 6, 3, 2, 1
 _MOST_NAMES = 30
 _BY_THE_WATCHER = re.compile(
-    rf"(?im)[(\[](?:watcher|gm)[:\])]|-- ?(?:the )?(?:watcher|gm)$|(?:^|[(\[=])(?:the )?{any_of('the_watchers')}"
+    rf"(?im)[(\[](?:watcher|gm)[:\])]|\W- ?(?:the )?(?:watcher|gm)$|(?:^|[(\[=])(?:the )?{any_of('the_watchers')}"
     r"|\bspend\w* (?:an? )?doom\b"
 )
+_LOOKS_ON = re.compile(rf"(?:'s(?: \w+){{1,2}})? {any_of('looking_on')}(?! going| gonna)")
+_SOMEONE_ACTS = re.compile(r"(?:(?:^|[.!?] )i \w+|(?:^|[.!?] | as )the (?:\w+ ){1,2}\w+s) (?:the )?$")
+_ANSWERS = re.compile(rf"{any_of('answers')}|[.!\n] ?\w+ing (?:him|her|them)\b")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
 
 
@@ -31,33 +34,44 @@ def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, 
     """`as_read_for` has the post with the traits of each who may have written it. None is for the GM to say."""
     named = [token for token in words.unsettled("C") if not token.is_spoken][:_MOST_NAMES]
     heroes = [token for token in named if not fight[token.value].npc]
-    is_the_watchers = is_the_gms or _BY_THE_WATCHER.search(words.text) or _warns_a_hero(words, named, heroes)
+    npcs = [token for token in named if fight[token.value].npc]
+    is_the_watchers = is_the_gms or _BY_THE_WATCHER.search(words.text)
     points: Counter[Id] = Counter()
     for who in {token.value for token in named}:
         own = [token for token in named if token.value == who]
         if not is_the_watchers:
-            points[who] = _for_an_npc(words, own, heroes) if fight[who].npc else _for_a_hero(words, own)
+            points[who] = _for_an_npc(words, own, heroes) if fight[who].npc else _for_a_hero(words, own, npcs)
         elif fight[who].npc and not re.match(r" (?:is|gets) \w+ by ", words.after(own[0])):
-            is_the_first_npc = own[0] is next(token for token in named if token not in heroes)
-            points[who] = _STRONG_HINT * (is_the_first_npc + (own[0] is named[0] or is_a_subject(words, own[0])))
+            acts = own[0] is named[0] or any(is_a_subject(words, each) for each in own)
+            points[who] = _STRONG_HINT * ((own[0] is npcs[0]) + acts)
     for who, theirs in as_read_for.items():
         points[who] += _for_traits(theirs, is_a_hero=not fight[who].npc, is_named=who in points)
     (leader, most), (_, next_most), *_ = [*points.most_common(2), (0, 0), (0, 0)]
     return leader if most >= _ACTS and most - next_most >= _STRONG_HINT else None
 
 
-def _for_a_hero(words: Words, own: list[Token]) -> int:
+def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:
     acts = [token for token in own if is_a_subject(words, token)]
     opens = acts[:1] == [_first_word(words)]
     if any(_is_a_label(words, token) for token in own):
         return _IS_LABELLED + _STRONG_HINT * opens
-    someone_else = [] if opens and not IS_DESCRIBED.match(words.after(own[0])) else first_person(words.tokens)
+    attacks = any(ATTACKS.match(words.after(token)) for token in acts)
+    if all(_may_be_a_bystander(words, token, npcs) for token in own):
+        return _STRONG_HINT * bool(acts)  # Too little to be the poster, but enough to make another doubtful.
+    someone_else = [] if opens and attacks else first_person(words.tokens)
     if acts and not any(ATTACKS.match(words.after(token)) for token in someone_else):
-        return _ACTS + _STRONG_HINT * opens + _HINT * any(ATTACKS.match(words.after(token)) for token in acts)
+        return _ACTS + _STRONG_HINT * opens + _HINT * attacks
     sentence = words.sentences[own[0].sentence]
     is_called_to = sentence[-1].text in "!?" or "you" in words.sentence_of(own[0])
     owns_the_subject = own[0] is words.unsettled("C")[0] is sentence[0] and STARTS_A_CLAUSE.search(words.before(own[0]))
     return _ACTS if owns_the_subject and not (someone_else or is_called_to) else 0  # As in "Moth's claws flash".
+
+
+def _may_be_a_bystander(words: Words, hero: Token, npcs: list[Token]) -> bool:
+    """As in "Moth is down! Punching Brute", or "Moth ducks low. The big man hits Brute"."""
+    goes_on = any(each.sentence > hero.sentence and each.text.casefold() in ("he", "she") for each in words.tokens)
+    only_looks_on = _LOOKS_ON.match(words.after(hero)) and all(npc.sentence != hero.sentence for npc in npcs)
+    return bool(only_looks_on or any(_SOMEONE_ACTS.search(words.before(npc)) for npc in npcs[:1])) and not goes_on
 
 
 def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
@@ -67,8 +81,9 @@ def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
     acting = [token for token in heroes if is_a_subject(words, token)]
     if acting and all(IS_DESCRIBED.match(words.after(token)) for token in acting):  # "Moth is hit as Brute fires"
         return (_ACTS + _HINT) * any(ATTACKS.match(words.after(each)) and is_a_subject(words, each) for each in own)
-    is_a_players = first_person(words.tokens) or acting
-    if is_a_players or own[0] is not words.unsettled("C")[0] or not is_a_subject(words, own[0]):
+    opens = own[0] is words.unsettled("C")[0] and is_a_subject(words, own[0])
+    is_declared = any(is_a_subject(words, each) and words.after(each).startswith(" attacks ") for each in own)
+    if first_person(words.tokens) or acting or not (opens or is_declared):
         return 0
     return _ACTS if any(is_a_subject(words, each) and _goes_for_a_hero(words, each, heroes) for each in own) else _HINT
 
@@ -78,7 +93,7 @@ def _goes_for_a_hero(words: Words, npc: Token, heroes: list[Token]) -> bool:
     is_done_to = re.search(any_of("undergoing"), words.said([npc, victim])) or IS_DESCRIBED.match(words.after(npc))
     acts_on_them = victim is not npc and not (is_done_to or OWNS.match(words.after(victim)))
     roll = next((token.start for token in words.unsettled("DTER") if token.start > victim.end), None)
-    is_answered = re.search(any_of("answers"), words.text[victim.end : roll].casefold())
+    is_answered = _ANSWERS.search(words.text[victim.end : roll].casefold())
     return bool(ATTACKS.match(words.after(npc)) or acts_on_them) and not is_answered
 
 
@@ -89,16 +104,6 @@ def _for_traits(words: Words, *, is_a_hero: bool, is_named: bool) -> int:
     if len({each.value[0] for each in set(own) & set(listed)}) > 1:
         return _LISTS_THEIR_TRAITS
     return _ACTS if is_a_hero and len({each.value[0] for each in own}) + is_named > 1 else 0
-
-
-def _warns_a_hero(words: Words, named: list[Token], heroes: list[Token]) -> bool:
-    """As in "Moth, that's 16 coming at you", where an NPC is named first."""
-    warned = (token for token in heroes if re.match(r",.*[0-9].* you", words.after(token)))
-    return (
-        any(words.sentence_has(token, "D") for token in warned)
-        and named[0] not in heroes
-        and is_a_subject(words, named[0])
-    )
 
 
 def _first_word(words: Words) -> Token:

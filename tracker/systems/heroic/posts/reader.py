@@ -69,15 +69,15 @@ class _Paste:
     def _has_a_roll(self, message: Message) -> bool:
         return bool(re.search("D|T[wo:=]*N|A[,+&/]+A", self._words(message, message.author).code))
 
-    def _are_steps_of_one_roll(self, rolls: list[Message]) -> bool:
-        """In a chat, a player gives a pool, a bot rolls it, and they say what they take from the faces."""
-        if len(rolls) != 2:
-            return len(rolls) < 2
-        rolled, taken = (self._words(each, each.author) for each in rolls)
+    def _is_the_next_step(self, earlier: Message, later: Message) -> bool:
+        """In a chat, a player gives a pool, it is rolled in one go or die by die, and they say what they take."""
+        rolled, taken = (self._words(each, each.author) for each in (earlier, later))
         names_an_effect = re.search("(?<![BN)])E", rolled.code)
-        names_a_total = rolled.unsettled("TN") and len(rolled.unsettled("N")) < 3
-        is_another_pool = len(taken.unsettled("D")) > 2 or len(taken.unsettled("A")) > 1
-        return bool(taken.unsettled("N")) and not (names_an_effect or names_a_total or is_another_pool)
+        ends_in_faces = re.fullmatch(r"[^NT]*D[^DTN]*N(?:[,&+]?N)*[^DTN]*", rolled.code)
+        names_a_total = rolled.unsettled("TN") and len(rolled.unsettled("N")) < 3 and not ends_in_faces
+        rolls_afresh = rolled.unsettled("N") and re.search("[wo]C.*D.*N,N", taken.code)  # With a foe and faces.
+        is_another_pool = rolls_afresh or len(taken.unsettled("D")) > 2 or len(taken.unsettled("A")) > 1
+        return bool(taken.unsettled("NE")) and not (names_an_effect or names_a_total or is_another_pool)
 
     def _corrects(self, message: Message) -> bool:
         """A post for a new round would name a foe, or a pool."""
@@ -146,7 +146,7 @@ class _Paste:
     def _joined(self, own: list[Message]) -> tuple[Message, str]:
         rolls = [message for message in own if self._has_a_roll(message)]
         whole = Message(own[0].author)
-        if not (self._are_steps_of_one_roll(rolls) or all(map(self._corrects, rolls[1:]))):
+        if not (all(map(self._is_the_next_step, rolls, rolls[1:])) or all(map(self._corrects, rolls[1:]))):
             options = {f"{at}: {brief(each.body, 60)}": each for at, each in reversed(list(enumerate(rolls, 1)))}
             question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
             answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)
@@ -175,10 +175,8 @@ class _Paste:
     def _ask_who(self, words: Words) -> Id:
         named = [token.value for token in words.unsettled("C")]
         waiting = [each.id for each in self.fight.standing if not self.fight.post_by(each.id)]
-        likely = sorted(
-            dict.fromkeys([*named, *waiting]), key=lambda who: bool(self.fight[who].npc) and who not in named
-        )
-        options = {self.fight[who].name: who for who in likely}
+        heroes_first = sorted(waiting, key=lambda who: bool(self.fight[who].npc))
+        options = {self.fight[who].name: who for who in (*named, *heroes_first)}
         if not options:
             raise Refusal("It names nobody in this fight.")
         return options[words.ask([], "Whose post is it?", *options)]

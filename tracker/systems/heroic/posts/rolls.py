@@ -14,6 +14,7 @@ from tracker.systems.heroic.posts.results import Results, Roll, Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, numbers, of_kind
 
 _A_FACE = re.compile(r"\b(?:an?|the|my|that|both) $")
+_FACES_FOLLOW = re.compile(r"[a-z \[(]*[0-9]d[0-9]+[a-z =:]*[0-9]+, ?[0-9]")  # As after the 14 of "14 [2d10=9, 5]".
 _BY_ITS_PLACE = re.compile(r"\bthe (first|1st|former|top|second|2nd|latter|last|bottom)(?: one| option| line|\W*$)")
 # After a bot's two suggestions, words that choose between them without saying "best"
 _CHOOSES = re.compile(r"(?s)^(?!.*\b(?:best|highest|biggest)\b).*\b(?:tak|choos|pick|with the|go for|prefer|option)")
@@ -169,7 +170,7 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
             words.use([token], "the total again")
         elif token.value == len(rolled) and words.after(token).startswith(" dice"):
             words.use([token])
-        elif token.value == sum(roll.faces):
+        elif token.value == sum(roll.faces) or (token.value in part_sums and _FACES_FOLLOW.match(words.after(token))):
             words.pass_over([token], faces.BOTS_SUM)
         elif token.value in taken and (words.sentence_has(token, "K") or _A_FACE.search(words.before(token))):
             words.use([token], "a face again")

@@ -2,6 +2,8 @@
 
 import re
 
+from events.base import Id
+from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import STORY, Token, Words, any_of, kinds_of, of_kind
 
 _LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
@@ -11,6 +13,11 @@ _CORRECTS = re.compile(any_of("correcting"))
 _CHANGES = re.compile(f"{_CORRECTS.pattern}|{any_of('changing')}")
 _OWN_COUNTS = (r"\bpps?\b|plot point", r"xp\b", r"no stress|\b(?:stress|status|currently|[me]) ?:")
 _NOUN = re.compile(rf"[ -]?(?!d[0-9]|eff|(?:[a-z]+ing )?{any_of('no_nouns')})[a-z]")
+_EARLIER = re.compile(rf"{any_of('earlier')}(?!'s [0-9]+ (?!and)[a-z])|[0-9] before\b")  # Not "last round's 6".
+_SCORES = re.compile(rf" {any_of('scoring')}|'s (?:total|roll|score|react|defen)")
+_TO_BEAT = re.compile(rf"(?:{any_of('opposing')}|\bvs\.)(?: (?:an?|the|of|is|was|at least))*[ :=]+$")
+# In "18 to beat, and he takes d8", it is the foe who has to beat it.
+_IS_NEEDED = re.compile(r" (?:(?:is (?:\w+ ){1,3})?to beat(?!.*\btakes\b)|needed|or (?:better|higher))")
 
 
 def set_aside(words: Words) -> None:
@@ -40,6 +47,33 @@ def _pass_over_what_is_not_so(words: Words, clause: list[Token], totals: list[To
         may_correct = not comes_before and _CHANGES.search(words.before(clause[0]) + said + words.after(clause[-1]))
         if not (may_correct or {totals[0], totals[-1]} <= set(clause) or of_kind(clause, "PAW")):
             words.pass_over(of_kind(clause, "DNTEH"), "not what they roll or take")
+
+
+def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
+    """What has been read as their roll may be an earlier one, or the number that they have to beat."""
+    used = [token for token in of_kind(words.tokens, "N") if token.fate == "used"]
+    totals = [token for token in used if token.value == roll.total]
+    rolled = [token for token in used if token.value in roll.faces] or totals
+    if old := [token for token in rolled if _may_be_old(words, token)]:
+        words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes")
+    is_their_best = roll.total == sum(sorted(roll.faces)[-2:])
+    if totals and not is_their_best and all(_may_be_to_beat(words, token, poster) for token in totals):
+        words.ask(totals[:1], "Is {} their own total, and not one to beat?", "yes")
+
+
+def _may_be_old(words: Words, number: Token) -> bool:
+    """A sentence that names no die, total or combatant goes on from the one before it."""
+    last = (
+        words.sentences[number.sentence - 1][:1] if number.sentence and not words.sentence_has(number, "CDAT") else []
+    )
+    return any(_EARLIER.search(words.sentence_of(token)) for token in (number, *last))
+
+
+def _may_be_to_beat(words: Words, number: Token, poster: Id) -> bool:
+    """As in "I need a 12", "12 to beat", or "Brute rolled 12"."""
+    names = [each for each in of_kind(words.sentences[number.sentence], "C") if each.start < number.start]
+    is_anothers = any(each.value != poster and _SCORES.match(words.after(each)) for each in names[-1:])
+    return bool(is_anothers or _TO_BEAT.search(words.before(number)) or _IS_NEEDED.match(words.after(number)))
 
 
 def could_be_a_total(words: Words, number: Token) -> bool:

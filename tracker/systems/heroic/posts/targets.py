@@ -15,7 +15,6 @@ from tracker.systems.heroic.state import HeroicFight
 _NOT_AT = re.compile(rf"{any_of('avoiding')}(?! me\b)(?: (?!(?:and|then|onto|into)\b)\w+){{0,2}} $")
 _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|be\b|go\b|for (?:now|later)|to the others)")
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
-_LABELLED = re.compile(r"(?:^|[.,:;(\[] ?)(?:targets? ?(?::|is)|targeting|attacking|attack on) (?:the )?$")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
 _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
 _FOLLOWERS = re.compile(rf"'s (?:\w+ )?{any_of('followers')}")
@@ -28,6 +27,7 @@ _REACTS = re.compile(
     r"\b(?:reaction|defen[cs]e)(?: ?:| roll\b| pool\b| only\b| is\b)|\b(?:reacting|defending) (?:to|with|against)\b"
 )
 _AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
+_ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
 _DEFENCE = "nobody: it is a defence"
 
 
@@ -36,7 +36,8 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     _share_among_lists(words, roll, foes)
     names_several = len({token.value for token in foes}) > 1
     is_one_die_for_all = names_several and len(roll.effects) == 1 and (is_area or is_for_each(words, roll))
-    if roll.effects and all(effect.target for effect in roll.effects) and not is_one_die_for_all:
+    likely, aimed_at = _likely(words, fight, poster, foes), [each.target for each in roll.effects if each.target]
+    if len(aimed_at) == len(roll.effects) > 0 and set(likely) <= set(aimed_at) and not is_one_die_for_all:
         return _each_effects_target(roll)
     about_points = {token.sentence for token in words.every_token if token.kind == "P"}
     said = " ".join(
@@ -46,7 +47,7 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     is_nothing_else = _REACTS.search(said) or (may_defend and not ATTACKS.search(said))
     if (_ONLY_DEFENDS.search(said) and not roll.effects) or (is_nothing_else and not foes):
         return []
-    likely = _likely(words, fight, poster, foes)
+    likely += [who for who in dict.fromkeys(aimed_at) if who not in likely]
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
     if not may_defend and ((len(likely) == 1 and not is_area) or (not foes and len(standing) == 1)):
         return likely or standing
@@ -82,25 +83,21 @@ def _share_among_lists(words: Words, roll: Roll, foes: list[Token]) -> None:
 
 
 def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> list[Id]:
-    """Those whom it names, and whom nothing rules out. A label outweighs the story before it."""
+    """Those whom it names, and whom nothing rules out."""
     possible = [token for token in foes if not _is_ruled_out(words, token, fight, poster)]
-    last_die = max((token.sentence for token in words.tokens if token.kind == "D"), default=0)
-    label = next(
-        (each.start for each in possible if each.sentence <= last_die and _LABELLED.search(words.before(each))), 0
-    )
-    plainly = [token for token in possible if token.start >= label and not OWNS.match(words.after(token))]
-    instead = [
-        token for token in possible if _INSTEAD.match(words.after(token)) or _MAKE_THAT.search(words.before(token))
-    ]
-    tokens = instead or plainly or possible or _meant_by_a_pronoun(words, foes)
+    # "Smashes Brute's jaw" may attack him, unless that sentence names a foe outright.
+    outright = {token.sentence for token in possible if not OWNS.match(words.after(token))}
+    plainly = [token for token in possible if not (OWNS.match(words.after(token)) and token.sentence in outright)]
+    instead = [each for each in possible if _INSTEAD.match(words.after(each)) or _MAKE_THAT.search(words.before(each))]
+    tokens = instead or plainly or _meant_by_a_pronoun(words, foes)
     return list(dict.fromkeys(token.value for token in tokens if not fight[token.value].out))
 
 
 def _meant_by_a_pronoun(words: Words, foes: list[Token]) -> list[Token]:
-    """As in "Brute is about to fire, so I tackle him", where no other foe is named."""
+    """As in "Brute is about to fire, so I tackle him" or "I duck Brute's fist and tackle him", with one foe named."""
     is_only_one = len({token.value for token in foes}) == 1 and not any(token.is_spoken for token in foes)
-    starts_its_sentence = is_only_one and foes[0] is words.sentences[foes[0].sentence][0]
-    return foes if starts_its_sentence and _AT_A_PRONOUN.search(words.text.casefold(), foes[0].end) else []
+    acts = is_only_one and (foes[0] is words.sentences[foes[0].sentence][0] or _ATTACK_OF.match(words.after(foes[0])))
+    return foes if acts and _AT_A_PRONOUN.search(words.text.casefold(), foes[0].end) else []
 
 
 def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:
@@ -108,12 +105,12 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     sentence, after = words.sentences[name.sentence], words.after(name)
     last = next((each for each in sentence[: sentence.index(name)][::-1] if each.kind == "C" or each.text == "I"), name)
     is_an_ally = last.value not in (None, poster) and fight[last.value].side_key == fight[poster].side_key
-    is_only_an_object = re.search("^(?!o).*&", words.between(last, name)) and not STARTS_A_CLAUSE.search(
-        words.before(last)
-    )
+    starts_a_clause = STARTS_A_CLAUSE.search(words.before(last))
+    is_only_an_object = re.search("^(?!o).*&", words.between(last, name)) and not starts_a_clause
     is_an_allys = is_an_ally and not is_only_an_object  # In "shields Moth and hits Brute", Moth does nothing.
     is_a_question = sentence[-1].text == "?" and _ASKS.match(words.sentence_of(name).rpartition(": ")[2])
-    acts = name is sentence[0] and (ATTACKS.match(after) or IS_DESCRIBED.match(after))
+    is_passive = re.match(r" (?:is|are) \w+ by ", after)
+    acts = name is sentence[0] and (ATTACKS.match(after) or IS_DESCRIBED.match(after)) and not is_passive
     is_struck = after.startswith(" with a") and words.sentence_has(name, "J")
     is_avoided = _NOT_AT.search(words.before(name)) and not is_struck
     is_beside_the_point = is_avoided or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
@@ -125,9 +122,7 @@ def _each_effects_target(roll: Roll) -> list[Id]:
     aimed_at = [effect.target or 0 for effect in roll.effects]
     targets = list(dict.fromkeys(aimed_at))
     if aimed_at != (targets * len(aimed_at))[: len(aimed_at)]:
-        raise Refusal(
-            "Several effect dice go to one of several targets. Type that post, with each one's first die first."
-        )
+        raise Refusal("Several effect dice go to one of several targets. Type that post, each one's first die first.")
     return targets
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
-from tracker.systems.heroic.posts.tokens import LONG_DASH, spelled_out
+from tracker.systems.heroic.posts.tokens import LONG_DASH, is_a_game_word, phrase_of, spelled_out
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -41,7 +41,10 @@ _A_BOT: Id = -1
 _GM = re.compile(
     r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master|(?:villains'|npcs?'?) turn)\b(?: post| here| \(\w+\))?"
 )
+_NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|\W*")
 _LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
+_PLAYER_AND_HERO = re.compile(r"(?P<player>[\w.'-]{1,30})(?: [A-Z][\w.'-]{0,30})? \((?:as )?(?P<who>[^()]{1,60})\):")
+_WROTE = (" wrote:", " said:")
 
 _SHEET_IN_A_SIGNATURE = re.compile(r"(?i)^.{1,60}: ?solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+.*$")
 
@@ -183,11 +186,7 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
     "Ada wrote:" starts a quote, unless the paste itself starts so. Then `wrote` counts such lines.
     """
     heading = next(filter(None, (pattern.match(line.plain) for pattern in _HEADINGS)), None)
-    if (
-        heading
-        and not _HAS_DICE.search(heading["who"])
-        and not re.fullmatch(r"(?i)(?:at|on|date:?|sent:?|\W*)", heading["who"].strip())
-    ):
+    if heading and not (_HAS_DICE.search(heading["who"]) or _NOBODY.fullmatch(heading["who"].strip())):
         author = cast.named_in(heading["who"])
         if author is None and _BOT.search(heading["who"]):
             return Message(_A_BOT, lines=[line], headings={0: heading.end()}), True
@@ -195,8 +194,13 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
     label = _LABEL.match(line.plain)
     if label and _GM.fullmatch(label["who"]):
         return Message(None, True, [line], {0: label.end()}), True
+    player = _PLAYER_AND_HERO.match(line.plain)
+    if player and not (cast.starting(line.plain) or is_a_game_word(phrase_of(player["player"]))):
+        hero, end = cast.starting(player["who"]) or (0, 0)
+        if end == len(player["who"]) and not cast.is_npc(hero):
+            return Message(hero, lines=[line], headings={0: player.end()}), True
     who, end = (None, 0) if _SHEET_IN_A_SIGNATURE.match(line.plain) else cast.starting(line.plain) or (None, 0)
-    if who is not None and line.plain[end:] == " wrote:" and wrote:
+    if who is not None and line.plain[end:] in _WROTE and wrote:
         return Message(who, lines=[line], headings={0: len(line.plain)} if wrote > 1 else {}), True
     rest = re.match(r"(?: \([^()]{1,40}\))?(?::|$)", line.plain[end:])
     if who is not None and rest:
@@ -208,8 +212,9 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
 
 def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]:
     piece, is_certain = Message(), True
-    starts_so = next((line.plain for line in lines if line.plain), "").endswith(" wrote:")
-    wrote = sum(line.plain.endswith(" wrote:") for line in lines) if starts_so else 0
+    starts_so = next((line.plain for line in lines if line.plain), "").endswith(_WROTE)
+    has_quotes = any(line.plain.casefold().startswith("click to expand") for line in lines)
+    wrote = sum(line.plain.endswith(_WROTE) for line in lines) if starts_so and not has_quotes else 0
     for line in lines:
         opened = _opened_by(line, cast, wrote)
         is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
