@@ -28,6 +28,7 @@ _REACTS = re.compile(
 )
 _AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
+_THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
 _DEFENCE = "nobody: it is a defence"
 
 
@@ -49,7 +50,8 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
         return []
     likely += [who for who in dict.fromkeys(aimed_at) if who not in likely]
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
-    if not may_defend and ((len(likely) == 1 and not is_area) or (not foes and len(standing) == 1)):
+    is_clear = len(likely) == 1 and not is_area and not (names_several and _is_only_left_over(words, foes, likely[0]))
+    if not may_defend and (is_clear or (not foes and len(standing) == 1)):
         return likely or standing
     if is_area and len(likely) > 1 and len(roll.effects) == 1 and is_for_each(words, roll):
         return likely
@@ -63,6 +65,11 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     options |= {fight[who].name: [who] for who in standing}
     names = listed(fight[who].name for who in named)
     return options[words.ask(foes, f"Who is the target? It names {names or 'no foe'}.", *options)] if options else []
+
+
+def _is_only_left_over(words: Words, foes: list[Token], who: Id) -> bool:
+    """Wherever they are named, the sentence goes on to someone else: "waves at Brute, then hits the thief"."""
+    return all(_THEN_ANOTHER.match(words.after(token)) for token in foes if token.value == who)
 
 
 def is_for_each(words: Words, roll: Roll) -> bool:
@@ -89,6 +96,7 @@ def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> 
     outright = {token.sentence for token in possible if not OWNS.match(words.after(token))}
     plainly = [token for token in possible if not (OWNS.match(words.after(token)) and token.sentence in outright)]
     instead = [each for each in possible if _INSTEAD.match(words.after(each)) or _MAKE_THAT.search(words.before(each))]
+    instead = [each for each in instead if words.sentences[each.sentence][-1].text != "?"]  # They have not decided.
     tokens = instead or plainly or _meant_by_a_pronoun(words, foes)
     return list(dict.fromkeys(token.value for token in tokens if not fight[token.value].out))
 

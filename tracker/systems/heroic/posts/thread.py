@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from events.base import Id
@@ -85,6 +86,8 @@ _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
+# A bot's answer, with no words: "> :game_die: 3, 8, 5"
+_QUOTED_FACES = re.compile(r"> (?::\w+:)?[^a-zA-Z0-9]*([0-9][0-9, ]*)")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
 # The marks are private-use characters while markup is taken off, since that refuses control characters.
 _BRACKETS = str.maketrans("\ue001\ue002\ue003\ue004", "\x01\x02\x03\x04")
@@ -145,8 +148,12 @@ def _table_row(plain: str) -> str:
 
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     depth = 0
-    for raw in pasted.split("\n"):
+    for above, raw in pairwise(["", *pasted.split("\n")]):
         pieces = []
+        if (faces := _QUOTED_FACES.fullmatch(raw)) and _HAS_DICE.search(above) and not above.startswith(">"):
+            yield Line(raw, f"Result: {plain_line(faces[1])}")
+            continue
+        is_quoted = has_quotes and raw.lstrip().startswith(">")
         if re.fullmatch("_{3,}", raw.strip()):  # The rule above a signature, which would pass for markup.
             yield Line(raw, "--")
             continue
@@ -154,7 +161,7 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
             if at % 2:
                 is_the_rollers = not depth and _BOT.search(piece)  # It is the player's own roll.
                 depth = max(0, depth + (-1 if piece[1] == "/" or is_the_rollers else 1))
-            elif piece.strip() and (depth or (has_quotes and raw.lstrip().startswith(">"))):
+            elif piece.strip() and (depth or is_quoted):
                 pieces.append(f"\ue001{piece}\ue002")
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
