@@ -100,6 +100,27 @@ def test_versus_says_whether_a_change_is_real(table, shell):
     assert next(line for line in page.splitlines() if line.startswith("Heroes to win")).endswith("real")
     idle = simulated(shell, "--versus", "set Brute mind=3")["change"]["wins"]["Heroes"]
     assert (idle["by"], idle["real"]) == (0, False)
+    assert "none in any play" in shell("simulate", "--runs", 9, "--versus", "tactics villains defend").out
+
+
+def test_the_page_warns_of_a_third_side_and_gives_a_mob_one_row(table, shell):
+    table(f"{DUEL}\nadd Goon count=6 side=villains npc dex=2 str=2 body=2")
+    page = shell("simulate", "--runs", 9, "--versus", "add Zed dex=9 str=9 body=9").out
+    assert "In the second version, 3 sides each fight all the others: heroes, villains and players." in page
+    assert "Goon 1-6" in page and "Goon 2" not in page
+
+
+def test_someone_escapes_a_hold_only_if_it_lowers_their_attack(table, simulate):
+    table('fight F megs\nadd Ada side=a dex=2 body=6 powers="Snare 8"\nadd Hulk side=b dex=6 str=4 body=9')
+    table("attack Ada Hulk with=Snare now\nroll Ada 9+8\nset Ada dex=7\nset Hulk str=16")
+    assert table.fight.holds
+    assert simulate(most_rounds=1)["wins"]["b"] == 0 < simulate(most_rounds=2)["wins"]["b"]
+    assert simulate('set Hulk powers="Energy Blast 19"', most_rounds=1)["wins"]["b"] > 0.8
+
+
+def test_each_takes_whichever_of_the_named_attacks_they_have(table, simulate):
+    table(f'{DUEL}\nset Ada powers="Snare 3"\nset Brute powers="Flash 3"')
+    assert [each[:5] for each in simulate("tactics all with=Flash,Snare", 1)["attacks"].values()] == ["Snare", "Flash"]
 
 
 def test_versus_can_bring_in_a_new_side_or_someone_from_the_roster(table, simulate):
@@ -113,7 +134,7 @@ def test_a_fight_that_cannot_end_is_reported_after_a_few_plays(table, shell):
     table("keep pain on=Bot effects=S save=9 every-round")
     page = shell("simulate").out
     assert "This fight does not end: no play did in 100 rounds." in page and "30 plays of 5,000" in page
-    assert "nothing: no skill and base-damage or kept attack, or too little REA; not started: pain" in page
+    assert "Tam will not attack. That takes `skill`" in page and "not started: pain" in page
     assert simulated(shell)["undecided"] == 1
 
 
@@ -122,11 +143,12 @@ def test_a_fight_that_cannot_end_is_reported_after_a_few_plays(table, shell):
     [
         ("tactics heroes tem=1", '"tactics heroes tem=1": There is no `tactics` key "tem"'),
         ("tactics nobody team", 'There is no side "nobody"'),
-        ("tactics heroes with=Laser", 'Nobody on the side heroes can attack with "Laser"'),
+        ("tactics heroes with=Laser", 'Nobody on the side heroes would attack with "Laser"'),
         ("next; roll", '"roll" rolls dice'),
+        ("set Ada dex=3;set Ada str=3", "a semicolon has a space after it"),
         ("undo", 'There is no verb "undo"'),
         ("remove Brute", "two sides or more"),
-        ("set Brute dex=", "Brute has no DEX. Use `set Brute dex=N`"),
+        ("set Brute dex=", "Brute has no DEX. Use `set Brute dex=N`. A hazard"),
     ],
 )
 def test_what_cannot_be_simulated_is_refused_with_its_cause(table, shell, given, because):

@@ -18,7 +18,9 @@ async def test_tactics_and_a_second_version_are_typed_on_the_page(table, tui):
         assert "Tab completes" not in gm.screen
         await gm.type("vset Brute strength=20⏎")
         assert '✗ "set Brute strength=20": There is no stat' in gm.screen
-        await gm.press("v", *["backspace"] * 8)
+        await gm.press("v")
+        assert "Tab completes" in gm.screen
+        await gm.press(*["backspace"] * 8)
         await gm.type("=20⏎")
         assert "versus: set Brute str=20" in gm.screen and "real" in gm.screen
         await gm.press("v", "escape")

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar
 from events.base import Id
 from events.names import same_name
 from events.refusal import Refusal
+from tracker import text
 from tracker.engine.decider import Decision
 from tracker.fight.pending import Pending
 from tracker.fight.state import Combatant, Fight
@@ -36,6 +37,14 @@ class Sides(Param, kw_only=True):
     def read(self, word: Word, label: str, context: Any) -> object:
         named = tuple(choose(item, self.options(context), "side") for item in word.items)
         return named if context.fight.sides().keys() >= set(named) else ()
+
+
+class Weapons(Param, kw_only=True):
+    key: str = "with"
+    shape = "NAME,…"
+
+    def read(self, word: Word, label: str, context: Any) -> object:
+        return tuple(map(text.name, word.items))
 
 
 class Tactics(Command, frozen=True):
@@ -89,6 +98,8 @@ class Tactician(ABC, Generic[F, T]):
     options: ClassVar[type[Tactics]]
     weakest: ClassVar[str]
     """What makes a foe the weakest, in words."""
+    an_attack_takes: ClassVar[str]
+    """What a sheet needs, in words."""
     points: ClassVar[str] = ""
     """What its game's points are called, if any are spent in a fight."""
 
@@ -100,7 +111,7 @@ class Tactician(ABC, Generic[F, T]):
         self.tactics_of = {who: tactics[side] for who, side in self.side_of.items()}
         self.opening_strength = {each.id: self.strength(each) for each in fight.standing}
         self.attack_words: dict[Id, str] = {}
-        """What each attacks with, or why they do not."""
+        """What each attacks with. It lacks those who have nothing to attack with."""
         self.reacts = False
         """Whether `reaction` can give anything. Asking before every roll takes time."""
         self._foes: dict[str, list[Id]] = {}
@@ -135,8 +146,10 @@ class Tactician(ABC, Generic[F, T]):
         return {}
 
 
-def check_someone_has(tactics: Tactics, wanted: str, used: Mapping[str, Sequence[str]]) -> None:
+def check_someone_has(tactics: Tactics, wanted: Iterable[str], used: Mapping[str, Sequence[str]]) -> None:
     """`wanted` is their with=, and `used` is what each side's members would attack with."""
     sides = [side for side in tactics.side or used if side in used]
-    if wanted and not any(same_name(wanted, used[side]) for side in sides):
-        raise Refusal(f"Nobody on the side {listed(sides, 'or')} can attack with {shown(wanted)}. Give its whole name.")
+    for name in wanted:
+        if not any(same_name(name, used[side]) for side in sides):
+            whose = listed(sides, "or")
+            raise Refusal(f"Nobody on the side {whose} would attack with {shown(name)}. Give its whole name.")

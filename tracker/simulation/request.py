@@ -17,7 +17,7 @@ from tracker.fight.system import system_of
 from tracker.fight.tactics import Tactics
 from tracker.history.timeline import Timeline
 from tracker.language.verbs import Command
-from tracker.prose import shown
+from tracker.prose import listed, shown, when
 from tracker.session import Session
 from tracker.simulation.runs import Simulation
 from tracker.simulation.version import Version, tactician_of
@@ -92,8 +92,11 @@ def _changed(session: Session, fight: Fight, lines: Sequence[str]) -> tuple[Figh
         except NoDice as refusal:
             raise Refusal(f"{shown(line)} rolls dice. Give their faces, or leave it to the simulation.") from refusal
         except Refusal as refusal:
-            raise Refusal(f"{shown(line)}: {refusal}") from refusal
-    if fight.ended or len(fight.sides()) < 2:
-        raise Refusal("A simulation needs a fight between two sides or more. Give each combatant a side=.")
+            advice = when(";" in line, " Between two commands, a semicolon has a space after it.")
+            raise Refusal(f"{shown(line)}: {refusal}{advice}") from refusal
+    if fight.ended:
+        raise Refusal("`end` leaves nothing to simulate.")
+    if len(fight.sides()) < 2:
+        raise Refusal(f"A simulation needs two sides or more, and there are: {listed(fight.sides()) or 'none yet'}.")
     fight.forget_the_tables_dice()
     return fight, {side: by_side.get(side, for_everyone) for side in fight.sides()}

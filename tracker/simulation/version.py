@@ -1,5 +1,6 @@
 """A fight at one moment, with each side's tactics: what is played many times over."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -40,7 +41,11 @@ class Version:
         try:
             playout.play(last_round)
         except Refusal as refusal:
-            raise Refusal(f"The fight cannot be played on in round {fight.round}. {refusal}") from refusal
+            cause = re.sub(r", or state \w+=N", "", str(refusal))  # Nobody is there to state it.
+            raise Refusal(
+                f"The fight cannot be played on in round {fight.round}. {cause} A hazard is left out with `remove`. "
+                "Either can be given to the simulation alone."
+            ) from refusal
         rounds = min(fight.round, last_round)
         measures: dict[Measure, int] = {ROUNDS: rounds, **self._losses(fight)}
         if not playout.foes.is_decided:

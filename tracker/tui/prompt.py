@@ -20,6 +20,8 @@ from tracker.tui.base import ShowsRefusals
 class Completing(Input, ShowsRefusals):
     """Tab completes the word, and then goes through the choices. With nothing to complete, it moves on."""
 
+    _was_displayed = True
+
     def __init__(
         self, complete: Callable[[str], Completions], value: str = "", placeholder: str = "", *, cycles: bool = False
     ) -> None:
@@ -31,7 +33,8 @@ class Completing(Input, ShowsRefusals):
 
     def refresh(self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False) -> Self:
         """Its size never follows its text. Laying the screen out for each letter would cost a second frame."""
-        return super().refresh(*regions, repaint=repaint, recompose=recompose)
+        comes_or_goes, self._was_displayed = self.display != self._was_displayed, self.display
+        return super().refresh(*regions, repaint=repaint, layout=comes_or_goes, recompose=recompose)
 
     def completions(self) -> Completions:
         try:

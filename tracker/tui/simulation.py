@@ -26,6 +26,7 @@ from tracker.views.rows import Row, row
 
 _REDRAW_SECONDS = 0.3
 OPTIONS = ("given", "versus", "fight", "at", "set-up", "runs", "seed", "rounds")
+_AFTER_A_REFUSAL = "`t` edits the commands that are given first, and `v` those of the second version."
 _TITLES = {
     "given": "Commands to give first, such as `tactics heroes target=spread`; Tab completes",
     "versus": "Commands that make a second version, with ; between two; Tab completes",
@@ -98,7 +99,7 @@ class SimulationPage(Pager):
                         drawn_at = monotonic()
             return simulation.page(asked, results)
 
-        jobs.start(self, work, show, lambda refusal: show([row(f"✗ {refusal}", "bad")]))
+        jobs.start(self, work, show, lambda refusal: show([row(f"✗ {refusal}", "bad"), row(""), row(_AFTER_A_REFUSAL)]))
 
     def _switch_moment(self) -> None:
         self._start(self.request._replace(from_set_up=not self.request.from_set_up))
@@ -116,7 +117,6 @@ class SimulationPage(Pager):
 
     def _stop_editing(self) -> None:
         self.commands.display = False
-        self.refresh(layout=True)  # The input never asks for that itself.
         self.lines.focus()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

@@ -1,7 +1,9 @@
 """A simulation's results, as panels and as JSON."""
 
-from collections.abc import Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from statistics import fmean
+from typing import Literal
 
 from events.base import Id
 from tracker import limits
@@ -11,11 +13,12 @@ from tracker.fight.state import GM
 from tracker.fight.tactics import Tactics
 from tracker.language.params import Choice
 from tracker.language.verbs import Slot, describe
-from tracker.language.words import quote
+from tracker.language.words import quote_all
 from tracker.prose import counted, in_runs, listed, when
 from tracker.simulation.runs import Results, Simulation, is_hopeless
 from tracker.simulation.totals import DRAWN, ROUNDS, UNDECIDED, Measure, Totals
 from tracker.simulation.version import Version
+from tracker.views.board_rows import MOB
 from tracker.views.rows import Row, of_panels, row
 
 
@@ -50,7 +53,8 @@ def _as_typed(tactics: Tactics) -> str:
     for slot in _options(type(tactics)):
         value = getattr(tactics, slot.field)
         if slot.field == "target" or value != getattr(usual, slot.field):
-            words.append(slot.word if value is True else f"{slot.word}={quote(str(value))}")
+            written = quote_all(value) if isinstance(value, tuple) else str(value)
+            words.append(slot.word if value is True else f"{slot.word}={written}")
     return " ".join(words)
 
 
@@ -67,10 +71,23 @@ def page(simulation: Simulation, results: Results) -> list[Row]:
 def _warnings(simulation: Simulation, results: Results) -> Iterator[str]:
     if simulation.left_out:
         yield f"Not yet in the fight: {listed(in_runs(simulation.left_out))}. Play from a later event to count them."
+    for label, version in zip(("", "In the second version, "), simulation.versions, strict=False):
+        if not label or _oddities(version) != _oddities(simulation.versions[0]):
+            yield from (label + each for each in _oddities(version))
     if all(len(version.fight.sides(standing=True)) < 2 for version in simulation.versions):
         yield "The fight is already decided. Play it from its set-up, or from an earlier event."
     if is_hopeless(simulation, results) and simulation.most_rounds >= limits.USUAL_ROUNDS:
         yield f"This fight does not end: no play did in {counted(simulation.most_rounds, 'round')}."
+
+
+def _oddities(version: Version) -> list[str]:
+    """What a GM may not have meant."""
+    tactician, found = version.tactician, []
+    if idle := [each.name for each in version.fight.standing if each.id not in tactician.attack_words]:
+        found.append(f"{listed(in_runs(idle))} will not attack. That takes {tactician.an_attack_takes}.")
+    if len(tactician.sides) > 2:
+        found.append(f"{len(tactician.sides)} sides each fight all the others: {listed(tactician.sides)}.")
+    return found
 
 
 def _panels(simulation: Simulation, results: Results) -> Iterator[Panel]:
@@ -84,9 +101,10 @@ def _panels(simulation: Simulation, results: Results) -> Iterator[Panel]:
         if ends_in := _ends_in(totals):
             average = when(not totals.sums[UNDECIDED], f", {totals.mean(ROUNDS):.1f} on average")
             yield chart(f"{label}The round in which it ends{average}", ends_in)
-        yield _tactics(f"{label}Tactics", version)
+        if version is simulation.versions[0] or version.tactics != simulation.versions[0].tactics:
+            yield _tactics(f"{label}Tactics", version)
     options = _options(simulation.versions[0].tactician.options)
-    yield Panel("To change them, give `tactics SIDE` with any of these", [(each.word, _help(each)) for each in options])
+    yield Panel("Options of `tactics SIDE`, for --given or --versus", [(each.word, _help(each)) for each in options])
 
 
 def _help(option: Slot) -> str:
@@ -108,6 +126,8 @@ def _comparison(simulation: Simulation, results: Results) -> Panel:
         change = results.change.average(measure)
         means = (f"{totals.mean(measure):{written}}" for totals in results.by_version)
         by, reach = f"{change.value:+{written}}", f"{change.high - change.value:{written}}"
+        if not results.change.squares[measure]:
+            return words, *means, by, "", "none in any play"
         return words, *means, by, reach, "real" if change.excludes_zero else "could be luck"
 
     rows = [compared(words, ending, ".1%") for ending, words in _endings(simulation, results, " to win").items()]
@@ -116,20 +136,34 @@ def _comparison(simulation: Simulation, results: Results) -> Panel:
     return Panel("", rows, ("", "first", "versus", "change", "±95%", "the change is"))
 
 
+def _attack(version: Version, who: Id) -> str:
+    out = version.fight[who].out
+    return f"nothing: {out}" if out else version.tactician.attack_words.get(who, "nothing")
+
+
+def _with_copies_together(version: Version) -> Iterator[list[Id]]:
+    """Five or more copies with one attack share a row, as they do in the order."""
+    for members in version.tactician.sides.values():
+        for (group, _), run in groupby(members, lambda who: (version.fight[who].group, _attack(version, who))):
+            alike = list(run)
+            yield from [alike] if group and len(alike) >= MOB else ([who] for who in alike)
+
+
 def _combatants(title: str, version: Version, totals: Totals) -> Panel:
     tactician, fight = version.tactician, version.fight
     anyone_spends = any(kind == "spent" for kind, _ in totals.sums)
 
-    def line(who: Id, falls: str, attack: str) -> list[str]:
-        spent = [f"{totals.mean(('spent', who)):.1f}"] if anyone_spends else []
-        return [fight.name_of(who), falls, *spent, attack]
+    def mean(kind: Literal["falls", "spent"], alike: Sequence[Id]) -> float:
+        return fmean(totals.mean((kind, who)) for who in alike)
 
-    rows = []
-    for who in chain(*tactician.sides.values()):
-        attack = f"nothing: {fight[who].out}" if fight[who].out else tactician.attack_words[who]
-        rows.append(line(who, percent(totals.mean(("falls", who))), attack))
-    if totals.sums["spent", GM]:
-        rows.append(line(GM, "", ""))
+    def line(alike: Sequence[Id]) -> list[str]:
+        spent = [f"{mean('spent', alike):.1f}"] if anyone_spends else []
+        if alike == [GM]:
+            return [fight.gm_name, "", *spent, ""]
+        names = listed(in_runs(map(fight.name_of, alike)), most=2)
+        return [names, percent(mean("falls", alike)), *spent, _attack(version, alike[0])]
+
+    rows = [line(alike) for alike in (*_with_copies_together(version), *[[GM]] * bool(totals.sums["spent", GM]))]
     if anyone_spends:
         return Panel(f"{title}, and the {tactician.points} spent", rows, ("", "falls", "spent", "attacks with"))
     return Panel(title, rows, ("", "falls", "attacks with"))
@@ -177,6 +211,6 @@ def _version_json(version: Version, totals: Totals) -> dict[str, object]:
         "casualties": {name: totals.mean(("casualties", side)) for name, side in sides.items()},
         "falls": {name_of(who): totals.mean(("falls", who)) for who in version.tactician.side_of},
         "spent": {name_of(who): totals.mean(("spent", who)) for who in version.purses},
-        "attacks": {name_of(who): words for who, words in version.tactician.attack_words.items()},
+        "attacks": {name_of(who): _attack(version, who) for who in version.tactician.side_of},
         "tactics": {name: _as_typed(version.tactics[side]) for name, side in sides.items()},
     }

@@ -17,8 +17,6 @@ from tracker.systems.heroic.sfx_verbs import Ignore
 from tracker.systems.heroic.state import DOOM, HeroicFight
 from tracker.systems.heroic.watcher import Resolve
 
-_NO_POOL = "nothing: no pool, no datafile and no earlier roll"
-
 
 class HeroicTactics(Tactics, frozen=True, tag="tactics"):
     """Each posts their usual pool for stress, and pays only by their standing order. Nobody buys an opportunity."""
@@ -34,12 +32,13 @@ class HeroicTactics(Tactics, frozen=True, tag="tactics"):
 class HeroicTactician(Tactician[HeroicFight, HeroicTactics]):
     options = HeroicTactics
     weakest = "most stress, or fewest mob dice"
+    an_attack_takes = 'a datafile or a pool, as in `set NAME pool="d10 d8 d6"`'
     points = "Plot Points and doom dice"
 
     def __init__(self, fight: HeroicFight, tactics: Mapping[str, HeroicTactics]) -> None:
         super().__init__(fight, tactics)
         self.pools = {who: pools.usual(fight, who) for who in self.side_of}
-        self.attack_words = {who: dice.names(pool) or _NO_POOL for who, pool in self.pools.items()}
+        self.attack_words = {who: dice.names(pool) for who, pool in self.pools.items() if pool}
         self.reacts = any(each.ignore for each in tactics.values())
 
     def strength(self, combatant: Combatant) -> int:

@@ -1,6 +1,6 @@
 """How a side fights in a simulated JAGS fight."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -14,23 +14,21 @@ from tracker.engine.decider import Decision
 from tracker.fight import kept_attacks
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Combatant
-from tracker.fight.tactics import Foes, Tactician, Tactics, check_someone_has
-from tracker.language.params import Flag, Name
-from tracker.prose import listed, when
+from tracker.fight.tactics import Foes, Tactician, Tactics, Weapons, check_someone_has
+from tracker.language.params import Flag
+from tracker.prose import listed
 from tracker.systems.jags import conditions, reactions, saves, sheet, tables
 from tracker.systems.jags.reactions import Block, Dodge
 from tracker.systems.jags.resisted import Afflict
 from tracker.systems.jags.state import JagsFight
 from tracker.systems.jags.strike import Strike
 
-_NO_ATTACK = "nothing: no skill and base-damage or kept attack, or too little REA"
-
 
 class JagsTactics(Tactics, frozen=True, tag="tactics"):
     """Each makes their usual blow, or else their first kept attack, as often as their REA pays for it."""
 
     example = "tactics party react"
-    weapon: Annotated[str, Name("a kept attack, for those who have it", key="with")] = ""
+    weapon: Annotated[tuple[str, ...], Weapons("kept attacks, for those who have one")] = ()
     react: Annotated[bool, Flag("they block or dodge every hit that they can, and keep the REA for one")] = False
 
 
@@ -55,12 +53,12 @@ def _in_words(fight: JagsFight, attack: Strike | Afflict) -> str:
     return ""
 
 
-def _attacks(fight: JagsFight, who: Id, wanted: str) -> list[Strike | Afflict]:
+def _attacks(fight: JagsFight, who: Id, wanted: Sequence[str]) -> list[Strike | Afflict]:
     """Those that they can make at all: the one that is wanted, their usual blow, then those on their sheet."""
     known = kept_attacks.available(ParseContext(fight), [who]) if wanted else {}
-    named = [_kept(who, each) for name, each in known.items() if each.options and same_name(name, [wanted])]
-    if any(map(_is_an_aura, named)):
-        raise Refusal(f"{wanted} comes every round, and takes no turn. Start it with `afflict`, not as a tactic.")
+    named = [_kept(who, each) for name, each in known.items() if each.options and same_name(name, wanted)]
+    for aura in filter(_is_an_aura, named):
+        raise Refusal(f"{aura.use} comes every round, and takes no turn. Start it with `afflict`, not as a tactic.")
     attacks = (*named, Strike((who,), ()).with_usual_weapon(fight[who]), *_on_sheet(fight[who]))
     rea = fight[who].stats.get("rea", sheet.NORMAL)
     return [attack for attack in attacks if attack.rea <= rea and _in_words(fight, attack)]
@@ -70,23 +68,24 @@ def _on_sheet(combatant: Combatant) -> list[Strike | Afflict]:
     return [_kept(combatant.id, each) for each in combatant.abilities_of(kept_attacks.KIND) if each.options]
 
 
-def _auras_in_words(fight: JagsFight, who: Id) -> str:
+def _auras_in_words(fight: JagsFight, who: Id) -> list[str]:
     """An every-round attack counts only once the GM has started it."""
     running = [each.resisted.name or "a Resisted Attack" for each in fight.sources.values() if each.who == who]
     idle = [each.use for each in _on_sheet(fight[who]) if _is_an_aura(each) and each.use not in running]
-    return when(running, f"; every round {listed(running)}") + when(idle, f"; not started: {listed(idle)}")
+    return [f"{how}: {listed(names)}" for how, names in (("every round", running), ("not started", idle)) if names]
 
 
 class JagsTactician(Tactician[JagsFight, JagsTactics]):
     options = JagsTactics
     weakest = "least DP and ADP left"
+    an_attack_takes = "`skill` and `base-damage` or a kept attack, and the REA for it"
 
     def __init__(self, fight: JagsFight, tactics: Mapping[str, JagsTactics]) -> None:
         super().__init__(fight, tactics)
         self.attacks = {who: _attacks(fight, who, each.weapon) for who, each in self.tactics_of.items()}
         for who, attacks in self.attacks.items():
-            usual = _in_words(fight, attacks[0]) if attacks else _NO_ATTACK
-            self.attack_words[who] = usual + _auras_in_words(fight, who)
+            if words := [*(_in_words(fight, usual) for usual in attacks[:1]), *_auras_in_words(fight, who)]:
+                self.attack_words[who] = "; ".join(words)
         used = {
             side: [attack.use for who in members for attack in self.attacks[who][:1]]
             for side, members in self.sides.items()

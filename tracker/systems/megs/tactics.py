@@ -1,6 +1,6 @@
 """How a side fights in a simulated MEGS fight."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Annotated, Any
@@ -17,9 +17,9 @@ from tracker.fight import kept_attacks
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.pending import Pending
 from tracker.fight.state import Combatant
-from tracker.fight.tactics import Foes, Tactician, Tactics, check_someone_has
-from tracker.language.params import Flag, Name, Number
-from tracker.systems.megs import actions, holds, powers, sheet
+from tracker.fight.tactics import Foes, Tactician, Tactics, Weapons, check_someone_has
+from tracker.language.params import Flag, Number
+from tracker.systems.megs import actions, holds, powers, sheet, values
 from tracker.systems.megs.attack import Attack
 from tracker.systems.megs.check import own_points, own_total
 from tracker.systems.megs.declarations import Escape
@@ -29,14 +29,12 @@ from tracker.systems.megs.manoeuvres import damages
 from tracker.systems.megs.referee import way_to_stay_up
 from tracker.systems.megs.state import Action, MegsFight
 
-_NO_ATTACK = "nothing: no DEX and STR, and no power that does damage"
-
 
 class MegsTactics(Tactics, frozen=True, tag="tactics"):
-    """Each makes their damaging attack with the highest AV + EV, or tries to escape a hold that stops them."""
+    """Each makes their damaging attack with the highest AV + EV, or tries to escape a hold that stops or lowers it."""
 
     example = "tactics heroes team bid=2"
-    weapon: Annotated[str, Name("a power, gadget or kept attack, for those who have it", key="with")] = ""
+    weapon: Annotated[tuple[str, ...], Weapons("powers, gadgets or kept attacks, for those who have one")] = ()
     team: Annotated[bool, Flag("all who can make one Team Attack")] = False
     defend: Annotated[bool, Flag("those with a shielding power and a turn left make a Team Defense")] = False
     bid: Annotated[int, Number("the most Hero Points on each AV, and on each EV", most=sheet.MOST_APS)] = 0
@@ -50,31 +48,32 @@ def _efforts(fight: MegsFight, attack: Attack) -> tuple[Effort, ...]:
     return ()
 
 
-def _attacks(fight: MegsFight, who: Id, wanted: str) -> list[Attack]:
+def _attacks(fight: MegsFight, who: Id, wanted: Sequence[str]) -> list[Attack]:
     """The one that is wanted, if they have it. Then those that do damage, best first, and any with a manoeuvre last."""
     bare, every = Attack((who,), ()), []
     for name, kept in kept_attacks.available(ParseContext(fight), [who]).items():
-        if "attack" in kept.options and (kept in fight[who].abilities or same_name(name, [wanted])):
+        if "attack" in kept.options and (kept in fight[who].abilities or same_name(name, wanted)):
             options: dict[str, Any] = {**kept.options["attack"], "use": name, "now": False, "team": False}
             every.append(replace(bare, **options))
     for power in powers.working(fight, who):
         has_a_set_use = fight.habits.get(who, {}).get(power.label)
-        if not (power.is_unknown or has_a_set_use) or same_name(power.label, [wanted]):
+        if not (power.is_unknown or has_a_set_use) or same_name(power.label, wanted):
             every += [replace(bare, power=power.label), replace(bare, power=power.label, serves_as="ev")]
     efforts = {attack: found[0] for attack in (bare, *every) if (found := _efforts(fight, attack))}
-    named = [attack for attack in efforts if wanted and same_name(wanted, [attack.use or attack.power])]
+    named = [attack for attack in efforts if same_name(attack.use or attack.power, wanted)]
     ranks = {attack: (bool(each.manoeuvre), -each.av - each.ev) for attack, each in efforts.items() if damages(each)}
     return named[:1] + sorted(ranks, key=ranks.__getitem__)
 
 
 def _in_words(fight: MegsFight, attack: Attack) -> str:
     effort = _efforts(fight, attack)[0]
-    return f"{attack.use or attack.power or 'a blow'}, AV {effort.av} EV {effort.ev}"
+    return f"{attack.use or effort.power or 'a blow'}, AV {effort.av} EV {effort.ev}"
 
 
 class MegsTactician(Tactician[MegsFight, MegsTactics]):
     options = MegsTactics
     weakest = "least BODY left"
+    an_attack_takes = "DEX and STR, or a power that does damage"
     points = "Hero Points"
 
     def __init__(self, fight: MegsFight, tactics: Mapping[str, MegsTactics]) -> None:
@@ -82,7 +81,8 @@ class MegsTactician(Tactician[MegsFight, MegsTactics]):
         new_round = replace(fight, actions={}, substitutes={})
         self.attacks = {who: _attacks(new_round, who, each.weapon) for who, each in self.tactics_of.items()}
         for who, attacks in self.attacks.items():
-            self.attack_words[who] = _in_words(new_round, attacks[0]) if attacks else _NO_ATTACK
+            if attacks:
+                self.attack_words[who] = _in_words(new_round, attacks[0])
         used = {
             side: [attack.use or attack.power for who in members for attack in self.attacks[who][:1]]
             for side, members in self.sides.items()
@@ -116,6 +116,8 @@ class MegsTactician(Tactician[MegsFight, MegsTactics]):
         if state := actions.hindrance(fight, who):
             return Escape((who,)) if fight.holds[who][state].can_be_broken else None
         attack, is_in_a_team = self._attack(fight, who), self.tactics_of[who].team
+        if attack and who in fight.holds and (state := _hold_that_lowers(fight, attack)):
+            return Escape((who,), state)
         target = (is_in_a_team and self._teams_target(fight, who)) or _target(fight, who, foes)
         return replace(attack, target=(target,), team=is_in_a_team) if attack and target else None
 
@@ -170,6 +172,13 @@ def _has_yet_to_declare(fight: MegsFight, who: Id) -> bool:
     return (
         combatant.standing and not combatant.helpless and fight.has_action_left(who) and not fight.waiting_action(who)
     )
+
+
+def _hold_that_lowers(fight: MegsFight, attack: Attack) -> str:
+    """One that they could break, if the AV of their attack is down."""
+    is_lowered = any(values.acting(fight, effort, "av").base < effort.av for effort in _efforts(fight, attack))
+    lowering = (hold for hold in fight.holds_on(attack.who[0]) if hold.lowers and hold.can_be_broken)
+    return next((hold.grip.state for hold in lowering if is_lowered), "")
 
 
 def _target(fight: MegsFight, who: Id, foes: Foes) -> Id | None:
