@@ -134,7 +134,7 @@ def test_a_fight_that_cannot_end_is_reported_after_a_few_plays(table, shell):
     table("keep pain on=Bot effects=S save=9 every-round")
     page = shell("simulate").out
     assert "This fight does not end: no play did in 100 rounds." in page and "30 plays of 5,000" in page
-    assert "Tam will not attack. That takes `skill`" in page and "not started: pain" in page
+    assert "Tam and Bot will not attack. That takes `skill`" in page and "Bot's pain counts only once" in page
     assert simulated(shell)["undecided"] == 1
 
 

@@ -60,3 +60,13 @@ async def test_help_on_a_page_is_about_that_page(table, tui):
         await gm.press("escape")
         await gm.type("help report⏎")
         assert "Copy the last round's post" in gm.screen and "Key: ^R" in gm.screen
+
+
+async def test_no_option_that_is_given_twice_is_dropped(table, tui):
+    table(DUEL)
+    async with tui(table) as gm:
+        await gm.type("simulate --runs 5 --versus damage Ada 1 --versus damage Ada 2⏎")
+        assert "versus: damage Ada 1; damage Ada 2" in gm.screen
+        await gm.press("escape")
+        await gm.type("simulate --runs 5 --runs 6⏎")
+        assert "--runs is given twice" in gm.screen

@@ -156,7 +156,7 @@ async def test_the_post_is_said_to_be_copied_only_if_it_is(sample, tui, system_c
 @pytest.mark.parametrize("asked", [[], ["f8"]], ids=["at the prompt", "on their page"])
 async def test_odds_stop_when_nobody_is_waiting_for_them(table, tui, monkeypatch, asked):
     table("fight F megs\nadd Ant count=200 side=ants dex=5 str=9\nadd Boss dex=5 body=9")
-    started, stopped, real = threading.Semaphore(0), threading.Semaphore(0), odds.spread_of
+    started, stopped, real = threading.Semaphore(0), threading.Semaphore(0), odds.parts_of
 
     def endless(*arguments):
         started.release()
@@ -167,7 +167,7 @@ async def test_odds_stop_when_nobody_is_waiting_for_them(table, tui, monkeypatch
             stopped.release()
             raise
 
-    monkeypatch.setattr(odds, "spread_of", endless)
+    monkeypatch.setattr(odds, "parts_of", endless)
     async with tui(table) as gm:
         gm.app.fight_screen.prompt.put("attack ants Boss team")
         for key in [None, *asked]:

@@ -112,6 +112,8 @@ class Tactician(ABC, Generic[F, T]):
         self.opening_strength = {each.id: self.strength(each) for each in fight.standing}
         self.attack_words: dict[Id, str] = {}
         """What each attacks with. It lacks those who have nothing to attack with."""
+        self.warnings: list[str] = []
+        """Of what this game's GM may not have meant."""
         self.reacts = False
         """Whether `reaction` can give anything. Asking before every roll takes time."""
         self._foes: dict[str, list[Id]] = {}
@@ -121,6 +123,15 @@ class Tactician(ABC, Generic[F, T]):
         if side not in self._foes:
             self._foes[side] = sorted(other for other, its_side in self.side_of.items() if its_side != side)
         return self._foes[side]
+
+    def check_someone_has(self, tactics: Tactics, wanted: Iterable[str], chosen: Mapping[Id, str]) -> None:
+        """`wanted` is the with= of these tactics, and `chosen` names the attack that each would make."""
+        sides = [side for side in tactics.side or self.sides if side in self.sides]
+        theirs = [name for who, name in chosen.items() if self.side_of[who] in sides]
+        for name in wanted:
+            if not same_name(name, theirs):
+                whose = listed(sides, "or")
+                raise Refusal(f"Nobody on the side {whose} would attack with {shown(name)}. Give its whole name.")
 
     @abstractmethod
     def strength(self, combatant: Combatant) -> int:
@@ -144,12 +155,3 @@ class Tactician(ABC, Generic[F, T]):
     def purses(self, fight: F) -> dict[Id, int]:
         """The points that each has to spend."""
         return {}
-
-
-def check_someone_has(tactics: Tactics, wanted: Iterable[str], used: Mapping[str, Sequence[str]]) -> None:
-    """`wanted` is their with=, and `used` is what each side's members would attack with."""
-    sides = [side for side in tactics.side or used if side in used]
-    for name in wanted:
-        if not any(same_name(name, used[side]) for side in sides):
-            whose = listed(sides, "or")
-            raise Refusal(f"Nobody on the side {whose} would attack with {shown(name)}. Give its whole name.")

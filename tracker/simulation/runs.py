@@ -75,8 +75,8 @@ def run(simulation: Simulation, cores: int = 0) -> Generator[Results, None, None
     each_takes, left = (perf_counter() - started) / results.runs, range(results.runs, simulation.runs)
     size = max(1, int(_BATCH_SECONDS / each_takes))
     batches = (left[at : at + size] for at in range(0, len(left), size))
-    is_long = len(left) * each_takes > _SECONDS_WORTH_HELPERS
-    helpers = cores - 1 if cores else spare_cores() * is_long
+    worth_starting = spare_cores() if len(left) * each_takes > _SECONDS_WORTH_HELPERS else 0
+    helpers = cores - 1 if cores else worth_starting
     with shared(helpers, partial(play, simulation)) as jobs:
         jobs.add(batches)
         for batch in jobs.results(partial(play, simulation)):

@@ -27,6 +27,7 @@ from tracker.views.rows import Row, row
 _REDRAW_SECONDS = 0.3
 OPTIONS = ("given", "versus", "fight", "at", "set-up", "runs", "seed", "rounds")
 _AFTER_A_REFUSAL = "`t` edits the commands that are given first, and `v` those of the second version."
+_TACTICS = "tactics "
 _TITLES = {
     "given": "Commands to give first, such as `tactics heroes target=spread`; Tab completes",
     "versus": "Commands that make a second version, with ; between two; Tab completes",
@@ -36,9 +37,14 @@ _TITLES = {
 def read_request(session: Session, typed: str) -> Request:
     """The shell's options, with no quotes needed. Any words before the first are `--given`."""
     given, *pieces = re.split(r"(?:^|\s)--([\w-]+)[\s=]?", typed)
-    words = {
-        choose(name, OPTIONS, "option"): value.strip() for name, value in zip(pieces[::2], pieces[1::2], strict=True)
-    }
+    words = {"given": unquote(given.strip()), "versus": ""}
+    for typed_name, value in zip(pieces[::2], pieces[1::2], strict=True):
+        name, value = choose(typed_name, OPTIONS, "option"), unquote(value.strip())
+        if name in ("given", "versus"):
+            value = " ; ".join(filter(None, [words[name], value]))
+        elif name in words:
+            raise Refusal(f"--{name} is given twice. Keep one.")
+        words[name] = value
     if words.get("set-up") or {"at", "set-up"} <= words.keys():
         raise Refusal("--set-up takes no value, and does not go with --at.")
 
@@ -47,11 +53,11 @@ def read_request(session: Session, typed: str) -> Request:
 
     at = session.log.record(number("at", 0, 1)).seq if "at" in words else END
     return Request(
-        session.fight_named(unquote(words.get("fight", "")), upto=at),
+        session.fight_named(words.get("fight", ""), upto=at),
         at,
         from_set_up="set-up" in words,
-        given="; ".join(filter(None, [unquote(given.strip()), unquote(words.get("given", ""))])),
-        versus=unquote(words.get("versus", "")),
+        given=words["given"],
+        versus=words["versus"],
         runs=number("runs", limits.USUAL_PLAYS, 1, limits.PLAYS),
         seed=number("seed", 1, 0),
         most_rounds=number("rounds", limits.USUAL_ROUNDS, 1, limits.ROUNDS),
@@ -63,7 +69,7 @@ class SimulationPage(Pager):
         super().__init__(
             "Simulate",
             [row("Playing…", "dim")],
-            Key("t", "tactics", lambda _: self._edit("given", self.request.given or "tactics "), closes=False),
+            Key("t", "tactics", lambda _: self._edit("given", self.request.given or _TACTICS), closes=False),
             Key("v", "versus", lambda _: self._edit("versus", self.request.versus), closes=False),
             Key("s", "from set-up or not", lambda _: self._switch_moment(), closes=False),
         )
@@ -121,7 +127,7 @@ class SimulationPage(Pager):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self._stop_editing()
-        typed = event.value.strip().removesuffix("tactics")
+        typed = "" if event.value == _TACTICS else event.value
         self._start(
             self.request._replace(given=typed) if self.editing == "given" else self.request._replace(versus=typed)
         )

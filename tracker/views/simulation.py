@@ -82,7 +82,7 @@ def _warnings(simulation: Simulation, results: Results) -> Iterator[str]:
 
 def _oddities(version: Version) -> list[str]:
     """What a GM may not have meant."""
-    tactician, found = version.tactician, []
+    tactician, found = version.tactician, list(version.tactician.warnings)
     if idle := [each.name for each in version.fight.standing if each.id not in tactician.attack_words]:
         found.append(f"{listed(in_runs(idle))} will not attack. That takes {tactician.an_attack_takes}.")
     if len(tactician.sides) > 2:
@@ -163,7 +163,9 @@ def _combatants(title: str, version: Version, totals: Totals) -> Panel:
         names = listed(in_runs(map(fight.name_of, alike)), most=2)
         return [names, percent(mean("falls", alike)), *spent, _attack(version, alike[0])]
 
-    rows = [line(alike) for alike in (*_with_copies_together(version), *[[GM]] * bool(totals.sums["spent", GM]))]
+    rows = list(map(line, _with_copies_together(version)))
+    if totals.sums["spent", GM]:
+        rows.append(line([GM]))
     if anyone_spends:
         return Panel(f"{title}, and the {tactician.points} spent", rows, ("", "falls", "spent", "attacks with"))
     return Panel(title, rows, ("", "falls", "attacks with"))

@@ -14,7 +14,7 @@ from tracker.engine.decider import Decision
 from tracker.fight import kept_attacks
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.state import Combatant
-from tracker.fight.tactics import Foes, Tactician, Tactics, Weapons, check_someone_has
+from tracker.fight.tactics import Foes, Tactician, Tactics, Weapons
 from tracker.language.params import Flag
 from tracker.prose import listed
 from tracker.systems.jags import conditions, reactions, saves, sheet, tables
@@ -68,13 +68,6 @@ def _on_sheet(combatant: Combatant) -> list[Strike | Afflict]:
     return [_kept(combatant.id, each) for each in combatant.abilities_of(kept_attacks.KIND) if each.options]
 
 
-def _auras_in_words(fight: JagsFight, who: Id) -> list[str]:
-    """An every-round attack counts only once the GM has started it."""
-    running = [each.resisted.name or "a Resisted Attack" for each in fight.sources.values() if each.who == who]
-    idle = [each.use for each in _on_sheet(fight[who]) if _is_an_aura(each) and each.use not in running]
-    return [f"{how}: {listed(names)}" for how, names in (("every round", running), ("not started", idle)) if names]
-
-
 class JagsTactician(Tactician[JagsFight, JagsTactics]):
     options = JagsTactics
     weakest = "least DP and ADP left"
@@ -83,16 +76,22 @@ class JagsTactician(Tactician[JagsFight, JagsTactics]):
     def __init__(self, fight: JagsFight, tactics: Mapping[str, JagsTactics]) -> None:
         super().__init__(fight, tactics)
         self.attacks = {who: _attacks(fight, who, each.weapon) for who, each in self.tactics_of.items()}
-        for who, attacks in self.attacks.items():
-            if words := [*(_in_words(fight, usual) for usual in attacks[:1]), *_auras_in_words(fight, who)]:
-                self.attack_words[who] = "; ".join(words)
-        used = {
-            side: [attack.use for who in members for attack in self.attacks[who][:1]]
-            for side, members in self.sides.items()
-        }
+        usual = {who: attacks[0] for who, attacks in self.attacks.items() if attacks}
+        self.attack_words = {who: _in_words(fight, attack) for who, attack in usual.items()}
         for each in tactics.values():
-            check_someone_has(each, each.weapon, used)
+            self.check_someone_has(each, each.weapon, {who: attack.use for who, attack in usual.items()})
+        for combatant in fight.standing:
+            self._note_auras(fight, combatant)
         self.reacts = any(each.react for each in tactics.values())
+
+    def _note_auras(self, fight: JagsFight, owner: Combatant) -> None:
+        running = [each.resisted.name or "an aura" for each in fight.sources.values() if each.who == owner.id]
+        if running:
+            parts = [self.attack_words.get(owner.id), f"every round: {listed(running)}"]
+            self.attack_words[owner.id] = "; ".join(filter(None, parts))
+        for aura in filter(_is_an_aura, _on_sheet(owner)):
+            if aura.use not in running:
+                self.warnings.append(f"{owner.name}'s {aura.use} counts only once `afflict` has started it.")
 
     def strength(self, combatant: Combatant) -> int:
         return combatant.stats.get("dp", 0) - combatant.stats.get("damage", 0) + sheet.adp_left(combatant)

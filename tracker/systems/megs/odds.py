@@ -129,6 +129,7 @@ def _sharing_the_best(team: Sequence[_Rollers]) -> Spread[Done]:
     below = [0.0] * len(team)
     outcomes[Done()] = prod(rollers.dice.get(JAM, 0.0) ** rollers.number for rollers in team)
     for total in sorted({total for rollers in team for total in rollers.dice} - {JAM}):
+        checkpoint()
         at_most = [so_far + rollers.dice.get(total, 0.0) for so_far, rollers in zip(below, team, strict=True)]
         done = [rollers.does(total) for rollers in team]
         for sign, chances in ((1, at_most), (-1, below)):

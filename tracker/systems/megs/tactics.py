@@ -17,7 +17,7 @@ from tracker.fight import kept_attacks
 from tracker.fight.parse_context import ParseContext
 from tracker.fight.pending import Pending
 from tracker.fight.state import Combatant
-from tracker.fight.tactics import Foes, Tactician, Tactics, Weapons, check_someone_has
+from tracker.fight.tactics import Foes, Tactician, Tactics, Weapons
 from tracker.language.params import Flag, Number
 from tracker.systems.megs import actions, holds, powers, sheet, values
 from tracker.systems.megs.attack import Attack
@@ -80,15 +80,10 @@ class MegsTactician(Tactician[MegsFight, MegsTactics]):
         super().__init__(fight, tactics)
         new_round = replace(fight, actions={}, substitutes={})
         self.attacks = {who: _attacks(new_round, who, each.weapon) for who, each in self.tactics_of.items()}
-        for who, attacks in self.attacks.items():
-            if attacks:
-                self.attack_words[who] = _in_words(new_round, attacks[0])
-        used = {
-            side: [attack.use or attack.power for who in members for attack in self.attacks[who][:1]]
-            for side, members in self.sides.items()
-        }
+        usual = {who: attacks[0] for who, attacks in self.attacks.items() if attacks}
+        self.attack_words = {who: _in_words(new_round, attack) for who, attack in usual.items()}
         for each in tactics.values():
-            check_someone_has(each, each.weapon, used)
+            self.check_someone_has(each, each.weapon, {who: one.use or one.power for who, one in usual.items()})
         self.reacts = any(each.defend or each.bid or each.last_ditch for each in tactics.values())
 
     def strength(self, combatant: Combatant) -> int:
