@@ -125,7 +125,7 @@ class CampaignFile:
         with explained(self.path):
             return self._db.execute(sql, values).fetchall()
 
-    def execute_many(self, sql: str, rows: Iterable[dict[str, Any]]) -> None:
+    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         with explained(self.path):
             self._db.executemany(sql, rows)
 

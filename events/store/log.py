@@ -80,7 +80,7 @@ class Log(CampaignFile):
             self._upgrade()
             if self.tip() != tip:
                 raise Refusal("Another terminal has just stored a command. Give this one again.")
-        self.execute_many(statements.APPEND, map(Record._asdict, records))
+        self.execute_many(statements.APPEND, records)
 
     def tip(self) -> Tip:
         return Tip(*next(iter(self.execute(statements.TIP)), ()))

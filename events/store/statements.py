@@ -3,7 +3,7 @@
 They run straight on the driver: a session and row objects would cost more than the commit itself.
 """
 
-from sqlalchemy import ClauseElement, Text, bindparam, cast, insert, literal_column, select, text
+from sqlalchemy import ClauseElement, Text, bindparam, cast, column, insert, literal_column, select, table, text
 from sqlalchemy.dialects import sqlite
 from sqlmodel import SQLModel
 
@@ -28,7 +28,8 @@ def sql(statement: ClauseElement, limit: str = "") -> str:
     return f"{statement.compile(dialect=_DIALECT)}{limit and ' LIMIT ' + limit}"
 
 
-APPEND = sql(insert(EVENTS))
+APPEND = str(insert(table(EVENTS.name, *map(column, Record._fields))).compile(dialect=sqlite.dialect()))
+"""Takes a `Record` as it is, by position."""
 TIP = sql(select(_event.seq, _event.hash).order_by(_event.seq.desc()), "1")
 RECORD = sql(_records.where(_event.seq == bindparam("seq")))
 RECORDS = sql(_records.where(_span).order_by(_event.seq), ":page")

@@ -61,5 +61,5 @@ def one_command(files, scratch):
 
         for line in lines:
             ours += timed(partial(table.run, line))
-            bare += timed(partial(commit, [record._asdict() for record in table.writer.written]))
+            bare += timed(partial(commit, table.writer.written))
     report("One command / a bare commit of its rows", "≤ 2", ours / len(lines), bare / len(lines))

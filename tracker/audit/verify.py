@@ -18,25 +18,29 @@ _EVENTS_WORTH_HELPERS = 20_000
 Streams = cores.Jobs[int, Rechecked]
 
 
-def streams_to_recheck(path: Path, events: int, *, alone: bool = False) -> AbstractContextManager[Streams]:
+def streams_to_recheck(path: Path, events: int) -> AbstractContextManager[Streams]:
     """For deciding again all that a file with that many events holds."""
-    helpers = 0 if alone or events < _EVENTS_WORTH_HELPERS else cores.spare_cores()
+    helpers = 0 if events < _EVENTS_WORTH_HELPERS else cores.spare_cores()
     return cores.shared(helpers, partial(recheck_file, path, events))
 
 
 def verify(log: Log, receipt: Receipt | None = None) -> Findings:
     """Raises `Corrupt` for the first bad event. It uses no stored snapshot, and no index before checking it."""
-    rows, count, is_sound = RowChecks(receipt), None, log.is_sound()
+    rows, count = RowChecks(receipt), None
     with suppress(Corrupt):  # Reading every row names the first that is damaged.
         count = log.tip().seq
-    with streams_to_recheck(log.path, count or 0, alone=not is_sound) as streams:
+    with streams_to_recheck(log.path, count or 0) as streams:
+        is_sound = log.is_sound()
         for record in islice(log.chained(), count if is_sound else None):  # Another terminal may be adding more.
-            if record.fight not in rows.stream_sizes:
+            if is_sound and record.fight not in rows.stream_sizes:
                 streams.add([record.fight])
             rows.take(record)
             log.progress(record.seq, 2 * (count or 0))
         found = rows.findings()
-        found.repaired = None if is_sound else log.repair_indexes()
+        if not is_sound:
+            found.repaired = log.repair_indexes()
+            streams = Streams(())  # The helpers were told a last event that the damage may have hidden.
+            streams.add(rows.stream_sizes)
         check_decisions(log, found, streams)
     return found
 
