@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.systems.test_cases import look_up
+from tracker.language.questions import Asker
+from tracker.views import pasted_posts
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SETUP = (SAMPLES / "posts-setup.txt").read_text("utf-8")
@@ -153,3 +155,12 @@ def test_a_pass_that_may_be_of_an_earlier_round_gets_a_question(fight):
     assert fight.paste(thread)[0].line == "skip Wisp"
     fight("skip Bulwark,Doctor\nwatcher\nresolve\nnext")
     assert "for this round?" in fight.read_posts(thread)[1][0].text
+
+
+def test_a_post_that_is_refused_half_way_leaves_no_trace_in_the_preview(fight):
+    """The first spends the whole doom pool before it runs out. The second needs a die of it."""
+    lines = {0: 'post "Baron Ash" Wisp pool=3d8 spends=9', 1: "post Mirage Wisp pool=3d8 push"}
+    thread, asker = "Wisp: Hits Mirage. Total 9, effect d8\nKestrel: Hits Mirage. Total 8, effect d8", Asker()
+    refused, later = pasted_posts.read(fight, thread, asker, by_hand=lines)
+    assert len(asker.open) == 1 and "too little" in asker.open[0].text
+    assert later.said and not refused.said

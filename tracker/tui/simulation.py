@@ -29,7 +29,7 @@ OPTIONS = ("given", "versus", "fight", "at", "set-up", "runs", "seed", "rounds")
 _AFTER_A_REFUSAL = "`t` edits the commands that are given first, and `v` those of the second version."
 _TACTICS = "tactics "
 _TITLES = {
-    "given": "Commands to give first, such as `tactics heroes target=spread`; Tab completes",
+    "given": "Commands to give first, like `tactics all target=spread`; Tab completes",
     "versus": "Commands that make a second version, with ; between two; Tab completes",
 }
 

@@ -1,16 +1,18 @@
 """Pasted posts as they were read, and what storing them would do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 from msgspec.structs import replace
 
 from events.fight import Rolled
 from events.refusal import Refusal
-from tracker.engine.decider import Decision, Telling
+from tracker.engine.decider import Deciding, Decision, Telling
 from tracker.engine.dice import no_dice
 from tracker.fight.parsing import read_command, tidy
 from tracker.fight.posts import LEAVE_OUT, Fate, Reading
+from tracker.fight.state import Fight
+from tracker.fight.system import system_of
 from tracker.language.questions import Asker
 from tracker.prose import brief, listed, shown
 from tracker.session import Session
@@ -28,7 +30,7 @@ class Tried(NamedTuple):
 def read(
     session: Session, pasted: str, asker: Asker, typed: str = "", by_hand: dict[int, str] | None = None
 ) -> list[Tried]:
-    """Each post is decided on a copy of the fight, after those before it. One that is refused becomes a question.
+    """The posts are decided in turn, on one copy of the fight. One that is refused becomes a question.
 
     `typed` is the poster, target and options that the GM gave. `by_hand` has the commands that they have corrected.
     """
@@ -39,22 +41,35 @@ def read(
     readings = reader.read(context.fight, pasted, asker, typed)
     asker.settled = ()
     unclear, state, tried = {question.about for question in asker.open}, context.fight.copy(), []
+    accepted: list[Decision] = []
     for number, reading in enumerate(readings):
         if number in corrected:
             reading = reading._replace(line=corrected[number], shown=corrected[number] or "you emptied its command")
-        deciding = Telling(context.system, state.copy(), no_dice) if reading.line and number not in unclear else None
+        if not reading.line or number in unclear:
+            tried.append(Tried(reading))
+            continue
+        telling = Telling(context.system, state, no_dice)
         try:
-            if deciding:
-                scope = replace(context, current=deciding.state, pasted=reading.pasted)
-                deciding.decide(cast(Decision, read_command(tidy(reading.line), context.system.verbs, scope)))
-                state = deciding.state
-            tried.append(Tried(reading, _said(deciding) if deciding else ()))
+            scope = replace(context, current=state, pasted=reading.pasted)
+            command = cast(Decision, read_command(tidy(reading.line), context.system.verbs, scope))
+            telling.decide(command)
+            accepted.append(command)
+            tried.append(Tried(reading, _said(telling)))
         except Refusal as refusal:
+            if telling.events:  # It has left the copy half changed.
+                state = _after(context.fight, accepted)
             asker.about = number
             asker.ask(f"{reading.poster}: {refusal}", LEAVE_OUT)
             is_left_out = all(question.about != number for question in asker.open)
             tried.append(Tried(reading._replace(line="", shown=str(refusal)) if is_left_out else reading))
     return tried
+
+
+def _after(fight: Fight, commands: Iterable[Decision]) -> Fight:
+    deciding = Deciding(system_of(fight), fight.copy(), no_dice)
+    for command in commands:
+        deciding.decide(command)
+    return deciding.state
 
 
 def _said(deciding: Telling[Any]) -> list[str]:

@@ -107,7 +107,8 @@ class Attack(Decision, frozen=True, tag="attack"):
         weapon = self._weapon(fight, who)
         if fight.round and weapon and weapon.substitution:
             substitute.choose(deciding, who, *weapon.substitution)
-        return deciding.recall((self, who, fight.circumstances(who)), self._efforts_with, fight, who, weapon)
+        key = (replace(self, who=(who,), target=()), fight.circumstances(who))
+        return deciding.recall(key, self._efforts_with, fight, who, weapon)
 
     def efforts_if_declared(self, fight: MegsFight, who: Id) -> tuple[Effort, ...]:
         """What they would bring to it. It changes nothing, and refuses if they lack what it takes."""

@@ -53,7 +53,7 @@ class Names:
         ]
         by_name: dict[Phrase, Meaning] = {phrase_of(each.name): ("X", each) for each in known}
         by_name[phrase_of("area effect")] = by_name[phrase_of("area attack")]
-        return Lexicon(by_name | traits | self._whole, _unique_parts(not_distinctions) | self._parts)
+        return Lexicon(by_name | traits | self._whole, _unique_parts(not_distinctions) | self._parts, self.combatants)
 
     def _found_in(self, text: str) -> Words:
         return Words(text[:200], Asker(), self.combatants)

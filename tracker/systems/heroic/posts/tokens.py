@@ -137,20 +137,27 @@ def is_a_game_word(phrase: Phrase) -> bool:
 class Lexicon:
     """The names that a fight adds to the game's words."""
 
-    def __init__(self, whole: Mapping[Phrase, Meaning] = {}, parts: Mapping[Phrase, Meaning] = {}) -> None:
-        """A part of a name, such as Flight, counts only where it stands out from the words around it."""
+    def __init__(
+        self, whole: Mapping[Phrase, Meaning] = {}, parts: Mapping[Phrase, Meaning] = {}, like: "Lexicon | None" = None
+    ) -> None:
+        """A part of a name, such as Flight, counts only where it stands out from the words around it.
+
+        `like` is one with the same combatants, whose misspellings need not be worked out again.
+        """
         self.meanings = {**parts, **_game_words(), **whole}
         self.parts = parts.keys() - _game_words().keys() - whole.keys()
+        self.near: dict[str, Meaning] = like.near if like else self._near_misses()
+        self.longest = {phrase[0]: len(phrase) for phrase in sorted(self.meanings, key=len)}
+
+    def _near_misses(self) -> dict[str, Meaning]:
+        """Each name, and each long word for an effect, less any one letter."""
         single = {phrase[0]: each for phrase, each in self.meanings.items() if len(phrase) == 1}
         known = [
             word
             for word, (kind, _) in single.items()
             if kind == "C" or (kind in ("S", "J") and len(word) >= _LONG_WORD)
         ]
-        self.near = {short: single[word] for word in known for short in _shortened(word)}
-        self.longest: dict[str, int] = {}
-        for phrase in self.meanings:
-            self.longest[phrase[0]] = max(len(phrase), self.longest.get(phrase[0], 0))
+        return {short: single[word] for word in known for short in _shortened(word)}
 
     def match(
         self, raw: Sequence[re.Match[str]], keys: Phrase, at: int, *, has_capitals: bool
