@@ -105,7 +105,8 @@ class Tip(NamedTuple):
         """The tip after `record`, which has to be the next link."""
         if record.seq != self.seq + 1:
             raise Corrupt(f"Event #{self.seq + 1} is missing or out of place: #{record.seq} is there instead.")
-        if record.hash != link(self.hash, *record[:-1]):
+        all_but_its_hash = record[:-1]
+        if record.hash != link(self.hash, *all_but_its_hash):
             raise Corrupt(f"Event #{record.seq} is not as it was written: its hash does not match.")
         return Tip(record.seq, record.hash)
 

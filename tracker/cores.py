@@ -85,8 +85,9 @@ def shared(helpers: int, work: Callable[[J], R]) -> Iterator[Jobs[J, R]]:
 
     A `multiprocessing.Pool` hangs as it ends if a worker has died, and an executor cannot end a job that is running.
     """
+    pickled = pickle.dumps(work) if helpers else b""
     with ExitStack() as started:
-        yield Jobs([started.enter_context(_helper(pickle.dumps(work))) for _ in range(helpers)])
+        yield Jobs([started.enter_context(_helper(pickled)) for _ in range(helpers)])
 
 
 @contextmanager

@@ -23,6 +23,7 @@ from tracker.history.voids import void_test
 from tracker.prose import when
 
 _EDITS = (Added, Edited, CaughtUp, RosterEdited, SettingChanged)
+"""These change a sheet or a setting, so what was remembered before them no longer holds."""
 
 
 class Fault(NamedTuple):

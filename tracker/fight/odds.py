@@ -45,6 +45,15 @@ def combine(first: Spread[A], second: Spread[B], join: Callable[[A, B], A]) -> S
     return joined
 
 
+def regrouped(spread: Spread[A], by: Callable[[A], B]) -> Spread[B]:
+    """The chance of each value that `by` gives for its outcomes."""
+    checkpoint()
+    chances: Spread[B] = defaultdict(float)
+    for outcome, chance in spread.items():
+        chances[by(outcome)] += chance
+    return chances
+
+
 def mean(spread: Spread[A], value: Callable[[A], float]) -> float:
     checkpoint()
     return sum(chance * value(outcome) for outcome, chance in spread.items())

@@ -83,32 +83,27 @@ class InitiativeReferee(Referee[F]):
             combatant.id not in fight.initiative and combatant.id not in fight.done and self.can_act(fight, combatant)
         )
 
-    def _sharing_a_roll(self, fight: F, combatant: Combatant) -> list[Combatant]:
+    def _sharing_a_roll(self, fight: F, combatant: Combatant) -> Iterable[Combatant]:
         """Those of their squad who have no count yet. Someone whose roll is to be witnessed makes their own."""
         if not combatant.squad or combatant.id in fight.commitments:
             return [combatant]
         squad = (each for each in fight.combatants.values() if each.squad == combatant.squad)
-        return [each for each in squad if each.id not in fight.commitments and self._lacks_initiative(fight, each)]
+        return (each for each in squad if each.id not in fight.commitments and self._lacks_initiative(fight, each))
 
     def unrolled(self, fight: F, who: Id | None = None) -> list[Combatant]:
         """Those who owe initiative: of everyone, or of just this one. A squad's first member owes it for all."""
         if not fight.round:
             return []
-        owing, squads = [], set()
-        asked = fight.combatants if who is None else self._with_their_squad(fight, who)
-        for one in filterfalse(fight.initiative.__contains__, asked):
-            each = fight.combatants[one]
-            if each.out or not self._lacks_initiative(fight, each):
-                continue
-            squad = 0 if each.id in fight.commitments else each.squad
-            if squad not in squads and who in (None, each.id):
+        owing = []
+        asked = fight.combatants if who is None else fight.combatants.keys() & {who}
+        for without_a_count in filterfalse(fight.initiative.__contains__, asked):
+            each = fight.combatants[without_a_count]
+            if not each.out and self._lacks_initiative(fight, each) and self._rolls_for_their_squad(fight, each):
                 owing.append(each)
-            if squad:
-                squads.add(squad)
         return owing
 
-    def _with_their_squad(self, fight: F, who: Id) -> list[Id]:
-        return [each.id for each in self._sharing_a_roll(fight, fight[who])] if who in fight.combatants else []
+    def _rolls_for_their_squad(self, fight: F, combatant: Combatant) -> bool:
+        return next(iter(self._sharing_a_roll(fight, combatant))) is combatant
 
     def slots(self, fight: F) -> dict[Id, tuple[Rank, int]]:
         """A team goes with its slowest member."""
@@ -138,8 +133,7 @@ class InitiativeReferee(Referee[F]):
                 return tuple(highest)
             ranks = {who: self.rank(fight[who], fight.initiative[who]) for who in highest}
         first = min(ranks.values(), default=None)
-        sharing = [who for who, rank in ranks.items() if rank == first]
-        return tuple(sharing if len(sharing) < 2 else filter(set(sharing).__contains__, fight.combatants))
+        return tuple(who for who in fight.combatants if who in ranks and ranks[who] == first)
 
     def _on_the_highest_count(self, fight: F, waiting: Iterable[Id]) -> list[Id]:
         """Of those who can act."""
@@ -156,7 +150,8 @@ class InitiativeReferee(Referee[F]):
     def set_initiative(self, deciding: Deciding[F], who: Id, roll: Rolled) -> None:
         fight = deciding.state
         now = self.slots(fight).get(fight.turn[0]) if fight.turn else None
-        for each in [fight[who]] if roll.source == "witnessed" else self._sharing_a_roll(fight, fight[who]):
+        sharing = [fight[who]] if roll.source == "witnessed" else list(self._sharing_a_roll(fight, fight[who]))
+        for each in sharing:
             initiative, working = self.initiative_from(deciding, each, roll.total)
             missed = now is not None and self.rank(each, initiative) < now[0]
             deciding.emit(

@@ -87,9 +87,9 @@ class Combatant(Sheet, kw_only=True):
     @property
     def takes_turns(self) -> bool:
         """Someone who is helpless only until their own turn starts still has that turn."""
-        if self.out or self.object:
-            return False
-        return not self.effects or not any(each.helpless and each.until != self.id for each in self.effects)
+        if not self.effects:
+            return self.standing
+        return self.standing and not any(each.helpless and each.until != self.id for each in self.effects)
 
     def is_shut_down(self, name: str, group: str = "") -> bool:
         if not self.shut_down:
@@ -199,7 +199,7 @@ class Fight(State, kw_only=True):
         if combatant.out:
             way_back = "`back` brings them in again" if combatant.stated_out else "`set` or `undo` brings them back"
             raise Refusal(f"{combatant.name} is {combatant.out}, and cannot act. {way_back}.")
-        if combatant.effects and combatant.helpless:
+        if combatant.helpless:
             raise Refusal(f"{combatant.name} is helpless ({combatant.helpless}), and cannot act. `clear` lifts that.")
         return combatant
 

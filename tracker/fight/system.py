@@ -26,6 +26,7 @@ from tracker.sheet.stat_blocks import SheetReader
 
 F = TypeVar("F", bound=Fight)
 _PACKAGE = "tracker.systems"
+
 Rank = tuple[int, ...]
 """Sorts first to act first. Those of one rank share a turn."""
 
@@ -254,7 +255,9 @@ def shaken_in_order(deciding: Deciding[F]) -> list[Combatant]:
     """Those whom its events so far may have put out or brought back, in the order of the fight."""
     combatants = deciding.state.combatants
     shaken = combatants.keys() & deciding.shaken
-    return [combatants[who] for who in (filter(shaken.__contains__, combatants) if len(shaken) > 1 else shaken)]
+    if len(shaken) < 2:  # As after most blows, and then a crowd need not be gone through.
+        return [combatants[who] for who in shaken]
+    return [each for who, each in combatants.items() if who in shaken]
 
 
 def emit_knockouts(deciding: Deciding[F], *who: Id) -> None:

@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
-
-import msgspec
 
 from events.refusal import Refusal
 from tracker.engine.decider import Memory
@@ -31,12 +28,8 @@ class Version:
         self._memory: Memory = {}
         self.purses = self.tactician.purses(fight)
 
-    @cached_property
-    def _packed(self) -> bytes:
-        return msgspec.msgpack.encode(self.fight)
-
     def play(self, seed: int, most_rounds: int) -> dict[Measure, int]:
-        fight = msgspec.msgpack.decode(self._packed, type=type(self.fight))
+        fight = self.fight.copy()
         playout, last_round = Playout(fight, self.tactician, seed, self._memory), max(0, fight.round - 1) + most_rounds
         try:
             playout.play(last_round)

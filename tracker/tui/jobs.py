@@ -35,7 +35,8 @@ def stop_if_cancelled() -> None:
 
 def progress_row(share: float | None, seconds: float | None = None) -> Row:
     drawn = bar(share or 0, _WIDTH)
-    done, taken = "" if share is None else f"{share:.0%}", "" if seconds is None else f"{seconds:.0f} s"
+    done = "" if share is None else f"{share:.0%}"
+    taken = "" if seconds is None else f"{seconds:.0f} s"
     figures = f"{', '.join(filter(None, [done, taken]))} · Esc gives up"
     return Row((("Working ", ""), (drawn, "accent"), (f"{'·' * (_WIDTH - len(drawn))} {figures}", "dim")))
 

@@ -50,14 +50,15 @@ def owed_rolls(fight: Fight, *who: Id) -> list[tuple[Pending, Dice]]:
 
 
 @lru_cache(4096)
-def _read(dice: Dice, faces: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...], int]:
-    """The die of each face, the faces, and their total."""
+def _sides_and_total(dice: Dice, faces: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
+    """It refuses faces that these dice cannot show."""
     dice.check_faces(faces)
-    return dice.sides_of(faces), faces, dice.total(faces)
+    return dice.sides_of(faces), dice.total(faces)
 
 
 def rolled(owed: Pending, dice: Dice, faces: Sequence[int], source: Source = "table") -> Rolled:
-    sides, faces, total = _read(dice, tuple(faces))
+    faces = tuple(faces)
+    sides, total = _sides_and_total(dice, faces)
     return Rolled(owed.who, owed.what, source, sides, faces, total)
 
 

@@ -192,5 +192,4 @@ def _roster_changes(writer: Writer, after: Fight) -> list[str]:
     campaign = writer.projection(CAMPAIGN)
     telling = Telling(campaign.decider, campaign.state.copy(), no_dice)
     telling.decide(command)
-    drafts = telling.drafts
-    return [draft.text for draft in drafts if isinstance(draft.event, CharacterSaved)]
+    return [draft.text for draft in telling.drafts if isinstance(draft.event, CharacterSaved)]

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from events.jags import Attack, Resisted
 from events.sheet import Sheet
-from tracker.fight.odds import Spread, checkpoint, mean
+from tracker.fight.odds import Spread, checkpoint, mean, regrouped
 from tracker.fight.state import Combatant
 from tracker.systems.jags import blows, conditions, entries, recurring, saves, sheet, tables
 from tracker.systems.jags.dice import DICE
@@ -72,10 +72,7 @@ def hit_chance(target: Combatant, attack: Attack) -> float:
 
 
 def by_margin(needs: int, outcome: Callable[[int], T]) -> Spread[T]:
-    spread: Spread[T] = defaultdict(float)
-    for roll, chance in sorted(rolls().items()):
-        spread[outcome(needs - roll)] += chance
-    return spread
+    return regrouped(dict(sorted(rolls().items())), lambda roll: outcome(needs - roll))
 
 
 def levels(fight: JagsFight, target: Sheet, attack: Resisted) -> Spread[tuple[str, str]]:

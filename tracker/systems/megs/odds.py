@@ -16,7 +16,7 @@ from events.refusal import Refusal
 from events.sheet import Sheet
 from tracker import limits
 from tracker.fight.display import Panel
-from tracker.fight.odds import A, Spread, chart, checkpoint, combine, mean, percent
+from tracker.fight.odds import Spread, chart, checkpoint, combine, mean, percent, regrouped
 from tracker.prose import when
 from tracker.systems.megs import sheet, team_attack, values
 from tracker.systems.megs.check import Check, barrier_in_the_way, work_out
@@ -86,16 +86,16 @@ def _rollers(fight: MegsFight, action: Action, target: Id | None) -> list[_Rolle
     for who, group in groupby(checks, lambda check: check.effort.who):
         nameless = (check._replace(effort=replace(check.effort, who=0)) for check in group)
         own = tuple((check, _harmless_up_to(fight, action, check, target)) for check in nameless)
-        fell = JAM if who in action.rolls and team_attack.has_jammed(action, who) else action.rolls.get(who)
-        alike[fell, own] += 1
+        rolled = JAM if who in action.rolls and team_attack.has_jammed(action, who) else action.rolls.get(who)
+        alike[rolled, own] += 1
 
     def does(checks: Sequence[tuple[Check, int]], roll: int) -> Done:
         return reduce(Done.plus, (_done(check, roll, rule, harmless) for check, harmless in checks))
 
     rollers = []
-    for (fell, own), number in alike.items():
+    for (rolled, own), number in alike.items():
         effort = own[0][0].effort
-        dice = rolls(effort.stop_at, effort.use.jams_at) if fell is None else {fell: 1.0}
+        dice = rolls(effort.stop_at, effort.use.jams_at) if rolled is None else {rolled: 1.0}
         rollers.append(_Rollers(number, dice, partial(does, own)))
     return rollers
 
@@ -112,15 +112,6 @@ def _done(check: Check, roll: int, rule: str, harmless_up_to: int) -> Done:
     raps = check.outcome(roll, rule).raps
     harm = raps if raps > harmless_up_to else 0
     return Done(roll >= check.needs, raps, tuple(harm if type == check.effort.type else 0 for type in sheet.TYPES))
-
-
-def _alone(rollers: _Rollers) -> Spread[Done]:
-    """For one of them."""
-    outcomes: Spread[Done] = defaultdict(float)
-    for roll, chance in rollers.dice.items():
-        checkpoint()
-        outcomes[rollers.does(roll)] += chance
-    return outcomes
 
 
 def _sharing_the_best(team: Sequence[_Rollers]) -> Spread[Done]:
@@ -157,7 +148,10 @@ def parts_of(fight: MegsFight, action: Action, target: Id | None) -> list[Spread
     team = _rollers(fight, action, target)
     if team_attack.shares_best(fight, action):
         return [_sharing_the_best(team)]
-    return [part for rollers in team for part in [_alone(rollers)] * rollers.number]
+    parts = []
+    for rollers in team:
+        parts += [regrouped(rollers.dice, rollers.does)] * rollers.number
+    return parts
 
 
 class Summary(NamedTuple):
@@ -183,7 +177,8 @@ def _knock_out_chance(target: Sheet, parts: Sequence[Spread[Done]]) -> float:
     enough = [limits.NUMBER if left is None else max(left, 1) for left in lefts]
     still_up: Spread[tuple[int, ...]] = {Done().damage: 1.0}
     for part in parts:
-        after = combine(still_up, _only(part, lambda done: done.damage), lambda one, other: tuple(map(add, one, other)))
+        dealt = regrouped(part, lambda done: done.damage)
+        after = combine(still_up, dealt, lambda one, other: tuple(map(add, one, other)))
         still_up = {damage: chance for damage, chance in after.items() if all(map(lt, damage, enough))}
     return 1 - sum(still_up.values())
 
@@ -192,18 +187,13 @@ def _raps(parts: Sequence[Spread[Done]]) -> Spread[int]:
     """For a chart."""
     total: Spread[int] = {0: 1.0}
     for part in parts:
-        own = {
-            raps: chance for raps, chance in _only(part, lambda done: done.raps).items() if chance > _TOO_RARE_TO_CHART
-        }
-        total = {raps: chance for raps, chance in combine(total, own, add).items() if chance > _TOO_RARE_TO_CHART}
+        own = _without_the_rarest(regrouped(part, lambda done: done.raps))
+        total = _without_the_rarest(combine(total, own, add))
     return total
 
 
-def _only(spread: Spread[Done], aspect: Callable[[Done], A]) -> Spread[A]:
-    chances: Spread[A] = defaultdict(float)
-    for done, chance in spread.items():
-        chances[aspect(done)] += chance
-    return chances
+def _without_the_rarest(spread: Spread[int]) -> Spread[int]:
+    return {raps: chance for raps, chance in spread.items() if chance > _TOO_RARE_TO_CHART}
 
 
 def _alternatives(action: Action) -> Iterator[tuple[str, Action]]:
