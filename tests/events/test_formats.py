@@ -182,6 +182,28 @@ def test_old_fights_play_on_with_undo_and_amend(path, shell, system):
     assert "The receipt holds" in said and CORRECTED_SINCE_0001 in said
 
 
+@pytest.mark.parametrize("system", PLAYERS)
+def test_an_old_fight_verifies_wherever_this_release_takes_it_up(path, tmp_path, system):
+    """An attack that the first release declared says less than one of today's, and its roll goes by what it says."""
+    unpacked("random-0001", path)
+    with Log(path) as old:
+        records, fight = list(old.chained()), Timeline(old).campaign().fights[f"{system} 0"]
+    cuts, amending = [], False
+    for record in (each for each in records if each.fight == fight):
+        if record.command == record.seq and not amending:
+            cuts.append(record.seq)
+        amending = record.type == "rewound" or (amending and record.type != "amended")
+    for cut in cuts[10::4][:12]:
+        with Log(tmp_path / f"{cut}.db", "write") as log:
+            log.execute("PRAGMA synchronous = OFF")
+            with log.writing():
+                log.insert(records[: cut - 1])
+            player = PLAYERS[system](Table(log), cut)
+            for _ in range(12):
+                player.step()
+            assert verify(log).tip == log.tip() and log.tip().seq >= cut
+
+
 @pytest.mark.parametrize(
     ("fight", "rolls", "dp", "condition"),
     [

@@ -18,12 +18,19 @@ from tracker.engine.decider import Memory, Remembering
 from tracker.history.jumps import redo_jump, undo_jump
 from tracker.history.snapshots import InMemory
 from tracker.history.timeline import Projection, Timeline
-from tracker.history.upcast import as_told_in_0001, close_commitments_as_in_0001, stored_command, upcast_event
+from tracker.history.upcast import (
+    as_told_in_0001,
+    close_commitments_as_in_0001,
+    stored_command,
+    stored_evolvers,
+    upcast_event,
+)
 from tracker.history.voids import void_test
 from tracker.prose import when
 
 _EDITS = (Added, Edited, CaughtUp, RosterEdited, SettingChanged)
 """These change a sheet or a setting, so what was remembered before them no longer holds."""
+_ANOTHER_RESULT = "the rules give another result."
 
 
 class Fault(NamedTuple):
@@ -70,13 +77,10 @@ def _first_fault(
                 if not _is_sound_jump(timeline, projection, timeline.log.record(seqs[0]), first, events):
                     return Fault(seqs[0], "no command caused it.")
                 projection = None
-            elif not (fault := _difference(projection, first, events, seqs, memory)):
-                timeline.snapshot_if_due(projection, seqs[-1], len(seqs))
-            elif 0 < first.rules < projection.decider.version:
-                found.corrected.append(fault.seq)
-                projection = None  # What was played stands, so the state comes from the stored events again.
-            else:
+            elif fault := _check_command(projection, first, events, seqs, memory, found):
                 return fault
+            else:
+                timeline.snapshot_if_due(projection, seqs[-1], len(seqs))
         except Unusable:
             raise
         except (Refusal, LookupError, AttributeError, TypeError, ValueError) as error:
@@ -110,41 +114,66 @@ def _is_sound_jump(
     return False
 
 
+class _Differs(Exception):
+    """The rules emit an event that is not the next one stored."""
+
+
 class _Comparing(Remembering[Any]):
-    """Compares each event as it is emitted, since an old one is upcast with the state just before it."""
+    """Takes in the stored events, one for each that the rules emit, for as long as the two are the same.
+
+    So the state is always what play had. An old event says less than today's, and later commands went by the old one.
+    """
 
     def __init__(self, projection: Projection[Any], stored: list[Event], rules: int, memory: Memory) -> None:
         super().__init__(projection.decider, projection.state, dice.StoredDice(stored), memory)
         self.stored, self.rules = stored, rules
-        self.matching = 0
-        """How many events have been the same as those stored, from the first on."""
 
     def emit(self, event: Event) -> None:
-        if self.matching == len(self.events) < len(self.stored):
-            self.matching += self._is_as_stored(event, self.stored[self.matching])
+        try:
+            stored = upcast_event(self.state, self.stored[len(self.events)])
+        except LookupError as error:  # There is no more, or it is about something that this state does not have.
+            raise _Differs from error
+        if stored != (as_told_in_0001(event) if self.rules == 1 else event):
+            raise _Differs
         if isinstance(event, _EDITS):
             self.memory.clear()
-        super().emit(event)
+        super().emit(stored)
 
-    def _is_as_stored(self, event: Event, stored: Event) -> bool:
-        try:
-            return upcast_event(self.state, stored) == (as_told_in_0001(event) if self.rules == 1 else event)
-        except LookupError:  # The stored event is about something that this state does not have.
-            return False
+    def take_in_the_rest(self) -> None:
+        """What was played stands, though the rules have changed."""
+        stored_evolvers(self.decider).fold(self.state, self.stored[len(self.events) :])
+        self.memory.clear()
 
 
-def _difference(
-    projection: Projection[Any], commanded: Commanded, stored: list[Event], seqs: Sequence[int], memory: Memory
-) -> Fault | None:
-    """Decide a command again, which moves `projection` on. `seqs` number its heading, then the `stored` events."""
-    close_commitments_as_in_0001(projection.state, commanded, stored)
-    deciding = _Comparing(projection, stored, commanded.rules, memory)
-    newer = when(commanded.rules > projection.decider.version, " It claims the rules of a newer Roundbook.")
+def _difference(deciding: _Comparing, commanded: Commanded, seqs: Sequence[int]) -> Fault | None:
+    """Decides a command again. `seqs` number its heading, and then its events."""
+    close_commitments_as_in_0001(deciding.state, commanded, deciding.stored)
     try:
-        deciding.decide(stored_command(projection.decider, projection.state, commanded))
+        deciding.decide(stored_command(deciding.decider, deciding.state, commanded))
     except Refusal as refusal:
-        return Fault(seqs[0], f"its command is refused. {refusal}{newer}")
-    if deciding.matching == len(deciding.events) == len(stored):
+        return Fault(seqs[0], f"its command is refused. {refusal}")
+    except _Differs:
+        unmatched = seqs[1 + len(deciding.events) :]
+        return Fault(unmatched[0] if unmatched else seqs[0], _ANOTHER_RESULT)
+    return Fault(seqs[0], _ANOTHER_RESULT) if len(deciding.events) < len(deciding.stored) else None
+
+
+def _check_command(
+    projection: Projection[Any],
+    commanded: Commanded,
+    stored: list[Event],
+    seqs: Sequence[int],
+    memory: Memory,
+    found: Rechecked,
+) -> Fault | None:
+    """Moves `projection` on past the command."""
+    deciding, todays_rules = _Comparing(projection, stored, commanded.rules, memory), projection.decider.version
+    if not (fault := _difference(deciding, commanded, seqs)):
         return None
-    one_differs = deciding.matching < min(len(deciding.events), len(stored))
-    return Fault(seqs[1 + deciding.matching if one_differs else 0], f"the rules give another result.{newer}")
+    if 0 < commanded.rules < todays_rules:
+        found.corrected.append(fault.seq)
+        deciding.take_in_the_rest()
+        return None
+    return Fault(
+        fault.seq, fault.why + when(commanded.rules > todays_rules, " It claims the rules of a newer Roundbook.")
+    )
