@@ -90,9 +90,12 @@ class Record(NamedTuple):
     def headline(self) -> str:
         return self.text.partition("\n")[0]
 
+    @property
+    def seal(self) -> str:
+        return seal(self.salt, self.type, self.names, self.text, self.body)
+
     def for_players(self) -> PublicRecord:
-        sealed = seal(self.salt, self.type, self.names, self.text, self.body)
-        return PublicRecord(self.seq, self.at, self.fight, self.round, self.command, self.public, sealed, self.hash)
+        return PublicRecord(self.seq, self.at, self.fight, self.round, self.command, self.public, self.seal, self.hash)
 
 
 class Tip(NamedTuple):
@@ -101,12 +104,12 @@ class Tip(NamedTuple):
     seq: int = 0
     hash: str = "0" * 64
 
-    def extended(self, record: PublicRecord) -> "Tip":
+    def extended(self, record: Record | PublicRecord) -> "Tip":
         """The tip after `record`, which has to be the next link."""
         if record.seq != self.seq + 1:
             raise Corrupt(f"Event #{self.seq + 1} is missing or out of place: #{record.seq} is there instead.")
-        all_but_its_hash = record[:-1]
-        if record.hash != link(self.hash, *all_but_its_hash):
+        public_fields = record[:6]
+        if record.hash != link(self.hash, *public_fields, record.seal):
             raise Corrupt(f"Event #{record.seq} is not as it was written: its hash does not match.")
         return Tip(record.seq, record.hash)
 

@@ -71,7 +71,7 @@ class Reader:
         for self.line, text in self._lines:  # noqa: B020
             try:
                 record = shape._make(msgspec.structs.astuple(decoder.decode(text)))
-                tip = tip.extended(record.for_players() if isinstance(record, Record) else record)
+                tip = tip.extended(record)
             except (ValueError, RecursionError) as error:
                 raise self._fault(f"event #{tip.seq + 1} cannot be read ({str(error)[:120]!a}).") from error
             except Corrupt as error:

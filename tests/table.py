@@ -24,8 +24,6 @@ def seeded(seed):
 
 
 class NoSnapshots:
-    interval = 128
-
     def last(self, *_):
         return None
 

@@ -167,7 +167,7 @@ class Log(CampaignFile):
         for row in self.everything():
             if isinstance(row, Unreadable):
                 raise Corrupt(f"Event #{row.seq} cannot be read: its page of {self.path} is damaged.") from row.damage
-            tip = tip.extended(row.for_players())
+            tip = tip.extended(row)
             yield row
 
     @contextmanager
@@ -206,7 +206,7 @@ class Log(CampaignFile):
             records = [Record._make(row[:-1]) for row in rows]
             for record, (*_, previous) in zip(records, rows, strict=True):
                 try:
-                    Tip(record.seq - 1, previous or Tip().hash).extended(record.for_players())
+                    Tip(record.seq - 1, previous or Tip().hash).extended(record)
                 except Corrupt as error:
                     raise Corrupt(damage_report(self.path, f"event #{record.seq} is not as it was written")) from error
             yield records[-1].seq, codec.decode_all(record.body for record in records)

@@ -13,13 +13,10 @@ from tracker.engine.state import State
 from tracker.version import __version__
 
 INTERVAL = 128
-"""Events between two stored snapshots."""
+"""The fewest events between two snapshots."""
 
 
 class Snapshots(Protocol):
-    interval: int
-    """The fewest events between two."""
-
     def last(self, stream: int, first: int, last: int, kind: type[S]) -> tuple[int, S] | None:
         """The latest sound one in that span, with the event that it follows."""
 
@@ -39,8 +36,6 @@ def _checksum(kind: type[State], stream: int, event_hash: str, packed: bytes) ->
 
 class Stored:
     """In the campaign file. One of another release, shape of state or history is passed over, as is a damaged one."""
-
-    interval = INTERVAL
 
     def __init__(self, log: Log) -> None:
         self.log = log
@@ -66,8 +61,6 @@ class Stored:
 
 class InMemory:
     """Only what this process folded itself, for one stream at a time: all that `verify` will trust."""
-
-    interval = INTERVAL // 4
 
     def __init__(self) -> None:
         self._stream = -1
