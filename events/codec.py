@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
+from typing import Any
 
 import msgspec
 
@@ -19,25 +20,30 @@ TYPES: dict[str, type[Event]] = {
 }
 
 _encoder = msgspec.json.Encoder()
-_decoder: msgspec.json.Decoder[list[Event]] = msgspec.json.Decoder(list[reduce(or_, TYPES.values())])  # type: ignore[misc]
+_ANY_EVENT: Any = reduce(or_, TYPES.values())
+_one: msgspec.json.Decoder[Event] = msgspec.json.Decoder(_ANY_EVENT)
+_many: msgspec.json.Decoder[list[Event]] = msgspec.json.Decoder(list[_ANY_EVENT])
+_UNREADABLE = (msgspec.DecodeError, TypeError, RecursionError)
 
 
 def encode(event: Event) -> str:
     return _encoder.encode(event).decode()
 
 
+def decode(body: str) -> Event:
+    try:
+        return _one.decode(body)
+    except _UNREADABLE as error:
+        raise _corrupt(error) from error
+
+
 def decode_all(bodies: Iterable[str]) -> list[Event]:
     """Decode many bodies in one call, which is much faster than one call each."""
     try:
-        return _decoder.decode(f"[{','.join(bodies)}]")
-    except (msgspec.DecodeError, TypeError, RecursionError) as error:
-        raise Corrupt(
-            f"An event cannot be read ({error}). It is damaged, or from a newer Roundbook; `verify` names it."
-        ) from error
+        return _many.decode(f"[{','.join(bodies)}]")
+    except _UNREADABLE as error:
+        raise _corrupt(error) from error
 
 
-def decode(body: str) -> Event:
-    events = decode_all([body])
-    if len(events) != 1:
-        raise Corrupt("An event's body does not hold one event; `verify` names it.")
-    return events[0]
+def _corrupt(error: Exception) -> Corrupt:
+    return Corrupt(f"An event cannot be read ({error}). It is damaged, or from a newer Roundbook; `verify` names it.")

@@ -8,6 +8,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 if TYPE_CHECKING:
@@ -80,9 +81,8 @@ class Jobs(Generic[J, R]):
 
 
 @contextmanager
-def shared(helpers: int, work: Callable[[J], R]) -> Iterator[Jobs[J, R]]:
-    """Starts that many helpers, which call `work`, and ends them afterwards.
-
+def shared(helpers: int, work: Callable[[J], R] | str) -> Iterator[Jobs[J, R]]:
+    """Starts that many helpers, which call `work`, and ends them afterwards. It may be named, as module:function.
     A `multiprocessing.Pool` hangs as it ends if a worker has died, and an executor cannot end a job that is running.
     """
     pickled = pickle.dumps(work) if helpers else b""
@@ -113,6 +113,8 @@ def _serve(main: "Connection", pickled_work: bytes) -> None:
     gc.disable()  # Unpickling imports, as `cli/main.py` does.
     with suppress(Exception):
         work = pickle.loads(pickled_work)
+        if isinstance(work, str):
+            work = resolve_name(work)
         start_collecting()
         while True:
             main.send(work(main.recv()))

@@ -1,11 +1,11 @@
 """The append-only log in a campaign file."""
 
+import itertools
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
-from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -195,8 +195,8 @@ class Log(CampaignFile):
 
     def commands(self, fight: int, last: int) -> Iterator[tuple[tuple[int, ...], list[Event]]]:
         """A fight's events, one command at a time, with their numbers."""
-        rows = (row for page in self._pages(statements.COMMANDS, fight, 0, last, PAGE) for row in page)
-        for _, of_one_command in groupby(rows, itemgetter(1)):
+        rows = itertools.chain.from_iterable(self._pages(statements.COMMANDS, fight, 0, last, PAGE))
+        for _, of_one_command in itertools.groupby(rows, itemgetter(1)):
             seqs, _, bodies = zip(*of_one_command, strict=True)
             yield seqs, codec.decode_all(bodies)
 

@@ -135,7 +135,7 @@ def test_helpers_find_what_one_process_does(sample, shell, monkeypatch):
     """This process is held back until a helper has returned a stream, so that both kinds of result are among them."""
     alone = shell("verify").out
     shell("export", "-o", "log.jsonl")
-    monkeypatch.setattr("tracker.audit.verify._EVENTS_WORTH_HELPERS", 0)
+    monkeypatch.setattr("tracker.audit.helpers._EVENTS_WORTH_HELPERS", 0)
     monkeypatch.setattr("tracker.cores.spare_cores", lambda: 1)
     helped, results = [], Jobs.results
 

@@ -1,10 +1,8 @@
 """Decides a stream's stored commands again, and compares the results with what was stored."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from events.base import Event
 from events.chain import Record
@@ -13,6 +11,7 @@ from events.history import Amended, Commanded, Redone, Rewound, Undone
 from events.refusal import Refusal
 from events.store.faults import Unusable
 from events.store.log import Log
+from tracker.audit.helpers import Fault, Rechecked, Stream
 from tracker.engine import dice
 from tracker.engine.decider import Memory, Remembering
 from tracker.history.jumps import redo_jump, undo_jump
@@ -33,26 +32,10 @@ _EDITS = (Added, Edited, CaughtUp, RosterEdited, SettingChanged)
 _ANOTHER_RESULT = "the rules give another result."
 
 
-class Fault(NamedTuple):
-    seq: int
-    why: str
-
-
-@dataclass
-class Rechecked:
-    """What a stream came to."""
-
-    events: int = 0
-    commands: int = 0
-    corrected: list[int] = field(default_factory=list)
-    fault: Fault | None = None
-    """The first."""
-
-
-def recheck(log: Log, last: int, advance: Callable[[int], None], stream: int) -> Rechecked:
-    """Up to event `last`. `advance` is told how many more events have been gone through."""
+def recheck(log: Log, advance: Callable[[int], None], stream: Stream) -> Rechecked:
+    """`advance` is told how many more events have been gone through."""
     found = Rechecked()
-    found.fault = _first_fault(Timeline(log, InMemory()), stream, last, found, advance)
+    found.fault = _first_fault(Timeline(log, InMemory()), stream.id, stream.last, found, advance)
     return found
 
 
@@ -60,9 +43,9 @@ _opened = cache(Log)
 """A helper keeps its file open until it is ended."""
 
 
-def recheck_file(path: Path, last: int, stream: int) -> Rechecked:
+def recheck_file(stream: Stream) -> Rechecked:
     """For a helper."""
-    return recheck(_opened(path), last, lambda _: None, stream)
+    return recheck(_opened(stream.path), lambda _: None, stream)
 
 
 def _first_fault(
@@ -133,7 +116,7 @@ class _Comparing(Remembering[Any]):
             stored = upcast_event(self.state, self.stored[len(self.events)])
         except LookupError as error:  # There is no more, or it is about something that this state does not have.
             raise _Differs from error
-        if stored != (as_told_in_0001(event) if self.rules == 1 else event):
+        if stored != event and not (self.rules == 1 and stored == as_told_in_0001(event)):
             raise _Differs
         if isinstance(event, _EDITS):
             self.memory.clear()

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from datetime import datetime
 
-from events.base import tag_of
 from events.chain import PublicRecord, Receipt, Record, Tip
+from events.codec import TYPES, decode
 from events.refusal import Corrupt
 from tracker import prose
 from tracker.audit.commitments import Commitments
@@ -43,7 +43,7 @@ class RowChecks:
 
 def _check_form(record: Record) -> None:
     try:
-        fits = tag_of(type(record.event)) == record.type and datetime.fromisoformat(record.at).year > 1
+        fits = type(decode(record.body)) is TYPES.get(record.type) and datetime.fromisoformat(record.at).year > 1
     except (Corrupt, ValueError):
         fits = False
     if not fits:

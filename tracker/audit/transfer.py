@@ -14,9 +14,10 @@ from events.store.file import Progress
 from events.store.filter import Filter
 from events.store.log import Log
 from events.store.schema import has_a_journal
+from tracker.audit import helpers
 from tracker.audit.findings import Findings
 from tracker.audit.row_checks import RowChecks
-from tracker.audit.verify import check_decisions, streams_to_recheck
+from tracker.audit.verify import check_decisions
 from tracker.history.timeline import Timeline
 from tracker.prose import counted
 
@@ -64,11 +65,12 @@ def _staged(reader: export.Reader, rows: RowChecks, progress: Progress) -> Itera
     """The export as a campaign of its own, verified."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "staged.db")
-        with streams_to_recheck(path, reader.header.events) as streams, Log(path, "write", progress) as log:
+        with helpers.for_events(reader.header.events) as streams, Log(path, "write", progress) as log:
+            log.execute("PRAGMA synchronous = OFF")  # After a crash, nobody reads this file.
             with log.writing():
                 log.insert(cast(Iterator[Record], _checked(reader, rows, progress)))
             found = rows.findings()
-            streams.add(rows.stream_sizes)
+            streams.add(helpers.Stream(path, each, found.tip.seq) for each in rows.stream_sizes)
             check_decisions(log, found, streams)
             yield log, found
 

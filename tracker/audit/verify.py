@@ -1,47 +1,41 @@
 """Checks the record: its chain, its receipts, its witnessed rolls, and every decision in it."""
 
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from events.chain import Receipt
 from events.refusal import Corrupt
 from events.store.log import Log
-from tracker import cores
+from tracker.audit import helpers
 from tracker.audit.findings import Findings
-from tracker.audit.recheck import Fault, Rechecked, recheck, recheck_file
+from tracker.audit.helpers import Fault, Stream, Streams
+from tracker.audit.recheck import recheck
 from tracker.audit.row_checks import RowChecks
-
-_EVENTS_WORTH_HELPERS = 20_000
-"""Fewer are checked before a helper has started."""
-Streams = cores.Jobs[int, Rechecked]
-
-
-def streams_to_recheck(path: Path, events: int) -> AbstractContextManager[Streams]:
-    """For deciding again all that a file with that many events holds."""
-    helpers = 0 if events < _EVENTS_WORTH_HELPERS else cores.spare_cores()
-    return cores.shared(helpers, partial(recheck_file, path, events))
 
 
 def verify(log: Log, receipt: Receipt | None = None) -> Findings:
     """Raises `Corrupt` for the first bad event. It uses no stored snapshot, and no index before checking it."""
-    rows, count = RowChecks(receipt), None
+    with helpers.for_campaign(log.path) as streams:
+        return verify_with(streams, log, receipt)
+
+
+def verify_with(streams: Streams, log: Log, receipt: Receipt | None) -> Findings:
+    """For a caller that has started the helpers."""
+    rows, count = RowChecks(receipt), 0
     with suppress(Corrupt):  # Reading every row names the first that is damaged.
         count = log.tip().seq
-    with streams_to_recheck(log.path, count or 0) as streams:
-        is_sound = log.is_sound()
-        for record in islice(log.chained(), count if is_sound else None):  # Another terminal may be adding more.
-            if is_sound and record.fight not in rows.stream_sizes:
-                streams.add([record.fight])
-            rows.take(record)
-            log.progress(record.seq, 2 * (count or 0))
-        found = rows.findings()
-        if not is_sound:
-            found.repaired = log.repair_indexes()
-            streams = Streams(())  # The helpers were told a last event that the damage may have hidden.
-            streams.add(rows.stream_sizes)
-        check_decisions(log, found, streams)
+    is_sound = log.is_sound()
+    for record in islice(log.chained(), count if is_sound else None):
+        if is_sound and record.fight not in rows.stream_sizes:
+            streams.add([Stream(log.path, record.fight, count)])
+        rows.take(record)
+        log.progress(record.seq, 2 * count)
+    found = rows.findings()
+    if not is_sound:
+        found.repaired = log.repair_indexes()
+        streams.add(Stream(log.path, each, found.tip.seq) for each in rows.stream_sizes)
+    check_decisions(log, found, streams)
     return found
 
 
@@ -56,7 +50,7 @@ def check_decisions(log: Log, found: Findings, streams: Streams) -> None:
         log.progress(last + finished + under_way, 2 * last)
 
     faults: list[Fault] = []
-    for stream in streams.results(partial(recheck, log, last, advance)):
+    for stream in streams.results(partial(recheck, log, advance)):
         finished, under_way = finished + stream.events, 0
         found.commands += stream.commands
         found.corrected += stream.corrected

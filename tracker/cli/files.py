@@ -3,12 +3,16 @@
 import sys
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tracker.cli.common import Output, Players, campaign_path, opened, subcommand, working
 from tracker.cli.progress import BAR
+
+if TYPE_CHECKING:
+    from events.chain import Receipt
+    from tracker.audit.findings import Findings
 
 app = typer.Typer()
 
@@ -23,20 +27,31 @@ def verify(
 ) -> None:
     """Check the record, and name the first bad event."""
     from events.chain import Receipt
-    from events.store.log import Log
-    from tracker.audit import transfer
-    from tracker.audit.verify import verify
-    from tracker.cli import console
 
     kept = None if receipt is None else Receipt.read(receipt)
-    with working("Verifying"):
-        if export:
-            with console.source(export) as file:
-                findings = transfer.verify_export(file, kept, BAR)
-        else:
-            with Log(campaign_path(context), "read", BAR) as log:
-                findings = verify(log, kept)
+    findings = _verify_export(export, kept) if export else _verify_campaign(campaign_path(context), kept)
+    from tracker.cli import console
+
     console.say(findings.lines())
+
+
+def _verify_export(export: Path, receipt: "Receipt | None") -> "Findings":
+    from tracker.audit import transfer
+    from tracker.cli import console
+
+    with working("Verifying"), console.source(export) as file:
+        return transfer.verify_export(file, receipt, BAR)
+
+
+def _verify_campaign(path: Path, receipt: "Receipt | None") -> "Findings":
+    from tracker.audit import helpers
+
+    with helpers.for_campaign(path) as streams:  # Before the slow imports, which they have to make too.
+        from events.store.log import Log
+        from tracker.audit.verify import verify_with
+
+        with working("Verifying"), Log(path, "read", BAR) as log:
+            return verify_with(streams, log, receipt)
 
 
 @subcommand(app, "receipt")

@@ -89,7 +89,7 @@ class Timeline:
     def snapshot_if_due(self, projection: Projection[Any], seq: int, new_events: int) -> None:
         """`projection` has taken in that many more events, and now stands just after event `seq`."""
         projection.unsaved += new_events
-        is_due = projection.unsaved >= max(INTERVAL, projection.state.sheet_count)
+        is_due = projection.unsaved >= INTERVAL and projection.unsaved >= projection.state.sheet_count
         if is_due and self.snapshots.keep(projection.stream, seq, projection.state):
             projection.unsaved = 0
 
