@@ -8,6 +8,8 @@ import re
 from hashlib import sha256
 from typing import NamedTuple, Self
 
+from msgspec import Struct
+
 from events.base import Event, Kind
 from events.codec import TYPES, decode
 from events.refusal import Corrupt, Refusal
@@ -98,7 +100,7 @@ class Record(NamedTuple):
         return PublicRecord(self.seq, self.at, self.fight, self.round, self.command, self.public, self.seal, self.hash)
 
 
-class Tip(NamedTuple):
+class Tip(Struct, frozen=True, array_like=True):
     """The end of a chain."""
 
     seq: int = 0

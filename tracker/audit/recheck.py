@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from events.base import Event
-from events.chain import Record
 from events.fight import Added, CaughtUp, Edited, RosterEdited, SettingChanged
 from events.history import Amended, Commanded, Redone, Rewound, Undone
 from events.refusal import Refusal
@@ -27,7 +26,7 @@ from tracker.history.upcast import (
 from tracker.history.voids import void_test
 from tracker.prose import when
 
-_EDITS = (Added, Edited, CaughtUp, RosterEdited, SettingChanged)
+_EDITS = {Added, Edited, CaughtUp, RosterEdited, SettingChanged}
 """These change a sheet or a setting, so what was remembered before them no longer holds."""
 _ANOTHER_RESULT = "the rules give another result."
 
@@ -57,7 +56,7 @@ def _first_fault(
             if not projection:
                 projection, memory = timeline.projection(stream, seqs[0] - 1), {}
             if not isinstance(first, Commanded):
-                if not _is_sound_jump(timeline, projection, timeline.log.record(seqs[0]), first, events):
+                if not _is_sound_jump(timeline, projection, seqs[0], first, events):
                     return Fault(seqs[0], "no command caused it.")
                 projection = None
             elif fault := _check_command(projection, first, events, seqs, memory, found):
@@ -76,10 +75,7 @@ def _first_fault(
     return Fault(amending, "its amendment is never finished.") if amending else None
 
 
-def _is_sound_jump(
-    timeline: Timeline, projection: Projection[Any], record: Record, jump: Event, rest: list[Event]
-) -> bool:
-    seq = record.seq
+def _is_sound_jump(timeline: Timeline, projection: Projection[Any], seq: int, jump: Event, rest: list[Event]) -> bool:
     match jump, rest:
         case Undone(), []:
             return jump == undo_jump(timeline, projection.stream, seq - 1, projection.state)
@@ -93,7 +89,7 @@ def _is_sound_jump(
             )
             return heads_a_command and not void_test(timeline, seq - 1)(amended)
         case Amended(), []:
-            return timeline.log.record(record.command).is_a(Rewound)
+            return timeline.log.record(timeline.log.record(seq).command).is_a(Rewound)
     return False
 
 
@@ -118,7 +114,7 @@ class _Comparing(Remembering[Any]):
             raise _Differs from error
         if stored != event and not (self.rules == 1 and stored == as_told_in_0001(event)):
             raise _Differs
-        if isinstance(event, _EDITS):
+        if type(event) in _EDITS:
             self.memory.clear()
         super().emit(stored)
 

@@ -1,7 +1,6 @@
 """Saved projections, so that no rebuild folds more than a few events. Any of them may be lost."""
 
 import zlib
-from bisect import bisect_right
 from functools import cache
 from typing import Protocol
 
@@ -14,6 +13,8 @@ from tracker.version import __version__
 
 INTERVAL = 128
 """The fewest events between two snapshots."""
+_MOST_IN_MEMORY = 32
+"""An undo seldom goes further back. One that does is folded from the start."""
 
 
 class Snapshots(Protocol):
@@ -60,23 +61,22 @@ class Stored:
 
 
 class InMemory:
-    """Only what this process folded itself, for one stream at a time: all that `verify` will trust."""
+    """The latest few that this process folded itself, of one stream: all that `verify` will trust."""
 
     def __init__(self) -> None:
+        self._packed: dict[int, bytes] = {}
         self._stream = -1
-        self._seqs: list[int] = []
-        self._packed: list[bytes] = []
 
     def last(self, stream: int, first: int, last: int, kind: type[S]) -> tuple[int, S] | None:
-        at = bisect_right(self._seqs, last) - 1
-        if stream != self._stream or at < 0 or self._seqs[at] < first:
+        seq = max((each for each in self._packed if first <= each <= last), default=None)
+        if stream != self._stream or seq is None:
             return None
-        return self._seqs[at], msgspec.msgpack.decode(zlib.decompress(self._packed[at]), type=kind)
+        return seq, msgspec.msgpack.decode(self._packed[seq], type=kind)
 
     def keep(self, stream: int, seq: int, state: State) -> bool:
         if stream != self._stream:
-            self._stream, self._seqs, self._packed = stream, [], []
-        at = bisect_right(self._seqs, seq)
-        self._seqs.insert(at, seq)
-        self._packed.insert(at, zlib.compress(msgspec.msgpack.encode(state), 1))
+            self._stream, self._packed = stream, {}
+        if len(self._packed) == _MOST_IN_MEMORY:
+            del self._packed[next(iter(self._packed))]
+        self._packed[seq] = msgspec.msgpack.encode(state)
         return True

@@ -114,21 +114,13 @@ def as_text(sheet: Sheet, fields: Fields) -> dict[str, str]:
     """All that a sheet says, as `with_edits` would read it."""
     values = {"name": sheet.name, "side": sheet.side, "npc": {True: "yes", False: "no", None: ""}[sheet.npc]}
     values |= {flag: "yes" for flag in FLAGS if getattr(sheet, flag)}
-    for key, field in fields.items():
-        if isinstance(field, Stat) and key in sheet.stats:
-            values[key] = field.show(sheet.stats[key])
-        elif isinstance(field, Abilities):
-            values[key] = field.write(sheet.abilities_of(field.kind))
-        elif isinstance(field, Counters):
-            values[key] = counters.write(sheet)
-        elif isinstance(field, Lasting):
-            values[key] = lasting.write(sheet)
-        elif key in sheet.texts:
-            values[key] = sheet.texts[key]
+    values |= {key: field.written(sheet) for key, field in fields.items()}
     return {key: value for key, value in values.items() if value}
 
 
 def changes_between(old: Sheet, new: Sheet, fields: Fields) -> tuple[Change, ...]:
+    if old.abilities == new.abilities:  # They take the longest to write out, and seldom change.
+        fields = {key: field for key, field in fields.items() if not isinstance(field, Abilities)}
     was, now = as_text(old, fields), as_text(new, fields)
     return tuple(Change(key, was.get(key, ""), now.get(key, "")) for key in was | now if was.get(key) != now.get(key))
 

@@ -44,6 +44,9 @@ class Stat(Struct, frozen=True, eq=False):
     def show(self, value: int) -> str:
         return self.words[value] if self.words else str(value)
 
+    def written(self, sheet: Sheet) -> str:
+        return self.show(sheet.stats[self.key]) if self.key in sheet.stats else ""
+
     def clamp(self, value: int) -> int:
         return max(self.least, min(value, len(self.words) - 1 if self.words else self.most))
 
@@ -56,6 +59,9 @@ class Text(Struct, frozen=True, eq=False):
     tidy: Callable[[str], str] = str.strip
     longest: int = limits.LINE
 
+    def written(self, sheet: Sheet) -> str:
+        return sheet.texts.get(self.key, "")
+
 
 class Abilities(Struct, frozen=True, eq=False):
     """A sheet's abilities of one kind, which are typed and shown as one text."""
@@ -67,6 +73,9 @@ class Abilities(Struct, frozen=True, eq=False):
     """Refuses what cannot be read."""
     write: Callable[[Sequence[Ability]], str]
 
+    def written(self, sheet: Sheet) -> str:
+        return self.write(sheet.abilities_of(self.kind))
+
 
 class Counters(Struct, frozen=True, eq=False):
     """All of a sheet's counters, which are typed and shown as one text."""
@@ -74,12 +83,18 @@ class Counters(Struct, frozen=True, eq=False):
     key: str = counters.KEY
     help: str = "the GM's own, such as arrows 12, XP 4; `track` changes one"
 
+    def written(self, sheet: Sheet) -> str:
+        return counters.write(sheet)
+
 
 class Lasting(Struct, frozen=True, eq=False):
     """The effects that someone brings into a fight, and takes away from it."""
 
     key: str = lasting.KEY
     help: str = "effects that outlast a fight, with ; between two"
+
+    def written(self, sheet: Sheet) -> str:
+        return lasting.write(sheet)
 
 
 Field = Stat | Text | Abilities | Counters | Lasting

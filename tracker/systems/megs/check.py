@@ -77,7 +77,7 @@ def work_out(fight: MegsFight, action: Action, efforts: Iterable[Effort] | None 
 
     def opposing(effort: Effort, targets: tuple[Id, ...], value: Value) -> Rating:
         defences = [
-            better(targets_own(fight, action, effort, target, value), team_ratings[target, value, effort.type])
+            better(targets_own(fight, action, effort, target, value), team_ratings.get((target, value, effort.type)))
             for target in targets
         ]
         shifts = list(_shifts(fight, action, effort, value, len(targets)))
@@ -96,9 +96,9 @@ def work_out(fight: MegsFight, action: Action, efforts: Iterable[Effort] | None 
 
 
 def _team_defense_ratings(action: Action) -> dict[tuple[Id, Value, str], Rating | None]:
-    """By target, value and damage type."""
+    """By defended target, value and damage type."""
     ratings = {}
-    for target in action.targets:
+    for target in {each.target for each in action.defenders}:
         defense = TeamDefense.of(action, target)
         for value, type in product(_OPPOSING, action.types):
             ratings[target, value, type] = defense.rating(value, type)
