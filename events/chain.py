@@ -100,7 +100,7 @@ class Record(NamedTuple):
         return PublicRecord(self.seq, self.at, self.fight, self.round, self.command, self.public, self.seal, self.hash)
 
 
-class Tip(Struct, frozen=True, array_like=True):
+class Tip(Struct, frozen=True):
     """The end of a chain."""
 
     seq: int = 0

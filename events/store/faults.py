@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy.exc import DBAPIError
-
 from events.refusal import Corrupt, Refusal
 
 
@@ -62,5 +60,3 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise _refusal(path, error) from error
-    except DBAPIError as wrapped:
-        raise _refusal(path, wrapped.orig or wrapped) from wrapped

@@ -4,19 +4,13 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import quote
 
-from sqlalchemy import Engine, StaticPool
-from sqlmodel import Session, create_engine
-from sqlmodel.sql.expression import Select, SelectOfScalar
-
 from events.refusal import Refusal
 from events.store import indexes, schema
 from events.store.faults import Damaged, Locked, Unusable, explained
-from events.store.filter import has_name, has_words
 
 Mode = Literal["read", "change", "write", "salvage"]
 """Only "write" creates a campaign that is not there."""
@@ -44,16 +38,6 @@ def check_exists(path: Path) -> None:
         raise Refusal(f"There is no campaign at {path}. Run `roundbook` to start one, or name one with -c.")
 
 
-class _Borrowed:
-    """A connection as SQLAlchemy gets it. It rolls back after each query, which must not end our transaction."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-
-    def __getattr__(self, name: str) -> object:
-        return (lambda: None) if name in ("commit", "rollback", "close") else getattr(self._db, name)
-
-
 class CampaignFile:
     def __init__(
         self, path: Path, mode: Mode = "read", progress: Progress = no_progress, busy_timeout: float = _BUSY_TIMEOUT
@@ -77,8 +61,6 @@ class CampaignFile:
 
     def _prepare(self) -> None:
         db = self._db
-        db.create_function("has_name", 2, has_name, deterministic=True)
-        db.create_function("has_words", 2, has_words, deterministic=True)
         if self.mode == "salvage":
             db.execute("PRAGMA writable_schema = ON")  # Where SQLite allows it, this reads past a damaged schema.
             return
@@ -128,15 +110,6 @@ class CampaignFile:
     def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         with explained(self.path):
             self._db.executemany(sql, rows)
-
-    @cached_property
-    def _engine(self) -> Engine:
-        """On the one connection, so that a search sees what an open transaction has written."""
-        return create_engine("sqlite://", creator=lambda: _Borrowed(self._db), poolclass=StaticPool)
-
-    def query(self, statement: Select[Any] | SelectOfScalar[Any]) -> Sequence[Any]:
-        with explained(self.path), Session(self._engine) as session:
-            return session.exec(statement).all()
 
     def has_table(self, name: str) -> bool:
         with explained(self.path):

@@ -1,15 +1,9 @@
 """Which records to read."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
-from sqlalchemy import ColumnElement
-from sqlmodel import col, func, or_
 
 from events.base import Kind
-from events.codec import TYPES
 from events.names import folded, name_key
-from events.store.tables import EventRow
 
 
 def has_words(text: str, words: str) -> bool:
@@ -41,24 +35,3 @@ class Filter(Struct, frozen=True):
     @property
     def is_a_whole_stream(self) -> bool:
         return self.fight is not None and self == Filter(self.fight)
-
-    def conditions(self) -> Iterator[ColumnElement[bool]]:
-        if self.fight is not None:
-            yield col(EventRow.fight) == self.fight
-        if self.round is not None:
-            yield col(EventRow.round) == self.round
-        if self.kinds is not None:
-            yield col(EventRow.type).in_([tag for tag, kind in TYPES.items() if issubclass(kind, self.kinds)])
-        if self.since is not None:
-            yield col(EventRow.at) >= self.since
-        if self.before is not None:
-            yield col(EventRow.at) < self.before
-        if self.players:
-            yield col(EventRow.public) != ""
-        if self.name is not None:
-            yield func.has_name(EventRow.names, self.name)
-        if self.words is not None:
-            yield func.has_words(EventRow.public if self.players else EventRow.text, self.words)
-        if self.action_ids is not None:
-            action_id, cause = (func.json_extract(EventRow.body, path) for path in ("$.thread", "$.cause"))
-            yield or_(action_id.in_(self.action_ids), cause.in_(self.action_ids))

@@ -5,21 +5,18 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy.schema import CreateIndex, CreateTable
-
 from events.new_file import new_file
 from events.store import schema
-from events.store.statements import EVENTS, SNAPSHOTS, sql
-
-_NAMES = {SNAPSHOTS.name, *(str(index.name) for index in EVENTS.indexes)}
+from events.store.statements import BY_FIGHT, EVENTS, JUMPS, SNAPSHOTS
 
 
 def create_missing(db: sqlite3.Connection) -> None:
-    if schema.contents(db) >= _NAMES:
+    if schema.contents(db) >= {SNAPSHOTS, BY_FIGHT, JUMPS}:
         return
-    db.execute(sql(CreateTable(SNAPSHOTS, if_not_exists=True)))
-    for index in EVENTS.indexes:
-        db.execute(sql(CreateIndex(index, if_not_exists=True)))
+    from events.store.tables import disposable_parts
+
+    for statement in disposable_parts():
+        db.execute(statement)
 
 
 def rebuild(db: sqlite3.Connection, backup: Path) -> None:
@@ -50,7 +47,7 @@ def _copy_log(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
     target.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
     for (definition,) in source.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL ORDER BY type != 'table'"):
         target.execute(definition)
-    for table in (EVENTS.name, "alembic_version"):
+    for table in (EVENTS, "alembic_version"):
         rows = source.execute(f"SELECT * FROM {table}")
         target.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
     target.commit()

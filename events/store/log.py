@@ -5,11 +5,9 @@ import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from operator import itemgetter
-from typing import Any, NamedTuple
-
-from sqlmodel import col, select
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from events import chain, codec
 from events.base import Event, tag_of
@@ -17,10 +15,12 @@ from events.chain import Draft, Record, Tip
 from events.history import Jump
 from events.refusal import Corrupt, Refusal
 from events.store import statements
-from events.store.faults import Damaged, Unusable, damage_report
+from events.store.faults import Damaged, Unusable, damage_report, explained
 from events.store.file import CampaignFile
 from events.store.filter import Filter
-from events.store.tables import EventRow
+
+if TYPE_CHECKING:
+    from events.store.search import Search
 
 END = 2**62
 """Later than any event."""
@@ -126,10 +126,15 @@ class Log(CampaignFile):
             sql = statements.STREAM_BACKWARDS if backwards else statements.STREAM
             rows = self.execute(sql, fight=wanted.fight, first=first, last=last, page=page)
         else:
-            seq = col(EventRow.seq)
-            found = select(*statements.RECORD_COLUMNS).where(seq.between(first, last), *wanted.conditions())
-            rows = self.query(found.order_by(seq.desc() if backwards else seq).limit(page))
+            with explained(self.path):
+                rows = self._search.page(wanted, first, last, page, backwards=backwards)
         return list(map(Record._make, rows))
+
+    @cached_property
+    def _search(self) -> "Search":
+        from events.store.search import Search
+
+        return Search(self._db)
 
     def find(self, wanted: Filter, first: int = 0, last: int = END, *, backwards: bool = False) -> Record | None:
         return next(self.records(wanted, first, last, backwards=backwards, page=1), None)
@@ -226,7 +231,7 @@ class Log(CampaignFile):
         try:
             rows = self.execute(statements.LAST_SNAPSHOT, fight=fight, first=first, last=last)
         except Unusable:
-            if self.has_table(statements.SNAPSHOTS.name):
+            if self.has_table(statements.SNAPSHOTS):
                 raise
             return None  # The next write makes the table again.
         return Snapshot._make(rows[0]) if rows else None

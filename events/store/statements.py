@@ -1,57 +1,36 @@
-"""The queries that append and rebuild, built from the SQLModel tables and compiled once.
+"""The queries that append and rebuild.
 
-They run straight on the driver: a session and row objects would cost more than the commit itself.
+They run straight on the driver: a session would cost more than the commit, and importing SQLModel more than most
+subcommands do.
 """
 
-from sqlalchemy import ClauseElement, Text, bindparam, cast, column, insert, literal_column, select, table, text
-from sqlalchemy.dialects import sqlite
-from sqlmodel import SQLModel
-
 from events.chain import Record
-from events.store.tables import IS_JUMP, EventRow, SnapshotRow
 
-EVENTS = SQLModel.metadata.tables[str(EventRow.__tablename__)]
-SNAPSHOTS = SQLModel.metadata.tables[str(SnapshotRow.__tablename__)]
+EVENTS, SNAPSHOTS = "event", "snapshot"
+BY_FIGHT, JUMPS = "event_by_fight", "event_jumps"
+"""The indexes."""
+IS_JUMP = "type IN ('undone', 'redone', 'rewound')"
 
-_DIALECT = sqlite.dialect(paramstyle="named")
-_event, _snapshot = EVENTS.c, SNAPSHOTS.c
-# SQLite lets a column hold any type, so a damaged row could hand over bytes where text belongs.
-RECORD_COLUMNS = [
-    cast(_event[name], Text) if kind is str else _event[name] for name, kind in Record.__annotations__.items()
-]
-_records = select(*RECORD_COLUMNS)
-_of_fight = _event.fight == bindparam("fight")
-_span = _event.seq.between(bindparam("first"), bindparam("last"))
+TEXT_COLUMNS = {name for name, kind in Record.__annotations__.items() if kind is str}
+"""These are read with a cast. SQLite lets a column hold any type, so a damaged row could hand over bytes."""
+_RECORD = ", ".join(f"CAST({name} AS TEXT)" if name in TEXT_COLUMNS else name for name in Record._fields)
+_PREVIOUS_HASH = "SELECT hash FROM event AS previous WHERE previous.seq = event.seq - 1"
+_OF_A_FIGHT = "FROM event WHERE fight = :fight AND seq BETWEEN :first AND :last"
+_A_PAGE = "ORDER BY seq LIMIT :page"
 
-
-def sql(statement: ClauseElement, limit: str = "") -> str:
-    return f"{statement.compile(dialect=_DIALECT)}{limit and ' LIMIT ' + limit}"
-
-
-APPEND = str(insert(table(EVENTS.name, *map(column, Record._fields))).compile(dialect=sqlite.dialect()))
+APPEND = f"INSERT INTO event ({', '.join(Record._fields)}) VALUES ({', '.join('?' * len(Record._fields))})"
 """Takes a `Record` as it is, by position."""
-TIP = sql(select(_event.seq, _event.hash).order_by(_event.seq.desc()), "1")
-RECORD = sql(_records.where(_event.seq == bindparam("seq")))
-RECORDS = sql(_records.where(_span).order_by(_event.seq), ":page")
-STREAM = sql(_records.where(_of_fight, _span).order_by(_event.seq), ":page")
-STREAM_BACKWARDS = sql(_records.where(_of_fight, _span).order_by(_event.seq.desc()), ":page")
-BODIES = sql(select(_event.seq, _event.body).where(_of_fight, _span).order_by(_event.seq), ":page")
-COMMANDS = sql(
-    select(_event.seq, _event.command, cast(_event.body, Text)).where(_of_fight, _span).order_by(_event.seq), ":page"
-)
-_before = EVENTS.alias("previous").c
-LINKS = sql(
-    _records.add_columns(select(_before.hash).where(_before.seq == _event.seq - literal_column("1")).scalar_subquery())
-    .where(_of_fight, _span)
-    .order_by(_event.seq),
-    ":page",
-)
-LAST_JUMP = sql(select(_event.seq, _event.body).where(_of_fight, _span, text(IS_JUMP)).order_by(_event.seq.desc()), "1")
-KEEP_SNAPSHOT = sql(insert(SNAPSHOTS).prefix_with("OR REPLACE"))
-LAST_SNAPSHOT = sql(
-    select(_snapshot.seq, _event.hash, _snapshot.checksum, _snapshot.state)
-    .join_from(SNAPSHOTS, EVENTS, _snapshot.seq == _event.seq)
-    .where(_snapshot.fight == bindparam("fight"), _snapshot.seq.between(bindparam("first"), bindparam("last")))
-    .order_by(_snapshot.seq.desc()),
-    "1",
-)
+TIP = "SELECT seq, hash FROM event ORDER BY seq DESC LIMIT 1"
+RECORD = f"SELECT {_RECORD} FROM event WHERE seq = :seq"
+RECORDS = f"SELECT {_RECORD} FROM event WHERE seq BETWEEN :first AND :last {_A_PAGE}"
+STREAM = f"SELECT {_RECORD} {_OF_A_FIGHT} {_A_PAGE}"
+STREAM_BACKWARDS = f"SELECT {_RECORD} {_OF_A_FIGHT} ORDER BY seq DESC LIMIT :page"
+BODIES = f"SELECT seq, body {_OF_A_FIGHT} {_A_PAGE}"
+COMMANDS = f"SELECT seq, command, CAST(body AS TEXT) {_OF_A_FIGHT} {_A_PAGE}"
+LINKS = f"SELECT {_RECORD}, ({_PREVIOUS_HASH}) {_OF_A_FIGHT} {_A_PAGE}"
+LAST_JUMP = f"SELECT seq, body {_OF_A_FIGHT} AND {IS_JUMP} ORDER BY seq DESC LIMIT 1"
+KEEP_SNAPSHOT = "INSERT OR REPLACE INTO snapshot (fight, seq, checksum, state) VALUES (:fight, :seq, :checksum, :state)"
+LAST_SNAPSHOT = """
+    SELECT seq, hash, checksum, state FROM snapshot JOIN event USING (seq)
+    WHERE snapshot.fight = :fight AND seq BETWEEN :first AND :last ORDER BY seq DESC LIMIT 1
+"""

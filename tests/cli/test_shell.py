@@ -115,6 +115,15 @@ def test_help_and_version_load_neither_the_database_nor_the_tui():
     assert subprocess.check_output([*ROUNDBOOK, "--version"], text=True).startswith("roundbook 0.")
 
 
+def test_a_command_is_stored_and_verified_without_loading_sqlmodel(path, shell):
+    shell("do", "fight F megs")
+    for words in (["do", "add Ada"], ["verify"]):
+        done = subprocess.run(
+            [sys.executable, "-X", "importtime", "-m", "tracker", "-c", path, *words], capture_output=True
+        )
+        assert done.returncode == 0 and b"msgspec" in done.stderr and b"sqlalchemy" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("subcommand", "content"),
     [

@@ -19,7 +19,8 @@ from events.refusal import Refusal
 from events.store import schema
 from events.store.filter import Filter
 from events.store.log import Log
-from events.store.tables import IS_JUMP, EventRow
+from events.store.statements import IS_JUMP
+from events.store.tables import EventRow
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

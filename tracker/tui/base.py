@@ -1,6 +1,7 @@
 """What the GM's app and the players' share: the theme, the stylesheet, and following the file."""
 
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import cast
 
@@ -16,6 +17,8 @@ from events.refusal import Refusal
 from events.store.faults import Locked
 from tracker.session import Session
 from tracker.tui.keyboard import Keyboard
+
+import_module("events.store.search")  # It loads SQLModel, which no key should have to wait for.
 
 POLL = 0.25
 BUSY_TIMEOUT = 0.7

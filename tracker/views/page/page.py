@@ -177,7 +177,7 @@ def page(timeline: Timeline, story: Story) -> str:
         notes=story.notes,
         to_do=to_do(story.now),
         rest=[_as_told(row) for row in rows if row.public and row.seq not in in_steps],
-        log={"before": before, "rows": [row.for_players() for row in rows]},
+        log={"before": [before.seq, before.hash], "rows": [row.for_players() for row in rows]},
         receipt=Receipt.of(Tip(rows[-1].seq, rows[-1].hash)),
         style=_asset("page.css"),
         script=script,
