@@ -164,3 +164,19 @@ def test_a_post_that_is_refused_half_way_leaves_no_trace_in_the_preview(fight):
     refused, later = pasted_posts.read(fight, thread, asker, by_hand=lines)
     assert len(asker.open) == 1 and "too little" in asker.open[0].text
     assert later.said and not refused.said
+
+
+@pytest.mark.parametrize(
+    ("words", "flag"),
+    [("React: Yes", "pay"), ("Reaction: no", "no-pay"), ("I'll spend to react", "pay"), ("I always pay", "pay")],
+)
+def test_an_offer_to_react_is_kept_however_short(fight, words, flag):
+    assert fight.paste(f"Wisp hits Mirage. Total 12, effect d8\n{words}")[0].line.endswith(f" {flag}")
+
+
+@pytest.mark.parametrize(
+    "heading", ["(21:10) {}:", "[3/9/2024, 8:14:07 PM] {}\n", "Posted by {}, 3 November\n", "Character: {}\n"]
+)
+def test_a_thread_is_cut_at_a_heading(fight, heading):
+    thread = "\n".join(f"{heading.format(name)} At Mirage, total 12, effect d8" for name in ("Wisp", "Kestrel"))
+    assert outcome(fight, thread) == ([f"post {name} Mirage total=12 effect=d8" for name in ("Wisp", "Kestrel")], [])

@@ -9,7 +9,7 @@ from tracker.prose import listed
 from tracker.systems.heroic.posts import second_thoughts, targets
 from tracker.systems.heroic.posts.grammar import ATTACKS
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
-from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _RECOVERS = re.compile(
@@ -25,7 +25,7 @@ _NAME_BEFORE = re.compile(
     r"(?: \(?[dD][0-9]+\)?)?(?: as an?)? \(?$"
 )
 _NAME_AFTER = re.compile(
-    r"(?: [dD][0-9]+)?(?:[:,]| -| =| called| named| of| is)? \(?"
+    rf"(?: [dD][0-9]+| (?:for|on) (?:the )?{_TITLE}(?=:| \())?(?:[:,]| -| =| called| named| of| is)? \(?"
     rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
 )
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it) ({_TITLE})\W*$")
@@ -37,11 +37,10 @@ _BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the 
 _MAY_BE_A_VERB = re.compile(r"(?:(?<![^\n])|(?<=[.!?] ))\w+(?<!ed) |(?<=: )\w+ing ")
 _TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
 _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
-_NO_STRESS = re.compile(r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)")
-_NOUN = re.compile(
-    r" (?!(?:damage|attack|jab|assault|strike|harm|trauma|on|to|at|with|and|if|please|again|effect|total|d[0-9]+)\b)"
-    r"[a-z]"
+_NO_STRESS = re.compile(
+    r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)|\bno damage"
 )
+_NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
 _ATTACKED = re.compile(rf"{ATTACKS.pattern} (?:the )?$")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own) (?:\w+ ){0,2}$")
 
@@ -185,6 +184,9 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: b
     _harms(words, roll, aim)
     named = [token for token in words.tokens if token.kind == "C" and token.value != poster]
     foes = [token for token in named if fight[token.value].side_key != fight[poster].side_key]
+    if not aim.purpose:
+        friends = [token for token in of_kind(words.tokens, "C") if token not in foes]
+        aim.harms = [_with_a_friends_name(words, harm, friends) for harm in aim.harms]
     if aim.purpose == "recover" and foes and words.ask([], "Is it a recovery?", "no", "yes") == "no":
         aim.purpose = ""
     if needs_a_target and aim.purpose:
@@ -196,6 +198,12 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: b
     words.use(token for token in words.unsettled("C") if token.value in (poster, *aim.targets))
     words.pass_over(words.unsettled("C"), "not the target")
     return aim
+
+
+def _with_a_friends_name(words: Words, harm: str, friends: list[Token]) -> str:
+    """In "Pinned on Brute" the name is the target's. In "Fixated on Moth" it cannot be."""
+    named = (each for each in friends if harm.istitle() and words.before(each).endswith(f"{harm.casefold()} on "))
+    return next((f"{harm} on {each.text}" for each in named), harm)
 
 
 def _is_at_the_doom_pool(words: Words, foes: list[Token]) -> bool:

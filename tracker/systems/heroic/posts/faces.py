@@ -58,13 +58,22 @@ def _drop_repeats(words: Words, items: list[Item]) -> None:
 def before_their_dice(words: Words) -> list[Item]:
     """As in "a 7 on Flight, and 4 and 2 on the d8s", or "7 (d10), 4 (d8)"."""
     runs = words.find("N(?:[,&]N)*ow?[AD]|(?<![DN])N\\(D(?=\\))")
-    items = []
-    for *run, die in runs if len(runs) > 1 else ():
-        item = Item(die, list(die.value[1].dice), die) if die.kind == "A" else Item(die, sizes([die]))
-        _hand_out(numbers(run), [item])
-        words.use([*run, die])
-        items.append(item)
-    return items
+    return [_rolled(words, die, run) for *run, die in runs] if len(runs) > 1 else []
+
+
+def after_their_traits(words: Words) -> list[Item]:
+    """As in "Team (7), Grit (2), Flight (5)". If those could all be sizes of dice, they are left for a question."""
+    runs = words.find("(?<![D(])A[(:=]N(?![,+]?[ND])")
+    are_faces = len(runs) > 2 and not words.find("A[(:=]?D") and any(run[-1].value not in dice.SIZES for run in runs)
+    return [_rolled(words, trait, run) for trait, *run in runs] if are_faces else []
+
+
+def _rolled(words: Words, die: Token, run: list[Token]) -> Item:
+    """`die` may be a trait, and `run` holds its faces."""
+    item = Item(die, list(die.value[1].dice), die) if die.kind == "A" else Item(die, sizes([die]))
+    _hand_out(numbers(run), [item])
+    words.use([*run, die])
+    return item
 
 
 def _keep_one_roll(words: Words, rolls: Sequence[tuple[list[Token], list[Item]]], items: list[Item]) -> None:
@@ -95,6 +104,8 @@ def _owners(words: Words, run: list[Token], items: list[Item], totals: list[int]
     lists = [each for each in without_faces if listing.is_a_pool(each) or len(each) == count]
     earlier = [each for each in lists if each[0].token.start < run[0].start]
     later = [each for each in lists if each[0].token.sentence == run[0].sentence and each not in earlier]
+    if len(earlier) > 1 and all(item.label and item.label.kind == "G" for item in earlier[-1]):
+        earlier.append([*earlier[-2], *earlier[-1]])  # A pushed die may have a sentence of its own.
     is_announced = _is_announced(words, run)
     candidates = [*later, *reversed(earlier)] if is_announced or not any(item.faces for item in items) else []
     fitting = next((each for each in candidates if len(sizes_of(each)) == count), [])

@@ -8,6 +8,8 @@ ATTACKS = re.compile(rf" {any_of('attacks')}")
 IS_DESCRIBED = re.compile(rf" {any_of('describing')}(?! (?:(?:my|the) target|mine))")
 OWNS = re.compile(r"'s(?! going\b| gonna\b)|' ")
 STARTS_A_CLAUSE = re.compile(rf"""(?:^\W*|[,.!?:"]| - |{any_of("before_a_subject")})\s*(?:{any_of("titles")}\.? )?$""")
+TAKES_A_DIE = re.compile(r"(?::| (?:takes|gets|eats)) (?:an? |the )?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)")
+LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(r" (?:(?!is\b|[hw]as\b)[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
 _IS_CALLED = re.compile(r"!|,(?! \w+ing (?:\w+ )?(?:at|on)\b)")
 # After "I", these show that it is the player who speaks.
@@ -22,8 +24,14 @@ def is_a_subject(words: Words, name: Token) -> bool:
     is_subordinate = re.search(rf'{any_of("subordinating")}[^.!?"]*$|{any_of("prepositions")} $', before)
     is_first_with_a_verb = name is of_kind(sentence, "C")[0] and has_its_verb and not is_subordinate
     leads = STARTS_A_CLAUSE.search(before) or is_first_with_a_verb
-    does_nothing = name.is_spoken or _IS_CALLED.match(after) or OWNS.match(after) or is_beside_i
+    is_a_victim = TAKES_A_DIE.match(after) or LABELS_A_TARGET.search(before) or _ends_a_list(before, after)
+    does_nothing = name.is_spoken or _IS_CALLED.match(after) or OWNS.match(after) or is_beside_i or is_a_victim
     return before.endswith('" says ') or bool(leads and not does_nothing)
+
+
+def _ends_a_list(before: str, after: str) -> bool:
+    """As in "hits Moth and Ember."."""
+    return before.endswith(" and ") and not re.match(r",? [a-z]", after)
 
 
 def first_person(tokens: list[Token]) -> list[Token]:

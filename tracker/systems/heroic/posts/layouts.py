@@ -60,7 +60,9 @@ def _cut(words: Words, items: list[Item], addends: list[Token]) -> list[tuple[li
             rows[-1][0].append(written[token])
         elif rows and token.kind == "N" and (not token.fate or token in addends):
             rows[-1][1].append(token)
-    return [row for row in rows if row[1] and not re.search("re-?roll", words.before(row[0][0].token))]
+    return [
+        row for row in rows if row[1] and not re.search("re-?roll|redo|again\\b|cocked", words.before(row[0][0].token))
+    ]
 
 
 def _solved(words: Words, own: list[Item], following: list[Token]) -> Row | None:

@@ -24,9 +24,12 @@ _BY_THE_WATCHER = re.compile(
     rf"(?im)[(\[](?:watcher|gm)[:\])]|\W- ?(?:the )?(?:watcher|gm)$|(?:^|[(\[=])(?:the )?{any_of('the_watchers')}"
     r"|\bspend\w* (?:an? )?doom\b"
 )
-_LOOKS_ON = re.compile(rf"(?:'s(?: \w+){{1,2}})? {any_of('looking_on')}(?! going| gonna)")
+_LOOKS_ON = re.compile(rf"(?:'s(?: \w+){{1,2}})? (?:{any_of('looking_on')}(?! going| gonna)|screams[.!])")
 _SOMEONE_ACTS = re.compile(r"(?:(?:^|[.!?] )i \w+|(?:^|[.!?] | as )the (?:\w+ ){1,2}\w+s) (?:the )?$")
-_ANSWERS = re.compile(rf"{any_of('answers')}|[.!\n] ?\w+ing (?:him|her|them)\b")
+_ANSWERS = re.compile(
+    rf"{any_of('answers')}|(?:[.!?,;:\n-]|\b(?:and|so|then|until)) ?s?he\b|[.!\n] ?\w+ing (?:him|her|them)\b"
+)
+_IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
 
 
@@ -81,7 +84,8 @@ def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
     acting = [token for token in heroes if is_a_subject(words, token)]
     if acting and all(IS_DESCRIBED.match(words.after(token)) for token in acting):  # "Moth is hit as Brute fires"
         return (_ACTS + _HINT) * any(ATTACKS.match(words.after(each)) and is_a_subject(words, each) for each in own)
-    opens = own[0] is words.unsettled("C")[0] and is_a_subject(words, own[0])
+    subjects = (each for each in words.unsettled("C") if each in own or is_a_subject(words, each))
+    opens = next(subjects) in own and any(is_a_subject(words, each) for each in own if not each.is_spoken)
     is_declared = any(is_a_subject(words, each) and words.after(each).startswith(" attacks ") for each in own)
     if first_person(words.tokens) or acting or not (opens or is_declared):
         return 0
@@ -89,7 +93,8 @@ def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
 
 
 def _goes_for_a_hero(words: Words, npc: Token, heroes: list[Token]) -> bool:
-    victim = next((token for token in heroes if token.sentence == npc.sentence), npc)
+    later = [token for token in heroes if token.sentence == npc.sentence and token.start > npc.start]
+    victim = next((token for token in later if not OWNS.match(words.after(token))), later[0] if later else npc)
     is_done_to = re.search(any_of("undergoing"), words.said([npc, victim])) or IS_DESCRIBED.match(words.after(npc))
     acts_on_them = victim is not npc and not (is_done_to or OWNS.match(words.after(victim)))
     roll = next((token.start for token in words.unsettled("DTER") if token.start > victim.end), None)
@@ -115,6 +120,9 @@ def _first_word(words: Words) -> Token:
 def _is_a_label(words: Words, name: Token) -> bool:
     """As in "Moth:", "Moth's action", or "Posting for Moth:"."""
     before, after = words.before(name), words.after(name)
+    if _IS_STOOD_IN_FOR.search(before) and not (OWNS.match(after) or words.sentence_has(name, "W")):
+        return "please" in words.sentence_of(name) or before.endswith("posting for ")
     if _POSTED_FOR.search(before):
         return after.startswith((":", ")", " this round", " this turn")) and not words.sentence_has(name, "W")
-    return bool(STARTS_A_CLAUSE.search(before) and re.match(rf":|'s {any_of('turns')}", after))
+    is_labelled = re.match(rf":|'s {any_of('turns')}", after) and not re.fullmatch(r": d[0-9]+(?: \w+)?", after)
+    return bool(STARTS_A_CLAUSE.search(before) and is_labelled)

@@ -96,6 +96,8 @@ class _Paste:
                 message.is_the_gms = bool(first and self.fight[first[0]].npc)
             if id(message) not in skipped:
                 message.author = self.poster or message.author or self._guess_author(message)
+            if message.is_the_gms and previous.is_the_gms and not self._words(message).unsettled("C"):
+                message.author = message.author or previous.author  # They go on, after a bot has rolled for them.
         for number, (message, why) in enumerate(self._one_for_each(messages, skipped)):
             self.asker.about = number
             is_talk = not (is_alone or why or self._has_play(message)) or self._is_the_gms_question(message)

@@ -11,7 +11,7 @@ _BEFORE = "what the die was before"
 _BEFORE_A_COUNT = re.compile(r"(?:^|[,+&({\[/]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding|pool|dice):?)\s*$")
 _ENDS_A_NAME = re.compile(r"[A-Z]\w*\.? $")
 # What comes before a face or a total
-_BEFORE_A_RESULT = re.compile(r"(?:d[0-9]+\)? ?[:=⇒>(\[-]+|\btotal\b[\w :=]{0,8}|(?<![d0-9])[0-9]+[,+]?)\s*$")
+_BEFORE_A_RESULT = re.compile(r"(?:d[0-9]+\)? ?[:=⇒→>(\[-]+|\btotal\b[\w :=]{0,8}|(?<![d0-9])[0-9]+[,+]?)\s*$")
 
 
 def reword(words: Words, *, most_of_a_size: int = 6) -> None:

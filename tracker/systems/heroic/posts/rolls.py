@@ -27,7 +27,7 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> 
     is_a_total_and_its_effect = not is_typed and re.fullmatch("n*N,?Dn*", words.code)  # As in "12, d10".
     if not is_a_total_and_its_effect:
         _bare_sizes(words)
-    items = [*faces.before_their_dice(words), *listing.items_in(words)]
+    items = [*faces.before_their_dice(words), *faces.after_their_traits(words), *listing.items_in(words)]
     part_sums = faces.read(words, items, stated.totals)
     has_faces = any(item.faces for item in items)
     stated.totals += _sums_that_are_left(words, has_faces=has_faces)
@@ -93,7 +93,11 @@ def _choose_a_suggestion(words: Words, roll: Roll, stated: Results) -> None:
     options = {f"{each.total.value}, {dice.name(each.effects[0].size)}": each for each in stated.bests}
     tokens = [token for each in stated.bests for token in each.total.tokens]
     named = _BY_ITS_PLACE.findall(_after_the_bot(words, stated))
-    if len(options) == 1 or len(named) == 1:
+    said_again = numbers(each for each in words.unsettled("N") if each.start > tokens[-1].start)
+    by_its_total = [each for each in options.values() if [each.total.value] == said_again]
+    if len(by_its_total) == 1 and not named:
+        best = by_its_total[0]
+    elif len(options) == 1 or len(named) == 1:
         best = stated.bests[-1 if named and named[0] in ("second", "2nd", "latter", "last", "bottom") else 0]
     else:
         best = options[words.ask(tokens, "Which do they take?", *options)]

@@ -12,7 +12,7 @@ _ONE_MORE = r"(?:second|2nd|extra|another|additional|two|both) (?:\w+ )?"
 _CUES = {
     "pay-tie": r"\btie[sd]?\b",
     "pay": (
-        r"react|counter|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:goes|go|hits?|strikes?) first"
+        r"react|counter|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:go(?:es)?|hits?|strikes?|gets in) first"
         r"|(?:hit|strike|punch|fight)s? back|\bback with|if (?:i )?(?:need|have to|must|lose)"
     ),
     "effect": rf"{_ONE_MORE}effect|\bdo both\b|\bkeep (?:my|the) d[0-9]+ (?:too|as well)",
@@ -46,18 +46,23 @@ _EARNS = re.compile(
 )
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
-_HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to) .*react")
+_HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to) .*(?:react|still hit)")
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _DECIDED_AGAINST = re.compile(r"\bbut\b.*(?:\bsave it|so no|won't|decided not)")
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
+_YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
+_HINT = re.compile(r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point)\b(?! roll| pool| of| for the d4)")
+_MAY_OFFER = re.compile(r"\b(?:if|when|unless|please|want\w*|like to|happy to|willing to)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
-_HOLDS = re.compile(r"\b(?:have|has|at|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$")
+_HOLDS = re.compile(
+    r"\b(?:have|has|at|(?:still|now|i'm) on|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$"
+)
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(
-    r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
-    r"|\bspend\w* (?:\w+ ){1,3}to react"
+    r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|always|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
+    r"|\bspend\w* (?:\w+ ){0,4}(?:to|on) react"
 )
 
 
@@ -84,7 +89,8 @@ def read(words: Words) -> Spends:
     for found in words.find(r"\+?[N#]?P"):
         run = found[-1:] if " for " in words.said(found) else found  # The 5 of "+5 for a PP" counts no points.
         before = words.before(run[-1])
-        is_earned = _EARNS.search(before) and not _HANDED_OVER.search(words.sentence_of(run[-1]))
+        is_given = _EARNS.search(before) or re.match(r" (?:to|for) me\W*$", words.after(run[-1]))
+        is_earned = is_given and not _HANDED_OVER.search(words.sentence_of(run[-1]))
         is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
         if _NONE_SPENT.match(words.after(run[-1])):
             words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")
@@ -101,9 +107,26 @@ def read(words: Words) -> Spends:
     for sentence in filter(None, words.sentences):
         if sentence[0].sentence in points or _WITHOUT_A_POINT.search(words.sentence_of(sentence[0])):
             _read_sentence(words, sentence, points.get(sentence[0].sentence, []), spends)
+        elif not (points or spends.bought):
+            _read_a_hint(words, sentence, spends)
     for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
         words.drop(run)
     return spends
+
+
+def _read_a_hint(words: Words, sentence: list[Token], spends: Spends) -> None:
+    """A sentence that names no Plot Point may still offer one, and that decides what lands."""
+    hints = [each for each in of_kind(sentence, "w") if _HINT.match(words.text, each.start) and not each.is_spoken]
+    if not hints:
+        return
+    is_about_reacting = hints[0].text.casefold().startswith("react")
+    follows_the_dice = any(each.start < hints[0].start for each in words.unsettled("DT"))
+    if is_about_reacting and (_is_answered(words, sentence, _YES) or _is_answered(words, sentence, _NO)):
+        spends.bought.append("no-pay" if _is_answered(words, sentence, _NO) else "pay")
+        words.use(hints)
+    elif follows_the_dice or (is_about_reacting and _MAY_OFFER.search(words.sentence_of(hints[0]))):
+        answer = words.ask(hints, "It says {}. Do they spend a point, and on what?", PASS_OVER, *_CHOICES)
+        spends.bought += filter(None, [_CHOICES.get(answer)])
 
 
 def _sfx(words: Words) -> list[Sfx]:
@@ -129,7 +152,7 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
         cues = ["adds"]
     if "pay-tie" in cues and not re.search("react|behind", said):
         cues = [cue for cue in cues if cue != "pay"]
-    if _REFUSES.search(said) or _is_answered_no(words, sentence):
+    if _REFUSES.search(said) or _is_answered(words, sentence, _NO):
         _read_a_refusal(words, tokens, said, cues, spends)
         return
     costs = len(cues) + sum(each.steps.cost for each in spends.sfx if each.steps and each.name.casefold() in said)
@@ -151,9 +174,9 @@ def _read_sentence(words: Words, sentence: list[Token], points: list[list[Token]
             words.use(run if run[0] in sentence and run[1].value == spends.terms.summed else ())
 
 
-def _is_answered_no(words: Words, sentence: list[Token]) -> bool:
+def _is_answered(words: Words, sentence: list[Token], answer: re.Pattern[str]) -> bool:
     """As on a form: "Pay to react? No"."""
-    return bool(_NO.search(words.text[sentence[0].start : sentence[-1].end + 8]))
+    return bool(answer.search(words.text[sentence[0].start : sentence[-1].end + 8]))
 
 
 def _read_a_refusal(words: Words, tokens: list[Token], said: str, cues: list[str], spends: Spends) -> None:

@@ -15,6 +15,11 @@ _OWN_COUNTS = (r"\bpps?\b|plot point", r"xp\b", r"no stress|\b(?:stress|status|c
 _NOUN = re.compile(rf"[ -]?(?!d[0-9]|eff|(?:[a-z]+ing )?{any_of('no_nouns')})[a-z]")
 _EARLIER = re.compile(rf"{any_of('earlier')}(?!'s [0-9]+ (?!and)[a-z])|[0-9] before\b")  # Not "last round's 6".
 _SCORES = re.compile(rf" {any_of('scoring')}|'s (?:total|roll|score|react|defen)")
+_A_PRONOUN_SCORES = re.compile(
+    rf"\b(?:(?:he|she|it|they) (?:\w+ )?{any_of('scoring')}|(?:his|her|its|their) (?:total|roll|score|react|defen)\w*)"
+    r"(?: [a-z]+){0,3}\W+$"
+)
+_FIRST_PERSON = re.compile(r"(?i)\b(?:i|my|mine)\b")
 _TO_BEAT = re.compile(rf"(?:{any_of('opposing')}|\bvs\.)(?: (?:an?|the|of|is|was|at least))*[ :=]+$")
 # In "18 to beat, and he takes d8", it is the foe who has to beat it.
 _IS_NEEDED = re.compile(r" (?:(?:is (?:\w+ ){1,3})?to beat(?!.*\btakes\b)|needed|or (?:better|higher))")
@@ -71,9 +76,15 @@ def _may_be_old(words: Words, number: Token) -> bool:
 
 def _may_be_to_beat(words: Words, number: Token, poster: Id) -> bool:
     """As in "I need a 12", "12 to beat", or "Brute rolled 12"."""
-    names = [each for each in of_kind(words.sentences[number.sentence], "C") if each.start < number.start]
-    is_anothers = any(each.value != poster and _SCORES.match(words.after(each)) for each in names[-1:])
+    is_anothers = _is_said_of_another(words, number, poster)
     return bool(is_anothers or _TO_BEAT.search(words.before(number)) or _IS_NEEDED.match(words.after(number)))
+
+
+def _is_said_of_another(words: Words, number: Token, poster: Id) -> bool:
+    """By name; or as "he rolled", in a post that also says "I" or "my"."""
+    names = [each for each in of_kind(words.sentences[number.sentence], "C") if each.start < number.start]
+    by_name = any(each.value != poster and _SCORES.match(words.after(each)) for each in names[-1:])
+    return bool(by_name or (_A_PRONOUN_SCORES.search(words.before(number)) and _FIRST_PERSON.search(words.text)))
 
 
 def could_be_a_total(words: Words, number: Token) -> bool:

@@ -68,8 +68,15 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
 
 
 def _is_only_left_over(words: Words, foes: list[Token], who: Id) -> bool:
-    """Wherever they are named, the sentence goes on to someone else: "waves at Brute, then hits the thief"."""
-    return all(_THEN_ANOTHER.match(words.after(token)) for token in foes if token.value == who)
+    """Wherever they are named, it may be in passing: "waves at Brute, then hits the thief"."""
+    own = [token for token in foes if token.value == who]
+    return all(_THEN_ANOTHER.match(words.after(token)) or _is_beside_another(words, token, foes) for token in own)
+
+
+def _is_beside_another(words: Words, name: Token, foes: list[Token]) -> bool:
+    """As in "looks from Thug to Brute", where what is said of one is said of both."""
+    earlier = [each for each in foes if each.start < name.start and each.value != name.value]
+    return bool(earlier) and words.text[earlier[-1].end : name.start].removesuffix("the ") in (" to ", " and ", " or ")
 
 
 def is_for_each(words: Words, roll: Roll) -> bool:
@@ -120,7 +127,7 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     is_passive = re.match(r" (?:is|are) \w+ by ", after)
     acts = name is sentence[0] and (ATTACKS.match(after) or IS_DESCRIBED.match(after)) and not is_passive
     is_struck = after.startswith(" with a") and words.sentence_has(name, "J")
-    is_avoided = _NOT_AT.search(words.before(name)) and not is_struck
+    is_avoided = _NOT_AT.search(words.before(name)) and not (is_struck or re.match(r" (?:for|to) me\b", after))
     is_beside_the_point = is_avoided or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
     return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)
 

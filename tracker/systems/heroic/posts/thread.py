@@ -27,10 +27,12 @@ _HEADINGS = [
     for pattern in (
         r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
         r"from: (?P<who>.{1,200})$",
-        rf"\[?{_WHEN}\]?(?: -)? <?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
+        rf"[\[(]?{_WHEN}[\])]?(?: -)? <?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
         r"<(?P<who>[^<>]{1,60})>",
+        rf"\[{_WHEN}\] (?P<who>[^:.!?0-9]{{1,40}})$",
         r"(?P<who>[^:.!?]{1,60}) wrote on [^\n]{1,40}:$",
-        r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) (?P<who>[^.:!?»·,0-9]{1,60})$",
+        r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) (?P<who>[^.:!?»·,0-9]{1,60})"
+        r"(?:, \w+(?: \w+){0,2})?$",
         rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{_WHEN}.*$",
         rf"(?P<who>(?:(?!{_WHEN})[^:.!?]){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{_WHEN}\]?$",
     )
@@ -45,9 +47,11 @@ _GM = re.compile(
 _NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|\W*")
 _LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
 _PLAYER_AND_HERO = re.compile(r"(?P<player>[\w.'-]{1,30})(?: [A-Z][\w.'-]{0,30})? \((?:as )?(?P<who>[^()]{1,60})\):")
+_NAME_ON_A_FORM = re.compile(r"(?i)(?:name|character|hero|n?pc|villain|actor|attacker): ?(?P<who>[^:.!?,]{1,40})")
 _WROTE = (" wrote:", " said:")
 
-_SHEET_IN_A_SIGNATURE = re.compile(r"(?i)^.{1,60}: ?solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+.*$")
+_AFFILIATIONS = r"solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+"
+_SHEET_IN_A_SIGNATURE = re.compile(rf"(?i)^.{{1,60}}: ?{_AFFILIATIONS}.*$")
 
 _NOISE = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
@@ -66,8 +70,9 @@ _NOISE = [
         (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
         (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", "a quote"),
         (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
-        (r"^(?::(?!d[0-9])\w{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
+        (r"^(?::(?!d[0-9])[\w+]{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
         (_SHEET_IN_A_SIGNATURE.pattern, "a signature"),
+        (_AFFILIATIONS, "their sheet"),
         (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (_WHEN, "when it was posted"),
@@ -84,6 +89,9 @@ _NOISE = [
 ]
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
+# The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
+_ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
+_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets )?(?:an? )?d[0-9]+(?: \w+){0,2}\W*$")
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
 # A bot's answer, with no words: "> :game_die: 3, 8, 5"
@@ -165,7 +173,8 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
                 pieces.append(f"\ue001{piece}\ue002")
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
-        plain = " ".join(plain_lines(_ROLLER_TAG.sub(" ", LONG_DASH.sub(" - ", "".join(pieces)))))
+        untagged = _ROLLER_TAG.sub(" ", _ECHOED.sub("", "".join(pieces)))
+        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", untagged)))
         yield Line(raw, spelled_out(_table_row(LIST_NUMBER.sub("", plain))).translate(_BRACKETS))
 
 
@@ -201,6 +210,8 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
     label = _LABEL.match(line.plain)
     if label and _GM.fullmatch(label["who"]):
         return Message(None, True, [line], {0: label.end()}), True
+    if (form := _NAME_ON_A_FORM.fullmatch(line.plain)) and (author := cast.named_in(form["who"])):
+        return Message(author, lines=[line], headings={0: form.end()}), True
     player = _PLAYER_AND_HERO.match(line.plain)
     if player and not (cast.starting(line.plain) or is_a_game_word(phrase_of(player["player"]))):
         hero, end = cast.starting(player["who"]) or (0, 0)
@@ -211,7 +222,8 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
         return Message(who, lines=[line], headings={0: len(line.plain)} if wrote > 1 else {}), True
     rest = re.match(r"(?: \([^()]{1,40}\))?(?::|$)", line.plain[end:])
     if who is not None and rest:
-        return Message(who, lines=[line], headings={0: end + rest.end()}), not cast.is_npc(who)
+        may_be_a_target = cast.is_npc(who) or _ONLY_AN_EFFECT.match(line.plain, end + rest.end())
+        return Message(who, lines=[line], headings={0: end + rest.end()}), not may_be_a_target
     if who is not None and not line.plain[end:].startswith(("'", ",", " said:")):
         return Message(who, lines=[line]), False
     return None
@@ -237,8 +249,7 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
 def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
     """A line that only starts with a name does so if it and what went before each have a roll of their own."""
     first = piece.lines[0].plain[piece.headings.get(0, 0) :]
-    is_an_effect = re.match(r"(?i) ?(?:takes |gets )?(?:an? )?d[0-9]+(?: \w+){0,2}\W*$", first)
-    return piece.author != last.author and piece.has_dice and last.has_dice and not is_an_effect
+    return piece.author != last.author and piece.has_dice and last.has_dice and not _ONLY_AN_EFFECT.match(first)
 
 
 def _sets_its_dice_apart(message: Message, pasted: str, cast: Cast) -> bool:

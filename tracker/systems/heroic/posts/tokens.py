@@ -52,8 +52,8 @@ _TIMES_DIE = re.compile(rf"(?i)(?<!\w)({_N})(?: ?[x×] ?|\*| \* )(d{_N})")
 # d8x2, d8 (x2), d8 x 2; but neither d8 x 3 targets, nor Markdown's *d8* 2
 _TIMES = rf"[x×*](?={_N})|(?: ?[x×] ?| \* )(?={_N}(?! (?!and\b|plus\b|d[0-9])[a-z]))"
 _DIE_TIMES = re.compile(rf"(?i)(?<!\w)({_N})?d({_N})(?:(?:{_TIMES})({_N})(?!\w)| ?\([x×] ?({_N})\))")
-# The gap that d8d6 lacks, and the k2 of {1d6 + 2d8}k2
-_BETWEEN_DICE = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02]))(?=d[0-9])")
+# The gap that d8d6 or total14 lacks, and the k2 of {1d6 + 2d8}k2
+_MISSING_GAP = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02])|(?<=\beffect))(?=d[0-9])|(?<=\btotal)(?=[0-9])")
 _KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
 _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]00\b)")
 # 7+6 is 13
@@ -87,7 +87,7 @@ def spelled_out(text: str) -> str:
     text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
     text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))
     text = _T_AND_E.sub(r"total \1, effect d", text)
-    text = _KEEP.sub(r" keep \1", _BETWEEN_DICE.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
+    text = _KEEP.sub(r" keep \1", _MISSING_GAP.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
     return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
 
 
