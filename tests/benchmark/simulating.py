@@ -9,6 +9,8 @@ from tracker.simulation.playout import Playout
 from tracker.simulation.request import Request, prepare
 from tracker.views import preview
 
+PLAYS = 200
+"""Of each cast. The first few work out the checks that later ones recall, and a crowd has more of those."""
 CASTS = {
     "MEGS": (
         "megs",
@@ -35,12 +37,12 @@ def _set_up(table, title, each_side):
     return prepare(table, Request(table.fight.id)).versions[0]
 
 
-def _seconds_for_each_event(version, plays):
+def _seconds_for_each_event(version):
     """A larger fight has more events, and with every attack on one foe a Marvel Heroic one has more rounds too."""
     events, memory = [], {}
 
     def play():
-        for seed in range(plays):
+        for seed in range(PLAYS):
             playout = Playout(version.fight.copy(), version.tactician, seed, memory)
             playout.play(last_round=100)
             events.append(len(playout.deciding.events))
@@ -54,9 +56,7 @@ def simulating(_, scratch):
         table = Table(log)
         for title in CASTS:
             large, small = _set_up(table, title, 30), _set_up(table, title, 3)
-            times = in_turn(
-                partial(_seconds_for_each_event, large, 10), partial(_seconds_for_each_event, small, 200), 3
-            )
+            times = in_turn(partial(_seconds_for_each_event, large), partial(_seconds_for_each_event, small), 3)
             report(f"1,000 simulated events of {title}, 30 a side / 3", "≤ 1.5", *(1000 * each for each in times))
             print_row(f"`simulate`, {title}, 3 a side", "", "", f"{subcommand('-c', path, 'simulate')[0]:.1f} s")
     runs = (subcommand("-c", path, "simulate", "--fight", "MEGS 3", "--runs", count) for count in (50_000, 5000))
