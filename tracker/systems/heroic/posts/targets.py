@@ -24,7 +24,8 @@ _ONLY_DEFENDS = re.compile(
 )
 _DEFENDS = re.compile(any_of("defends"))
 _REACTS = re.compile(
-    r"\b(?:reaction|defen[cs]e)(?: ?:(?! ?(?:yes|no)\b)| roll\b| pool\b| only\b| is\b)|\b(?:reacting|defending) (?:to|with|against)\b"
+    r"\b(?:reaction|defen[cs]e)(?: ?:(?! ?(?:yes|no)\b)| roll\b| pool\b| only\b| is\b)"
+    r"|\b(?:reacting|defending) (?:to|with|against)\b"
 )
 _AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
