@@ -83,6 +83,7 @@ class Jobs(Generic[J, R]):
 @contextmanager
 def shared(helpers: int, work: Callable[[J], R] | str) -> Iterator[Jobs[J, R]]:
     """Starts that many helpers, which call `work`, and ends them afterwards. It may be named, as module:function.
+
     A `multiprocessing.Pool` hangs as it ends if a worker has died, and an executor cannot end a job that is running.
     """
     pickled = pickle.dumps(work) if helpers else b""

@@ -10,6 +10,7 @@ import pytest
 
 from events.chain import Record
 from events.store.log import Log
+from events.store.statements import TEXT_COLUMNS
 from tests.forging import exported, rechained
 from tracker.fight.system import load
 from tracker.systems.megs import tables
@@ -136,6 +137,15 @@ def test_a_row_that_is_no_longer_text_is_named(sample, path, shell):
         db.executescript("DROP TRIGGER event_no_update; UPDATE event SET text = x'ff00' WHERE seq = 30")
     assert "Event #30 " in shell("verify", status=1).err
     assert "damaged" in shell("log", status=1).err
+
+
+@pytest.mark.parametrize("column", sorted(TEXT_COLUMNS))
+@pytest.mark.parametrize("end", [min, max])
+def test_text_that_cannot_be_decoded_is_named_in_any_column_at_either_end(sample, path, shell, end, column):
+    seq = end(1, sample.log.tip().seq)
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(f"DROP TRIGGER event_no_update; UPDATE event SET {column} = x'ff' || '' WHERE seq = {seq}")
+    assert f"Event #{seq} " in shell("verify", status=1).err
 
 
 def test_an_amendment_cannot_void_more_than_it_says(sample, path, shell):

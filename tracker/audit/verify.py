@@ -6,7 +6,7 @@ from itertools import islice
 
 from events.chain import Receipt
 from events.refusal import Corrupt
-from events.store.log import Log
+from events.store.log import END, Log
 from tracker.audit import helpers
 from tracker.audit.findings import Findings
 from tracker.audit.helpers import Fault, Stream, Streams
@@ -22,8 +22,8 @@ def verify(log: Log, receipt: Receipt | None = None) -> Findings:
 
 def verify_with(streams: Streams, log: Log, receipt: Receipt | None) -> Findings:
     """For a caller that has started the helpers."""
-    rows, count = RowChecks(receipt), 0
-    with suppress(Corrupt):  # Reading every row names the first that is damaged.
+    rows, count = RowChecks(receipt), END
+    with suppress(Corrupt):  # With no count, every row is read, which names the first that is damaged.
         count = log.tip().seq
     is_sound = log.is_sound()
     for record in islice(log.chained(), count if is_sound else None):
