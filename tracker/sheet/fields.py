@@ -111,9 +111,14 @@ def sheet_keys(fields: Fields) -> list[str]:
     return ["name", "side", *FLAGS, *fields]
 
 
+class MissingStat(Refusal):
+    def __init__(self, sheet: Sheet, key: str, otherwise: str) -> None:
+        self.cause = f"{sheet.name} has no {key.upper()}. Use `set {quote(sheet.name)} {key}=N`"
+        super().__init__(f"{self.cause}{prose.when(otherwise, f', or {otherwise}')}.")
+
+
 def needed(sheet: Sheet, key: str, otherwise: str = "") -> int:
     """A number that a roll cannot do without. `otherwise` is what else the GM could do."""
     if key not in sheet.stats:
-        advice = f"`set {quote(sheet.name)} {key}=N`{prose.when(otherwise, f', or {otherwise}')}"
-        raise Refusal(f"{sheet.name} has no {key.upper()}. Use {advice}.")
+        raise MissingStat(sheet, key, otherwise)
     return sheet.stats[key]

@@ -1,6 +1,5 @@
 """A fight at one moment, with each side's tactics: what is played many times over."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ from tracker.engine.decider import Memory
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.fight.tactics import Tactician, Tactics
+from tracker.sheet.fields import MissingStat
 from tracker.simulation.playout import Playout
 from tracker.simulation.totals import DRAWN, ROUNDS, UNDECIDED, Measure
 
@@ -34,7 +34,8 @@ class Version:
         try:
             playout.play(last_round)
         except Refusal as refusal:
-            cause = re.sub(r", or state \w+=N", "", str(refusal))  # Nobody is there to state it.
+            # Nobody is there to state a missing number, or to skip its roll.
+            cause = f"{refusal.cause}." if isinstance(refusal, MissingStat) else refusal
             raise Refusal(
                 f"The fight cannot be played on in round {fight.round}. {cause} A hazard is left out with `remove`. "
                 "Either can be given to the simulation alone."
