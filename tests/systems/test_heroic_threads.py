@@ -17,6 +17,7 @@ EXPECTED = json.loads((SAMPLES / "posts" / "expected.json").read_text("utf-8"))
 SAMPLE_POSTS = {name: (SAMPLES / "posts" / name).read_text("utf-8") for name in EXPECTED}
 MORE_POSTS = tomllib.loads((SAMPLES / "more-posts.toml").read_text("utf-8"))["post"]
 WEIGHED_POSTS = tomllib.loads((SAMPLES / "weighed-posts.toml").read_text("utf-8"))
+DOUBTED_POSTS = tomllib.loads((SAMPLES / "doubted-posts.toml").read_text("utf-8"))["post"]
 VARIED_POSTS = [*SAMPLE_POSTS.values(), *(each["text"] for each in MORE_POSTS[::8])]
 THREAD = SAMPLE_POSTS["thread.txt"]
 
@@ -42,6 +43,21 @@ def test_a_sample_is_read_right_or_gets_a_fair_question(fight, name):
 def test_a_post_makes_its_command_or_gets_a_question(fight, post):
     lines, questions = outcome(fight, post["text"])
     assert (None if questions else list(filter(None, lines))) == post.get("makes")
+
+
+@pytest.mark.parametrize("post", DOUBTED_POSTS, ids=range(len(DOUBTED_POSTS)))
+def test_a_likely_but_wrong_reading_is_not_taken(fight, post):
+    lines, questions = outcome(fight, post["text"])
+    assert (questions[0] if questions else lines) == post.get("asks", post.get("makes"))
+
+
+@pytest.mark.parametrize("quoted", ["> {}", "[quote=Bulwark]{}[/quote]", "~~{}~~"])
+@pytest.mark.parametrize(
+    "words", ["I'll spend a PP to react.", "Just defending, no attack.", "I heal up against doom."]
+)
+def test_what_is_quoted_or_struck_out_changes_no_reading(fight, quoted, words):
+    post = "Kestrel hits Mirage. Total 12, effect d8."
+    assert outcome(fight, f"{quoted.format(words)}\n\n{post}") == outcome(fight, post)
 
 
 @pytest.mark.parametrize(

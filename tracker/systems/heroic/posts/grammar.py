@@ -11,6 +11,9 @@ STARTS_A_CLAUSE = re.compile(rf"""(?:^\W*|[,.!?:"]| - |{any_of("before_a_subject
 TAKES_A_DIE = re.compile(r"(?::| (?:takes|gets|eats)) (?:an? |the )?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)")
 LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(r" (?:(?!is\b|[hw]as\b)[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
+_NO_VERB = re.compile(r" (?:across|as|towards|sideways|backwards|unless|plus|this|its)\b")
+_IS_AN_OBJECT = re.compile(rf"(?:{any_of('attacks')}|{any_of('prepositions')}|{any_of('aiming')}) (?:the )?$")
+_IS_AN_AGENT = re.compile(r"\b(?:courtesy of|thanks to|(?:ed|n|hit) by) (?:the )?$")
 _IS_CALLED = re.compile(r"!|,(?! \w+ing (?:\w+ )?(?:at|on)\b)")
 # After "I", these show that it is the player who speaks.
 _OF_THE_DICE = re.compile(r"(?:'ll| will)? (?:rolled|spend|pay|g[eo]t (?:an? )?(?:total|[0-9]))")
@@ -27,6 +30,22 @@ def is_a_subject(words: Words, name: Token) -> bool:
     is_a_victim = TAKES_A_DIE.match(after) or LABELS_A_TARGET.search(before) or _ends_a_list(before, after)
     does_nothing = name.is_spoken or _IS_CALLED.match(after) or OWNS.match(after) or is_beside_i or is_a_victim
     return before.endswith('" says ') or bool(leads and not does_nothing)
+
+
+def is_an_actor(words: Words, name: Token) -> bool:
+    """It may be. This is wider than `is_a_subject`, and is for doubting that someone else acts."""
+    before, after = words.before(name), words.after(name)
+    has_a_verb = _FINITE_VERB.match(after) and not _IS_AN_OBJECT.search(before) and not _NO_VERB.match(after)
+    is_in_brackets = before.endswith("(") and after.startswith(")")
+    leads_a_clause = is_a_subject(words, name) and re.match(" [a-z]{2}", after)
+    return bool(leads_a_clause or has_a_verb or is_in_brackets or _IS_AN_AGENT.search(before))
+
+
+def takes_an_effect(words: Words, name: Token) -> bool:
+    """As in "d8 on Moth", "Moth (d8)", "Moth takes a d8" or "Target: Moth"."""
+    before, after = words.before(name), words.after(name)
+    has_a_die_beside = re.search(r"\bd[0-9]+ (?:on|to) $", before) or re.match(r" \(?d[0-9]+\)?(?:[,.]|$)", after)
+    return bool(has_a_die_beside or TAKES_A_DIE.match(after) or LABELS_A_TARGET.search(before))
 
 
 def _ends_a_list(before: str, after: str) -> bool:

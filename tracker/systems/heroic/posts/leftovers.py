@@ -6,7 +6,7 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import listing, second_thoughts, story
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Roll
-from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, numbers, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, TOTAL_AGAIN, Token, Words, numbers, of_kind
 
 _ADDED = re.compile(r"(?:(?:[(,]|\bso) ?\+ ?|\badd(?:s|ing)? (?:an? )?|\bextra )$")
 _EXTRAORDINARY = re.compile(r"\bif\b.*\b(?:by (?:5|five)|extraordinary)\b")
@@ -48,14 +48,14 @@ def _replaces(words: Words, effect: Effect, die: Token) -> bool:
 def settle_numbers(words: Words, roll: Roll) -> None:
     """A number that belongs to the story, as in 30 feet, is passed over. Any other stays to be asked about."""
     for run in words.find("(?<!N[,&+])N[&+]N(?![,&+]N)"):
-        words.use(run if sum(numbers(run)) == roll.total else (), "the total again")
+        words.use(run if sum(numbers(run)) == roll.total else (), TOTAL_AGAIN)
     for token in words.unsettled("N"):
         if words.before(token).endswith(" not ") and token.value != roll.total:
             words.pass_over([token], "what it is not")
         elif story.is_story(words, token, has_a_result=bool(roll.faces) or roll.total is not None):
             words.pass_over([token], STORY)
         elif token.value == roll.total:
-            words.use([token], "the total again")
+            words.use([token], TOTAL_AGAIN)
 
 
 def ask(words: Words, roll: Roll) -> None:

@@ -44,6 +44,7 @@ class Names:
             phrase_of(trait.name if twins[phrase_of(trait.name)] == 1 else label): ("A", (label, trait))
             for label, trait in offered.items()
         }
+        traits |= {tuple(word for word in phrase if word != "-"): each for phrase, each in traits.items()}  # Show Off
         not_distinctions = [
             pair for pair in traits.items() if abilities.standard_group(pair[1][1][1].group) != abilities.DISTINCTION
         ]
@@ -52,7 +53,7 @@ class Names:
             *sfx.on_sheet(self.fight, who).values(),
         ]
         by_name: dict[Phrase, Meaning] = {phrase_of(each.name): ("X", each) for each in known}
-        by_name[phrase_of("area effect")] = by_name[phrase_of("area attack")]
+        by_name |= dict.fromkeys(map(phrase_of, ("area effect", "area sfx")), by_name[phrase_of("area attack")])
         return Lexicon(by_name | traits | self._whole, _unique_parts(not_distinctions) | self._parts, self.combatants)
 
     def _found_in(self, text: str) -> Words:

@@ -7,12 +7,12 @@ from events.base import Id
 from events.refusal import Refusal
 from tracker.language.words import quote_all
 from tracker.systems.heroic import dice, turns
-from tracker.systems.heroic.posts import aims, command, leftovers, rewording, rolls, spends, story
+from tracker.systems.heroic.posts import aims, command, doubts, leftovers, rewording, rolls, spends, story
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Roll
+from tracker.systems.heroic.posts.shares import is_for_each
 from tracker.systems.heroic.posts.spends import Spends
-from tracker.systems.heroic.posts.targets import is_for_each
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
@@ -37,7 +37,8 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     """`has_a_target` says that the GM has named one."""
     story.set_aside(words)
     rewording.reword(words)
-    spent = spends.read(words)
+    allies = {each.id for each in fight.combatants.values() if each.side_key == fight[poster].side_key} - {poster}
+    spent = spends.read(words, allies)
     roll = rolls.read(words, spent.terms)
     story.ask_whose_numbers(words, roll, poster)
     has_posted = fight.post_by(poster) is not None
@@ -58,6 +59,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     _effects_and_sfx(words, roll, spent)
     prefers_effect = _prefers_effect(words, roll)
     earned = _earned(words, roll, spent)
+    doubts.ask(words, roll, buys_dice=bool(spent.sfx or spent.bought or aim.targets[1:]))
     _ask_about_game_words(words, roll)
     targets = quote_all(fight.gm_name.casefold() if who == DOOM else fight[who].name for who in aim.targets)
     options = command.options(roll, spent, aim, earned=earned, prefers_effect=prefers_effect)

@@ -13,6 +13,8 @@ from tracker.systems.heroic.posts.grammar import (
     STARTS_A_CLAUSE,
     first_person,
     is_a_subject,
+    is_an_actor,
+    takes_an_effect,
 )
 from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
@@ -29,7 +31,11 @@ _SOMEONE_ACTS = re.compile(r"(?:(?:^|[.!?] )i \w+|(?:^|[.!?] | as )the (?:\w+ ){
 _ANSWERS = re.compile(
     rf"{any_of('answers')}|(?:[.!?,;:\n-]|\b(?:and|so|then|until)) ?s?he\b|[.!\n] ?\w+ing (?:him|her|them)\b"
 )
+_HAS_AN_OBJECT = re.compile(rf" (?!{any_of('looking_on')})[a-z]+s (?:the|an?) ")
+_IS_DONE_TO = re.compile(r" (?:is|was|gets) [^.!?]* by ")
+_THE_HERO_AGAIN = re.compile(r"\b(?:him|her)\b")
 _IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
+_ENDS_A_LABEL = re.compile(rf":|'s {any_of('turns')}(?! to\b)")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
 
 
@@ -50,7 +56,41 @@ def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, 
     for who, theirs in as_read_for.items():
         points[who] += _for_traits(theirs, is_a_hero=not fight[who].npc, is_named=who in points)
     (leader, most), (_, next_most), *_ = [*points.most_common(2), (0, 0), (0, 0)]
-    return leader if most >= _ACTS and most - next_most >= _STRONG_HINT else None
+    if most < _ACTS or most - next_most < _STRONG_HINT:
+        return None
+    own = [token for token in heroes if token.value == leader]
+    is_plain = most >= _LISTS_THEIR_TRAITS or any(
+        _is_a_label(words, each) or ATTACKS.match(words.after(each)) for each in own
+    )
+    return None if own and not is_plain and _another_may_act(words, own, heroes, npcs) else leader
+
+
+def _another_may_act(words: Words, own: list[Token], heroes: list[Token], npcs: list[Token]) -> bool:
+    """`own` names the hero whom only the story points to."""
+    roll_starts = next((token.start for token in words.unsettled("DTW")), len(words.text))
+    other_heroes = [each for each in heroes if each not in own and each.start < roll_starts]
+    foes = [each for each in npcs if each.start < roll_starts]
+    if other_heroes and all(OWNS.match(words.after(each)) for each in own):
+        return True  # As in "Moth's player here, running Ember".
+    if any(each.start > own[-1].start and is_an_actor(words, each) for each in other_heroes):
+        return True  # As in "Moth shouts, and Ember dives".
+    narrators = [each for each in first_person(words.tokens) if foes and own[-1].start < each.start < foes[-1].start]
+    if narrators and own[0] is not _first_word(words):
+        return True  # As in "Like Moth says, I hit Brute".
+    return _a_foe_may_act(words, own[-1], foes)
+
+
+def _a_foe_may_act(words: Words, hero: Token, foes: list[Token]) -> bool:
+    """As in "Moth turns, and Brute makes her pay", or "Moth is snatched by Brute's claw"."""
+    if _IS_DONE_TO.match(words.after(hero)):
+        return True
+    outright = [each for each in foes if not OWNS.match(words.after(each))]
+    acting = [each for each in outright if each.start > hero.start and is_an_actor(words, each)]
+    if not OWNS.match(words.after(hero)):  # A foe may well answer a hero's deed, in the next sentence.
+        acting = [each for each in acting if each.sentence == hero.sentence]
+    if not outright or acting != outright:
+        return False
+    return not _HAS_AN_OBJECT.match(words.after(hero)) or bool(_THE_HERO_AGAIN.search(words.after(acting[-1])))
 
 
 def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:
@@ -81,6 +121,8 @@ def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
     """A player often starts with what a foe does. So it has to act on a hero, who does not answer that."""
     if own[0] is _first_word(words) and _is_a_label(words, own[0]):
         return _IS_LABELLED + _HINT
+    if own[0] is _first_word(words) and _only_heroes_take_effects(words, heroes):
+        return _IS_LABELLED
     acting = [token for token in heroes if is_a_subject(words, token)]
     if acting and all(IS_DESCRIBED.match(words.after(token)) for token in acting):  # "Moth is hit as Brute fires"
         return (_ACTS + _HINT) * any(ATTACKS.match(words.after(each)) and is_a_subject(words, each) for each in own)
@@ -90,6 +132,13 @@ def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
     if first_person(words.tokens) or acting or not (opens or is_declared):
         return 0
     return _ACTS if any(is_a_subject(words, each) and _goes_for_a_hero(words, each, heroes) for each in own) else _HINT
+
+
+def _only_heroes_take_effects(words: Words, heroes: list[Token]) -> bool:
+    """As in "d10 on Moth, Ember takes a d8". A hero gives another a die only in order to help."""
+    takers = [each for each in heroes if takes_an_effect(words, each)]
+    others_act = any(is_an_actor(words, each) for each in heroes if each not in takers)
+    return bool(takers) and not (others_act or first_person(words.tokens) or words.unsettled("W"))
 
 
 def _goes_for_a_hero(words: Words, npc: Token, heroes: list[Token]) -> bool:
@@ -124,5 +173,5 @@ def _is_a_label(words: Words, name: Token) -> bool:
         return "please" in words.sentence_of(name) or before.endswith("posting for ")
     if _POSTED_FOR.search(before):
         return after.startswith((":", ")", " this round", " this turn")) and not words.sentence_has(name, "W")
-    is_labelled = re.match(rf":|'s {any_of('turns')}", after) and not re.fullmatch(r": d[0-9]+(?: \w+)?", after)
+    is_labelled = _ENDS_A_LABEL.match(after) and not re.fullmatch(r": d[0-9]+(?: \w+)?", after)
     return bool(STARTS_A_CLAUSE.search(before) and is_labelled)

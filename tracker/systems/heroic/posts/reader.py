@@ -198,10 +198,10 @@ class _Paste:
         if _PASSES.search(words.text) and not (current or words.unsettled("DNLPA")):
             if self.fight.round > 1 and not self.is_alone:  # A pass is not kept, so it may be an old one.
                 words.ask([], f"{name} passes. Is that for this round?", "yes")
-            return Reading(message.pasted, words.text, words.marks(), name, f"skip {quote(name)}", "they pass")
+            return Reading(message.pasted, words.as_shown, words.marks(), name, f"skip {quote(name)}", "they pass")
         _mark_unmarked_quotes(words)
         found = post.read(words, self.fight, who, has_a_target=bool(self.targets))
-        reading = Reading(message.pasted, words.text, (), name, shown=found.shown)
+        reading = Reading(message.pasted, words.as_shown, (), name, shown=found.shown)
         if current and found.is_only_about_paying:
             line = _paying(name, found)
             return reading._replace(marks=words.marks(), line=line, shown="a change of mind about paying")
@@ -223,9 +223,9 @@ def _around(chosen: Message, own: list[Message], rolls: list[Message]) -> list[M
 def _mark_unmarked_quotes(words: Words) -> None:
     """A page shows "Sam wrote:" above a quote, but not where the quote ends."""
     for token in words.unsettled("w"):
-        following = words.text[token.end :].lstrip(": \n")
+        following = words.as_shown[token.end :].lstrip(": \n")
         is_marked = any(
-            mark.start >= token.end and not words.text[token.end : mark.start].strip(": \n") for mark in words.noise
+            mark.start >= token.end and not words.as_shown[token.end : mark.start].strip(": \n") for mark in words.noise
         )
         if token.text in ("wrote", "said") and words.after(token).strip() == ":" and following and not is_marked:
             words.ask(

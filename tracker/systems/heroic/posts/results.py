@@ -14,7 +14,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of, numbers,
 _SUM = r"\(?N\)?(?:\+\(?N\)?)+"
 _ADDENDS = r"\(N(?:[+,&]N)*\)"
 # d8 mental on Mirage; Mirage: d8
-_ONE_EFFECT = r"(?:D\(?S?\)?(?:\(C\)|w?o?C)?|C[:=-]?DS?)"
+_ONE_EFFECT = r"(?:D\(?S?\)?(?:\(C\)|>C|w?o?C)?|C[:=-]?DS?)"
 # After the first, a die that has a trait or a face belongs to the pool.
 _MORE_EFFECTS = rf"(?:(?:[,&+/]{{1,2}}|n(?=C[:=-]?D|DS?oC)|(?=D)){_ONE_EFFECT}(?![A]|[:=>(]N))*"
 _BEFORE_ITS_DIE = ("size", "being", "then", "should", "still", "stays", "now")

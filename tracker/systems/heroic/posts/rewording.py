@@ -24,9 +24,14 @@ def reword(words: Words, *, most_of_a_size: int = 6) -> None:
 
 
 def _other_senses(words: Words) -> None:
-    for run in words.find("[#o]L|L(?=R?N[,&]N|o?#?C)"):  # As in "two d8s", "on the d8s", or "the d8s came up 6 and 2".
+    for run in words.find(
+        "[#o]L|L(?=[R:]?N[,&]N|o?#?C)"
+    ):  # As in "two d8s", "on the d8s", or "the d8s came up 6 and 2".
         if plural := re.fullmatch("(?i)d([0-9]+)s", run[-1].text):
             run[-1].kind, run[-1].value = "D", (int(plural[1]),)
+    with_faces = words.find("D/N(?!/)")
+    for _, slash, _ in with_faces if len(with_faces) > 2 else ():  # As in "d8/4, d8/7, d10/9".
+        slash.kind = ":"
     for run in words.find(r"\+N"):
         if run[1].value == 0:
             words.pass_over(run, "it adds nothing")

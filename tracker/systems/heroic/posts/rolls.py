@@ -11,13 +11,13 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import faces, leftovers, listing, results, second_thoughts, unannounced
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import Results, Roll, Total
-from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, numbers, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, Words, numbers, of_kind
 
 _A_FACE = re.compile(r"\b(?:an?|the|my|that|both) $")
 _FACES_FOLLOW = re.compile(r"[a-z \[(]*[0-9]d[0-9]+[a-z =:]*[0-9]+, ?[0-9]")  # As after the 14 of "14 [2d10=9, 5]".
-_BY_ITS_PLACE = re.compile(r"\bthe (first|1st|former|top|second|2nd|latter|last|bottom)(?: one| option| line|\W*$)")
-# After a bot's two suggestions, words that choose between them without saying "best"
-_CHOOSES = re.compile(r"(?s)^(?!.*\b(?:best|highest|biggest)\b).*\b(?:tak|choos|pick|with the|go for|prefer|option)")
+_BY_ITS_PLACE = re.compile(r"\b(first|1st|former|top|second|2nd|latter|last|bottom)(?: one| option| line|\W*$)")
+# After a bot's two suggestions, words that may choose between them without saying "best"
+_CHOOSES = re.compile(r"(?s)^(?!.*\b(?:best|highest|biggest)\b).*[a-z]{3}")
 
 
 def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> Roll:
@@ -150,7 +150,8 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
     for run in stated.ones:
         if of_kind(run, "N#")[0].value != roll.faces.count(1):
             words.ask(run, f"It says {{}}, but the faces have {roll.faces.count(1)}.", "go by the faces")
-    if len(stated.bests) > 1 and not (stated.totals or roll.effects) and _CHOOSES.search(_after_the_bot(words, stated)):
+    suggested = {(each.total.value, each.effects[0].size) for each in stated.bests}
+    if len(suggested) > 1 and not (stated.totals or roll.effects) and _CHOOSES.search(_after_the_bot(words, stated)):
         _choose_a_suggestion(words, roll, stated)
     for offer, effects in stated.bests:
         is_possible = dice.choice_that_gives(rolled, offer.value, [each.size for each in effects], dice.PLAIN)
@@ -165,19 +166,35 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
         words.pass_over([token for total in stated.totals for token in total.tokens], faces.BOTS_SUM)
         stated.totals = []
     total = _one_total(words, _without_a_bots_sum(words, roll, stated.totals, best))
+    if (
+        total
+        and total.value != best
+        and total.value in part_sums
+        and total.addends
+        and not _is_a_choice(words, total, roll)
+    ):
+        words.pass_over(total.tokens, faces.BOTS_SUM)
+        total = None
     roll.total = total.value if total else None
     _check_the_choice(words, roll, total, terms)
     leftovers.settle_numbers(words, roll)
     taken = roll.faces if total else [1, *sorted(roll.faces)[-2:]]
     for token in words.unsettled("N"):
         if token.value == best and roll.total is None:
-            words.use([token], "the total again")
+            words.use([token], TOTAL_AGAIN)
         elif token.value == len(rolled) and words.after(token).startswith(" dice"):
             words.use([token])
         elif token.value == sum(roll.faces) or (token.value in part_sums and _FACES_FOLLOW.match(words.after(token))):
             words.pass_over([token], faces.BOTS_SUM)
         elif token.value in taken and (words.sentence_has(token, "K") or _A_FACE.search(words.before(token))):
             words.use([token], "a face again")
+
+
+def _is_a_choice(words: Words, total: Total, roll: Roll) -> bool:
+    """A roller prints "2d10: 12 (9+3)" for one row of dice. A player who takes that says so."""
+    return (
+        bool(roll.effects) or words.sentence_has(total.tokens[0], "TK") or not words.sentence_has(total.tokens[0], "D")
+    )
 
 
 def _without_a_bots_sum(words: Words, roll: Roll, totals: list[Total], best: int) -> list[Total]:

@@ -8,6 +8,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words
 
 Said = TypeVar("Said")
 
+CORRECTED = "corrected later"
 CUE = re.compile(
     r"(?im)\b(?:edit|eta|correction) ?:|\b(?:w?h?oops|my bad|make (?:that|it)|should (?:be|have been)|i meant"
     r"|mis(?:read|counted)|new total"
@@ -23,7 +24,7 @@ def last_word(words: Words, said: Sequence[Said], tokens_of: Callable[[Said], Se
     kept = []
     for each, end in zip(said, ends, strict=True):
         if cues and end <= cues[-1]:
-            words.pass_over(tokens_of(each), "corrected later")
+            words.pass_over(tokens_of(each), CORRECTED)
         else:
             kept.append(each)
     return kept

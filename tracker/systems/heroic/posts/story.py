@@ -38,8 +38,8 @@ def set_aside(words: Words) -> None:
 
 def _is_a_status_line(words: Words, line: list[Token]) -> bool:
     """It gives two of points, XP and stress, with no more than one trait and nothing of a roll."""
-    said = f"{words.before(line[0])}{words.said(line).casefold()}{words.after(line[-1])}"
-    has_a_result_or_price = re.search("DS|N,?D|[-+]NP", kinds_of(line)) and not re.match("[a-z]+:", said)
+    said = words.line_as_shown(line[0])
+    has_a_result_or_price = re.search("DS|^S,|N,?D|[-+]NP", kinds_of(line)) and not re.match("[a-z]+:", said)
     is_of_a_roll = of_kind(line, "TERGKC>") or len(of_kind(line, "A")) > 1 or re.search(any_of("spending"), said)
     return not (is_of_a_roll or has_a_result_or_price) and sum(bool(re.search(each, said)) for each in _OWN_COUNTS) > 1
 

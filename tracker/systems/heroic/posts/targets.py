@@ -1,14 +1,13 @@
 """Which of the foes that a post names it attacks."""
 
 import re
-from dataclasses import replace
 
 from events.base import Id
-from events.refusal import Refusal
 from tracker.prose import listed
+from tracker.systems.heroic.posts import shares
 from tracker.systems.heroic.posts.grammar import ATTACKS, IS_DESCRIBED, OWNS, STARTS_A_CLAUSE
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of, kinds_of
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of
 from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
@@ -30,17 +29,22 @@ _REACTS = re.compile(
 _AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
 _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
+_AIMS_AT = re.compile(rf"(?:{any_of('attacks')}|{any_of('aiming')}|target:|[>→]) (?:the )?$")
+_STRIKES = re.compile(rf"{any_of('attacks')} (?:\w+ )?(?:the )?$")
+_AT_ANOTHER = re.compile(r"[^0-9]*\b(?:and|then|but) \w+ (?:\w+ ){0,4}(?:at|on) (?:the|his) ")
+_IF = re.compile(r"(?:\bif|'d|\bwould)\b[^,.!?]*$")
+_OTHERWISE = re.compile(r"\b(?:otherwise|or else|if not|whichever|whoever)\b")
 _DEFENCE = "nobody: it is a defence"
 
 
 def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: list[Token], *, is_area: bool) -> list[Id]:
     """`foes` are the names of any that it gives."""
-    _share_among_lists(words, roll, foes)
+    shares.extend_to_lists(words, roll, foes)
     names_several = len({token.value for token in foes}) > 1
-    is_one_die_for_all = names_several and len(roll.effects) == 1 and (is_area or is_for_each(words, roll))
+    is_one_die_for_all = names_several and len(roll.effects) == 1 and (is_area or shares.is_for_each(words, roll))
     likely, aimed_at = _likely(words, fight, poster, foes), [each.target for each in roll.effects if each.target]
     if len(aimed_at) == len(roll.effects) > 0 and set(likely) <= set(aimed_at) and not is_one_die_for_all:
-        return _each_effects_target(roll)
+        return shares.each_effects_target(roll)
     about_points = {token.sentence for token in words.every_token if token.kind == "P"}
     said = " ".join(
         words.sentence_of(each[0]) for each in words.sentences if each and each[0].sentence not in about_points
@@ -51,13 +55,13 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
         return []
     likely += [who for who in dict.fromkeys(aimed_at) if who not in likely]
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
-    is_clear = len(likely) == 1 and not is_area and not (names_several and _is_only_left_over(words, foes, likely[0]))
+    is_clear = len(likely) == 1 and not is_area and (not foes or _stands_out(words, foes, likely[0]))
     if not may_defend and (is_clear or (not foes and len(standing) == 1)):
         return likely or standing
-    if is_area and len(likely) > 1 and len(roll.effects) == 1 and is_for_each(words, roll):
+    if is_area and len(likely) > 1 and len(roll.effects) == 1 and shares.is_for_each(words, roll):
         return likely
     if is_area and len(likely) > 1 and len(roll.effects) in (0, len(likely)):
-        return _in_order_of_effects(roll, likely, foes)
+        return shares.in_order_of_effects(words, fight, roll, likely, foes)
     named = list(dict.fromkeys([*likely, *(token.value for token in foes if token.value in standing)]))
     options = {fight[who].name: [who] for who in named}
     options |= {f"all of {listed(options)}": named} if len(named) > 1 else {}
@@ -68,33 +72,35 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     return options[words.ask(foes, f"Who is the target? It names {names or 'no foe'}.", *options)] if options else []
 
 
-def _is_only_left_over(words: Words, foes: list[Token], who: Id) -> bool:
-    """Wherever they are named, it may be in passing: "waves at Brute, then hits the thief"."""
+def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:
+    """Being named, or left over, is not enough: "waves at Brute, then hits the thief"."""
     own = [token for token in foes if token.value == who]
-    return all(_THEN_ANOTHER.match(words.after(token)) or _is_beside_another(words, token, foes) for token in own)
+    others = [token for token in foes if token.value != who and not token.is_spoken]
+    if not any(token.value != who for token in foes):
+        return not all(_turns_to_another(words, each) for each in own)
+    if all(_THEN_ANOTHER.match(words.after(each)) or _is_beside_another(words, each, foes) for each in own):
+        return False
+    if any(_OTHERWISE.search(words.sentence_of(each)) or _IF.search(words.before(each)) for each in own):
+        return False
+    # A foe whose jaw or gun is named may be the target, unless that is dodged.
+    owners = [each for each in others if OWNS.match(words.after(each)) and not _NOT_AT.search(words.before(each))]
+    is_last = all(each.start < own[-1].start for each in others)
+    is_aimed_at = any(_AIMS_AT.search(words.before(each)) for each in own)
+    an_owner_is_struck = any(each.start > own[-1].start and _AIMS_AT.search(words.before(each)) for each in owners)
+    return (is_last and not owners) or (is_aimed_at and not an_owner_is_struck)
+
+
+def _turns_to_another(words: Words, name: Token) -> bool:
+    """The one foe that is named may be passed by, for one that is only described."""
+    rest = words.text[name.end : words.sentences[name.sentence][-1].end].casefold()
+    is_struck = _STRIKES.search(words.before(name))
+    return bool(not is_struck and _AT_ANOTHER.match(rest) and not re.search(r"\b(?:him|her|them|it)\b", rest))
 
 
 def _is_beside_another(words: Words, name: Token, foes: list[Token]) -> bool:
     """As in "looks from Thug to Brute", where what is said of one is said of both."""
     earlier = [each for each in foes if each.start < name.start and each.value != name.value]
     return bool(earlier) and words.text[earlier[-1].end : name.start].removesuffix("the ") in (" to ", " and ", " or ")
-
-
-def is_for_each(words: Words, roll: Roll) -> bool:
-    """Of its one effect die."""
-    die = roll.effects[0].die
-    is_said_first = re.search(r"\b(?:each|both|all) (?:\w+ ){1,2}$", words.before(die))
-    return bool(is_said_first or re.search(r"\b(?:each|apiece|all|both)\b", words.after(die)))
-
-
-def _share_among_lists(words: Words, roll: Roll, foes: list[Token]) -> None:
-    """In "d8 on Brute and Moth, d6 on Goons", Moth gets a d8 too."""
-    for match in re.finditer(r"DS?[o#]*C((?:,C)*,?&C)(?=[,.n)]|$)", kinds_of(words.tokens)):
-        effect = next((each for each in roll.effects if each.die is words.tokens[match.start()] and each.target), None)
-        others = [token.value for token in words.tokens[match.start(1) : match.end()] if token in foes]
-        if effect and not any(each.target in others for each in roll.effects):
-            at = roll.effects.index(effect) + 1
-            roll.effects[at:at] = [replace(effect, target=who) for who in others]
 
 
 def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> list[Id]:
@@ -131,23 +137,3 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     is_avoided = _NOT_AT.search(words.before(name)) and not (is_struck or re.match(r" (?:for|to) me\b", after))
     is_beside_the_point = is_avoided or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
     return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)
-
-
-def _each_effects_target(roll: Roll) -> list[Id]:
-    """A post hands its effect dice round its targets in turn, so a second die for one has to come in its place."""
-    aimed_at = [effect.target or 0 for effect in roll.effects]
-    targets = list(dict.fromkeys(aimed_at))
-    if aimed_at != (targets * len(aimed_at))[: len(aimed_at)]:
-        raise Refusal("Several effect dice go to one of several targets. Type that post, each one's first die first.")
-    return targets
-
-
-def _in_order_of_effects(roll: Roll, targets: list[Id], foes: list[Token]) -> list[Id]:
-    """Some of the dice may name their targets. The others take the rest, in the order in which those are last named."""
-    beside = {effect.die.sentence for effect in roll.effects}
-    named_again = list(dict.fromkeys(token.value for token in foes if token.sentence in beside))
-    in_order = named_again if sorted(named_again) == sorted(targets) else targets
-    rest = [who for who in in_order if who not in [effect.target for effect in roll.effects]]
-    if not roll.effects or len(rest) != sum(not effect.target for effect in roll.effects):
-        return targets
-    return [effect.target or rest.pop(0) for effect in roll.effects]

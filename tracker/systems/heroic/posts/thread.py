@@ -9,6 +9,7 @@ from typing import NamedTuple
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
+from tracker.systems.heroic.posts import tokens
 from tracker.systems.heroic.posts.tokens import LONG_DASH, is_a_game_word, phrase_of, spelled_out
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -57,7 +58,7 @@ _NOISE = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
     for pattern, why in (
         ("\x01[^\x02]*\x02", "a quote"),
-        ("\x03[^\x04]*\x04", "struck out"),
+        ("\x03[^\x04]*\x04", tokens.STRUCK_OUT),
         (r"(?s:^(?:--|sent from my .{1,30})$.*)", "a signature"),
         (
             r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date):.*$|^.{0,40}\b[0-9,]+ posts?$",
@@ -75,6 +76,8 @@ _NOISE = [
         (_AFFILIATIONS, "their sheet"),
         (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
+        (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
+        (r"^(?:sfx|limit|stunt|complication|asset)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),
         (_WHEN, "when it was posted"),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
         (
@@ -91,7 +94,7 @@ _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
-_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets )?(?:an? )?d[0-9]+(?: \w+){0,2}\W*$")
+_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? )?d[0-9]+(?: \w+){0,2}\W*$")
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
 # A bot's answer, with no words: "> :game_die: 3, 8, 5"
@@ -248,7 +251,8 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
 
 def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
     """A line that only starts with a name does so if it and what went before each have a roll of their own."""
-    first = piece.lines[0].plain[piece.headings.get(0, 0) :]
+    _, end_of_the_name = cast.starting(piece.lines[0].plain) or (0, 0)
+    first = piece.lines[0].plain[piece.headings.get(0, end_of_the_name) :]
     return piece.author != last.author and piece.has_dice and last.has_dice and not _ONLY_AN_EFFECT.match(first)
 
 

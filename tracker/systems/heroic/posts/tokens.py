@@ -32,6 +32,7 @@ from tracker.systems.heroic import dice
 PASS_OVER = "pass over it"
 STORY = "part of the story"
 """The commonest reason for passing over a word."""
+STRUCK_OUT, TOTAL_AGAIN = "struck out", "the total again"
 
 Phrase = tuple[str, ...]
 Meaning = tuple[str, Any]
@@ -64,10 +65,11 @@ _FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ?({_N}d{_N})")
 # rolled 6 using 1d8
 _FACE_USING = re.compile(rf"(?i)\brolled ({_N}) using (1d{_N})(?![\w+,])")
 # 10-sided: 7, effect d 8, and 3#1d8
-_OTHER_DIE = re.compile(r"(?i)\b(4|6|8|10|12)[- ]sided\b|(?<=effect )d (4|6|8|10|12)\b")
+_OTHER_DIE = re.compile(r"(?i)\b(4|6|8|10|12)[- ]sided\b|(?:(?<=effect )|(?<=\ba ))d (4|6|8|10|12)\b")
 _REPEATED_DIE = re.compile(rf"\b({_N})#1?(d{_N})")
 # T13 / E d10
 _T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/|]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
+_GAP = re.compile("  +")
 _COUNTED_THING = r"(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
 # Between two numbers of one list
 _IN_A_LIST = re.compile(r"\)*(?:[,&/]|,&)?\(*|[)n]*\+[(n]*")
@@ -230,6 +232,13 @@ def _tokenise(text: str, lexicon: Lexicon) -> Iterator[Token]:
         at += length
 
 
+def _blanked(text: str, marks: Sequence[Mark]) -> str:
+    letters = list(text)
+    for mark in marks:
+        letters[mark.start : mark.end] = " " * (mark.end - mark.start)
+    return "".join(letters)
+
+
 class LeftOut(Exception):
     """The GM has answered that the post is not to be used."""
 
@@ -241,11 +250,10 @@ class Words:
         self, text: str, asker: Asker, lexicon: Lexicon, noise: Sequence[Mark] = (), last_choice: str = ""
     ) -> None:
         """`noise` is what is passed over before any reading. `last_choice` of each question leaves the post out."""
-        self.text, self.asker, self.noise, self.last_choice = text, asker, noise, last_choice
-        letters = list(text)
-        for mark in noise:
-            letters[mark.start : mark.end] = " " * (mark.end - mark.start)
-        self.tokens = list(_tokenise("".join(letters), lexicon))
+        self.as_shown, self.asker, self.noise, self.last_choice = text, asker, noise, last_choice
+        self.text = _blanked(text, [mark for mark in noise if mark.fate == "passed"])
+        """So that no step can read a quote or a signature."""
+        self.tokens = list(_tokenise(_blanked(text, noise), lexicon))
         self.every_token = list(self.tokens)
         self.sentences: list[list[Token]] = [[]]
         for token in self.tokens:
@@ -290,6 +298,11 @@ class Words:
         start = self.sentences[token.sentence - 1][-1].end if token.sentence else 0
         return " ".join(self.text[start : sentence[-1].end].casefold().split())
 
+    def line_as_shown(self, token: Token) -> str:
+        """In lower case, with what was passed over before any reading."""
+        start, end = self.as_shown.rfind("\n", 0, token.start) + 1, self.as_shown.find("\n", token.start)
+        return self.as_shown[start : end if end >= 0 else None].casefold()
+
     def sentence_has(self, token: Token, kinds: str) -> bool:
         return any(each.kind in kinds for each in self.sentences[token.sentence])
 
@@ -306,7 +319,7 @@ class Words:
 
     def before(self, token: Token) -> str:
         """The text just before it, on its line, in lower case."""
-        return self.text[max(0, token.start - 60) : token.start].rpartition("\n")[2].casefold()
+        return _GAP.sub(" ", self.text[max(0, token.start - 60) : token.start].rpartition("\n")[2].casefold())
 
     def after(self, token: Token) -> str:
         return self.text[token.end : token.end + 60].partition("\n")[0].casefold()

@@ -129,7 +129,7 @@ def _is_its_target(clause: list[Token], name: Token, die: Token) -> bool:
     between = clause[first + 1 : last]
     if name.start > die.start:
         return not between or between[-1].kind in "o#("
-    return all(token.kind in ":=-" or re.fullmatch("(?i)takes?|gets?", token.text) for token in between)
+    return all(token.kind in ":=->" or re.fullmatch("(?i)takes?|gets?", token.text) for token in between)
 
 
 def _take(words: Words, stated: Results, effect: Effect, clause: list[Token], announced: list[Effect]) -> bool:

@@ -1,0 +1,137 @@
+"""What each effect die is for: a kind of stress, a complication, an asset or a recovery."""
+
+import re
+
+from tracker import limits
+from tracker.prose import listed, when
+from tracker.systems.heroic.posts import second_thoughts, titles
+from tracker.systems.heroic.posts.grammar import ATTACKS
+from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, any_of, of_kind
+
+_NOT_FOR = "what it is not for"
+_MOST_TITLES = 5
+_RECOVERS = re.compile(
+    r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
+)
+_NO_STRESS = re.compile(
+    r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)"
+    r"|\bno damage|[.!] no stress,"
+)
+_DENIED = re.compile(r"\bnot? (?:an? )?$")
+_A_HARM = re.compile(rf" {any_of('harms')}")
+_NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
+_LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stress')} )$")
+_ATTACKED = re.compile(rf"{ATTACKS.pattern} (?:the )?$")
+_THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|under|nursing) (?:\w+ ){0,2}$")
+
+
+def read(words: Words, roll: Roll) -> tuple[list[str], str]:
+    """What the dice are called, and the post's purpose: "asset", "recover", or nothing for an attack."""
+    limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
+    words.pass_over([each for each in words.unsettled("JWS") if _DENIED.search(words.before(each))], _NOT_FOR)
+    loose, purpose = _complications_and_assets(words)
+    _name_dice_by_titles(words, roll.effects, [name for _, name in loose])
+    loose += _kinds_of_stress(words, roll)
+    words.use(token for token, _ in loose)
+    _give_to_the_die_beside(roll.effects, loose)
+    names = list(dict.fromkeys(name for _, name in sorted(loose, key=lambda pair: pair[0].start)))
+    harms = _share_out(words, roll.effects, names)
+    names_a_stress = any(token.fate == "used" for token in of_kind(words.tokens, "S"))
+    if not (harms or purpose or names_a_stress):
+        harms = _ask_if_it_is_stress(words)
+    return harms, purpose or when(_RECOVERS.search(words.text.casefold()), "recover")
+
+
+def _complications_and_assets(words: Words) -> tuple[list[tuple[Token, str]], str]:
+    """Each such word that has a name, and "asset" if that is the post's purpose."""
+    named = [(token, titles.name_beside(words, token)) for token in words.unsettled("JW")]
+    purpose = when(words.unsettled("W"), "asset")
+    if not named or any(name for _, name in named):
+        words.use(token for token, _ in named)
+        return [pair for pair in named if pair[1]], purpose
+    word = "Asset" if purpose else "Complication"
+    answer = words.ask([token for token, _ in named], "What is the effect for? {} has no name.", word, "physical")
+    return [(named[0][0], answer)], when(answer == word, purpose)
+
+
+def _name_dice_by_titles(words: Words, effects: list[Effect], taken: list[str]) -> None:
+    for effect in effects:
+        tokens, title = ([], "") if effect.harm else titles.beside_a_die(words, effect)
+        if title and title not in taken:
+            is_second = effect is not effects[0]
+            is_plain = is_second or title.split()[0].endswith("ed") or "inflict" in words.sentence_of(effect.die)
+            answer = title if is_plain else words.ask(tokens, "Is {} a complication?", title, PASS_OVER)
+            words.use(tokens if answer == title else ())
+            effect.harm = title if answer == title else ""
+
+
+def _kinds_of_stress(words: Words, roll: Roll) -> list[tuple[Token, str]]:
+    """Those that no effect die has beside it."""
+    for run in words.find("IS"):
+        words.pass_over(run, _NOT_FOR)
+    if roll.effects and all(effect.harm for effect in roll.effects):
+        adjectives = (each for each in words.unsettled("S") if "stress" not in each.value)
+        words.pass_over([each for each in adjectives if each.sentence < roll.effects[0].die.sentence], STORY)
+    _correct_the_stress(words, roll)
+    return [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
+
+
+def _ask_if_it_is_stress(words: Words) -> list[str]:
+    """Nothing says what the effect is for, but the story may hint that it is a complication."""
+    hinted = titles.in_the_story(words)[:_MOST_TITLES]
+    if not (hinted or _NO_STRESS.search(words.text.casefold())):
+        return []
+    answer = words.ask([], "What is the effect for?", "physical", *(hinted or ["Complication"]))
+    return [] if answer == "physical" else [answer]
+
+
+def _correct_the_stress(words: Words, roll: Roll) -> None:
+    """As in "d8 mental. Oops, make that emotional"."""
+    if len(roll.effects) == 1:
+        named = [token for token in words.tokens if token.kind == "S" and token.fate != "passed"]
+        kept = second_thoughts.last_word(words, named, lambda token: [token])
+        if len(kept) < len(named) and not kept[-1].fate:
+            roll.effects[0].harm = ""
+
+
+def _give_to_the_die_beside(effects: list[Effect], loose: list[tuple[Token, str]]) -> None:
+    """Where a second effect die has a sentence of its own, what that names is for it alone."""
+    for effect in effects[1:]:
+        beside = [name for token, name in loose if token.sentence == effect.die.sentence != effects[0].die.sentence]
+        if len(beside) == 1 and not (effect.harm or effect.target):
+            effect.harm = beside[0]
+
+
+def _is_a_purpose(words: Words, token: Token) -> bool:
+    """In "a mental blast", or "I have mental stress", it may be only a word of the story."""
+    is_their_own = _THEIR_OWN.search(words.before(token)) and not _RECOVERS.search(words.sentence_of(token))
+    if not (_is_in_prose(words, token) or token.is_spoken or is_their_own):
+        return True
+    if stress_of(token) == "physical":
+        words.pass_over([token], STORY)
+        return False
+    return words.ask([token], f"Is the effect {stress_of(token)} stress?", "yes", PASS_OVER) == "yes"
+
+
+def _is_in_prose(words: Words, token: Token) -> bool:
+    if token.value.endswith(("ly", "emotion", "emotions")):  # "Attacks Brute mentally" is clear, "braces mentally" not.
+        struck = [name for name in words.unsettled("C") if _ATTACKED.search(words.before(name))]
+        return not any(name.end + 1 == token.start or words.between(token, name) == "w" for name in struck)
+    if "stress" in token.value or _A_HARM.match(words.after(token)):
+        return False
+    is_led_up_to = words.sentence_has(token, "DTEA") or _LEADS_TO_STRESS.search(words.before(token))
+    return bool(_NOUN.match(words.after(token)) or not is_led_up_to)  # As in "a mental note", or "Moth goes mental".
+
+
+def _share_out(words: Words, effects: list[Effect], names: list[str]) -> list[str]:
+    """What each effect die is for, or one thing for all of them."""
+    names = [name for name in names if name not in [effect.harm for effect in effects]]
+    open_dice = [effect for effect in effects if not effect.harm]
+    if (len(names) > 1 and len(names) != len(open_dice)) or (names and effects and not open_dice):
+        stated = [effect.harm for effect in effects if effect.harm]
+        return [words.ask([], f"What is the effect for? It names {listed([*stated, *names])}.", *stated, *names)]
+    for effect, name in zip(open_dice, names * len(open_dice), strict=False):
+        effect.harm = name
+    harms = [effect.harm or "physical" for effect in effects] or names
+    return harms if len(set(harms)) > 1 else [each for each in harms[:1] if each != "physical"]

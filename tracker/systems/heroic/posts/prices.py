@@ -1,0 +1,144 @@
+"""What one sentence spends Plot Points on. Each result is a list of keys of `_CUES`, or "no-pay"."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+
+from events.base import Id
+from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, any_of, of_kind
+from tracker.systems.heroic.sfx import Sfx
+
+_ONE_MORE = r"(?:second|2nd|extra|another|additional|two|both) (?:\w+ )?"
+_CUES = {
+    "pay-tie": r"\btie[sd]?\b",
+    "pay": (
+        r"react|counter|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:go(?:es)?|hits?|strikes?|gets in) first"
+        r"|(?:hit|strike|punch|fight)s? back|\bback with|if (?:i )?(?:need|have to|must|lose)"
+    ),
+    "effect": rf"{_ONE_MORE}effect|\bdo both\b|\bkeep (?:my|the) d[0-9]+ (?:too|as well)",
+    "other": r"\bresource\b",
+    "adds": (
+        r"(?:third|3rd) di?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
+        r"|(?:keep|add)\w* (?:three|3|(?:the|my|an?) [0-9]+)\b|keep\w* an(?:other| extra) die"
+    ),
+    "stunt": r"\bstunt",
+    "push": r"\bpush",
+    "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)|\bus\w+ both (?!effect)",
+    "lasting": r"(?:keep|last|persist|stick|stay|remain).{0,30}scene|persistent",
+}
+"""What a point is spent on, by the words of its sentence."""
+_CHOICES = {
+    "to react if behind": "pay",
+    "one more die in the total": "adds",
+    "a push": "push",
+    "a stunt": "stunt",
+    "to keep an asset": "lasting",
+    "something else, at 1 PP": "other",
+}
+_REFUSES = re.compile(
+    r"(?:\b(?:not|no|never|cannot|out of|(?:wo|do|ca)nt)\b|n't\b)"
+    r"(?: \w+){0,4}? (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
+)
+_MIGHT_HAVE = re.compile(r"(?:'d|\bwould|\bcould|\bwas going to|\bthought about)\b.*\bbut\b")
+_OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?!not )(?:\w+ )?(?:spend|pay|react|use)")
+_NEGATION = re.compile(r"\bno way\b|\bnot\b|n't\b|\bnever\b")
+_AN_EXCEPTION = re.compile(r"\b(?:unless|except|otherwise|normally|usually)\b|\b(?:react|pay|spend)\w*\b.*\bbut\b")
+_BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
+_SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei])")
+_IF = re.compile("(?i)if|should|when|case")
+_DECIDED_AGAINST = re.compile(r"\bbut\b.*(?:\bsave it|so no|won't|decided not)")
+_THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
+_NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
+_YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
+_HINT = re.compile(
+    r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point|(?<=of my )points|third(?= die))\b"
+    r"(?! roll| pool| of| for the d4)"
+)
+_MAY_OFFER = re.compile(r"\b(?:if|when|unless|please|want\w*|like to|happy to|willing to)\b")
+
+
+def of_a_sentence(
+    words: Words, sentence: list[Token], points: list[list[Token]], sfx: Sequence[Sfx], allies: Collection[Id]
+) -> list[str]:
+    """`points` are its runs like "2 PP". One that is about paying to react need have none."""
+    said, tokens = words.sentence_of(sentence[0]), [token for run in points for token in run]
+    cues = _cues(said, sentence, has_points=bool(points))
+    if _REFUSES.search(said) or _is_answered(words, sentence, _NO):
+        return [_refusal(words, tokens, said, cues)]
+    if _MIGHT_HAVE.search(said) and _DECIDED_AGAINST.search(said):
+        words.pass_over([*tokens, *of_kind(sentence, "N")], "they decide against it")
+        return []
+    if not points:
+        return cues or ["pay"]
+    is_in_doubt = _MIGHT_HAVE.search(said) or not _is_plainly_spent(words, tokens[0], allies)
+    if is_in_doubt and words.ask(tokens, "Do they spend {}?", "yes", "no") == "no":
+        return []
+    costs = len(cues) + sum(each.steps.cost for each in sfx if each.steps and each.name.casefold() in said)
+    stated = sum(sum(each.value for each in of_kind(run, "N#")) or 1 for run in points)
+    is_one_for_either = {"pay", "pay-tie"} <= set(cues) and stated == costs - 1
+    if stated != costs and not is_one_for_either:
+        question = f"It speaks of {stated} PP, and names {costs or 'no'} use{'s' * (costs > 1)}. What is {{}} for?"
+        answer = words.ask(tokens, question, *(["just what it names"] if cues else []), *_CHOICES, PASS_OVER)
+        cues += filter(None, [_CHOICES.get(answer)])
+    words.use(tokens)
+    return cues
+
+
+def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
+    cues = [name for name, cue in _CUES.items() if re.search(cue, said)]
+    has_another_die = len(of_kind(sentence, "D")) > 1 + len(of_kind(sentence, "U"))
+    if not cues and has_points and of_kind(sentence, "E") and has_another_die:
+        return ["effect"]  # As in "Effect: d10 physical, and d8 Pinned (1 PP)".
+    if not cues and _THREE_FACES.search(said):
+        return ["adds"]
+    is_only_for_a_tie = "pay-tie" in cues and not re.search("react|behind", said)
+    return [cue for cue in cues if not (cue == "pay" and is_only_for_a_tie)]
+
+
+def _is_plainly_spent(words: Words, point: Token, allies: Collection[Id]) -> bool:
+    """Its clause leads up to it in usual words. Any other may make it someone else's, or a past or an idle one."""
+    sentence = words.sentences[point.sentence]
+    leading_up = _leading_up_to(point, sentence)
+    if any(name.value in allies for name in of_kind(leading_up, "C")):
+        return False
+    is_a_question = sentence[-1].text == "?" and not _is_answered(words, sentence, _YES)
+    may_be_kept = words.before(point).endswith(("my ", "the ")) and not _SPENDING.search(words.sentence_of(point))
+    unusual = [each for each in of_kind(leading_up, "w") if not _BEFORE_A_POINT.fullmatch(each.text.casefold())]
+    return not (is_a_question or may_be_kept or any(not each.is_spoken for each in unusual))
+
+
+def _leading_up_to(point: Token, sentence: list[Token]) -> list[Token]:
+    """Backwards, to the start of its clause. In "if he wins I spend a PP", that is the I."""
+    clause = list(takewhile(lambda token: token.kind not in ",&+(:-DNTE", reversed(sentence[: sentence.index(point)])))
+    speaker = next((at for at, token in enumerate(clause) if token.text.casefold() == "i"), len(clause))
+    return clause[:speaker] if any(_IF.fullmatch(token.text) for token in clause[speaker:]) else clause
+
+
+def _is_answered(words: Words, sentence: list[Token], answer: re.Pattern[str]) -> bool:
+    """As on a form: "Pay to react? No"."""
+    return bool(answer.search(words.text[sentence[0].start : sentence[-1].end + 8]))
+
+
+def _refusal(words: Words, tokens: list[Token], said: str, cues: list[str]) -> str:
+    refuses_more = set(cues) - {"pay", "pay-tie"}
+    is_hedged = _OFFERS.search(said) or _AN_EXCEPTION.search(said) or len(_NEGATION.findall(said)) > 1
+    points = of_kind(tokens, "PN#")
+    pays = (is_hedged or refuses_more) and words.ask(points, "Do they pay to react?", "yes", "no") == "yes"
+    words.use(points)
+    return "pay" if pays else "no-pay"
+
+
+def of_a_hint(words: Words, sentence: list[Token]) -> list[str]:
+    """A sentence that names no Plot Point may still offer one, and that decides what lands."""
+    hints = [each for each in of_kind(sentence, "w") if _HINT.match(words.text, each.start) and not each.is_spoken]
+    if not hints:
+        return []
+    is_about_reacting = hints[0].text.casefold().startswith("react")
+    follows_the_dice = any(each.start < hints[0].start for each in words.unsettled("DT"))
+    if is_about_reacting and (_is_answered(words, sentence, _YES) or _is_answered(words, sentence, _NO)):
+        words.use(hints)
+        return ["no-pay" if _is_answered(words, sentence, _NO) else "pay"]
+    if follows_the_dice or (is_about_reacting and _MAY_OFFER.search(words.sentence_of(hints[0]))):
+        answer = words.ask(hints, "It says {}. Do they spend a point, and on what?", PASS_OVER, *_CHOICES)
+        return [_CHOICES[answer]] if answer in _CHOICES else []
+    return []

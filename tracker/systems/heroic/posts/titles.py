@@ -1,0 +1,96 @@
+"""Finds the name of a complication or an asset among a post's words."""
+
+import re
+
+from tracker import limits
+from tracker.systems.heroic.posts.results import Effect
+from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
+
+_TITLE = r"""[A-Z][\w'-]*(?: (?:(?:in|of|the|to|on|by|a|and|up) ){0,2}[A-Z][\w'-]*)*"""
+_QUOTED = r"""(?<!\w)["']([^"']{1,60}|(?<=")[^"]{1,60})["'](?!\w)"""
+_PLAIN_WORD = r"(?!d[0-9]|(?:an?|the|to|as|for|with|him|her|them)\b)[a-z-]+"
+# "Webbed", Webbed Up, or a tangled; then perhaps its die
+_NAME_BEFORE = re.compile(
+    rf"(?:{_QUOTED}|({_TITLE})|\b(?:an?|the) ((?:{_PLAIN_WORD} ){{0,2}}{_PLAIN_WORD}))"
+    r"(?: \(?[dD][0-9]+\)?)?(?: as an?)? \(?$"
+)
+_NAME_AFTER = re.compile(
+    rf"(?: [dD][0-9]+| (?:for|on) (?:the )?{_TITLE}(?=:| \())?(?:[:,]| -| =| called| named| of| is)? \(?"
+    rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
+)
+_NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it) ({_TITLE})\W*$")
+_QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
+_MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
+_NO_NAME = re.compile(r"(?i)(?:total|effect|create|creating|i|pp|d[0-9]+|the|'s)?")
+# A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
+_BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
+_MAY_BE_A_VERB = re.compile(r"(?:(?<![^\n])|(?<=[.!?] ))\w+(?<!ed) |(?<=: )\w+ing ")
+_TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
+_TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
+# The "at Shadows" of "Jumping at Shadows"
+_GOES_ON = re.compile(rf"(?: [a-z]+){{1,2}} ({_TITLE})")
+_AFTER_A_PRONOUN = r"\b(?:him|her|them|it)(?: with| an?| to be)* [\"']?"
+_A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]+(?<!e)ed\b(?! by))"
+_A_STATE = re.compile(f"(?:{_AFTER_A_PRONOUN}|{_A_PARTICIPLE})({_TITLE})")
+
+
+def _name_in(words: Words, title: re.Match[str]) -> str:
+    """Capitals do not show where a name ends: a combatant has one too, and so has a verb that starts a sentence."""
+    start, end = title.span(title.lastindex or 0)
+    written = masked = _MAKING.sub("", words.text[start:end])
+    for combatant in (each for each in of_kind(words.tokens, "C") if each.end > start and each.start < end):
+        masked = masked.replace(words.text[max(start, combatant.start) : min(end, combatant.end)], "@")
+    if _NO_NAME.fullmatch(re.sub(r"@(?: and)?| ", "", masked)) or len(written) > limits.NAME:
+        return ""
+    if clear := _BESIDE_A_COMBATANT.fullmatch(masked):
+        return clear[1] or clear[2]
+    stands_before = title.end() > end  # After "Complication:", the name starts at once.
+    if whole := _with_the_rest(words, written, start, end):
+        return whole
+    if not ("@" in masked or (stands_before and _MAY_BE_A_VERB.match(words.text, end - len(written), end))):
+        return written
+    parts = re.findall(_TITLE, masked if "@" in masked else written.partition(" ")[2])
+    return words.ask([], f'What is the effect called? It says "{written}".', *dict.fromkeys([*parts, written]))
+
+
+def _with_the_rest(words: Words, written: str, start: int, end: int) -> str:
+    """If the name may go on past a small word. Brackets, or a label and the end of its line, show that it does."""
+    rest = _GOES_ON.match(words.text, end)
+    if not rest or any(token.kind != "w" for token in words.tokens if token.start in range(*rest.span(1))):
+        return ""
+    whole, following = written + rest[0], words.text[rest.end() : rest.end() + 1]
+    is_enclosed = words.text.endswith(("(", ": "), 0, start) and following in (")", "\n", "")
+    return whole if is_enclosed else words.ask([], f'What is the effect called? It says "{whole}".', whole, written)
+
+
+def name_beside(words: Words, token: Token) -> str:
+    """Of a complication or an asset, which stands before or after that word."""
+    sentence, line = words.sentences[token.sentence], words.text[token.end : token.end + 100].partition("\n")[0]
+    quoted = list(_QUOTED_TITLE.finditer(words.text))
+    titles = (
+        _NAME_AFTER.match(words.text, token.end, token.end + len(line)),
+        _NAME_BEFORE.search(words.text, max(sentence[0].start, token.start - 100), token.start),
+        _NAME_LATER.search(words.text, token.end, sentence[-1].end),
+        quoted[0] if len(quoted) == 1 else None,
+    )
+    return next(filter(None, (_name_in(words, title) for title in titles if title)), "")
+
+
+def beside_a_die(words: Words, effect: Effect) -> tuple[list[Token], str]:
+    """The Pinned of "effect d8 Pinned", or of "leaving him Pinned d8"."""
+    for die in filter(None, (effect.die, effect.again)):
+        sentence = words.sentences[die.sentence]
+        known = [each.end for each in sentence if each.end <= die.start and (each.fate or each.kind not in "wo&(")]
+        start = max([sentence[0].start, die.start - limits.NAME, *known])
+        after = _TITLE_AFTER_A_DIE.match(words.text, die.end, die.end + limits.NAME)
+        for title in filter(None, (after, _TITLE_BEFORE_A_DIE.search(words.text, start, die.start))):
+            tokens = [token for token in sentence if token.start in range(*title.span(1)) and token.kind != "C"]
+            if tokens and all(token.kind in "wo&" and token.fate != "passed" for token in tokens):
+                return tokens, _name_in(words, title)
+    return [], ""
+
+
+def in_the_story(words: Words) -> list[str]:
+    """Titles that nothing has claimed, and that may be what a foe is left as: "leaving him Dazed"."""
+    unclaimed = {token.start for token in words.unsettled("w") if not token.is_spoken}
+    return list(dict.fromkeys(title[1] for title in _A_STATE.finditer(words.text) if title.start(1) in unclaimed))
