@@ -196,3 +196,16 @@ def test_an_offer_to_react_is_kept_however_short(fight, words, flag):
 def test_a_thread_is_cut_at_a_heading(fight, heading):
     thread = "\n".join(f"{heading.format(name)} At Mirage, total 12, effect d8" for name in ("Wisp", "Kestrel"))
     assert outcome(fight, thread) == ([f"post {name} Mirage total=12 effect=d8" for name in ("Wisp", "Kestrel")], [])
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "His Fire Blast d10 scares me, but here goes:",
+        "I'd add Menace Master d10 but he is deaf.",
+        "If I could I'd do mental stress.",
+    ],
+)
+def test_what_is_doubted_can_be_passed_over_with_a_key(fight, aside):
+    [reading] = fight.paste(f"Bulwark hits Mirage. {aside} Team d10, Union Man d8, Strength d10.", 2)
+    assert reading.line == 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'

@@ -1,21 +1,22 @@
-"""Looks over a finished reading for signs that it is wrong, and asks about each.
+"""Signs that the likeliest reading is wrong: it is hedged, or taken back, or unlike what the game's posts are.
 
-The steps that read a post go by its words' kinds, and take a likely reading. These checks need no sense of the words
-either. They catch a reading that is hedged, taken back or unlike what the game's posts are.
+None of these needs the sense of a post. Each raises a question, and leaves the sense to the GM.
 """
 
 import re
 
+from tracker.prose import shown
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
 from tracker.systems.heroic.posts import second_thoughts
-from tracker.systems.heroic.posts.listing import Item, sizes_of
+from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import STRUCK_OUT, TOTAL_AGAIN, Token, Words, any_of, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STRUCK_OUT, TOTAL_AGAIN, Words, any_of, of_kind
 
 _HEDGE = re.compile(rf"(?:{any_of('hedges')}|'d\b)(?! {any_of('no_hedges')})(?!.*\b(?:but|so)\b)")
 _IF_THEY_WIN = re.compile(rf"\bif (?:\w+ ){{1,2}}{any_of('succeeding')}")
 _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}")
+# Before the die of "Team d8, Crane Hook d6"
 _STARTS_AN_ENTRY = re.compile(r"(?:^|[,+&/:]|\band) ?(?:[\w'-]++ ?){0,3}[ (:-]*$")
 _ADDED_DIE = 6
 """What a push, an Area Attack or an SFX adds."""
@@ -23,30 +24,27 @@ _USUAL_POOL = 4
 """An Affiliation, a Distinction, a power and a Specialty."""
 
 
-def ask(words: Words, roll: Roll, *, buys_dice: bool) -> None:
+def ask_about_hedges(words: Words) -> None:
+    """Before the reading: "If I got a total of 14", or "I'd add Grit d8". A spend may well have an "if"."""
+    for sentence in words.sentences:
+        in_play = [each for each in of_kind(sentence, "DJWST") if not (each.fate or each.is_spoken)]
+        if not in_play or of_kind(sentence, "P") or _IF_THEY_WIN.search(words.sentence_of(in_play[0])):
+            continue
+        leading_up = words.text[sentence[0].start : in_play[0].start].rpartition('"')[2].casefold()
+        if hedge := _HEDGE.search(leading_up):
+            question = f'It says "{hedge[0]}" before {shown(words.said(in_play), 50)}. Is that what they do now?'
+            if words.ask([], question, "yes", PASS_OVER) == PASS_OVER:
+                words.pass_over([each for each in sentence if each.kind not in "wC"], "as you answered")
+
+
+def ask_about_the_roll(words: Words, roll: Roll, *, buys_dice: bool) -> None:
     """`buys_dice` says that a point, an SFX or an Area Attack may put dice in the pool that have no trait."""
-    _about_hedges(words)
     _about_afterthoughts(words, roll)
     if roll.faces:
         _about_an_unread_choice(words, roll)
-    if roll.pool and roll.total is None and (flaw := _flaw(words, roll, buys_dice=buys_dice)):
-        words.ask([], f"The pool {flaw}. Is {dice.names(sizes_of(roll.pool))} right?", "yes")
-
-
-def _read_as_play(tokens: list[Token], kinds: str) -> list[Token]:
-    return [token for token in of_kind(tokens, kinds) if token.fate == "used" and not token.why]
-
-
-def _about_hedges(words: Words) -> None:
-    """As in "If I got a total of 14", or "I'd add Grit d8". What a point is spent on may well have an "if"."""
-    for sentence in words.sentences:
-        played = _read_as_play(sentence, "DNAJWS")
-        if not played or of_kind(sentence, "P") or _IF_THEY_WIN.search(words.sentence_of(played[0])):
-            continue
-        leading_up = words.text[sentence[0].start : played[0].start].rpartition('"')[2].casefold()
-        if hedge := _HEDGE.search(leading_up):
-            words.ask(played[:1], f'It says "{hedge[0]}" before {{}}. Is that what they do now?', "yes")
-            return
+    if roll.pool and roll.total is None:  # With no total to check a pool against, its shape has to do.
+        _about_missing_dice(words, roll)
+        _about_stray_dice(words, roll, buys_dice=buys_dice)
 
 
 def _about_afterthoughts(words: Words, roll: Roll) -> None:
@@ -65,26 +63,28 @@ def _about_an_unread_choice(words: Words, roll: Roll) -> None:
     """The faces alone stand for the best total, but a player may have marked other dice."""
     has_a_total = roll.total is not None or any(token.why == TOTAL_AGAIN for token in words.tokens)
     unread = [] if has_a_total or roll.effects else words.unsettled("TE")
-    if beside_faces := [token for token in unread if _read_as_play(words.sentences[token.sentence], "N")]:
+    with_faces = {token.sentence for token in of_kind(words.tokens, "N") if token.fate == "used"}
+    if beside_faces := [token for token in unread if token.sentence in with_faces]:
         words.ask(beside_faces[:1], "It says {}, but no choice of dice was found. Take the best total?", "yes")
 
 
-def _flaw(words: Words, roll: Roll, *, buys_dice: bool) -> str:
-    """With no total to check a pool against, its shape has to do."""
+def _about_missing_dice(words: Words, roll: Roll) -> None:
     groups = [standard_group(item.trait[1].group) for item in roll.pool if item.trait]
-    unlabelled = [item for item in roll.pool if not item.label]
     missing = [group for group in (AFFILIATION, DISTINCTION) if group not in groups]
+    question = f"Is {dice.names(sizes_of(roll.pool))} all of it?"
     if len(sizes_of(roll.pool)) == 1:
-        return "has only one die"
-    if groups and missing and not (unlabelled or roll.faces):
-        return f"has no {missing[0]}"
-    unexplained = [item for item in unlabelled if not (buys_dice and set(item.sizes) == {_ADDED_DIE})]
-    is_too_large = len(groups) + len(sizes_of(unexplained)) > _USUAL_POOL
-    if len(groups) >= _USUAL_POOL - 1 and unexplained and (is_too_large or not _is_in_the_list(words, unexplained[0])):
-        return f"has a {dice.name(unexplained[0].sizes[0])} that is none of their traits"
-    return ""
+        words.ask([], f"The pool has only one die. {question}", "yes")
+    elif groups and missing and all(item.label for item in roll.pool) and not roll.faces:
+        words.ask([], f"The pool has no {missing[0]}. {question}", "yes")
 
 
-def _is_in_the_list(words: Words, item: Item) -> bool:
-    """With a short name or none, as in "Team d8, Crane Hook d6"."""
-    return bool(_STARTS_AN_ENTRY.search(words.before(item.token)))
+def _about_stray_dice(words: Words, roll: Roll, *, buys_dice: bool) -> None:
+    """Beside a list of their traits, a die may be a foe's, or one of those again."""
+    traits = sum(bool(item.trait) for item in roll.pool)
+    strays = [item for item in roll.pool if not (item.label or (buys_dice and set(item.sizes) == {_ADDED_DIE}))]
+    is_too_large = traits + len(sizes_of(strays)) > _USUAL_POOL
+    for item in strays if traits >= _USUAL_POOL - 1 else ():
+        is_doubtful = is_too_large or not _STARTS_AN_ENTRY.search(words.before(item.token))
+        question = "{} is none of their traits. Is it in the pool too?"
+        if is_doubtful and words.ask([item.token], question, "yes", PASS_OVER) == PASS_OVER:
+            roll.pool.remove(item)

@@ -37,6 +37,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     """`has_a_target` says that the GM has named one."""
     story.set_aside(words)
     rewording.reword(words)
+    doubts.ask_about_hedges(words)
     allies = {each.id for each in fight.combatants.values() if each.side_key == fight[poster].side_key} - {poster}
     spent = spends.read(words, allies)
     roll = rolls.read(words, spent.terms)
@@ -59,7 +60,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     _effects_and_sfx(words, roll, spent)
     prefers_effect = _prefers_effect(words, roll)
     earned = _earned(words, roll, spent)
-    doubts.ask(words, roll, buys_dice=bool(spent.sfx or spent.bought or aim.targets[1:]))
+    doubts.ask_about_the_roll(words, roll, buys_dice=bool(spent.sfx or spent.bought or aim.targets[1:]))
     _ask_about_game_words(words, roll)
     targets = quote_all(fight.gm_name.casefold() if who == DOOM else fight[who].name for who in aim.targets)
     options = command.options(roll, spent, aim, earned=earned, prefers_effect=prefers_effect)
