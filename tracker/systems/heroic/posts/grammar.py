@@ -44,7 +44,9 @@ def is_an_actor(words: Words, name: Token) -> bool:
 def takes_an_effect(words: Words, name: Token) -> bool:
     """As in "d8 on Moth", "Moth (d8)", "Moth takes a d8" or "Target: Moth"."""
     before, after = words.before(name), words.after(name)
-    has_a_die_beside = re.search(r"\bd[0-9]+ (?:on|to) $", before) or re.match(r" \(?d[0-9]+\)?(?:[,.]|$)", after)
+    has_a_die_beside = re.search(r"\bd[0-9]+ (?:on|to|for|vs\.?|against) $", before) or re.match(
+        r" \(?d[0-9]+\)?(?:[,.]|$)", after
+    )
     return bool(has_a_die_beside or TAKES_A_DIE.match(after) or LABELS_A_TARGET.search(before))
 
 

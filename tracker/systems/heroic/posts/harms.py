@@ -39,7 +39,7 @@ def read(words: Words, roll: Roll) -> tuple[list[str], str]:
     harms = _share_out(words, roll.effects, names)
     names_a_stress = any(token.fate == "used" for token in of_kind(words.tokens, "S"))
     if not (harms or purpose or names_a_stress):
-        harms = _ask_if_it_is_stress(words)
+        harms = _ask_if_it_is_stress(words, roll.effects)
     return harms, purpose or when(_RECOVERS.search(words.text.casefold()), "recover")
 
 
@@ -77,9 +77,9 @@ def _kinds_of_stress(words: Words, roll: Roll) -> list[tuple[Token, str]]:
     return [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
 
 
-def _ask_if_it_is_stress(words: Words) -> list[str]:
+def _ask_if_it_is_stress(words: Words, effects: list[Effect]) -> list[str]:
     """Nothing says what the effect is for, but the story may hint that it is a complication."""
-    hinted = titles.in_the_story(words)[:_MOST_TITLES]
+    hinted = titles.unclaimed(words, effects)[:_MOST_TITLES]
     if not (hinted or _NO_STRESS.search(words.text.casefold())):
         return []
     answer = words.ask([], "What is the effect for?", "physical", *(hinted or ["Complication"]))

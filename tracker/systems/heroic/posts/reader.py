@@ -77,6 +77,8 @@ class _Paste:
         names_a_total = rolled.unsettled("TN") and len(rolled.unsettled("N")) < 3 and not ends_in_faces
         rolls_afresh = rolled.unsettled("N") and re.search("[wo]C.*D.*N,N", taken.code)  # With a foe and faces.
         is_another_pool = rolls_afresh or len(taken.unsettled("D")) > 2 or len(taken.unsettled("A")) > 1
+        if names_a_total and not names_an_effect and re.fullmatch("[^NDA]*E[:=]?D[^NDAC]*", taken.code):
+            return True  # The total, and then its effect die.
         return bool(taken.unsettled("NE")) and not (names_an_effect or names_a_total or is_another_pool)
 
     def _corrects(self, message: Message) -> bool:

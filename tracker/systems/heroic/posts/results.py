@@ -89,7 +89,7 @@ def read(words: Words) -> Results:
         value, *addends = numbers(run)
         results.bests.append(Best(Total(value, addends, run), effects_in(run)))
         words.use(run)
-    for run in words.find("(?<![N/])N/D(?![:=>(]N[/n.]|[:=>]N$)S?(?![,+/]?[DN]A)"):
+    for run in words.find("(?<![N/])(?<!D)N/D(?![:=>(]N[/n.]|[:=>]N$)S?(?![,+/]?[DN]A)"):
         results.totals.append(Total(run[0].value, [], run[:1]))
         results.effects += effects_in(run)
         words.use(run)

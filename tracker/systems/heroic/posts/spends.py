@@ -16,7 +16,7 @@ _EARNS = re.compile(
 )
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
-_HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to) .*(?:react|still hit)")
+_HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to|for) .*(?:react|still hit)")
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(

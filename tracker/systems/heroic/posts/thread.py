@@ -94,7 +94,7 @@ _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
-_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? )?d[0-9]+(?: \w+){0,2}\W*$")
+_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?d[0-9]+(?: \w+){0,2}\W*$")
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
 # A bot's answer, with no words: "> :game_die: 3, 8, 5"

@@ -18,7 +18,7 @@ _NAME_AFTER = re.compile(
     rf"(?: [dD][0-9]+| (?:for|on) (?:the )?{_TITLE}(?=:| \())?(?:[:,]| -| =| called| named| of| is)? \(?"
     rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
 )
-_NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it) ({_TITLE})\W*$")
+_NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it|\bcalled|\bnamed) ({_TITLE})\W*$")
 _QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
 _NO_NAME = re.compile(r"(?i)(?:total|effect|create|creating|i|pp|d[0-9]+|the|'s)?")
@@ -31,6 +31,7 @@ _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TI
 _GOES_ON = re.compile(rf"(?: [a-z]+){{1,2}} ({_TITLE})")
 _AFTER_A_PRONOUN = r"\b(?:him|her|them|it)(?: with| an?| to be)* [\"']?"
 _A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]+(?<!e)ed\b(?! by))"
+_A_PLAIN_TITLE = re.compile(rf"\b(?=[A-Z][a-z]{{2}})(?!Watcher)({_TITLE})\b(?!:)")
 _A_STATE = re.compile(f"(?:{_AFTER_A_PRONOUN}|{_A_PARTICIPLE})({_TITLE})")
 
 
@@ -90,7 +91,10 @@ def beside_a_die(words: Words, effect: Effect) -> tuple[list[Token], str]:
     return [], ""
 
 
-def in_the_story(words: Words) -> list[str]:
-    """Titles that nothing has claimed, and that may be what a foe is left as: "leaving him Dazed"."""
-    unclaimed = {token.start for token in words.unsettled("w") if not token.is_spoken}
-    return list(dict.fromkeys(title[1] for title in _A_STATE.finditer(words.text) if title.start(1) in unclaimed))
+def unclaimed(words: Words, effects: list[Effect]) -> list[str]:
+    """Titles that may be what a foe is left as: "leaving him Dazed", or any in the rest of an effect die's sentence."""
+    plain = {token.start for token in words.unsettled("w") if not token.is_spoken}
+    found = list(_A_STATE.finditer(words.text))
+    for die in (effect.die for effect in effects):
+        found += _A_PLAIN_TITLE.finditer(words.text, die.end, words.sentences[die.sentence][-1].end)
+    return list(dict.fromkeys(title[1] for title in found if title.start(1) in plain))
