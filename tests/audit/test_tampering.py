@@ -76,6 +76,20 @@ def test_a_rebuilt_chain_is_caught_by_deciding_again_or_else_by_a_receipt(sample
     assert f"Event #{damage['seq']} does not follow" in shell("verify", status=1).err
 
 
+@pytest.mark.parametrize("batch", [1, 7])
+def test_a_fight_that_is_resumed_is_checked_once_and_to_its_end(table, path, shell, monkeypatch, batch):
+    monkeypatch.setattr("tracker.audit.transfer._BATCH", batch)
+    table("fight A megs\nadd Ada body=6\nfight B megs\nadd Bo body=6\n" + "note later\n" * 9 + "resume A\ndamage Ada 2")
+    shell("export", "-o", "sound.jsonl")
+    assert shell("verify", "sound.jsonl").out == shell("verify").out
+    _, rows = exported(shell)
+    damage = next(row for row in rows if row["type"] == "megs.damaged")
+    damage["body"] = damage["body"].replace('"lost":', '"lost":1')
+    rewrite(path, rechained(rows))
+    shell("export", "-o", "forged.jsonl")
+    assert f"Event #{damage['seq']} does not follow" in shell("verify", "forged.jsonl", status=1).err
+
+
 def test_an_export_cannot_smuggle_in_control_characters(sample, shell):
     header, rows = exported(shell)
     rows[5]["text"] += "\x1b[2J"

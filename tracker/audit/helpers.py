@@ -33,6 +33,7 @@ class Fault(NamedTuple):
 class Rechecked:
     """What a stream came to."""
 
+    stream: Stream
     events: int = 0
     commands: int = 0
     corrected: list[int] = field(default_factory=list)

@@ -33,7 +33,7 @@ _ANOTHER_RESULT = "the rules give another result."
 
 def recheck(log: Log, advance: Callable[[int], None], stream: Stream) -> Rechecked:
     """`advance` is told how many more events have been gone through."""
-    found = Rechecked()
+    found = Rechecked(stream)
     found.fault = _first_fault(Timeline(log, InMemory()), stream.id, stream.last, found, advance)
     return found
 

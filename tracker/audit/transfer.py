@@ -23,6 +23,8 @@ from tracker.prose import counted
 
 _SHORT_FIGHT = 500
 """Events."""
+_BATCH = 2000
+"""Events that are staged in one commit. Helpers can read them only after it."""
 
 
 def _sound(log: Log, count: int) -> Iterator[Record]:
@@ -65,14 +67,33 @@ def _staged(reader: export.Reader, rows: RowChecks, progress: Progress) -> Itera
     """The export as a campaign of its own, verified."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "staged.db")
-        with helpers.for_events(reader.header.events) as streams, Log(path, "write", progress) as log:
+        with helpers.for_events(reader.header.events) as streams, Log(path, "write") as log:
             log.execute("PRAGMA synchronous = OFF")  # After a crash, nobody reads this file.
-            with log.writing():
-                log.insert(cast(Iterator[Record], _checked(reader, rows, progress)))
+            _stage(cast(Iterator[Record], _checked(reader, rows, progress)), log, streams)
+            log.progress = progress  # Not before now, since each commit would show the work as done.
             found = rows.findings()
-            streams.add(helpers.Stream(path, each, found.tip.seq) for each in rows.stream_sizes)
             check_decisions(log, found, streams)
             yield log, found
+
+
+def _stage(records: Iterator[Record], log: Log, streams: helpers.Streams) -> None:
+    """A stream is handed out when it first falls silent, so that helpers work while the rest is read.
+
+    One that goes on after that is handed out again at the end.
+    """
+    ends: dict[int, int] = {}
+    handed_out: dict[int, int] = {}
+    active: set[int] = set()
+    while batch := list(islice(records, _BATCH)):
+        with log.writing():
+            log.insert(batch)
+        batch_ends = {record.fight: record.seq for record in batch}
+        ends |= batch_ends
+        silent = {stream: ends[stream] for stream in active - batch_ends.keys() if stream not in handed_out}
+        streams.add(helpers.Stream(log.path, stream, end) for stream, end in silent.items())
+        handed_out |= silent
+        active = set(batch_ends)
+    streams.add(helpers.Stream(log.path, stream, end) for stream, end in ends.items() if handed_out.get(stream) != end)
 
 
 def verify_export(file: BinaryIO, receipt: Receipt | None, progress: Progress) -> Findings:

@@ -9,7 +9,7 @@ from events.refusal import Corrupt
 from events.store.log import END, Log
 from tracker.audit import helpers
 from tracker.audit.findings import Findings
-from tracker.audit.helpers import Fault, Stream, Streams
+from tracker.audit.helpers import Rechecked, Stream, Streams
 from tracker.audit.recheck import recheck
 from tracker.audit.row_checks import RowChecks
 
@@ -40,7 +40,7 @@ def verify_with(streams: Streams, log: Log, receipt: Receipt | None) -> Findings
 
 
 def check_decisions(log: Log, found: Findings, streams: Streams) -> None:
-    """The second half of the work, which it adds to `found`. `streams` has been given every stream."""
+    """The second half of the work, which it adds to `found`. A stream may be in `streams` twice."""
     last = found.tip.seq
     finished = under_way = 0
 
@@ -49,11 +49,12 @@ def check_decisions(log: Log, found: Findings, streams: Streams) -> None:
         under_way += events
         log.progress(last + finished + under_way, 2 * last)
 
-    faults: list[Fault] = []
-    for stream in streams.results(partial(recheck, log, advance)):
-        finished, under_way = finished + stream.events, 0
-        found.commands += stream.commands
-        found.corrected += stream.corrected
-        faults += filter(None, [stream.fault])
-    if faults:
+    results: list[Rechecked] = []
+    for result in streams.results(partial(recheck, log, advance)):
+        finished, under_way = finished + result.events, 0
+        results.append(result)
+    fullest = {result.stream.id: result for result in sorted(results, key=lambda each: each.stream.last)}.values()
+    found.commands += sum(result.commands for result in fullest)
+    found.corrected += [seq for result in fullest for seq in result.corrected]
+    if faults := [result.fault for result in fullest if result.fault]:
         raise Corrupt("Event #{} does not follow from what came before: {}".format(*min(faults)))
