@@ -1,6 +1,7 @@
 """What each effect die is for: a kind of stress, a complication, an asset or a recovery."""
 
 import re
+from itertools import islice
 
 from tracker import limits
 from tracker.prose import listed, when
@@ -79,10 +80,10 @@ def _kinds_of_stress(words: Words, roll: Roll) -> list[tuple[Token, str]]:
 
 def _ask_if_it_is_stress(words: Words, effects: list[Effect]) -> list[str]:
     """Nothing says what the effect is for, but the story may hint that it is a complication."""
-    hinted = titles.unclaimed(words, effects)[:_MOST_TITLES]
+    hinted = dict(islice(titles.unclaimed(words, effects).items(), _MOST_TITLES))
     if not (hinted or _NO_STRESS.search(words.text.casefold())):
         return []
-    answer = words.ask([], "What is the effect for?", "physical", *(hinted or ["Complication"]))
+    answer = words.ask(list(hinted.values()), "What is the effect for?", "physical", *(hinted or ["Complication"]))
     return [] if answer == "physical" else [answer]
 
 

@@ -6,7 +6,7 @@ from itertools import islice, pairwise, permutations
 
 from events.base import Id
 from events.refusal import Refusal
-from tracker.systems.heroic.posts.results import Roll
+from tracker.systems.heroic.posts.results import Effect, Roll
 from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of
 from tracker.systems.heroic.state import HeroicFight
 
@@ -48,12 +48,12 @@ def in_order_of_effects(words: Words, fight: HeroicFight, roll: Roll, targets: l
     named_again = list(dict.fromkeys(token.value for token in foes if token.sentence in beside))
     in_order = named_again if sorted(named_again) == sorted(targets) else targets
     rest = [who for who in in_order if who not in [effect.target for effect in roll.effects]]
-    unaimed = [effect.die for effect in roll.effects if not effect.target]
+    unaimed = [effect for effect in roll.effects if not effect.target]
     if not roll.effects or len(rest) != len(unaimed):
         return targets
-    sizes = [effect.size for effect in roll.effects if not effect.target]
-    if len(set(sizes)) > 1 and not _are_two_plain_lists(words, unaimed, foes):
-        rest = _ask_who_takes_which(words, fight, sizes, rest)
+    differ = len({effect.size for effect in unaimed}) > 1
+    if differ and not _are_two_plain_lists(words, [effect.die for effect in unaimed], foes):
+        rest = _ask_who_takes_which(words, fight, unaimed, rest)
     return [effect.target or rest.pop(0) for effect in roll.effects]
 
 
@@ -64,9 +64,9 @@ def _are_two_plain_lists(words: Words, effect_dice: list[Token], foes: list[Toke
     return all(re.fullmatch("[,&+/SEo()]*", gap) for gap in gaps)
 
 
-def _ask_who_takes_which(words: Words, fight: HeroicFight, sizes: list[int], targets: list[Id]) -> list[Id]:
+def _ask_who_takes_which(words: Words, fight: HeroicFight, effects: list[Effect], targets: list[Id]) -> list[Id]:
     orders = {
-        ", ".join(f"d{size} on {fight[who].name}" for size, who in zip(sizes, order, strict=True)): list(order)
+        ", ".join(f"d{each.size} on {fight[who].name}" for each, who in zip(effects, order, strict=True)): list(order)
         for order in islice(permutations(targets), _MOST_ORDERS)
     }
-    return orders[words.ask([], "Who takes which effect die?", *orders)]
+    return orders[words.ask([each.die for each in effects], "Who takes which effect die?", *orders)]

@@ -91,10 +91,13 @@ def beside_a_die(words: Words, effect: Effect) -> tuple[list[Token], str]:
     return [], ""
 
 
-def unclaimed(words: Words, effects: list[Effect]) -> list[str]:
-    """Titles that may be what a foe is left as: "leaving him Dazed", or any in the rest of an effect die's sentence."""
-    plain = {token.start for token in words.unsettled("w") if not token.is_spoken}
+def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
+    """Titles that may be what a foe is left as: "leaving him Dazed", or any in the rest of an effect die's sentence.
+
+    Each has its first token.
+    """
+    plain = {token.start: token for token in words.unsettled("w") if not token.is_spoken}
     found = list(_A_STATE.finditer(words.text))
     for die in (effect.die for effect in effects):
         found += _A_PLAIN_TITLE.finditer(words.text, die.end, words.sentences[die.sentence][-1].end)
-    return list(dict.fromkeys(title[1] for title in found if title.start(1) in plain))
+    return {title[1]: plain[title.start(1)] for title in found if title.start(1) in plain}
