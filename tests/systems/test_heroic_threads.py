@@ -209,3 +209,46 @@ def test_a_thread_is_cut_at_a_heading(fight, heading):
 def test_what_is_doubted_can_be_passed_over_with_a_key(fight, aside):
     [reading] = fight.paste(f"Bulwark hits Mirage. {aside} Team d10, Union Man d8, Strength d10.", 2)
     assert reading.line == 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
+
+
+@pytest.mark.parametrize("name", ["Dr. Quick", "Capt. Rex", "A.T.L.A.S.", "Mrs. Grim"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Jon ({}) — Jan 6, 2027 at 11:30 AM",
+        "{} Today at 9:41 PM",
+        "[21:04] {}",
+        "Posted by {}",
+        "{} wrote on Monday:",
+        "Character: {}",
+        "Zap! ({}) · Today at 9:41 PM",
+    ],
+)
+def test_a_heading_may_have_a_full_stop_in_its_name(fight, heading, name):
+    fight(f'add "{name}" side=heroes')
+    thread = (
+        f"| Wisp |\nWisp hits Mirage. Total 12, effect d8.\n{heading.format(name)}\nI hit Mirage. Total 9, effect d6."
+    )
+    assert [each.poster for each in fight.paste(thread)] == ["Wisp", name]
+
+
+@pytest.mark.parametrize(
+    ("post", "usual"),
+    [
+        (
+            "Wisp hits Mirage. Team, Runaway, Telepathy, Psych Expert, Crane Hook d6. Total 12, effect d8.",
+            [6, 8, 10, 8],
+        ),
+        ("Wisp hits Mirage, with a PP for a push. d6: 2, d8: 5, d8: 3, d6: 4", [6, 8, 10, 10]),
+        ("Wisp hits Mirage. d6: 2, d8: 5, d8: 3", [6, 8, 8]),
+    ],
+)
+def test_dice_for_one_roll_do_not_join_a_usual_pool(fight, post, usual):
+    fight.paste(post)
+    fight("skip Kestrel,Bulwark,Volt,villains\nresolve\nnext\npost Wisp Dredger")
+    assert fight["posts/Wisp/pool"] == [f"d{size}" for size in usual]
+
+
+def test_a_reading_names_its_sfx(fight):
+    [reading] = fight.paste("Wisp hits Mirage using Afflict. Team, Runaway, Telepathy, and the d6 from the SFX.")
+    assert reading.shown.endswith("using Afflict")

@@ -82,6 +82,7 @@ class PastedPosts(Agreement):
         choice = asking.choice_of(event.key, self.questions)
         if choice and not self.busy:
             self.answers.append((self.questions[0].about, choice))
+            self.app.clear_notifications()
             self._read()
 
     def _use(self) -> None:

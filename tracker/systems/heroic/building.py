@@ -134,6 +134,19 @@ class GrowingPool:
         if self.entries and not self.is_as_written and sizes:
             self.entries.append(Entry(label, list(sizes), is_their_own=False))
 
+    def keep_bare_dice_to_this_roll(self, *, hold_extras: bool) -> None:
+        """Beside a full list of traits they are a foe's stress or the like, and no part of a usual pool.
+
+        `hold_extras` says that a push or an SFX is among them. With few traits, their sheet then gives the usual pool.
+        """
+        bare = [entry for entry in self.entries if not entry.trait]
+        if len(self.entries) - len(bare) >= pools.FULL_POOL:
+            for_this_roll = bare
+        else:
+            for_this_roll = self.entries if bare and hold_extras and pools.own_traits(self.fight, self.who) else []
+        for entry in for_this_roll:
+            entry.is_their_own = False
+
     def find(self, typed: str) -> Entry:
         """By its trait, or a bare die by its size."""
         by_label = {entry.label or dice.names(entry.dice): entry for entry in reversed(self.entries)}

@@ -31,7 +31,7 @@ def _rated(rated: events.Rated) -> Clause:
         return Clause(harm="loses a die" if rated.new < rated.old else "has that die back")
     if rated.kind == "asset" and not rated.new:
         return Clause()
-    size = dice.in_words(rated.new) if rated.new else "no"
+    size = dice.in_words(rated.new) if rated.new else "rid of"
     name = rated.name.replace("-", " ") if rated.kind == "trauma" else rated.name
     return Clause(harm=f"{when(0 < rated.new < rated.old, 'down to ')}{size} {name}")
 

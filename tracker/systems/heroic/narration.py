@@ -152,10 +152,11 @@ def _judged(audience: Audience[HeroicFight], event: events.Judged) -> str:
     rival = _rival(audience, event.rival, event.against) if event.against is not None else ""
     post = audience.state.post_in(event.action_id)
     no_fee = bool(post and post.declared.terms.no_fee)
+    misses = f"the {before} do{when(len(event.before) < 2, 'es')} not land"
     if event.verdict in ("unpaid", "broke"):
         ahead = _rival(audience, event.steps[0].rival, event.steps[0].total)
         cause = "there is nothing to pay the fee with" if event.verdict == "broke" else "the fee is not paid"
-        said = f"is behind {ahead} and {cause}, so the {before} does not land"
+        said = f"is behind {ahead} and {cause}, so {misses}"
     elif event.verdict in ("lands", "lost"):
         reasons = filter(
             None,
@@ -170,7 +171,7 @@ def _judged(audience: Audience[HeroicFight], event: events.Judged) -> str:
     else:
         said = {
             "defence": "is a defence: it counts for rank and pays nothing",
-            "fails": f"is under {rival}, so the {before} does not land",
+            "fails": f"is under {rival}, so {misses}",
             "holds": f"beats {rival}",
             "counters": f"beats {rival}, and pays to strike back with the {before}",
         }[event.verdict]

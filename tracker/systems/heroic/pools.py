@@ -13,6 +13,8 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 
 ASSET, STRESS, COMPLICATION = "asset", "stress", "complication"
 """The groups of traits that are on no sheet."""
+FULL_POOL = 4
+"""Traits: an Affiliation, a Distinction, a power and a Specialty."""
 
 
 def is_a_power(trait: Ability) -> bool:
@@ -92,9 +94,10 @@ def stated_usual(fight: HeroicFight, who: Id) -> list[int]:
             *notation.pool(combatant.texts["pool"]),
         ]
     last = fight.usual.get(who)
-    if not last or "mob" in combatant.stats or ((combatant.shut_down or len(last.pool) < 2) and own_traits(fight, who)):
+    if not last or "mob" in combatant.stats:
         return []
-    return list(last.pool if last.own_dice is None else last.own_dice)
+    own = last.pool if last.own_dice is None else last.own_dice
+    return [] if (combatant.shut_down or len(own) < 2) and own_traits(fight, who) else list(own)
 
 
 def usual(fight: HeroicFight, who: Id) -> list[int]:

@@ -198,6 +198,7 @@ class PostPool(ForEach, frozen=True, tag="post"):
         )
         if names or self.hinder:
             pool.add_traits(names, self.hinder, foes)
+        pool.keep_bare_dice_to_this_roll(hold_extras=self.final)
         if not pool.entries and self.total is None:
             _add_usual(pool, foes if is_an_attack else ())
         pool.is_as_written = self.final or bool(written.pool)

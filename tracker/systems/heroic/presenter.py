@@ -16,7 +16,7 @@ from tracker.prose import listed, signed, when
 from tracker.systems.heroic import clauses, dice, intents, layout, plot_points, sheet, simultaneous, turns
 from tracker.systems.heroic.house_rules import by_turns
 from tracker.systems.heroic.referee import HeroicReferee, unresolved
-from tracker.systems.heroic.state import DOOM, HeroicFight, Post
+from tracker.systems.heroic.state import DOOM, HeroicFight, Post, is_healing
 
 
 class _Bill(NamedTuple):
@@ -53,7 +53,7 @@ def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
 
 def _effects(post: Post) -> str:
     """Each with what it is for. Where that is the same for all, it is said once."""
-    aims = [intent.name for _, intent in intents.aims(post.declared, len(post.effects))]
+    aims = [when(is_healing(each), "off ") + each.name for _, each in intents.aims(post.declared, len(post.effects))]
     if len(set(aims)) < 2:
         return " ".join([*map(dice.name, post.effects), *aims[:1]])
     return ", ".join(f"{dice.name(size)} {aim}" for size, aim in zip(post.effects, aims, strict=True))

@@ -1,7 +1,7 @@
 """Writes what a post was read as: the options of a `post`, and a summary for the GM."""
 
 from tracker.language.words import quote_all
-from tracker.prose import when
+from tracker.prose import listed, when
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.abilities import DISTINCTION, standard_group
 from tracker.systems.heroic.posts.aims import Aim
@@ -94,5 +94,6 @@ def summary(roll: Roll, spends: Spends, *, earned: int, prefers_effect: bool) ->
         when(roll.faces, f"faces {' '.join(map(str, roll.faces))}"),
         when(total is not None, f"total {total}, effect {dice.names(effects) or 'none'}"),
         when(earned, f"{earned} PP earned"),
+        when(spends.sfx, f"using {listed(each.name for each in spends.sfx)}"),
     )
     return ", ".join(filter(None, parts))

@@ -6,7 +6,7 @@ None of these needs the sense of a post. Each raises a question, and leaves the 
 import re
 
 from tracker.prose import shown
-from tracker.systems.heroic import dice
+from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
 from tracker.systems.heroic.posts import second_thoughts
 from tracker.systems.heroic.posts.listing import sizes_of
@@ -20,8 +20,6 @@ _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}")
 _STARTS_AN_ENTRY = re.compile(r"(?:^|[,+&/:]|\band) ?(?:[\w'-]++ ?){0,3}[ (:-]*$")
 _ADDED_DIE = 6
 """What a push, an Area Attack or an SFX adds."""
-_USUAL_POOL = 4
-"""An Affiliation, a Distinction, a power and a Specialty."""
 
 
 def ask_about_hedges(words: Words) -> None:
@@ -82,8 +80,8 @@ def _about_stray_dice(words: Words, roll: Roll, *, buys_dice: bool) -> None:
     """Beside a list of their traits, a die may be a foe's, or one of those again."""
     traits = sum(bool(item.trait) for item in roll.pool)
     strays = [item for item in roll.pool if not (item.label or (buys_dice and set(item.sizes) == {_ADDED_DIE}))]
-    is_too_large = traits + len(sizes_of(strays)) > _USUAL_POOL
-    for item in strays if traits >= _USUAL_POOL - 1 else ():
+    is_too_large = traits + len(sizes_of(strays)) > pools.FULL_POOL
+    for item in strays if traits >= pools.FULL_POOL - 1 else ():
         is_doubtful = is_too_large or not _STARTS_AN_ENTRY.search(words.before(item.token))
         question = "{} is none of their traits. Is it in the pool too?"
         if is_doubtful and words.ask([item.token], question, "yes", PASS_OVER) == PASS_OVER:

@@ -122,6 +122,7 @@ def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
 def _effects_and_sfx(words: Words, roll: Roll, spent: Spends) -> None:
     """An effect die that came with no faces may be given before its SFX steps it up, or after."""
     words.use(words.unsettled("X"))
+    words.use(each for each in words.unsettled("F") if spent.sfx and words.before(each).endswith("the "))
     steps = len(spent.terms.steps_up)
     if not steps or roll.faces:
         return

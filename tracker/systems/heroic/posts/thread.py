@@ -23,6 +23,11 @@ _DATE = (
 _TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
 _WHEN = rf"(?:{_DATE}(?:,? (?:at )?{_TIME})?|(?:at )?{_TIME}(?:,? {_DATE})?)"
 
+# A letter of a name. A full stop may be one too, as in "Dr. Quick" or "sam.k".
+_OF_A_NAME = (
+    r"(?:[^:.!?]|\.(?=\w)|(?-i:(?<=\b[A-Z])|(?<=\b[A-Z][a-z])|(?<=Mrs|Sgt|Cpl|Gen|Col|Rev|Doc)|(?<=Prof|Capt))\.)"
+)
+
 _HEADINGS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -30,12 +35,14 @@ _HEADINGS = [
         r"from: (?P<who>.{1,200})$",
         rf"[\[(]?{_WHEN}[\])]?(?: -)? <?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
         r"<(?P<who>[^<>]{1,60})>",
-        rf"\[{_WHEN}\] (?P<who>[^:.!?0-9]{{1,40}})$",
-        r"(?P<who>[^:.!?]{1,60}) wrote on [^\n]{1,40}:$",
-        r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) (?P<who>[^.:!?»·,0-9]{1,60})"
+        rf"\[{_WHEN}\] (?P<who>(?:(?![0-9]){_OF_A_NAME}){{1,40}})$",
+        rf"(?P<who>{_OF_A_NAME}{{1,60}}) wrote on [^\n]{{1,40}}:$",
+        r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) "
+        rf"(?P<who>(?:(?![»·,0-9]){_OF_A_NAME}){{1,60}})"
         r"(?:, \w+(?: \w+){0,2})?$",
         rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{_WHEN}.*$",
-        rf"(?P<who>(?:(?!{_WHEN})[^:.!?]){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{_WHEN}\]?$",
+        rf"(?P<who>(?:(?!{_WHEN}){_OF_A_NAME}){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{_WHEN}\]?$",
+        rf"(?P<who>[^:]{{1,60}}?) [·•-] {_DATE},? (?:at )?{_TIME}$",
     )
 ]
 """What starts a message on a forum page, in a chat log, or among e-mails."""
@@ -48,7 +55,9 @@ _GM = re.compile(
 _NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|\W*")
 _LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
 _PLAYER_AND_HERO = re.compile(r"(?P<player>[\w.'-]{1,30})(?: [A-Z][\w.'-]{0,30})? \((?:as )?(?P<who>[^()]{1,60})\):")
-_NAME_ON_A_FORM = re.compile(r"(?i)(?:name|character|hero|n?pc|villain|actor|attacker): ?(?P<who>[^:.!?,]{1,40})")
+_NAME_ON_A_FORM = re.compile(
+    rf"(?i)(?:name|character|hero|n?pc|villain|actor|attacker): ?(?P<who>(?:(?!,){_OF_A_NAME}){{1,40}})"
+)
 _WROTE = (" wrote:", " said:")
 
 _AFFILIATIONS = r"solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+"
