@@ -110,8 +110,8 @@ class Tip(Struct, frozen=True):
         """The tip after `record`, which has to be the next link."""
         if record.seq != self.seq + 1:
             raise Corrupt(f"Event #{self.seq + 1} is missing or out of place: #{record.seq} is there instead.")
-        public_fields = record[:6]
-        if record.hash != link(self.hash, *public_fields, record.seal):
+        fields = record.seq, record.at, record.fight, record.round, record.command, record.public, record.seal
+        if record.hash != link(self.hash, *fields):
             raise Corrupt(f"Event #{record.seq} is not as it was written: its hash does not match.")
         return Tip(record.seq, record.hash)
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -88,6 +89,15 @@ def test_a_fight_that_is_resumed_is_checked_once_and_to_its_end(table, path, she
     rewrite(path, rechained(rows))
     shell("export", "-o", "forged.jsonl")
     assert f"Event #{damage['seq']} does not follow" in shell("verify", "forged.jsonl", status=1).err
+
+
+def test_a_what_if_cannot_branch_from_a_later_moment(table, path, shell):
+    table("fight A megs\nadd Ada body=6\nwhat-if B\nnote in the branch")
+    _, rows = exported(shell)
+    for row in rows:
+        row["body"] = re.sub(r'("branch":{"fight":[0-9]+,"seq":)[0-9]+', r"\g<1>999", row["body"])
+    rewrite(path, rechained(rows))
+    assert "branches from a later moment" in shell("verify", status=1).err
 
 
 def test_an_export_cannot_smuggle_in_control_characters(sample, shell):

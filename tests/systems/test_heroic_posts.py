@@ -105,6 +105,9 @@ def test_a_post_reads_as_shown(fight, post, reading):
         ("Team d10, Hothead 8, Flight d6", "What is"),
         ("Team 10, Hothead 8, Flight d6", "What is"),
         ("Total 12", "effect die"),
+        ("Total 14, effect 0d10", "no die at all"),
+        ("0 d10 effect", "no die at all"),
+        ("Rolling 0d8 + 0d6", "no pool"),
         ("Total 12, effect d8. I buy his opportunity", "does not act on"),
     ],
 )

@@ -53,8 +53,14 @@ def check_decisions(log: Log, found: Findings, streams: Streams) -> None:
     for result in streams.results(partial(recheck, log, advance)):
         finished, under_way = finished + result.events, 0
         results.append(result)
-    fullest = {result.stream.id: result for result in sorted(results, key=lambda each: each.stream.last)}.values()
+    fullest = _fullest_of_each_stream(results)
     found.commands += sum(result.commands for result in fullest)
     found.corrected += [seq for result in fullest for seq in result.corrected]
     if faults := [result.fault for result in fullest if result.fault]:
         raise Corrupt("Event #{} does not follow from what came before: {}".format(*min(faults)))
+
+
+def _fullest_of_each_stream(results: list[Rechecked]) -> list[Rechecked]:
+    """A stream that went on after it was handed out has been checked again, and the first result no longer counts."""
+    by_stream = {result.stream.id: result for result in sorted(results, key=lambda each: each.stream.last)}
+    return list(by_stream.values())

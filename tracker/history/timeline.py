@@ -100,8 +100,8 @@ class Timeline:
         started = self.start_of(stream)
         system = load(started.system)
         if started.branch:
-            if started.branch.fight >= stream:
-                raise Corrupt(f"Event #{first_event_of(stream)} branches from a later fight. Run `verify`.")
+            if max(started.branch.fight, started.branch.seq) >= stream:
+                raise Corrupt(f"Event #{first_event_of(stream)} branches from a later moment. Run `verify`.")
             fight = self.fight(started.branch.fight, started.branch.seq)
             fight.id, fight.name, fight.private, fight.ended = stream, started.name, True, False
             fight.forget_the_tables_dice()

@@ -11,7 +11,7 @@ from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_
 from tracker.systems.heroic.posts import second_thoughts
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import PASS_OVER, STRUCK_OUT, TOTAL_AGAIN, Words, any_of, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, WAS_STRUCK_OUT, Words, any_of, of_kind
 
 _HEDGE = re.compile(rf"(?:{any_of('hedges')}|'d\b)(?! {any_of('no_hedges')})(?!.*\b(?:but|so)\b)")
 _IF_THEY_WIN = re.compile(rf"\bif (?:\w+ ){{1,2}}{any_of('succeeding')}")
@@ -51,7 +51,7 @@ def _about_afterthoughts(words: Words, roll: Roll) -> None:
     roll_starts = next((token.start for token in of_kind(read, "DN")), len(words.text))
     later = (token for token in words.unsettled("w") if token.start > roll_starts and not token.is_spoken)
     cue = next((token for token in later if _TAKES_BACK.match(words.text, token.start)), None)
-    is_corrected = any(mark.why in (second_thoughts.CORRECTED, STRUCK_OUT) for mark in words.marks())
+    is_corrected = any(mark.why in (second_thoughts.CORRECTED, WAS_STRUCK_OUT) for mark in words.marks())
     is_unchecked = roll.total is None and not roll.faces
     if cue and (is_unchecked or (cue.start > read[-1].start and not is_corrected)):
         words.ask([cue], "After the roll it says {}. Does the post stand as it is read?", "yes")

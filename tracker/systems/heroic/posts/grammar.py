@@ -8,8 +8,10 @@ ATTACKS = re.compile(rf" {any_of('attacks')}")
 IS_DESCRIBED = re.compile(rf" {any_of('describing')}(?! (?:(?:my|the) target|mine))")
 OWNS = re.compile(r"'s(?! going\b| gonna\b)|' ")
 STARTS_A_CLAUSE = re.compile(rf"""(?:^\W*|[,.!?:"]| - |{any_of("before_a_subject")})\s*(?:{any_of("titles")}\.? )?$""")
-TAKES_A_DIE = re.compile(r"(?::| (?:takes|gets|eats)) (?:an? |the )?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)")
-LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
+_TAKES_A_DIE = re.compile(r"(?::| (?:takes|gets|eats)) (?:an? |the )?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)")
+_A_DIE_ON = re.compile(r"\bd[0-9]+ (?:on|to|for|vs\.?|against) $")
+_THEN_A_DIE = re.compile(r" \(?d[0-9]+\)?(?:[,.]|$)")
+_LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(r" (?:(?!is\b|[hw]as\b)[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
 _NO_VERB = re.compile(r" (?:across|as|towards|sideways|backwards|unless|plus|this|its)\b")
 _IS_AN_OBJECT = re.compile(rf"(?:{any_of('attacks')}|{any_of('prepositions')}|{any_of('aiming')}) (?:the )?$")
@@ -27,7 +29,7 @@ def is_a_subject(words: Words, name: Token) -> bool:
     is_subordinate = re.search(rf'{any_of("subordinating")}[^.!?"]*$|{any_of("prepositions")} $', before)
     is_first_with_a_verb = name is of_kind(sentence, "C")[0] and has_its_verb and not is_subordinate
     leads = STARTS_A_CLAUSE.search(before) or is_first_with_a_verb
-    is_a_victim = TAKES_A_DIE.match(after) or LABELS_A_TARGET.search(before) or _ends_a_list(before, after)
+    is_a_victim = _is_a_victim(before, after) or _ends_a_list(before, after)
     does_nothing = name.is_spoken or _IS_CALLED.match(after) or OWNS.match(after) or is_beside_i or is_a_victim
     return before.endswith('" says ') or bool(leads and not does_nothing)
 
@@ -44,10 +46,11 @@ def is_an_actor(words: Words, name: Token) -> bool:
 def takes_an_effect(words: Words, name: Token) -> bool:
     """As in "d8 on Moth", "Moth (d8)", "Moth takes a d8" or "Target: Moth"."""
     before, after = words.before(name), words.after(name)
-    has_a_die_beside = re.search(r"\bd[0-9]+ (?:on|to|for|vs\.?|against) $", before) or re.match(
-        r" \(?d[0-9]+\)?(?:[,.]|$)", after
-    )
-    return bool(has_a_die_beside or TAKES_A_DIE.match(after) or LABELS_A_TARGET.search(before))
+    return bool(_A_DIE_ON.search(before) or _THEN_A_DIE.match(after)) or _is_a_victim(before, after)
+
+
+def _is_a_victim(before: str, after: str) -> bool:
+    return bool(_TAKES_A_DIE.match(after) or _LABELS_A_TARGET.search(before))
 
 
 def _ends_a_list(before: str, after: str) -> bool:

@@ -76,7 +76,7 @@ def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: boo
             raise Refusal("It has an effect die, but no total.")
         words.ask([each.die for each in roll.effects], "It has the effect {}, but no total.", "roll the pool")
         roll.effects = []
-    elif roll.total is None and not roll.pool:
+    elif roll.total is None and not sizes_of(roll.pool):
         words.ask([], "There is no pool and no total. What do they roll?", _USUAL)
     elif roll.total is not None and not (roll.faces or roll.effects) and is_aimed:
         answer = words.ask([], "What is the effect die?", *map(dice.name, dice.SIZES), "none: it is a defence")

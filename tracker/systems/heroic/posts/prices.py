@@ -39,14 +39,16 @@ _REFUSES = re.compile(
     r"(?:\b(?:not|no|never|cannot|out of|(?:wo|do|ca)nt)\b|n't\b)"
     r"(?: \w+){0,4}? (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
 )
-_MIGHT_HAVE = re.compile(r"(?:'d|\bwould|\bcould|\bwas going to|\bthought about)\b.*\bbut\b")
+_MIGHT_HAVE = re.compile(r"(?:'d|\bwould|\bcould|\bwas going to|\bthought about)\b.{0,200}\bbut\b")
 _OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?!not )(?:\w+ )?(?:spend|pay|react|use)")
 _NEGATION = re.compile(r"\bno way\b|\bnot\b|n't\b|\bnever\b")
-_AN_EXCEPTION = re.compile(r"\b(?:unless|except|otherwise|normally|usually)\b|\b(?:react|pay|spend)\w*\b.*\bbut\b")
+_AN_EXCEPTION = re.compile(
+    r"\b(?:unless|except|otherwise|normally|usually)\b|\b(?:react|pay|spend)\w*\b.{0,200}\bbut\b"
+)
 _BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
 _SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei])")
 _IF = re.compile("(?i)if|should|when|case")
-_DECIDED_AGAINST = re.compile(r"\bbut\b.*(?:\bsave it|so no|won't|decided not)")
+_DECIDED_AGAINST = re.compile(r"\bbut\b.{0,200}(?:\bsave it|so no|won't|decided not)")
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
 _YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")

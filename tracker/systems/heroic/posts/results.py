@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from events.base import Id
+from events.refusal import Refusal
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import second_thoughts
 from tracker.systems.heroic.posts.listing import Item, sizes_of
@@ -115,6 +116,8 @@ def effects_in(run: list[Token]) -> list[Effect]:
     names_come_first = of_kind(run, "CD")[0].kind == "C"
     for token, following in zip(run, [*run[1:], None], strict=True):
         if token.kind == "D":
+            if not token.value:
+                raise Refusal(f"{token.text} is no die at all, so it cannot be the effect.")
             last, coming = [Effect(size, token, coming) for size in sizes([token])], None
             effects += last
         elif token.kind == "C" and following and (names_come_first or following.kind in ":=-"):

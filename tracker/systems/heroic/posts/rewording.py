@@ -24,9 +24,8 @@ def reword(words: Words, *, most_of_a_size: int = 6) -> None:
 
 
 def _other_senses(words: Words) -> None:
-    for run in words.find(
-        "[#o]L|L(?=[R:]?N[,&]N|o?#?C)"
-    ):  # As in "two d8s", "on the d8s", or "the d8s came up 6 and 2".
+    # As in "two d8s", "on the d8s", or "the d8s came up 6 and 2".
+    for run in words.find("[#o]L|L(?=[R:]?N[,&]N|o?#?C)"):
         if plural := re.fullmatch("(?i)d([0-9]+)s", run[-1].text):
             run[-1].kind, run[-1].value = "D", (int(plural[1]),)
     with_faces = words.find("D/N(?!/)")

@@ -166,13 +166,7 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
         words.pass_over([token for total in stated.totals for token in total.tokens], faces.BOTS_SUM)
         stated.totals = []
     total = _one_total(words, _without_a_bots_sum(words, roll, stated.totals, best))
-    if (
-        total
-        and total.value != best
-        and total.value in part_sums
-        and total.addends
-        and not _is_a_choice(words, total, roll)
-    ):
+    if total and total.value != best and _is_one_rows_sum(words, total, roll, part_sums):
         words.pass_over(total.tokens, faces.BOTS_SUM)
         total = None
     roll.total = total.value if total else None
@@ -190,11 +184,10 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
             words.use([token], "a face again")
 
 
-def _is_a_choice(words: Words, total: Total, roll: Roll) -> bool:
-    """A roller prints "2d10: 12 (9+3)" for one row of dice. A player who takes that says so."""
-    return (
-        bool(roll.effects) or words.sentence_has(total.tokens[0], "TK") or not words.sentence_has(total.tokens[0], "D")
-    )
+def _is_one_rows_sum(words: Words, total: Total, roll: Roll, part_sums: list[int]) -> bool:
+    """A roller prints "2d10: 12 (9+3)" for one row of dice. A player who takes that says so, or gives an effect."""
+    is_in_a_row = total.value in part_sums and total.addends and words.sentence_has(total.tokens[0], "D")
+    return bool(is_in_a_row) and not (roll.effects or words.sentence_has(total.tokens[0], "TK"))
 
 
 def _without_a_bots_sum(words: Words, roll: Roll, totals: list[Total], best: int) -> list[Total]:

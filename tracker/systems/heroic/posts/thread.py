@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
-from tracker.systems.heroic.posts import tokens
-from tracker.systems.heroic.posts.tokens import LONG_DASH, is_a_game_word, phrase_of, spelled_out
+from tracker.systems.heroic.posts.tokens import LONG_DASH, WAS_STRUCK_OUT, is_a_game_word, phrase_of, spelled_out
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -67,7 +67,7 @@ _NOISE = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
     for pattern, why in (
         ("\x01[^\x02]*\x02", "a quote"),
-        ("\x03[^\x04]*\x04", tokens.STRUCK_OUT),
+        ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
         (r"(?s:^(?:--|sent from my .{1,30})$.*)", "a signature"),
         (
             r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date):.*$|^.{0,40}\b[0-9,]+ posts?$",
@@ -137,11 +137,17 @@ class Message:
         own = (line for at, line in enumerate(self.lines) if self.headings.get(at, 0) < len(line.plain))
         return "\n".join(line.raw for line in own if not re.search(rf"(?i){_WHEN}$|[0-9] posts?$", line.plain))
 
-    @property
+    @cached_property
+    def has_a_body(self) -> bool:
+        return bool(self.body.strip())
+
+    @cached_property
     def has_dice(self) -> bool:
         return any(_HAS_DICE.search(re.sub("\x01[^\x02]*\x02", "", line.plain)) for line in self.lines)
 
     def add(self, other: "Message") -> None:
+        self.has_a_body |= other.has_a_body  # Working these out again would read a long message once for each line.
+        self.has_dice |= other.has_dice
         self.headings |= {len(self.lines) + at: length for at, length in other.headings.items()}
         self.lines += other.lines
 
@@ -282,7 +288,7 @@ def messages(pasted: str, cast: Cast) -> list[Message]:
     found: list[Message] = []
     for piece, is_certain in _pieces(list(_lines(pasted)), cast):
         last = found[-1] if found else None
-        is_only_a_heading = last and not last.body.strip() and piece.author in (None, last.author or piece.author)
+        is_only_a_heading = last and not last.has_a_body and piece.author in (None, last.author or piece.author)
         if not piece.pasted:
             continue
         if last and piece.author == _A_BOT:
@@ -294,7 +300,8 @@ def messages(pasted: str, cast: Cast) -> list[Message]:
         else:
             piece.author = piece.author if piece.headings and piece.author != _A_BOT else None
             found.append(piece)
-    for message in found:
-        if _sets_its_dice_apart(message, pasted, cast):
-            message.lines = list(_lines("\n".join(line.raw for line in message.lines), has_quotes=False))
-    return found
+    return [_unquoted(each) if _sets_its_dice_apart(each, pasted, cast) else each for each in found]
+
+
+def _unquoted(message: Message) -> Message:
+    return replace(message, lines=list(_lines("\n".join(line.raw for line in message.lines), has_quotes=False)))

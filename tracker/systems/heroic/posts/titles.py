@@ -71,7 +71,7 @@ def name_beside(words: Words, token: Token) -> str:
     titles = (
         _NAME_AFTER.match(words.text, token.end, token.end + len(line)),
         _NAME_BEFORE.search(words.text, max(sentence[0].start, token.start - 100), token.start),
-        _NAME_LATER.search(words.text, token.end, sentence[-1].end),
+        _NAME_LATER.search(words.text, token.end, sentence[-1].end) if sentence[-1].end - token.end < 200 else None,
         quoted[0] if len(quoted) == 1 else None,
     )
     return next(filter(None, (_name_in(words, title) for title in titles if title)), "")

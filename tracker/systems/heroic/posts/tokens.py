@@ -32,7 +32,7 @@ from tracker.systems.heroic import dice
 PASS_OVER = "pass over it"
 STORY = "part of the story"
 """The commonest reason for passing over a word."""
-STRUCK_OUT, TOTAL_AGAIN = "struck out", "the total again"
+WAS_STRUCK_OUT, TOTAL_AGAIN = "struck out", "the total again"
 
 Phrase = tuple[str, ...]
 Meaning = tuple[str, Any]
