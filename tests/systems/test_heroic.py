@@ -223,3 +223,8 @@ def test_the_bill_says_that_a_die_is_too_small_for_a_mob(fight):
 def test_the_bill_tells_a_recovery_from_an_attack(fight):
     fight("set Bo physical=d8\npost Ada Bo total=30 effect=d10 recover\nroll")
     assert Board(fight.fight).situation[-1].startswith("Ada 30 d10 off physical at Bo")
+
+
+def test_a_stated_total_that_two_choices_make_leaves_the_larger_effect_die(fight):
+    fight('post Ada Brute pool="d10 d10 d8 d8" faces=4,9,7,6 total=13')
+    assert fight["posts/Ada/effects"] == ["d10"]

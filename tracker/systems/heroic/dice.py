@@ -1,6 +1,6 @@
 """Dice by size, and which of a rolled pool make the total and the effect."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, groupby, islice
 from typing import NamedTuple
 
@@ -117,7 +117,19 @@ def choose(dice: Sequence[Die], effects: int = 1, *, prefer_effect: bool = False
 
 
 def choice_that_gives(dice: Sequence[Die], total: int | None, effects: Sequence[int], terms: Terms) -> Choice | None:
-    """The best choice with that total, if one is given, and with those effect dice. A d4 needs no die."""
+    """The best choice with that total, if one is given, and with those effect dice. A d4 needs no die.
+
+    Where only a total is given, and several choices make it, the best leaves the largest dice for the effect.
+    """
+    choices = _choices_that_give(dice, total, effects, terms)
+    if effects or total is None:
+        return next(choices, None)
+    return min(choices, key=lambda choice: sorted((dice[at][0] for at in choice.summed), reverse=True), default=None)
+
+
+def _choices_that_give(
+    dice: Sequence[Die], total: int | None, effects: Sequence[int], terms: Terms
+) -> Iterator[Choice]:
     places = highest_first(dice, usable(dice, terms.dropped))
     for summed in islice(combinations(places, min(terms.summed, len(places))), _MOST_TRIES):
         left = [at for at in reversed(places) if at not in summed]
@@ -126,5 +138,4 @@ def choice_that_gives(dice: Sequence[Die], total: int | None, effects: Sequence[
             kept += [at for at in left if dice[at][0] == size and at not in kept][:1]
         choice = Choice(summed, tuple(kept))
         if total in (None, choice.total(dice)) and sorted(choice.effects(dice, len(effects))) == sorted(effects):
-            return choice
-    return None
+            yield choice

@@ -14,6 +14,7 @@ from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, WAS_STRUCK_OUT, Words, any_of, of_kind
 
 _HEDGE = re.compile(rf"(?:{any_of('hedges')}|'d\b)(?! {any_of('no_hedges')})(?!.*\b(?:but|so)\b)")
+_ABOUT_THE_PAST = re.compile(r"\b(?:did|was|were|had) (?:i|we|you)\b")
 _IF_THEY_WIN = re.compile(rf"\bif (?:\w+ ){{1,2}}{any_of('succeeding')}")
 _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}")
 # Before the die of "Team d8, Crane Hook d6"
@@ -26,10 +27,10 @@ def ask_about_hedges(words: Words) -> None:
     """Before the reading: "If I got a total of 14", or "I'd add Grit d8". A spend may well have an "if"."""
     for sentence in words.sentences:
         in_play = [each for each in of_kind(sentence, "DJWST") if not (each.fate or each.is_spoken)]
-        if not in_play or of_kind(sentence, "P") or _IF_THEY_WIN.search(words.sentence_of(in_play[0])):
+        if not in_play or _IF_THEY_WIN.search(words.sentence_of(in_play[0])):
             continue
         leading_up = words.text[sentence[0].start : in_play[0].start].rpartition('"')[2].casefold()
-        if hedge := _HEDGE.search(leading_up):
+        if hedge := _ABOUT_THE_PAST.search(leading_up) or (not of_kind(sentence, "P") and _HEDGE.search(leading_up)):
             question = f'It says "{hedge[0]}" before {shown(words.said(in_play), 50)}. Is that what they do now?'
             if words.ask([], question, "yes", PASS_OVER) == PASS_OVER:
                 words.pass_over([each for each in sentence if each.kind not in "wC"], "as you answered")

@@ -34,7 +34,7 @@ def read(words: Words, items: list[Item], totals: list[Total]) -> list[int]:
             words.use(run)
             rolls.append((run, owners))
     _drop_repeats(words, items)
-    whole_rolls = [(run, owners) for run, owners in rolls if len(owners) > 2 or len(numbers(run)) > 2]
+    whole_rolls = [(run, owners) for run, owners in rolls if len(numbers(run)) > 2 or len(set(sizes_of(owners))) > 1]
     kinds = [frozenset(sizes_of(owners)) for _, owners in whole_rolls]
     are_by_size = all(len(each) == 1 for each in kinds) and len(set(kinds)) == len(kinds)  # A line for each size.
     if len(whole_rolls) > 1 and not are_by_size:

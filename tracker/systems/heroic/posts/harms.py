@@ -5,6 +5,7 @@ from itertools import islice
 
 from tracker import limits
 from tracker.prose import listed, when
+from tracker.systems.heroic import sheet
 from tracker.systems.heroic.posts import second_thoughts, titles
 from tracker.systems.heroic.posts.grammar import ATTACKS
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
@@ -20,6 +21,7 @@ _NO_STRESS = re.compile(
     r"|\bno damage|[.!] no stress,"
 )
 _DENIED = re.compile(r"\bnot? (?:an? )?$")
+_NEGATED = re.compile(r"(?:\bnot?|n't|\bnothing)(?: \w+){0,2} $")
 _A_HARM = re.compile(rf" {any_of('harms')}")
 _NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
 _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stress')} )$")
@@ -79,11 +81,13 @@ def _kinds_of_stress(words: Words, roll: Roll) -> list[tuple[Token, str]]:
 
 
 def _ask_if_it_is_stress(words: Words, effects: list[Effect]) -> list[str]:
-    """Nothing says what the effect is for, but the story may hint that it is a complication."""
+    """Nothing says what the effect is for, but the story may hint at a complication, or say what it is not."""
     hinted = dict(islice(titles.unclaimed(words, effects).items(), _MOST_TITLES))
-    if not (hinted or _NO_STRESS.search(words.text.casefold())):
+    denied = [each for each in of_kind(words.tokens, "S") if _NEGATED.search(words.before(each))]
+    if not (hinted or denied or _NO_STRESS.search(words.text.casefold())):
         return []
-    answer = words.ask(list(hinted.values()), "What is the effect for?", "physical", *(hinted or ["Complication"]))
+    others = [*hinted, *(sheet.STRESSES[1:] if denied else ())] or ["Complication"]
+    answer = words.ask([*hinted.values(), *denied], "What is the effect for?", "physical", *others)
     return [] if answer == "physical" else [answer]
 
 

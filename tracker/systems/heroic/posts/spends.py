@@ -17,6 +17,7 @@ _EARNS = re.compile(
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
 _HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to|for) .*(?:react|still hit)")
+_SPENDS_NONE = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
@@ -64,6 +65,8 @@ def read(words: Words, allies: Collection[Id]) -> Spends:
     if {"pay", "no-pay"} <= set(spends.bought):
         answer = words.ask([], "It says both that they pay to react, and that they do not. Do they?", "yes", "no")
         spends.bought = [each for each in spends.bought if each != ("no-pay" if answer == "yes" else "pay")]
+    if set(spends.bought) - {"pay", "pay-tie", "no-pay"} and _SPENDS_NONE.search(words.text):
+        words.ask([], "It spends a point, and also says that none is spent. Does the spend stand?", "yes")
     for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
         words.drop(run)
     return spends

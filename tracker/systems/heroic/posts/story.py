@@ -20,7 +20,7 @@ _A_PRONOUN_SCORES = re.compile(
     r"(?: [a-z]+){0,3}\W+$"
 )
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|my|mine)\b")
-_TO_BEAT = re.compile(rf"(?:{any_of('opposing')}|\bvs\.)(?: (?:an?|the|of|is|was|at least))*[ :=]+$")
+_TO_BEAT = re.compile(rf"(?:{any_of('opposing')}|\bvs\.)(?: (?:an?|the|of|is|was|at least|total))*[ :=]+$")
 # In "18 to beat, and he takes d8", it is the foe who has to beat it.
 _IS_NEEDED = re.compile(r" (?:(?:is (?:\w+ ){1,3})?to beat(?!.*\btakes\b)|needed|or (?:better|higher))")
 
