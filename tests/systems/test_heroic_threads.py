@@ -252,3 +252,19 @@ def test_dice_for_one_roll_do_not_join_a_usual_pool(fight, post, usual):
 def test_a_reading_names_its_sfx(fight):
     [reading] = fight.paste("Wisp hits Mirage using Afflict. Team, Runaway, Telepathy, and the d6 from the SFX.")
     assert reading.shown.endswith("using Afflict")
+
+
+def test_the_watchers_post_can_push_with_the_doom_die_that_it_names(fight):
+    fight.paste("Baron Ash blasts Kestrel. Spending a d8 from doom to add it to his pool. Total 17, effect d10.", 1)
+    assert fight["doom"] == ["d6", "d8"]
+
+
+def test_a_yes_to_the_watchers_offer_can_be_taken_as_paying(fight):
+    chat = "<Bulwark> smack Mirage, total 11 effect d8\n<Watcher> want to spend a PP to react?\n<Bulwark> yep"
+    assert [each.line for each in fight.paste(chat, 1)] == ["post Bulwark Mirage total=11 effect=d8 pay"]
+    assert not any(each.line for each in fight.paste(chat))
+
+
+def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
+    [reading] = fight.paste("Wisp: Burst on Mirage this time. Team, Runaway, Telepathy.", 1)
+    assert "sfx=Burst" in reading.line

@@ -72,6 +72,7 @@ def options(roll: Roll, spends: Spends, aim: Aim, *, earned: int, prefers_effect
         when(aim.harms, f"as={quote_all(aim.harms)}"),
         aim.purpose,
         *(flag for flag in _FLAGS if flag in spends.bought),
+        when(spends.doom_die, f"doom-die=d{spends.doom_die}"),
         when(adds, f"adds={adds}"),
         when(other, f"spends={other}"),
         when(roll.ones and roll.total is not None, f"ones={roll.ones}"),

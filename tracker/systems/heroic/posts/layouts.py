@@ -13,7 +13,7 @@ from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.tokens import Token, Words, numbers
 
 # Between dice and their numbers, "d8: " or "d8 (Team) = " leaves no doubt. "d8 and got " or a line break does.
-_TIGHT_LINK = re.compile(r"\)?(?:[(Aw)GXS]{1,8}(?:[:=>-]|R:?)|[:=>-]|R:?|(?=\())\(*")
+_TIGHT_LINK = re.compile(r"(?:,?\))?(?:[(Aw)GXS]{1,8}(?:[:=>-]|R:?)|[:=>-]|R:?|(?=\())\(*")
 _LOOSE_LINK = re.compile(r"(?:[():=>AGXRo-]|\.{2,20}+|&R|w(?!w{3})){0,10}(?:n{1,2}R?[:=>(]*)?")
 # Between two dice, as where a pool is given by its traits and then as a roller gives it
 _ENDS_A_LIST = re.compile(r"[.n]|[R=>][:(]?$|^:$")

@@ -32,6 +32,8 @@ _ANSWERS = re.compile(
     rf"{any_of('answers')}|(?:[.!?,;:\n-]|\b(?:and|so|then|until)) ?s?he\b|[.!\n] ?\w+ing (?:him|her|them)\b"
 )
 _HAS_AN_OBJECT = re.compile(rf" (?!{any_of('looking_on')})[a-z]+s (?:the|an?) ")
+_ONLY_IS = re.compile(r" (?:is|was|can|could|seems|looks)\b(?! (?:\w+ )?(?:\w+ing|gonna)\b)")
+_IS_AIMED_AT = re.compile(r"\b(?:against|vs\.?|at) $")
 _IS_DONE_TO = re.compile(r" (?:is|was|gets) [^.!?]* by ")
 _THE_HERO_AGAIN = re.compile(r"\b(?:him|her)\b")
 _IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
@@ -70,6 +72,8 @@ def _another_may_act(words: Words, own: list[Token], heroes: list[Token], npcs: 
     roll_starts = next((token.start for token in words.unsettled("DTW")), len(words.text))
     other_heroes = [each for each in heroes if each not in own and each.start < roll_starts]
     foes = [each for each in npcs if each.start < roll_starts]
+    if foes and all(_does_nothing(words, each) for each in own):
+        return True  # As in "Moth is next in Brute's sights".
     if other_heroes and all(OWNS.match(words.after(each)) for each in own):
         return True  # As in "Moth's player here, running Ember".
     if any(each.start > own[-1].start and is_an_actor(words, each) for each in other_heroes):
@@ -78,6 +82,11 @@ def _another_may_act(words: Words, own: list[Token], heroes: list[Token], npcs: 
     if narrators and own[0] is not _first_word(words):
         return True  # As in "Like Moth says, I hit Brute".
     return _a_foe_may_act(words, own[-1], foes)
+
+
+def _does_nothing(words: Words, hero: Token) -> bool:
+    is_only_described = _ONLY_IS.match(words.after(hero))
+    return bool(is_only_described or _IS_AIMED_AT.search(words.before(hero))) or takes_an_effect(words, hero)
 
 
 def _a_foe_may_act(words: Words, hero: Token, foes: list[Token]) -> bool:

@@ -71,9 +71,9 @@ def of_a_sentence(
         words.pass_over([*tokens, *of_kind(sentence, "N")], "they decide against it")
         return []
     if not points:
-        return cues or ["pay"]
-    is_in_doubt = _MIGHT_HAVE.search(said) or not _is_plainly_spent(words, tokens[0], allies)
-    if is_in_doubt and words.ask(tokens, "Do they spend {}?", "yes", "no") == "no":
+        return (cues or ["pay"]) if _is_an_offer(words, sentence, said) else []
+    is_plain = _is_plainly_spent(words, tokens[0], allies) and not _MIGHT_HAVE.search(said)
+    if not is_plain and words.ask(tokens, "Do they spend {}?", "yes", "no") == "no":
         return []
     costs = len(cues) + sum(each.steps.cost for each in sfx if each.steps and each.name.casefold() in said)
     stated = sum(sum(each.value for each in of_kind(run, "N#")) or 1 for run in points)
@@ -84,6 +84,13 @@ def of_a_sentence(
         cues += filter(None, [_CHOICES.get(answer)])
     words.use(tokens)
     return cues
+
+
+def _is_an_offer(words: Words, sentence: list[Token], said: str) -> bool:
+    """As "I'll pay to react" is. "Normally I'd pay, but" gets a question."""
+    is_hedged = _MIGHT_HAVE.search(said) or _AN_EXCEPTION.search(said) or sentence[-1].text == "?"
+    is_plain = not is_hedged or _is_answered(words, sentence, _YES)
+    return is_plain or words.ask([], "Do they pay to react?", "yes", "no") == "yes"
 
 
 def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:

@@ -27,6 +27,7 @@ _MOST_SHEETS_TRIED = 12
 _ASKS_FOR_PLAY = re.compile(
     r"(?i)\breact|roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)"
 )
+_ABOUT_SPENDING = re.compile(r"(?i)\b(?:pps?|plot points?|pay|spend|react)\b")
 _PASSES = re.compile(
     r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b"
     r"|\bsit(?:ting|s)? this (?:round|one) out\b|\bskip me\b"
@@ -88,6 +89,7 @@ class _Paste:
         return bool(second_thoughts.CUE.search(words.text)) and not names_another and len(words.unsettled("DA")) < 3
 
     def read(self, messages: list[Message]) -> Iterator[Reading]:
+        messages = list(self._with_offers_joined(messages))
         is_alone = self.is_alone = len(messages) == 1
         if self.poster is not None and not is_alone:
             raise Refusal(f"That is {len(messages)} posts, so it takes no names. Paste one alone to say whose it is.")
@@ -104,6 +106,21 @@ class _Paste:
             self.asker.about = number
             is_talk = not (is_alone or why or self._has_play(message)) or self._is_the_gms_question(message)
             yield self._skipped(message, why or "it has no dice") if why or is_talk else self._read_one(message)
+
+    def _with_offers_joined(self, messages: list[Message]) -> Iterator[Message]:
+        """The Watcher's "Spend a PP to react?" goes with its answer, which may be only "yes"."""
+        offer = None
+        for message, following in pairwise([*messages, Message()]):
+            is_an_offer = self._is_the_gms_question(message) and _ABOUT_SPENDING.search(message.body)
+            if is_an_offer and following.author and not _ABOUT_SPENDING.search(following.body):
+                offer = message
+            elif offer:
+                offer.author, offer.is_the_gms = message.author, False
+                offer.add(message)
+                yield offer
+                offer = None
+            else:
+                yield message
 
     def _guess_author(self, message: Message) -> Id | None:
         words = self._words(message)

@@ -116,7 +116,8 @@ def _changes(words: Words) -> None:
     for run in words.find(r"(?<=A)[(,]?[UY]w{0,2}o?(?=D)"):
         words.use(run)
         words.drop(run)
-    for run in words.find("(?<=[UY]A)o(?=D)"):  # The "into" of "splitting Science into 2d8"
+    taken_as = [run for run in words.find("(?<=A)w(?=D)") if run[0].text == "taken"]
+    for run in (*words.find("(?<=[UY]A)o(?=D)"), *taken_as):  # "Splitting Science into 2d8", "Science taken as 2d8"
         words.use(run)
         words.drop(run)
     for die, *rest in words.find(r"DA?\(?Z\)?"):

@@ -8,7 +8,7 @@ from events.base import Id
 from events.heroic import Terms
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import prices
-from tracker.systems.heroic.posts.tokens import STORY, Token, Words, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind
 from tracker.systems.heroic.sfx import Sfx
 
 _EARNS = re.compile(
@@ -18,6 +18,7 @@ _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$"
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
 _HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to|for) .*(?:react|still hit)")
 _SPENDS_NONE = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
+_SPENDS_DOOM = re.compile(r"\b(?:spen[dt]|burn|pay)\w* (?:\w+ ){0,5}doom(?!.*react)")
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
@@ -38,6 +39,8 @@ class Spends:
     """As `prices.py` names them."""
     earned: list[Token] = field(default_factory=list)
     sfx: list[Sfx] = field(default_factory=list)
+    doom_die: int = 0
+    """The size of the one that the Watcher pushes with, if the post names it."""
 
     @property
     def terms(self) -> Terms:
@@ -62,14 +65,30 @@ def read(words: Words, allies: Collection[Id]) -> Spends:
                 words.use([keep, count] if keep in sentence and count.value == spends.terms.summed else ())
         elif not (points or spends.bought):
             spends.bought += prices.of_a_hint(words, sentence)
+    _ask_about_doom(words, spends)
+    _ask_about_contradictions(words, spends)
+    for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
+        words.drop(run)
+    return spends
+
+
+def _ask_about_doom(words: Words, spends: Spends) -> None:
+    """The Watcher pays with a doom die. To react is the only use of one that the words make plain."""
+    for sentence in words.sentences:
+        doom = of_kind(sentence, "M")[:1]
+        if doom and _SPENDS_DOOM.search(words.sentence_of(doom[0])) and "push" not in spends.bought:
+            named = [die for die in of_kind(sentence, "D") if die.fate == "passed" and len(die.value) == 1][:1]
+            if words.ask([*named, *doom], "It spends {}. Is that a push?", "yes", PASS_OVER) == "yes":
+                spends.bought.append("push")
+                spends.doom_die = named[0].value[0] if named else 0
+
+
+def _ask_about_contradictions(words: Words, spends: Spends) -> None:
     if {"pay", "no-pay"} <= set(spends.bought):
         answer = words.ask([], "It says both that they pay to react, and that they do not. Do they?", "yes", "no")
         spends.bought = [each for each in spends.bought if each != ("no-pay" if answer == "yes" else "pay")]
     if set(spends.bought) - {"pay", "pay-tie", "no-pay"} and _SPENDS_NONE.search(words.text):
         words.ask([], "It spends a point, and also says that none is spent. Does the spend stand?", "yes")
-    for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
-        words.drop(run)
-    return spends
 
 
 def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]]]:
@@ -81,6 +100,7 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
         is_given = _EARNS.search(before) or re.match(r" (?:to|for) me\W*$", words.after(run[-1]))
         is_earned = is_given and not _HANDED_OVER.search(words.sentence_of(run[-1]))
         is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
+        is_free = before.endswith("no ") and words.after(run[-1]).startswith(" cost")
         if _NONE_SPENT.match(words.after(run[-1])):
             words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")
         elif _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
@@ -89,7 +109,7 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
             spends.earned.append(run[-1])
             words.use(run)
             words.drop(run)
-        elif _LEFT.match(words.after(run[-1])) or _HOLDS.search(before):
+        elif is_free or _LEFT.match(words.after(run[-1])) or _HOLDS.search(before):
             words.pass_over(run, "their own count of points")
         else:
             points.setdefault(run[-1].sentence, []).append(run)
@@ -102,8 +122,11 @@ def _sfx(words: Words) -> list[Sfx]:
     for token in words.unsettled("X"):
         is_introduced = words.sentence_has(token, "FD") or _USING.search(words.before(token))
         stands_out = " " in token.text or (token.text[0].isupper() and token is not words.sentences[token.sentence][0])
-        if token.is_spoken or not (is_introduced or stands_out or len(words.sentences[token.sentence]) < 3):
+        is_clear = is_introduced or stands_out or len(words.sentences[token.sentence]) < 3
+        if token.is_spoken or not (is_clear or token.text[0].isupper()):
             words.pass_over([token], STORY)
+            continue
+        if not is_clear and words.ask([token], "Do they use the SFX {}?", "yes", PASS_OVER) == PASS_OVER:
             continue
         found[token.value.name] = token.value
         words.use(each for each in words.sentences[token.sentence] if each.value == "sfx")

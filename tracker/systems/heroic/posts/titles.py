@@ -30,7 +30,7 @@ _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TI
 # The "at Shadows" of "Jumping at Shadows"
 _GOES_ON = re.compile(rf"(?: [a-z]+){{1,2}} ({_TITLE})")
 _AFTER_A_PRONOUN = r"\b(?:him|her|them|it)(?: with| an?| to be)* [\"']?"
-_A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]+(?<!e)ed\b(?! by))"
+_A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]{2,}(?<!e)ed\b(?! by))"
 _A_PLAIN_TITLE = re.compile(rf"\b(?=[A-Z][a-z]{{2}})(?!Watcher)({_TITLE})\b(?!:)")
 _A_STATE = re.compile(f"(?:{_AFTER_A_PRONOUN}|{_A_PARTICIPLE})({_TITLE})")
 
