@@ -5,11 +5,14 @@ import re
 from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 ATTACKS = re.compile(rf" {any_of('attacks')}")
+AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
 IS_DESCRIBED = re.compile(rf" {any_of('describing')}(?! (?:(?:my|the) target|mine))")
 OWNS = re.compile(r"'s(?! going\b| gonna\b)|' ")
 STARTS_A_CLAUSE = re.compile(rf"""(?:^\W*|[,.!?:"]| - |{any_of("before_a_subject")})\s*(?:{any_of("titles")}\.? )?$""")
 _TAKES_A_DIE = re.compile(r"(?::| (?:takes|gets|eats)) (?:an? |the )?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)")
-_A_DIE_ON = re.compile(r"\bd[0-9]+ (?:on|to|for|vs\.?|against) $")
+_A_DIE_ON = re.compile(
+    r"\b(?:(?:d[0-9]+|stress|complication|attack) (?:on|to|for|vs\.?|against)|(?<=: )attacking) (?:the )?$"
+)
 _THEN_A_DIE = re.compile(r" \(?d[0-9]+\)?(?:[,.]|$)")
 _LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(r" (?:(?!is\b|[hw]as\b)[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
@@ -44,7 +47,7 @@ def is_an_actor(words: Words, name: Token) -> bool:
 
 
 def takes_an_effect(words: Words, name: Token) -> bool:
-    """As in "d8 on Moth", "Moth (d8)", "Moth takes a d8" or "Target: Moth"."""
+    """As in "d8 on Moth", "Moth (d8)", "Moth takes a d8", "stress on Moth" or "Target: Moth"."""
     before, after = words.before(name), words.after(name)
     return bool(_A_DIE_ON.search(before) or _THEN_A_DIE.match(after)) or _is_a_victim(before, after)
 

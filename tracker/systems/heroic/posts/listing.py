@@ -256,7 +256,7 @@ def _ask_about_another_list(words: Words, other: list[Item], pool: list[Item]) -
 def _ask_about_missing_dice(words: Words, pool: list[Item], *, has_a_total: bool) -> None:
     """A list may hold a name that is on no sheet, or a trait beside dice that have no names."""
     span = range(pool[0].token.start, pool[-1].token.end)
-    for run in words.find(r"(?<=[DA)][,+])w{1,3}(?=[,+&.n]|$)"):
+    for run in words.find(r"(?<=[DA)][,+/&])w{1,3}(?=[,+&/.n]|$)"):
         is_inside = run[0].start in span or 0 < run[0].start - span.stop < 4
         looks_like_the_others = all(word.text[0].isupper() for word in (run[0], run[-1])) or (
             len(run) < 3 and all(item.is_only_named and item.token.text.islower() for item in pool)

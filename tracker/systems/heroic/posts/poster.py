@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from events.base import Id
 from tracker.systems.heroic.abilities import DISTINCTION, standard_group
 from tracker.systems.heroic.posts.grammar import (
+    AT_A_PRONOUN,
     ATTACKS,
     IS_DESCRIBED,
     OWNS,
@@ -31,11 +32,9 @@ _SOMEONE_ACTS = re.compile(r"(?:(?:^|[.!?] )i \w+|(?:^|[.!?] | as )the (?:\w+ ){
 _ANSWERS = re.compile(
     rf"{any_of('answers')}|(?:[.!?,;:\n-]|\b(?:and|so|then|until)) ?s?he\b|[.!\n] ?\w+ing (?:him|her|them)\b"
 )
-_HAS_AN_OBJECT = re.compile(rf" (?!{any_of('looking_on')})[a-z]+s (?:the|an?) ")
 _ONLY_IS = re.compile(r" (?:is|was|can|could|seems|looks)\b(?! (?:\w+ )?(?:\w+ing|gonna)\b)")
 _IS_AIMED_AT = re.compile(r"\b(?:against|vs\.?|at) $")
 _IS_DONE_TO = re.compile(r" (?:is|was|gets) [^.!?]* by ")
-_THE_HERO_AGAIN = re.compile(r"\b(?:him|her)\b")
 _IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
 _ENDS_A_LABEL = re.compile(rf":|'s {any_of('turns')}(?! to\b)")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
@@ -81,7 +80,7 @@ def _another_may_act(words: Words, own: list[Token], heroes: list[Token], npcs: 
     narrators = [each for each in first_person(words.tokens) if foes and own[-1].start < each.start < foes[-1].start]
     if narrators and own[0] is not _first_word(words):
         return True  # As in "Like Moth says, I hit Brute".
-    return _a_foe_may_act(words, own[-1], foes)
+    return _a_foe_may_act(words, own, foes) and not any(takes_an_effect(words, each) for each in npcs)
 
 
 def _does_nothing(words: Words, hero: Token) -> bool:
@@ -89,17 +88,23 @@ def _does_nothing(words: Words, hero: Token) -> bool:
     return bool(is_only_described or _IS_AIMED_AT.search(words.before(hero))) or takes_an_effect(words, hero)
 
 
-def _a_foe_may_act(words: Words, hero: Token, foes: list[Token]) -> bool:
-    """As in "Moth turns, and Brute makes her pay", or "Moth is snatched by Brute's claw"."""
-    if _IS_DONE_TO.match(words.after(hero)):
+def _a_foe_may_act(words: Words, own: list[Token], foes: list[Token]) -> bool:
+    """Where the story has a foe do anything, the hero has to be seen to go for one, in the same sentence."""
+    if any(_IS_DONE_TO.match(words.after(hero)) for hero in own):
         return True
-    outright = [each for each in foes if not OWNS.match(words.after(each))]
-    acting = [each for each in outright if each.start > hero.start and is_an_actor(words, each)]
-    if not OWNS.match(words.after(hero)):  # A foe may well answer a hero's deed, in the next sentence.
-        acting = [each for each in acting if each.sentence == hero.sentence]
-    if not outright or acting != outright:
-        return False
-    return not _HAS_AN_OBJECT.match(words.after(hero)) or bool(_THE_HERO_AGAIN.search(words.after(acting[-1])))
+    acting = [each for each in foes if is_an_actor(words, each) or _starts_with_an_owner(words, each)]
+    struck = [each for each in foes if each not in acting and not OWNS.match(words.after(each))]
+
+    def goes_for_one(hero: Token) -> bool:
+        by_name = any(foe.sentence == hero.sentence and foe.start > hero.start for foe in struck)
+        return by_name or bool(AT_A_PRONOUN.search(words.text[hero.end : words.sentences[hero.sentence][-1].end]))
+
+    return bool(acting) and not any(map(goes_for_one, own))
+
+
+def _starts_with_an_owner(words: Words, name: Token) -> bool:
+    """As in "Brute's fist comes down"."""
+    return bool(OWNS.match(words.after(name)) and STARTS_A_CLAUSE.search(words.before(name)))
 
 
 def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:

@@ -5,7 +5,7 @@ import re
 from events.base import Id
 from tracker.prose import listed
 from tracker.systems.heroic.posts import shares
-from tracker.systems.heroic.posts.grammar import ATTACKS, IS_DESCRIBED, OWNS, STARTS_A_CLAUSE
+from tracker.systems.heroic.posts.grammar import AT_A_PRONOUN, ATTACKS, IS_DESCRIBED, OWNS, STARTS_A_CLAUSE
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import Token, Words, any_of
 from tracker.systems.heroic.state import HeroicFight
@@ -26,11 +26,11 @@ _REACTS = re.compile(
     r"\b(?:reaction|defen[cs]e)(?: ?:(?! ?(?:yes|no)\b)| roll\b| pool\b| only\b| is\b)"
     r"|\b(?:reacting|defending) (?:to|with|against)\b"
 )
-_AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
 _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
 _AIMS_AT = re.compile(rf"(?:{any_of('attacks')}|{any_of('aiming')}|target:|[>→]) (?:the )?$")
 _STRIKES = re.compile(rf"{any_of('attacks')} (?:\w+ )?(?:the )?$")
+_AND_STRIKES = re.compile(rf", and {any_of('attacks')} (?:the )?$")
 _AT_ANOTHER = re.compile(r"[^0-9]*\b(?:and|then|but) \w+ (?:\w+ ){0,4}(?:at|on) (?:the|his) ")
 _IF = re.compile(r"(?:\bif|'d|\bwould)\b[^,.!?]*$")
 _OTHERWISE = re.compile(r"\b(?:otherwise|or else|if not|whichever|whoever)\b")
@@ -82,12 +82,13 @@ def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:
         return False
     if any(_OTHERWISE.search(words.sentence_of(each)) or _IF.search(words.before(each)) for each in own):
         return False
+    if any(_AND_STRIKES.search(words.before(each)) for each in others):
+        return False
     # A foe whose jaw or gun is named may be the target, unless that is dodged.
     owners = [each for each in others if OWNS.match(words.after(each)) and not _NOT_AT.search(words.before(each))]
     is_last = all(each.start < own[-1].start for each in others)
     is_aimed_at = any(_AIMS_AT.search(words.before(each)) for each in own)
-    an_owner_is_struck = any(each.start > own[-1].start and _AIMS_AT.search(words.before(each)) for each in owners)
-    return (is_last and not owners) or (is_aimed_at and not an_owner_is_struck)
+    return (is_last and not owners) or (is_aimed_at and all(each.start < own[-1].start for each in owners))
 
 
 def _turns_to_another(words: Words, name: Token) -> bool:
@@ -119,7 +120,7 @@ def _meant_by_a_pronoun(words: Words, foes: list[Token]) -> list[Token]:
     """As in "Brute is about to fire, so I tackle him" or "I duck Brute's fist and tackle him", with one foe named."""
     is_only_one = len({token.value for token in foes}) == 1 and not any(token.is_spoken for token in foes)
     acts = is_only_one and (foes[0] is words.sentences[foes[0].sentence][0] or _ATTACK_OF.match(words.after(foes[0])))
-    return foes if acts and _AT_A_PRONOUN.search(words.text.casefold(), foes[0].end) else []
+    return foes if acts and AT_A_PRONOUN.search(words.text.casefold(), foes[0].end) else []
 
 
 def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:

@@ -194,6 +194,7 @@ def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int
     return (
         raw[at][0][0].isupper()
         or keys[max(0, at - 1)] == "the"
+        or (keys[max(0, at - 1)] == "and" and "," in keys[max(0, at - 4) : at])  # It ends a list.
         or any(each["die"] or each[0] in ",+/" for each in neighbours)
     )
 

@@ -40,6 +40,7 @@ def read(words: Words, stated: Results, items: list[Item]) -> None:
     for item, clause in loose:
         if _take(words, stated, _effect_of(item, clause, is_paired=one_name_each), clause, announced):
             items.remove(item)
+    stated.effects.sort(key=lambda effect: effect.die.start)
 
 
 def _is_a_defence(words: Words, number: Token) -> bool:
