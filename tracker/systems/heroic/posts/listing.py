@@ -180,6 +180,7 @@ def one_pool(words: Words, items: Sequence[Item], *, has_a_total: bool) -> list[
     pool = [item for item in items if item.faces]
     if not pool and lists:
         pool = max(lists, key=_fullness)
+        _drop_repeated_traits(words, pool)
         _ask_about_missing_dice(words, pool, has_a_total=has_a_total)
     words.use(token for item in pool for token in item.tokens)
     for other in [each for each in lists if each is not pool]:
@@ -192,6 +193,15 @@ def one_pool(words: Words, items: Sequence[Item], *, has_a_total: bool) -> list[
         else:
             pool = _ask_about_another_list(words, other, pool)
     return pool
+
+
+def _drop_repeated_traits(words: Words, pool: list[Item]) -> None:
+    """As in "Splitting Grit into 2d6, so: Team d8, Grit 2d6"."""
+    named = [item for item in pool if item.trait]
+    for at, item in enumerate(named):
+        is_repeated = any(each.trait == item.trait for each in named[at + 1 :])
+        if is_repeated and words.ask(item.tokens, "{} is named again. Is it in the pool twice?", "no", "yes") == "no":
+            pool.remove(item)
 
 
 def _fullness(mention: list[Item]) -> tuple[bool, bool, int]:

@@ -97,6 +97,10 @@ def _traits(words: Words) -> None:
 
 
 def _changes(words: Words) -> None:
+    for *aside, rolled in words.find(r"(?<=A)\(D,?P?\)[:=]D"):  # As in "Grit (as a d4, for the PP): 1d4".
+        if aside[1].value == rolled.value:
+            words.use([aside[1]])
+            words.drop(of_kind(aside, "(D,)"))
     for *_, wrong in words.find("(?<=D),wD"):  # As in "a d10, not a d8".
         if re.search(r"\bnot (?:an? |the )?$", words.before(wrong)):
             words.pass_over([wrong], "what it is not")

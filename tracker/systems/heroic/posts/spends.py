@@ -12,7 +12,7 @@ from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, 
 from tracker.systems.heroic.sfx import Sfx
 
 _EARNS = re.compile(
-    r"(?:\+ ?|\b(?:gain|earn|get|receiv|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
+    r"(?:\+ ?|\b(?:gain|earn|get|receiv|claim|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
 )
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
@@ -24,6 +24,7 @@ _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
     r"\b(?:have|has|at|(?:still|now|i'm) on|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$"
 )
+_FOR_A_USE = re.compile(r"(?: \w+){0,2} (?:for|to) [^.]*react")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(
@@ -101,6 +102,7 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
         is_earned = is_given and not _HANDED_OVER.search(words.sentence_of(run[-1]))
         is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
         is_free = before.endswith("no ") and words.after(run[-1]).startswith(" cost")
+        is_counted = _LEFT.match(words.after(run[-1])) or _HOLDS.search(before)
         if _NONE_SPENT.match(words.after(run[-1])):
             words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")
         elif _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
@@ -109,7 +111,7 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
             spends.earned.append(run[-1])
             words.use(run)
             words.drop(run)
-        elif is_free or _LEFT.match(words.after(run[-1])) or _HOLDS.search(before):
+        elif is_free or (is_counted and not _FOR_A_USE.match(words.after(run[-1]))):
             words.pass_over(run, "their own count of points")
         else:
             points.setdefault(run[-1].sentence, []).append(run)

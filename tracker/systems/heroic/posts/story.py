@@ -14,7 +14,7 @@ _CHANGES = re.compile(f"{_CORRECTS.pattern}|{any_of('changing')}")
 _OWN_COUNTS = (r"\bpps?\b|plot point", r"xp\b", r"no stress|\b(?:stress|status|currently|[me]) ?:")
 _NOUN = re.compile(rf"[ -]?(?!d[0-9]|eff|(?:[a-z]+ing )?{any_of('no_nouns')})[a-z]")
 _EARLIER = re.compile(rf"{any_of('earlier')}(?!'s [0-9]+ (?!and)[a-z])|[0-9] before\b")  # Not "last round's 6".
-_SCORES = re.compile(rf" {any_of('scoring')}|'s (?:total|roll|score|react|defen)")
+_SCORES = re.compile(rf" {any_of('scoring')}|'s (?:total|roll|score|react|defen|attack)")
 _A_PRONOUN_SCORES = re.compile(
     rf"\b(?:(?:he|she|it|they) (?:\w+ )?{any_of('scoring')}|(?:his|her|its|their) (?:total|roll|score|react|defen)\w*)"
     r"(?: [a-z]+){0,3}\W+$"

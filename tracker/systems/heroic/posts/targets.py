@@ -34,6 +34,7 @@ _AND_STRIKES = re.compile(rf", and {any_of('attacks')} (?:the )?$")
 _AT_ANOTHER = re.compile(r"[^0-9]*\b(?:and|then|but) \w+ (?:\w+ ){0,4}(?:at|on) (?:the|his) ")
 _IF = re.compile(r"(?:\bif|'d|\bwould)\b[^,.!?]*$")
 _OTHERWISE = re.compile(r"\b(?:otherwise|or else|if not|whichever|whoever)\b")
+_JOINS_TWO = (" to ", " and ", " or ", ", ")
 _DEFENCE = "nobody: it is a defence"
 
 
@@ -101,7 +102,7 @@ def _turns_to_another(words: Words, name: Token) -> bool:
 def _is_beside_another(words: Words, name: Token, foes: list[Token]) -> bool:
     """As in "looks from Thug to Brute", where what is said of one is said of both."""
     earlier = [each for each in foes if each.start < name.start and each.value != name.value]
-    return bool(earlier) and words.text[earlier[-1].end : name.start].removesuffix("the ") in (" to ", " and ", " or ")
+    return bool(earlier) and words.text[earlier[-1].end : name.start].removesuffix("the ") in _JOINS_TWO
 
 
 def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> list[Id]:

@@ -33,8 +33,8 @@ _HEADINGS = [
     for pattern in (
         r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
         r"from: (?P<who>.{1,200})$",
-        rf"[\[(]?{_WHEN}[\])]?(?: -)? <?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
-        r"<(?P<who>[^<>]{1,60})>",
+        rf"[\[(]?{_WHEN}[\])]?(?: -)? (?:<@?)?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
+        r"<@?(?P<who>[^<>]{1,60})>",
         rf"\[{_WHEN}\] (?P<who>(?:(?![0-9]){_OF_A_NAME}){{1,40}})$",
         rf"(?P<who>{_OF_A_NAME}{{1,60}}) wrote on [^\n]{{1,40}}:$",
         r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) "
@@ -80,6 +80,8 @@ _NOISE = [
         (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
         (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", "a quote"),
         (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
+        (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
+        (r"(?:(?<=^effect )|(?<=^target )|(?<=^power ))[1-9](?=:)", "a line's number"),
         (r"^(?::(?!d[0-9])[\w+]{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
         (_SHEET_IN_A_SIGNATURE.pattern, "a signature"),
         (_AFFILIATIONS, "their sheet"),
