@@ -17,7 +17,7 @@ _THEN_A_DIE = re.compile(r" \(?d[0-9]+\)?(?:[,.]|$)")
 _LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(r" (?:(?!is\b|[hw]as\b)[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
 _NO_VERB = re.compile(r" (?:across|as|towards|sideways|backwards|unless|plus|this|its)\b")
-_IS_AN_OBJECT = re.compile(rf"(?:{any_of('attacks')}|{any_of('prepositions')}|{any_of('aiming')}) (?:the )?$")
+IS_AN_OBJECT = re.compile(rf"(?:{any_of('attacks')}|{any_of('prepositions')}|{any_of('aiming')}) (?:the )?$")
 _IS_AN_AGENT = re.compile(r"\b(?:courtesy of|thanks to|(?:ed|n|hit) by) (?:the )?$")
 _IS_CALLED = re.compile(r"!|,(?! \w+ing (?:\w+ )?(?:at|on)\b)")
 # After "I", these show that it is the player who speaks.
@@ -40,7 +40,7 @@ def is_a_subject(words: Words, name: Token) -> bool:
 def is_an_actor(words: Words, name: Token) -> bool:
     """It may be. This is wider than `is_a_subject`, and is for doubting that someone else acts."""
     before, after = words.before(name), words.after(name)
-    has_a_verb = _FINITE_VERB.match(after) and not _IS_AN_OBJECT.search(before) and not _NO_VERB.match(after)
+    has_a_verb = _FINITE_VERB.match(after) and not IS_AN_OBJECT.search(before) and not _NO_VERB.match(after)
     is_in_brackets = before.endswith("(") and after.startswith(")")
     leads_a_clause = is_a_subject(words, name) and re.match(" [a-z]{2}", after)
     return bool(leads_a_clause or has_a_verb or is_in_brackets or _IS_AN_AGENT.search(before))
@@ -63,3 +63,9 @@ def _ends_a_list(before: str, after: str) -> bool:
 
 def first_person(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if token.text in ("I", "me") and not token.is_spoken]
+
+
+def first_word(words: Words) -> Token:
+    """After a title that names nobody, such as "This round's posts:"."""
+    title = words.find("^n*[^Cn]{1,12}:n+(?=C)")
+    return next(token for token in words.tokens[len(title[0]) if title else 0 :] if token.kind != "n")

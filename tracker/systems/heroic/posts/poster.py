@@ -6,13 +6,14 @@ from collections.abc import Mapping
 
 from events.base import Id
 from tracker.systems.heroic.abilities import DISTINCTION, standard_group
+from tracker.systems.heroic.posts import actors
 from tracker.systems.heroic.posts.grammar import (
-    AT_A_PRONOUN,
     ATTACKS,
     IS_DESCRIBED,
     OWNS,
     STARTS_A_CLAUSE,
     first_person,
+    first_word,
     is_a_subject,
     is_an_actor,
     takes_an_effect,
@@ -32,9 +33,6 @@ _SOMEONE_ACTS = re.compile(r"(?:(?:^|[.!?] )i \w+|(?:^|[.!?] | as )the (?:\w+ ){
 _ANSWERS = re.compile(
     rf"{any_of('answers')}|(?:[.!?,;:\n-]|\b(?:and|so|then|until)) ?s?he\b|[.!\n] ?\w+ing (?:him|her|them)\b"
 )
-_ONLY_IS = re.compile(r" (?:is|was|can|could|seems|looks)\b(?! (?:\w+ )?(?:\w+ing|gonna)\b)")
-_IS_AIMED_AT = re.compile(r"\b(?:against|vs\.?|at) $")
-_IS_DONE_TO = re.compile(r" (?:is|was|gets) [^.!?]* by ")
 _IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
 _ENDS_A_LABEL = re.compile(rf":|'s {any_of('turns')}(?! to\b)")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
@@ -59,57 +57,17 @@ def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, 
     (leader, most), (_, next_most), *_ = [*points.most_common(2), (0, 0), (0, 0)]
     if most < _ACTS or most - next_most < _STRONG_HINT:
         return None
-    own = [token for token in heroes if token.value == leader]
-    is_plain = most >= _LISTS_THEIR_TRAITS or any(
-        _is_a_label(words, each) or ATTACKS.match(words.after(each)) for each in own
-    )
-    return None if own and not is_plain and _another_may_act(words, own, heroes, npcs) else leader
-
-
-def _another_may_act(words: Words, own: list[Token], heroes: list[Token], npcs: list[Token]) -> bool:
-    """`own` names the hero whom only the story points to."""
-    roll_starts = next((token.start for token in words.unsettled("DTW")), len(words.text))
-    other_heroes = [each for each in heroes if each not in own and each.start < roll_starts]
-    foes = [each for each in npcs if each.start < roll_starts]
-    if foes and all(_does_nothing(words, each) for each in own):
-        return True  # As in "Moth is next in Brute's sights".
-    if other_heroes and all(OWNS.match(words.after(each)) for each in own):
-        return True  # As in "Moth's player here, running Ember".
-    if any(each.start > own[-1].start and is_an_actor(words, each) for each in other_heroes):
-        return True  # As in "Moth shouts, and Ember dives".
-    narrators = [each for each in first_person(words.tokens) if foes and own[-1].start < each.start < foes[-1].start]
-    if narrators and own[0] is not _first_word(words):
-        return True  # As in "Like Moth says, I hit Brute".
-    return _a_foe_may_act(words, own, foes) and not any(takes_an_effect(words, each) for each in npcs)
-
-
-def _does_nothing(words: Words, hero: Token) -> bool:
-    is_only_described = _ONLY_IS.match(words.after(hero))
-    return bool(is_only_described or _IS_AIMED_AT.search(words.before(hero))) or takes_an_effect(words, hero)
-
-
-def _a_foe_may_act(words: Words, own: list[Token], foes: list[Token]) -> bool:
-    """Where the story has a foe do anything, the hero has to be seen to go for one, in the same sentence."""
-    if any(_IS_DONE_TO.match(words.after(hero)) for hero in own):
-        return True
-    acting = [each for each in foes if is_an_actor(words, each) or _starts_with_an_owner(words, each)]
-    struck = [each for each in foes if each not in acting and not OWNS.match(words.after(each))]
-
-    def goes_for_one(hero: Token) -> bool:
-        by_name = any(foe.sentence == hero.sentence and foe.start > hero.start for foe in struck)
-        return by_name or bool(AT_A_PRONOUN.search(words.text[hero.end : words.sentences[hero.sentence][-1].end]))
-
-    return bool(acting) and not any(map(goes_for_one, own))
-
-
-def _starts_with_an_owner(words: Words, name: Token) -> bool:
-    """As in "Brute's fist comes down"."""
-    return bool(OWNS.match(words.after(name)) and STARTS_A_CLAUSE.search(words.before(name)))
+    own = [token for token in named if token.value == leader]
+    if most >= _LISTS_THEIR_TRAITS or not own or any(_is_a_label(words, each) for each in own):
+        return leader
+    if fight[leader].npc:
+        return None if actors.may_be_another_than_the_npc(words, own, npcs) else leader
+    return None if actors.may_be_another_than_the_hero(words, own, heroes, npcs) else leader
 
 
 def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:
     acts = [token for token in own if is_a_subject(words, token)]
-    opens = acts[:1] == [_first_word(words)]
+    opens = acts[:1] == [first_word(words)]
     if any(_is_a_label(words, token) for token in own):
         return _IS_LABELLED + _STRONG_HINT * opens
     attacks = any(ATTACKS.match(words.after(token)) for token in acts)
@@ -133,9 +91,9 @@ def _may_be_a_bystander(words: Words, hero: Token, npcs: list[Token]) -> bool:
 
 def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
     """A player often starts with what a foe does. So it has to act on a hero, who does not answer that."""
-    if own[0] is _first_word(words) and _is_a_label(words, own[0]):
+    if own[0] is first_word(words) and _is_a_label(words, own[0]):
         return _IS_LABELLED + _HINT
-    if own[0] is _first_word(words) and _only_heroes_take_effects(words, heroes):
+    if own[0] is first_word(words) and _only_heroes_take_effects(words, heroes):
         return _IS_LABELLED
     acting = [token for token in heroes if is_a_subject(words, token)]
     if acting and all(IS_DESCRIBED.match(words.after(token)) for token in acting):  # "Moth is hit as Brute fires"
@@ -172,12 +130,6 @@ def _for_traits(words: Words, *, is_a_hero: bool, is_named: bool) -> int:
     if len({each.value[0] for each in set(own) & set(listed)}) > 1:
         return _LISTS_THEIR_TRAITS
     return _ACTS if is_a_hero and len({each.value[0] for each in own}) + is_named > 1 else 0
-
-
-def _first_word(words: Words) -> Token:
-    """After a title that names nobody, such as "This round's posts:"."""
-    title = words.find("^n*[^Cn]{1,12}:n+(?=C)")
-    return next(token for token in words.tokens[len(title[0]) if title else 0 :] if token.kind != "n")
 
 
 def _is_a_label(words: Words, name: Token) -> bool:

@@ -113,6 +113,10 @@ def _changes(words: Words) -> None:
         if old.value == new.value:
             continue
         between = [token for token in run if token.kind not in "DA"]
+        if words.before(new).endswith(
+            ("from ", "from a ", "from the ", "from my ")
+        ):  # As in "d12, stepped up from d10".
+            old, new = new, old
         new.is_stepped = True
         words.use(between)
         words.pass_over([old], _BEFORE)

@@ -32,6 +32,7 @@ _GOES_ON = re.compile(rf"(?: [a-z]+){{1,2}} ({_TITLE})")
 _AFTER_A_PRONOUN = r"\b(?:him|her|them|it)(?: with| an?| to be)* [\"']?"
 _A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]{2,}(?<!e)ed\b(?! by))"
 _A_PLAIN_TITLE = re.compile(rf"\b(?=[A-Z][a-z]{{2}})(?!Watcher)({_TITLE})\b(?!:)")
+_AFTER_A_NAME = re.compile(rf" (?=[A-Z][a-z]+(?:ed|ing)\b)({_TITLE})")
 _A_STATE = re.compile(f"(?:{_AFTER_A_PRONOUN}|{_A_PARTICIPLE})({_TITLE})")
 
 
@@ -98,6 +99,7 @@ def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
     """
     plain = {token.start: token for token in words.unsettled("w") if not token.is_spoken}
     found = list(_A_STATE.finditer(words.text))
+    found += filter(None, (_AFTER_A_NAME.match(words.text, name.end) for name in of_kind(words.tokens, "C")))
     for die in (effect.die for effect in effects):
         found += _A_PLAIN_TITLE.finditer(words.text, die.end, words.sentences[die.sentence][-1].end)
     return {title[1]: plain[title.start(1)] for title in found if title.start(1) in plain}

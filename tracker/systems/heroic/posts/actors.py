@@ -1,0 +1,90 @@
+"""Whether the one whom a post's story points to is surely the one who acts. A story tells of both sides' deeds.
+
+Each function takes `own`, the places where the post names that one.
+"""
+
+import re
+from itertools import takewhile
+
+from tracker.systems.heroic.posts.grammar import (
+    AT_A_PRONOUN,
+    ATTACKS,
+    IS_AN_OBJECT,
+    OWNS,
+    STARTS_A_CLAUSE,
+    first_person,
+    first_word,
+    is_an_actor,
+    takes_an_effect,
+)
+from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
+
+_ONLY_IS = re.compile(r" (?:is|was|can|could|seems|looks)\b(?! (?:\w+ )?(?:\w+ing|gonna)\b)")
+_IS_AIMED_AT = re.compile(r"\b(?:against|vs\.?|at) $")
+_IS_DONE_TO = re.compile(r" (?:is|was|gets) [^.!?]* by ")
+_ANOTHER_CLAUSE = re.compile(r"\b(?:but|when|while|who(?!:)|because|before|until|as (?!an?\b))|[;:] (?:s?he|it|they)\b")
+_AND_ATTACKS = re.compile(rf"\band{ATTACKS.pattern} (?:the )?$")
+_IS_A_BACKDROP = re.compile(r"\b(?:as|while|when) (?:the )?$")
+
+
+def may_be_another_than_the_npc(words: Words, own: list[Token], npcs: list[Token]) -> bool:
+    """As in "Brute steps aside. Thug's club swings", or "She sighs as Brute closes in on Moth"."""
+    if any(ATTACKS.match(words.after(each)) and not _IS_A_BACKDROP.search(words.before(each)) for each in own):
+        return False
+    others = [each for each in npcs if each not in own]
+    return any(_acts(words, each) for each in others) or all(_IS_A_BACKDROP.search(words.before(each)) for each in own)
+
+
+def may_be_another_than_the_hero(words: Words, own: list[Token], heroes: list[Token], npcs: list[Token]) -> bool:
+    if any(ATTACKS.match(words.after(each)) for each in own):
+        return False
+    roll_starts = next((token.start for token in words.unsettled("DTW")), len(words.text))
+    other_heroes = [each for each in heroes if each not in own and each.start < roll_starts]
+    foes = [each for each in npcs if each.start < roll_starts]
+    if foes and all(_does_nothing(words, each) for each in own):
+        return True  # As in "Moth is next in Brute's sights".
+    if other_heroes and all(OWNS.match(words.after(each)) for each in own):
+        return True  # As in "Moth's player here, running Ember".
+    if any(each.start > own[-1].start and is_an_actor(words, each) for each in other_heroes):
+        return True  # As in "Moth shouts, and Ember dives".
+    narrators = [each for each in first_person(words.tokens) if foes and own[-1].start < each.start < foes[-1].start]
+    if narrators and own[0] is not first_word(words):
+        return True  # As in "Like Moth says, I hit Brute".
+    return _a_foe_may_act(words, own, foes) and not any(takes_an_effect(words, each) for each in npcs)
+
+
+def _does_nothing(words: Words, hero: Token) -> bool:
+    is_only_described = _ONLY_IS.match(words.after(hero))
+    return bool(is_only_described or _IS_AIMED_AT.search(words.before(hero))) or takes_an_effect(words, hero)
+
+
+def _a_foe_may_act(words: Words, own: list[Token], foes: list[Token]) -> bool:
+    """Where a foe does anything, the hero has to be seen to go for one first, in the same sentence."""
+    if any(_IS_DONE_TO.match(words.after(hero)) for hero in own):
+        return True
+    acting = [each for each in foes if _acts(words, each) or _is_in_a_clause_of_its_own(words, each)]
+    struck = [each for each in foes if each not in acting and not OWNS.match(words.after(each))]
+
+    def goes_for_one(hero: Token) -> bool:
+        later = [foe for foe in foes if foe.sentence == hero.sentence and foe.start > hero.start]
+        by_name = any(foe in struck for foe in takewhile(lambda foe: foe not in acting, later))
+        by_name = by_name or any(_AND_ATTACKS.search(words.before(foe)) for foe in later)
+        return by_name or bool(AT_A_PRONOUN.search(words.text[hero.end : words.sentences[hero.sentence][-1].end]))
+
+    return bool(acting) and not any(map(goes_for_one, own))
+
+
+def _acts(words: Words, name: Token) -> bool:
+    """Or something of theirs does, as in "Brute's fist comes down"."""
+    before, after = words.before(name), words.after(name)
+    owns_a_subject = OWNS.match(after) and STARTS_A_CLAUSE.search(before)
+    return is_an_actor(words, name) or bool(owns_a_subject) or after.startswith(", who")
+
+
+def _is_in_a_clause_of_its_own(words: Words, name: Token) -> bool:
+    """As in "Moth turns, but there is Brute". One that is aimed at there is still the target."""
+    sentence = words.sentences[name.sentence]
+    since = (of_kind(sentence[: sentence.index(name)], "C") or sentence[:1])[-1]
+    leading_up = words.text[since.start : name.start].casefold()
+    starts_so = re.search(r", and (?:the )?$", leading_up)
+    return bool(starts_so or _ANOTHER_CLAUSE.search(leading_up)) and not IS_AN_OBJECT.search(words.before(name))
