@@ -22,7 +22,9 @@ from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 _ONLY_IS = re.compile(r" (?:is|was|can|could|seems|looks)\b(?! (?:\w+ )?(?:\w+ing|gonna)\b)")
 _IS_AIMED_AT = re.compile(r"\b(?:against|vs\.?|at) $")
 _IS_DONE_TO = re.compile(r" (?:is|was|gets) [^.!?]* by ")
-_ANOTHER_CLAUSE = re.compile(r"\b(?:but|when|while|who(?!:)|because|before|until|as (?!an?\b))|[;:] (?:s?he|it|they)\b")
+_ANOTHER_CLAUSE = re.compile(
+    r"\b(?:but|when|while|who(?!:)|what|because|before|until|as (?!an?\b))|[;:] (?:s?he|it|they)\b"
+)
 _AND_ATTACKS = re.compile(rf"\band{ATTACKS.pattern} (?:the )?$")
 _IS_A_BACKDROP = re.compile(r"\b(?:as|while|when) (?:the )?$")
 

@@ -9,6 +9,7 @@ from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
+_FOR_THEMSELVES = re.compile(r"\b(?:(?:my|him|her|it)self|my own)\b")
 _AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|add\w* to|feed\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
 
 
@@ -53,7 +54,9 @@ def _is_at_the_doom_pool(words: Words, foes: list[Token]) -> bool:
 
 def _helped(words: Words, fight: HeroicFight, allies: list[Token]) -> list[Id]:
     who = list(dict.fromkeys(token.value for token in allies))
-    if len(who) < 2:
+    assets = of_kind(words.tokens, "W")
+    may_be_their_own = any(_FOR_THEMSELVES.search(words.sentence_of(each)) for each in assets)
+    if not who or (len(who) == 1 and not may_be_their_own):
         return who
     options: dict[str, list[Id]] = {fight[each].name: [each] for each in who}
     options["themselves"] = []

@@ -148,6 +148,10 @@ def of_a_hint(words: Words, sentence: list[Token]) -> list[str]:
         words.use(hints)
         return ["no-pay" if _is_answered(words, sentence, _NO) else "pay"]
     if follows_the_dice or (is_about_reacting and _MAY_OFFER.search(words.sentence_of(hints[0]))):
-        answer = words.ask(hints, "It says {}. Do they spend a point, and on what?", PASS_OVER, *_CHOICES)
-        return [_CHOICES[answer]] if answer in _CHOICES else []
+        return ask_what_for(words, hints, "It says {}.")
     return []
+
+
+def ask_what_for(words: Words, tokens: list[Token], why: str) -> list[str]:
+    answer = words.ask(tokens, f"{why} Do they spend a point, and on what?", PASS_OVER, *_CHOICES)
+    return [_CHOICES[answer]] if answer in _CHOICES else []

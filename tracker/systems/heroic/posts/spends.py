@@ -19,6 +19,7 @@ _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a
 _HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to|for) .*(?:react|still hit)")
 _SPENDS_NONE = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
 _SPENDS_DOOM = re.compile(r"^(?!.*react).*\b(?:spen[dt](?!s \w+ turn)|burn|pay|plus the d|add\w* (?:\w+ ){1,2}from)")
+_COUNTS_DOWN = re.compile(r"(?i)\b(?:pp|plot points?):? ?([0-9]{1,2}) ?(?:->|→) ?([0-9]{1,2})\b")
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
@@ -90,6 +91,9 @@ def _ask_about_contradictions(words: Words, spends: Spends) -> None:
         spends.bought = [each for each in spends.bought if each != ("no-pay" if answer == "yes" else "pay")]
     if set(spends.bought) - {"pay", "pay-tie", "no-pay"} and _SPENDS_NONE.search(words.text):
         words.ask([], "It spends a point, and also says that none is spent. Does the spend stand?", "yes")
+    counted = _COUNTS_DOWN.search(words.as_shown)
+    if counted and int(counted[1]) > int(counted[2]) and not (spends.bought or spends.sfx or words.unsettled("G")):
+        spends.bought += prices.ask_what_for(words, [], f'It says "{counted[0]}".')
 
 
 def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]]]:
