@@ -26,7 +26,7 @@ def verify_with(streams: Streams, log: Log, receipt: Receipt | None) -> Findings
     with suppress(Corrupt):  # With no count, every row is read, which names the first that is damaged.
         count = log.tip().seq
     is_sound = log.is_sound()
-    for record in islice(log.chained(), count if is_sound else None):
+    for record in islice(log.chained(), count if is_sound else None):  # Another terminal may be adding more.
         if is_sound and record.fight not in rows.stream_sizes:
             streams.add([Stream(log.path, record.fight, count)])
         rows.take(record)

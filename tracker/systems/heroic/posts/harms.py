@@ -20,6 +20,7 @@ _NO_STRESS = re.compile(
     r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)"
     r"|\bno damage|[.!] no stress,"
 )
+# "No complication" is certain, where "can't do anything physical" only raises a doubt.
 _DENIED = re.compile(r"\bnot? (?:an? )?$")
 _NEGATED = re.compile(r"(?:\bnot?|n't|\bnothing)(?: \w+){0,2} $")
 _A_HARM = re.compile(rf" {any_of('harms')}")

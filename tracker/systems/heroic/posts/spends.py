@@ -123,7 +123,7 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
 
 
 def _sfx(words: Words) -> list[Sfx]:
-    """A word like "focus" names one only with its capital in mid-sentence, or after a word like "using"."""
+    """A word like "focus" names one after "using", or by its capital. At a sentence's start, that gets a question."""
     found = {}
     for token in words.unsettled("X"):
         is_introduced = words.sentence_has(token, "FD") or _USING.search(words.before(token))

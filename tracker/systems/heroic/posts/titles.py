@@ -6,6 +6,8 @@ from tracker import limits
 from tracker.systems.heroic.posts.results import Effect
 from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
+_FURTHEST_NAME = 200
+"""Characters after its word. The search for it takes more than linear time."""
 _TITLE = r"""[A-Z][\w'-]*(?: (?:(?:in|of|the|to|on|by|a|and|up) ){0,2}[A-Z][\w'-]*)*"""
 _QUOTED = r"""(?<!\w)["']([^"']{1,60}|(?<=")[^"]{1,60})["'](?!\w)"""
 _PLAIN_WORD = r"(?!d[0-9]|(?:an?|the|to|as|for|with|him|her|them)\b)[a-z-]+"
@@ -69,10 +71,11 @@ def name_beside(words: Words, token: Token) -> str:
     """Of a complication or an asset, which stands before or after that word."""
     sentence, line = words.sentences[token.sentence], words.text[token.end : token.end + 100].partition("\n")[0]
     quoted = list(_QUOTED_TITLE.finditer(words.text))
+    ends_soon = sentence[-1].end - token.end < _FURTHEST_NAME
     titles = (
         _NAME_AFTER.match(words.text, token.end, token.end + len(line)),
         _NAME_BEFORE.search(words.text, max(sentence[0].start, token.start - 100), token.start),
-        _NAME_LATER.search(words.text, token.end, sentence[-1].end) if sentence[-1].end - token.end < 200 else None,
+        _NAME_LATER.search(words.text, token.end, sentence[-1].end) if ends_soon else None,
         quoted[0] if len(quoted) == 1 else None,
     )
     return next(filter(None, (_name_in(words, title) for title in titles if title)), "")
