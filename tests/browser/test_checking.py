@@ -74,9 +74,9 @@ def test_a_good_receipt_and_a_bad_one(fight, receipt, shell, html_of, open_page)
 @pytest.mark.parametrize(
     ("forge", "words", "fault"),
     [
-        (lambda html: with_rows(html, reworded("6+7", "6+8")), "rolls 6+7", "is not as it was written"),
-        (lambda html: html.replace("<b>7</b>", "<b>8</b>", 1), "rolls 6+7", "is not shown as it was written"),
-        (lambda html: html.replace("Void: Ada rolls 2+3", "Void: Ada rolls 9+3"), "rolls 2+3", "is not shown as"),
+        (lambda html: with_rows(html, reworded("6+7", "6+8")), "Ada rolls 6+7", "is not as it was written"),
+        (lambda html: html.replace("<b>7</b>", "<b>8</b>", 1), "Ada rolls 6+7", "is not shown as it was written"),
+        (lambda html: html.replace("Void: Ada rolls 2+3", "Void: Ada rolls 9+3"), "Ada rolls 2+3", "is not shown as"),
         (
             lambda html: re.sub(r'<span data-seq="[0-9]+"( id="\w+">Witnessed)', r"<span\1", html),
             "Witnessed",
@@ -113,7 +113,10 @@ def test_an_export_is_checked_against_the_page_and_a_later_receipt(fight, receip
     for text, said in (
         (export, r"Yes\. The chain is whole for events #1 to .* agrees with this page .* The receipt holds"),
         ("\ufeff" + export.replace("\n", "\r\n"), r"Yes\."),
-        (export.replace("6+7", "6+8"), rf"No\. Event #{fight.seq('rolls 6+7') - (not kind)} is not as it was written"),
+        (
+            export.replace("6+7", "6+8"),
+            rf"No\. Event #{fight.seq('Ada rolls 6+7') - (not kind)} is not as it was written",
+        ),
         ("".join(lines[:5] + lines[6:]), r"No\. Event #5 is missing"),
         ("".join(lines[:-1]), r"No\. It ends at event"),
         (export[:-30], r"No\. Event #[0-9]+ cannot be read"),
