@@ -47,7 +47,7 @@ def _tactician() -> type[Tactician[HeroicFight, Any]]:
 SYSTEM = System(
     title="Marvel Heroic",
     other_names=("Marvel Heroic Roleplaying", "MHR", "MHRP"),
-    version=2,
+    version=3,
     state=HeroicFight,
     commands=(
         PostPool,
