@@ -65,15 +65,17 @@ def _a_foe_may_act(words: Words, own: list[Token], foes: list[Token]) -> bool:
     if any(_IS_DONE_TO.match(words.after(hero)) for hero in own):
         return True
     acting = [each for each in foes if _acts(words, each) or _is_in_a_clause_of_its_own(words, each)]
-    struck = [each for each in foes if each not in acting and not OWNS.match(words.after(each))]
+    return bool(acting) and not any(_goes_for_a_foe(words, hero, foes, acting) for hero in own)
 
-    def goes_for_one(hero: Token) -> bool:
-        later = [foe for foe in foes if foe.sentence == hero.sentence and foe.start > hero.start]
-        by_name = any(foe in struck for foe in takewhile(lambda foe: foe not in acting, later))
-        by_name = by_name or any(_AND_ATTACKS.search(words.before(foe)) for foe in later)
-        return by_name or bool(AT_A_PRONOUN.search(words.text[hero.end : words.sentences[hero.sentence][-1].end]))
 
-    return bool(acting) and not any(map(goes_for_one, own))
+def _goes_for_a_foe(words: Words, hero: Token, foes: list[Token], acting: list[Token]) -> bool:
+    """The rest of the sentence names one before any acts, or goes on "and hits Brute", or "hits him"."""
+    later = [foe for foe in foes if foe.sentence == hero.sentence and foe.start > hero.start]
+    before_any_acts = takewhile(lambda foe: foe not in acting, later)
+    is_named = any(not OWNS.match(words.after(foe)) for foe in before_any_acts)
+    is_attacked = any(_AND_ATTACKS.search(words.before(foe)) for foe in later)
+    rest = words.text[hero.end : words.sentences[hero.sentence][-1].end]
+    return is_named or is_attacked or bool(AT_A_PRONOUN.search(rest))
 
 
 def _acts(words: Words, name: Token) -> bool:

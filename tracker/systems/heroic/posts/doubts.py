@@ -42,7 +42,7 @@ def ask_about_the_roll(words: Words, roll: Roll, *, buys_dice: bool) -> None:
     if roll.faces:
         _about_an_unread_choice(words, roll)
     if roll.pool and roll.total is None:  # With no total to check a pool against, its shape has to do.
-        _about_missing_dice(words, roll)
+        _about_a_short_pool(words, roll)
         _about_stray_dice(words, roll, buys_dice=buys_dice)
 
 
@@ -67,7 +67,7 @@ def _about_an_unread_choice(words: Words, roll: Roll) -> None:
         words.ask(beside_faces[:1], "It says {}, but no choice of dice was found. Take the best total?", "yes")
 
 
-def _about_missing_dice(words: Words, roll: Roll) -> None:
+def _about_a_short_pool(words: Words, roll: Roll) -> None:
     groups = [standard_group(item.trait[1].group) for item in roll.pool if item.trait]
     missing = [group for group in (AFFILIATION, DISTINCTION) if group not in groups]
     question = f"Is {dice.names(sizes_of(roll.pool))} all of it?"

@@ -7,6 +7,7 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 _BEFORE = "what the die was before"
+_FROM = ("from ", "from a ", "from the ", "from my ")
 # What comes before the 2 of "Rolling 2 d8"
 _BEFORE_A_COUNT = re.compile(r"(?:^|[,+&({\[/]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding|pool|dice):?)\s*$")
 _ENDS_A_NAME = re.compile(r"[A-Z]\w*\.? $")
@@ -113,9 +114,7 @@ def _changes(words: Words) -> None:
         if old.value == new.value:
             continue
         between = [token for token in run if token.kind not in "DA"]
-        if words.before(new).endswith(
-            ("from ", "from a ", "from the ", "from my ")
-        ):  # As in "d12, stepped up from d10".
+        if words.before(new).endswith(_FROM):  # As in "d12, stepped up from d10".
             old, new = new, old
         new.is_stepped = True
         words.use(between)

@@ -17,9 +17,10 @@ _EARNS = re.compile(
 _AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
 _HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to|for) .*(?:react|still hit)")
-_SPENDS_NONE = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
+_SAYS_NONE_IS_SPENT = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
 _SPENDS_DOOM = re.compile(r"^(?!.*react).*\b(?:spen[dt](?!s \w+ turn)|burn|pay|plus the d|add\w* (?:\w+ ){1,2}from)")
 _COUNTS_DOWN = re.compile(r"(?i)\b(?:pp|plot points?):? ?([0-9]{1,2}) ?(?:->|→) ?([0-9]{1,2})\b")
+# After the PP of "PP spent: 0"
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
@@ -89,7 +90,7 @@ def _ask_about_contradictions(words: Words, spends: Spends) -> None:
     if {"pay", "no-pay"} <= set(spends.bought):
         answer = words.ask([], "It says both that they pay to react, and that they do not. Do they?", "yes", "no")
         spends.bought = [each for each in spends.bought if each != ("no-pay" if answer == "yes" else "pay")]
-    if set(spends.bought) - {"pay", "pay-tie", "no-pay"} and _SPENDS_NONE.search(words.text):
+    if set(spends.bought) - {"pay", "pay-tie", "no-pay"} and _SAYS_NONE_IS_SPENT.search(words.text):
         words.ask([], "It spends a point, and also says that none is spent. Does the spend stand?", "yes")
     counted = _COUNTS_DOWN.search(words.as_shown)
     if counted and int(counted[1]) > int(counted[2]) and not (spends.bought or spends.sfx or words.unsettled("G")):

@@ -28,10 +28,13 @@ _REACTS = re.compile(
 )
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
 _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
+# Before a foe's name, words that show that they are attacked
 _AIMS_AT = re.compile(rf"(?:{any_of('attacks')}|{any_of('aiming')}|target:|[>→]) (?:the )?$")
 _STRIKES = re.compile(rf"{any_of('attacks')} (?:\w+ )?(?:the )?$")
 _AND_STRIKES = re.compile(rf", and {any_of('attacks')} (?:the )?$")
+# After it, as in "and swings at the machine"
 _AT_ANOTHER = re.compile(r"[^0-9]*\b(?:and|then|but) \w+ (?:\w+ ){0,4}(?:at|on) (?:the|his) ")
+# In its sentence, words that leave the target undecided
 _IF = re.compile(r"(?:\bif|'d|\bwould)\b[^,.!?]*$")
 _OTHERWISE = re.compile(r"\b(?:otherwise|or else|if not|whichever|whoever)\b")
 _JOINS_TWO = (" to ", " and ", " or ", ", ")
