@@ -37,3 +37,11 @@ async def test_an_answer_goes_to_its_own_post_after_another_is_edited(table, tui
         await gm.type(" pay⏎2⏎")
     assert [table[f"posts/{name}/targets"] for name in ("Kestrel", "Wisp")] == [["Baron Ash"], ["Mirage"]]
     assert table.events("heroic.posted")[0].pay
+
+
+async def test_a_small_screen_gives_the_bill_its_room_once_every_post_is_in(table, tui):
+    table(SETUP)
+    for hero, foe in (("Kestrel", "Mirage"), ("Bulwark", "Baron"), ("Wisp", "Rats"), ("Doctor", "Dredger")):
+        table(f"post {hero} {foe} total=14 effect=d8\npost {foe} {hero} total=12 effect=d8")
+    async with tui(table) as gm:
+        assert "Paying would land" in gm.screen and "The Dredger 12 d8 physical" in gm.screen

@@ -143,6 +143,10 @@ class Presenter(ABC, Generic[F]):
         """What is under way or held, in lines. It says nothing that a row of the order does."""
         return []
 
+    def awaits_a_decision(self, fight: F) -> bool:
+        """The GM's next step rests on the whole situation, so a small screen gives that the most room."""
+        return False
+
     def sheet(self, sheet: Sheet, fight: F) -> SheetLayout:
         """As the game's own books lay one out."""
         return SheetLayout([], ())

@@ -98,7 +98,8 @@ class FightView(Vertical, ShowsRefusals):
             fights.round_began(self.timeline, board.fight.id, upto) if any(each.command for each in board.owed) else ""
         )
         waiting = board_rows.waiting(board, since, roomy=self.roomy or len(board.owed) < 3)
-        self._share_out(waiting._replace(held=[*waiting.held, *(more or ())]), outcome)
+        is_deciding = not (board.owed or self.players) and board.system.presenter.awaits_a_decision(board.fight)
+        self._share_out(waiting._replace(held=[*waiting.held, *(more or ())]), outcome, is_deciding=is_deciding)
 
     def _log_rows(self, board: Board, upto: int) -> tuple[list[Row], list[Row]]:
         """All of the panel's rows, and those at their end that the last command gave."""
@@ -126,8 +127,11 @@ class FightView(Vertical, ShowsRefusals):
         """There is room for the sheet and the odds, which are the GM's."""
         return self.app.size.width >= WIDE and not self.players
 
-    def _share_out(self, waiting: Waiting, outcome: list[Row]) -> None:
-        """The offers get their lines first, then the last command's outcome, then the order and all else that waits."""
+    def _share_out(self, waiting: Waiting, outcome: list[Row], *, is_deciding: bool) -> None:
+        """The offers get their lines first, then the last command's outcome, then the order and all else that waits.
+
+        While the GM `is_deciding`, what waits comes before that outcome.
+        """
         width, height = self.app.size
         room, lines = width - SIDE if self.wide else width, height - _AROUND
         order_width, wanted = self._order_width(waiting, room)
@@ -138,11 +142,12 @@ class FightView(Vertical, ShowsRefusals):
 
         log_needs = self.history.height_at(outcome[-lines:], room - 2) + 1
         most = lines - max(log_needs, _LEAST_LOG) if not self.roomy else min(lines - log_needs, height // 2)
-        top = min(max(min(max(wanted, 9), most), waiting_needs(1), _LEAST_TOP), lines - 3)
+        needed = self.waiting.height_at(waiting.rows(), room - order_width - 3) + 2 if is_deciding else waiting_needs(1)
+        top = min(max(min(max(wanted, 9), most), needed, _LEAST_TOP), lines - 3)
         owed_in_view = max(count for count in range(1, max(2, top)) if count == 1 or waiting_needs(count) <= top)
         self.waiting.show(waiting.rows(owed_in_view))
         self.order.styles.width, self.top.styles.height = order_width, top
-        is_cut = log_needs > lines - top and not self.players
+        is_cut = log_needs > lines - top and not (self.players or is_deciding)
         self.history.border_title = Text(
             f"Log{when(is_cut, f' · the last command gave {len(outcome)} lines: Shift+Tab scrolls')}"
         )

@@ -129,6 +129,9 @@ class HeroicPresenter(Presenter[HeroicFight]):
     def situation(self, audience: Audience[HeroicFight]) -> list[str]:
         return [*self._posts(audience), *_scene(audience.state)]
 
+    def awaits_a_decision(self, fight: HeroicFight) -> bool:
+        return unresolved(fight) and not by_turns(fight)
+
     def still_in_play(self, audience: Audience[HeroicFight]) -> list[str]:
         return [_doom(audience.state), *_scene(audience.state)]
 
