@@ -201,7 +201,7 @@ def test_a_thread_is_cut_at_a_heading(fight, heading):
 @pytest.mark.parametrize(
     "aside",
     [
-        "His Fire Blast d10 scares me, but here goes:",
+        "His Fire Blast d10 worries me, but here goes:",
         "I'd add Menace Master d10 but he is deaf.",
         "If I could I'd do mental stress.",
     ],
@@ -236,7 +236,7 @@ def test_a_heading_may_have_a_full_stop_in_its_name(fight, heading, name):
     ("post", "usual"),
     [
         (
-            "Wisp hits Mirage. Team, Runaway, Telepathy, Psych Expert, Crane Hook d6. Total 12, effect d8.",
+            "Wisp hits Mirage mentally. Team, Runaway, Telepathy, Psych Expert, Crane Hook d6. Total 12, effect d8.",
             [6, 8, 10, 8],
         ),
         ("Wisp hits Mirage, with a PP for a push. d6: 2, d8: 5, d8: 3, d6: 4", [6, 8, 10, 10]),
@@ -250,7 +250,7 @@ def test_dice_for_one_roll_do_not_join_a_usual_pool(fight, post, usual):
 
 
 def test_a_reading_names_its_sfx(fight):
-    [reading] = fight.paste("Wisp hits Mirage using Afflict. Team, Runaway, Telepathy, and the d6 from the SFX.")
+    [reading] = fight.paste("Wisp hits Mirage using Afflict. Team, Runaway, Intangibility, and the d6 from the SFX.")
     assert reading.shown.endswith("using Afflict")
 
 
@@ -266,5 +266,68 @@ def test_a_yes_to_the_watchers_offer_can_be_taken_as_paying(fight):
 
 
 def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
-    [reading] = fight.paste("Wisp: Burst on Mirage this time. Team, Runaway, Telepathy.", 1)
+    [reading] = fight.paste("Wisp: Burst on Mirage this time. Team, Runaway, Intangibility.", 1)
     assert "sfx=Burst" in reading.line
+
+
+HIT = "Bulwark hits Mirage. Total 15, effect d10."
+READ = "post Bulwark Mirage total=15 effect=d10"
+POOL = 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
+
+
+@pytest.mark.parametrize(
+    ("post", "answer", "line"),
+    [
+        (f"{HIT} If she tops that, bill me.", "no", READ),
+        (f"{HIT} If she tops that, bill me.", "they pay to react", f"{READ} pay"),
+        (f"{HIT} PP to react. On reflection, count me out.", "they do not pay to react", f"{READ} no-pay"),
+        (f"{HIT} Three kept, at the usual price.", "one more die in the total, for 1 PP", f"{READ} adds=1"),
+        (f"{HIT} Put it on the other track for me.", "it is mental stress", f"{READ} as=mental"),
+        (f"{HIT} I'm hoping for Going Nowhere.", "it is for Going Nowhere", f'{READ} as="Going Nowhere"'),
+        (
+            f"{HIT} Swap that, Wisp can have her and I get Baron Ash.",
+            "Baron Ash",
+            READ.replace("Mirage", '"Baron Ash"'),
+        ),
+        (
+            "Bulwark hits Mirage. Team, Union Man, Strength, Menace. Please lose Menace, it makes little sense.",
+            "Menace Master is not in the pool",
+            POOL,
+        ),
+        ("Bulwark mocks Mirage. Total 15, effect d10.", "emotional", f"{READ} as=emotional"),
+        (
+            "Union Man gets in the way as Bulwark hits Mirage. Team, Union Man, Strength.",
+            "no: it is a d4, for 1 PP",
+            f'{POOL} hinder="Union Man"',
+        ),
+        (
+            "Bulwark hits Mirage. Team, Strength.",
+            "no: add a d8",
+            'post Bulwark Mirage pool="d8" traits=Team,"Superhuman Strength"',
+        ),
+        ("Bulwark hits Mirage. Team, Union Man, Strength. I need 12, d10.", "no: roll for them", POOL),
+        (f"{HIT} A PP for a third die. No PP spent.", "no", f"{READ} no-pay"),
+        (f"Kestrel wrote:\nKestrel cuts Baron Ash. Total 9, effect d6.\nGood.\n{HIT}", '"Good."', READ),
+    ],
+)
+def test_a_doubt_is_settled_with_a_key(fight, post, answer, line):
+    answers = []
+    while questions := fight.read_posts(post, *answers)[1]:
+        choices = questions[0].choices
+        answers.append(choices.index(answer) + 1 if answer in choices else 1)
+    assert answers and fight.paste(post, *answers)[-1].line == line
+
+
+@pytest.mark.parametrize(
+    "remark", ["Sorry for the wait, I was away.", "Ugh.", "Like Reply Quote", "Fortune favours the bold!", "👍\n2"]
+)
+def test_small_talk_gets_no_question(fight, remark):
+    assert outcome(fight, f"{HIT}\n{remark}") == ([READ], [])
+
+
+@pytest.mark.parametrize(
+    ("words", "options"),
+    [("| Type: M", "as=mental"), ("| Type: E | PP: -1 (third die)", "as=emotional adds=1"), ("| Type: P", "")],
+)
+def test_a_forms_shorthand_is_read(fight, words, options):
+    assert outcome(fight, f"{HIT[:-1]} {words}") == ([f"{READ} {options}".strip()], [])

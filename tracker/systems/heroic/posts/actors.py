@@ -10,22 +10,22 @@ from tracker.systems.heroic.posts.grammar import (
     AT_A_PRONOUN,
     ATTACKS,
     IS_AN_OBJECT,
+    IS_ATTACKED_NEXT,
     OWNS,
     STARTS_A_CLAUSE,
-    first_person,
     first_word,
     is_an_actor,
+    narrators,
     takes_an_effect,
 )
 from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 _ONLY_IS = re.compile(r" (?:is|was|can|could|seems|looks)\b(?! (?:\w+ )?(?:\w+ing|gonna)\b)")
-_IS_AIMED_AT = re.compile(r"\b(?:against|vs\.?|at) $")
+_IS_FACED = re.compile(r"\b(?:against|vs\.?|at) $")
 _IS_DONE_TO = re.compile(r" (?:is|was|gets) [^.!?]* by ")
 _ANOTHER_CLAUSE = re.compile(
     r"\b(?:but|when|while|who(?!:)|what|because|before|until|as (?!an?\b))|[;:] (?:s?he|it|they)\b"
 )
-_AND_ATTACKS = re.compile(rf"\band{ATTACKS.pattern} (?:the )?$")
 _IS_A_BACKDROP = re.compile(r"\b(?:as|while|when) (?:the )?$")
 
 
@@ -49,15 +49,15 @@ def may_be_another_than_the_hero(words: Words, own: list[Token], heroes: list[To
         return True  # As in "Moth's player here, running Ember".
     if any(each.start > own[-1].start and is_an_actor(words, each) for each in other_heroes):
         return True  # As in "Moth shouts, and Ember dives".
-    narrators = [each for each in first_person(words.tokens) if foes and own[-1].start < each.start < foes[-1].start]
-    if narrators and own[0] is not first_word(words):
+    telling = [each for each in narrators(words) if foes and own[-1].start < each.start < foes[-1].start]
+    if telling and own[0] is not first_word(words):
         return True  # As in "Like Moth says, I hit Brute".
     return _a_foe_may_act(words, own, foes) and not any(takes_an_effect(words, each) for each in npcs)
 
 
 def _does_nothing(words: Words, hero: Token) -> bool:
     is_only_described = _ONLY_IS.match(words.after(hero))
-    return bool(is_only_described or _IS_AIMED_AT.search(words.before(hero))) or takes_an_effect(words, hero)
+    return bool(is_only_described or _IS_FACED.search(words.before(hero))) or takes_an_effect(words, hero)
 
 
 def _a_foe_may_act(words: Words, own: list[Token], foes: list[Token]) -> bool:
@@ -73,7 +73,7 @@ def _goes_for_a_foe(words: Words, hero: Token, foes: list[Token], acting: list[T
     later = [foe for foe in foes if foe.sentence == hero.sentence and foe.start > hero.start]
     before_any_acts = takewhile(lambda foe: foe not in acting, later)
     is_named = any(not OWNS.match(words.after(foe)) for foe in before_any_acts)
-    is_attacked = any(_AND_ATTACKS.search(words.before(foe)) for foe in later)
+    is_attacked = any(IS_ATTACKED_NEXT.search(words.before(foe)) for foe in later)
     rest = words.text[hero.end : words.sentences[hero.sentence][-1].end]
     return is_named or is_attacked or bool(AT_A_PRONOUN.search(rest))
 

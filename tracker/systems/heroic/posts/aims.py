@@ -30,7 +30,8 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: b
     if aim.purpose == "recover" and foes and words.ask([], "Is it a recovery?", "no", "yes") == "no":
         aim.purpose = ""
     if needs_a_target and aim.purpose:
-        aim.targets = _helped(words, fight, [token for token in named if token not in foes and not token.is_spoken])
+        allies = [token for token in named if token not in foes and not token.is_spoken]
+        aim.targets = _helped(words, fight, allies) or [poster]
     elif needs_a_target and _is_at_the_doom_pool(words, foes):
         aim.targets = [DOOM]
     elif needs_a_target:

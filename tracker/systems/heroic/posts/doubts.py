@@ -8,15 +8,14 @@ import re
 from tracker.prose import shown
 from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
-from tracker.systems.heroic.posts import second_thoughts
-from tracker.systems.heroic.posts.listing import sizes_of
+from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, WAS_STRUCK_OUT, Words, any_of, of_kind
+from tracker.systems.heroic.posts.story import LOWEST_LIKELY_TOTAL
+from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, Words, any_of, of_kind
 
 _HEDGE = re.compile(rf"(?:{any_of('hedges')}|'d\b)(?! {any_of('no_hedges')})(?!.*\b(?:but|so)\b)")
 _ABOUT_THE_PAST = re.compile(r"\b(?:did|was|were|had) (?:i|we|you)\b")
 _IF_THEY_WIN = re.compile(rf"\bif (?:\w+ ){{1,2}}{any_of('succeeding')}")
-_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}")
 # Before the die of "Team d8, Crane Hook d6"
 _STARTS_AN_ENTRY = re.compile(r"(?:^|[,+&/:]|\band) ?(?:[\w'-]++ ?){0,3}[ (:-]*$")
 _ADDED_DIE = 6
@@ -38,24 +37,23 @@ def ask_about_hedges(words: Words) -> None:
 
 def ask_about_the_roll(words: Words, roll: Roll, *, buys_dice: bool) -> None:
     """`buys_dice` says that a point, an SFX or an Area Attack may put dice in the pool that have no trait."""
-    _about_afterthoughts(words, roll)
+    _about_a_total_in_words(words, roll)
     if roll.faces:
         _about_an_unread_choice(words, roll)
     if roll.pool and roll.total is None:  # With no total to check a pool against, its shape has to do.
         _about_a_short_pool(words, roll)
         _about_stray_dice(words, roll, buys_dice=buys_dice)
+        _about_a_hindrance(words, roll)
 
 
-def _about_afterthoughts(words: Words, roll: Roll) -> None:
-    """A correction that has changed nothing was not understood."""
-    read = [token for token in of_kind(words.every_token, "DNPSJWXC") if token.fate in ("used", "asked")]
-    roll_starts = next((token.start for token in of_kind(read, "DN")), len(words.text))
-    later = (token for token in words.unsettled("w") if token.start > roll_starts and not token.is_spoken)
-    cue = next((token for token in later if _TAKES_BACK.match(words.text, token.start)), None)
-    is_corrected = any(mark.why in (second_thoughts.CORRECTED, WAS_STRUCK_OUT) for mark in words.marks())
-    is_unchecked = roll.total is None and not roll.faces
-    if cue and (is_unchecked or (cue.start > read[-1].start and not is_corrected)):
-        words.ask([cue], "After the roll it says {}. Does the post stand as it is read?", "yes")
+def _about_a_total_in_words(words: Words, roll: Roll) -> None:
+    """As in "turns it up to 11. Effect d10, on a thirteen"."""
+    is_announced = any(token.fate == "used" for token in of_kind(words.tokens, "T"))
+    for token in () if roll.faces or is_announced or roll.total is None else words.unsettled("#"):
+        if token.value >= LOWEST_LIKELY_TOTAL and token.value != roll.total and words.sentence_has(token, "DE"):
+            roll.total = int(
+                words.ask([token], "It also says {}. What is the total?", str(token.value), str(roll.total))
+            )
 
 
 def _about_an_unread_choice(words: Words, roll: Roll) -> None:
@@ -70,11 +68,16 @@ def _about_an_unread_choice(words: Words, roll: Roll) -> None:
 def _about_a_short_pool(words: Words, roll: Roll) -> None:
     groups = [standard_group(item.trait[1].group) for item in roll.pool if item.trait]
     missing = [group for group in (AFFILIATION, DISTINCTION) if group not in groups]
-    question = f"Is {dice.names(sizes_of(roll.pool))} all of it?"
     if len(sizes_of(roll.pool)) == 1:
-        words.ask([], f"The pool has only one die. {question}", "yes")
+        lack = "only one die"
     elif groups and missing and all(item.label for item in roll.pool) and not roll.faces:
-        words.ask([], f"The pool has no {missing[0]}. {question}", "yes")
+        lack = f"no {missing[0]}"
+    else:
+        return
+    additions = {} if roll.faces else {f"no: add a {dice.name(size)}": size for size in dice.SIZES}
+    answer = words.ask([], f"The pool has {lack}. Is {dice.names(sizes_of(roll.pool))} all of it?", "yes", *additions)
+    if answer in additions:
+        roll.pool.append(Item(roll.pool[0].token, [additions[answer]]))
 
 
 def _about_stray_dice(words: Words, roll: Roll, *, buys_dice: bool) -> None:
@@ -87,3 +90,13 @@ def _about_stray_dice(words: Words, roll: Roll, *, buys_dice: bool) -> None:
         question = "{} is none of their traits. Is it in the pool too?"
         if is_doubtful and words.ask([item.token], question, "yes", PASS_OVER) == PASS_OVER:
             roll.pool.remove(item)
+
+
+def _about_a_hindrance(words: Words, roll: Roll) -> None:
+    """A Distinction that is listed without its die, and spoken of again, may be what gets in their way."""
+    for item in [each for each in roll.pool if each.is_only_named and each.sizes != [4]]:
+        again = [each for each in of_kind(words.tokens, "A") if each.value == item.trait and each is not item.token]
+        if again and standard_group(again[0].value[1].group) == DISTINCTION:
+            helps = "yes, at its own size"
+            if words.ask(again[:1], "Does {} help them?", helps, "no: it is a d4, for 1 PP") != helps:
+                item.sizes = [4]

@@ -9,38 +9,48 @@ AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|
 IS_DESCRIBED = re.compile(rf" {any_of('describing')}(?! (?:(?:my|the) target|mine))")
 OWNS = re.compile(r"'s(?! going\b| gonna\b)|' ")
 STARTS_A_CLAUSE = re.compile(rf"""(?:^\W*|[,.!?:"]| - |{any_of("before_a_subject")})\s*(?:{any_of("titles")}\.? )?$""")
-_TAKES_A_DIE = re.compile(r"(?::| (?:takes|gets|eats)) (?:an? |the )?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)")
+_TAKES_A_DIE = re.compile(
+    r"(?::| (?:takes|gets|eats)|(?= an? | the )) (?:an? |the )?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)"
+)
 _A_DIE_ON = re.compile(
     r"\b(?:(?:d[0-9]+|stress|complication|attack) (?:on|to|for|vs\.?|against)|(?<=: )attacking) (?:the )?$"
 )
 _THEN_A_DIE = re.compile(r" \(?d[0-9]+\)?(?:[,.]|$)")
 _LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
-_FINITE_VERB = re.compile(r" (?:(?!is\b|[hw]as\b)[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
-_NO_VERB = re.compile(r" (?:across|as|towards|sideways|backwards|unless|plus|this|its)\b")
-IS_AN_OBJECT = re.compile(rf"(?:{any_of('attacks')}|{any_of('prepositions')}|{any_of('aiming')}) (?:the )?$")
+_FINITE_VERB = re.compile(rf" (?:(?!{any_of('no_deeds')})[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
+
+# Before a name. Each takes in more than the one above it.
+IS_ATTACKED_NEXT = re.compile(rf"\band {any_of('attacks')} (?:the )?$")
+IS_ATTACKED = re.compile(rf"{any_of('attacks')} (?:\w+ )?(?:the )?$")
+IS_AIMED_AT = re.compile(rf"{IS_ATTACKED.pattern}|(?:{any_of('aiming')}|target:|[>→]) (?:the )?$")
+IS_AN_OBJECT = re.compile(rf"{IS_AIMED_AT.pattern}|{any_of('prepositions')} (?:the )?$")
+
 _IS_AN_AGENT = re.compile(r"\b(?:courtesy of|thanks to|(?:ed|n|hit) by) (?:the )?$")
 _IS_CALLED = re.compile(r"!|,(?! \w+ing (?:\w+ )?(?:at|on)\b)")
-# After "I", these show that it is the player who speaks.
-_OF_THE_DICE = re.compile(r"(?:'ll| will)? (?:rolled|spend|pay|g[eo]t (?:an? )?(?:total|[0-9]))")
+# After "I", these show that it is the player who speaks, and not their hero.
+_AT_THE_TABLE = re.compile(
+    rf"(?:'ll| will|'m| am|'d|'ve| can| do|n't)* (?:{any_of('at_the_table')}|g[eo]t (?:an? )?(?:total|[0-9]))"
+)
 
 
 def is_a_subject(words: Words, name: Token) -> bool:
     """It starts a clause, or is its sentence's first name and has a verb. Whoever is beside "I" is someone else."""
     before, after, sentence = words.before(name), words.after(name), words.sentences[name.sentence]
-    is_beside_i = any(not _OF_THE_DICE.match(words.after(each)) for each in first_person(sentence) if each.text == "I")
+    is_beside_i = any(each.text == "I" and each.sentence == name.sentence for each in narrators(words))
     has_its_verb = _FINITE_VERB.match(after) or (name.text.endswith("s") and re.match(" [a-z]", after))
     is_subordinate = re.search(rf'{any_of("subordinating")}[^.!?"]*$|{any_of("prepositions")} $', before)
     is_first_with_a_verb = name is of_kind(sentence, "C")[0] and has_its_verb and not is_subordinate
     leads = STARTS_A_CLAUSE.search(before) or is_first_with_a_verb
     is_a_victim = _is_a_victim(before, after) or _ends_a_list(before, after)
-    does_nothing = name.is_spoken or _IS_CALLED.match(after) or OWNS.match(after) or is_beside_i or is_a_victim
+    is_called = _IS_CALLED.match(after) or before.endswith("@")
+    does_nothing = name.is_spoken or is_called or OWNS.match(after) or is_beside_i or is_a_victim
     return before.endswith('" says ') or bool(leads and not does_nothing)
 
 
 def is_an_actor(words: Words, name: Token) -> bool:
     """It may be. This is wider than `is_a_subject`, and is for doubting that someone else acts."""
     before, after = words.before(name), words.after(name)
-    has_a_verb = _FINITE_VERB.match(after) and not IS_AN_OBJECT.search(before) and not _NO_VERB.match(after)
+    has_a_verb = _FINITE_VERB.match(after) and not IS_AN_OBJECT.search(before)
     is_in_brackets = before.endswith("(") and after.startswith(")")
     leads_a_clause = is_a_subject(words, name) and re.match(" [a-z]{2}", after)
     return bool(leads_a_clause or has_a_verb or is_in_brackets or _IS_AN_AGENT.search(before))
@@ -61,8 +71,12 @@ def _ends_a_list(before: str, after: str) -> bool:
     return before.endswith(" and ") and not re.match(r",? [a-z]", after)
 
 
-def first_person(tokens: list[Token]) -> list[Token]:
-    return [token for token in tokens if token.text in ("I", "me") and not token.is_spoken]
+def narrators(words: Words) -> list[Token]:
+    """Each "I" or "me" that may be a hero in the story. That ends with the sentence in which the roll begins."""
+    last = next((token.sentence for token in words.unsettled("DT")), len(words.sentences))
+    said = (token for token in words.tokens if token.text in ("I", "me") and token.sentence <= last)
+    in_the_story = (token for token in said if not (token.is_spoken or _AT_THE_TABLE.match(words.after(token))))
+    return [token for token in in_the_story if not re.search(r"\broll (?:\w+ )?for $", words.before(token))]
 
 
 def first_word(words: Words) -> Token:

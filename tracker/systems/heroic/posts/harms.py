@@ -7,27 +7,31 @@ from tracker import limits
 from tracker.prose import listed, when
 from tracker.systems.heroic import sheet
 from tracker.systems.heroic.posts import second_thoughts, titles
-from tracker.systems.heroic.posts.grammar import ATTACKS
+from tracker.systems.heroic.posts.grammar import IS_ATTACKED
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, any_of, of_kind
 
 _NOT_FOR = "what it is not for"
-_MOST_TITLES = 5
-_RECOVERS = re.compile(
+_MOST_TITLES = 4
+_A_COMPLICATION, _AN_ASSET = "Complication", "Asset"
+"""What one is called if the post gives it no name."""
+_NO_ATTACK = re.compile(r"\b(?:no|not an|not|n't) attack")
+RECOVERS = re.compile(
     r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
 )
 _NO_STRESS = re.compile(
     r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)"
-    r"|\bno damage|[.!] no stress,"
+    r"|\bno damage|[.!] no stress\b"
 )
 # "No complication" is certain, where "can't do anything physical" only raises a doubt.
-_DENIED = re.compile(r"\bnot? (?:an? )?$")
+_DENIED = re.compile(r"(?:\bnot?|isn't) (?:an? )?$")
 _NEGATED = re.compile(r"(?:\bnot?|n't|\bnothing)(?: \w+){0,2} $")
+_NOT_PHYSICAL = re.compile(f"(?i){any_of('of_the_mind')}|{any_of('of_the_feelings')}|{any_of('of_a_complication')}")
 _A_HARM = re.compile(rf" {any_of('harms')}")
 _NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
 _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stress')} )$")
-_ATTACKED = re.compile(rf"{ATTACKS.pattern} (?:the )?$")
-_THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|under|nursing) (?:\w+ ){0,2}$")
+_HURTS_THEM = re.compile(r"\b(?:hurt|wound|hit|attack)\w* (?:him|her|them) $")
+_THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|nursing) (?:\w+ ){0,2}$")
 
 
 def read(words: Words, roll: Roll) -> tuple[list[str], str]:
@@ -43,8 +47,8 @@ def read(words: Words, roll: Roll) -> tuple[list[str], str]:
     harms = _share_out(words, roll.effects, names)
     names_a_stress = any(token.fate == "used" for token in of_kind(words.tokens, "S"))
     if not (harms or purpose or names_a_stress):
-        harms = _ask_if_it_is_stress(words, roll.effects)
-    return harms, purpose or when(_RECOVERS.search(words.text.casefold()), "recover")
+        harms, purpose = _ask_what_it_is_for(words, roll.effects)
+    return harms, purpose or when(RECOVERS.search(words.text.casefold()), "recover")
 
 
 def _complications_and_assets(words: Words) -> tuple[list[tuple[Token, str]], str]:
@@ -54,9 +58,11 @@ def _complications_and_assets(words: Words) -> tuple[list[tuple[Token, str]], st
     if not named or any(name for _, name in named):
         words.use(token for token, _ in named)
         return [pair for pair in named if pair[1]], purpose
-    word = "Asset" if purpose else "Complication"
-    answer = words.ask([token for token, _ in named], "What is the effect for? {} has no name.", word, "physical")
-    return [(named[0][0], answer)], when(answer == word, purpose)
+    word = _AN_ASSET if purpose else _A_COMPLICATION
+    names = titles.among(words, words.unsettled("w"))[-_MOST_TITLES:]
+    question = "What is the effect for? {} has no name."
+    answer = words.ask([token for token, _ in named], question, word, "physical", *names)
+    return [(named[0][0], answer)], when(answer != "physical", purpose)
 
 
 def _name_dice_by_titles(words: Words, effects: list[Effect], taken: list[str]) -> None:
@@ -81,15 +87,19 @@ def _kinds_of_stress(words: Words, roll: Roll) -> list[tuple[Token, str]]:
     return [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
 
 
-def _ask_if_it_is_stress(words: Words, effects: list[Effect]) -> list[str]:
-    """Nothing says what the effect is for, but the story may hint at a complication, or say what it is not."""
+def _ask_what_it_is_for(words: Words, effects: list[Effect]) -> tuple[list[str], str]:
+    """Nothing says. Physical stress is taken only if no word hints at anything else."""
+    said = words.text.casefold()
     hinted = dict(islice(titles.unclaimed(words, effects).items(), _MOST_TITLES))
     denied = [each for each in of_kind(words.tokens, "S") if _NEGATED.search(words.before(each))]
-    if not (hinted or denied or _NO_STRESS.search(words.text.casefold())):
-        return []
-    others = [*hinted, *(sheet.STRESSES[1:] if denied else ())] or ["Complication"]
-    answer = words.ask([*hinted.values(), *denied], "What is the effect for?", "physical", *others)
-    return [] if answer == "physical" else [answer]
+    heard = (each for each in of_kind(words.tokens, "wA") if not each.is_spoken)
+    felt = [each for each in heard if _NOT_PHYSICAL.match(words.text, each.start)]
+    may_be_help = effects and _NO_ATTACK.search(said) and not of_kind(words.tokens, "M")
+    if not (hinted or denied or felt or may_be_help or _NO_STRESS.search(said)):
+        return [], ""
+    kinds = [*sheet.STRESSES[1:], *(() if hinted else [_A_COMPLICATION]), _AN_ASSET]
+    answer = words.ask([*hinted.values(), *denied, *felt], "What is the effect for?", "physical", *hinted, *kinds)
+    return [answer] * (answer != "physical"), when(answer == _AN_ASSET, "asset")
 
 
 def _correct_the_stress(words: Words, roll: Roll) -> None:
@@ -111,7 +121,7 @@ def _give_to_the_die_beside(effects: list[Effect], loose: list[tuple[Token, str]
 
 def _is_a_purpose(words: Words, token: Token) -> bool:
     """In "a mental blast", or "I have mental stress", it may be only a word of the story."""
-    is_their_own = _THEIR_OWN.search(words.before(token)) and not _RECOVERS.search(words.sentence_of(token))
+    is_their_own = _THEIR_OWN.search(words.before(token)) and not RECOVERS.search(words.sentence_of(token))
     if not (_is_in_prose(words, token) or token.is_spoken or is_their_own):
         return True
     if stress_of(token) == "physical":
@@ -122,7 +132,9 @@ def _is_a_purpose(words: Words, token: Token) -> bool:
 
 def _is_in_prose(words: Words, token: Token) -> bool:
     if token.value.endswith(("ly", "emotion", "emotions")):  # "Attacks Brute mentally" is clear, "braces mentally" not.
-        struck = [name for name in words.unsettled("C") if _ATTACKED.search(words.before(name))]
+        if _HURTS_THEM.search(words.before(token)):
+            return False
+        struck = [name for name in words.unsettled("C") if IS_ATTACKED.search(words.before(name))]
         return not any(name.end + 1 == token.start or words.between(token, name) == "w" for name in struck)
     if "stress" in token.value or _A_HARM.match(words.after(token)):
         return False

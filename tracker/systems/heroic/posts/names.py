@@ -28,7 +28,10 @@ class Names:
         self.fight = fight
         spaced: dict[Phrase, Meaning] = {phrase_of(each.name): ("C", each.id) for each in fight.combatants.values()}
         run_together: dict[Phrase, Meaning] = {("".join(phrase),): each for phrase, each in spaced.items()}  # RedMoth
-        self._whole, self._parts = run_together | spaced, _unique_parts(spaced.items())
+        mobs = [phrase_of(each.name) for each in fight.combatants.values() if "mob" in each.stats]
+        places = {name[:1] for name in mobs if name[1:]}  # "The dock" is not the Dock Rats.
+        self._whole = run_together | spaced
+        self._parts = {part: each for part, each in _unique_parts(spaced.items()).items() if part not in places}
         self.combatants = Lexicon(self._whole, self._parts)
         self._by_poster: dict[Id, Lexicon] = {}
 

@@ -7,7 +7,7 @@ from events.base import Id
 from events.refusal import Refusal
 from tracker.language.words import quote_all
 from tracker.systems.heroic import dice, turns
-from tracker.systems.heroic.posts import aims, command, doubts, leftovers, rewording, rolls, spends, story
+from tracker.systems.heroic.posts import aims, command, doubts, leftovers, remarks, rewording, rolls, spends, story
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Roll
@@ -59,9 +59,10 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     _bought_dice(words, roll, spent)
     _effects_and_sfx(words, roll, spent)
     prefers_effect = _prefers_effect(words, roll)
-    earned = _earned(words, roll, spent)
     doubts.ask_about_the_roll(words, roll, buys_dice=bool(spent.sfx or spent.bought or aim.targets[1:]))
     _ask_about_game_words(words, roll)
+    remarks.ask(words, roll, spent, aim)
+    earned = _earned(words, roll, spent)
     targets = quote_all(fight.gm_name.casefold() if who == DOOM else fight[who].name for who in aim.targets)
     options = command.options(roll, spent, aim, earned=earned, prefers_effect=prefers_effect)
     return Post(
@@ -87,6 +88,8 @@ def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: boo
     if len(roll.effects) == 1 < len(aim.targets) and is_for_each(words, roll):
         roll.effects *= len(aim.targets)
     wanted = max(len(aim.targets), 1) + 1
+    if "effect" in spent.bought and len(roll.effects) == len(aim.targets) > 1 and roll.total is not None:
+        spent.bought[spent.bought.index("effect")] = "other"  # An Area Attack's would be free, but they chose to pay.
     if "effect" in spent.bought and max(len(roll.effects), len(aim.harms)) < wanted:
         raise Refusal("It buys one more effect die, but does not say what that is for.")
 

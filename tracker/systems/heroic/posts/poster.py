@@ -6,17 +6,15 @@ from collections.abc import Mapping
 
 from events.base import Id
 from tracker.systems.heroic.abilities import DISTINCTION, standard_group
-from tracker.systems.heroic.posts import actors
+from tracker.systems.heroic.posts import actors, roles
 from tracker.systems.heroic.posts.grammar import (
     ATTACKS,
     IS_DESCRIBED,
     OWNS,
     STARTS_A_CLAUSE,
-    first_person,
     first_word,
     is_a_subject,
-    is_an_actor,
-    takes_an_effect,
+    narrators,
 )
 from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
@@ -35,6 +33,7 @@ _ANSWERS = re.compile(
 )
 _IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
 _ENDS_A_LABEL = re.compile(rf":|'s {any_of('turns')}(?! to\b)")
+_IS_A_ROLLERS_LINE = re.compile(r" rolled [0-9, ]+ using [0-9]*d")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
 
 
@@ -52,6 +51,8 @@ def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, 
         elif fight[who].npc and not re.match(r" (?:is|gets) \w+ by ", words.after(own[0])):
             acts = own[0] is named[0] or any(is_a_subject(words, each) for each in own)
             points[who] = _STRONG_HINT * ((own[0] is npcs[0]) + acts)
+    if by_role := roles.poster(words, fight, named):
+        points[by_role] = max(points[by_role], _LISTS_THEIR_TRAITS)
     for who, theirs in as_read_for.items():
         points[who] += _for_traits(theirs, is_a_hero=not fight[who].npc, is_named=who in points)
     (leader, most), (_, next_most), *_ = [*points.most_common(2), (0, 0), (0, 0)]
@@ -60,6 +61,8 @@ def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, 
     own = [token for token in named if token.value == leader]
     if most >= _LISTS_THEIR_TRAITS or not own or any(_is_a_label(words, each) for each in own):
         return leader
+    if len(heroes) > len(own) and any(roles.is_helped(words, each) for each in own):
+        return None
     if fight[leader].npc:
         return None if actors.may_be_another_than_the_npc(words, own, npcs) else leader
     return None if actors.may_be_another_than_the_hero(words, own, heroes, npcs) else leader
@@ -73,7 +76,7 @@ def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:
     attacks = any(ATTACKS.match(words.after(token)) for token in acts)
     if all(_may_be_a_bystander(words, token, npcs) for token in own):
         return _STRONG_HINT * bool(acts)  # Too little to be the poster, but enough to make another doubtful.
-    someone_else = [] if opens and attacks else first_person(words.tokens)
+    someone_else = [] if opens and attacks else narrators(words)
     if acts and not any(ATTACKS.match(words.after(token)) for token in someone_else):
         return _ACTS + _STRONG_HINT * opens + _HINT * attacks
     sentence = words.sentences[own[0].sentence]
@@ -93,24 +96,15 @@ def _for_an_npc(words: Words, own: list[Token], heroes: list[Token]) -> int:
     """A player often starts with what a foe does. So it has to act on a hero, who does not answer that."""
     if own[0] is first_word(words) and _is_a_label(words, own[0]):
         return _IS_LABELLED + _HINT
-    if own[0] is first_word(words) and _only_heroes_take_effects(words, heroes):
-        return _IS_LABELLED
     acting = [token for token in heroes if is_a_subject(words, token)]
     if acting and all(IS_DESCRIBED.match(words.after(token)) for token in acting):  # "Moth is hit as Brute fires"
         return (_ACTS + _HINT) * any(ATTACKS.match(words.after(each)) and is_a_subject(words, each) for each in own)
     subjects = (each for each in words.unsettled("C") if each in own or is_a_subject(words, each))
     opens = next(subjects) in own and any(is_a_subject(words, each) for each in own if not each.is_spoken)
     is_declared = any(is_a_subject(words, each) and words.after(each).startswith(" attacks ") for each in own)
-    if first_person(words.tokens) or acting or not (opens or is_declared):
+    if narrators(words) or acting or not (opens or is_declared):
         return 0
     return _ACTS if any(is_a_subject(words, each) and _goes_for_a_hero(words, each, heroes) for each in own) else _HINT
-
-
-def _only_heroes_take_effects(words: Words, heroes: list[Token]) -> bool:
-    """As in "d10 on Moth, Ember takes a d8". A hero gives another a die only in order to help."""
-    takers = [each for each in heroes if takes_an_effect(words, each)]
-    others_act = any(is_an_actor(words, each) for each in heroes if each not in takers)
-    return bool(takers) and not (others_act or first_person(words.tokens) or words.unsettled("W"))
 
 
 def _goes_for_a_hero(words: Words, npc: Token, heroes: list[Token]) -> bool:
@@ -137,6 +131,8 @@ def _is_a_label(words: Words, name: Token) -> bool:
     before, after = words.before(name), words.after(name)
     if _IS_STOOD_IN_FOR.search(before) and not (OWNS.match(after) or words.sentence_has(name, "W")):
         return "please" in words.sentence_of(name) or before.endswith("posting for ")
+    if _IS_A_ROLLERS_LINE.match(after):
+        return True
     if _POSTED_FOR.search(before):
         return after.startswith((":", ")", " this round", " this turn")) and not words.sentence_has(name, "W")
     is_labelled = _ENDS_A_LABEL.match(after) and not re.fullmatch(r": d[0-9]+(?: \w+)?", after)

@@ -19,11 +19,14 @@ _CUES = {
     "other": r"\bresource\b",
     "adds": (
         r"(?:third|3rd) di?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
-        r"|(?:keep|add)\w* (?:three|3|(?:the|my|an?) [0-9]+)\b|keep\w* an(?:other| extra) die"
+        r"|(?:keep|add)\w* (?:three|3|(?:also )?(?:the|my|an?) (?:other )?[0-9]+)\b"
+        r"|keep\w* an(?:other| extra) die"
+        r"|\b(?:three|3) dice\b|(?:extra|another|one more) die (?:in|to) the total"
+        r"|(?:count|include) (?:three|a third|the other [0-9])|for the (?:other )?[0-9]+\b"
     ),
     "stunt": r"\bstunt",
-    "push": r"\bpush",
-    "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)|\bus\w+ both (?!effect)",
+    "push": r"\bpush|(?:for|on) (?:an?|the) extra d6",
+    "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)|\bus\w+ both (?!effect)|both \w+ powers",
     "lasting": r"(?:keep|last|persist|stick|stay|remain).{0,30}scene|persistent",
 }
 """What a point is spent on, by the words of its sentence."""
@@ -37,23 +40,29 @@ _CHOICES = {
 }
 _REFUSES = re.compile(
     r"(?:\b(?:not|no|never|cannot|out of|(?:wo|do|ca)nt)\b|n't\b)"
-    r"(?: \w+){0,4}? (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
+    r"(?P<between>(?: \w+){0,4}?) (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
 )
 _MIGHT_HAVE = re.compile(r"(?:'d|\bwould|\bcould|\bwas going to|\bthought about)\b.{0,200}\bbut\b")
 _OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?!not )(?:\w+ )?(?:spend|pay|react|use)")
 _NEGATION = re.compile(r"\bno way\b|\bnot\b|n't\b|\bnever\b")
 _AN_EXCEPTION = re.compile(
-    r"\b(?:unless|except|otherwise|normally|usually)\b|\b(?:react|pay|spend)\w*\b.{0,200}\bbut\b"
+    r"\b(?:unless|except|otherwise|normally|usually)\b|\b(?:react|pay|spend)\w*\b.{0,200}\bbut\b(?! only)"
 )
 _BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
+_IN_A_REFUSAL = re.compile(f"{_BEFORE_A_POINT.pattern}|{any_of('in_a_refusal')}")
 _SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei])")
-_IF = re.compile("(?i)if|should|when|case")
-_DECIDED_AGAINST = re.compile(r"\bbut\b.{0,200}(?:\bsave it|so no|won't|decided not)")
+_ABOUT_PAYING = re.compile("(?i)pay|spend|react")
+_DO_THEY_PAY = "Do they pay to react?"
+_AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
+_IF = re.compile("(?i)if|should|when|case|event")
+_DECIDED_AGAINST = re.compile(
+    r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|hang on to) (?:it|them)|so no|won't|decided not|not worth it)"
+)
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
 _YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
 _HINT = re.compile(
-    r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point|(?<=of my )points|third(?= die))\b"
+    r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point|(?<=of my )points|third(?= die)|resource)\b"
     r"(?! roll| pool| of| for the d4)"
 )
 _MAY_OFFER = re.compile(r"\b(?:if|when|unless|please|want\w*|like to|happy to|willing to)\b")
@@ -72,7 +81,7 @@ def of_a_sentence(
         return []
     if not points:
         return (cues or ["pay"]) if _is_an_offer(words, sentence, said) else []
-    is_plain = _is_plainly_spent(words, tokens[0], allies) and not _MIGHT_HAVE.search(said)
+    is_plain = _is_plainly_spent(words, tokens[0], allies) and not _is_hedged(said)
     if not is_plain and words.ask(tokens, "Do they spend {}?", "yes", "no") == "no":
         return []
     costs = len(cues) + sum(each.steps.cost for each in sfx if each.steps and each.name.casefold() in said)
@@ -82,15 +91,23 @@ def of_a_sentence(
         question = f"It speaks of {stated} PP, and names {costs or 'no'} use{'s' * (costs > 1)}. What is {{}} for?"
         answer = words.ask(tokens, question, *(["just what it names"] if cues else []), *_CHOICES, PASS_OVER)
         cues += filter(None, [_CHOICES.get(answer)])
+    elif _AND_IF.search(said) and not {"pay", "pay-tie"} & set(cues):
+        cues += ["pay"] * (words.ask([], _DO_THEY_PAY, "yes", "no") == "yes")
     words.use(tokens)
     return cues
 
 
 def _is_an_offer(words: Words, sentence: list[Token], said: str) -> bool:
     """As "I'll pay to react" is. "Normally I'd pay, but" gets a question."""
-    is_hedged = _MIGHT_HAVE.search(said) or _AN_EXCEPTION.search(said) or sentence[-1].text == "?"
-    is_plain = not is_hedged or _is_answered(words, sentence, _YES)
-    return is_plain or words.ask([], "Do they pay to react?", "yes", "no") == "yes"
+    is_hedged = _is_hedged(said) or sentence[-1].text == "?"
+    verbs = [each for each in sentence if _ABOUT_PAYING.match(each.text)]
+    is_usual = all(_is_in_usual_words(_leading_up_to(each, sentence)) for each in verbs[:1])
+    is_plain = (is_usual and not is_hedged) or _is_answered(words, sentence, _YES)
+    return is_plain or words.ask([], _DO_THEY_PAY, "yes", "no") == "yes"
+
+
+def _is_hedged(said: str) -> bool:
+    return bool(_MIGHT_HAVE.search(said) or _AN_EXCEPTION.search(said))
 
 
 def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
@@ -98,6 +115,8 @@ def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
     has_another_die = len(of_kind(sentence, "D")) > 1 + len(of_kind(sentence, "U"))
     if not cues and has_points and of_kind(sentence, "E") and has_another_die:
         return ["effect"]  # As in "Effect: d10 physical, and d8 Pinned (1 PP)".
+    if not cues and of_kind(sentence, "J") and re.search(r"\b(?:also|as well|too|spare|second)\b", said):
+        return ["effect"]  # As in "a PP so that my d8 is a Pinned complication as well".
     if not cues and _THREE_FACES.search(said):
         return ["adds"]
     is_only_for_a_tie = "pay-tie" in cues and not re.search("react|behind", said)
@@ -112,8 +131,11 @@ def _is_plainly_spent(words: Words, point: Token, allies: Collection[Id]) -> boo
         return False
     is_a_question = sentence[-1].text == "?" and not _is_answered(words, sentence, _YES)
     may_be_kept = words.before(point).endswith(("my ", "the ")) and not _SPENDING.search(words.sentence_of(point))
-    unusual = [each for each in of_kind(leading_up, "w") if not _BEFORE_A_POINT.fullmatch(each.text.casefold())]
-    return not (is_a_question or may_be_kept or any(not each.is_spoken for each in unusual))
+    return _is_in_usual_words(leading_up) and not (is_a_question or may_be_kept)
+
+
+def _is_in_usual_words(clause: list[Token]) -> bool:
+    return all(each.is_spoken or _BEFORE_A_POINT.fullmatch(each.text.casefold()) for each in of_kind(clause, "w"))
 
 
 def _leading_up_to(point: Token, sentence: list[Token]) -> list[Token]:
@@ -131,8 +153,9 @@ def _is_answered(words: Words, sentence: list[Token], answer: re.Pattern[str]) -
 def _refusal(words: Words, tokens: list[Token], said: str, cues: list[str]) -> str:
     refuses_more = set(cues) - {"pay", "pay-tie"}
     is_hedged = _OFFERS.search(said) or _AN_EXCEPTION.search(said) or len(_NEGATION.findall(said)) > 1
-    points = of_kind(tokens, "PN#")
-    pays = (is_hedged or refuses_more) and words.ask(points, "Do they pay to react?", "yes", "no") == "yes"
+    points, refusal = of_kind(tokens, "PN#"), _REFUSES.search(said)
+    is_unusual = refusal and not all(map(_IN_A_REFUSAL.fullmatch, refusal["between"].split()))  # "Don't mind paying"
+    pays = (is_hedged or refuses_more or is_unusual) and words.ask(points, _DO_THEY_PAY, "yes", "no") == "yes"
     words.use(points)
     return "pay" if pays else "no-pay"
 

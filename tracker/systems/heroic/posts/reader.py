@@ -15,9 +15,10 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote, split
 from tracker.prose import brief, when
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.posts import post, poster, second_thoughts, thread
+from tracker.systems.heroic.posts import post, poster, quotes, second_thoughts, thread
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.names import Names
+from tracker.systems.heroic.posts.spends import ORDERS
 from tracker.systems.heroic.posts.thread import Message
 from tracker.systems.heroic.posts.tokens import LeftOut, Words
 from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
@@ -181,8 +182,10 @@ class _Paste:
     def _read_one(self, message: Message) -> Reading:
         words = None
         try:
-            words = self._words(message)
-            message.author = message.author or self._ask_who(words)
+            message.quotes = quotes.unmarked(words := self._words(message))
+            if message.quotes and not (message.headings or self.poster):
+                message.author = self._guess_author(message)
+            message.author = message.author or self._ask_who(self._words(message))
             words = self._words(message, message.author)
             if self._is_stored(message, words):
                 return self._skipped(message, _ALREADY_IN)
@@ -218,7 +221,6 @@ class _Paste:
             if self.fight.round > 1 and not self.is_alone:  # A pass is not kept, so it may be an old one.
                 words.ask([], f"{name} passes. Is that for this round?", "yes")
             return Reading(message.pasted, words.as_shown, words.marks(), name, f"skip {quote(name)}", "they pass")
-        _mark_unmarked_quotes(words)
         found = post.read(words, self.fight, who, has_a_target=bool(self.targets))
         reading = Reading(message.pasted, words.as_shown, (), name, shown=found.shown)
         if current and found.is_only_about_paying:
@@ -239,22 +241,9 @@ def _around(chosen: Message, own: list[Message], rolls: list[Message]) -> list[M
     return [chosen, *takewhile(lambda each: all(each is not roll for roll in rolls), later)]
 
 
-def _mark_unmarked_quotes(words: Words) -> None:
-    """A page shows "Sam wrote:" above a quote, but not where the quote ends."""
-    for token in words.unsettled("w"):
-        following = words.as_shown[token.end :].lstrip(": \n")
-        is_marked = any(
-            mark.start >= token.end and not words.as_shown[token.end : mark.start].strip(": \n") for mark in words.noise
-        )
-        if token.text in ("wrote", "said") and words.after(token).strip() == ":" and following and not is_marked:
-            words.ask(
-                [token], "It quotes someone at {}, and does not show where that ends. Is all of it their own?", "yes"
-            )
-
-
 def _paying(name: str, found: post.Post) -> str:
     bought = set(found.spends.bought)
-    if len(bought) > 1 or not bought <= {"pay", "pay-tie", "no-pay"}:
+    if len(bought) > 1 or not bought <= ORDERS:
         raise Refusal(f"It spends points on {name}'s post, which is in already. Use `buy`, `pay` or `correct`.")
     return f"pay {quote(name)}{when('pay-tie' in bought, ' tie')}{when('no-pay' in bought, ' no')}"
 

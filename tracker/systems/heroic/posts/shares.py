@@ -7,10 +7,11 @@ from itertools import islice, pairwise, permutations
 from events.base import Id
 from events.refusal import Refusal
 from tracker.systems.heroic.posts.results import Effect, Roll
-from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of
+from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
 _MOST_ORDERS = 6
+_IN_ORDER = ("respectively", "in", "order", "same", "all", "stress")
 
 
 def is_for_each(words: Words, roll: Roll) -> bool:
@@ -61,7 +62,9 @@ def _are_two_plain_lists(words: Words, effect_dice: list[Token], foes: list[Toke
     """Words among the dice, or between them and a later name, may pair them in another order."""
     named_later = [each for each in foes if each.start > effect_dice[-1].start]
     gaps = (words.between(first, second) for first, second in pairwise([*effect_dice, *named_later]))
-    return all(re.fullmatch("[,&+/SEo()]*", gap) for gap in gaps)
+    rest = [each for each in words.sentences[effect_dice[-1].sentence] if each.start > effect_dice[-1].start]
+    says_more = any(each.text.casefold() not in _IN_ORDER for each in of_kind(rest, "w"))
+    return not says_more and all(re.fullmatch("[,&+/SEo()]*", gap) for gap in gaps)
 
 
 def _ask_who_takes_which(words: Words, fight: HeroicFight, effects: list[Effect], targets: list[Id]) -> list[Id]:

@@ -11,28 +11,33 @@ from tracker.systems.heroic.posts import prices
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind
 from tracker.systems.heroic.sfx import Sfx
 
+ORDERS = frozenset({"pay", "pay-tie", "no-pay"})
+"""These spend nothing until the round is resolved."""
 _EARNS = re.compile(
     r"(?:\+ ?|\b(?:gain|earn|get|receiv|claim|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
 )
-_AFTER_A_D4 = re.compile(r"\bd4\W+(?:(?:\w+ )?for |so )?(?:the |an? |my |1 ?)?$")
+_AFTER_A_HINDRANCE = re.compile(r"(?:\bd4\b|\bhind)[^.!?]*(?<!-)(?<!-1 )$")
+_HAS_A_USE = re.compile(r"\W*(?:for|to|on|so|if|which|that)\b(?! me\b)")
 _FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
-_HANDED_OVER = re.compile(r"go ahead and take|\btake .* (?:so|to|for) .*(?:react|still hit)")
+_HANDED_OVER = re.compile(r"go ahead and take|\btake .*(?:react|still hit)|\btake .* (?:off|from) me\b")
 _SAYS_NONE_IS_SPENT = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
 _SPENDS_DOOM = re.compile(r"^(?!.*react).*\b(?:spen[dt](?!s \w+ turn)|burn|pay|plus the d|add\w* (?:\w+ ){1,2}from)")
 _COUNTS_DOWN = re.compile(r"(?i)\b(?:pp|plot points?):? ?([0-9]{1,2}) ?(?:->|→) ?([0-9]{1,2})\b")
+_IS_LEFT_WITH = re.compile(r"(?i)\b(?:leav\w+ me (?:with|on|at)|down to) \w+ (?:pps?|plot points?)")
 # After the PP of "PP spent: 0"
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
-    r"\b(?:have|has|at|(?:still|now|i'm) on|leaves me|leaving me|me on|me to|me with|down to|up to) \w+ ?$"
+    r"\b(?:have|has|at|(?:still|now|i'm) on|leav\w+ me|me (?:on|to|with)|down to|up to|takes me from)(?: all)? \w+ ?$"
 )
-_FOR_A_USE = re.compile(r"(?: \w+){0,2} (?:for|to) [^.]*react")
+_FOR_A_USE = re.compile(r"(?: \w+){0,2} (?:for|to|if) (?!spare\b|now\b|later\b|[0-9])")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(
     r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|always|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
-    r"|(?:\bnot|n't be) reacting\b(?! to)|\bno reaction\b"
-    r"|\bspend\w* (?:\w+ ){0,4}(?:to|on) react"
+    r"|(?:\bnot|n't be) reacting\b(?! to)|\bno react(?:ion|ing)\b"
+    r"|\bnot (?:spending anything|paying if)\b"
+    r"|\bspend\w* (?:\w+ ){0,4}(?:to|on|for) (?:an? |the |their )?react"
 )
 
 
@@ -44,6 +49,11 @@ class Spends:
     sfx: list[Sfx] = field(default_factory=list)
     doom_die: int = 0
     """The size of the one that the Watcher pushes with, if the post names it."""
+    sentences: set[int] = field(default_factory=set)
+    """Those that were read as being about points."""
+
+    def settle_paying(self, *, pays: bool) -> None:
+        self.bought = [*(each for each in self.bought if each not in ("pay", "no-pay")), "pay" if pays else "no-pay"]
 
     @property
     def terms(self) -> Terms:
@@ -61,13 +71,16 @@ def read(words: Words, allies: Collection[Id]) -> Spends:
     points = _points_to_spend(words, spends)
     for sentence in filter(None, words.sentences):
         own = points.get(sentence[0].sentence, [])
-        if own or _WITHOUT_A_POINT.search(words.sentence_of(sentence[0])):
+        is_speech = any(token.is_spoken and _SPENDS.match(token.text.casefold()) for token in sentence)
+        if own or (not is_speech and _WITHOUT_A_POINT.search(words.sentence_of(sentence[0]))):
             bought = prices.of_a_sentence(words, sentence, own, spends.sfx, allies)
             spends.bought += bought
+            spends.sentences.add(sentence[0].sentence)
             for keep, count in words.find("KN") if "adds" in bought else ():  # As in "a PP to keep 3".
                 words.use([keep, count] if keep in sentence and count.value == spends.terms.summed else ())
         elif not (points or spends.bought):
             spends.bought += prices.of_a_hint(words, sentence)
+            spends.sentences |= {sentence[0].sentence} if spends.bought else set()
     _ask_about_doom(words, spends)
     _ask_about_contradictions(words, spends)
     for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
@@ -89,12 +102,15 @@ def _ask_about_doom(words: Words, spends: Spends) -> None:
 def _ask_about_contradictions(words: Words, spends: Spends) -> None:
     if {"pay", "no-pay"} <= set(spends.bought):
         answer = words.ask([], "It says both that they pay to react, and that they do not. Do they?", "yes", "no")
-        spends.bought = [each for each in spends.bought if each != ("no-pay" if answer == "yes" else "pay")]
-    if set(spends.bought) - {"pay", "pay-tie", "no-pay"} and _SAYS_NONE_IS_SPENT.search(words.text):
-        words.ask([], "It spends a point, and also says that none is spent. Does the spend stand?", "yes")
+        spends.settle_paying(pays=answer == "yes")
+    if set(spends.bought) - ORDERS and _SAYS_NONE_IS_SPENT.search(words.text):
+        question = "It spends a point, and also says that none is spent. Does the spend stand?"
+        if words.ask([], question, "yes", "no") == "no":
+            spends.bought = [each for each in spends.bought if each in ORDERS]
     counted = _COUNTS_DOWN.search(words.as_shown)
-    if counted and int(counted[1]) > int(counted[2]) and not (spends.bought or spends.sfx or words.unsettled("G")):
-        spends.bought += prices.ask_what_for(words, [], f'It says "{counted[0]}".')
+    falls = counted if counted and int(counted[1]) > int(counted[2]) else _IS_LEFT_WITH.search(words.text)
+    if falls and not (spends.bought or spends.sfx or spends.earned or words.unsettled("G")):
+        spends.bought += prices.ask_what_for(words, [], f'It says "{falls[0]}".')
 
 
 def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]]]:
@@ -105,15 +121,18 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
         before = words.before(run[-1])
         is_given = _EARNS.search(before) or re.match(r" (?:to|for) me\W*$", words.after(run[-1]))
         is_earned = is_given and not _HANDED_OVER.search(words.sentence_of(run[-1]))
-        is_for_a_d4 = _AFTER_A_D4.search(before) and not _SPENDS.search(words.sentence_of(run[-1]))
+        may_be_spent = _SPENDS.search(words.sentence_of(run[-1])) or _HAS_A_USE.match(words.after(run[-1]))
+        is_for_a_d4 = _AFTER_A_HINDRANCE.search(before) and not may_be_spent
         is_free = before.endswith("no ") and words.after(run[-1]).startswith(" cost")
         is_counted = _LEFT.match(words.after(run[-1])) or _HOLDS.search(before)
         if _NONE_SPENT.match(words.after(run[-1])):
             words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")
         elif _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
             words.pass_over([*run, *of_kind(words.sentences[run[-1].sentence], "N")], "the Watcher gives those")
+            spends.sentences.add(run[-1].sentence)
         elif (is_earned or is_for_a_d4) and all(each.value == 1 for each in of_kind(run, "N#")):
             spends.earned.append(run[-1])
+            spends.sentences.add(run[-1].sentence)
             words.use(run)
             words.drop(run)
         elif is_free or (is_counted and not _FOR_A_USE.match(words.after(run[-1]))):

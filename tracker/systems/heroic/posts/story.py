@@ -6,7 +6,8 @@ from events.base import Id
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import STORY, Token, Words, any_of, kinds_of, of_kind
 
-_LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
+LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
+_ROLL_IT = "no: roll for them"
 _SPENDING = re.compile(rf"{any_of('spending')} (?:\w+ )?$")
 _A_SPAN = re.compile(f" {any_of('spans')}")
 _CORRECTS = re.compile(any_of("correcting"))
@@ -29,6 +30,7 @@ def set_aside(words: Words) -> None:
     """Before any reading, passes over the lines, speech and clauses that only look like mechanics."""
     for line in words.find("[^n]+"):
         words.pass_over(of_kind(line, "DNPAS") if _is_a_status_line(words, line) else (), "their own count")
+    words.pass_over([token for token in words.unsettled("JW") if token.is_spoken], STORY)
     totals = [run[-1] for run in words.find(r"T[:=]?N|=N(?=[,&]?[DE])|NT") if not run[0].is_spoken]
     spoken = [token for token in words.unsettled("NTEHF") if totals and token.is_spoken]
     words.pass_over([each for each in spoken if not _CORRECTS.search(words.before(each))], STORY)
@@ -59,11 +61,17 @@ def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
     used = [token for token in of_kind(words.tokens, "N") if token.fate == "used"]
     totals = [token for token in used if token.value == roll.total]
     rolled = [token for token in used if token.value in roll.faces] or totals
-    if old := [token for token in rolled if _may_be_old(words, token)]:
-        words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes")
+    old = [token for token in rolled if _may_be_old(words, token)]
+    if old and words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes", _ROLL_IT) == _ROLL_IT:
+        roll.total, roll.effects = None, []
+        for item in roll.pool:
+            item.faces = []
     is_their_best = roll.total == sum(sorted(roll.faces)[-2:])
-    if totals and not is_their_best and all(_may_be_to_beat(words, token, poster) for token in totals):
-        words.ask(totals[:1], "Is {} their own total, and not one to beat?", "yes")
+    is_doubtful = roll.total and totals and all(_may_be_to_beat(words, token, poster) for token in totals)
+    if is_doubtful and not is_their_best:
+        without_it = "no: go by the faces" if roll.faces else _ROLL_IT
+        if words.ask(totals[:1], "Is {} their own total, and not one to beat?", "yes", without_it) != "yes":
+            roll.total, roll.effects = None, []
 
 
 def _may_be_old(words: Words, number: Token) -> bool:
@@ -110,7 +118,7 @@ def is_story(words: Words, number: Token, *, has_a_result: bool) -> bool:
     before, after, sentence = words.before(number), words.after(number), words.sentences[number.sentence]
     first_read = next((token for token in words.tokens if token.fate == "used" and token.kind in "DN"), number)
     comes_first = has_a_result and number.sentence < first_read.sentence
-    is_small, is_huge = number.value < _LOWEST_LIKELY_TOTAL, number.value > _HIGHEST_TOTAL
+    is_small, is_huge = number.value < LOWEST_LIKELY_TOTAL, number.value > _HIGHEST_TOTAL
     said = words.sentence_of(number) if has_a_result and not comes_first else ""
     is_a_new_total = not (is_small or is_huge) and _CORRECTS.search(said)
     is_a_price = is_small and (_SPENDING.search(before) or re.match(r"(?: of \w+)? point", after))
@@ -121,7 +129,8 @@ def is_story(words: Words, number: Token, *, has_a_result: bool) -> bool:
     is_announced = re.search(r"[RT][:=]?$|[+=]$", kinds_of(sentence[: sentence.index(number)]))
     if words.counts_something(number) or (is_huge and not of_kind(sentence, "D")):
         return comes_first or not is_announced
-    is_among_mechanics = is_announced or any(token.fate != "passed" for token in of_kind(sentence, "DLP"))
+    has_dice = any(token.fate != "passed" for token in of_kind(sentence, "DLP"))
+    is_among_mechanics = is_announced or has_dice or "the dice" in words.sentence_of(number)
     is_in_prose = of_kind(sentence, "w") or not before.isascii()  # An emoji will do.
     is_harmless = is_small and is_in_prose and not _CHANGES.search(said)
     return bool((comes_first and (is_small or is_in_prose)) or is_harmless) and not is_among_mechanics

@@ -5,14 +5,23 @@ import re
 from events.base import Id
 from tracker.prose import listed
 from tracker.systems.heroic.posts import shares
-from tracker.systems.heroic.posts.grammar import AT_A_PRONOUN, ATTACKS, IS_DESCRIBED, OWNS, STARTS_A_CLAUSE
+from tracker.systems.heroic.posts.grammar import (
+    AT_A_PRONOUN,
+    ATTACKS,
+    IS_AIMED_AT,
+    IS_ATTACKED,
+    IS_ATTACKED_NEXT,
+    IS_DESCRIBED,
+    OWNS,
+    STARTS_A_CLAUSE,
+)
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
 _NOT_AT = re.compile(rf"{any_of('avoiding')}(?! me\b)(?: (?!(?:and|then|onto|into)\b)\w+){{0,2}} $")
-_LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|be\b|go\b|for (?:now|later)|to the others)")
+_LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|(?:be|go|run|scatter|flee)\b|for (?:now|later)|to the others)")
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
 _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
@@ -28,15 +37,17 @@ _REACTS = re.compile(
 )
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
 _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
-# Before a foe's name, words that show that they are attacked
-_AIMS_AT = re.compile(rf"(?:{any_of('attacks')}|{any_of('aiming')}|target:|[>→]) (?:the )?$")
-_STRIKES = re.compile(rf"{any_of('attacks')} (?:\w+ )?(?:the )?$")
-_AND_STRIKES = re.compile(rf", and {any_of('attacks')} (?:the )?$")
-# After it, as in "and swings at the machine"
-_AT_ANOTHER = re.compile(r"[^0-9]*\b(?:and|then|but) \w+ (?:\w+ ){0,4}(?:at|on) (?:the|his) ")
+# After a foe's name, as in "and swings at the machine"
+_AT_ANOTHER = re.compile(
+    r"(?s)(?:\b(?:and|then|but|so|until)\b|[.!?,;]).{0,300}?"
+    rf"(?:{any_of('attacks')}|{any_of('aiming')}|\bjump\w*) (?:the|that|those|his) (?![0-9]|{any_of('no_foes')})"
+)
+# As in "'s employer, the man in red", or "'s decoys and decks the man in red"
+_BESIDE_A_DESCRIPTION = re.compile(r"'s \w+(?:,|s and \w+s) the ")
 # In its sentence, words that leave the target undecided
 _IF = re.compile(r"(?:\bif|'d|\bwould)\b[^,.!?]*$")
 _OTHERWISE = re.compile(r"\b(?:otherwise|or else|if not|whichever|whoever)\b")
+_ENDS_A_CALL = re.compile("[,.!?]")
 _JOINS_TWO = (" to ", " and ", " or ", ", ")
 _DEFENCE = "nobody: it is a defence"
 
@@ -86,20 +97,25 @@ def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:
         return False
     if any(_OTHERWISE.search(words.sentence_of(each)) or _IF.search(words.before(each)) for each in own):
         return False
-    if any(_AND_STRIKES.search(words.before(each)) for each in others):
+    if any(IS_ATTACKED_NEXT.search(words.before(each)) for each in others):
         return False
     # A foe whose jaw or gun is named may be the target, unless that is dodged.
     owners = [each for each in others if OWNS.match(words.after(each)) and not _NOT_AT.search(words.before(each))]
     is_last = all(each.start < own[-1].start for each in others)
-    is_aimed_at = any(_AIMS_AT.search(words.before(each)) for each in own)
+    is_aimed_at = any(IS_AIMED_AT.search(words.before(each)) for each in own)
     return (is_last and not owners) or (is_aimed_at and all(each.start < own[-1].start for each in owners))
 
 
 def _turns_to_another(words: Words, name: Token) -> bool:
     """The one foe that is named may be passed by, for one that is only described."""
-    rest = words.text[name.end : words.sentences[name.sentence][-1].end].casefold()
-    is_struck = _STRIKES.search(words.before(name))
-    return bool(not is_struck and _AT_ANOTHER.match(rest) and not re.search(r"\b(?:him|her|them|it)\b", rest))
+    if IS_ATTACKED.search(words.before(name)):
+        return False
+    ends = [each.start for each in of_kind(words.tokens, "DNTA") if each.fate == "used" and each.start > name.end]
+    if OWNS.match(words.after(name)) and _BESIDE_A_DESCRIPTION.match(words.after(name)):
+        return True
+    if IS_AIMED_AT.search(words.before(name)):
+        ends.append(words.sentences[name.sentence][-1].end)
+    return bool(_AT_ANOTHER.search(words.text[name.end : min(ends, default=None)].casefold()))
 
 
 def _is_beside_another(words: Words, name: Token, foes: list[Token]) -> bool:
@@ -116,7 +132,7 @@ def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> 
     plainly = [token for token in possible if not (OWNS.match(words.after(token)) and token.sentence in outright)]
     instead = [each for each in possible if _INSTEAD.match(words.after(each)) or _MAKE_THAT.search(words.before(each))]
     instead = [each for each in instead if words.sentences[each.sentence][-1].text != "?"]  # They have not decided.
-    tokens = instead or plainly or _meant_by_a_pronoun(words, foes)
+    tokens = instead or plainly or _meant_by_a_pronoun(words, foes) or _spoken_to(words, foes)
     return list(dict.fromkeys(token.value for token in tokens if not fight[token.value].out))
 
 
@@ -125,6 +141,12 @@ def _meant_by_a_pronoun(words: Words, foes: list[Token]) -> list[Token]:
     is_only_one = len({token.value for token in foes}) == 1 and not any(token.is_spoken for token in foes)
     acts = is_only_one and (foes[0] is words.sentences[foes[0].sentence][0] or _ATTACK_OF.match(words.after(foes[0])))
     return foes if acts and AT_A_PRONOUN.search(words.text.casefold(), foes[0].end) else []
+
+
+def _spoken_to(words: Words, foes: list[Token]) -> list[Token]:
+    """As in "Nice try, Brute", where no other foe is named."""
+    is_addressed = all(words.before(each).endswith(", ") and _ENDS_A_CALL.match(words.after(each)) for each in foes)
+    return foes if is_addressed and len({each.value for each in foes}) == 1 and foes[0].is_spoken else []
 
 
 def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:

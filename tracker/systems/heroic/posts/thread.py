@@ -1,4 +1,4 @@
-"""Cuts a paste into its posts, and finds what in them is no part of the game: headings, quotes and signatures."""
+"""Cuts a paste into its posts, at their headings."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,18 +10,9 @@ from typing import NamedTuple
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
-from tracker.systems.heroic.posts.tokens import LONG_DASH, WAS_STRUCK_OUT, is_a_game_word, phrase_of, spelled_out
-
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-_DATE = (
-    rf"(?:today|yesterday|{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH},? [0-9]{{4}}"
-    rf"|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}})|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
-    rf"|[0-9]{{1,2}}[/.][0-9]{{1,2}}[/.][0-9]{{4}}"
-    r"|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+(?: (?:second|minute|hour|day|week)s?|[smh]) ago)"
-)
-_TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
-_WHEN = rf"(?:{_DATE}(?:,? (?:at )?{_TIME})?|(?:at )?{_TIME}(?:,? {_DATE})?)"
+from tracker.systems.heroic.posts.noise import DATE, SHEET_IN_A_SIGNATURE, TIME, WHEN, found_in
+from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out
+from tracker.systems.heroic.posts.tokens import is_a_game_word, phrase_of
 
 # A letter of a name. A full stop may be one too, as in "Dr. Quick" or "sam.k".
 _OF_A_NAME = (
@@ -33,16 +24,16 @@ _HEADINGS = [
     for pattern in (
         r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
         r"from: (?P<who>.{1,200})$",
-        rf"[\[(]?{_WHEN}[\])]?(?: -)? (?:<@?)?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
+        rf"[\[(]?{WHEN}[\])]?(?: -)? (?:<@?)?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
         r"<@?(?P<who>[^<>]{1,60})>",
-        rf"\[{_WHEN}\] (?P<who>(?:(?![0-9]){_OF_A_NAME}){{1,40}})$",
+        rf"\[{WHEN}\] (?P<who>(?:(?![0-9]){_OF_A_NAME}){{1,40}})$",
         rf"(?P<who>{_OF_A_NAME}{{1,60}}) wrote on [^\n]{{1,40}}:$",
         r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) "
         rf"(?P<who>(?:(?![»·,0-9]){_OF_A_NAME}){{1,60}})"
         r"(?:, \w+(?: \w+){0,2})?$",
-        rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{_WHEN}.*$",
-        rf"(?P<who>(?:(?!{_WHEN}){_OF_A_NAME}){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{_WHEN}\]?$",
-        rf"(?P<who>[^:]{{1,60}}?) [·•-] {_DATE},? (?:at )?{_TIME}$",
+        rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{WHEN}.*$",
+        rf"(?P<who>(?:(?!{WHEN}){_OF_A_NAME}){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{WHEN}\]?$",
+        rf"(?P<who>[^:]{{1,60}}?) [·•-] {DATE},? (?:at )?{TIME}$",
     )
 ]
 """What starts a message on a forum page, in a chat log, or among e-mails."""
@@ -60,47 +51,6 @@ _NAME_ON_A_FORM = re.compile(
 )
 _WROTE = (" wrote:", " said:")
 
-_AFFILIATIONS = r"solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+"
-_SHEET_IN_A_SIGNATURE = re.compile(rf"(?i)^.{{1,60}}: ?{_AFFILIATIONS}.*$")
-
-_NOISE = [
-    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
-    for pattern, why in (
-        ("\x01[^\x02]*\x02", "a quote"),
-        ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
-        (r"(?s:^(?:--|sent from my .{1,30})$.*)", "a signature"),
-        (
-            r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date):.*$|^.{0,40}\b[0-9,]+ posts?$",
-            "the page's own",
-        ),
-        (
-            r"(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|^last edited(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
-            "the page's own",
-        ),
-        (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
-        (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", "a quote"),
-        (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
-        (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
-        (r"(?:(?<=^effect )|(?<=^target )|(?<=^power ))[1-9](?=:)", "a line's number"),
-        (r"^(?::(?!d[0-9])[\w+]{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
-        (_SHEET_IN_A_SIGNATURE.pattern, "a signature"),
-        (_AFFILIATIONS, "their sheet"),
-        (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
-        (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
-        (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
-        (r"^(?:sfx|limit|stunt|complication|asset)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),
-        (_WHEN, "when it was posted"),
-        (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
-        (
-            r"(?<!\ba )(?<![0-9] )(?<!for )\b(?:pp|plot points?|xp)(?: left| remaining| now)?"
-            r" ?[:=] ?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?"
-            r"|\b[0-9]+ ?xp\b|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
-            r"|\b(?:bring|leav|put|tak)\w+ me (?:down |up )?(?:to|on|at|with) [0-9](?=[.)]|$)(?! ?(?:pp|plot))"
-            r"|(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*",
-            "their own count",
-        ),
-    )
-]
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
@@ -128,6 +78,8 @@ class Message:
     lines: list[Line] = field(default_factory=list)
     headings: dict[int, int] = field(default_factory=dict)
     """For each line that starts with a heading, how long that is."""
+    quotes: list[Mark] = field(default_factory=list)
+    """Those that no markup shows."""
 
     @property
     def pasted(self) -> str:
@@ -137,7 +89,7 @@ class Message:
     def body(self) -> str:
         """Without the lines that are only a heading or a date, which change as a page ages."""
         own = (line for at, line in enumerate(self.lines) if self.headings.get(at, 0) < len(line.plain))
-        return "\n".join(line.raw for line in own if not re.search(rf"(?i){_WHEN}$|[0-9] posts?$", line.plain))
+        return "\n".join(line.raw for line in own if not re.search(rf"(?i){WHEN}$|[0-9] posts?$", line.plain))
 
     @cached_property
     def has_a_body(self) -> bool:
@@ -160,9 +112,8 @@ class Message:
                 noise.append(Mark(start, start + length, "used", "who posts"))
             start += len(line.plain) + 1
         taken = bytearray(len(text))
-        found = [Mark(*match.span(), "passed", why) for pattern, why in _NOISE for match in pattern.finditer(text)]
         marks = []
-        for mark in (*noise, *found):
+        for mark in (*noise, *self.quotes, *found_in(text)):
             if not any(taken[mark.start : mark.end]):
                 taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
                 marks.append(mark)
@@ -237,7 +188,7 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
         hero, end = cast.starting(player["who"]) or (0, 0)
         if end == len(player["who"]) and not cast.is_npc(hero):
             return Message(hero, lines=[line], headings={0: player.end()}), True
-    who, end = (None, 0) if _SHEET_IN_A_SIGNATURE.match(line.plain) else cast.starting(line.plain) or (None, 0)
+    who, end = (None, 0) if SHEET_IN_A_SIGNATURE.match(line.plain) else cast.starting(line.plain) or (None, 0)
     if who is not None and line.plain[end:] in _WROTE and wrote:
         return Message(who, lines=[line], headings={0: len(line.plain)} if wrote > 1 else {}), True
     rest = re.match(r"(?: \([^()]{1,40}\))?(?::|$)", line.plain[end:])

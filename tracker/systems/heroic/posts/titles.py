@@ -13,14 +13,16 @@ _QUOTED = r"""(?<!\w)["']([^"']{1,60}|(?<=")[^"]{1,60})["'](?!\w)"""
 _PLAIN_WORD = r"(?!d[0-9]|(?:an?|the|to|as|for|with|him|her|them)\b)[a-z-]+"
 # "Webbed", Webbed Up, or a tangled; then perhaps its die
 _NAME_BEFORE = re.compile(
-    rf"(?:{_QUOTED}|({_TITLE})|\b(?:an?|the) ((?:{_PLAIN_WORD} ){{0,2}}{_PLAIN_WORD}))"
-    r"(?: \(?[dD][0-9]+\)?)?(?: as an?)? \(?$"
+    rf"(?:{_QUOTED}|({_TITLE})|\b(?:an?|the) ((?:{_PLAIN_WORD} ){{0,2}}{_PLAIN_WORD})(?!,))"
+    r"(?:,? \(?[dD][0-9]+\)?)?(?:,? as an?(?: [dD][0-9]+)?)? \(?$"
 )
+_FOR_WHOM = rf" (?:for|on|to) (?:(?:the )?{_TITLE}|him|her|it|them|(?:my|him|her)self)(?=[:,]| [(=-])"
 _NAME_AFTER = re.compile(
-    rf"(?: [dD][0-9]+| (?:for|on) (?:the )?{_TITLE}(?=:| \())?(?:[:,]| -| =| called| named| of| is)? \(?"
+    rf"(?: [dD][0-9]+|{_FOR_WHOM})?(?:[:,]| -| =| called| named| of| is)? \(?"
     rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
 )
-_NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)? it|\bcalled|\bnamed) ({_TITLE})\W*$")
+_NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)?(?: it)?|\bcalled|\bnamed) ({_TITLE})\W*$")
+_CALL_IT = re.compile(rf"\b[Cc]all(?:ing)? it ({_TITLE})[.!]")
 _QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
 _NO_NAME = re.compile(r"(?i)(?:total|effect|create|creating|i|pp|d[0-9]+|the|'s)?")
@@ -77,6 +79,7 @@ def name_beside(words: Words, token: Token) -> str:
         _NAME_BEFORE.search(words.text, max(sentence[0].start, token.start - 100), token.start),
         _NAME_LATER.search(words.text, token.end, sentence[-1].end) if ends_soon else None,
         quoted[0] if len(quoted) == 1 else None,
+        _CALL_IT.search(words.text, token.end, token.end + _FURTHEST_NAME),
     )
     return next(filter(None, (_name_in(words, title) for title in titles if title)), "")
 
@@ -96,7 +99,7 @@ def beside_a_die(words: Words, effect: Effect) -> tuple[list[Token], str]:
 
 
 def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
-    """Titles that may be what a foe is left as: "leaving him Dazed", or any in the rest of an effect die's sentence.
+    """Titles that may be what a foe is left as: "leaving him Dazed", or any that follows "effect" in its sentence.
 
     Each has its first token.
     """
@@ -104,5 +107,18 @@ def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
     found = list(_A_STATE.finditer(words.text))
     found += filter(None, (_AFTER_A_NAME.match(words.text, name.end) for name in of_kind(words.tokens, "C")))
     for die in (effect.die for effect in effects):
-        found += _A_PLAIN_TITLE.finditer(words.text, die.end, words.sentences[die.sentence][-1].end)
+        sentence = words.sentences[die.sentence]
+        start = min(each.end for each in (die, *of_kind(sentence, "E")))
+        found += _A_PLAIN_TITLE.finditer(words.text, start, sentence[-1].end)
     return {title[1]: plain[title.start(1)] for title in found if title.start(1) in plain}
+
+
+def among(words: Words, tokens: list[Token]) -> list[str]:
+    """Those that start at one of these words, where that does not start its sentence."""
+    found, end = [], 0
+    for word in of_kind(tokens, "w"):
+        may_start_one = word.start >= end and word is not words.sentences[word.sentence][0]
+        if may_start_one and (title := _A_PLAIN_TITLE.match(words.text, word.start, word.start + limits.NAME)):
+            found.append(title[1])
+            end = title.end()
+    return found

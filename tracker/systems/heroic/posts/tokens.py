@@ -28,6 +28,7 @@ from tracker.fight.posts import Fate, Mark
 from tracker.language.questions import Asker
 from tracker.prose import shown
 from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts.spelling import NUMBER
 
 PASS_OVER = "pass over it"
 STORY = "part of the story"
@@ -41,56 +42,16 @@ Meaning = tuple[str, Any]
 _SHORTEST_TYPO = 5
 _LONG_WORD = 8
 _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
-_N = r"[0-9]{1,6}+"
 _RAW = re.compile(
-    rf"(?P<die>(?<!\w)(?P<count>{_N})?[dD](?P<size>{_N})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
-    rf"|(?P<number>(?<!\w){_N}(?:\.[0-9]+)?(?=(?i:pps?|s)\b|\W|$))|\w+|\S|\n"
+    rf"(?P<die>(?<!\w)(?P<count>{NUMBER})?[dD](?P<size>{NUMBER})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
+    rf"|(?P<number>(?<!\w){NUMBER}(?:\.[0-9]+)?(?=(?i:pps?|s)\b|\W|$))|\w+|\S|\n"
 )
 # dd8, d8s, 8d, d1O, Solod8
 _LIKE_A_DIE = re.compile(r"(?i).*d(?:[468]|1[02])(?![0-9]).*|[0-9]+d|d[0-9]+[a-z].*")
-# 2xd8, 2 × d8
-_TIMES_DIE = re.compile(rf"(?i)(?<!\w)({_N})(?: ?[x×] ?|\*| \* )(d{_N})")
-# d8x2, d8 (x2), d8 x 2; but neither d8 x 3 targets, nor Markdown's *d8* 2
-_TIMES = rf"[x×*](?={_N})|(?: ?[x×] ?| \* )(?={_N}(?! (?!and\b|plus\b|d[0-9])[a-z]))"
-_DIE_TIMES = re.compile(rf"(?i)(?<!\w)({_N})?d({_N})(?:(?:{_TIMES})({_N})(?!\w)| ?\([x×] ?({_N})\))")
-# The gap that d8d6 or total14 lacks, and the k2 of {1d6 + 2d8}k2
-_MISSING_GAP = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02])|(?<=\beffect))(?=d[0-9])|(?<=\btotal)(?=[0-9])")
-_KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
-_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]00\b)")
-# 7+6 is 13
-_SUM_IN_WORDS = re.compile(rf"(?<![\w+])({_N}(?: ?\+ ?{_N}){{1,3}}) (?:is|makes|for|gives) (?=[0-9])")
-# 23 ⟵ [7, 5, 2] 3d8 + [9] 1d10
-_SUM_FIRST = re.compile(rf"({_N}) *⟵ (.+)")
-_FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ?({_N}d{_N})")
-# rolled 6 using 1d8
-_FACE_USING = re.compile(rf"(?i)\brolled ({_N}) using (1d{_N})(?![\w+,])")
-# 10-sided: 7, effect d 8, and 3#1d8
-_OTHER_DIE = re.compile(r"(?i)\b(4|6|8|10|12)[- ]sided\b|(?:(?<=effect )|(?<=\ba ))d (4|6|8|10|12)\b")
-_REPEATED_DIE = re.compile(rf"\b({_N})#1?(d{_N})")
-# T13 / E d10
-_T_AND_E = re.compile(rf"\bT ?:? ?({_N})[ ,/|]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
 _GAP = re.compile("  +")
 _COUNTED_THING = r"(?:[a-z]+s|feet|foot|ft|m|men|people|ton|stor(?:e?y)|year)\b"
 # Between two numbers of one list
 _IN_A_LIST = re.compile(r"\)*(?:[,&/]|,&)?\(*|[)n]*\+[(n]*")
-# A long dash stands between words, where a hyphen may be part of a name like R2-D2.
-LONG_DASH = re.compile("[\u2013\u2014]")
-
-
-def spelled_out(text: str) -> str:
-    """With each count in front of its die, as in 2d8, and a gap between two dice."""
-
-    def multiplied(match: re.Match[str]) -> str:
-        count, size, *times = match.groups()
-        return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
-
-    text = _REPEATED_DIE.sub(r"\1\2", _OTHER_DIE.sub(r"d\1\2", text))
-    text = _FACE_USING.sub(r"rolled \2: \1", text)
-    text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
-    text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))
-    text = _T_AND_E.sub(r"total \1, effect d", text)
-    text = _KEEP.sub(r" keep \1", _MISSING_GAP.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
-    return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
 
 
 @dataclass(eq=False)
@@ -170,6 +131,9 @@ class Lexicon:
             must_stand_out = has_capitals and phrase in self.parts
             if phrase in self.meanings and (not must_stand_out or _stands_out(raw, keys, at, length)):
                 return length, self.meanings[phrase]
+        owner = (keys[at].removesuffix("s"),)  # As in "Brutes jaw".
+        if self.meanings.get(owner, ("",))[0] == "C" and (not has_capitals or owner not in self.parts):
+            return 1, self.meanings[owner]
         return self._misspelt(keys[at], is_a_title=raw[at][0].istitle())
 
     def _misspelt(self, key: str, *, is_a_title: bool) -> tuple[int, Meaning] | None:
@@ -193,7 +157,7 @@ def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int
     neighbours = [*raw[max(0, at - 1) : at], *raw[at + length : at + length + 1]]
     return (
         raw[at][0][0].isupper()
-        or keys[max(0, at - 1)] == "the"
+        or keys[max(0, at - 1)] in _WORDS["lists"]["titles"].split()
         or (keys[max(0, at - 1)] == "and" and "," in keys[max(0, at - 4) : at])  # It ends a list.
         or any(each["die"] or each[0] in ",+/" for each in neighbours)
     )
@@ -218,12 +182,12 @@ def _tokenise(text: str, lexicon: Lexicon) -> Iterator[Token]:
     raw = list(_RAW.finditer(text))
     keys, at, is_spoken = tuple(name_key(each[0]) or "\n" for each in raw), 0, False
     lines = iter(text.split("\n"))
-    has_capitals = not next(lines).islower()
+    has_capitals, follows_a_trait = not next(lines).islower(), False
     while at < len(raw):
         start = raw[at].start()
-        known = lexicon.match(raw, keys, at, has_capitals=has_capitals)
+        known = lexicon.match(raw, keys, at, has_capitals=has_capitals and not follows_a_trait)
         length, meaning = known or (1, _plain_meaning(raw[at], text[max(0, start - 2) : start]))
-        end = raw[at + length - 1].end()
+        end, follows_a_trait = raw[at + length - 1].end(), bool(meaning and meaning[0] == "A")
         if keys[at] == "\n":
             has_capitals = not next(lines, "").islower()
         if keys[at] in ('"', "\n"):

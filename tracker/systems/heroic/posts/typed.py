@@ -7,7 +7,8 @@ from tracker.language.questions import Asker
 from tracker.systems.heroic.notation import WrittenDice
 from tracker.systems.heroic.posts import leftovers, rewording, rolls
 from tracker.systems.heroic.posts.listing import sizes_of
-from tracker.systems.heroic.posts.tokens import Lexicon, Words, spelled_out
+from tracker.systems.heroic.posts.spelling import spelled_out
+from tracker.systems.heroic.posts.tokens import Lexicon, Words
 
 _LEXICON = Lexicon()
 

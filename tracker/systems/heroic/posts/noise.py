@@ -1,0 +1,75 @@
+"""What a copied page holds beside a player's own words: quotes, signatures, dates, buttons and counts."""
+
+import re
+
+from tracker.fight.posts import Mark
+from tracker.systems.heroic.posts.faces import BOTS_SUM
+from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+DATE = (
+    rf"(?:today|yesterday|{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH},? [0-9]{{4}}"
+    rf"|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}})|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
+    rf"|[0-9]{{1,2}}[/.][0-9]{{1,2}}[/.][0-9]{{4}}"
+    r"|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+(?: (?:second|minute|hour|day|week)s?|[smh]) ago)"
+)
+TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
+WHEN = rf"(?:{DATE}(?:,? (?:at )?{TIME})?|(?:at )?{TIME}(?:,? {DATE})?)"
+
+_AFFILIATIONS = r"solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+"
+SHEET_IN_A_SIGNATURE = re.compile(rf"(?i)^.{{1,60}}: ?{_AFFILIATIONS}.*$")
+
+# Each pattern has its reason. If it has a group, only that is passed over.
+_NOISE = [
+    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
+    for pattern, why in (
+        ("\x01[^\x02]*\x02", "a quote"),
+        ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
+        (
+            r"(?s:^(?:--|(?:sent from my|get outlook for) .{1,30}|this (?:message|e-?mail) and any .*)$.*)",
+            "a signature",
+        ),
+        (
+            r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date):.*$|^.{0,40}\b[0-9,]+ posts?$",
+            "the page's own",
+        ),
+        (
+            r"(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|(?<= [ap]m )#[0-9]+$|^(?:this message was )?last edited(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
+            "the page's own",
+        ),
+        (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
+        (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", "a quote"),
+        (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
+        (r"^\W*(?:[0-9]+\W+)?(?:(?:like|reply|quote|share|report|upvote)\b[\W0-9]*?){2,6}$", "the page's own"),
+        (r"^reactions: .*|^spoiler: status$|^[^\w\x00-\x7f🎲]{1,4}\n[0-9]{1,2}$", "the page's own"),
+        (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", "their own count"),
+        (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
+        (r"^edited .{1,60} by .{1,60}$", "a note of an edit"),
+        (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
+        (r"(?:(?<=^effect )|(?<=^target )|(?<=^power ))[1-9](?=:)", "a line's number"),
+        (r"^(?::(?!d[0-9])[\w+]{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
+        (SHEET_IN_A_SIGNATURE.pattern, "a signature"),
+        (_AFFILIATIONS, "their sheet"),
+        (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
+        (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
+        (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
+        (r"^(?:sfx|limit|stunt|complication|asset|stress)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),
+        (WHEN, "when it was posted"),
+        (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
+        (
+            r"(?<!\ba )(?<![0-9] )(?<!for )\b(?:pp|plot points?|xp)(?: left| remaining| now)?"
+            r" ?[:=] ?(?:still )?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?"
+            r"|\b[0-9]+ ?xp\b|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
+            r"|\b(?:bring|leav|put|tak)\w+ me (?:down |up )?(?:to|on|at|with) [0-9](?=[.)]|$)(?! ?(?:pp|plot))"
+            r"|(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*",
+            "their own count",
+        ),
+    )
+]
+
+
+def found_in(text: str) -> list[Mark]:
+    """Of two that overlap, the first holds. In `text`, what is quoted or struck out is between control characters."""
+    matches = ((match, why) for pattern, why in _NOISE for match in pattern.finditer(text))
+    return [Mark(*match.span(match.lastindex or 0), "passed", why) for match, why in matches]

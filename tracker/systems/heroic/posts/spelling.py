@@ -1,0 +1,54 @@
+"""Rewrites the shorthand of players and dice rollers in the one way that the other steps read."""
+
+import re
+
+from events.names import plain_characters
+from tracker.systems.heroic import sheet
+
+NUMBER = r"[0-9]{1,6}+"
+# 2xd8, 2 × d8
+_TIMES_DIE = re.compile(rf"(?i)(?<!\w)({NUMBER})(?: ?[x×] ?|\*| \* )(d{NUMBER})")
+# d8x2, d8 (x2), d8 x 2; but neither d8 x 3 targets, nor Markdown's *d8* 2
+_TIMES = rf"[x×*](?={NUMBER})|(?: ?[x×] ?| \* )(?={NUMBER}(?! (?!and\b|plus\b|d[0-9])[a-z]))"
+_DIE_TIMES = re.compile(rf"(?i)(?<!\w)({NUMBER})?d({NUMBER})(?:(?:{_TIMES})({NUMBER})(?!\w)| ?\([x×] ?({NUMBER})\))")
+# The gap that d8d6 or total14 lacks, and the k2 of {1d6 + 2d8}k2
+_MISSING_GAP = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02])|(?<=\beffect))(?=d[0-9])|(?<=\btotal)(?=[0-9])")
+_KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
+_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]00\b)")
+# 7+6 is 13
+_SUM_IN_WORDS = re.compile(rf"(?<![\w+])({NUMBER}(?: ?\+ ?{NUMBER}){{1,3}}) (?:is|makes|for|gives) (?=[0-9])")
+# 23 ⟵ [7, 5, 2] 3d8 + [9] 1d10
+_SUM_FIRST = re.compile(rf"({NUMBER}) *⟵ (.+)")
+_FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ?({NUMBER}d{NUMBER})")
+# rolled 6 using 1d8
+_FACE_USING = re.compile(rf"(?i)\brolled ({NUMBER}) using (1d{NUMBER})(?![\w+,])")
+# 10-sided: 7, effect d 8, and 3#1d8
+_OTHER_DIE = re.compile(r"(?i)\b(4|6|8|10|12)[- ]sided\b|(?:(?<=effect )|(?<=\ba ))d (4|6|8|10|12)\b")
+_REPEATED_DIE = re.compile(rf"\b({NUMBER})#1?(d{NUMBER})")
+# T13 / E d10
+_T_AND_E = re.compile(rf"\bT ?:? ?({NUMBER})[ ,/|]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
+# PP: -1, and PP spent: 1
+_POINTS_SPENT = re.compile(r"(?i)\b(?:pp|plot points?)(?:: ?-| spent: ?)([1-3])\b")
+# Type: M, and d8 (E) at a line's end
+_STRESS_BY_LETTER = re.compile(rf"(\b(?:Type|Kind): ?|\bd{NUMBER} \(?)([PME])(?=\)?(?:$|[.,]| \|))")
+_STRESSES = {kind[0].upper(): kind for kind in sheet.STRESSES}
+# A long dash stands between words, where a hyphen may be part of a name like R2-D2.
+LONG_DASH = re.compile("[\u2013\u2014]")
+
+
+def spelled_out(text: str) -> str:
+    """Of one line. Each count comes in front of its die, as in 2d8, and two dice have a gap between them."""
+
+    def multiplied(match: re.Match[str]) -> str:
+        count, size, *times = match.groups()
+        return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
+
+    text = _REPEATED_DIE.sub(r"\1\2", _OTHER_DIE.sub(r"d\1\2", text))
+    text = _FACE_USING.sub(r"rolled \2: \1", text)
+    text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
+    text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))
+    text = _POINTS_SPENT.sub(r"spend \1 PP", text)
+    text = _STRESS_BY_LETTER.sub(lambda kind: kind[1] + _STRESSES[kind[2]], text)
+    text = _T_AND_E.sub(r"total \1, effect d", text)
+    text = _KEEP.sub(r" keep \1", _MISSING_GAP.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))
+    return _DIE_TIMES.sub(multiplied, _TIMES_DIE.sub(r"\1\2", text))
