@@ -10,6 +10,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _FOR_THEMSELVES = re.compile(r"\b(?:(?:my|him|her|it)self|my own)\b")
+_FOR_ANOTHER = re.compile(r"\b(?:for|to|giv\w+|hand\w*) (?:him|her|them|you)\b|\b(?:s?he|you) gets?\b")
 _AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|add\w* to|feed\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
 
 
@@ -30,8 +31,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: b
     if aim.purpose == "recover" and foes and words.ask([], "Is it a recovery?", "no", "yes") == "no":
         aim.purpose = ""
     if needs_a_target and aim.purpose:
-        allies = [token for token in named if token not in foes and not token.is_spoken]
-        aim.targets = _helped(words, fight, allies) or [poster]
+        aim.targets = [_helped(words, fight, poster, [token for token in named if token not in foes])]
     elif needs_a_target and _is_at_the_doom_pool(words, foes):
         aim.targets = [DOOM]
     elif needs_a_target:
@@ -53,12 +53,15 @@ def _is_at_the_doom_pool(words: Words, foes: list[Token]) -> bool:
     return not foes or words.ask([], "Is it aimed at the doom pool?", "yes", "no") == "yes"
 
 
-def _helped(words: Words, fight: HeroicFight, allies: list[Token]) -> list[Id]:
-    who = list(dict.fromkeys(token.value for token in allies))
-    assets = of_kind(words.tokens, "W")
-    may_be_their_own = any(_FOR_THEMSELVES.search(words.sentence_of(each)) for each in assets)
-    if not who or (len(who) == 1 and not may_be_their_own):
-        return who
-    options: dict[str, list[Id]] = {fight[each].name: [each] for each in who}
-    options["themselves"] = []
+def _helped(words: Words, fight: HeroicFight, poster: Id, allies: list[Token]) -> Id:
+    """An ally who is named only in speech, or as "her", may be the one."""
+    heard: list[Id] = list(dict.fromkeys(token.value for token in allies if not token.is_spoken))
+    said = " ".join(words.sentence_of(each) for each in of_kind(words.tokens, "W"))
+    is_their_own, is_anothers = _FOR_THEMSELVES.search(said), _FOR_ANOTHER.search(said)
+    if len(heard) == 1 and not is_their_own:
+        return heard[0]
+    if not heard and (is_their_own or not (allies or is_anothers)):
+        return poster
+    others = (each.id for each in fight.standing if each.side_key == fight[poster].side_key)
+    options = {fight[who].name: who for who in (*heard, *(token.value for token in allies), poster, *others)}
     return options[words.ask(allies, "Whom is it for?", *options)]

@@ -116,7 +116,7 @@ def _listed_traits(words: Words, items: list[Item]) -> list[Token]:
     """Those without a die that stand in a list, beside other traits or dice."""
     in_items = {token for item in items for token in item.tokens}
     code = "".join("i" if token in in_items else "_" if token.fate else token.kind for token in words.tokens)
-    member, gap = r"(?:[Ai]V?|\([^()n]{1,12}\))+", rf"(?:[{_SEPARATORS}]{{1,2}}|(?<=nA)n|n(?=An|A$))"
+    member, gap = r"(?:[Ai]V?|\([^()n]{1,12}\))+", rf"(?:[{_SEPARATORS}]{{1,2}}|(?<=nA)n|n(?=An|A$)|nw{{1,2}}:)"
     listed = []
     for match in re.finditer(rf"{member}(?:{gap}{member})+", code):
         listed += [token for token in words.tokens[match.start() : match.end()] if token.kind == "A"]

@@ -18,6 +18,7 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
 _BUYS = re.compile(r"(?<!to )(?<!can )\b(?:buy|bought|activat)")
+_BEFORE_A_PURCHASE = re.compile(r"\b(?:to|for|buy|like) a $")
 _USUAL = "their usual pool"
 
 
@@ -112,7 +113,8 @@ def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
             roll.pool.remove(bare[-1])
     for token in words.unsettled("G"):
         name = next(name for name in _BOUGHT_DICE if token.value.startswith(name))
-        is_a_game_word = words.sentence_has(token, "DA") or re.match(r" (?:die|dice)\b", words.after(token))
+        is_a_noun = re.match(r" (?:die|dice)\b", words.after(token)) or _BEFORE_A_PURCHASE.search(words.before(token))
+        is_a_game_word = is_a_noun or words.sentence_has(token, "DA")
         shoves_someone = any(each.start == token.end + 1 for each in of_kind(words.tokens, "C"))
         if name in spent.bought:
             words.use([token])

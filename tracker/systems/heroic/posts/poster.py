@@ -23,7 +23,7 @@ from tracker.systems.heroic.state import HeroicFight
 _LISTS_THEIR_TRAITS, _IS_LABELLED, _ACTS, _STRONG_HINT, _HINT = 7, 6, 3, 2, 1
 _MOST_NAMES = 30
 _BY_THE_WATCHER = re.compile(
-    rf"(?im)[(\[](?:watcher|gm)[:\])]|\W- ?(?:the )?(?:watcher|gm)$|(?:^|[(\[=])(?:the )?{any_of('the_watchers')}"
+    rf"(?im)[(\[](?:watcher|gm|npc)[:\])]|\W- ?(?:the )?(?:watcher|gm)$|(?:^|[(\[=])(?:the )?{any_of('the_watchers')}"
     r"|\bspend\w* (?:an? )?doom\b"
 )
 _LOOKS_ON = re.compile(rf"(?:'s(?: \w+){{1,2}})? (?:{any_of('looking_on')}(?! going| gonna)|screams[.!])")

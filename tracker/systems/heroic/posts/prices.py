@@ -19,13 +19,13 @@ _CUES = {
     "other": r"\bresource\b",
     "adds": (
         r"(?:third|3rd) di?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
-        r"|(?:keep|add)\w* (?:three|3|(?:also )?(?:the|my|an?) (?:other )?[0-9]+)\b"
+        r"|(?:keep|add)\w* (?:three|3|(?:also |in )?(?:the|my|an?) (?:other )?[0-9]+)\b"
         r"|keep\w* an(?:other| extra) die"
         r"|\b(?:three|3) dice\b|(?:extra|another|one more) die (?:in|to) the total"
         r"|(?:count|include) (?:three|a third|the other [0-9])|for the (?:other )?[0-9]+\b"
     ),
     "stunt": r"\bstunt",
-    "push": r"\bpush|(?:for|on) (?:an?|the) extra d6",
+    "push": r"\bpush|(?:for|on|get|add|added) (?:an?|the) (?:extra )?d6\b",
     "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)|\bus\w+ both (?!effect)|both \w+ powers",
     "lasting": r"(?:keep|last|persist|stick|stay|remain).{0,30}scene|persistent",
 }
@@ -56,7 +56,7 @@ _DO_THEY_PAY = "Do they pay to react?"
 _AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
 _IF = re.compile("(?i)if|should|when|case|event")
 _DECIDED_AGAINST = re.compile(
-    r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|hang on to) (?:it|them)|so no|won't|decided not|not worth it)"
+    r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|so no|won't|decided not|not worth it)"
 )
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")

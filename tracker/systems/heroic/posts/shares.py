@@ -62,7 +62,7 @@ def _are_two_plain_lists(words: Words, effect_dice: list[Token], foes: list[Toke
     """Words among the dice, or between them and a later name, may pair them in another order."""
     named_later = [each for each in foes if each.start > effect_dice[-1].start]
     gaps = (words.between(first, second) for first, second in pairwise([*effect_dice, *named_later]))
-    rest = [each for each in words.sentences[effect_dice[-1].sentence] if each.start > effect_dice[-1].start]
+    rest = [each for each in words.tokens if each.start > effect_dice[-1].start and words.sentence_has(each, "D")]
     says_more = any(each.text.casefold() not in _IN_ORDER for each in of_kind(rest, "w"))
     return not says_more and all(re.fullmatch("[,&+/SEo()]*", gap) for gap in gaps)
 

@@ -18,7 +18,10 @@ _EARNS = re.compile(
 )
 _AFTER_A_HINDRANCE = re.compile(r"(?:\bd4\b|\bhind)[^.!?]*(?<!-)(?<!-1 )$")
 _HAS_A_USE = re.compile(r"\W*(?:for|to|on|so|if|which|that)\b(?! me\b)")
-_FROM_THE_WATCHER = re.compile(r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy")
+_FROM_THE_WATCHER = re.compile(
+    r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy"
+    r"|\b(?:pay|give) me an? (?:pp|plot point) for it"
+)
 _HANDED_OVER = re.compile(r"go ahead and take|\btake .*(?:react|still hit)|\btake .* (?:off|from) me\b")
 _SAYS_NONE_IS_SPENT = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
 _SPENDS_DOOM = re.compile(r"^(?!.*react).*\b(?:spen[dt](?!s \w+ turn)|burn|pay|plus the d|add\w* (?:\w+ ){1,2}from)")

@@ -9,6 +9,7 @@ from tracker.systems.heroic.posts.grammar import (
     AT_A_PRONOUN,
     ATTACKS,
     IS_AIMED_AT,
+    IS_AN_OBJECT,
     IS_ATTACKED,
     IS_ATTACKED_NEXT,
     IS_DESCRIBED,
@@ -20,7 +21,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
-_NOT_AT = re.compile(rf"{any_of('avoiding')}(?! me\b)(?: (?!(?:and|then|onto|into)\b)\w+){{0,2}} $")
+_NOT_AT = re.compile(rf"{any_of('avoiding')}(?! me\b| under\b)(?: (?!(?:and|then|onto|into)\b)\w+){{0,2}} $")
 _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|(?:be|go|run|scatter|flee)\b|for (?:now|later)|to the others)")
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
@@ -44,9 +45,16 @@ _AT_ANOTHER = re.compile(
 )
 # As in "'s employer, the man in red", or "'s decoys and decks the man in red"
 _BESIDE_A_DESCRIPTION = re.compile(r"'s \w+(?:,|s and \w+s) the ")
+_NO_AFTER_ALL = re.compile(r"\W+(?:no|wait|sorry)\b")
+# Before it
+_SAVED_FOR = re.compile(r"\b(?:pps?|points?) for (?:the )?$")
+_ATTACKS_ANOTHER = re.compile(rf"{any_of('attacks')} the \w+ {any_of('subordinating')}")
+_DENIAL = re.compile(
+    rf"(?:\b(?:no|not|never|anyone but)\b|n't\b|{any_of('earlier')})(?: (?!(?:and|so|but|let)\b)\w+){{0,5}} $"
+)
 # In its sentence, words that leave the target undecided
 _IF = re.compile(r"(?:\bif|'d|\bwould)\b[^,.!?]*$")
-_OTHERWISE = re.compile(r"\b(?:otherwise|or else|if not|whichever|whoever)\b")
+_OTHERWISE = re.compile(r"\b(?:otherwise|unless|or else|if not|whichever|whoever)\b")
 _ENDS_A_CALL = re.compile("[,.!?]")
 _JOINS_TWO = (" to ", " and ", " or ", ", ")
 _DEFENCE = "nobody: it is a defence"
@@ -92,18 +100,27 @@ def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:
     own = [token for token in foes if token.value == who]
     others = [token for token in foes if token.value != who and not token.is_spoken]
     if not any(token.value != who for token in foes):
-        return not all(_turns_to_another(words, each) for each in own)
+        return not all(_turns_to_another(words, each) or _is_in_doubt(words, each) for each in own)
     if all(_THEN_ANOTHER.match(words.after(each)) or _is_beside_another(words, each, foes) for each in own):
+        return False
+    if all(_SAVED_FOR.search(words.before(each)) for each in own):
         return False
     if any(_OTHERWISE.search(words.sentence_of(each)) or _IF.search(words.before(each)) for each in own):
         return False
-    if any(IS_ATTACKED_NEXT.search(words.before(each)) for each in others):
+    if any(IS_ATTACKED_NEXT.search(words.before(each)) for each in others) or _NO_AFTER_ALL.match(words.after(own[-1])):
         return False
     # A foe whose jaw or gun is named may be the target, unless that is dodged.
     owners = [each for each in others if OWNS.match(words.after(each)) and not _NOT_AT.search(words.before(each))]
     is_last = all(each.start < own[-1].start for each in others)
     is_aimed_at = any(IS_AIMED_AT.search(words.before(each)) for each in own)
     return (is_last and not owners) or (is_aimed_at and all(each.start < own[-1].start for each in owners))
+
+
+def _is_in_doubt(words: Words, name: Token) -> bool:
+    """Its clause is a denial, or is about the past, or follows an attack on someone who is only described."""
+    leading_up = words.text[words.sentences[name.sentence][0].start : name.start].casefold().rpartition('"')[2]
+    follows_an_attack = _ATTACKS_ANOTHER.search(leading_up) and not IS_AN_OBJECT.search(words.before(name))
+    return bool(_DENIAL.search(leading_up) or follows_an_attack)
 
 
 def _turns_to_another(words: Words, name: Token) -> bool:

@@ -51,6 +51,7 @@ _NAME_ON_A_FORM = re.compile(
 )
 _WROTE = (" wrote:", " said:")
 
+_ORIGINAL_MESSAGE = re.compile(r"(?i)-{3,} ?original message")
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
@@ -126,13 +127,15 @@ def _table_row(plain: str) -> str:
 
 
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
-    depth = 0
+    depth, is_answered_mail = 0, False
     for above, raw in pairwise(["", *pasted.split("\n")]):
         pieces = []
         if (faces := _QUOTED_FACES.fullmatch(raw)) and _HAS_DICE.search(above) and not above.startswith(">"):
             yield Line(raw, f"Result: {plain_line(faces[1])}")
             continue
-        is_quoted = has_quotes and raw.lstrip().startswith(">")
+        starts_a_mail = raw.startswith("From: ") and not _ORIGINAL_MESSAGE.match(above)
+        is_answered_mail = bool(_ORIGINAL_MESSAGE.match(raw)) or (is_answered_mail and not starts_a_mail)
+        is_quoted = is_answered_mail or (has_quotes and raw.lstrip().startswith(">"))
         if re.fullmatch("_{3,}", raw.strip()):  # The rule above a signature, which would pass for markup.
             yield Line(raw, "--")
             continue

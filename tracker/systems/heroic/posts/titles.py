@@ -18,12 +18,12 @@ _NAME_BEFORE = re.compile(
 )
 _FOR_WHOM = rf" (?:for|on|to) (?:(?:the )?{_TITLE}|him|her|it|them|(?:my|him|her)self)(?=[:,]| [(=-])"
 _NAME_AFTER = re.compile(
-    rf"(?: [dD][0-9]+|{_FOR_WHOM})?(?:[:,]| -| =| called| named| of| is)? \(?"
+    rf"(?: [dD][0-9]+|{_FOR_WHOM})?(?:[:,]| -| =| called| I'm calling| named| of| is)? \(?"
     rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
 )
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)?(?: it)?|\bcalled|\bnamed) ({_TITLE})\W*$")
 _CALL_IT = re.compile(rf"\b[Cc]all(?:ing)? it ({_TITLE})[.!]")
-_QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
+QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
 _NO_NAME = re.compile(r"(?i)(?:total|effect|create|creating|i|pp|d[0-9]+|the|'s)?")
 # A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
@@ -72,7 +72,7 @@ def _with_the_rest(words: Words, written: str, start: int, end: int) -> str:
 def name_beside(words: Words, token: Token) -> str:
     """Of a complication or an asset, which stands before or after that word."""
     sentence, line = words.sentences[token.sentence], words.text[token.end : token.end + 100].partition("\n")[0]
-    quoted = list(_QUOTED_TITLE.finditer(words.text))
+    quoted = list(QUOTED_TITLE.finditer(words.text))
     ends_soon = sentence[-1].end - token.end < _FURTHEST_NAME
     titles = (
         _NAME_AFTER.match(words.text, token.end, token.end + len(line)),
@@ -103,7 +103,8 @@ def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
 
     Each has its first token.
     """
-    plain = {token.start: token for token in words.unsettled("w") if not token.is_spoken}
+    beside_a_die = {effect.die.sentence for effect in effects}
+    plain = {each.start: each for each in words.unsettled("w") if not each.is_spoken or each.sentence in beside_a_die}
     found = list(_A_STATE.finditer(words.text))
     found += filter(None, (_AFTER_A_NAME.match(words.text, name.end) for name in of_kind(words.tokens, "C")))
     for die in (effect.die for effect in effects):
