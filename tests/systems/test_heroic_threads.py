@@ -272,6 +272,7 @@ def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
 
 HIT = "Bulwark hits Mirage. Total 15, effect d10."
 READ = "post Bulwark Mirage total=15 effect=d10"
+TRAITS = "Bulwark hits Mirage. Team, Union Man, Strength."
 POOL = 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
 
 
@@ -308,6 +309,15 @@ POOL = 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
         ("Bulwark hits Mirage. Team, Union Man, Strength. I need 12, d10.", "no: roll for them", POOL),
         (f"{HIT} A PP for a third die. No PP spent.", "no", f"{READ} no-pay"),
         (f"Kestrel wrote:\nKestrel cuts Baron Ash. Total 9, effect d6.\nGood.\n{HIT}", '"Good."', READ),
+        (f"Bulwark: Sam wrote:\nI will spend a PP to react.\n{HIT}", f'"{HIT}"', READ),
+        (f"| Bulwark |\nKestrel wrote:\nKestrel: I cut Baron Ash, 9/d6.\n{HIT}", f'"{HIT}"', READ),
+        (f"| Bulwark |\n{HIT}\nSam wrote:\nI will spend a PP to react.", "nowhere: the rest is the quote", READ),
+        (f"{TRAITS} I need 12. Effect: d10 mental.", "no: roll for them", f"{POOL} as=mental"),
+        (
+            f"{TRAITS} I am doubling Strength with Unleashed.",
+            "no: Superhuman Strength becomes 2d10",
+            f'{POOL} double="Superhuman Strength" sfx=Unleashed final',
+        ),
     ],
 )
 def test_a_doubt_is_settled_with_a_key(fight, post, answer, line):
@@ -315,7 +325,7 @@ def test_a_doubt_is_settled_with_a_key(fight, post, answer, line):
     while questions := fight.read_posts(post, *answers)[1]:
         choices = questions[0].choices
         answers.append(choices.index(answer) + 1 if answer in choices else 1)
-    assert answers and fight.paste(post, *answers)[-1].line == line
+    assert answers and [each.line for each in fight.paste(post, *answers) if each.line] == [line]
 
 
 @pytest.mark.parametrize(
@@ -331,3 +341,64 @@ def test_small_talk_gets_no_question(fight, remark):
 )
 def test_a_forms_shorthand_is_read(fight, words, options):
     assert outcome(fight, f"{HIT[:-1]} {words}") == ([f"{READ} {options}".strip()], [])
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Bulwark hits Mirage. Total ~~14~~ 15, effect d10. Cancel that, I withdraw the post.",
+        f"{HIT} Cancel that, the roller broke.",
+        f"{HIT[:-1]} physical and d8 Pinned (1 PP). Put it on the other track for me.",
+        f"{HIT[:-1]}, steps up to d12 if I win big.",
+    ],
+)
+def test_no_other_word_hides_a_remark(fight, post):
+    assert outcome(fight, post)[1]
+
+
+def test_a_spend_that_does_not_stand_costs_nothing(fight):
+    fight.paste("Bulwark hits Mirage. Team, Union Man, Strength, Push d6. 1 PP for a push. No PP spent.", 2, 1)
+    assert fight["Bulwark/pp"] == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "answers", "line"),
+    [
+        ("I'll pay", [], "pay Bulwark"),
+        ("ouch, 20. Fine, I pay the PP to react", [1], "pay Bulwark"),
+        ("If she tops that, bill me.", [1], "pay Bulwark"),
+        ("PP to react. On reflection, count me out.", [2], "pay Bulwark no"),
+    ],
+)
+def test_a_later_word_about_paying_is_not_lost_in_a_chat(fight, words, answers, line):
+    fight.paste(f"Bulwark: {HIT}")
+    readings = fight.paste(f"Bulwark: {HIT}\nWisp: nice\nBulwark: {words}", *answers)
+    assert [each.line for each in readings if each.line] == [line]
+
+
+@pytest.mark.parametrize("quote", ["> {}", "[quote]\n{}\n[/quote]", "-----Original Message-----\n\nFrom: Sam\n{}"])
+def test_a_post_that_was_only_quoted_is_not_already_in(fight, quote):
+    fight.paste(f"| Wisp |\nWisp hits Mirage. Total 9, effect d6.\n{quote.format(HIT)}")
+    assert list(fight["posts"]) == ["Wisp"]
+    assert [each.line for each in fight.paste(f"| Bulwark |\n{HIT}\n| Kestrel |\nnice")] == [READ, ""]
+
+
+@pytest.mark.parametrize("heading", ["from: Bulwark", "**From:** Bulwark", "Bulwark — Today at 10:20"])
+def test_the_mail_that_is_answered_ends_at_the_next_post(fight, heading):
+    reply = "From: Wisp\nI hit Mirage, 9/d6.\n-----Original Message-----\nFrom: Kestrel\nI hit Mirage, 11/d8."
+    fight.paste(f"{reply}\n{heading}\n{HIT}")
+    assert list(fight["posts"]) == ["Wisp", "Bulwark"]
+
+
+def test_a_pages_post_numbers_keep_one_players_words_from_anothers_post(fight):
+    page = f"big_mike\nMar 3, 2025\n#41\n{HIT}\n\nskygirl\nMar 3, 2025\n#42\nI always spend a PP to react."
+    lines, questions = outcome(fight, page)
+    assert (lines[0], questions[0]) == (READ, "Whose post is it?")
+
+
+def test_an_sfx_may_be_a_verb_and_its_step_may_follow_the_effect(fight):
+    [area] = fight.paste("Kestrel Area Attacks Mirage and Baron Ash. Total 15, d8 each.")
+    [afflict] = fight.paste(
+        "Wisp hits Mirage using Afflict, a Dazed complication. 12 total, d8 effect, stepped up to d10"
+    )
+    assert area.shown.endswith("using Area Attack") and "effect=d10 as=Dazed" in afflict.line

@@ -45,3 +45,11 @@ async def test_a_small_screen_gives_the_bill_its_room_once_every_post_is_in(tabl
         table(f"post {hero} {foe} total=14 effect=d8\npost {foe} {hero} total=12 effect=d8")
     async with tui(table) as gm:
         assert "Paying would land" in gm.screen and "The Dredger 12 d8 physical" in gm.screen
+
+
+async def test_an_answer_can_be_taken_back(table, tui):
+    table(SETUP)
+    async with tui(table) as gm:
+        await paste(gm, "Kestrel mocks Mirage. Total 12, effect d8.")
+        await gm.press("2", "u", "3", "enter")
+    assert table["posts/Kestrel/as"] == ["emotional"]

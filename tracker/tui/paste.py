@@ -29,6 +29,7 @@ class PastedPosts(Agreement):
         keys = (
             Key("enter", "use", lambda _: self._use(), closes=False),
             Key("e", "edit the command", self._edit, closes=False),
+            Key("u", "undo an answer", lambda _: self._undo_an_answer(), closes=False),
         )
         super().__init__("Pasted posts", [], used, *keys)
         self.pasted, self.names, self.expected_fight = pasted, names, expected_fight
@@ -83,6 +84,11 @@ class PastedPosts(Agreement):
         if choice and not self.busy:
             self.answers.append((self.questions[0].about, choice))
             self.app.clear_notifications()
+            self._read()
+
+    def _undo_an_answer(self) -> None:
+        if self.answers and not self.busy:
+            self.answers.pop()
             self._read()
 
     def _use(self) -> None:

@@ -76,9 +76,10 @@ def _scene(fight: HeroicFight) -> list[str]:
     return [f"Scene: {listed(fight.scene)}"] if fight.scene else []
 
 
-def _ones(count: int) -> str:
+def _ones(fight: HeroicFight, post: Post) -> str:
+    count, is_old = post.opportunities, post is fight.last_round.get(post.who)
     ones = {1: "a 1", 2: "two 1s", 3: "three 1s"}.get(count, f"{count} 1s")
-    return f"{ones}, to buy at 1 PP{when(count > 1, ' each')}"
+    return f"{ones}{when(is_old, ' last round')}, to buy at 1 PP{when(count > 1, ' each')}"
 
 
 def _may_still_pay(audience: Audience[HeroicFight]) -> list[Id]:
@@ -142,7 +143,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
             verb = "are" if len(behind) > 1 else "is"
             lines.append(f"{audience.names(behind)} {verb} behind, and may still pay 1 PP to react")
         ones = [
-            f"{audience.name(post.who)} rolled {_ones(post.opportunities)}"
+            f"{audience.name(post.who)} rolled {_ones(fight, post)}"
             for post in fight.recent_posts
             if post.opportunities and fight.pays_in_doom(post.who) and audience.sees(post.who)
         ]

@@ -123,7 +123,9 @@ class HeroicReferee(Referee[HeroicFight]):
                 offers.append(offer("counter", post.who, "pay for a counter-effect", f"pay {name}"))
         for who in fight.landed:
             if name := ignorable(fight, who):
-                offers.append(offer("ignore", who, f"ignore it with {name}", f"ignore {quote(fight[who].name)} "))
+                offers.append(
+                    offer("ignore", who, f"ignore what has landed, with {name}", f"ignore {quote(fight[who].name)} ")
+                )
         return offers
 
     def life_at_stake(self, fight: HeroicFight) -> Pending | None:

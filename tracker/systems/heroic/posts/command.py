@@ -56,7 +56,7 @@ def options(roll: Roll, spends: Spends, aim: Aim, *, earned: int, prefers_effect
     faces = [face for item in ordered for face in item.faces]
     sfx = [each.name for each in spends.sfx if not (each.steps and each.steps.area)]
     has_bought_dice = any(item.label and item.label.kind in "GX" for item in roll.pool)
-    is_changed = traits.keys() - {"traits", "hinder"} and sfx
+    is_changed = (roll.is_final or traits.keys() - {"traits", "hinder"}) and sfx
     could_grow = sfx or len(aim.targets) > 1 or {"push", "stunt"} & set(spends.bought)
     adds = roll.adds + spends.bought.count("adds")
     has_second_traits = len({item.trait[1].group for item in roll.pool if item.trait}) < len(traits.get("traits", ()))

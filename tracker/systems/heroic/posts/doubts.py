@@ -11,7 +11,7 @@ from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.story import LOWEST_LIKELY_TOTAL
-from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, Words, any_of, of_kind
+from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, TOTAL_AGAIN, Words, any_of, of_kind
 
 _HEDGE = re.compile(rf"(?:{any_of('hedges')}|'d\b)(?! {any_of('no_hedges')})(?!.*\b(?:but|so)\b)")
 _ABOUT_THE_PAST = re.compile(r"\b(?:did|was|were|had) (?:i|we|you)\b")
@@ -32,7 +32,7 @@ def ask_about_hedges(words: Words) -> None:
         if hedge := _ABOUT_THE_PAST.search(leading_up) or (not of_kind(sentence, "P") and _HEDGE.search(leading_up)):
             question = f'It says "{hedge[0]}" before {shown(words.said(in_play), 50)}. Is that what they do now?'
             if words.ask([], question, "yes", PASS_OVER) == PASS_OVER:
-                words.pass_over([each for each in sentence if each.kind not in "wC"], "as you answered")
+                words.pass_over([each for each in sentence if each.kind not in "wC"], ANSWERED)
 
 
 def ask_about_the_roll(words: Words, roll: Roll, *, buys_dice: bool) -> None:

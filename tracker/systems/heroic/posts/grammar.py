@@ -19,7 +19,7 @@ _THEN_A_DIE = re.compile(r" \(?d[0-9]+\)?(?:[,.]|$)")
 _LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(rf" (?:(?!{any_of('no_deeds')})[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
 
-# Before a name. Each takes in more than the one above it.
+# Before a name: "and hits", "hits", "aims at" and "stands behind". Each takes in the one above it.
 IS_ATTACKED_NEXT = re.compile(rf"\band {any_of('attacks')} (?:the )?$")
 IS_ATTACKED = re.compile(rf"{any_of('attacks')} (?:\w+ )?(?:the )?$")
 IS_AIMED_AT = re.compile(rf"{IS_ATTACKED.pattern}|(?:{any_of('aiming')}|target:|[>→]) (?:the )?$")

@@ -59,7 +59,7 @@ def _complications_and_assets(words: Words) -> tuple[list[tuple[Token, str]], st
         words.use(token for token, _ in named)
         return [pair for pair in named if pair[1]], purpose
     word = _AN_ASSET if purpose else _A_COMPLICATION
-    names = titles.among(words, words.unsettled("w"))[-_MOST_TITLES:]
+    names = titles.starting_at(words, words.unsettled("w"))[-_MOST_TITLES:]
     question = "What is the effect for? {} has no name."
     answer = words.ask([token for token, _ in named], question, word, "physical", *names)
     return [(named[0][0], answer)], when(answer != "physical", purpose)
@@ -99,7 +99,7 @@ def _ask_what_it_is_for(words: Words, effects: list[Effect]) -> tuple[list[str],
         return [], ""
     kinds = [*sheet.STRESSES[1:], *(() if hinted else [_A_COMPLICATION]), _AN_ASSET]
     answer = words.ask([*hinted.values(), *denied, *felt], "What is the effect for?", "physical", *hinted, *kinds)
-    return [answer] * (answer != "physical"), when(answer == _AN_ASSET, "asset")
+    return [] if answer == "physical" else [answer], when(answer == _AN_ASSET, "asset")
 
 
 def _correct_the_stress(words: Words, roll: Roll) -> None:

@@ -56,6 +56,7 @@ class Names:
             *sfx.on_sheet(self.fight, who).values(),
         ]
         by_name: dict[Phrase, Meaning] = {phrase_of(each.name): ("X", each) for each in known}
+        by_name |= {(*name[:-1], f"{name[-1]}s"): each for name, each in by_name.items() if name[1:]}  # She Power Dives
         by_name |= dict.fromkeys(map(phrase_of, ("area effect", "area sfx")), by_name[phrase_of("area attack")])
         return Lexicon(by_name | traits | self._whole, _unique_parts(not_distinctions) | self._parts, self.combatants)
 

@@ -6,6 +6,8 @@ from tracker.fight.posts import Mark
 from tracker.systems.heroic.posts.faces import BOTS_SUM
 from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT
 
+A_QUOTE = "a quote"
+
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 DATE = (
@@ -24,7 +26,7 @@ SHEET_IN_A_SIGNATURE = re.compile(rf"(?i)^.{{1,60}}: ?{_AFFILIATIONS}.*$")
 _NOISE = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
     for pattern, why in (
-        ("\x01[^\x02]*\x02", "a quote"),
+        ("\x01[^\x02]*\x02", A_QUOTE),
         ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
         (
             r"(?s:^(?:--|(?:sent from my|get outlook for) .{1,30}|this (?:message|e-?mail) and any .*)$.*)",
@@ -38,8 +40,8 @@ _NOISE = [
             r"(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|(?<= [ap]m )#[0-9]+$|^(?:this message was )?last edited(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
-        (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", "a quote"),
-        (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", "a quote"),
+        (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", A_QUOTE),
+        (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", A_QUOTE),
         (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
         (r"^\W*(?:[0-9]+\W+)?(?:(?:like|reply|quote|share|report|upvote)\b[\W0-9]*?){2,6}$", "the page's own"),
         (r"^reactions: .*|^spoiler: status$|^[^\w\x00-\x7f🎲]{1,4}\n[0-9]{1,2}$", "the page's own"),
@@ -51,7 +53,7 @@ _NOISE = [
         (r"^(?::(?!d[0-9])[\w+]{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
         (SHEET_IN_A_SIGNATURE.pattern, "a signature"),
         (_AFFILIATIONS, "their sheet"),
-        (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", "a quote"),
+        (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", A_QUOTE),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
         (r"^(?:sfx|limit|stunt|complication|asset|stress)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),

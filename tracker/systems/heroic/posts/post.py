@@ -7,7 +7,18 @@ from events.base import Id
 from events.refusal import Refusal
 from tracker.language.words import quote_all
 from tracker.systems.heroic import dice, turns
-from tracker.systems.heroic.posts import aims, command, doubts, leftovers, remarks, rewording, rolls, spends, story
+from tracker.systems.heroic.posts import (
+    aims,
+    command,
+    doubts,
+    game_words,
+    leftovers,
+    remarks,
+    rewording,
+    rolls,
+    spends,
+    story,
+)
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Roll
@@ -17,9 +28,8 @@ from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
-_BUYS = re.compile(r"(?<!to )(?<!can )\b(?:buy|bought|activat)")
 _BEFORE_A_PURCHASE = re.compile(r"\b(?:to|for|buy|like) a $")
-_USUAL = "their usual pool"
+_USUAL, _A_NEW_POST = "their usual pool", "it is a new post"
 
 
 class Post(NamedTuple):
@@ -43,9 +53,8 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     spent = spends.read(words, allies)
     roll = rolls.read(words, spent.terms)
     story.ask_whose_numbers(words, roll, poster)
-    has_posted = fight.post_by(poster) is not None
-    if not (roll.pool or roll.effects or words.unsettled("NL")) and roll.total is None and has_posted and spent.bought:
-        _ask_about_game_words(words, roll)
+    has_no_roll = not (roll.pool or roll.effects) and roll.total is None
+    if has_no_roll and fight.post_by(poster) and _is_about_their_post(words, spent):
         return Post("", "", "", roll, spent)
     is_area = any(each.steps and each.steps.area for each in spent.sfx) or (
         len(roll.effects) > 1 and "effect" not in spent.bought
@@ -61,7 +70,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     _effects_and_sfx(words, roll, spent)
     prefers_effect = _prefers_effect(words, roll)
     doubts.ask_about_the_roll(words, roll, buys_dice=bool(spent.sfx or spent.bought or aim.targets[1:]))
-    _ask_about_game_words(words, roll)
+    game_words.settle(words, roll)
     remarks.ask(words, roll, spent, aim)
     earned = _earned(words, roll, spent)
     targets = quote_all(fight.gm_name.casefold() if who == DOOM else fight[who].name for who in aim.targets)
@@ -69,6 +78,18 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     return Post(
         targets, options, command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect), roll, spent
     )
+
+
+def _is_about_their_post(words: Words, spent: Spends) -> bool:
+    """Of a message with no roll, from one who has posted. The GM says, unless it is plainly about paying."""
+    others = [each for each in words.unsettled("wNL") if each.sentence not in spent.sentences or each.kind != "w"]
+    if spent.bought and len(others) < 2 and not of_kind(others, "NL"):
+        return True
+    question = "They have posted, and this has no roll. What does it change?"
+    answer = words.ask(others, question, remarks.PAYS, remarks.DOES_NOT_PAY, _A_NEW_POST)
+    if answer != _A_NEW_POST:
+        spent.settle_paying(pays=answer == remarks.PAYS)
+    return answer != _A_NEW_POST
 
 
 def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: bool) -> None:
@@ -161,34 +182,3 @@ def _earned(words: Words, roll: Roll, spent: Spends) -> int:
     if claimed and not fours:
         words.ask(spent.earned, "It earns {}, but its pool has no d4. `pp` gives a point by hand.", PASS_OVER)
     return max(by_dice, min(claimed, fours))
-
-
-def _ask_about_game_words(words: Words, roll: Roll) -> None:
-    """The last step: whatever is still unsettled is part of the story, or is asked about."""
-    changed = {item.trait[0] for item in roll.pool if item.trait and tuple(item.sizes) != item.trait[1].dice}
-    for token in words.unsettled("UYZ"):
-        is_a_step = token.kind != "U" or re.match(r"(?: \w+){0,3} (?:up|back|down)\b", words.after(token))
-        is_about_the_effect = words.sentence_has(token, "ESJW")
-        has_sfx = words.sentence_has(token, "X")
-        traits = {each.value[0] for each in of_kind(words.sentences[token.sentence], "A")}
-        is_shown = has_sfx if is_about_the_effect else roll.faces or not traits.isdisjoint(changed)
-        if not (is_a_step and words.sentence_has(token, "DAEXSJW")):
-            words.pass_over([token], STORY)
-        elif is_shown:
-            words.pass_over([token], "the dice and the SFX show it")
-        else:
-            words.ask([token], "It steps, splits or doubles a die at {}. Are the dice written as they end up?", "yes")
-    for token in words.unsettled("H"):
-        if (1 in roll.faces or roll.ones) and not _BUYS.search(words.sentence_of(token)):
-            words.use([token])
-        elif not (
-            words.sentence_has(token, "PDM") or re.search(r"\b(?:buy|bought|activat|roll)", words.sentence_of(token))
-        ):
-            words.pass_over([token], STORY)
-    words.use(words.unsettled("V") if 4 in sizes_of(roll.pool) else ())
-    words.pass_over([each for each in words.unsettled("V") if not words.sentence_has(each, "ADP")], STORY)
-    words.pass_over([each for each in words.unsettled("F") if each.text == "limit"], STORY)
-    for sentence in words.sentences:
-        if left := [token for token in sentence if not token.fate and token.kind in "DNLPHFGV"]:
-            words.ask(left, "Roundbook does not act on {}. Do that by hand if need be.", PASS_OVER)
-    words.pass_over(words.unsettled("TEM"), STORY)

@@ -20,7 +20,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
 # What each clue is worth. The poster has at least what acting is worth, and leads by a strong hint.
-_LISTS_THEIR_TRAITS, _IS_LABELLED, _ACTS, _STRONG_HINT, _HINT = 7, 6, 3, 2, 1
+_PROOF, _IS_LABELLED, _ACTS, _STRONG_HINT, _HINT = 7, 6, 3, 2, 1
 _MOST_NAMES = 30
 _BY_THE_WATCHER = re.compile(
     rf"(?im)[(\[](?:watcher|gm|npc)[:\])]|\W- ?(?:the )?(?:watcher|gm)$|(?:^|[(\[=])(?:the )?{any_of('the_watchers')}"
@@ -51,15 +51,15 @@ def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, 
         elif fight[who].npc and not re.match(r" (?:is|gets) \w+ by ", words.after(own[0])):
             acts = own[0] is named[0] or any(is_a_subject(words, each) for each in own)
             points[who] = _STRONG_HINT * ((own[0] is npcs[0]) + acts)
-    if by_role := roles.poster(words, fight, named):
-        points[by_role] = max(points[by_role], _LISTS_THEIR_TRAITS)
+    if by_role := roles.must_be(words, fight, named):
+        points[by_role] = max(points[by_role], _PROOF)
     for who, theirs in as_read_for.items():
         points[who] += _for_traits(theirs, is_a_hero=not fight[who].npc, is_named=who in points)
     (leader, most), (_, next_most), *_ = [*points.most_common(2), (0, 0), (0, 0)]
     if most < _ACTS or most - next_most < _STRONG_HINT:
         return None
     own = [token for token in named if token.value == leader]
-    if most >= _LISTS_THEIR_TRAITS or not own or any(_is_a_label(words, each) for each in own):
+    if most >= _PROOF or not own or any(_is_a_label(words, each) for each in own):
         return leader
     if len(heroes) > len(own) and any(roles.is_helped(words, each) for each in own):
         return None
@@ -122,7 +122,7 @@ def _for_traits(words: Words, *, is_a_hero: bool, is_named: bool) -> int:
     own = [each for each in words.unsettled("A") if standard_group(each.value[1].group) in ("", DISTINCTION)]
     listed = [token for run in words.find(r"A[(:-]?D|D\(?A|A(?:[,+&/]+A){2,}") for token in of_kind(run, "A")]
     if len({each.value[0] for each in set(own) & set(listed)}) > 1:
-        return _LISTS_THEIR_TRAITS
+        return _PROOF
     return _ACTS if is_a_hero and len({each.value[0] for each in own}) + is_named > 1 else 0
 
 

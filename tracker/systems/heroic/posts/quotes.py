@@ -5,24 +5,25 @@ from itertools import islice
 
 from tracker.fight.posts import Mark
 from tracker.prose import shown
+from tracker.systems.heroic.posts.noise import A_QUOTE
 from tracker.systems.heroic.posts.tokens import Token, Words
 
 _LINE = re.compile(r"\S.*")
-_NO_QUOTE = "all of it is their own"
-_MOST_LINES = 7
+_WHO_IS_QUOTED = re.compile(r"(?m)(?:^(?:\S+ ){1,3}|\S+ )$")
+_NO_QUOTE, _ALL_A_QUOTE = "all of it is their own", "nowhere: the rest is the quote"
+_MOST_LINES = 6
 
 
-def unmarked(words: Words) -> list[Mark]:
-    """The GM says where each ends."""
+def ask_where_they_end(words: Words) -> list[Mark]:
     quotes: list[Mark] = []
     for token in words.unsettled("w"):
         is_in_a_quote = quotes and token.start < quotes[-1].end
         if _introduces_one(words, token) and not is_in_a_quote:
             later = islice(_LINE.finditer(words.text, token.end + 1), 1, _MOST_LINES + 1)
-            starts = {shown(line[0], 60): line.start() for line in later}
+            ends = {shown(line[0], 60): line.start() - 1 for line in later} | {_ALL_A_QUOTE: len(words.text)}
             question = "It quotes someone at {}. Where do their own words start?"
-            if (answer := words.ask([token], question, *starts, _NO_QUOTE)) != _NO_QUOTE:
-                quotes.append(Mark(words.text.rfind("\n", 0, token.start) + 1, starts[answer] - 1, "passed", "a quote"))
+            if (answer := words.ask([token], question, *ends, _NO_QUOTE)) != _NO_QUOTE:
+                quotes.append(Mark(_start_of(words, token), ends[answer], "passed", A_QUOTE))
     return quotes
 
 
@@ -31,3 +32,10 @@ def _introduces_one(words: Words, token: Token) -> bool:
         return False
     quote = _LINE.search(words.as_shown, words.as_shown.index(":", token.end) + 1)
     return quote is not None and not any(mark.start <= quote.start() < mark.end for mark in words.noise)
+
+
+def _start_of(words: Words, wrote: Token) -> int:
+    """At the name before that word, but after any heading."""
+    name = _WHO_IS_QUOTED.search(words.text, max(0, wrote.start - 60), wrote.start)
+    headings = (mark.end for mark in words.noise if mark.end <= wrote.start)
+    return max([name.start() if name else wrote.start, *headings])

@@ -20,14 +20,15 @@ from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.names import Names
 from tracker.systems.heroic.posts.spends import ORDERS
 from tracker.systems.heroic.posts.thread import Message
-from tracker.systems.heroic.posts.tokens import LeftOut, Words
+from tracker.systems.heroic.posts.tokens import ANSWERED, LeftOut, Words
 from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 
-_ALREADY_IN = "it is already in"
+_ALREADY_IN, _NO_DICE = "it is already in", "it has no dice"
 _MOST_SHEETS_TRIED = 12
 _ASKS_FOR_PLAY = re.compile(
     r"(?i)\breact|roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)"
 )
+_MAY_SPEND = re.compile(r"(?i)\b(?:pay|spend|buy)(?:ing)?\b|\b(?:bill|charge) me\b")
 _ABOUT_SPENDING = re.compile(r"(?i)\b(?:pps?|plot points?|pay|spend|react)\b")
 _PASSES = re.compile(
     r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b"
@@ -63,6 +64,7 @@ class _Paste:
             re.search("[DLP]|[TR][wo:=]*N|N[TE]|NoC|N[,+]N|A[,+&/]+A", words.code)
             or _ASKS_FOR_PLAY.search(words.text)
             or _PASSES.search(words.text)
+            or (message.author and _MAY_SPEND.search(words.text))
         )
 
     def _is_the_gms_question(self, message: Message) -> bool:
@@ -106,7 +108,7 @@ class _Paste:
         for number, (message, why) in enumerate(self._one_for_each(messages, skipped)):
             self.asker.about = number
             is_talk = not (is_alone or why or self._has_play(message)) or self._is_the_gms_question(message)
-            yield self._skipped(message, why or "it has no dice") if why or is_talk else self._read_one(message)
+            yield self._skipped(message, why or _NO_DICE) if why or is_talk else self._read_one(message)
 
     def _with_offers_joined(self, messages: list[Message]) -> Iterator[Message]:
         """The Watcher's "Spend a PP to react?" goes with its answer, which may be only "yes"."""
@@ -134,9 +136,17 @@ class _Paste:
                 return author
         return None
 
+    def _stored_lines(self) -> Counter[int]:
+        """Without those that this round's posts only quote, since the post that is quoted may be still to come."""
+        stored = Counter(self.fight.pasted_lines)
+        for posted in self.fight.posts.values():
+            for message in thread.messages(posted.declared.text, self.names.cast):
+                stored.subtract(fingerprints(message.quoted))
+        return stored
+
     def _already_in(self, messages: list[Message]) -> dict[int, str]:
         """Each stored line accounts for one in the paste, so a player can post the same words in a later round."""
-        stored, skipped, bodies = Counter(self.fight.pasted_lines), {}, set()
+        stored, skipped, bodies = self._stored_lines(), {}, set()
         for message in messages:
             lines = Counter(fingerprints(message.body))
             if lines and lines <= stored:
@@ -173,7 +183,7 @@ class _Paste:
             question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
             answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)
             if answer == LEAVE_OUT:
-                return own[0], "as you answered"
+                return own[0], ANSWERED
             own = _around(options[answer], own, rolls) if answer in options else own
         for message in own:
             whole.add(message)
@@ -182,7 +192,9 @@ class _Paste:
     def _read_one(self, message: Message) -> Reading:
         words = None
         try:
-            message.quotes = quotes.unmarked(words := self._words(message))
+            message.quotes = quotes.ask_where_they_end(words := self._words(message))
+            if message.quotes and not self._has_play(message):
+                return self._skipped(message, _NO_DICE)
             if message.quotes and not (message.headings or self.poster):
                 message.author = self._guess_author(message)
             message.author = message.author or self._ask_who(self._words(message))
@@ -191,7 +203,7 @@ class _Paste:
                 return self._skipped(message, _ALREADY_IN)
             return self._reading(message, words, message.author)
         except LeftOut:
-            return self._skipped(message, "as you answered", words)
+            return self._skipped(message, ANSWERED, words)
         except Refusal as refusal:
             self.asker.ask(str(refusal), LEAVE_OUT)
             return self._skipped(message, "it cannot be used", words)
@@ -211,7 +223,7 @@ class _Paste:
         current = self.fight.post_by(message.author or 0)
         if current and current.declared.text:
             return bool(lines) and lines <= Counter(fingerprints(current.declared.text))
-        if not (self.is_alone and lines and lines <= Counter(self.fight.pasted_lines)):
+        if not (self.is_alone and lines and lines <= self._stored_lines()):
             return False
         return words.ask([], "The same words were posted before. Is it a new post?", "yes", "no") == "no"
 

@@ -10,59 +10,72 @@ from tracker.prose import shown
 from tracker.systems.heroic import sheet
 from tracker.systems.heroic.posts import second_thoughts, titles
 from tracker.systems.heroic.posts.aims import Aim
-from tracker.systems.heroic.posts.results import Roll
+from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Roll
 from tracker.systems.heroic.posts.spends import Spends
-from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT, Token, Words, any_of, of_kind, phrase_of
+from tracker.systems.heroic.posts.tokens import ANSWERED, WAS_STRUCK_OUT, Token, Words, any_of, of_kind, phrase_of
 
+# Known words: "please" anywhere, and "leaving" too beside dice that are read
 _PLAIN = re.compile(f"(?i){any_of('plain')}")
 _OF_A_ROLL = re.compile(f"{_PLAIN.pattern}|{any_of('of_a_roll')}")
-_OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
-_MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
+# "Scratch that", "at the usual price", "I want" and "sorry"
 _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}")
+_MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
+_OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
 _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
 _IF_I = re.compile(r"(?=.*\b(?:if|should|in case)\b).*\b(?:i|me|my)\b")
-_IS_FOR_OTHERS = re.compile(r"(?i)\byour reaction|, give me a reaction")
-_ABOUT_A_BOTS_SUM = re.compile(r"(?i)\b(?:bot'?s?|roller|sum)\b|ignore the [0-9]")
-_PAYS, _DOES_NOT_PAY = "they pay to react", "they do not pay to react"
-_ONE_MORE_DIE = "one more die in the total, for 1 PP"
+_IS_HARMLESS = re.compile(
+    r"(?i)\byour reaction|, give me a reaction|\bignore the (?:[0-9]|bot|sum)|\bi make that [0-9]"
+)
+PAYS, DOES_NOT_PAY = "they pay to react", "they do not pay to react"
 
 
 def ask(words: Words, roll: Roll, spent: Spends, aim: Aim) -> None:
     names = {word for harm in aim.harms for word in phrase_of(harm)}
     words.use(each for each in words.unsettled("w") if each.text.istitle() and each.text.casefold() in names)
-    is_corrected = any(mark.why in (second_thoughts.CORRECTED, WAS_STRUCK_OUT) for mark in words.marks())
+    corrected_by = _end_of_a_correction(words)
     for remark in _remarks(words, roll):
         is_read = remark[0].sentence in spent.sentences or words.sentence_has(remark[0], "H")
-        if not is_read and _may_change_the_post(words, remark, is_corrected=is_corrected):
+        if is_read or _IS_HARMLESS.search(words.said(remark)):
+            continue
+        takes_back = remark[0].sentence > corrected_by and _takes_back(words, remark)
+        if takes_back or _may_change_the_post(words, remark):
             _ask_about(words, remark, roll, spent, aim)
+
+
+def _end_of_a_correction(words: Words) -> int:
+    """The last sentence with anything read in it, if something was corrected. Up to there, "oops" is accounted for."""
+    is_corrected = any(mark.why in (second_thoughts.CORRECTED, WAS_STRUCK_OUT) for mark in words.marks())
+    read = (each.sentence for each in of_kind(words.tokens, "DNSC") if each.fate == "used")
+    return max(read, default=-1) if is_corrected else -1
 
 
 def _remarks(words: Words, roll: Roll) -> Iterator[list[Token]]:
     """Each sentence from where the roll begins. What comes earlier is story, unless it has an "if" and an "I"."""
-    stated = [each for each in of_kind(words.tokens, "NT") if each.fate == "used" and not words.sentence_has(each, "P")]
+    used = [each for each in of_kind(words.tokens, "NT") if each.fate == "used"]
+    stated = [each for each in used if each.value == roll.total or not words.sentence_has(each, "P")]
     listed = [item.token for item in roll.pool[1:]]  # The story may name one die.
     roll_begins = min((each.start for each in (*stated, *listed)), default=len(words.text))
     for sentence in filter(None, words.sentences):
         is_an_aside = _IF_I.match(words.sentence_of(sentence[0])) and not any(each.is_spoken for each in sentence)
         remark = [each for each in sentence if (is_an_aside or each.start >= roll_begins) and each.kind != "n"]
-        if remark and not any(each.fate == "asked" for each in remark):
+        if remark and not any(each.fate == "asked" or each.why == ANSWERED for each in remark):
             yield remark
 
 
-def _may_change_the_post(words: Words, remark: list[Token], *, is_corrected: bool) -> bool:
-    """The less a remark looks like talk of the game, the more unknown words it takes."""
-    said, unknown = words.said(remark), _unknown_words(words, remark)
+def _takes_back(words: Words, remark: list[Token]) -> bool:
     heard = (each for each in of_kind(remark, "w") if not (each.fate or each.is_spoken))
-    if any(_TAKES_BACK.match(words.text, each.start) for each in heard):
-        return not (is_corrected or _ABOUT_A_BOTS_SUM.search(said))
-    if any(_MAY_MATTER.match(words.text, each.start) for each in unknown):
-        return not _IS_FOR_OTHERS.search(said)
-    if unknown and titles.QUOTED_TITLE.search(words.text, remark[0].start, remark[-1].end + 1):
-        return True
+    return any(_TAKES_BACK.match(words.text, each.start) for each in heard)
+
+
+def _may_change_the_post(words: Words, remark: list[Token]) -> bool:
+    """One unknown word may, if it is about points or harm or beside a name. Otherwise it takes two, in a wish."""
+    said, unknown = words.said(remark), _unknown_words(words, remark)
     is_called_to = remark[0].kind == "C" and words.after(remark[0]).startswith(",")
-    if any(each.fate != "used" for each in of_kind(remark[1:] if is_called_to else remark, "CAK")):
+    has_a_name = any(each.fate != "used" for each in of_kind(remark[1:] if is_called_to else remark, "CAK"))
+    has_a_title = any(each.is_spoken and not each.fate for each in remark) and titles.QUOTED_TITLE.search(f'{said}"')
+    if has_a_name or has_a_title or any(_MAY_MATTER.match(words.text, each.start) for each in unknown):
         return bool(unknown)
-    may_be_a_wish = _OF_A_WISH.search(said) or titles.among(words, unknown)
+    may_be_a_wish = _OF_A_WISH.search(said) or titles.starting_at(words, unknown)
     is_small_talk = _SMALL_TALK.search(said) and not of_kind(remark, "A")
     return bool(len(unknown) > 1 and may_be_a_wish and not is_small_talk)
 
@@ -76,25 +89,32 @@ def _unknown_words(words: Words, remark: list[Token]) -> list[Token]:
 
 
 def _ask_about(words: Words, remark: list[Token], roll: Roll, spent: Spends, aim: Aim) -> None:
-    """Its choices are the likeliest changes, starting with those that the remark's own names suggest."""
-    named = {token.value[0] for token in of_kind(remark, "A")}
-    targets = {f"the target is {each.text}": each.value for each in of_kind(remark, "C") if each.fate != "used"}
+    """Its choices are the likeliest changes that the rest of the post allows."""
+    others = [each for each in of_kind(remark, "C") if each.fate != "used" and len(aim.targets) == 1]
+    targets = {f"the target is {each.text}": each.value for each in others}
+    named = {token.value[0] for token in of_kind(remark, "A") if not roll.faces}
     traits = {
         f"{item.trait[0]} is not in the pool": item for item in roll.pool if item.trait and item.trait[0] in named
     }
-    harms = {f"it is for {title}": title for title in titles.among(words, remark)[:1]}
-    harms |= {f"it is {kind} stress": kind for kind in sheet.STRESSES if [kind] != (aim.harms or ["physical"])}
-    paying = _DOES_NOT_PAY if "pay" in spent.bought else _PAYS
-    question = f"It also says {shown(words.said(remark), 60)}. Does that change the post?"
-    unread = [each for each in remark if not each.fate]
-    answer = words.ask(unread, question, "no", *targets, *traits, paying, *harms, _ONE_MORE_DIE)
+    harms = _other_harms(words, remark, aim) if len(aim.harms) < 2 and not aim.purpose else {}
+    paying = DOES_NOT_PAY if "pay" in spent.bought else PAYS
+    adding = [] if roll.faces and roll.total else [ONE_MORE_DIE]  # The faces have given that total as it is.
+    question = f"It also says {shown(words.said(remark), 60)}. Does that change how it is read?"
+    answer = words.ask(
+        [each for each in remark if not each.fate], question, "no", *targets, *traits, paying, *harms, *adding
+    )
     if answer in targets:
         aim.targets = [targets[answer]]
     elif answer in traits:
         roll.pool.remove(traits[answer])
     elif answer == paying:
-        spent.settle_paying(pays=answer == _PAYS)
+        spent.settle_paying(pays=answer == PAYS)
     elif answer in harms:
         aim.harms = [harms[answer]]
-    elif answer == _ONE_MORE_DIE:
+    elif answer in adding:
         spent.bought.append("adds")
+
+
+def _other_harms(words: Words, remark: list[Token], aim: Aim) -> dict[str, str]:
+    harms = {f"it is for {title}": title for title in titles.starting_at(words, remark)[:1]}
+    return harms | {f"it is {kind} stress": kind for kind in sheet.STRESSES if [kind] != (aim.harms or ["physical"])}

@@ -20,6 +20,7 @@ _ONE_EFFECT = r"(?:D\(?S?\)?(?:\(C\)|>C|w?o?C)?|C[:=-]?DS?)"
 _MORE_EFFECTS = rf"(?:(?:[,&+/]{{1,2}}|n(?=C[:=-]?D|DS?oC)|(?=D)){_ONE_EFFECT}(?![A]|[:=>(]N))*"
 _BEFORE_ITS_DIE = ("size", "being", "then", "should", "still", "stays", "now")
 _MOST_KEPT = 5
+ONE_MORE_DIE = "one more die in the total, for 1 PP"
 _ANOTHER = re.compile(r"\b(?:second|2nd|third|extra|another|additional|other) (?:\w+ )?$")
 
 
@@ -74,6 +75,8 @@ class Roll:
     ones: int = 0
     adds: int = 0
     """Dice in the total beyond what its terms allow, which the GM has agreed to charge for."""
+    is_final: bool = False
+    """The GM has said that no SFX is still to change its dice."""
 
     @property
     def faces(self) -> list[int]:

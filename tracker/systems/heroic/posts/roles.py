@@ -13,7 +13,7 @@ _IS_HELPED = re.compile(r"\b(?:for|to|giv\w+|handing|help\w*|support\w*|treats) 
 _GETS_THE_ASSET = re.compile(r" gets (?:an?|the) [^.]*asset")
 
 
-def poster(words: Words, fight: HeroicFight, named: list[Token]) -> Id | None:
+def must_be(words: Words, fight: HeroicFight, named: list[Token]) -> Id | None:
     """`named` are the names outside speech. None if more than one combatant fits, or an "I" may be someone else."""
     if narrators(words):
         return None

@@ -10,7 +10,7 @@ from tracker import limits
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import faces, leftovers, listing, results, second_thoughts, unannounced
 from tracker.systems.heroic.posts.listing import sizes_of
-from tracker.systems.heroic.posts.results import Results, Roll, Total
+from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Results, Roll, Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, Words, numbers, of_kind
 
 _A_FACE = re.compile(r"\b(?:an?|the|my|that|both) $")
@@ -217,7 +217,7 @@ def _check_the_choice(words: Words, roll: Roll, total: Total | None, terms: Term
     best = dice.choose(roll.dice, len(sizes) or 1, terms=terms)
     by_faces = f"the faces: {best.total(roll.dice)}, {dice.names(best.effects(roll.dice, len(sizes) or 1))}"
     with_one_more = dice.choice_that_gives(roll.dice, roll.total, sizes, replace(terms, summed=terms.summed + 1))
-    choices = [by_faces, *(["one more die in the total, for 1 PP"] if with_one_more and total else [])]
+    choices = [by_faces, *([ONE_MORE_DIE] if with_one_more and total else [])]
     as_stated = ["what it says, without the faces"] if total and sizes else []
     answer = words.ask(tokens, "No choice among the faces gives {}. Which counts?", *choices, *as_stated)
     if answer == by_faces:

@@ -8,7 +8,7 @@ from events.base import Id
 from events.heroic import Terms
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import prices
-from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind
+from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, STORY, Token, Words, of_kind
 from tracker.systems.heroic.sfx import Sfx
 
 ORDERS = frozenset({"pay", "pay-tie", "no-pay"})
@@ -96,6 +96,7 @@ def _ask_about_doom(words: Words, spends: Spends) -> None:
     for sentence in words.sentences:
         doom = of_kind(sentence, "M")[:1]
         if doom and _SPENDS_DOOM.search(words.sentence_of(doom[0])) and "push" not in spends.bought:
+            spends.sentences.add(doom[0].sentence)
             named = [die for die in of_kind(sentence, "D") if die.fate == "passed" and len(die.value) == 1][:1]
             if words.ask([*named, *doom], "It spends {}. Is that a push?", "yes", PASS_OVER) == "yes":
                 spends.bought.append("push")
@@ -109,7 +110,8 @@ def _ask_about_contradictions(words: Words, spends: Spends) -> None:
     if set(spends.bought) - ORDERS and _SAYS_NONE_IS_SPENT.search(words.text):
         question = "It spends a point, and also says that none is spent. Does the spend stand?"
         if words.ask([], question, "yes", "no") == "no":
-            spends.bought = [each for each in spends.bought if each in ORDERS]
+            spends.bought, spends.doom_die = [each for each in spends.bought if each in ORDERS], 0
+            words.pass_over(words.unsettled("G"), ANSWERED)
     counted = _COUNTS_DOWN.search(words.as_shown)
     falls = counted if counted and int(counted[1]) > int(counted[2]) else _IS_LEFT_WITH.search(words.text)
     if falls and not (spends.bought or spends.sfx or spends.earned or words.unsettled("G")):

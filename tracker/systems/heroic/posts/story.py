@@ -63,7 +63,7 @@ def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
     rolled = [token for token in used if token.value in roll.faces] or totals
     old = [token for token in rolled if _may_be_old(words, token)]
     if old and words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes", _ROLL_IT) == _ROLL_IT:
-        roll.total, roll.effects = None, []
+        _forget_the_result(words, roll)
         for item in roll.pool:
             item.faces = []
     is_their_best = roll.total == sum(sorted(roll.faces)[-2:])
@@ -71,7 +71,14 @@ def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
     if is_doubtful and not is_their_best:
         without_it = "no: go by the faces" if roll.faces else _ROLL_IT
         if words.ask(totals[:1], "Is {} their own total, and not one to beat?", "yes", without_it) != "yes":
-            roll.total, roll.effects = None, []
+            _forget_the_result(words, roll)
+
+
+def _forget_the_result(words: Words, roll: Roll) -> None:
+    """The kind of stress still holds, so it is left to be read again."""
+    roll.total, roll.effects = None, []
+    for token in of_kind(words.tokens, "S"):
+        token.fate = None if token.fate == "used" else token.fate
 
 
 def _may_be_old(words: Words, number: Token) -> bool:

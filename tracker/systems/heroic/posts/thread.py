@@ -10,7 +10,7 @@ from typing import NamedTuple
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
-from tracker.systems.heroic.posts.noise import DATE, SHEET_IN_A_SIGNATURE, TIME, WHEN, found_in
+from tracker.systems.heroic.posts.noise import A_QUOTE, DATE, SHEET_IN_A_SIGNATURE, TIME, WHEN, found_in
 from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out
 from tracker.systems.heroic.posts.tokens import is_a_game_word, phrase_of
 
@@ -49,6 +49,7 @@ _PLAYER_AND_HERO = re.compile(r"(?P<player>[\w.'-]{1,30})(?: [A-Z][\w.'-]{0,30})
 _NAME_ON_A_FORM = re.compile(
     rf"(?i)(?:name|character|hero|n?pc|villain|actor|attacker): ?(?P<who>(?:(?!,){_OF_A_NAME}){{1,40}})"
 )
+_POST_NUMBER = re.compile("#[0-9]+")
 _WROTE = (" wrote:", " said:")
 
 _ORIGINAL_MESSAGE = re.compile(r"(?i)-{3,} ?original message")
@@ -100,6 +101,18 @@ class Message:
     def has_dice(self) -> bool:
         return any(_HAS_DICE.search(re.sub("\x01[^\x02]*\x02", "", line.plain)) for line in self.lines)
 
+    @property
+    def quoted(self) -> str:
+        """The lines that are someone else's, as they were pasted."""
+        text, noise = self.text_and_noise()
+        numbers = {
+            number
+            for mark in noise
+            if mark.why == A_QUOTE
+            for number in range(text.count("\n", 0, mark.start), text.count("\n", 0, mark.end) + 1)
+        }
+        return "\n".join(self.lines[number].raw for number in numbers)
+
     def add(self, other: "Message") -> None:
         self.has_a_body |= other.has_a_body  # Working these out again would read a long message once for each line.
         self.has_dice |= other.has_dice
@@ -126,16 +139,34 @@ def _table_row(plain: str) -> str:
     return " ".join(plain.replace("|", " ").split()) if "|" in plain and _ROW_OF_DICE.fullmatch(plain) else plain
 
 
+def _answered_mail(lines: list[str]) -> set[int]:
+    """The lines from an "Original Message" rule on. The next heading is that mail's, and a second ends it."""
+    found, headings_to_go = set(), 0
+    for number, line in enumerate(lines):
+        if _ORIGINAL_MESSAGE.match(line):
+            headings_to_go = 2
+        elif headings_to_go and _heading(plain_line(LONG_DASH.sub(" - ", line))):
+            headings_to_go -= 1
+        if headings_to_go:
+            found.add(number)
+    return found
+
+
+def _heading(plain: str) -> re.Match[str] | None:
+    heading = next(filter(None, (pattern.match(plain) for pattern in _HEADINGS)), None)
+    is_a_name = heading and not (_HAS_DICE.search(heading["who"]) or _NOBODY.fullmatch(heading["who"].strip()))
+    return heading if is_a_name else None
+
+
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
-    depth, is_answered_mail = 0, False
-    for above, raw in pairwise(["", *pasted.split("\n")]):
+    depth, raw_lines = 0, pasted.split("\n")
+    answered = _answered_mail(raw_lines)
+    for number, (above, raw) in enumerate(pairwise(["", *raw_lines])):
         pieces = []
         if (faces := _QUOTED_FACES.fullmatch(raw)) and _HAS_DICE.search(above) and not above.startswith(">"):
             yield Line(raw, f"Result: {plain_line(faces[1])}")
             continue
-        starts_a_mail = raw.startswith("From: ") and not _ORIGINAL_MESSAGE.match(above)
-        is_answered_mail = bool(_ORIGINAL_MESSAGE.match(raw)) or (is_answered_mail and not starts_a_mail)
-        is_quoted = is_answered_mail or (has_quotes and raw.lstrip().startswith(">"))
+        is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">"))
         if re.fullmatch("_{3,}", raw.strip()):  # The rule above a signature, which would pass for markup.
             yield Line(raw, "--")
             continue
@@ -175,12 +206,13 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
 
     "Ada wrote:" starts a quote, unless the paste itself starts so. Then `wrote` counts such lines.
     """
-    heading = next(filter(None, (pattern.match(line.plain) for pattern in _HEADINGS)), None)
-    if heading and not (_HAS_DICE.search(heading["who"]) or _NOBODY.fullmatch(heading["who"].strip())):
+    if heading := _heading(line.plain):
         author = cast.named_in(heading["who"])
         if author is None and _BOT.search(heading["who"]):
             return Message(_A_BOT, lines=[line], headings={0: heading.end()}), True
         return Message(author, bool(_GM.match(heading["who"])), [line], {0: heading.end()}), True
+    if _POST_NUMBER.fullmatch(line.plain):
+        return Message(lines=[line], headings={0: len(line.plain)}), False
     label = _LABEL.match(line.plain)
     if label and _GM.fullmatch(label["who"]):
         return Message(None, True, [line], {0: label.end()}), True
@@ -209,7 +241,8 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
     has_quotes = any(line.plain.casefold().startswith("click to expand") for line in lines)
     wrote = sum(line.plain.endswith(_WROTE) for line in lines) if starts_so and not has_quotes else 0
     for line in lines:
-        opened = _opened_by(line, cast, wrote)
+        follows_wrote = wrote < 2 and piece.lines and piece.lines[-1].plain.endswith(_WROTE)
+        opened = None if follows_wrote else _opened_by(line, cast, wrote)
         is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
         is_quoted = piece.lines and piece.lines[-1].plain.casefold().startswith("originally posted by ")
         if opened and (opened[1] or not (is_a_bots_reply or is_quoted)):
@@ -222,6 +255,8 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
 
 def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
     """A line that only starts with a name does so if it and what went before each have a roll of their own."""
+    if _POST_NUMBER.fullmatch(piece.lines[0].plain):  # Before a page's first number there is only that post's heading.
+        return last.has_dice or any(_POST_NUMBER.fullmatch(line.plain) for line in last.lines)
     _, end_of_the_name = cast.starting(piece.lines[0].plain) or (0, 0)
     first = piece.lines[0].plain[piece.headings.get(0, end_of_the_name) :]
     return piece.author != last.author and piece.has_dice and last.has_dice and not _ONLY_AN_EFFECT.match(first)

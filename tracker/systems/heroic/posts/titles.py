@@ -114,8 +114,8 @@ def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
     return {title[1]: plain[title.start(1)] for title in found if title.start(1) in plain}
 
 
-def among(words: Words, tokens: list[Token]) -> list[str]:
-    """Those that start at one of these words, where that does not start its sentence."""
+def starting_at(words: Words, tokens: list[Token]) -> list[str]:
+    """The titles that start at one of these words, where that does not start its sentence."""
     found, end = [], 0
     for word in of_kind(tokens, "w"):
         may_start_one = word.start >= end and word is not words.sentences[word.sentence][0]

@@ -33,6 +33,7 @@ from tracker.systems.heroic.posts.spelling import NUMBER
 PASS_OVER = "pass over it"
 STORY = "part of the story"
 """The commonest reason for passing over a word."""
+ANSWERED = "as you answered"
 WAS_STRUCK_OUT, TOTAL_AGAIN = "struck out", "the total again"
 
 Phrase = tuple[str, ...]
@@ -311,7 +312,7 @@ class Words:
         elif answer == self.last_choice:
             raise LeftOut
         else:
-            self._settle(tokens, "passed" if answer == PASS_OVER else "used", "as you answered")
+            self._settle(tokens, "passed" if answer == PASS_OVER else "used", ANSWERED)
         return answer
 
     def marks(self) -> list[Mark]:
