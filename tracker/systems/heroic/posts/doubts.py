@@ -50,7 +50,12 @@ def _about_a_total_in_words(words: Words, roll: Roll) -> None:
     """As in "turns it up to 11. Effect d10, on a thirteen"."""
     is_announced = any(token.fate == "used" for token in of_kind(words.tokens, "T"))
     for token in () if roll.faces or is_announced or roll.total is None else words.unsettled("#"):
-        if token.value >= LOWEST_LIKELY_TOTAL and token.value != roll.total and words.sentence_has(token, "DE"):
+        if (
+            token.value >= LOWEST_LIKELY_TOTAL
+            and token.text.islower()
+            and token.value != roll.total
+            and words.sentence_has(token, "DE")
+        ):
             roll.total = int(
                 words.ask([token], "It also says {}. What is the total?", str(token.value), str(roll.total))
             )

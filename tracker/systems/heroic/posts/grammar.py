@@ -6,7 +6,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 ATTACKS = re.compile(rf" {any_of('attacks')}")
 AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
-IS_DESCRIBED = re.compile(rf" {any_of('describing')}(?! (?:(?:my|the) target|mine))")
+IS_DESCRIBED = re.compile(rf" {any_of('describing')}(?! (?:(?:my|the) target|mine|the one))")
 OWNS = re.compile(r"'s(?! going\b| gonna\b)|' ")
 STARTS_A_CLAUSE = re.compile(rf"""(?:^\W*|[,.!?:"]| - |{any_of("before_a_subject")})\s*(?:{any_of("titles")}\.? )?$""")
 _TAKES_A_DIE = re.compile(

@@ -27,6 +27,8 @@ _NO_STRESS = re.compile(
 _DENIED = re.compile(r"(?:\bnot?|isn't) (?:an? )?$")
 _NEGATED = re.compile(r"(?:\bnot?|n't|\bnothing)(?: \w+){0,2} $")
 _NOT_PHYSICAL = re.compile(f"(?i){any_of('of_the_mind')}|{any_of('of_the_feelings')}|{any_of('of_a_complication')}")
+# Before the "mind" of "would you mind"
+_IDLY = re.compile(r"(?:\b(?:you|never|changed my)|n't) $")
 _A_HARM = re.compile(rf" {any_of('harms')}")
 _NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
 _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stress')} )$")
@@ -92,14 +94,18 @@ def _ask_what_it_is_for(words: Words, effects: list[Effect]) -> tuple[list[str],
     said = words.text.casefold()
     hinted = dict(islice(titles.unclaimed(words, effects).items(), _MOST_TITLES))
     denied = [each for each in of_kind(words.tokens, "S") if _NEGATED.search(words.before(each))]
-    heard = (each for each in of_kind(words.tokens, "wA") if not each.is_spoken)
-    felt = [each for each in heard if _NOT_PHYSICAL.match(words.text, each.start)]
+    felt = _hints_of_another_harm(words)
     may_be_help = effects and _NO_ATTACK.search(said) and not of_kind(words.tokens, "M")
     if not (hinted or denied or felt or may_be_help or _NO_STRESS.search(said)):
         return [], ""
     kinds = [*sheet.STRESSES[1:], *(() if hinted else [_A_COMPLICATION]), _AN_ASSET]
     answer = words.ask([*hinted.values(), *denied, *felt], "What is the effect for?", "physical", *hinted, *kinds)
     return [] if answer == "physical" else [answer], when(answer == _AN_ASSET, "asset")
+
+
+def _hints_of_another_harm(words: Words) -> list[Token]:
+    heard = (each for each in of_kind(words.tokens, "wA") if not (each.is_spoken or _IDLY.search(words.before(each))))
+    return [each for each in heard if _NOT_PHYSICAL.match(words.text, each.start)]
 
 
 def _correct_the_stress(words: Words, roll: Roll) -> None:

@@ -98,7 +98,8 @@ def _label_neighbours(run: list[Token], items: dict[Token, Item]) -> None:
 
     def pairs(offset: int) -> list[tuple[Item, Token]]:
         beside = ((token, tokens[at + offset]) for at, token in enumerate(tokens) if 0 <= at + offset < len(tokens))
-        return [(items[die], label) for die, label in beside if die in items and label.kind in _LABELS]
+        labelled = [(items[die], label) for die, label in beside if die in items and label.kind in _LABELS]
+        return [(item, label) for item, label in labelled if label.kind != "S" or _may_be_a_stress_die(item, items)]
 
     def fit(labelled: list[tuple[Item, Token]]) -> tuple[int, int]:
         traits = [(item, label) for item, label in labelled if label.kind == "A"]
@@ -110,6 +111,11 @@ def _label_neighbours(run: list[Token], items: dict[Token, Item]) -> None:
             if not item.label and label not in taken:
                 item.label = label
                 taken.add(label)
+
+
+def _may_be_a_stress_die(item: Item, items: dict[Token, Item]) -> bool:
+    """A foe's stress is one die, added to a pool. In "Mental: 2d8 + d6", the word says what the roll is for."""
+    return len(item.sizes) == 1 and item is not next(iter(items.values()))
 
 
 def _listed_traits(words: Words, items: list[Item]) -> list[Token]:

@@ -12,7 +12,8 @@ _ONE_MORE = r"(?:second|2nd|extra|another|additional|two|both) (?:\w+ )?"
 _CUES = {
     "pay-tie": r"\btie[sd]?\b",
     "pay": (
-        r"react|counter|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:go(?:es)?|hits?|strikes?|gets in) first"
+        r"react|counter|to (?:dodge|parry|block)"
+        r"|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:go(?:es)?|hits?|strikes?|gets in) first"
         r"|(?:hit|strike|punch|fight)s? back|\bback with|if (?:i )?(?:need|have to|must|lose)"
     ),
     "effect": rf"{_ONE_MORE}effect|\bdo both\b|\bkeep (?:my|the) d[0-9]+ (?:too|as well)",
@@ -22,7 +23,7 @@ _CUES = {
         r"|(?:keep|add)\w* (?:three|3|(?:also |in )?(?:the|my|an?) (?:other )?[0-9]+)\b"
         r"|keep\w* an(?:other| extra) die"
         r"|\b(?:three|3) dice\b|(?:extra|another|one more) die (?:in|to) the total"
-        r"|(?:count|include) (?:three|a third|the other [0-9])|for the (?:other )?[0-9]+\b"
+        r"|(?:count|include) (?:one more die|three|a third|the other [0-9])|for the (?:other )?[0-9]+\b"
     ),
     "stunt": r"\bstunt",
     "push": r"\bpush|(?:for|on|get|add|added) (?:an?|the) (?:extra )?d6\b",
@@ -56,13 +57,14 @@ _DO_THEY_PAY = "Do they pay to react?"
 _AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
 _IF = re.compile("(?i)if|should|when|case|event")
 _DECIDED_AGAINST = re.compile(
-    r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|so no|won't|decided not|not worth it)"
+    r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|no\b|won't|decided not|not worth it)"
 )
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
 _YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
 _HINT = re.compile(
-    r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point|(?<=of my )points|third(?= die)|resource)\b"
+    r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point|(?<=one )point|plot(?= p)"
+    r"|(?<=of my )points|third(?= die)|resource)\b"
     r"(?! roll| pool| of| for the d4)"
 )
 _MAY_OFFER = re.compile(r"\b(?:if|when|unless|please|want\w*|like to|happy to|willing to)\b")
@@ -167,10 +169,11 @@ def of_a_hint(words: Words, sentence: list[Token]) -> list[str]:
         return []
     is_about_reacting = hints[0].text.casefold().startswith("react")
     follows_the_dice = any(each.start < hints[0].start for each in words.unsettled("DT"))
+    names_a_use = not is_about_reacting and _cues(words.sentence_of(hints[0]), sentence, has_points=False)
     if is_about_reacting and (_is_answered(words, sentence, _YES) or _is_answered(words, sentence, _NO)):
         words.use(hints)
         return ["no-pay" if _is_answered(words, sentence, _NO) else "pay"]
-    if follows_the_dice or (is_about_reacting and _MAY_OFFER.search(words.sentence_of(hints[0]))):
+    if follows_the_dice or names_a_use or (is_about_reacting and _MAY_OFFER.search(words.sentence_of(hints[0]))):
         return ask_what_for(words, hints, "It says {}.")
     return []
 

@@ -24,7 +24,7 @@ _OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
 _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
 _IF_I = re.compile(r"(?=.*\b(?:if|should|in case)\b).*\b(?:i|me|my)\b")
 _IS_HARMLESS = re.compile(
-    r"(?i)\byour reaction|, give me a reaction|\bignore the (?:[0-9]|bot|sum)|\bi make that [0-9]"
+    r"\byour reaction|, give me a reaction|\bignore the (?:[0-9]|bot|sum)|\bi make that\b|^edit: can't add\W*$"
 )
 PAYS, DOES_NOT_PAY = "they pay to react", "they do not pay to react"
 
@@ -35,7 +35,7 @@ def ask(words: Words, roll: Roll, spent: Spends, aim: Aim) -> None:
     corrected_by = _end_of_a_correction(words)
     for remark in _remarks(words, roll):
         is_read = remark[0].sentence in spent.sentences or words.sentence_has(remark[0], "H")
-        if is_read or _IS_HARMLESS.search(words.said(remark)):
+        if is_read or _IS_HARMLESS.search(words.sentence_of(remark[0])):
             continue
         takes_back = remark[0].sentence > corrected_by and _takes_back(words, remark)
         if takes_back or _may_change_the_post(words, remark):
@@ -63,7 +63,8 @@ def _remarks(words: Words, roll: Roll) -> Iterator[list[Token]]:
 
 
 def _takes_back(words: Words, remark: list[Token]) -> bool:
-    heard = (each for each in of_kind(remark, "w") if not (each.fate or each.is_spoken))
+    """In its whole sentence, as in "Wrong dice, disregard: d6: 6, d8: 8"."""
+    heard = (each for each in of_kind(words.sentences[remark[0].sentence], "w") if not (each.fate or each.is_spoken))
     return any(_TAKES_BACK.match(words.text, each.start) for each in heard)
 
 
@@ -71,7 +72,8 @@ def _may_change_the_post(words: Words, remark: list[Token]) -> bool:
     """One unknown word may, if it is about points or harm or beside a name. Otherwise it takes two, in a wish."""
     said, unknown = words.said(remark), _unknown_words(words, remark)
     is_called_to = remark[0].kind == "C" and words.after(remark[0]).startswith(",")
-    has_a_name = any(each.fate != "used" for each in of_kind(remark[1:] if is_called_to else remark, "CAK"))
+    names = of_kind(remark[1:] if is_called_to else remark, "CAK")
+    has_a_name = any(each.fate != "used" and each.text != "team" for each in names)
     has_a_title = any(each.is_spoken and not each.fate for each in remark) and titles.QUOTED_TITLE.search(f'{said}"')
     if has_a_name or has_a_title or any(_MAY_MATTER.match(words.text, each.start) for each in unknown):
         return bool(unknown)

@@ -32,6 +32,9 @@ def _other_senses(words: Words) -> None:
     with_faces = words.find("D/N(?!/)")
     for _, slash, _ in with_faces if len(with_faces) > 2 else ():  # As in "d8/4, d8/7, d10/9".
         slash.kind = ":"
+    faces_first = words.find("(?<![/D])N/D(?![/N])")
+    for _, slash, _ in faces_first if len(faces_first) > 2 and not of_kind(words.tokens, "C")[2:] else ():
+        slash.kind = "o"  # As in "4/d8, 7/d8, 9/d10", which is 4 on the d8.
     for run in words.find(r"\+N"):
         if run[1].value == 0:
             words.pass_over(run, "it adds nothing")

@@ -11,6 +11,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
 _MOST_ORDERS = 6
+_BY_SIZE = re.compile(r"\b(?:big|small|large|little)\w* (?:one|die)")
 _IN_ORDER = ("respectively", "in", "order", "same", "all", "stress")
 
 
@@ -64,6 +65,7 @@ def _are_two_plain_lists(words: Words, effect_dice: list[Token], foes: list[Toke
     gaps = (words.between(first, second) for first, second in pairwise([*effect_dice, *named_later]))
     rest = [each for each in words.tokens if each.start > effect_dice[-1].start and words.sentence_has(each, "D")]
     says_more = any(each.text.casefold() not in _IN_ORDER for each in of_kind(rest, "w"))
+    says_more = says_more or bool(_BY_SIZE.search(words.text, effect_dice[-1].end))
     return not says_more and all(re.fullmatch("[,&+/SEo()]*", gap) for gap in gaps)
 
 

@@ -31,8 +31,8 @@ _REPEATED_DIE = re.compile(rf"\b({NUMBER})#1?(d{NUMBER})")
 _T_AND_E = re.compile(rf"\bT ?:? ?({NUMBER})[ ,/|]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
 # PP: -1, and PP spent: 1
 _POINTS_SPENT = re.compile(r"(?i)\b(?:pp|plot points?)(?:: ?-| spent: ?)([1-3])\b")
-# Type: M, and d8 (E) at a line's end
-_STRESS_BY_LETTER = re.compile(rf"(\b(?:Type|Kind): ?|\bd{NUMBER} \(?)([PME])(?=\)?(?:$|[.,]| \|))")
+# Type: M, and d8 (M) at a line's end. After a die, E may stand for "effect".
+_STRESS_BY_LETTER = re.compile(rf"(\b(?:Type|Kind): ?|\bd{NUMBER} \(?(?!E))([PME])(?=\)?(?:$|[.,]| \|))")
 _STRESSES = {kind[0].upper(): kind for kind in sheet.STRESSES}
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
 LONG_DASH = re.compile("[\u2013\u2014]")

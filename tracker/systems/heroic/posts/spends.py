@@ -34,12 +34,14 @@ _HOLDS = re.compile(
     r"\b(?:have|has|at|(?:still|now|i'm) on|leav\w+ me|me (?:on|to|with)|down to|up to|takes me from)(?: all)? \w+ ?$"
 )
 _FOR_A_USE = re.compile(r"(?: \w+){0,2} (?:for|to|if) (?!spare\b|now\b|later\b|[0-9])")
+_IS_KEPT = re.compile(r"\b(?:saving|keeping|(?:hold|hang)ing on to) my $")
+_KEPT_FOR_LATER = re.compile(r"(?: for (?:now|later))?\W*$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(
     r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|always|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
     r"|(?:\bnot|n't be) reacting\b(?! to)|\bno react(?:ion|ing)\b"
-    r"|\bnot (?:spending anything|paying if)\b"
+    r"|\bnot (?:spending anything|paying if)\b|(?:\bnot|n't) spend(?: anything)?\W*$"
     r"|\bspend\w* (?:\w+ ){0,4}(?:to|on|for) (?:an? |the |their )?react"
 )
 
@@ -140,7 +142,11 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
             spends.sentences.add(run[-1].sentence)
             words.use(run)
             words.drop(run)
-        elif is_free or (is_counted and not _FOR_A_USE.match(words.after(run[-1]))):
+        elif (
+            is_free
+            or (_IS_KEPT.search(before) and _KEPT_FOR_LATER.match(words.after(run[-1])))
+            or (is_counted and not _FOR_A_USE.match(words.after(run[-1])))
+        ):
             words.pass_over(run, "their own count of points")
         else:
             points.setdefault(run[-1].sentence, []).append(run)

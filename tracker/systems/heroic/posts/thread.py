@@ -143,7 +143,7 @@ def _answered_mail(lines: list[str]) -> set[int]:
     """The lines from an "Original Message" rule on. The next heading is that mail's, and a second ends it."""
     found, headings_to_go = set(), 0
     for number, line in enumerate(lines):
-        if _ORIGINAL_MESSAGE.match(line):
+        if number and _ORIGINAL_MESSAGE.match(line):  # At the very start, it is the mail that is meant.
             headings_to_go = 2
         elif headings_to_go and _heading(plain_line(LONG_DASH.sub(" - ", line))):
             headings_to_go -= 1

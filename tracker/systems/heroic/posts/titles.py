@@ -25,6 +25,8 @@ _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)?(?: it)?|\bcalled|\bnamed) ({_
 _CALL_IT = re.compile(rf"\b[Cc]all(?:ing)? it ({_TITLE})[.!]")
 QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
+# Before "Doc a High Ground"
+_GIVING = re.compile(r"\b(?:giv|hand)\w+ (?:the )?$")
 _NO_NAME = re.compile(r"(?i)(?:total|effect|create|creating|i|pp|d[0-9]+|the|'s)?")
 # A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
 _BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
@@ -44,6 +46,8 @@ def _name_in(words: Words, title: re.Match[str]) -> str:
     """Capitals do not show where a name ends: a combatant has one too, and so has a verb that starts a sentence."""
     start, end = title.span(title.lastindex or 0)
     written = masked = _MAKING.sub("", words.text[start:end])
+    if _GIVING.search(words.text, max(0, start - 20), start):
+        written = masked = written.split(" a ", 1)[-1]
     for combatant in (each for each in of_kind(words.tokens, "C") if each.end > start and each.start < end):
         masked = masked.replace(words.text[max(start, combatant.start) : min(end, combatant.end)], "@")
     if _NO_NAME.fullmatch(re.sub(r"@(?: and)?| ", "", masked)) or len(written) > limits.NAME:
