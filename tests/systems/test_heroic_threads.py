@@ -312,6 +312,13 @@ POOL = 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
         (f"Bulwark: Sam wrote:\nI will spend a PP to react.\n{HIT}", f'"{HIT}"', READ),
         (f"| Bulwark |\nKestrel wrote:\nKestrel: I cut Baron Ash, 9/d6.\n{HIT}", f'"{HIT}"', READ),
         (f"| Bulwark |\n{HIT}\nSam wrote:\nI will spend a PP to react.", "nowhere: the rest is the quote", READ),
+        ("Bulwark hits Mirage. That's d10 mental if my 15 holds up.", "15", f"{READ} as=mental"),
+        ("Bulwark hits Mirage. Pinned d10 complication, 15 to beat", "15", f"{READ} as=Pinned"),
+        (
+            "Bulwark hits Mirage. I'd use Solo d6 but we are together: Team d10, Union Man d8, Strength d10.",
+            "pass over it",
+            POOL,
+        ),
         (f"{TRAITS} I need 12. Effect: d10 mental.", "no: roll for them", f"{POOL} as=mental"),
         (
             f"{TRAITS} I am doubling Strength with Unleashed.",

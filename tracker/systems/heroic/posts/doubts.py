@@ -4,13 +4,14 @@ None of these needs the sense of a post. Each raises a question, and leaves the 
 """
 
 import re
+from itertools import takewhile
 
 from tracker.prose import shown
 from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.story import LOWEST_LIKELY_TOTAL
+from tracker.systems.heroic.posts.story import is_in_a_totals_range
 from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, TOTAL_AGAIN, Words, any_of, of_kind
 
 _HEDGE = re.compile(rf"(?:{any_of('hedges')}|'d\b)(?! {any_of('no_hedges')})(?!.*\b(?:but|so)\b)")
@@ -32,7 +33,9 @@ def ask_about_hedges(words: Words) -> None:
         if hedge := _ABOUT_THE_PAST.search(leading_up) or (not of_kind(sentence, "P") and _HEDGE.search(leading_up)):
             question = f'It says "{hedge[0]}" before {shown(words.said(in_play), 50)}. Is that what they do now?'
             if words.ask([], question, "yes", PASS_OVER) == PASS_OVER:
-                words.pass_over([each for each in sentence if each.kind not in "wC"], ANSWERED)
+                hedged = takewhile(lambda each: each.text != "but", sentence[sentence.index(in_play[0]) :])
+                before = sentence[: sentence.index(in_play[0])]
+                words.pass_over([each for each in (*before, *hedged) if each.kind not in "wC"], ANSWERED)
 
 
 def ask_about_the_roll(words: Words, roll: Roll, *, buys_dice: bool) -> None:
@@ -51,7 +54,7 @@ def _about_a_total_in_words(words: Words, roll: Roll) -> None:
     is_announced = any(token.fate == "used" for token in of_kind(words.tokens, "T"))
     for token in () if roll.faces or is_announced or roll.total is None else words.unsettled("#"):
         if (
-            token.value >= LOWEST_LIKELY_TOTAL
+            is_in_a_totals_range(token)
             and token.text.islower()
             and token.value != roll.total
             and words.sentence_has(token, "DE")

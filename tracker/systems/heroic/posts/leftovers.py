@@ -8,7 +8,7 @@ from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, TOTAL_AGAIN, Token, Words, numbers, of_kind
 
-_ADDED = re.compile(r"(?:(?:[(,]|\bso) ?\+ ?|\badd(?:s|ing)? (?:an? )?|\bextra )$")
+_ADDED = re.compile(r"(?:(?:[(,]|\bso|\bhence) ?\+ ?|\badd(?:s|ing)? (?:an? )?|\bextra )$")
 _EXTRAORDINARY = re.compile(r"\bif\b.*\b(?:by (?:5|five)|extraordinary)\b")
 
 

@@ -47,6 +47,7 @@ _NOISE = [
         (r"^reactions: .*|^spoiler: status$|^[^\w\x00-\x7f🎲]{1,4}\n[0-9]{1,2}$", "the page's own"),
         (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", "their own count"),
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
+        (r"^currently (?:playing|running):.*", "a signature"),
         (r"^edited .{1,60} by .{1,60}$", "a note of an edit"),
         (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
         (r"(?:(?<=^effect )|(?<=^target )|(?<=^power ))[1-9](?=:)", "a line's number"),

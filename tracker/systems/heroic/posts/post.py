@@ -51,7 +51,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     doubts.ask_about_hedges(words)
     allies = {each.id for each in fight.combatants.values() if each.side_key == fight[poster].side_key} - {poster}
     spent = spends.read(words, allies)
-    roll = rolls.read(words, spent.terms)
+    roll = rolls.read(words, spent.terms, buys_an_effect="effect" in spent.bought)
     story.ask_whose_numbers(words, roll, poster)
     has_no_roll = not (roll.pool or roll.effects) and roll.total is None
     if has_no_roll and fight.post_by(poster) and _is_about_their_post(words, spent):

@@ -117,7 +117,7 @@ def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
     has_another_die = len(of_kind(sentence, "D")) > 1 + len(of_kind(sentence, "U"))
     if not cues and has_points and of_kind(sentence, "E") and has_another_die:
         return ["effect"]  # As in "Effect: d10 physical, and d8 Pinned (1 PP)".
-    if not cues and of_kind(sentence, "J") and re.search(r"\b(?:also|as well|too|spare|second)\b", said):
+    if not cues and of_kind(sentence, "JS") and re.search(r"\b(?:also|as well|too|spare|second)\b", said):
         return ["effect"]  # As in "a PP so that my d8 is a Pinned complication as well".
     if not cues and _THREE_FACES.search(said):
         return ["adds"]

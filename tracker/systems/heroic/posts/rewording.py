@@ -32,7 +32,7 @@ def _other_senses(words: Words) -> None:
     with_faces = words.find("D/N(?!/)")
     for _, slash, _ in with_faces if len(with_faces) > 2 else ():  # As in "d8/4, d8/7, d10/9".
         slash.kind = ":"
-    faces_first = words.find("(?<![/D])N/D(?![/N])")
+    faces_first = words.find("(?<!D:)(?<![/D])N/D(?![/N:])")
     for _, slash, _ in faces_first if len(faces_first) > 2 and not of_kind(words.tokens, "C")[2:] else ():
         slash.kind = "o"  # As in "4/d8, 7/d8, 9/d10", which is 4 on the d8.
     for run in words.find(r"\+N"):
@@ -101,10 +101,13 @@ def _traits(words: Words) -> None:
 
 
 def _changes(words: Words) -> None:
-    for *aside, rolled in words.find(r"(?<=A)\(D,?P?\)[:=]D"):  # As in "Grit (as a d4, for the PP): 1d4".
-        if aside[1].value == rolled.value:
-            words.use([aside[1]])
-            words.drop(of_kind(aside, "(D,)"))
+    for *aside, rolled in words.find(
+        r"(?<=A)[(o]{0,2}D(?:[,()wP_-]|\+?NP){0,6}[:=(]D"
+    ):  # As in "Grit (as a d4, for the PP): 1d4".
+        [written] = of_kind(aside, "D")
+        if written.value == rolled.value and (rolled.has_a_count or aside[-2].kind == ")"):
+            words.use([written])
+            words.drop(each for each in aside[:-1] if each.kind not in "+NP")
     for *_, wrong in words.find("(?<=D),wD"):  # As in "a d10, not a d8".
         if re.search(r"\bnot (?:an? |the )?$", words.before(wrong)):
             words.pass_over([wrong], "what it is not")

@@ -20,7 +20,7 @@ _BY_ITS_PLACE = re.compile(r"\b(first|1st|former|top|second|2nd|latter|last|bott
 _CHOOSES = re.compile(r"(?s)^(?!.*\b(?:best|highest|biggest)\b).*[a-z]{3}")
 
 
-def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> Roll:
+def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False, buys_an_effect: bool = False) -> Roll:
     """`terms` are those of the SFX and points that the post names. What `is_typed` is a pool, and no post."""
     limits.within(len(words.unsettled("DNA")), limits.WORDS_OF_A_ROLL, "dice, traits and numbers in a post")
     stated = results.read(words)
@@ -32,7 +32,8 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False) -> 
     has_faces = any(item.faces for item in items)
     stated.totals += _sums_that_are_left(words, has_faces=has_faces)
     if not is_typed:
-        unannounced.read(words, stated, items)
+        unannounced.read(words, stated, items, buys_an_effect=buys_an_effect)
+        unannounced.ask_for_a_missing_total(words, stated, items)
         leftovers.settle_lone_dice(words, stated, items)
     roll = Roll(listing.one_pool(words, items, has_a_total=bool(stated.totals)), effects=stated.effects)
     limits.within(max(len(sizes_of(roll.pool)), len(roll.effects)), dice.LARGEST_POOL, "dice in a pool")

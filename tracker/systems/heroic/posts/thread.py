@@ -53,6 +53,8 @@ _POST_NUMBER = re.compile("#[0-9]+")
 _WROTE = (" wrote:", " said:")
 
 _ORIGINAL_MESSAGE = re.compile(r"(?i)-{3,} ?original message")
+# A mail program starts a quote at the margin. These arrows are the writer's own.
+_SET_IN = re.compile(" {2,}>> ")
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
@@ -166,7 +168,7 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
         if (faces := _QUOTED_FACES.fullmatch(raw)) and _HAS_DICE.search(above) and not above.startswith(">"):
             yield Line(raw, f"Result: {plain_line(faces[1])}")
             continue
-        is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">"))
+        is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">") and not _SET_IN.match(raw))
         if re.fullmatch("_{3,}", raw.strip()):  # The rule above a signature, which would pass for markup.
             yield Line(raw, "--")
             continue

@@ -7,8 +7,9 @@ from itertools import groupby
 from tracker.systems.heroic.posts import story
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Total, stress_of
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
+from tracker.systems.heroic.posts.tokens import ANSWERED, Token, Words, any_of, of_kind
 
+_NO_TOTAL = "there is none"
 _THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? |effect )?d[0-9]")
 _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
@@ -21,13 +22,15 @@ _NO_EFFECT = re.compile(
 )
 
 
-def read(words: Words, stated: Results, items: list[Item]) -> None:
+def read(words: Words, stated: Results, items: list[Item], *, buys_an_effect: bool) -> None:
     """Adds them to `stated`, and takes the effect dice out of `items`."""
     faces = [face for item in items for face in item.faces]
     totals = [total for total in stated.totals if total.value != sum(faces)]
     number = None if totals else _lone_number(words, items)
     where = of_kind(totals[0].tokens, "N")[0] if totals else number
-    loose = list(_loose_effects(words, items, where, has_effects=bool(stated.effects))) if where or faces else []
+    lacks_one = buys_an_effect and len(stated.effects) == 1
+    has_effects = bool(stated.effects) and not lacks_one
+    loose = list(_loose_effects(words, items, where, has_effects=has_effects)) if where or faces else []
     if number:
         dice = [effect.die for effect in stated.effects] + [item.token for item, _ in loose]
         if (not faces and _is_a_defence(words, number)) or any(abs(die.sentence - number.sentence) < 3 for die in dice):
@@ -35,12 +38,29 @@ def read(words: Words, stated: Results, items: list[Item]) -> None:
             words.use([number])
         elif not faces:
             return
-    announced = list(stated.effects)
+    announced = [] if lacks_one and len(loose) == 1 else list(stated.effects)
     one_name_each = len(loose) > 1 and all(len(of_kind(clause, "CD")) == 2 for _, clause in loose)
     for item, clause in loose:
         if _take(words, stated, _effect_of(item, clause, is_paired=one_name_each), clause, announced):
             items.remove(item)
     stated.effects.sort(key=lambda effect: effect.die.start)
+
+
+def ask_for_a_missing_total(words: Words, stated: Results, items: list[Item]) -> None:
+    """As in "d8 mental, if my 15 holds up". One die is no pool, so a number of the story may be the total."""
+    lone = [item for item in items if len(item.sizes) == 1 and not (item.faces or of_kind(item.tokens, "AGX"))]
+    if stated.totals or stated.bests or len(lone) != len(items) or len(stated.effects) + len(lone) != 1:
+        return
+    numbers = {str(each.value): each for each in words.unsettled("N") if story.is_in_a_totals_range(each)}
+    if (
+        numbers
+        and (answer := words.ask([], "It gives one die, and no total. What is the total?", *numbers, _NO_TOTAL))
+        != _NO_TOTAL
+    ):
+        words.use([numbers[answer], *(item.token for item in lone)], ANSWERED)
+        stated.totals.append(Total(numbers[answer].value, [], [numbers[answer]]))
+        stated.effects += [Effect(item.sizes[0], item.token) for item in lone]
+        items.clear()
 
 
 def _is_a_defence(words: Words, number: Token) -> bool:
