@@ -12,7 +12,7 @@ from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.story import is_in_a_totals_range
-from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, TOTAL_AGAIN, Words, any_of, of_kind
+from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, TOTAL_AGAIN, Token, Words, any_of, of_kind
 
 _HEDGE = re.compile(rf"(?:{any_of('hedges')}|'d\b)(?! {any_of('no_hedges')})(?!.*\b(?:but|so)\b)")
 _ABOUT_THE_PAST = re.compile(r"\b(?:did|was|were|had) (?:i|we|you)\b")
@@ -33,9 +33,12 @@ def ask_about_hedges(words: Words) -> None:
         if hedge := _ABOUT_THE_PAST.search(leading_up) or (not of_kind(sentence, "P") and _HEDGE.search(leading_up)):
             question = f'It says "{hedge[0]}" before {shown(words.said(in_play), 50)}. Is that what they do now?'
             if words.ask([], question, "yes", PASS_OVER) == PASS_OVER:
-                hedged = takewhile(lambda each: each.text != "but", sentence[sentence.index(in_play[0]) :])
-                before = sentence[: sentence.index(in_play[0])]
-                words.pass_over([each for each in (*before, *hedged) if each.kind not in "wC"], ANSWERED)
+                words.pass_over([each for each in _up_to_but(sentence, in_play[0]) if each.kind not in "wC"], ANSWERED)
+
+
+def _up_to_but(sentence: list[Token], hedged: Token) -> list[Token]:
+    """In "I'd use Solo d6, but Team d10 it is", only the first part is hedged."""
+    return list(takewhile(lambda each: each.text != "but" or each.start < hedged.start, sentence))
 
 
 def ask_about_the_roll(words: Words, roll: Roll, *, buys_dice: bool) -> None:
@@ -52,16 +55,12 @@ def ask_about_the_roll(words: Words, roll: Roll, *, buys_dice: bool) -> None:
 def _about_a_total_in_words(words: Words, roll: Roll) -> None:
     """As in "turns it up to 11. Effect d10, on a thirteen"."""
     is_announced = any(token.fate == "used" for token in of_kind(words.tokens, "T"))
-    for token in () if roll.faces or is_announced or roll.total is None else words.unsettled("#"):
-        if (
-            is_in_a_totals_range(token)
-            and token.text.islower()
-            and token.value != roll.total
-            and words.sentence_has(token, "DE")
-        ):
-            roll.total = int(
-                words.ask([token], "It also says {}. What is the total?", str(token.value), str(roll.total))
-            )
+    if roll.faces or is_announced or roll.total is None:
+        return
+    for token in filter(is_in_a_totals_range, words.unsettled("#")):
+        if token.text.islower() and token.value != roll.total and words.sentence_has(token, "DE"):
+            answer = words.ask([token], "It also says {}. What is the total?", str(token.value), str(roll.total))
+            roll.total = int(answer)
 
 
 def _about_an_unread_choice(words: Words, roll: Roll) -> None:

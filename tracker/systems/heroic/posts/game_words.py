@@ -3,7 +3,7 @@
 import re
 
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts.listing import Item, sizes_of
+from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind
 
@@ -23,9 +23,7 @@ def settle(words: Words, roll: Roll) -> None:
         elif is_shown:
             words.pass_over([token], "the dice and the SFX show it")
         else:
-            _ask_about_a_step(
-                words, token, [item for item in roll.pool if item.trait and item.trait[0] in traits], roll
-            )
+            _ask_about_a_step(words, token, roll, traits)
     for token in words.unsettled("H"):
         if (1 in roll.faces or roll.ones) and not _BUYS.search(words.sentence_of(token)):
             words.use([token])
@@ -42,17 +40,17 @@ def settle(words: Words, roll: Roll) -> None:
     words.pass_over(words.unsettled("TEM"), STORY)
 
 
-def _ask_about_a_step(words: Words, step: Token, named: list[Item], roll: Roll) -> None:
-    """`named` are the pool's traits that its sentence names."""
+def _ask_about_a_step(words: Words, step: Token, roll: Roll, traits: set[str]) -> None:
+    """`traits` are those that its sentence names."""
+    named = [item for item in roll.pool if item.trait and item.trait[0] in traits]
     options = {
         f"no: {item.trait[0]} becomes {dice.grouped(sizes)}": (item, sizes)
         for item in named[:3]
         for sizes in _changed(step, item.sizes[-1])
         if item.trait and not roll.faces and set(sizes) <= set(dice.SIZES)
     }
-    answer = words.ask(
-        [step], "It steps, splits or doubles a die at {}. Are the dice written as they end up?", "yes", *options
-    )
+    question = "It steps, splits or doubles a die at {}. Are the dice written as they end up?"
+    answer = words.ask([step], question, "yes", *options)
     roll.is_final = True
     if answer in options:
         item, sizes = options[answer]

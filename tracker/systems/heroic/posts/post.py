@@ -109,9 +109,9 @@ def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: boo
             aim.targets, aim.harms, aim.purpose = [], [], ""
     if len(roll.effects) == 1 < len(aim.targets) and is_for_each(words, roll):
         roll.effects *= len(aim.targets)
-    wanted = max(len(aim.targets), 1) + 1
     if "effect" in spent.bought and len(roll.effects) == len(aim.targets) > 1 and roll.total is not None:
         spent.bought[spent.bought.index("effect")] = "other"  # An Area Attack's would be free, but they chose to pay.
+    wanted = max(len(aim.targets), 1) + 1
     if "effect" in spent.bought and max(len(roll.effects), len(aim.harms)) < wanted:
         raise Refusal("It buys one more effect die, but does not say what that is for.")
 

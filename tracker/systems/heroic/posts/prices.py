@@ -54,6 +54,7 @@ _IN_A_REFUSAL = re.compile(f"{_BEFORE_A_POINT.pattern}|{any_of('in_a_refusal')}"
 _SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei])")
 _ABOUT_PAYING = re.compile("(?i)pay|spend|react")
 _DO_THEY_PAY = "Do they pay to react?"
+# As in "a PP for a push, and you can have another if I need it"
 _AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
 _IF = re.compile("(?i)if|should|when|case|event")
 _DECIDED_AGAINST = re.compile(
@@ -94,7 +95,7 @@ def of_a_sentence(
         answer = words.ask(tokens, question, *(["just what it names"] if cues else []), *_CHOICES, PASS_OVER)
         cues += filter(None, [_CHOICES.get(answer)])
     elif _AND_IF.search(said) and not {"pay", "pay-tie"} & set(cues):
-        cues += ["pay"] * (words.ask([], _DO_THEY_PAY, "yes", "no") == "yes")
+        cues += ["pay"] if words.ask([], _DO_THEY_PAY, "yes", "no") == "yes" else []
     words.use(tokens)
     return cues
 

@@ -10,6 +10,7 @@ _BEFORE = "what the die was before"
 _FROM = ("from ", "from a ", "from the ", "from my ")
 # What comes before the 2 of "Rolling 2 d8"
 _BEFORE_A_COUNT = re.compile(r"(?:^|[,+&({\[/]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding|pool|dice):?)\s*$")
+_ONLY_IF = re.compile(r"[^.]{0,9}\bif\b")
 _ENDS_A_NAME = re.compile(r"[A-Z]\w*\.? $")
 # What comes before a face or a total
 _BEFORE_A_RESULT = re.compile(r"(?:d[0-9]+\)? ?[:=⇒→>(\[-]+|\btotal\b[\w :=]{0,8}|(?<![d0-9])[0-9]+[,+]?)\s*$")
@@ -101,9 +102,8 @@ def _traits(words: Words) -> None:
 
 
 def _changes(words: Words) -> None:
-    for *aside, rolled in words.find(
-        r"(?<=A)[(o]{0,2}D(?:[,()wP_-]|\+?NP){0,6}[:=(]D"
-    ):  # As in "Grit (as a d4, for the PP): 1d4".
+    # As in "Grit (as a d4, for the PP): 1d4", where a roller prints the die again.
+    for *aside, rolled in words.find(r"(?<=A)[(o]{0,2}D(?:[,()wP_-]|\+?NP){0,6}[:=(]D"):
         [written] = of_kind(aside, "D")
         if written.value == rolled.value and (rolled.has_a_count or aside[-2].kind == ")"):
             words.use([written])
@@ -117,7 +117,7 @@ def _changes(words: Words) -> None:
         words.drop(before)
     for run in words.find(r"D[(,AE-]{0,3}[UY]w{0,3}o?D\)?|D>D|(?<=[UY][wA])w?D[o>]D|(?<=[UY]w[wA])w?D[o>]D"):
         old, new = of_kind(run, "D")
-        if old.value == new.value or re.search(r"\bif\b", words.after(new).partition(".")[0][:12]):
+        if old.value == new.value or _ONLY_IF.match(words.after(new)):
             continue
         between = [token for token in run if token.kind not in "DAE"]
         if words.before(new).endswith(_FROM):  # As in "d12, stepped up from d10".

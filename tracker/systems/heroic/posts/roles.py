@@ -21,7 +21,7 @@ def must_be(words: Words, fight: HeroicFight, named: list[Token]) -> Id | None:
         fitting = _helpers(words, fight, named)
     elif _GROWS_DOOM.search(words.text) or _only_heroes_take_effects(words, fight, named):
         npcs = [each for each in named if fight[each.value].npc]
-        fitting = {each.value for each in npcs if any(is_an_actor(words, npc) for npc in npcs)}
+        fitting = {each.value for each in npcs} if any(is_an_actor(words, each) for each in npcs) else set()
     else:
         return None
     return fitting.pop() if len(fitting) == 1 else None
