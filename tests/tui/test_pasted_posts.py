@@ -41,10 +41,11 @@ async def test_an_answer_goes_to_its_own_post_after_another_is_edited(table, tui
 
 async def test_a_small_screen_gives_the_bill_its_room_once_every_post_is_in(table, tui):
     table(SETUP)
-    for hero, foe in (("Kestrel", "Mirage"), ("Bulwark", "Baron"), ("Wisp", "Rats"), ("Doctor", "Dredger")):
-        table(f"post {hero} {foe} total=14 effect=d8\npost {foe} {hero} total=12 effect=d8")
     async with tui(table) as gm:
-        assert "Paying would land" in gm.screen and "The Dredger 12 d8 physical" in gm.screen
+        await paste(gm, THREAD)
+        await gm.press("enter", "enter")
+        above_the_log = gm.screen.partition("─Log─")[0]
+    assert "if resolved now" in above_the_log and above_the_log.count("\n") >= 14  # Even the shortest bill.
 
 
 async def test_an_answer_can_be_taken_back(table, tui):
