@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, groupby
 
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import layouts, listing
@@ -11,7 +11,7 @@ from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, kinds_of, numbers, of_kind, sizes
 
-_FACES = "they are the faces"
+_FACES, _ONE_ROLL = "they are the faces", "they are all one roll"
 BOTS_SUM = "a roller's sum, which is no total in this game"
 
 
@@ -35,11 +35,20 @@ def read(words: Words, items: list[Item], totals: list[Total]) -> list[int]:
             rolls.append((run, owners))
     _drop_repeats(words, items)
     whole_rolls = [(run, owners) for run, owners in rolls if len(numbers(run)) > 2 or len(set(sizes_of(owners))) > 1]
+    whole_rolls += _lines_of_single_dice(rolls)
     kinds = [frozenset(sizes_of(owners)) for _, owners in whole_rolls]
     are_by_size = all(len(each) == 1 for each in kinds) and len(set(kinds)) == len(kinds)  # A line for each size.
     if len(whole_rolls) > 1 and not are_by_size:
         _keep_one_roll(words, whole_rolls, items)
     return [sum(numbers(run)) for run, _ in rolls]
+
+
+def _lines_of_single_dice(rolls: list[tuple[list[Token], list[Item]]]) -> Iterator[tuple[list[Token], list[Item]]]:
+    """A line such as "d10: 9, d8: 7, d10: 3" is a whole roll too."""
+    for _, group in groupby((roll for roll in rolls if len(roll[0]) == 1), lambda roll: roll[0][0].sentence):
+        line = list(group)
+        if len(line) > 2:
+            yield [face for run, _ in line for face in run], [item for _, owners in line for item in owners]
 
 
 def _drop_repeats(words: Words, items: list[Item]) -> None:
@@ -78,10 +87,9 @@ def _rolled(words: Words, die: Token, run: list[Token]) -> Item:
 
 def _keep_one_roll(words: Words, rolls: Sequence[tuple[list[Token], list[Item]]], items: list[Item]) -> None:
     options = {f"{at}: {' '.join(map(str, numbers(run)))}": owners for at, (run, owners) in enumerate(rolls, 1)}
-    chosen = words.ask(
-        [token for run, _ in rolls for token in run], "There is more than one roll. Which counts?", *options
-    )
-    for owners in (each for label, each in options.items() if label != chosen):
+    every_face = [token for run, _ in rolls for token in run]
+    chosen = words.ask(every_face, "There is more than one roll. Which counts?", *options, _ONE_ROLL)
+    for owners in (each for label, each in options.items() if chosen not in (label, _ONE_ROLL)):
         for item in owners:
             words.pass_over(item.tokens, "another roll")
             items.remove(item)

@@ -15,7 +15,7 @@ _NOT_FOR = "what it is not for"
 _MOST_TITLES = 4
 _A_COMPLICATION, _AN_ASSET = "Complication", "Asset"
 """What one is called if the post gives it no name."""
-_NO_ATTACK = re.compile(r"\b(?:no|not an|not|n't) attack")
+_NO_ATTACK = re.compile(r"\b(?:no|not an|not|n't) (?:attack|hitting back)")
 RECOVERS = re.compile(
     r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
 )
@@ -128,7 +128,8 @@ def _give_to_the_die_beside(effects: list[Effect], loose: list[tuple[Token, str]
 def _is_a_purpose(words: Words, token: Token) -> bool:
     """In "a mental blast", or "I have mental stress", it may be only a word of the story."""
     is_their_own = _THEIR_OWN.search(words.before(token)) and not RECOVERS.search(words.sentence_of(token))
-    if not (_is_in_prose(words, token) or token.is_spoken or is_their_own):
+    is_given_up = re.match(r" \w+n't\b", words.after(token))  # As in "mental stress hasn't worked".
+    if not (_is_in_prose(words, token) or token.is_spoken or is_their_own or is_given_up):
         return True
     if stress_of(token) == "physical":
         words.pass_over([token], STORY)

@@ -80,7 +80,7 @@ def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:
     if acts and not any(ATTACKS.match(words.after(token)) for token in someone_else):
         return _ACTS + _STRONG_HINT * opens + _HINT * attacks
     sentence = words.sentences[own[0].sentence]
-    is_called_to = sentence[-1].text in "!?" or "you" in words.sentence_of(own[0])
+    is_called_to = sentence[-1].text in "!?" or re.search("you|^@(?!.* rolled )", words.sentence_of(own[0]))
     owns_the_subject = own[0] is words.unsettled("C")[0] is sentence[0] and STARTS_A_CLAUSE.search(words.before(own[0]))
     return _ACTS if owns_the_subject and not (someone_else or is_called_to) else 0  # As in "Moth's claws flash".
 

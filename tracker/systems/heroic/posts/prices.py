@@ -64,7 +64,7 @@ _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 
 _NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
 _YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
 _HINT = re.compile(
-    r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point|(?<=one )point|plot(?= p)"
+    r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point|(?<=one )(?:point|token|plot)|plot(?= p)"
     r"|(?<=of my )points|third(?= die)|resource)\b"
     r"(?! roll| pool| of| for the d4)"
 )

@@ -29,7 +29,7 @@ _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
 _FOLLOWERS = re.compile(rf"'s (?:\w+ )?{any_of('followers')}")
 _ONLY_DEFENDS = re.compile(
     r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?(?:defen|dodg)|defen\w+ only|no attack|not attacking"
-    r"|no effect d|evas\w+ only|not hitting any)|n't attack"
+    r"|no effect d|evas\w+ only|not hitting (?:any|back))|n't attack"
 )
 _DEFENDS = re.compile(any_of("defends"))
 _REACTS = re.compile(

@@ -31,6 +31,7 @@ _NO_NAME = re.compile(r"(?i)(?:total|effect|create|creating|i|pp|d[0-9]+|the|'s)
 # A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
 _BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
 _MAY_BE_A_VERB = re.compile(r"(?:(?<![^\n])|(?<=[.!?] ))\w+(?<!ed) |(?<=: )\w+ing ")
+_IS_A_HYPHEN = re.compile(r"(?<=[a-z])-[A-Za-z]{2}")
 _TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
 _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
 # The "at Shadows" of "Jumping at Shadows"
@@ -91,7 +92,7 @@ def name_beside(words: Words, token: Token) -> str:
 def beside_a_die(words: Words, effect: Effect) -> tuple[list[Token], str]:
     """The Pinned of "effect d8 Pinned", or of "leaving him Pinned d8"."""
     for die in filter(None, (effect.die, effect.again)):
-        sentence = words.sentences[die.sentence]
+        sentence = [each for each in words.sentences[die.sentence] if not _IS_A_HYPHEN.match(words.text, each.start)]
         known = [each.end for each in sentence if each.end <= die.start and (each.fate or each.kind not in "wo&(")]
         start = max([sentence[0].start, die.start - limits.NAME, *known])
         after = _TITLE_AFTER_A_DIE.match(words.text, die.end, die.end + limits.NAME)
