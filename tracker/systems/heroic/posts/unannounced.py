@@ -52,11 +52,9 @@ def ask_for_a_missing_total(words: Words, stated: Results, items: list[Item]) ->
     if stated.totals or stated.bests or len(lone) != len(items) or len(stated.effects) + len(lone) != 1:
         return
     numbers = {str(each.value): each for each in words.unsettled("N") if story.is_in_a_totals_range(each)}
-    if (
-        numbers
-        and (answer := words.ask([], "It gives one die, and no total. What is the total?", *numbers, _NO_TOTAL))
-        != _NO_TOTAL
-    ):
+    question = "It gives one die, and no total. What is the total?"
+    answer = words.ask([], question, *numbers, _NO_TOTAL) if numbers else _NO_TOTAL
+    if answer != _NO_TOTAL:
         words.use([numbers[answer], *(item.token for item in lone)], ANSWERED)
         stated.totals.append(Total(numbers[answer].value, [], [numbers[answer]]))
         stated.effects += [Effect(item.sizes[0], item.token) for item in lone]
