@@ -136,13 +136,15 @@ class FightView(Vertical, ShowsRefusals):
         room, lines = width - SIDE if self.wide else width, height - _AROUND
         order_width, wanted = self._order_width(waiting, room)
 
-        def waiting_needs(most_owed: int) -> int:
-            shown = waiting._replace(held=[]).rows(most_owed)[: most_owed + 1 + len(waiting.offers)]
+        def height_of(shown: list[Row]) -> int:
             return self.waiting.height_at(shown, room - order_width - 3) + 2
+
+        def waiting_needs(most_owed: int) -> int:
+            return height_of(waiting._replace(held=[]).rows(most_owed)[: most_owed + 1 + len(waiting.offers)])
 
         log_needs = self.history.height_at(outcome[-lines:], room - 2) + 1
         most = lines - max(log_needs, _LEAST_LOG) if not self.roomy else min(lines - log_needs, height // 2)
-        needed = self.waiting.height_at(waiting.rows(), room - order_width - 3) + 2 if is_deciding else waiting_needs(1)
+        needed = height_of(waiting.rows()) if is_deciding else waiting_needs(1)
         top = min(max(min(max(wanted, 9), most), needed, _LEAST_TOP), lines - 3)
         owed_in_view = max(count for count in range(1, max(2, top)) if count == 1 or waiting_needs(count) <= top)
         self.waiting.show(waiting.rows(owed_in_view))

@@ -3,7 +3,7 @@
 import re
 
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts.listing import sizes_of
+from tracker.systems.heroic.posts.listing import named_in, sizes_of
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, of_kind
 
@@ -23,7 +23,7 @@ def settle(words: Words, roll: Roll) -> None:
         elif is_shown:
             words.pass_over([token], "the dice and the SFX show it")
         else:
-            _ask_about_a_step(words, token, roll, traits)
+            _ask_about_a_step(words, token, roll)
     for token in words.unsettled("H"):
         if (1 in roll.faces or roll.ones) and not _BUYS.search(words.sentence_of(token)):
             words.use([token])
@@ -40,14 +40,13 @@ def settle(words: Words, roll: Roll) -> None:
     words.pass_over(words.unsettled("TEM"), STORY)
 
 
-def _ask_about_a_step(words: Words, step: Token, roll: Roll, traits: set[str]) -> None:
-    """`traits` are those that its sentence names."""
-    named = [item for item in roll.pool if item.trait and item.trait[0] in traits]
+def _ask_about_a_step(words: Words, step: Token, roll: Roll) -> None:
+    named = [] if roll.faces else named_in(words.sentences[step.sentence], roll.pool)
     options = {
-        f"no: {item.trait[0]} becomes {dice.grouped(sizes)}": (item, sizes)
-        for item in named[:3]
+        f"no: {trait} becomes {dice.grouped(sizes)}": (item, sizes)
+        for trait, item in named[:3]
         for sizes in _changed(step, item.sizes[-1])
-        if item.trait and not roll.faces and set(sizes) <= set(dice.SIZES)
+        if set(sizes) <= set(dice.SIZES)
     }
     question = "It steps, splits or doubles a die at {}. Are the dice written as they end up?"
     answer = words.ask([step], question, "yes", *options)

@@ -27,6 +27,7 @@ IS_AN_OBJECT = re.compile(rf"{IS_AIMED_AT.pattern}|{any_of('prepositions')} (?:t
 
 _IS_AN_AGENT = re.compile(r"\b(?:courtesy of|thanks to|(?:ed|n|hit) by) (?:the )?$")
 _IS_CALLED = re.compile(r"!|,(?! \w+ing (?:\w+ )?(?:at|on)\b)")
+_ASKS_FOR_A_ROLL = re.compile(r"\broll (?:\w+ )?for $")
 # After "I", these show that it is the player who speaks, and not their hero.
 _AT_THE_TABLE = re.compile(
     rf"(?:'ll| will|'m| am|'d|'ve| can| do|n't)* (?:{any_of('at_the_table')}|g[eo]t (?:an? )?(?:total|[0-9]))"
@@ -36,7 +37,7 @@ _AT_THE_TABLE = re.compile(
 def is_a_subject(words: Words, name: Token) -> bool:
     """It starts a clause, or is its sentence's first name and has a verb. Whoever is beside "I" is someone else."""
     before, after, sentence = words.before(name), words.after(name), words.sentences[name.sentence]
-    is_beside_i = any(each.text == "I" and each.sentence == name.sentence for each in narrators(words))
+    is_beside_i = any(each.text == "I" for each in _narrators_among(words, sentence))
     has_its_verb = _FINITE_VERB.match(after) or (name.text.endswith("s") and re.match(" [a-z]", after))
     is_subordinate = re.search(rf'{any_of("subordinating")}[^.!?"]*$|{any_of("prepositions")} $', before)
     is_first_with_a_verb = name is of_kind(sentence, "C")[0] and has_its_verb and not is_subordinate
@@ -72,11 +73,22 @@ def _ends_a_list(before: str, after: str) -> bool:
 
 
 def narrators(words: Words) -> list[Token]:
-    """Each "I" or "me" that may be a hero in the story. That ends with the sentence in which the roll begins."""
+    """Each "I" or "me" that may be a hero in the story."""
+    return _narrators_among(words, words.tokens)
+
+
+def _narrators_among(words: Words, tokens: list[Token]) -> list[Token]:
+    """The story ends with the sentence in which the roll begins."""
+    said = [token for token in tokens if token.text in ("I", "me") and not token.is_spoken]
+    if not said:
+        return []
     last = next((token.sentence for token in words.unsettled("DT")), len(words.sentences))
-    said = (token for token in words.tokens if token.text in ("I", "me") and token.sentence <= last)
-    in_the_story = (token for token in said if not (token.is_spoken or _AT_THE_TABLE.match(words.after(token))))
-    return [token for token in in_the_story if not re.search(r"\broll (?:\w+ )?for $", words.before(token))]
+    return [token for token in said if token.sentence <= last and not _is_the_player(words, token)]
+
+
+def _is_the_player(words: Words, pronoun: Token) -> bool:
+    """As in "I rolled", or "roll for me"."""
+    return bool(_AT_THE_TABLE.match(words.after(pronoun)) or _ASKS_FOR_A_ROLL.search(words.before(pronoun)))
 
 
 def first_word(words: Words) -> Token:

@@ -46,6 +46,12 @@ def sizes_of(items: Iterable[Item]) -> list[int]:
     return [size for item in items for size in item.sizes]
 
 
+def named_in(tokens: Iterable[Token], pool: Iterable[Item]) -> list[tuple[str, Item]]:
+    """Those of the pool whose traits these tokens name, each after that name."""
+    named = {token.value[0] for token in of_kind(tokens, "A")}
+    return [(item.trait[0], item) for item in pool if item.trait and item.trait[0] in named]
+
+
 def items_in(words: Words) -> list[Item]:
     items = {token: Item(token, sizes([token])) for token in words.unsettled("D")}
     for run in words.find(r"A(?:[,+&/]{1,2}A)+[:=(-]{1,2}D(?:[,+&]?D)*"):

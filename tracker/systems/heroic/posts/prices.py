@@ -53,7 +53,6 @@ _BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
 _IN_A_REFUSAL = re.compile(f"{_BEFORE_A_POINT.pattern}|{any_of('in_a_refusal')}")
 _SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei])")
 _ABOUT_PAYING = re.compile("(?i)pay|spend|react")
-_DO_THEY_PAY = "Do they pay to react?"
 # As in "a PP for a push, and you can have another if I need it"
 _AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
 _IF = re.compile("(?i)if|should|when|case|event")
@@ -95,7 +94,7 @@ def of_a_sentence(
         answer = words.ask(tokens, question, *(["just what it names"] if cues else []), *_CHOICES, PASS_OVER)
         cues += filter(None, [_CHOICES.get(answer)])
     elif _AND_IF.search(said) and not {"pay", "pay-tie"} & set(cues):
-        cues += ["pay"] if words.ask([], _DO_THEY_PAY, "yes", "no") == "yes" else []
+        cues += ["pay"] if _ask_if_they_pay(words) else []
     words.use(tokens)
     return cues
 
@@ -106,7 +105,11 @@ def _is_an_offer(words: Words, sentence: list[Token], said: str) -> bool:
     verbs = [each for each in sentence if _ABOUT_PAYING.match(each.text)]
     is_usual = all(_is_in_usual_words(_leading_up_to(each, sentence)) for each in verbs[:1])
     is_plain = (is_usual and not is_hedged) or _is_answered(words, sentence, _YES)
-    return is_plain or words.ask([], _DO_THEY_PAY, "yes", "no") == "yes"
+    return is_plain or _ask_if_they_pay(words)
+
+
+def _ask_if_they_pay(words: Words, points: Sequence[Token] = ()) -> bool:
+    return words.ask(points, "Do they pay to react?", "yes", "no") == "yes"
 
 
 def _is_hedged(said: str) -> bool:
@@ -158,7 +161,7 @@ def _refusal(words: Words, tokens: list[Token], said: str, cues: list[str]) -> s
     is_hedged = _OFFERS.search(said) or _AN_EXCEPTION.search(said) or len(_NEGATION.findall(said)) > 1
     points, refusal = of_kind(tokens, "PN#"), _REFUSES.search(said)
     is_unusual = refusal and not all(map(_IN_A_REFUSAL.fullmatch, refusal["between"].split()))  # "Don't mind paying"
-    pays = (is_hedged or refuses_more or is_unusual) and words.ask(points, _DO_THEY_PAY, "yes", "no") == "yes"
+    pays = (is_hedged or refuses_more or is_unusual) and _ask_if_they_pay(words, points)
     words.use(points)
     return "pay" if pays else "no-pay"
 

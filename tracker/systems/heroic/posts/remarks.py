@@ -10,6 +10,7 @@ from tracker.prose import shown
 from tracker.systems.heroic import sheet
 from tracker.systems.heroic.posts import second_thoughts, titles
 from tracker.systems.heroic.posts.aims import Aim
+from tracker.systems.heroic.posts.listing import named_in
 from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Roll
 from tracker.systems.heroic.posts.spends import Spends
 from tracker.systems.heroic.posts.tokens import ANSWERED, WAS_STRUCK_OUT, Token, Words, any_of, of_kind, phrase_of
@@ -64,27 +65,37 @@ def _remarks(words: Words, roll: Roll) -> Iterator[list[Token]]:
 
 def _takes_back(words: Words, remark: list[Token]) -> bool:
     """In its whole sentence, as in "Wrong dice, disregard: d6: 6, d8: 8"."""
-    heard = (each for each in of_kind(words.sentences[remark[0].sentence], "w") if not (each.fate or each.is_spoken))
-    return any(_TAKES_BACK.match(words.text, each.start) for each in heard)
+    return any(_TAKES_BACK.match(words.text, each.start) for each in _unread(words.sentences[remark[0].sentence]))
+
+
+def _unread(tokens: list[Token]) -> list[Token]:
+    """The words outside speech that no step has settled."""
+    return [each for each in of_kind(tokens, "w") if not (each.fate or each.is_spoken)]
 
 
 def _may_change_the_post(words: Words, remark: list[Token]) -> bool:
     """One unknown word may, if it is about points or harm or beside a name. Otherwise it takes two, in a wish."""
     said, unknown = words.said(remark), _unknown_words(words, remark)
-    is_called_to = remark[0].kind == "C" and words.after(remark[0]).startswith(",")
-    names = of_kind(remark[1:] if is_called_to else remark, "CAK")
-    has_a_name = any(each.fate != "used" and each.text != "team" for each in names)
-    has_a_title = any(each.is_spoken and not each.fate for each in remark) and titles.QUOTED_TITLE.search(f'{said}"')
-    if has_a_name or has_a_title or any(_MAY_MATTER.match(words.text, each.start) for each in unknown):
+    if _has_an_unused_name(words, remark) or any(_MAY_MATTER.match(words.text, each.start) for each in unknown):
         return bool(unknown)
     may_be_a_wish = _OF_A_WISH.search(said) or titles.starting_at(words, unknown)
     is_small_talk = _SMALL_TALK.search(said) and not of_kind(remark, "A")
     return bool(len(unknown) > 1 and may_be_a_wish and not is_small_talk)
 
 
+def _has_an_unused_name(words: Words, remark: list[Token]) -> bool:
+    """A combatant, a trait, "keep", or a title in quotes. "Moth, over to you" and "sorry, team" have none."""
+    is_called_to = remark[0].kind == "C" and words.after(remark[0]).startswith(",")
+    names = of_kind(remark[1:] if is_called_to else remark, "CAK")
+    if any(each.fate != "used" and each.text != "team" for each in names):
+        return True
+    closed = f'{words.said(remark)}"'  # A closing quotation mark is no token, so the last one is left off.
+    return any(each.is_spoken and not each.fate for each in remark) and bool(titles.QUOTED_TITLE.search(closed))
+
+
 def _unknown_words(words: Words, remark: list[Token]) -> list[Token]:
     """Beside dice that are read, more words are known, and one with a capital is a label."""
-    unread = [each for each in of_kind(remark, "w") if not (each.fate or each.is_spoken)]
+    unread = _unread(remark)
     if any(each.fate == "used" for each in of_kind(words.sentences[remark[0].sentence], "DNTEASJW")):
         return [each for each in unread if not (_OF_A_ROLL.fullmatch(each.text) or each.text[0].isupper())]
     return [each for each in unread if not _PLAIN.fullmatch(each.text)]
@@ -94,10 +105,8 @@ def _ask_about(words: Words, remark: list[Token], roll: Roll, spent: Spends, aim
     """Its choices are the likeliest changes that the rest of the post allows."""
     others = [each for each in of_kind(remark, "C") if each.fate != "used" and len(aim.targets) == 1]
     targets = {f"the target is {each.text}": each.value for each in others}
-    named = {token.value[0] for token in of_kind(remark, "A") if not roll.faces}
-    traits = {
-        f"{item.trait[0]} is not in the pool": item for item in roll.pool if item.trait and item.trait[0] in named
-    }
+    named = [] if roll.faces else named_in(remark, roll.pool)
+    traits = {f"{trait} is not in the pool": item for trait, item in named}
     harms = _other_harms(words, remark, aim) if len(aim.harms) < 2 and not aim.purpose else {}
     paying = DOES_NOT_PAY if "pay" in spent.bought else PAYS
     adding = [] if roll.faces and roll.total else [ONE_MORE_DIE]  # The faces have given that total as it is.

@@ -83,9 +83,9 @@ def read(words: Words, allies: Collection[Id]) -> Spends:
             spends.sentences.add(sentence[0].sentence)
             for keep, count in words.find("KN") if "adds" in bought else ():  # As in "a PP to keep 3".
                 words.use([keep, count] if keep in sentence and count.value == spends.terms.summed else ())
-        elif not (points or spends.bought):
-            spends.bought += prices.of_a_hint(words, sentence)
-            spends.sentences |= {sentence[0].sentence} if spends.bought else set()
+        elif not (points or spends.bought) and (bought := prices.of_a_hint(words, sentence)):
+            spends.bought += bought
+            spends.sentences.add(sentence[0].sentence)
     _ask_about_doom(words, spends)
     _ask_about_contradictions(words, spends)
     for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
@@ -130,8 +130,6 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
         is_earned = is_given and not _HANDED_OVER.search(words.sentence_of(run[-1]))
         may_be_spent = _SPENDS.search(words.sentence_of(run[-1])) or _HAS_A_USE.match(words.after(run[-1]))
         is_for_a_d4 = _AFTER_A_HINDRANCE.search(before) and not may_be_spent
-        is_free = before.endswith("no ") and words.after(run[-1]).startswith(" cost")
-        is_counted = _LEFT.match(words.after(run[-1])) or _HOLDS.search(before)
         if _NONE_SPENT.match(words.after(run[-1])):
             words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")
         elif _FROM_THE_WATCHER.search(words.sentence_of(run[-1])):
@@ -142,15 +140,19 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
             spends.sentences.add(run[-1].sentence)
             words.use(run)
             words.drop(run)
-        elif (
-            is_free
-            or (_IS_KEPT.search(before) and _KEPT_FOR_LATER.match(words.after(run[-1])))
-            or (is_counted and not _FOR_A_USE.match(words.after(run[-1])))
-        ):
+        elif _is_not_spent(before, words.after(run[-1])):
             words.pass_over(run, "their own count of points")
         else:
             points.setdefault(run[-1].sentence, []).append(run)
     return points
+
+
+def _is_not_spent(before: str, after: str) -> bool:
+    """As in "no PP cost", "saving my PP" or "2 PP left", given the text on either side of the point."""
+    is_free = before.endswith("no ") and after.startswith(" cost")
+    is_kept = _IS_KEPT.search(before) and _KEPT_FOR_LATER.match(after)
+    is_counted = (_LEFT.match(after) or _HOLDS.search(before)) and not _FOR_A_USE.match(after)
+    return bool(is_free or is_kept or is_counted)
 
 
 def _sfx(words: Words) -> list[Sfx]:

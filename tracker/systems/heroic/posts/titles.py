@@ -108,8 +108,8 @@ def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
 
     Each has its first token.
     """
-    beside_a_die = {effect.die.sentence for effect in effects}
-    plain = {each.start: each for each in words.unsettled("w") if not each.is_spoken or each.sentence in beside_a_die}
+    with_a_die = {effect.die.sentence for effect in effects}
+    plain = {each.start: each for each in words.unsettled("w") if not each.is_spoken or each.sentence in with_a_die}
     found = list(_A_STATE.finditer(words.text))
     found += filter(None, (_AFTER_A_NAME.match(words.text, name.end) for name in of_kind(words.tokens, "C")))
     for die in (effect.die for effect in effects):

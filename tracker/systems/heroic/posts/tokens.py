@@ -43,6 +43,7 @@ Meaning = tuple[str, Any]
 _SHORTEST_TYPO = 5
 _LONG_WORD = 8
 _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+_TITLES = frozenset(_WORDS["lists"]["titles"].split())
 _RAW = re.compile(
     rf"(?P<die>(?<!\w)(?P<count>{NUMBER})?[dD](?P<size>{NUMBER})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
     rf"|(?P<number>(?<!\w){NUMBER}(?:\.[0-9]+)?(?=(?i:pps?|s)\b|\W|$))|\w+|\S|\n"
@@ -158,7 +159,7 @@ def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int
     neighbours = [*raw[max(0, at - 1) : at], *raw[at + length : at + length + 1]]
     return (
         raw[at][0][0].isupper()
-        or keys[max(0, at - 1)] in _WORDS["lists"]["titles"].split()
+        or keys[max(0, at - 1)] in _TITLES
         or (keys[max(0, at - 1)] == "and" and "," in keys[max(0, at - 4) : at])  # It ends a list.
         or any(each["die"] or each[0] in ",+/" for each in neighbours)
     )
