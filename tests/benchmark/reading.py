@@ -6,7 +6,7 @@ from events.store.log import Log
 from tests.benchmark.measure import in_turn, report, timed
 from tests.core.test_datafiles import WREN
 from tests.core.test_stat_blocks import GRID
-from tests.systems.test_heroic_threads import SETUP
+from tests.systems.pier_nine import SETUP
 from tests.table import Table
 from tracker.campaign import importing
 from tracker.campaign.roster import Enrol

@@ -11,7 +11,7 @@ from tests.benchmark.reading import POST
 from tests.core.test_datafiles import WREN
 from tests.core.test_stat_blocks import GRID
 from tests.platforms import ROUNDBOOK
-from tests.systems.test_heroic_threads import SETUP
+from tests.systems.pier_nine import SETUP
 from tests.table import Table
 from tracker.campaign import importing
 from tracker.language.questions import Asker

@@ -17,7 +17,7 @@ from events.store.filter import Filter
 from tests.core.test_stat_blocks import SAMPLES
 from tests.forging import exported, rechained
 from tests.players import PLAYERS
-from tests.systems.test_heroic_threads import SAMPLE_POSTS, SETUP
+from tests.systems.pier_nine import SAMPLE_POSTS, SETUP
 from tracker import files
 from tracker.campaign import importing
 from tracker.campaign.roster import Enrol

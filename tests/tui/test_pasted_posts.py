@@ -1,6 +1,6 @@
 """Pasting posts into the TUI."""
 
-from tests.systems.test_heroic_threads import SETUP, THREAD
+from tests.systems.pier_nine import SETUP, THREAD
 from tests.tui.conftest import paste
 
 UNCLEAR = "Kestrel: Total 12, effect d8\nWisp: Total 11, effect d6"

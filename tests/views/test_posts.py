@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.systems.test_heroic_threads import SETUP
+from tests.systems.pier_nine import SETUP
 from tracker.views import formats
 
 ROUND = """post Kestrel "Baron Ash" traits=Team,"Act First","Supersonic Flight" faces=8,1,8

@@ -1,0 +1,121 @@
+"""Which posts get a question, and what each answer does."""
+
+import pytest
+
+from tests.systems.pier_nine import HIT, READ, SETUP, outcome
+
+TRAITS = "Bulwark hits Mirage. Team, Union Man, Strength."
+POOL = 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
+
+
+@pytest.fixture
+def fight(table):
+    table(SETUP)
+    return table
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "His Fire Blast d10 worries me, but here goes:",
+        "I'd add Menace Master d10 but he is deaf.",
+        "If I could I'd do mental stress.",
+    ],
+)
+def test_what_is_doubted_can_be_passed_over_with_a_key(fight, aside):
+    [reading] = fight.paste(f"Bulwark hits Mirage. {aside} Team d10, Union Man d8, Strength d10.", 2)
+    assert reading.line == 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
+
+
+def test_the_watchers_post_can_push_with_the_doom_die_that_it_names(fight):
+    fight.paste("Baron Ash blasts Kestrel. Spending a d8 from doom to add it to his pool. Total 17, effect d10.", 1)
+    assert fight["doom"] == ["d6", "d8"]
+
+
+def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
+    [reading] = fight.paste("Wisp: Burst on Mirage this time. Team, Runaway, Intangibility.", 1)
+    assert "sfx=Burst" in reading.line
+
+
+@pytest.mark.parametrize(
+    ("post", "answer", "line"),
+    [
+        (f"{HIT} If she tops that, bill me.", "no", READ),
+        (f"{HIT} If she tops that, bill me.", "they pay to react", f"{READ} pay"),
+        (f"{HIT} PP to react. On reflection, count me out.", "they do not pay to react", f"{READ} no-pay"),
+        (f"{HIT} Three kept, at the usual price.", "one more die in the total, for 1 PP", f"{READ} adds=1"),
+        (f"{HIT} Put it on the other track for me.", "it is mental stress", f"{READ} as=mental"),
+        (f"{HIT} I'm hoping for Going Nowhere.", "it is for Going Nowhere", f'{READ} as="Going Nowhere"'),
+        (
+            f"{HIT} Swap that, Wisp can have her and I get Baron Ash.",
+            "Baron Ash",
+            READ.replace("Mirage", '"Baron Ash"'),
+        ),
+        (
+            "Bulwark hits Mirage. Team, Union Man, Strength, Menace. Please lose Menace, it makes little sense.",
+            "Menace Master is not in the pool",
+            POOL,
+        ),
+        ("Bulwark mocks Mirage. Total 15, effect d10.", "emotional", f"{READ} as=emotional"),
+        (
+            "Union Man gets in the way as Bulwark hits Mirage. Team, Union Man, Strength.",
+            "no: it is a d4, for 1 PP",
+            f'{POOL} hinder="Union Man"',
+        ),
+        (
+            "Bulwark hits Mirage. Team, Strength.",
+            "no: add a d8",
+            'post Bulwark Mirage pool="d8" traits=Team,"Superhuman Strength"',
+        ),
+        ("Bulwark hits Mirage. Team, Union Man, Strength. I need 12, d10.", "no: roll for them", POOL),
+        (f"{HIT} A PP for a third die. No PP spent.", "no", f"{READ} no-pay"),
+        (f"Kestrel wrote:\nKestrel cuts Baron Ash. Total 9, effect d6.\nGood.\n{HIT}", '"Good."', READ),
+        (f"Bulwark: Sam wrote:\nI will spend a PP to react.\n{HIT}", f'"{HIT}"', READ),
+        (f"| Bulwark |\nKestrel wrote:\nKestrel: I cut Baron Ash, 9/d6.\n{HIT}", f'"{HIT}"', READ),
+        (f"| Bulwark |\n{HIT}\nSam wrote:\nI will spend a PP to react.", "nowhere: the rest is the quote", READ),
+        ("Bulwark hits Mirage. That's d10 mental if my 15 holds up.", "15", f"{READ} as=mental"),
+        ("Bulwark hits Mirage. Pinned d10 complication, 15 to beat", "15", f"{READ} as=Pinned"),
+        (
+            "Bulwark hits Mirage. I'd use Solo d6 but we are together: Team d10, Union Man d8, Strength d10.",
+            "pass over it",
+            POOL,
+        ),
+        (f"{TRAITS} I need 12. Effect: d10 mental.", "no: roll for them", f"{POOL} as=mental"),
+        (
+            f"{TRAITS} I am doubling Strength with Unleashed.",
+            "no: Superhuman Strength becomes 2d10",
+            f'{POOL} double="Superhuman Strength" sfx=Unleashed final',
+        ),
+    ],
+)
+def test_a_doubt_is_settled_with_a_key(fight, post, answer, line):
+    answers = []
+    while questions := fight.read_posts(post, *answers)[1]:
+        choices = questions[0].choices
+        answers.append(choices.index(answer) + 1 if answer in choices else 1)
+    assert answers and [each.line for each in fight.paste(post, *answers) if each.line] == [line]
+
+
+@pytest.mark.parametrize(
+    "remark", ["Sorry for the wait, I was away.", "Ugh.", "Like Reply Quote", "Fortune favours the bold!", "👍\n2"]
+)
+def test_small_talk_gets_no_question(fight, remark):
+    assert outcome(fight, f"{HIT}\n{remark}") == ([READ], [])
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Bulwark hits Mirage. Total ~~14~~ 15, effect d10. Cancel that, I withdraw the post.",
+        f"{HIT} Cancel that, the roller broke.",
+        f"{HIT[:-1]} physical and d8 Pinned (1 PP). Put it on the other track for me.",
+        f"{HIT[:-1]}, steps up to d12 if I win big.",
+    ],
+)
+def test_no_other_word_hides_a_remark(fight, post):
+    assert outcome(fight, post)[1]
+
+
+def test_a_spend_that_does_not_stand_costs_nothing(fight):
+    fight.paste("Bulwark hits Mirage. Team, Union Man, Strength, Push d6. 1 PP for a push. No PP spent.", 2, 1)
+    assert fight["Bulwark/pp"] == 3
