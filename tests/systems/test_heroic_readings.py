@@ -1,17 +1,22 @@
 """How one post is read, with the help of the fight's sheets."""
 
 import re
-import tomllib
 
 import pytest
 
-from tests.systems.pier_nine import EXPECTED, HIT, READ, SAMPLE_POSTS, SAMPLES, SETUP, outcome
+from tests.systems.pier_nine import (
+    DOUBTED_POSTS,
+    EXPECTED,
+    HIT,
+    MORE_POSTS,
+    READ,
+    SAMPLE_POSTS,
+    SETUP,
+    VARIED_POSTS,
+    WEIGHED_POSTS,
+    outcome,
+)
 from tests.systems.test_cases import look_up
-
-MORE_POSTS = tomllib.loads((SAMPLES / "more-posts.toml").read_text("utf-8"))["post"]
-WEIGHED_POSTS = tomllib.loads((SAMPLES / "weighed-posts.toml").read_text("utf-8"))
-DOUBTED_POSTS = tomllib.loads((SAMPLES / "doubted-posts.toml").read_text("utf-8"))["post"]
-VARIED_POSTS = [*SAMPLE_POSTS.values(), *(each["text"] for each in MORE_POSTS[::8])]
 
 
 @pytest.fixture

@@ -139,6 +139,11 @@ class Fight(State, kw_only=True):
     begun: bool = False
     ended: bool = False
 
+    @property
+    def gm_name_in_full(self) -> str:
+        """For a command in which a combatant's name has `gm_name` in it."""
+        return self.gm_name
+
     def sheet(self, who: Id) -> Sheet:
         return Sheet(self.gm_name) if who == GM else self.combatants.get(who) or self.removed[who]
 

@@ -11,7 +11,7 @@ _TAG_NAMES = (
     "|h[1-6r]?|heading|spoiler|sblock|ooc|ic|sb|span|div|p|br|sub|sup|\\*"
 )
 _TAG = re.compile(rf"(?i)\[/?(?:{_TAG_NAMES})(?:=[^\]\n]{{0,200}})?\]|</?(?:{_TAG_NAMES})(?: [^<>\n]{{0,200}})?/?>")
-_BREAKING_TAG = re.compile(r"(?i)<br ?/?>|</(?:p|div|li|tr|h[1-6])>|\[/tr\]|\[\*\]")
+BREAKING_TAG = r"<br ?/?>|</(?:p|div|li|tr|h[1-6])>|\[/tr\]|\[\*\]"
 _CELL_END = re.compile(r"(?i)</t[dh]>|\[/t[dh]\]")
 # **bold**, __underline__, a wiki's '''bold''', `code`, ||spoiler||
 _EMPHASIS = re.compile(r"\*\*+|__+|'''?|`+|\|\|")
@@ -37,5 +37,5 @@ def plain_line(line: str) -> str:
 
 def plain_lines(pasted: str) -> list[str]:
     """With single spaces, and one form of each quote and dash."""
-    broken = _BREAKING_TAG.sub("\n", _CELL_END.sub(" | ", text.clean(html.unescape(pasted))))
+    broken = re.sub(f"(?i){BREAKING_TAG}", "\n", _CELL_END.sub(" | ", text.clean(html.unescape(pasted))))
     return [plain_line(line) for line in plain_characters(broken).split("\n")]

@@ -56,7 +56,8 @@ class PostPool(ForEach, frozen=True, tag="post"):
 
     Give a `pool=` or `traits=` to roll, or a `total=` that was rolled elsewhere. With none of them it is their
     usual pool. Without an effect die it is a defence. Several targets make an Area Attack. `post doom` acts with
-    the doom pool. With `doom` as the target, a villain grows it, and a hero rolls against it.
+    the doom pool. With `doom` as the target, a villain grows it, and a hero rolls against it. Where a
+    combatant has Doom in their name, type "doom pool".
     """
 
     example = 'post Ada Brute pool="d10 d8 d6" pay'

@@ -98,6 +98,10 @@ class HeroicFight(Fight, kw_only=True):
     """How often each line has been in a pasted post, by its fingerprint."""
 
     @property
+    def gm_name_in_full(self) -> str:
+        return "doom pool"
+
+    @property
     def recent_posts(self) -> list[Post]:
         """Those whose 1s can still be bought."""
         return [*self.last_round.values(), *self.posts.values(), *self.reactions.values()]

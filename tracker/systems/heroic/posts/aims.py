@@ -32,7 +32,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: b
         aim.purpose = ""
     if needs_a_target and aim.purpose:
         aim.targets = [_helped(words, fight, poster, [token for token in named if token not in foes])]
-    elif needs_a_target and _is_at_the_doom_pool(words, foes):
+    elif needs_a_target and _is_at_the_doom_pool(words, fight, foes):
         aim.targets = [DOOM]
     elif needs_a_target:
         aim.targets = targets.attacked(words, fight, poster, roll, foes, is_area=is_area)
@@ -47,10 +47,12 @@ def _with_a_friends_name(words: Words, harm: str, friends: list[Token]) -> str:
     return next((f"{harm} on {each.text}" for each in named), harm)
 
 
-def _is_at_the_doom_pool(words: Words, foes: list[Token]) -> bool:
+def _is_at_the_doom_pool(words: Words, fight: HeroicFight, foes: list[Token]) -> bool:
     if not _AT_DOOM.search(words.text.casefold()):
         return False
-    return not foes or words.ask([], "Is it aimed at the doom pool?", "yes", "no") == "yes"
+    has_a_namesake = any(re.search(r"(?i)\bdoom\b", each.name) for each in fight.standing)
+    may_be_a_foe = foes or (has_a_namesake and "doom pool" not in words.text.casefold())
+    return not may_be_a_foe or words.ask([], "Is it aimed at the doom pool?", "yes", "no") == "yes"
 
 
 def _helped(words: Words, fight: HeroicFight, poster: Id, allies: list[Token]) -> Id:

@@ -10,12 +10,12 @@ IS_DESCRIBED = re.compile(rf" {any_of('describing')}(?! (?:(?:my|the) target|min
 OWNS = re.compile(r"'s(?! going\b| gonna\b)|' ")
 STARTS_A_CLAUSE = re.compile(rf"""(?:^\W*|[,.!?:"]| - |{any_of("before_a_subject")})\s*(?:{any_of("titles")}\.? )?$""")
 _TAKES_A_DIE = re.compile(
-    r"(?::| (?:takes|gets|eats)|(?= an? | the )) (?:an? |the )?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)"
+    r"(?::| (?:takes|gets|eats)|(?= an? | the )) (?:an? |the )?1?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)"
 )
 _A_DIE_ON = re.compile(
-    r"\b(?:(?:d[0-9]+|stress|complication|attack) (?:on|to|for|vs\.?|against)|(?<=: )attacking) (?:the )?$"
+    r"\b(?:(?:1?d[0-9]+|stress|complication|attack) (?:on|to|for|vs\.?|against)|(?<=: )attacking) (?:the )?$"
 )
-_THEN_A_DIE = re.compile(r" \(?d[0-9]+\)?(?:[,.]|$)")
+_THEN_A_DIE = re.compile(r" \(?1?d[0-9]+\)?(?:[,.]|$)")
 _LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(rf" (?:(?!{any_of('no_deeds')})[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
 
@@ -37,8 +37,8 @@ _AT_THE_TABLE = re.compile(
 def is_a_subject(words: Words, name: Token) -> bool:
     """It starts a clause, or is its sentence's first name and has a verb. Whoever is beside "I" is someone else."""
     before, after, sentence = words.before(name), words.after(name), words.sentences[name.sentence]
-    is_beside_i = any(each.text == "I" for each in _narrators_among(words, sentence))
-    has_its_verb = _FINITE_VERB.match(after) or (name.text.endswith("s") and re.match(" [a-z]", after))
+    is_beside_i = any(each.is_i for each in _narrators_among(words, sentence))
+    has_its_verb = _FINITE_VERB.match(after) or (name.text.endswith("s") and re.match(" (?!xx)[a-z]", after))
     is_subordinate = re.search(rf'{any_of("subordinating")}[^.!?"]*$|{any_of("prepositions")} $', before)
     is_first_with_a_verb = name is of_kind(sentence, "C")[0] and has_its_verb and not is_subordinate
     leads = STARTS_A_CLAUSE.search(before) or is_first_with_a_verb
@@ -79,7 +79,7 @@ def narrators(words: Words) -> list[Token]:
 
 def _narrators_among(words: Words, tokens: list[Token]) -> list[Token]:
     """The story ends with the sentence in which the roll begins."""
-    said = [token for token in tokens if token.text in ("I", "me") and not token.is_spoken]
+    said = [token for token in tokens if (token.is_i or token.text == "me") and not token.is_spoken]
     if not said:
         return []
     last = next((token.sentence for token in words.unsettled("DT")), len(words.sentences))

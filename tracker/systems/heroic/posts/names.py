@@ -1,5 +1,6 @@
 """The names by which a post may speak of a fight's combatants, and of the poster's traits and SFX."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -7,10 +8,10 @@ from events.base import Id
 from tracker.language.questions import Asker
 from tracker.systems.heroic import abilities, pools, sfx
 from tracker.systems.heroic.posts.thread import Cast
-from tracker.systems.heroic.posts.tokens import Lexicon, Meaning, Phrase, Words, phrase_of
+from tracker.systems.heroic.posts.tokens import Lexicon, Meaning, Phrase, Words, any_of, phrase_of
 from tracker.systems.heroic.state import HeroicFight
 
-_NO_NAME_ALONE = {"the", "mr", "mrs", "ms", "dr", "of", "man", "woman", "girl", "boy", "lady", "miss", "on", "in", "my"}
+_NO_NAME_ALONE = re.compile(any_of("no_names_alone"))
 
 
 def _unique_parts(meanings: Iterable[tuple[Phrase, Meaning]]) -> dict[Phrase, Meaning]:
@@ -18,7 +19,7 @@ def _unique_parts(meanings: Iterable[tuple[Phrase, Meaning]]) -> dict[Phrase, Me
     parts = []
     for phrase, meaning in meanings:
         own = {phrase[:1], phrase[-1:], phrase[1:], phrase[:-1]} - {(), phrase}
-        parts += [(part, meaning) for part in own if part[0].isalpha() and not _NO_NAME_ALONE.issuperset(part)]
+        parts += [(part, meaning) for part in own if part[0].isalpha() and not all(map(_NO_NAME_ALONE.fullmatch, part))]
     uses = Counter(part for part, _ in parts)
     return {part: meaning for part, meaning in parts if uses[part] == 1 and len("".join(part)) > 2}
 

@@ -73,7 +73,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     game_words.settle(words, roll)
     remarks.ask(words, roll, spent, aim)
     earned = _earned(words, roll, spent)
-    targets = quote_all(fight.gm_name.casefold() if who == DOOM else fight[who].name for who in aim.targets)
+    targets = quote_all(fight.gm_name_in_full if who == DOOM else fight[who].name for who in aim.targets)
     options = command.options(roll, spent, aim, earned=earned, prefers_effect=prefers_effect)
     return Post(
         targets, options, command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect), roll, spent

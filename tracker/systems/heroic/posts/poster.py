@@ -120,10 +120,16 @@ def _goes_for_a_hero(words: Words, npc: Token, heroes: list[Token]) -> bool:
 def _for_traits(words: Words, *, is_a_hero: bool, is_named: bool) -> int:
     """Affiliations and Specialties are on many sheets. A story may name a foe's power, but does not list it."""
     own = [each for each in words.unsettled("A") if standard_group(each.value[1].group) in ("", DISTINCTION)]
+    own = [each for each in own if not _is_inside_a_title(words, each)]
     listed = [token for run in words.find(r"A[(:-]?D|D\(?A|A(?:[,+&/]+A){2,}") for token in of_kind(run, "A")]
     if len({each.value[0] for each in set(own) & set(listed)}) > 1:
         return _PROOF
     return _ACTS if is_a_hero and len({each.value[0] for each in own}) + is_named > 1 else 0
+
+
+def _is_inside_a_title(words: Words, trait: Token) -> bool:
+    """As Flight is in "an asset, Open Flight Path"."""
+    return any(each.start == trait.end + 1 and each.text.istitle() for each in words.unsettled("w"))
 
 
 def _is_a_label(words: Words, name: Token) -> bool:

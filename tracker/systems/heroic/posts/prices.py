@@ -147,7 +147,7 @@ def _is_in_usual_words(clause: list[Token]) -> bool:
 def _leading_up_to(point: Token, sentence: list[Token]) -> list[Token]:
     """Backwards, to the start of its clause. In "if he wins I spend a PP", that is the I."""
     clause = list(takewhile(lambda token: token.kind not in ",&+(:-DNTE", reversed(sentence[: sentence.index(point)])))
-    speaker = next((at for at, token in enumerate(clause) if token.text.casefold() == "i"), len(clause))
+    speaker = next((at for at, token in enumerate(clause) if token.is_i), len(clause))
     return clause[:speaker] if any(_IF.fullmatch(token.text) for token in clause[speaker:]) else clause
 
 

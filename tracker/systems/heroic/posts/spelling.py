@@ -28,7 +28,7 @@ _SIDES = {"four": 4, "six": 6, "eight": 8, "ten": 10, "twelve": 12}
 _SIDED_IN_WORDS = re.compile(rf"(?i)\b({'|'.join(_SIDES)})-side[dr](s?)\b")
 _REPEATED_DIE = re.compile(rf"\b({NUMBER})#1?(d{NUMBER})")
 # T13 / E d10
-_T_AND_E = re.compile(rf"\bT ?:? ?({NUMBER})[ ,/|]{{1,3}}E ?:? ?[dD]?(?=[0-9])")
+_T_AND_E = re.compile(rf"\bT ?:? ?({NUMBER})[ ,/|]{{1,3}}E ?:? ?(?:1?[dD])?(?=[0-9])")
 # PP: -1, and PP spent: 1
 _POINTS_SPENT = re.compile(r"(?i)\b(?:pp|plot points?)(?:: ?-| spent: ?)([1-3])\b")
 # Type: M, and d8 (M) at a line's end. After a die, E may stand for "effect".
@@ -36,6 +36,23 @@ _STRESS_BY_LETTER = re.compile(rf"(\b(?:Type|Kind): ?|\bd{NUMBER} \(?(?!E))([PME
 _STRESSES = {kind[0].upper(): kind for kind in sheet.STRESSES}
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
 LONG_DASH = re.compile("[\u2013\u2014]")
+
+_SPACED_MARK = re.compile(r"(?<=[a-z]) (?=[:,!?](?: |$))")
+_CAPITAL_DIE = re.compile(r"(?<![A-Za-z-])D(?=(?:[468]|1[02])\b)")
+_SPEECH_IN_SINGLE_QUOTES = re.compile(r"(?<!\S)'([A-Z](?:[^'\"]|\b'\b){0,300}(?:[.,!?]|[A-Z]))'(?!\w)")
+_EMOJI_AS_A_STOP = re.compile("(?<=[a-z0-9])( ?[\U0001f600-\U0001f64f\U0001f910-\U0001f92f]{1,5})(?= [A-Za-z])")
+_LACKS_AN_APOSTROPHE = re.compile(
+    r"(?i)\b(?:(?:wo|do|ca|is|does|did|would|could|should)n(?=t\b)|i(?=(?:m|ve)\b|ll (?:spend|pay|use|take)\b)"
+    r"|(?:that|there)(?=s\b))"
+)
+
+
+def tidied(text: str) -> str:
+    """Of one line of a post. Habits of typing that say nothing are taken out, so that no other step allows for them."""
+    text = _CAPITAL_DIE.sub("d", _SPACED_MARK.sub("", text))
+    text = _SPEECH_IN_SINGLE_QUOTES.sub(r'"\1"', _EMOJI_AS_A_STOP.sub(r"\1.", text))
+    is_shouted = not re.search("(?!d[0-9])[a-z]", text) and len(re.findall("[A-Z]{3,}", text)) > 2
+    return _LACKS_AN_APOSTROPHE.sub(r"\g<0>'", text.lower() if is_shouted else text)
 
 
 def spelled_out(text: str) -> str:

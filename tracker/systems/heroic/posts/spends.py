@@ -159,7 +159,8 @@ def _sfx(words: Words) -> list[Sfx]:
     """A word like "focus" names one after "using", or by its capital. At a sentence's start, that gets a question."""
     found = {}
     for token in words.unsettled("X"):
-        is_introduced = words.sentence_has(token, "FD") or _USING.search(words.before(token))
+        is_a_plain_noun = words.before(token).endswith(" a ") and words.after(token).startswith(" of ")
+        is_introduced = (words.sentence_has(token, "FD") and not is_a_plain_noun) or _USING.search(words.before(token))
         stands_out = " " in token.text or (token.text[0].isupper() and token is not words.sentences[token.sentence][0])
         is_clear = is_introduced or stands_out or len(words.sentences[token.sentence]) < 3
         if token.is_spoken or not (is_clear or token.text[0].isupper()):

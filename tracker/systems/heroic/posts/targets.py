@@ -169,7 +169,7 @@ def _spoken_to(words: Words, foes: list[Token]) -> list[Token]:
 def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> bool:
     """It is in speech or a question, or is dodged, or is an ally's business, or attacks."""
     sentence, after = words.sentences[name.sentence], words.after(name)
-    last = next((each for each in sentence[: sentence.index(name)][::-1] if each.kind == "C" or each.text == "I"), name)
+    last = next((each for each in sentence[: sentence.index(name)][::-1] if each.kind == "C" or each.is_i), name)
     is_an_ally = last.value not in (None, poster) and fight[last.value].side_key == fight[poster].side_key
     starts_a_clause = STARTS_A_CLAUSE.search(words.before(last))
     is_only_an_object = re.search("^(?!o).*&", words.between(last, name)) and not starts_a_clause

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
+from tracker.systems.heroic.posts import wrapping
 from tracker.systems.heroic.posts.noise import A_QUOTE, DATE, SHEET_IN_A_SIGNATURE, TIME, WHEN, found_in
-from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out
+from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out, tidied
 from tracker.systems.heroic.posts.tokens import is_a_game_word, phrase_of
 
 # A letter of a name. A full stop may be one too, as in "Dr. Quick" or "sam.k".
@@ -29,7 +29,7 @@ _HEADINGS = [
         rf"\[{WHEN}\] (?P<who>(?:(?![0-9]){_OF_A_NAME}){{1,40}})$",
         rf"(?P<who>{_OF_A_NAME}{{1,60}}) wrote on [^\n]{{1,40}}:$",
         r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) "
-        rf"(?P<who>(?:(?![»·,0-9]){_OF_A_NAME}){{1,60}})"
+        rf"(?P<who>(?:(?![»·,]|(?<= )[0-9]+[^0-9]){_OF_A_NAME}){{1,60}})"
         r"(?:, \w+(?: \w+){0,2})?$",
         rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{WHEN}.*$",
         rf"(?P<who>(?:(?!{WHEN}){_OF_A_NAME}){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{WHEN}\]?$",
@@ -59,7 +59,7 @@ _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
-_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?d[0-9]+(?: \w+){0,2}\W*$")
+_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?1?d[0-9]+(?: \w+){0,2}\W*$")
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
 _HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
 # A bot's answer, with no words: "> :game_die: 3, 8, 5"
@@ -147,7 +147,7 @@ def _answered_mail(lines: list[str]) -> set[int]:
     for number, line in enumerate(lines):
         if number and _ORIGINAL_MESSAGE.match(line):  # At the very start, it is the mail that is meant.
             headings_to_go = 2
-        elif headings_to_go and _heading(plain_line(LONG_DASH.sub(" - ", line))):
+        elif headings_to_go and _raw_heading(line):
             headings_to_go -= 1
         if headings_to_go:
             found.add(number)
@@ -160,19 +160,25 @@ def _heading(plain: str) -> re.Match[str] | None:
     return heading if is_a_name else None
 
 
+def _raw_heading(raw: str) -> re.Match[str] | None:
+    return _heading(plain_line(LONG_DASH.sub(" - ", raw)))
+
+
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
-    depth, raw_lines = 0, pasted.split("\n")
-    answered = _answered_mail(raw_lines)
-    for number, (above, raw) in enumerate(pairwise(["", *raw_lines])):
-        pieces = []
-        if (faces := _QUOTED_FACES.fullmatch(raw)) and _HAS_DICE.search(above) and not above.startswith(">"):
+    depth, raw_lines = 0, list(wrapping.as_typed(pasted, _raw_heading))
+    answered, last_with_words = _answered_mail(raw_lines), ""
+    for number, raw in enumerate(raw_lines):
+        pieces, above, last_with_words = [], last_with_words, raw.strip() or last_with_words
+        if (faces := _QUOTED_FACES.fullmatch(raw.strip())) and _HAS_DICE.search(above) and not above.startswith(">"):
             yield Line(raw, f"Result: {plain_line(faces[1])}")
             continue
         is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">") and not _SET_IN.match(raw))
-        if re.fullmatch("_{3,}", raw.strip()):  # The rule above a signature, which would pass for markup.
+        if re.fullmatch(
+            "(?:<p>)?_{3,}(?:</p>|<br>)?", raw.strip()
+        ):  # The rule above a signature, which would pass for markup.
             yield Line(raw, "--")
             continue
-        for at, piece in enumerate(_QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", raw))):
+        for at, piece in enumerate(_QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", wrapping.unwrapped(raw)))):
             if at % 2:
                 is_the_rollers = not depth and _BOT.search(piece)  # It is the player's own roll.
                 depth = max(0, depth + (-1 if piece[1] == "/" or is_the_rollers else 1))
@@ -181,8 +187,8 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
         untagged = _ROLLER_TAG.sub(" ", _ECHOED.sub("", "".join(pieces)))
-        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", untagged)))
-        yield Line(raw, spelled_out(_table_row(LIST_NUMBER.sub("", plain))).translate(_BRACKETS))
+        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", untagged))).strip()
+        yield Line(raw, spelled_out(tidied(_table_row(LIST_NUMBER.sub("", plain)))).translate(_BRACKETS))
 
 
 def _struck(match: re.Match[str]) -> str:

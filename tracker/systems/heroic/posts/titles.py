@@ -4,30 +4,42 @@ import re
 
 from tracker import limits
 from tracker.systems.heroic.posts.results import Effect
-from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 _FURTHEST_NAME = 200
 """Characters after its word. The search for it takes more than linear time."""
 _TITLE = r"""[A-Z][\w'-]*(?: (?:(?:in|of|the|to|on|by|a|and|up) ){0,2}[A-Z][\w'-]*)*"""
 _QUOTED = r"""(?<!\w)["']([^"']{1,60}|(?<=")[^"]{1,60})["'](?!\w)"""
-_PLAIN_WORD = r"(?!d[0-9]|(?:an?|the|to|as|for|with|him|her|them)\b)[a-z-]+"
-# "Webbed", Webbed Up, or a tangled; then perhaps its die
-_NAME_BEFORE = re.compile(
-    rf"(?:{_QUOTED}|({_TITLE})|\b(?:an?|the) ((?:{_PLAIN_WORD} ){{0,2}}{_PLAIN_WORD})(?!,))"
-    r"(?:,? \(?[dD][0-9]+\)?)?(?:,? as an?(?: [dD][0-9]+)?)? \(?$"
+_PLAIN_WORD = r"(?!d[0-9]|(?:an?|the|to|as|for|with|him|her|them|\w+self)\b)[a-z-]+"
+# In lower case: "stuck", "stuck fast" or "stuck to the crane"
+_PLAIN_NAME = rf"{_PLAIN_WORD}(?: {_PLAIN_WORD}){{0,2}}(?: (?:to )?the {_PLAIN_WORD})?"
+_STARTS_A_CLAUSE = r"(?:(?<![^\n])|(?<=[.,!→] ))"
+_UP_TO_ITS_WORD = r"(?:,? \(?[dD][0-9]+\)?)?(?:,? as an?(?: [dD][0-9]+)?)? \(?$"
+# "Webbed" or Webbed Up, and perhaps its die
+_TITLE_BEFORE = re.compile(rf"(?:{_QUOTED}|({_TITLE})){_UP_TO_ITS_WORD}")
+# A tangled, d8 tangled or the tangled. But "stuck in the floor" and "the real one" may go on from something else.
+_PLAIN_NAME_BEFORE = re.compile(
+    rf"(?:(?:\b(?:an?|d[0-9]+) (?!extra|second)|{_STARTS_A_CLAUSE}(?=[a-z]+ed\b))({_PLAIN_NAME})"
+    rf"|(?<!\b(?:in|to|on|of|by) )\bthe ({_PLAIN_WORD}))(?!,){_UP_TO_ITS_WORD}"
 )
 _FOR_WHOM = rf" (?:for|on|to) (?:(?:the )?{_TITLE}|him|her|it|them|(?:my|him|her)self)(?=[:,]| [(=-])"
-_NAME_AFTER = re.compile(
-    rf"(?: [dD][0-9]+|{_FOR_WHOM})?(?:[:,]| -| =| called| I'm calling| named| of| is)? \(?"
-    rf"(?:{_QUOTED}|({_TITLE})|(?<=: )([a-z]+(?: [a-z]+){{0,2}})(?=[.,)]|$))"
+_AFTER_ITS_WORD = rf"(?: [dD][0-9]+|{_FOR_WHOM})?"
+# "Complication: Webbed", "a complication called webbed up", or 'a complication, "Webbed"'
+_NAME_ANNOUNCED = re.compile(
+    rf"{_AFTER_ITS_WORD}(?:(?::| =|,? called| I'm calling|,? named) \(?"
+    rf"(?:({_TITLE})|({_PLAIN_NAME})(?=[.,)]|$| d[0-9]))|(?:[:,]| [-=]| \w+| I'm calling)? \(?{_QUOTED})"
 )
+# "A complication, Webbed". It may only be the next word of the post.
+_TITLE_AFTER = re.compile(rf"{_AFTER_ITS_WORD}(?:,| -| of| is)? \(?({_TITLE})")
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)?(?: it)?|\bcalled|\bnamed) ({_TITLE})\W*$")
 _CALL_IT = re.compile(rf"\b[Cc]all(?:ing)? it ({_TITLE})[.!]")
 QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
 # Before "Doc a High Ground"
 _GIVING = re.compile(r"\b(?:giv|hand)\w+ (?:the )?$")
-_NO_NAME = re.compile(r"(?i)(?:total|effect|create|creating|i|pp|d[0-9]+|the|'s)?")
+_NO_NAME = re.compile(
+    r"(?i)(?:total|effect|(?:creat|inflict)\w*|i(?:'\w+)?|pp|d[0-9]+|the|an?|my|not|please|sorry|ooc|'s)?"
+)
 # A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
 _BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
 _MAY_BE_A_VERB = re.compile(r"(?:(?<![^\n])|(?<=[.!?] ))\w+(?<!ed) |(?<=: )\w+ing ")
@@ -40,6 +52,9 @@ _AFTER_A_PRONOUN = r"\b(?:him|her|them|it)(?: with| an?| to be)* [\"']?"
 _A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]{2,}(?<!e)ed\b(?! by))"
 _A_PLAIN_TITLE = re.compile(rf"\b(?=[A-Z][a-z]{{2}})(?!Watcher)({_TITLE})\b(?!:)")
 _AFTER_A_NAME = re.compile(rf" (?=[A-Z][a-z]+(?:ed|ing)\b)({_TITLE})")
+# Beside a die, in lower case: "boxed in d8", or "d8 dazed"
+_PLAIN_STATE = rf"\b(?!{any_of('of_a_roll')}|roll|stepp)([a-z]{{2,}}(?<!e)ed(?: {_PLAIN_WORD})?)"
+_PLAIN_STATE_BEFORE, _PLAIN_STATE_AFTER = re.compile(rf"{_PLAIN_STATE} \(?$"), re.compile(rf" {_PLAIN_STATE}\b")
 _A_STATE = re.compile(f"(?:{_AFTER_A_PRONOUN}|{_A_PARTICIPLE})({_TITLE})")
 
 
@@ -79,14 +94,25 @@ def name_beside(words: Words, token: Token) -> str:
     sentence, line = words.sentences[token.sentence], words.text[token.end : token.end + 100].partition("\n")[0]
     quoted = list(QUOTED_TITLE.finditer(words.text))
     ends_soon = sentence[-1].end - token.end < _FURTHEST_NAME
+    before = (words.text, max(sentence[0].start, token.start - 100), token.start)
+    after = (words.text, token.end, token.end + len(line))
     titles = (
-        _NAME_AFTER.match(words.text, token.end, token.end + len(line)),
-        _NAME_BEFORE.search(words.text, max(sentence[0].start, token.start - 100), token.start),
+        _NAME_ANNOUNCED.match(*after),
+        _if_plain(words, _TITLE_BEFORE.search(*before)),
+        _if_plain(words, _TITLE_AFTER.match(*after)),
+        _if_plain(words, _PLAIN_NAME_BEFORE.search(*before)),
         _NAME_LATER.search(words.text, token.end, sentence[-1].end) if ends_soon else None,
         quoted[0] if len(quoted) == 1 else None,
         _CALL_IT.search(words.text, token.end, token.end + _FURTHEST_NAME),
     )
     return next(filter(None, (_name_in(words, title) for title in titles if title)), "")
+
+
+def _if_plain(words: Words, title: re.Match[str] | None) -> re.Match[str] | None:
+    """One that nothing announces is no name if it has only the game's words, such as Team or Pool."""
+    span = range(*title.span(title.lastindex or 0)) if title else range(0)
+    own = [token for token in words.tokens if token.start in span]
+    return title if of_kind(own, "wUYZVKBHG") else None
 
 
 def beside_a_die(words: Words, effect: Effect) -> tuple[list[Token], str]:
@@ -116,6 +142,8 @@ def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
         sentence = words.sentences[die.sentence]
         start = min(each.end for each in (die, *of_kind(sentence, "E")))
         found += _A_PLAIN_TITLE.finditer(words.text, start, sentence[-1].end)
+        found += filter(None, [_PLAIN_STATE_BEFORE.search(words.text, max(0, die.start - limits.NAME), die.start)])
+        found += filter(None, [_PLAIN_STATE_AFTER.match(words.text, die.end)])
     return {title[1]: plain[title.start(1)] for title in found if title.start(1) in plain}
 
 

@@ -42,8 +42,12 @@ Meaning = tuple[str, Any]
 
 _SHORTEST_TYPO = 5
 _LONG_WORD = 8
+_OWNER = "C's"
+"""A combatant's name and an s, with no apostrophe."""
+_DOOM, _DICE = ("doom",), (("die",), ("dice",))
 _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 _TITLES = frozenset(_WORDS["lists"]["titles"].split())
+_RANKS = frozenset(_WORDS["lists"]["ranks"].split())
 _RAW = re.compile(
     rf"(?P<die>(?<!\w)(?P<count>{NUMBER})?[dD](?P<size>{NUMBER})(?(count)s?)(?!\w|-[^\W\d]{{2}}))"
     rf"|(?P<number>(?<!\w){NUMBER}(?:\.[0-9]+)?(?=(?i:pps?|s)\b|\W|$))|\w+|\S|\n"
@@ -74,6 +78,10 @@ class Token:
     @property
     def has_a_count(self) -> bool:
         return self.text[0].isdigit()
+
+    @property
+    def is_i(self) -> bool:
+        return self.text in ("I", "i")
 
 
 def phrase_of(name: str) -> Phrase:
@@ -111,6 +119,8 @@ class Lexicon:
         """
         self.meanings = {**parts, **_game_words(), **whole}
         self.parts = parts.keys() - _game_words().keys() - whole.keys()
+        self.also_a_name = {phrase: each for phrase, each in parts.items() if phrase == _DOOM and each[0] == "C"}
+        """With its capital, Doom is the villain of that name, if there is one."""
         self.near: dict[str, Meaning] = like.near if like else self._near_misses()
         self.longest = {phrase[0]: len(phrase) for phrase in sorted(self.meanings, key=len)}
 
@@ -120,7 +130,7 @@ class Lexicon:
         known = [
             word
             for word, (kind, _) in single.items()
-            if kind == "C" or (kind in ("S", "J") and len(word) >= _LONG_WORD)
+            if (kind == "C" and word not in _RANKS) or (kind in ("S", "J") and len(word) >= _LONG_WORD)
         ]
         return {short: single[word] for word in known for short in _shortened(word)}
 
@@ -128,14 +138,16 @@ class Lexicon:
         self, raw: Sequence[re.Match[str]], keys: Phrase, at: int, *, has_capitals: bool
     ) -> tuple[int, Meaning] | None:
         """The longest phrase that starts there."""
-        for length in range(min(self.longest.get(keys[at], 0), len(keys) - at), 0, -1):
+        for length in range(min(self.longest.get(keys[at], 1), len(keys) - at), 0, -1):
             phrase = keys[at : at + length]
+            if phrase in self.also_a_name and raw[at][0].istitle() and keys[at + 1 : at + 2] not in _DICE:
+                return length, self.also_a_name[phrase]
             must_stand_out = has_capitals and phrase in self.parts
             if phrase in self.meanings and (not must_stand_out or _stands_out(raw, keys, at, length)):
                 return length, self.meanings[phrase]
-        owner = (keys[at].removesuffix("s"),)  # As in "Brutes jaw".
-        if self.meanings.get(owner, ("",))[0] == "C" and (not has_capitals or owner not in self.parts):
-            return 1, self.meanings[owner]
+            owner = (*phrase[:-1], phrase[-1].removesuffix("s"))  # As in "Brutes jaw".
+            if self.meanings.get(owner, ("",))[0] == "C" and not (has_capitals and owner in self.parts):
+                return length, (_OWNER, self.meanings[owner][1])
         return self._misspelt(keys[at], is_a_title=raw[at][0].istitle())
 
     def _misspelt(self, key: str, *, is_a_title: bool) -> tuple[int, Meaning] | None:
@@ -194,7 +206,9 @@ def _tokenise(text: str, lexicon: Lexicon) -> Iterator[Token]:
             has_capitals = not next(lines, "").islower()
         if keys[at] in ('"', "\n"):
             is_spoken = keys[at] == '"' and not is_spoken and '"' in text[end:].partition("\n")[0]
-        if meaning and meaning[0]:
+        if meaning and meaning[0] == _OWNER:
+            yield Token("C", text[start : end - 1], start, end - 1, meaning[1], is_spoken=is_spoken)
+        elif meaning and meaning[0]:
             yield Token(meaning[0], text[start:end], start, end, meaning[1], is_spoken=is_spoken)
         at += length
 
@@ -203,6 +217,16 @@ def _blanked(text: str, marks: Sequence[Mark]) -> str:
     letters = list(text)
     for mark in marks:
         letters[mark.start : mark.end] = " " * (mark.end - mark.start)
+    return "".join(letters)
+
+
+def _with_plain_names(text: str, names: Iterable[Token]) -> str:
+    """Each name becomes one word of no meaning, so that "The Wall" or "Ms. X-9" is not taken for a phrase."""
+    letters = list(text)
+    for name in names:
+        letters[name.start : name.end] = "x" * (name.end - name.start)
+        if text.startswith("s", name.end):  # As in "Brutes jaw".
+            letters[name.end] = "'"
     return "".join(letters)
 
 
@@ -222,6 +246,7 @@ class Words:
         """So that no step can read a quote or a signature."""
         self.tokens = list(_tokenise(_blanked(text, noise), lexicon))
         self.every_token = list(self.tokens)
+        self._prose = _with_plain_names(self.text, of_kind(self.tokens, "C"))
         self.sentences: list[list[Token]] = [[]]
         for token in self.tokens:
             token.sentence = len(self.sentences) - 1
@@ -286,10 +311,10 @@ class Words:
 
     def before(self, token: Token) -> str:
         """The text just before it, on its line, in lower case."""
-        return _GAP.sub(" ", self.text[max(0, token.start - 60) : token.start].rpartition("\n")[2].casefold())
+        return _GAP.sub(" ", self._prose[max(0, token.start - 60) : token.start].rpartition("\n")[2].casefold())
 
     def after(self, token: Token) -> str:
-        return self.text[token.end : token.end + 60].partition("\n")[0].casefold()
+        return self._prose[token.end : token.end + 60].partition("\n")[0].casefold()
 
     def use(self, tokens: Iterable[Token], why: str = "") -> None:
         self._settle(tokens, "used", why)
