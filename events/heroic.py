@@ -79,6 +79,13 @@ class Reaimed(Event, frozen=True, tag="heroic.reaimed"):
     meets_doom: bool
 
 
+class Said(Event, frozen=True, tag="heroic.said"):
+    """A player's words that came after their post."""
+
+    who: Id
+    text: str
+
+
 class AssetKept(Event, frozen=True, tag="heroic.asset-kept"):
     who: Id
     name: str

@@ -132,9 +132,8 @@ class Session:
         """Store all of these pasted posts, or none. Each is a command of its own."""
         with self.writer.transaction() as written:
             self._check_current("", expected_fight)
-            for reading in readings:
-                if reading.line:
-                    self.execute(self.read(reading.line, reading.pasted), tidy(reading.line))
+            for line, pasted in (each for reading in readings for each in reading.commands):
+                self.execute(self.read(line, pasted), tidy(line))
         return written
 
     def enrol(self, entries: tuple[Enrolment, ...], into_fight: int | None = None) -> list[Record]:

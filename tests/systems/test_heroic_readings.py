@@ -154,3 +154,8 @@ def test_an_sfx_may_be_a_verb_and_its_step_may_follow_the_effect(fight):
         "Wisp hits Mirage using Afflict, a Dazed complication. 12 total, d8 effect, stepped up to d10"
     )
     assert area.shown.endswith("using Area Attack") and "effect=d10 as=Dazed" in afflict.line
+
+
+def test_a_d4_after_a_list_of_traits_is_the_distinction(fight):
+    fight.paste("Wisp hits Mirage, mental.\nTeam, Runaway, Blast, Psych: 1d6 + 1d4 + 2d8 ⇒ (5) + (2) + (7, 3) = 17")
+    assert fight["Wisp/pp"] == 4

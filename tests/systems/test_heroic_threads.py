@@ -66,7 +66,8 @@ def test_a_pass_that_may_be_of_an_earlier_round_gets_a_question(fight):
     thread = "Wisp: I pass this round.\nKestrel: I hit Mirage. Total 12, effect d8"
     assert fight.paste(thread)[0].line == "skip Wisp"
     fight("skip Bulwark,Doctor\nwatcher\nresolve\nnext")
-    assert "for this round?" in fight.read_posts(thread)[1][0].text
+    assert outcome(fight, thread) == (["", ""], [])  # It comes before a post of the last round.
+    assert "for this round?" in fight.read_posts(f"{thread}\nBulwark: I pass this round.")[1][0].text
 
 
 def test_a_post_that_is_refused_half_way_leaves_no_trace_in_the_preview(fight):
@@ -113,21 +114,6 @@ def test_a_yes_to_the_watchers_offer_can_be_taken_as_paying(fight):
     assert not any(each.line for each in fight.paste(chat))
 
 
-@pytest.mark.parametrize(
-    ("words", "answers", "line"),
-    [
-        ("I'll pay", [], "pay Bulwark"),
-        ("ouch, 20. Fine, I pay the PP to react", [1], "pay Bulwark"),
-        ("If she tops that, bill me.", [1], "pay Bulwark"),
-        ("PP to react. On reflection, count me out.", [2], "pay Bulwark no"),
-    ],
-)
-def test_a_later_word_about_paying_is_not_lost_in_a_chat(fight, words, answers, line):
-    fight.paste(f"Bulwark: {HIT}")
-    readings = fight.paste(f"Bulwark: {HIT}\nWisp: nice\nBulwark: {words}", *answers)
-    assert [each.line for each in readings if each.line] == [line]
-
-
 @pytest.mark.parametrize("quote", ["> {}", "[quote]\n{}\n[/quote]", "-----Original Message-----\n\nFrom: Sam\n{}"])
 def test_a_post_that_was_only_quoted_is_not_already_in(fight, quote):
     fight.paste(f"| Wisp |\nWisp hits Mirage. Total 9, effect d6.\n{quote.format(HIT)}")
@@ -146,3 +132,36 @@ def test_a_pages_post_numbers_keep_one_players_words_from_anothers_post(fight):
     page = f"big_mike\nMar 3, 2025\n#41\n{HIT}\n\nskygirl\nMar 3, 2025\n#42\nI always spend a PP to react."
     lines, questions = outcome(fight, page)
     assert (lines[0], questions[0]) == (READ, "Whose post is it?")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "From: {} <player@example.org>\nSubject: Re: The pier\n\n",
+        "{} — Today at 9:14 PM\n",
+        "{}\nActive member\nMar 25, 2024\n#41\n",
+        "2014-03-23, 01:30 AM #118\n{}\n",
+    ],
+)
+def test_a_player_is_known_by_their_heading_in_this_round_and_the_next(fight, heading):
+    sam, alex = heading.format("sam"), heading.format("alex")
+    first = f"{sam}{HIT}\n\nSent from my iPhone\n\n{alex}Wisp hits Mirage. Total 9, effect d6.\n\n"
+    readings = fight.paste(f"{first}{sam}I'll pay to react.")
+    assert [each.line for each in readings] == [f"{READ} pay", "post Wisp Mirage total=9 effect=d6"]
+    fight("skip Kestrel,Doctor\nwatcher\nresolve\nnext")
+    assert outcome(fight, f"{sam}I hit Mirage. Total 15, effect d10.") == ([READ], [])
+    assert outcome(fight, f"{sam}Kestrel is away, so I hit Mirage. Total 15, effect d10.")[1] == ["Whose post is it?"]
+
+
+def test_a_heading_that_is_answered_for_once_is_not_asked_about_again(fight):
+    chat = "<sam> I hit Mirage. Total 15, effect d10.\n<alex> nice\n<sam> I'll pay to react"
+    assert fight.read_posts(chat)[1][0].choices[2] == "Bulwark"
+    assert [each.line for each in fight.paste(chat, 3)] == [READ, "", "pay Bulwark"]
+
+
+def test_a_table_has_a_post_in_each_row(fight):
+    rows = "| Kestrel | Baron Ash | 14 | d10 | |\n| Wisp | Mirage | 12 | d8 | mental |"
+    assert outcome(fight, f"| Hero | Target | Total | Effect | Type |\n|---|---|---|---|---|\n{rows}") == (
+        ['post Kestrel "Baron Ash" total=14 effect=d10', "post Wisp Mirage total=12 effect=d8 as=mental"],
+        [],
+    )

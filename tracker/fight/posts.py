@@ -33,6 +33,16 @@ class Reading(NamedTuple):
     """The command that it makes. A post that is skipped has none."""
     shown: str = ""
     """What it was read as, or why it is skipped."""
+    before: Sequence[str] = ()
+    """Other commands that it makes, which come first."""
+    keeper: str = ""
+    """The command that keeps the player's words, if its own does not."""
+
+    @property
+    def commands(self) -> list[tuple[str, str]]:
+        """Each with the words that it is to keep."""
+        *others, last = filter(None, (*self.before, self.line, self.keeper)) if self.line else [""]
+        return [*((line, "") for line in others), (last, self.pasted)] if last else []
 
     @property
     def passed_over(self) -> dict[str, list[str]]:

@@ -14,7 +14,7 @@ from tracker.fight.posts import LEAVE_OUT, Fate, Reading
 from tracker.fight.state import Fight
 from tracker.fight.system import system_of
 from tracker.language.questions import Asker
-from tracker.prose import brief, listed, shown
+from tracker.prose import brief, listed, shown, when
 from tracker.session import Session
 from tracker.views.rows import Row, Span, Tone, row
 
@@ -44,16 +44,18 @@ def read(
     accepted: list[Decision] = []
     for number, reading in enumerate(readings):
         if number in corrected:
-            reading = reading._replace(line=corrected[number], shown=corrected[number] or "you emptied its command")
+            reading = _by_hand(reading, corrected[number])
         if not reading.line or number in unclear:
             tried.append(Tried(reading))
             continue
         telling = Telling(context.system, state, no_dice)
         try:
-            scope = replace(context, current=state, pasted=reading.pasted)
-            command = cast(Decision, read_command(tidy(reading.line), context.system.verbs, scope))
-            telling.decide(command)
-            accepted.append(command)
+            commands = []
+            for line, kept in reading.commands:
+                scope = replace(context, current=state, pasted=kept)
+                commands.append(cast(Decision, read_command(tidy(line), context.system.verbs, scope)))
+                telling.decide(commands[-1])
+            accepted += commands
             tried.append(Tried(reading, _said(telling)))
         except Refusal as refusal:
             if telling.events:  # It has left the copy half changed.
@@ -63,6 +65,12 @@ def read(
             is_left_out = all(question.about != number for question in asker.open)
             tried.append(Tried(reading._replace(line="", shown=str(refusal)) if is_left_out else reading))
     return tried
+
+
+def _by_hand(reading: Reading, line: str) -> Reading:
+    """A `post` keeps the words itself."""
+    keeper = when(line.split()[:1] != ["post"], reading.keeper)
+    return reading._replace(line=line, shown=line or "you emptied its command", keeper=keeper)
 
 
 def _after(fight: Fight, commands: Iterable[Decision]) -> Fight:
@@ -87,7 +95,8 @@ def as_lines(tried: Tried) -> list[str]:
     reading = tried.reading
     if not reading.line:
         return [f"Skipped {shown(reading.text, 40)}: {reading.shown}"]
-    return [f"Read as: {reading.shown or 'nothing'}", *_passed_over(reading), f"Command: {reading.line}"]
+    commands = (f"Command: {line}" for line, _ in reading.commands)
+    return [f"Read as: {reading.shown or 'nothing'}", *_passed_over(reading), *commands]
 
 
 def _marked(reading: Reading) -> Iterator[Row]:

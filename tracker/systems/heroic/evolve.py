@@ -68,9 +68,18 @@ def _posted(fight: HeroicFight, event: events.Posted) -> None:
     posts[event.who] = Post(event, event.pay, event.pay_tie)
     _note_as_usual(fight, event)
     if event.text:
-        seen = fight.pasted_lines
-        for line in fingerprints(event.text):
-            seen[line] = seen.get(line, 0) + 1
+        _note_as_pasted(fight, event.text)
+
+
+@evolve.on
+def _said(fight: HeroicFight, event: events.Said) -> None:
+    _note_as_pasted(fight, event.text)
+
+
+def _note_as_pasted(fight: HeroicFight, text: str) -> None:
+    seen = fight.pasted_lines
+    for line in fingerprints(text):
+        seen[line] = seen.get(line, 0) + 1
 
 
 @evolve.on

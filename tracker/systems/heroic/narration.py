@@ -73,6 +73,11 @@ def _reaimed(audience: Audience[HeroicFight], event: events.Reaimed) -> str:
 
 
 @tell.on
+def _said(audience: Audience[HeroicFight], event: events.Said) -> str:
+    return audience.gm(f"{audience.name(event.who)} adds: {' '.join(event.text.split())}")
+
+
+@tell.on
 def _asset_kept(audience: Audience[HeroicFight], event: events.AssetKept) -> str:
     return audience.of(event.who, f"'s {event.name} lasts for the scene")
 

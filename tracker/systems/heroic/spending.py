@@ -1,15 +1,19 @@
 """The verbs for what comes after the roll: paying, choosing dice, and buying more."""
 
-from typing import Annotated
+from typing import Annotated, Self
+
+from msgspec.structs import replace
 
 from events.base import Id
-from events.heroic import Chose, OpportunitiesBought, PayChanged, Reaimed
+from events.heroic import Chose, OpportunitiesBought, PayChanged, Reaimed, Said
 from events.refusal import Refusal
+from tracker import text
 from tracker.engine.decider import Deciding, Decision
 from tracker.fight.for_each import ForEach
 from tracker.fight.params import Group, Who
+from tracker.fight.parse_context import ParseContext
 from tracker.fight.verbs.rolling import Faces
-from tracker.language.params import Choice, Flag, Number
+from tracker.language.params import Choice, Flag, Number, RestOfLine
 from tracker.prose import counted
 from tracker.systems.heroic import choosing, dice, intents, plot_points
 from tracker.systems.heroic.params import Harm
@@ -45,6 +49,22 @@ class Pay(ForEach, frozen=True, tag="pay"):
         post = open_post(deciding.state, who)
         pay, pay_tie = (post.pay, not self.no) if self.tie else (not self.no, post.pay_tie)
         deciding.emit(PayChanged(who, pay, pay_tie, action_id=post.action_id))
+
+
+class Ooc(Decision, frozen=True, tag="ooc"):
+    """Keep what a player says after their post, such as why they pay. Only the GM sees it."""
+
+    example = "ooc Ada I'll pay if I have to"
+    who: Annotated[Id, Who("whose words")]
+    words: Annotated[str, RestOfLine("what they say; by default, what was pasted")] = ""
+
+    def bind(self, context: ParseContext) -> Self:
+        return replace(self, words=self.words or text.clean(context.pasted))
+
+    def decide(self, deciding: Deciding[HeroicFight]) -> None:
+        if not self.words:
+            raise Refusal(f"Give their words after the name, like this: {self.example}")
+        deciding.emit(Said(deciding.state[self.who].id, self.words))
 
 
 class Choose(Decision, frozen=True, tag="choose"):

@@ -19,7 +19,7 @@ from tracker.systems.heroic.posting import PostPool
 from tracker.systems.heroic.presenter import HeroicPresenter
 from tracker.systems.heroic.referee import HeroicReferee
 from tracker.systems.heroic.sfx_verbs import Ignore, Limit, OwnSfx, Retain, Scene
-from tracker.systems.heroic.spending import Buy, Choose, Opportunity, Pay
+from tracker.systems.heroic.spending import Buy, Choose, Ooc, Opportunity, Pay
 from tracker.systems.heroic.state import HeroicFight
 from tracker.systems.heroic.watcher import Interrupt, Resolve, Watcher
 
@@ -67,6 +67,7 @@ SYSTEM = System(
         Retain,
         Scene,
         OwnSfx,
+        Ooc,
         *GENERAL,
     ),
     evolve=evolve,

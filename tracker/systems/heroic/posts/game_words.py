@@ -27,6 +27,8 @@ def settle(words: Words, roll: Roll) -> None:
     for token in words.unsettled("H"):
         if (1 in roll.faces or roll.ones) and not _BUYS.search(words.sentence_of(token)):
             words.use([token])
+        elif words.sentence_has(token, "G") and words.after(token).startswith((" i bought", " from last")):
+            words.pass_over([token], "Roundbook keeps those that they have bought")
         elif not (
             words.sentence_has(token, "PDM") or re.search(r"\b(?:buy|bought|activat|roll)", words.sentence_of(token))
         ):

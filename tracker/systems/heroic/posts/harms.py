@@ -27,8 +27,8 @@ _NO_STRESS = re.compile(
 _DENIED = re.compile(r"(?:\bnot?|isn't) (?:an? )?$")
 _NEGATED = re.compile(r"(?:\bnot?|n't|\bnothing)(?: \w+){0,2} $")
 _NOT_PHYSICAL = re.compile(f"(?i){any_of('of_the_mind')}|{any_of('of_the_feelings')}|{any_of('of_a_complication')}")
-# Before the "mind" of "would you mind"
-_IDLY = re.compile(r"(?:\b(?:you|never|changed my)|n't) $")
+# Before the "mind" of "would you mind", or the "afraid" of "I'm afraid"
+_IDLY = re.compile(r"(?:\b(?:you|never|changed my|i'm)|n't) $")
 _A_HARM = re.compile(rf" {any_of('harms')}")
 _NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
 _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stress')} )$")
@@ -49,7 +49,7 @@ def read(words: Words, roll: Roll) -> tuple[list[str], str]:
     harms = _share_out(words, roll.effects, names)
     names_a_stress = any(token.fate == "used" for token in of_kind(words.tokens, "S"))
     if not (harms or purpose or names_a_stress):
-        harms, purpose = _ask_what_it_is_for(words, roll.effects)
+        harms, purpose = _ask_what_it_is_for(words, roll)
     return harms, purpose or when(RECOVERS.search(words.text.casefold()), "recover")
 
 
@@ -89,10 +89,13 @@ def _kinds_of_stress(words: Words, roll: Roll) -> list[tuple[Token, str]]:
     return [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
 
 
-def _ask_what_it_is_for(words: Words, effects: list[Effect]) -> tuple[list[str], str]:
+def _ask_what_it_is_for(words: Words, roll: Roll) -> tuple[list[str], str]:
     """Nothing says. Physical stress is taken only if no word hints at anything else."""
-    said = words.text.casefold()
-    hinted = dict(islice(titles.unclaimed(words, effects).items(), _MOST_TITLES))
+    said, effects = words.text.casefold(), roll.effects
+    in_the_pool = {item.token.start for item in roll.pool[1:]}  # As a foe's complication is, in "Team d8, Pinned d6".
+    unclaimed = titles.unclaimed(words, effects).items()
+    states = ((title, first) for title, first in unclaimed if first.start + len(title) + 1 not in in_the_pool)
+    hinted = dict(islice(states, _MOST_TITLES))
     denied = [each for each in of_kind(words.tokens, "S") if _NEGATED.search(words.before(each))]
     felt = _hints_of_another_harm(words)
     may_be_help = effects and _NO_ATTACK.search(said) and not of_kind(words.tokens, "M")

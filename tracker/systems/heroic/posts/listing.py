@@ -84,10 +84,12 @@ def _hindrances(words: Words, items: list[Item]) -> Iterator[Item]:
 
 
 def _label_by_size(words: Words, traits: list[Token], items: list[Item]) -> None:
-    """As in "Team, Flight: 1d8 + 1d10", where the traits come first and then their dice."""
+    """As in "Team, Flight: 1d8 + 1d10", where the traits come first and then their dice. A d4 is the Distinction."""
     if len(traits) == len(sizes_of(items)):
         for trait in traits:
-            fitting = (item for item in items if not item.label and tuple(item.sizes) == trait.value[1].dice)
+            hinders = standard_group(trait.value[1].group) == DISTINCTION and [4] in (item.sizes for item in items)
+            wanted = (4,) if hinders else trait.value[1].dice
+            fitting = (item for item in items if not item.label and tuple(item.sizes) == wanted)
             if item := next(fitting, None):
                 item.label = trait
         words.use(traits)
@@ -196,7 +198,7 @@ def one_pool(words: Words, items: Sequence[Item], *, has_a_total: bool) -> list[
         _ask_about_missing_dice(words, pool, has_a_total=has_a_total)
     words.use(token for item in pool for token in item.tokens)
     for other in [each for each in lists if each is not pool]:
-        if _repeats(other, pool):
+        if _repeats(other, pool) or _is_explained(words, other, pool):
             pool = _with_labels_of(other, pool)
             words.use(token for item in other for token in item.tokens)
         elif len(other) == 1 and _is_named_apart(other[0], pool):
@@ -219,6 +221,15 @@ def _drop_repeated_traits(words: Words, pool: list[Item]) -> None:
 def _fullness(mention: list[Item]) -> tuple[bool, bool, int]:
     count = len(sizes_of(mention))
     return count > 1, not all(item.is_only_named for item in mention), count
+
+
+def _is_explained(words: Words, other: list[Item], pool: list[Item]) -> bool:
+    """As in "a PP for the d6" or "splitting Science into 2d8", where the pool has such a die that is no trait's own."""
+    item, *more = other
+    is_how_they_got_it = words.sentence_has(item.token, "PGY") and not words.sentence_has(item.token, "ESJW")
+    unusual = [each for each in pool if not each.trait or tuple(each.sizes) != each.trait[1].dice]
+    fits_the_price = item.sizes in ([4], [6]) or len(item.sizes) > 1 or words.sentence_has(item.token, "G")
+    return is_how_they_got_it and fits_the_price and not more and Counter(item.sizes) <= Counter(sizes_of(unusual))
 
 
 def _is_named_apart(item: Item, pool: list[Item]) -> bool:

@@ -47,10 +47,10 @@ _NOISE = [
         (r"^reactions: .*|^spoiler: status$|^[^\w\x00-\x7f🎲]{1,4}\n[0-9]{1,2}$", "the page's own"),
         (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", "their own count"),
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
-        (r"^currently (?:playing|running):.*", "a signature"),
+        (r"^(?:currently (?:playing|running):|avatar by |(?:she/her|he/him|they/them)\b).*", "a signature"),
         (r"^edited .{1,60} by .{1,60}$", "a note of an edit"),
         (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
-        (r"(?:(?<=^effect )|(?<=^target )|(?<=^power ))[1-9](?=:)", "a line's number"),
+        (r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die ))[1-9](?=:| \(d)|^#[1-9](?= d)", "a line's number"),
         (r"^(?::(?!d[0-9])[\w+]{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
         (SHEET_IN_A_SIGNATURE.pattern, "a signature"),
         (_AFFILIATIONS, "their sheet"),
@@ -65,6 +65,7 @@ _NOISE = [
             r" ?[:=] ?(?:still )?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?"
             r"|\b[0-9]+ ?xp\b|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
             r"|\b(?:bring|leav|put|tak)\w+ me (?:down |up )?(?:to|on|at|with) [0-9](?=[.)]|$)(?! ?(?:pp|plot))"
+            r"|\b(?:leaves me|so i'm on|now on) [0-4](?=[.)]|$)|, [0-4] remaining\b|\([0-9] pps?, no stress\)"
             r"|(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*",
             "their own count",
         ),

@@ -8,11 +8,13 @@ from events.refusal import Refusal
 from tracker.language.words import quote_all
 from tracker.systems.heroic import dice, turns
 from tracker.systems.heroic.posts import (
+    afterthoughts,
     aims,
     command,
     doubts,
     game_words,
     leftovers,
+    ones,
     remarks,
     rewording,
     rolls,
@@ -29,7 +31,7 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
 _BEFORE_A_PURCHASE = re.compile(r"\b(?:to|for|buy|like) a $")
-_USUAL, _A_NEW_POST = "their usual pool", "it is a new post"
+_USUAL = "their usual pool"
 
 
 class Post(NamedTuple):
@@ -37,15 +39,19 @@ class Post(NamedTuple):
     options: str
     shown: str
     roll: Roll
-    spends: Spends
-
-    @property
-    def is_only_about_paying(self) -> bool:
-        return not (self.roll.pool or self.roll.total is not None) and bool(self.spends.bought)
+    before: list[str]
+    """The commands for what it buys apart from its roll."""
 
 
-def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) -> Post:
-    """`has_a_target` says that the GM has named one."""
+class Afterthought(NamedTuple):
+    commands: list[str]
+
+
+def read(
+    words: Words, fight: HeroicFight, poster: Id, earlier: afterthoughts.Earlier | None, *, has_a_target: bool
+) -> Post | Afterthought:
+    """`earlier` is their post, if they have one already. `has_a_target` says that the GM has named one."""
+    before = ones.bought(words, fight, poster)
     story.set_aside(words)
     rewording.reword(words)
     doubts.ask_about_hedges(words)
@@ -53,9 +59,10 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     spent = spends.read(words, allies)
     roll = rolls.read(words, spent.terms, buys_an_effect="effect" in spent.bought)
     story.ask_whose_numbers(words, roll, poster)
-    has_no_roll = not (roll.pool or roll.effects) and roll.total is None
-    if has_no_roll and fight.post_by(poster) and _is_about_their_post(words, spent):
-        return Post("", "", "", roll, spent)
+    if earlier is not None and afterthoughts.is_one(roll):
+        changes = afterthoughts.read(words, fight, poster, roll, spent, earlier)
+        if changes is not None:
+            return Afterthought([*before, *changes])
     is_area = any(each.steps and each.steps.area for each in spent.sfx) or (
         len(roll.effects) > 1 and "effect" not in spent.bought
     )
@@ -75,21 +82,8 @@ def read(words: Words, fight: HeroicFight, poster: Id, *, has_a_target: bool) ->
     earned = _earned(words, roll, spent)
     targets = quote_all(fight.gm_name_in_full if who == DOOM else fight[who].name for who in aim.targets)
     options = command.options(roll, spent, aim, earned=earned, prefers_effect=prefers_effect)
-    return Post(
-        targets, options, command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect), roll, spent
-    )
-
-
-def _is_about_their_post(words: Words, spent: Spends) -> bool:
-    """Of a message with no roll, from one who has posted. The GM says, unless it is plainly about paying."""
-    others = [each for each in words.unsettled("wNL") if each.sentence not in spent.sentences or each.kind != "w"]
-    if spent.bought and len(others) < 2 and not of_kind(others, "NL"):
-        return True
-    question = "They have posted, and this has no roll. What does it change?"
-    answer = words.ask(others, question, remarks.PAYS, remarks.DOES_NOT_PAY, _A_NEW_POST)
-    if answer != _A_NEW_POST:
-        spent.settle_paying(pays=answer == remarks.PAYS)
-    return answer != _A_NEW_POST
+    shown = command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect)
+    return Post(targets, options, shown, roll, before)
 
 
 def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: bool) -> None:

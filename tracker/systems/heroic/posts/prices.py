@@ -51,7 +51,7 @@ _AN_EXCEPTION = re.compile(
 )
 _BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
 _IN_A_REFUSAL = re.compile(f"{_BEFORE_A_POINT.pattern}|{any_of('in_a_refusal')}")
-_SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei])")
+_SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei]|take\b.*\breact)")
 _ABOUT_PAYING = re.compile("(?i)pay|spend|react")
 # As in "a PP for a push, and you can have another if I need it"
 _AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
@@ -81,6 +81,9 @@ def of_a_sentence(
     if _MIGHT_HAVE.search(said) and _DECIDED_AGAINST.search(said):
         words.pass_over([*tokens, *of_kind(sentence, "N")], "they decide against it")
         return []
+    if "pay" in (cues or ["pay"]) and _is_only_for_one_foe(words, sentence):
+        question = "They pay only if one foe is ahead, but the fee is for being behind any. Do they pay?"
+        return ["pay" if words.ask(tokens, question, "yes", "no") == "yes" else "no-pay"]
     if not points:
         return (cues or ["pay"]) if _is_an_offer(words, sentence, said) else []
     is_plain = _is_plainly_spent(words, tokens[0], allies) and not _is_hedged(said)
@@ -97,6 +100,11 @@ def of_a_sentence(
         cues += ["pay"] if _ask_if_they_pay(words) else []
     words.use(tokens)
     return cues
+
+
+def _is_only_for_one_foe(words: Words, sentence: list[Token]) -> bool:
+    """As in "I'll only pay if Brute beats me"."""
+    return any(re.search(r"\bonly\b.*\bif (?:it's )?(?:the )?$", words.before(name)) for name in of_kind(sentence, "C"))
 
 
 def _is_an_offer(words: Words, sentence: list[Token], said: str) -> bool:

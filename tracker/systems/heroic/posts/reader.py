@@ -15,20 +15,23 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote, split
 from tracker.prose import brief, when
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.posts import post, poster, quotes, second_thoughts, thread
+from tracker.systems.heroic.posts import post, poster, quotes, rewording, second_thoughts, stored, thread
+from tracker.systems.heroic.posts.afterthoughts import Earlier
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.names import Names
-from tracker.systems.heroic.posts.spends import ORDERS
+from tracker.systems.heroic.posts.stored import ALREADY_IN
 from tracker.systems.heroic.posts.thread import Message
-from tracker.systems.heroic.posts.tokens import ANSWERED, LeftOut, Words
+from tracker.systems.heroic.posts.tokens import ANSWERED, LeftOut, Words, any_of
 from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 
-_ALREADY_IN, _NO_DICE = "it is already in", "it has no dice"
+_NO_DICE = "it has no dice"
+_ADDS = "it adds to their post"
 _MOST_SHEETS_TRIED = 12
 _ASKS_FOR_PLAY = re.compile(
     r"(?i)\breact|roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)"
 )
-_MAY_SPEND = re.compile(r"(?i)\b(?:pay|spend|buy)(?:ing)?\b|\b(?:bill|charge) me\b")
+_MAY_SPEND = re.compile(r"(?i)\b(?:pay|spend|buy)(?:ing)?\b|\b(?:bill|charge) me\b|" + any_of("agreeing"))
+_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|instead")
 _ABOUT_SPENDING = re.compile(r"(?i)\b(?:pps?|plot points?|pay|spend|react)\b")
 _PASSES = re.compile(
     r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b"
@@ -40,6 +43,11 @@ class _Paste:
     def __init__(self, fight: HeroicFight, asker: Asker, typed: str) -> None:
         self.fight, self.asker, self.names = fight, asker, Names(fight)
         self.is_alone = True
+        posts = filter(None, map(fight.post_by, fight.combatants))
+        self.posted = {each.who: Earlier([face for _, face in each.dice], each.total or None) for each in posts}
+        """Of each who has posted, before this paste or in it."""
+        self.heroes: dict[str, Id] = {}
+        """Whom each sender plays."""
         words = list(split(typed))
         placed = [word for word in words if not word.key and word.text.casefold() not in describe(PostPool).flags][:2]
         named = {each.name: each.id for each in fight.combatants.values()}
@@ -60,11 +68,14 @@ class _Paste:
     def _has_play(self, message: Message) -> bool:
         """Otherwise it is table talk."""
         words = self._words(message, message.author)
+        if message.is_the_gms and not message.author:
+            rewording.pass_over_the_doom_pool(words)
         return bool(
             re.search("[DLP]|[TR][wo:=]*N|N[TE]|NoC|N[,+]N|A[,+&/]+A", words.code)
             or _ASKS_FOR_PLAY.search(words.text)
             or _PASSES.search(words.text)
             or (message.author and _MAY_SPEND.search(words.text))
+            or (message.author in self.posted and _may_change_a_post(words))
         )
 
     def _is_the_gms_question(self, message: Message) -> bool:
@@ -96,7 +107,7 @@ class _Paste:
         is_alone = self.is_alone = len(messages) == 1
         if self.poster is not None and not is_alone:
             raise Refusal(f"That is {len(messages)} posts, so it takes no names. Paste one alone to say whose it is.")
-        skipped = {} if is_alone else self._already_in(messages)
+        skipped = {} if is_alone else stored.reasons_to_skip(self.fight, self.names.cast, messages)
         for previous, message in pairwise([Message(), *messages]):
             if previous.author and self.fight[previous.author].npc and not message.headings:
                 first = self.names.cast.starting(message.lines[0].plain)  # The Watcher may list NPCs, one to a line.
@@ -105,6 +116,9 @@ class _Paste:
                 message.author = self.poster or message.author or self._guess_author(message)
             if message.is_the_gms and previous.is_the_gms and not self._words(message).unsettled("C"):
                 message.author = message.author or previous.author  # They go on, after a bot has rolled for them.
+        self.heroes = stored.heroes_by_sender(self.fight, self.names.cast, messages)
+        for message in messages:
+            message.author = message.author or self._senders_hero(message)
         for number, (message, why) in enumerate(self._one_for_each(messages, skipped)):
             self.asker.about = number
             is_talk = not (is_alone or why or self._has_play(message)) or self._is_the_gms_question(message)
@@ -125,6 +139,20 @@ class _Paste:
             else:
                 yield message
 
+    def _senders_hero(self, message: Message) -> Id | None:
+        """A player may roll for a friend, so not if it has a roll and names another hero."""
+        if not (hero := self.heroes.get(message.sender) or self._hero_in_the_subject(message)):
+            return None
+        named = {token.value for token in self._words(message).unsettled("C") if not token.is_spoken}
+        names_another = any(who != hero and not self.fight[who].npc for who in named)
+        return None if names_another and self._has_a_roll(message) else hero
+
+    def _hero_in_the_subject(self, message: Message) -> Id | None:
+        """Of a mail that answers none."""
+        subject = re.search(r"(?im)^subject: (?!(?:re|fwd?):)(.*)", message.pasted)
+        who = self.names.cast.named_in(subject[1]) if subject else None
+        return who if who and not self.fight[who].npc else None
+
     def _guess_author(self, message: Message) -> Id | None:
         words = self._words(message)
         named = list(dict.fromkeys(token.value for token in words.unsettled("C")))
@@ -135,30 +163,6 @@ class _Paste:
             if author := poster.weigh(words, self.fight, as_read_for, is_the_gms=message.is_the_gms):
                 return author
         return None
-
-    def _stored_lines(self) -> Counter[int]:
-        """Without those that this round's posts only quote, since the post that is quoted may be still to come."""
-        stored = Counter(self.fight.pasted_lines)
-        for posted in self.fight.posts.values():
-            for message in thread.messages(posted.declared.text, self.names.cast):
-                stored.subtract(fingerprints(message.quoted))
-        return stored
-
-    def _already_in(self, messages: list[Message]) -> dict[int, str]:
-        """Each stored line accounts for one in the paste, so a player can post the same words in a later round."""
-        stored, skipped, bodies = self._stored_lines(), {}, set()
-        for message in messages:
-            lines = Counter(fingerprints(message.body))
-            if lines and lines <= stored:
-                stored.subtract(lines)
-                skipped[id(message)] = _ALREADY_IN
-            elif re.search(r"(?m)^\W*Receipt\b", message.body):
-                skipped[id(message)] = "it is one of Roundbook's reports"
-            elif (message.author, message.body) in bodies:
-                skipped[id(message)] = "it is in the paste twice"
-            else:
-                bodies.add((message.author, message.body))
-        return skipped
 
     def _one_for_each(self, messages: list[Message], skipped: dict[int, str]) -> Iterator[tuple[Message, str]]:
         """Someone's messages make one post. If two of them have a roll, the GM says which is this round's."""
@@ -197,10 +201,12 @@ class _Paste:
                 return self._skipped(message, _NO_DICE)
             if message.quotes and not (message.headings or self.poster):
                 message.author = self._guess_author(message)
-            message.author = message.author or self._ask_who(self._words(message))
+            message.author = message.author or self._senders_hero(message) or self._ask_who(self._words(message))
+            if message.sender and not self.fight[message.author].npc:
+                self.heroes.setdefault(message.sender, message.author)
             words = self._words(message, message.author)
             if self._is_stored(message, words):
-                return self._skipped(message, _ALREADY_IN)
+                return self._skipped(message, ALREADY_IN)
             return self._reading(message, words, message.author)
         except LeftOut:
             return self._skipped(message, ANSWERED, words)
@@ -223,7 +229,7 @@ class _Paste:
         current = self.fight.post_by(message.author or 0)
         if current and current.declared.text:
             return bool(lines) and lines <= Counter(fingerprints(current.declared.text))
-        if not (self.is_alone and lines and lines <= self._stored_lines()):
+        if not (self.is_alone and lines and lines <= stored.lines(self.fight, self.names.cast)):
             return False
         return words.ask([], "The same words were posted before. Is it a new post?", "yes", "no") == "no"
 
@@ -233,31 +239,31 @@ class _Paste:
             if self.fight.round > 1 and not self.is_alone:  # A pass is not kept, so it may be an old one.
                 words.ask([], f"{name} passes. Is that for this round?", "yes")
             return Reading(message.pasted, words.as_shown, words.marks(), name, f"skip {quote(name)}", "they pass")
-        found = post.read(words, self.fight, who, has_a_target=bool(self.targets))
-        reading = Reading(message.pasted, words.as_shown, (), name, shown=found.shown)
-        if current and found.is_only_about_paying:
-            line = _paying(name, found)
-            return reading._replace(marks=words.marks(), line=line, shown="a change of mind about paying")
+        found = post.read(words, self.fight, who, self.posted.get(who), has_a_target=bool(self.targets))
+        reading = Reading(message.pasted, words.as_shown, words.marks(), name)
+        if isinstance(found, post.Afterthought):
+            keeper = f"ooc {quote(name)}"
+            *before, line = found.commands or [keeper]
+            return reading._replace(line=line, shown=_ADDS, before=before, keeper=when(found.commands, keeper))
+        self.posted[who] = Earlier(found.roll.faces, found.roll.total)
         if current and _is_the_same(current, found):
-            return self._skipped(message, _ALREADY_IN)
+            return self._skipped(message, ALREADY_IN)
         if current:
             words.ask([], f"{name} has posted already. Does this take its place?", "yes")
         verb = "correct" if current else "post"
         parts = (verb, quote(name), self.targets or found.targets, found.options, self.options)
-        return reading._replace(marks=words.marks(), line=" ".join(filter(None, parts)))
+        return reading._replace(line=" ".join(filter(None, parts)), shown=found.shown, before=found.before)
+
+
+def _may_change_a_post(words: Words) -> bool:
+    """As in "that is emotional stress", or "wait, switch that to Brute"."""
+    return bool(words.unsettled("SJWX") or (words.unsettled("C") and _TAKES_BACK.search(words.text)))
 
 
 def _around(chosen: Message, own: list[Message], rolls: list[Message]) -> list[Message]:
     """With what they said after it, up to their next roll."""
     later = own[next(at for at, each in enumerate(own) if each is chosen) + 1 :]
     return [chosen, *takewhile(lambda each: all(each is not roll for roll in rolls), later)]
-
-
-def _paying(name: str, found: post.Post) -> str:
-    bought = set(found.spends.bought)
-    if len(bought) > 1 or not bought <= ORDERS:
-        raise Refusal(f"It spends points on {name}'s post, which is in already. Use `buy`, `pay` or `correct`.")
-    return f"pay {quote(name)}{when('pay-tie' in bought, ' tie')}{when('no-pay' in bought, ' no')}"
 
 
 def _is_the_same(current: Post, found: post.Post) -> bool:

@@ -18,14 +18,15 @@ from tracker.systems.heroic.posts.tokens import ANSWERED, WAS_STRUCK_OUT, Token,
 # Known words: "please" anywhere, and "leaving" too beside dice that are read
 _PLAIN = re.compile(f"(?i){any_of('plain')}")
 _OF_A_ROLL = re.compile(f"{_PLAIN.pattern}|{any_of('of_a_roll')}")
-# "Scratch that", "at the usual price", "I want" and "sorry"
-_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}")
+# "Scratch that" or "same here", "at the usual price", "I want" and "sorry"
+_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|{any_of('agreeing')}")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
 _OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
 _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
 _IF_I = re.compile(r"(?=.*\b(?:if|should|in case)\b).*\b(?:i|me|my)\b")
 _IS_HARMLESS = re.compile(
-    r"\byour reaction|, give me a reaction|\bignore the (?:[0-9]|bot|sum)|\bi make that\b|^edit: can't add\W*$"
+    r"^no (?:stress|points spent)\W*$|\bif you want to buy it\W*$|\byour reaction"
+    r"|, give me a reaction|\bignore the (?:[0-9]|bot|sum)|\bi make that\b|^edit: can't add\W*$"
 )
 PAYS, DOES_NOT_PAY = "they pay to react", "they do not pay to react"
 

@@ -20,7 +20,7 @@ def reword(words: Words, *, most_of_a_size: int = 6) -> None:
     """In a post, the 15 of "15 d10" is too many for a count, and so a total."""
     _other_senses(words)
     _counts(words, most_of_a_size)
-    _doom(words)
+    pass_over_the_doom_pool(words)
     _traits(words)
     _changes(words)
 
@@ -83,7 +83,7 @@ def _counts(words: Words, most: int) -> None:
                 _multiply(words, count, die)
 
 
-def _doom(words: Words) -> None:
+def pass_over_the_doom_pool(words: Words) -> None:
     """What a post says of the doom pool's size changes nothing, since the Watcher keeps it."""
     for run in words.find(r"M[wo:=(>]{0,4}D(?:[,+&]?D)*\)?(?:[>o]D(?:[,+&]?D)*)?"):
         words.pass_over(run, "the Watcher keeps the doom pool")

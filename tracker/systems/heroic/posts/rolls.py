@@ -167,6 +167,7 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
         words.pass_over([token for total in stated.totals for token in total.tokens], faces.BOTS_SUM)
         stated.totals = []
     total = _one_total(words, _without_a_bots_sum(words, roll, stated.totals, best))
+    total = total and _with_the_bought_die(words, roll, total, terms)
     if total and total.value != best and _is_one_rows_sum(words, total, roll, part_sums):
         words.pass_over(total.tokens, faces.BOTS_SUM)
         total = None
@@ -183,6 +184,21 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
             words.pass_over([token], faces.BOTS_SUM)
         elif token.value in taken and (words.sentence_has(token, "K") or _A_FACE.search(words.before(token))):
             words.use([token], "a face again")
+
+
+def _with_the_bought_die(words: Words, roll: Roll, total: Total, terms: Terms) -> Total:
+    """As in "12. A PP for a third die, so 17". The faces have to give both totals."""
+    later = [each for each in words.unsettled("N") if each.start > total.tokens[-1].end and each.value > total.value]
+    if terms.summed == dice.PLAIN.summed or len(later) != 1:
+        return total
+    fewer = replace(terms, summed=terms.summed - 1)
+    had_it = dice.choice_that_gives(roll.dice, total.value, [], fewer)
+    if not (had_it and dice.choice_that_gives(roll.dice, later[0].value, [], terms)):
+        return total
+    said_again = [each for each in words.unsettled("N") if each.value == total.value]
+    words.pass_over([*of_kind(total.tokens, "N"), *said_again], "the total before that die")
+    words.use(later)
+    return Total(later[0].value, [], later)
 
 
 def _is_one_rows_sum(words: Words, total: Total, roll: Roll, part_sums: list[int]) -> bool:

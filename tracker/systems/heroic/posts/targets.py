@@ -23,6 +23,8 @@ from tracker.systems.heroic.state import HeroicFight
 # Around a foe's name, words that show that they are not the one attacked
 _NOT_AT = re.compile(rf"{any_of('avoiding')}(?! me\b| under\b)(?: (?!(?:and|then|onto|into)\b)\w+){{0,2}} $")
 _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|(?:be|go|run|scatter|flee)\b|for (?:now|later)|to the others)")
+# "With Brute still busy, I hit Thug"
+_STARTS_WITH, _IS_OCCUPIED = re.compile(r"(?:^|[.!?] )with (?:the )?$"), re.compile(r"(?: [a-z]+){1,6},")
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
 _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
@@ -179,5 +181,6 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     acts = name is sentence[0] and (ATTACKS.match(after) or IS_DESCRIBED.match(after)) and not is_passive
     is_struck = after.startswith(" with a") and words.sentence_has(name, "J")
     is_avoided = _NOT_AT.search(words.before(name)) and not (is_struck or re.match(r" (?:for|to) me\b", after))
-    is_beside_the_point = is_avoided or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
+    sets_the_scene = _STARTS_WITH.search(words.before(name)) and _IS_OCCUPIED.match(after)
+    is_beside_the_point = is_avoided or sets_the_scene or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
     return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)

@@ -4,50 +4,28 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
-from tracker.systems.heroic.posts import wrapping
-from tracker.systems.heroic.posts.noise import A_QUOTE, DATE, SHEET_IN_A_SIGNATURE, TIME, WHEN, found_in
+from tracker.systems.heroic.posts import headings, tables, wrapping
+from tracker.systems.heroic.posts.headings import HAS_DICE, OF_A_NAME
+from tracker.systems.heroic.posts.noise import A_QUOTE, SHEET_IN_A_SIGNATURE, WHEN, found_in
 from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out, tidied
 from tracker.systems.heroic.posts.tokens import is_a_game_word, phrase_of
 
-# A letter of a name. A full stop may be one too, as in "Dr. Quick" or "sam.k".
-_OF_A_NAME = (
-    r"(?:[^:.!?]|\.(?=\w)|(?-i:(?<=\b[A-Z])|(?<=\b[A-Z][a-z])|(?<=Mrs|Sgt|Cpl|Gen|Col|Rev|Doc)|(?<=Prof|Capt))\.)"
-)
-
-_HEADINGS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
-        r"from: (?P<who>.{1,200})$",
-        rf"[\[(]?{WHEN}[\])]?(?: -)? (?:<@?)?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
-        r"<@?(?P<who>[^<>]{1,60})>",
-        rf"\[{WHEN}\] (?P<who>(?:(?![0-9]){_OF_A_NAME}){{1,40}})$",
-        rf"(?P<who>{_OF_A_NAME}{{1,60}}) wrote on [^\n]{{1,40}}:$",
-        r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) "
-        rf"(?P<who>(?:(?![»·,]|(?<= )[0-9]+[^0-9]){_OF_A_NAME}){{1,60}})"
-        r"(?:, \w+(?: \w+){0,2})?$",
-        rf"(?:#[0-9]+ )?(?:post(?:ed)? )?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{WHEN}.*$",
-        rf"(?P<who>(?:(?!{WHEN}){_OF_A_NAME}){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{WHEN}\]?$",
-        rf"(?P<who>[^:]{{1,60}}?) [·•-] {DATE},? (?:at )?{TIME}$",
-    )
-]
-"""What starts a message on a forum page, in a chat log, or among e-mails."""
 _BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem")
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
 _GM = re.compile(
     r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master|(?:villains'|npcs?'?) turn)\b(?: post| here| \(\w+\))?"
 )
-_NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|\W*")
 _LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
 _PLAYER_AND_HERO = re.compile(r"(?P<player>[\w.'-]{1,30})(?: [A-Z][\w.'-]{0,30})? \((?:as )?(?P<who>[^()]{1,60})\):")
 _NAME_ON_A_FORM = re.compile(
-    rf"(?i)(?:name|character|hero|n?pc|villain|actor|attacker): ?(?P<who>(?:(?!,){_OF_A_NAME}){{1,40}})"
+    rf"(?i)(?:name|character|hero|n?pc|villain|actor|attacker): ?(?P<who>(?:(?!,){OF_A_NAME}){{1,40}})"
 )
 _POST_NUMBER = re.compile("#[0-9]+")
 _WROTE = (" wrote:", " said:")
@@ -60,8 +38,6 @@ _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
 _ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?1?d[0-9]+(?: \w+){0,2}\W*$")
-_ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
-_HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
 # A bot's answer, with no words: "> :game_die: 3, 8, 5"
 _QUOTED_FACES = re.compile(r"> (?::\w+:)?[^a-zA-Z0-9]*([0-9][0-9, ]*)")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
@@ -84,6 +60,8 @@ class Message:
     """For each line that starts with a heading, how long that is."""
     quotes: list[Mark] = field(default_factory=list)
     """Those that no markup shows."""
+    sender: str = ""
+    """Whom its heading names, in lower case. That may be a player, and not their hero."""
 
     @property
     def pasted(self) -> str:
@@ -101,7 +79,7 @@ class Message:
 
     @cached_property
     def has_dice(self) -> bool:
-        return any(_HAS_DICE.search(re.sub("\x01[^\x02]*\x02", "", line.plain)) for line in self.lines)
+        return any(HAS_DICE.search(re.sub("\x01[^\x02]*\x02", "", line.plain)) for line in self.lines)
 
     @property
     def quoted(self) -> str:
@@ -129,16 +107,17 @@ class Message:
             start += len(line.plain) + 1
         taken = bytearray(len(text))
         marks = []
-        for mark in (*noise, *self.quotes, *found_in(text)):
+        for mark in (*noise, *self.quotes, *_noise_of_each_part(text, noise)):
             if not any(taken[mark.start : mark.end]):
                 taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
                 marks.append(mark)
         return re.sub("[\x01-\x04]", " ", text), marks
 
 
-def _table_row(plain: str) -> str:
-    """In a table of dice, "| Team | d8 | 7 |" is "Team d8 7"."""
-    return " ".join(plain.replace("|", " ").split()) if "|" in plain and _ROW_OF_DICE.fullmatch(plain) else plain
+def _noise_of_each_part(text: str, its_headings: list[Mark]) -> Iterator[Mark]:
+    """Where messages are joined, a signature ends at the next one's heading."""
+    for start, end in pairwise([0, *(each.start for each in its_headings if each.start), len(text)]):
+        yield from (mark._replace(start=start + mark.start, end=start + mark.end) for mark in found_in(text[start:end]))
 
 
 def _answered_mail(lines: list[str]) -> set[int]:
@@ -147,29 +126,20 @@ def _answered_mail(lines: list[str]) -> set[int]:
     for number, line in enumerate(lines):
         if number and _ORIGINAL_MESSAGE.match(line):  # At the very start, it is the mail that is meant.
             headings_to_go = 2
-        elif headings_to_go and _raw_heading(line):
+        elif headings_to_go and headings.in_raw(line):
             headings_to_go -= 1
         if headings_to_go:
             found.add(number)
     return found
 
 
-def _heading(plain: str) -> re.Match[str] | None:
-    heading = next(filter(None, (pattern.match(plain) for pattern in _HEADINGS)), None)
-    is_a_name = heading and not (_HAS_DICE.search(heading["who"]) or _NOBODY.fullmatch(heading["who"].strip()))
-    return heading if is_a_name else None
-
-
-def _raw_heading(raw: str) -> re.Match[str] | None:
-    return _heading(plain_line(LONG_DASH.sub(" - ", raw)))
-
-
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
-    depth, raw_lines = 0, list(wrapping.as_typed(pasted, _raw_heading))
+    depth, raw_lines = 0, list(wrapping.as_typed(pasted, headings.in_raw))
     answered, last_with_words = _answered_mail(raw_lines), ""
+    as_posts = dict(tables.rows_as_posts(raw_lines))
     for number, raw in enumerate(raw_lines):
         pieces, above, last_with_words = [], last_with_words, raw.strip() or last_with_words
-        if (faces := _QUOTED_FACES.fullmatch(raw.strip())) and _HAS_DICE.search(above) and not above.startswith(">"):
+        if (faces := _QUOTED_FACES.fullmatch(raw.strip())) and HAS_DICE.search(above) and not above.startswith(">"):
             yield Line(raw, f"Result: {plain_line(faces[1])}")
             continue
         is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">") and not _SET_IN.match(raw))
@@ -178,7 +148,9 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
         ):  # The rule above a signature, which would pass for markup.
             yield Line(raw, "--")
             continue
-        for at, piece in enumerate(_QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", wrapping.unwrapped(raw)))):
+        for at, piece in enumerate(
+            _QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", as_posts.get(number, wrapping.unwrapped(raw))))
+        ):
             if at % 2:
                 is_the_rollers = not depth and _BOT.search(piece)  # It is the player's own roll.
                 depth = max(0, depth + (-1 if piece[1] == "/" or is_the_rollers else 1))
@@ -188,7 +160,7 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
         untagged = _ROLLER_TAG.sub(" ", _ECHOED.sub("", "".join(pieces)))
         plain = " ".join(plain_lines(LONG_DASH.sub(" - ", untagged))).strip()
-        yield Line(raw, spelled_out(tidied(_table_row(LIST_NUMBER.sub("", plain)))).translate(_BRACKETS))
+        yield Line(raw, spelled_out(tidied(tables.row_of_dice(LIST_NUMBER.sub("", plain)))).translate(_BRACKETS))
 
 
 def _struck(match: re.Match[str]) -> str:
@@ -209,16 +181,28 @@ class Cast(NamedTuple):
     is_npc: Callable[[Id], bool]
 
 
+def _headed(who: str, cast: Cast, lines: list[Line], lengths: dict[int, int]) -> Message:
+    author = cast.named_in(who)
+    if author is None and _BOT.search(who):
+        return Message(_A_BOT, lines=lines, headings=lengths)
+    return Message(author, bool(_GM.match(who)), lines, lengths, sender=who.strip().casefold())
+
+
+def _with_a_byline(lines: list[Line], user: str, cast: Cast) -> Message:
+    """A line of it may be only the name of the user's hero."""
+    starts = ((line, cast.starting(line.plain)) for line in lines)
+    names = [line.plain for line, name in starts if name and name[1] == len(line.plain)]
+    message = _headed(user, cast, lines, {at: len(line.plain) for at, line in enumerate(lines)})
+    return replace(message, author=message.author or (cast.named_in(names[0]) if names else None))
+
+
 def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | None:
     """The message that a line would start, and whether it certainly does.
 
     "Ada wrote:" starts a quote, unless the paste itself starts so. Then `wrote` counts such lines.
     """
-    if heading := _heading(line.plain):
-        author = cast.named_in(heading["who"])
-        if author is None and _BOT.search(heading["who"]):
-            return Message(_A_BOT, lines=[line], headings={0: heading.end()}), True
-        return Message(author, bool(_GM.match(heading["who"])), [line], {0: heading.end()}), True
+    if heading := headings.at_the_start_of(line.plain):
+        return _headed(heading["who"], cast, [line], {0: heading.end()}), True
     if _POST_NUMBER.fullmatch(line.plain):
         return Message(lines=[line], headings={0: len(line.plain)}), False
     label = _LABEL.match(line.plain)
@@ -248,7 +232,15 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
     starts_so = next((line.plain for line in lines if line.plain), "").endswith(_WROTE)
     has_quotes = any(line.plain.casefold().startswith("click to expand") for line in lines)
     wrote = sum(line.plain.endswith(_WROTE) for line in lines) if starts_so and not has_quotes else 0
-    for line in lines:
+    bylines = {span[-1]: (span, user) for span, user in headings.bylines([line.plain for line in lines])}
+    in_bylines = {at for span, _ in bylines.values() for at in span}
+    for at, line in enumerate(lines):
+        if at in bylines:
+            yield piece, is_certain
+            span, user = bylines[at]
+            piece, is_certain = _with_a_byline(list(lines[span.start : span.stop]), user, cast), True
+        if at in in_bylines:
+            continue
         follows_wrote = wrote < 2 and piece.lines and piece.lines[-1].plain.endswith(_WROTE)
         opened = None if follows_wrote else _opened_by(line, cast, wrote)
         is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
@@ -270,15 +262,21 @@ def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
     return piece.author != last.author and piece.has_dice and last.has_dice and not _ONLY_AN_EFFECT.match(first)
 
 
+def _signs_off(piece: Message, last: Message) -> bool:
+    """As "- Moth" does, under a post that has no heading."""
+    has_a_dash = re.match("[-~\u2013\u2014]", piece.pasted) and not re.search("(?m)^[-~\u2013\u2014] ?\\w", last.pasted)
+    return bool(has_a_dash and piece.author and last.has_dice) and not (piece.has_a_body or last.author)
+
+
 def _sets_its_dice_apart(message: Message, pasted: str, cast: Cast) -> bool:
     """In Markdown, a player may put their own roll under their story as a quote. It is then nobody else's words."""
     quoted = [line.raw[2:] for line in message.lines if line.raw.startswith("> ")]
     has_a_result = any(_HAS_A_RESULT.search(line.raw) for line in message.lines if not line.raw.startswith(">"))
     ends_with_it = message.pasted.rpartition("\n")[2].startswith("> ")
-    if (message.has_dice and (has_a_result or not ends_with_it)) or not any(map(_HAS_DICE.search, quoted)):
+    if (message.has_dice and (has_a_result or not ends_with_it)) or not any(map(HAS_DICE.search, quoted)):
         return False
     has_a_story = not message.body.strip().startswith(">") and not re.search(r"(?i)\b(?:wrote|said)\b", message.body)
-    is_copied = any(re.search(f"(?m)^(?!>).*{re.escape(line)}", pasted) for line in filter(_HAS_DICE.search, quoted))
+    is_copied = any(re.search(f"(?m)^(?!>).*{re.escape(line)}", pasted) for line in filter(HAS_DICE.search, quoted))
     return has_a_story and not is_copied and not any(cast.starting(plain_line(line)) for line in quoted)
 
 
@@ -293,8 +291,12 @@ def messages(pasted: str, cast: Cast) -> list[Message]:
         if last and piece.author == _A_BOT:
             answered = cast.named_in(" ".join(re.findall(r"@[^:]{1,60}|^[^:]{1,60} Request", piece.body)))
             next((each for each in reversed(found[-20:]) if answered and each.author == answered), last).add(piece)
+        elif last and _signs_off(piece, last):
+            last.author = piece.author
+            last.add(piece)
         elif last and (is_only_a_heading or not (is_certain or _starts_another(piece, last, cast))):
             last.author = piece.author if is_only_a_heading and piece.headings and piece.author else last.author
+            last.sender = last.sender or piece.sender
             last.add(piece if is_certain or is_only_a_heading else Message(lines=piece.lines))
         else:
             piece.author = piece.author if piece.headings and piece.author != _A_BOT else None

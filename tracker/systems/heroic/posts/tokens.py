@@ -281,6 +281,13 @@ class Words:
         gone = set(tokens)
         self.tokens = [token for token in self.tokens if token not in gone]
 
+    def erase(self, phrase: Sequence[Token]) -> None:
+        """Drops a settled phrase, and hides it from the steps that look at sentences or text too."""
+        self.drop(phrase)
+        self.sentences = [[token for token in sentence if token not in phrase] for sentence in self.sentences]
+        span = [Mark(phrase[0].start, phrase[-1].end, "used", "")]
+        self.text, self._prose = _blanked(self.text, span), _blanked(self._prose, span)
+
     def said(self, tokens: Sequence[Token]) -> str:
         return " ".join(self.text[min(each.start for each in tokens) : max(each.end for each in tokens)].split())
 

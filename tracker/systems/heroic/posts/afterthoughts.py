@@ -1,0 +1,88 @@
+"""A message with no roll of its own, from one who has posted: "I'll pay to react", or "oops, that is 14"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from events.base import Id
+from tracker.language.words import quote
+from tracker.prose import when
+from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts import remarks, story
+from tracker.systems.heroic.posts.listing import sizes_of
+from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Roll, stress_of
+from tracker.systems.heroic.posts.spends import ORDERS, Spends
+from tracker.systems.heroic.posts.tokens import STORY, Token, Words, any_of, of_kind
+from tracker.systems.heroic.state import HeroicFight
+
+_NOTHING, _A_NEW_POST = "nothing", "it is a new post"
+_CASTS_DOUBT = re.compile(f"(?i){any_of('taking_back')}|{any_of('may_matter')}|{any_of('changing')}")
+
+
+class Earlier(NamedTuple):
+    """The post that it comes after."""
+
+    faces: Sequence[int]
+    total: int | None
+
+
+def is_one(roll: Roll) -> bool:
+    """It may give a new total, or a new effect die, but not both."""
+    return not roll.faces and len(sizes_of(roll.pool)) + len(roll.effects) + (roll.total is not None) < 2
+
+
+def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends, earlier: Earlier) -> list[str] | None:
+    """The commands that it makes, or None if it is a new post after all."""
+    name = quote(fight[poster].name)
+    orders = [f"pay {name}{when(each == 'pay-tie', ' tie')}{when(each == 'no-pay', ' no')}" for each in _orders(spent)]
+    purchases = [each for each in spent.bought if each not in ORDERS]
+    unclear = _unclear(words, roll, spent, earlier)
+    if not unclear and (not purchases or (purchases == ["adds"] and earlier.faces)):
+        return [*orders, *(f"buy {name} total" for _ in purchases)]
+    options: dict[str, list[str] | None] = {remarks.PAYS: [f"pay {name}"], remarks.DOES_NOT_PAY: [f"pay {name} no"]}
+    options |= {label: [*orders, *lines] for label, lines in _changes(words, fight, poster, earlier.faces)}
+    question = "They have posted, and this has no roll. What does it change?"
+    return (options | {_NOTHING: [], _A_NEW_POST: None})[words.ask(unclear, question, *options, _NOTHING, _A_NEW_POST)]
+
+
+def _orders(spent: Spends) -> list[str]:
+    return [each for each in dict.fromkeys(spent.bought) if each in ORDERS]
+
+
+def _unclear(words: Words, roll: Roll, spent: Spends, earlier: Earlier) -> list[Token]:
+    """What may say more than its spends do. That is any word after them, or all of it if nothing is read."""
+    best = sorted((face for face in earlier.faces if face > 1), reverse=True)
+    known = [earlier.total or sum(best[:2]), *((sum(best[:3]), *best[2:3]) if "adds" in spent.bought else ())]
+    numbers = [each for each in of_kind(words.tokens, "N") if not each.fate or each.value == roll.total]
+    words.use(each for each in numbers if each.value in known)
+    figures = [*(each for each in numbers if each.value not in known), *of_kind(words.tokens, "DLSJW")]
+    elsewhere = [each for each in words.unsettled("wC") if each.sentence not in spent.sentences]
+    doubts = [each for each in elsewhere if _CASTS_DOUBT.match(words.text, each.start)]
+    doubts = [each for each in doubts if not (each.text == "instead" and "adds" in spent.bought)]
+    is_all_unread = not spent.bought and not any(each.fate == "used" for each in words.every_token)
+    goes_on = [each for each in elsewhere if each.sentence > max(spent.sentences, default=len(words.sentences))]
+    if is_all_unread or len(goes_on) > 1:
+        return [*figures, *(goes_on or elsewhere)]
+    words.pass_over([each for each in of_kind(elsewhere, "C") if not doubts], STORY)
+    return [*(each for each in figures if each.fate != "passed"), *doubts]
+
+
+def _changes(words: Words, fight: HeroicFight, poster: Id, faces: Sequence[int]) -> Iterator[tuple[str, list[str]]]:
+    """Those that its numbers, dice, kinds of stress and names may stand for."""
+    name = quote(fight[poster].name)
+    if faces:
+        yield ONE_MORE_DIE, [f"buy {name} total"]
+    for total in [each.value for each in of_kind(words.tokens, "N") if story.is_in_a_totals_range(each)][-1:]:
+        yield f"the total is {total}", [f"correct {name} total={total}"]
+        if not (faces or fight[poster].npc):
+            yield (
+                f"the total is {total}, for 1 PP",
+                [f"correct {name} total={total}", f"pp {name} -1 one more total die"],
+            )
+    for die in of_kind(words.tokens, "D")[-1:]:
+        yield from ((f"the effect is {each}", [f"correct {name} effect={each}"]) for each in map(dice.name, die.value))
+    for kind in map(stress_of, of_kind(words.tokens, "S")):
+        yield f"it is {kind} stress", [f"correct {name} as={kind}"]
+    for other in (fight[each.value] for each in of_kind(words.tokens, "C")):
+        if other.side_key != fight[poster].side_key:
+            yield f"the target is {other.name}", [f"correct {name} {quote(other.name)}"]

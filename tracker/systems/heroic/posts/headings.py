@@ -1,0 +1,73 @@
+"""What starts a message on a forum page, in a chat log, or among e-mails."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from tracker.language.markup import plain_line
+from tracker.systems.heroic.posts.noise import DATE, TIME, WHEN
+from tracker.systems.heroic.posts.spelling import LONG_DASH
+
+# A letter of a name. A full stop may be one too, as in "Dr. Quick" or "sam.k".
+OF_A_NAME = (
+    r"(?:[^:.!?]|\.(?=\w)|(?-i:(?<=\b[A-Z])|(?<=\b[A-Z][a-z])|(?<=Mrs|Sgt|Cpl|Gen|Col|Rev|Doc)|(?<=Prof|Capt))\.)"
+)
+
+_HEADINGS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
+        r"from: (?P<who>.{1,200})$",
+        rf"[\[(]?{WHEN}[\])]?(?: -)? (?:<@?)?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
+        r"#[0-9]+ (?:· )?(?P<who>[^:·]{1,40}?)(?: says:| ·.*)$",
+        r"@(?P<who>[^:·]{1,40}) · [0-9]{1,2}[smhd]$",
+        r"<@?(?P<who>[^<>]{1,60})>",
+        rf"\[{WHEN}\] (?P<who>(?:(?![0-9]){OF_A_NAME}){{1,40}})$",
+        rf"(?P<who>{OF_A_NAME}{{1,60}}) wrote on [^\n]{{1,40}}:$",
+        r"(?:(?:post|reply|message) #?[0-9]+,? (?:by|from):?|post(?:ed)? by:?|#[0-9]+) "
+        rf"(?P<who>(?:(?![»·,]|(?<= )[0-9]+[^0-9]){OF_A_NAME}){{1,60}})"
+        r"(?:, \w+(?: \w+){0,2})?$",
+        rf"(?:#[0-9]+ )?(?:post(?:ed)? ?)?by:? (?P<who>.{{1,60}}?)(?: [»·-]| on|,) ?{WHEN}.*$",
+        rf"(?P<who>(?:(?!{WHEN}){OF_A_NAME}){{1,60}}?)(?: ?[·•,-]+| posted| on)? ?\[?{WHEN}\]?$",
+        rf"(?P<who>[^:]{{1,60}}?) [·•-] {DATE},? (?:at )?{TIME}$",
+    )
+]
+_NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|\W*")
+HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
+
+# In a byline: "Mar 3, 2025", "- Today at 9:14 PM", or a date with its post's number
+_ONLY_A_DATE = re.compile(rf"(?i)(?:posted |- )?(?:{WHEN}|\w+day at {TIME})(?P<number>,? #[0-9]+)?")
+# A user's name or title. It ends no sentence, and has nothing of a roll.
+_OF_A_BYLINE = re.compile(
+    r"(?i)(?!.*(?:d[0-9]|\b(?:total|effect|react|pay|spend|pps?|stress|mental|emotional|physical|target)\b))"
+    r"(?=[\w\"(])(?:\S+ ){0,4}\S*[^\s.,?:]"
+)
+_ENDS_A_POST = re.compile(r"(?i)(?:(?:like|reply|quote|report|share|top)\W*)*|reactions: .*")
+_MOST_LINES_OF_A_BYLINE = 5
+
+
+def at_the_start_of(plain: str) -> re.Match[str] | None:
+    heading = next(filter(None, (pattern.match(plain) for pattern in _HEADINGS)), None)
+    is_a_name = heading and not (HAS_DICE.search(heading["who"]) or _NOBODY.fullmatch(heading["who"].strip()))
+    return heading if is_a_name else None
+
+
+def in_raw(line: str) -> re.Match[str] | None:
+    return at_the_start_of(plain_line(LONG_DASH.sub(" - ", line)))
+
+
+def bylines(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
+    """Headings of several lines, as a forum sets them beside a post. Each comes with the user's name."""
+    for at, line in enumerate(lines):
+        if not (date := _ONLY_A_DATE.fullmatch(line)):
+            continue
+        above = lines[max(0, at - _MOST_LINES_OF_A_BYLINE - 1) : at][::-1]
+        start = at - len(list(takewhile(_is_of_a_byline, above[:_MOST_LINES_OF_A_BYLINE])))
+        if start < at and (not start or _ENDS_A_POST.fullmatch(lines[start - 1])):
+            yield range(start, at + 1), lines[start]
+        elif date["number"] and any(map(_is_of_a_byline, lines[at + 1 : at + 2])):
+            yield range(at, at + 2), lines[at + 1]
+
+
+def _is_of_a_byline(line: str) -> bool:
+    return bool(_OF_A_BYLINE.fullmatch(line)) and not (_ENDS_A_POST.fullmatch(line) or at_the_start_of(line))
