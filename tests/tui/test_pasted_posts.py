@@ -11,6 +11,7 @@ async def test_a_four_a_side_round_goes_from_a_thread_to_a_copied_report_in_few_
     async with tui(table) as gm:
         await paste(gm, THREAD)
         assert "Enter stores 4 posts" in gm.screen and "a roller's sum" in gm.screen
+        assert "Bulwark 15 d10 physical on Baron Ash" in gm.screen
         await gm.press("enter", "enter", "enter", "ctrl+r")
     assert (
         gm.keys <= 10
@@ -39,13 +40,15 @@ async def test_an_answer_goes_to_its_own_post_after_another_is_edited(table, tui
     assert table.events("heroic.posted")[0].pay
 
 
-async def test_a_small_screen_gives_the_bill_its_room_once_every_post_is_in(table, tui):
+async def test_a_small_screen_shows_the_whole_bill_and_tab_still_reaches_the_order(table, tui):
     table(SETUP)
     async with tui(table) as gm:
         await paste(gm, THREAD)
         await gm.press("enter", "enter")
         above_the_log = gm.screen.partition("─Log─")[0]
-    assert "if resolved now" in above_the_log and above_the_log.count("\n") >= 14  # Even the shortest bill.
+        await gm.press("tab")
+        assert "Order" in gm.screen and "p pay" in gm.screen
+    assert all(f"│{name} {post['total']} " in above_the_log for name, post in table["posts"].items())
 
 
 async def test_an_answer_can_be_taken_back(table, tui):

@@ -34,7 +34,7 @@ def test_a_round_has_a_line_for_each_action_as_it_landed(table, post):
     assert lines[1:4] == [
         "19 **The Dredger** strikes first: Doctor Volt **d12 physical**",
         "16 **Doctor Volt** is behind, pays 1 PP: Baron Ash **d8 physical**, Mirage **d6 physical**",
-        "16 **Kestrel** does not pay: no effect",
+        "16 **Kestrel** goes for physical stress on Baron Ash, does not pay: no effect",
     ]
     assert lines[10].startswith("||Kestrel d8:8 d8:1 d10:8 · Bulwark")
     assert lines[-5:-1] == [

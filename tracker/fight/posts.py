@@ -33,6 +33,8 @@ class Reading(NamedTuple):
     """The command that it makes. A post that is skipped has none."""
     shown: str = ""
     """What it was read as, or why it is skipped."""
+    brief: str = ""
+    """For a list of the posts: what it does, or the words that are skipped."""
     before: Sequence[str] = ()
     """Other commands that it makes, which come first."""
     keeper: str = ""

@@ -129,7 +129,7 @@ class FightScreen(Screen[None], ShowsRefusals):
         self.workers.cancel_group(self, "odds")
 
     def on_descendant_focus(self) -> None:
-        self.view.show_order()
+        self.view.follow_the_focus()
         self._update_hint()
 
     def _start_odds(self) -> None:

@@ -98,8 +98,7 @@ class FightView(Vertical, ShowsRefusals):
             fights.round_began(self.timeline, board.fight.id, upto) if any(each.command for each in board.owed) else ""
         )
         waiting = board_rows.waiting(board, since, roomy=self.roomy or len(board.owed) < 3)
-        is_deciding = not (board.owed or self.players) and board.system.presenter.awaits_a_decision(board.fight)
-        self._share_out(waiting._replace(held=[*waiting.held, *(more or ())]), outcome, is_deciding=is_deciding)
+        self._share_out(waiting._replace(held=[*waiting.held, *(more or ())]), outcome, is_deciding=self.is_deciding)
 
     def _log_rows(self, board: Board, upto: int) -> tuple[list[Row], list[Row]]:
         """All of the panel's rows, and those at their end that the last command gave."""
@@ -119,6 +118,14 @@ class FightView(Vertical, ShowsRefusals):
             yield from self._latest(branch.fight, branch.seq)
 
     @property
+    def is_deciding(self) -> bool:
+        """Nothing is owed, and the GM has something to look over before going on."""
+        board = self.board
+        return bool(
+            board and not (board.owed or self.players) and board.system.presenter.awaits_a_decision(board.fight)
+        )
+
+    @property
     def roomy(self) -> bool:
         return self.app.size.height >= TALL
 
@@ -130,11 +137,15 @@ class FightView(Vertical, ShowsRefusals):
     def _share_out(self, waiting: Waiting, outcome: list[Row], *, is_deciding: bool) -> None:
         """The offers get their lines first, then the last command's outcome, then the order and all else that waits.
 
-        While the GM `is_deciding`, what waits comes before that outcome.
+        While the GM `is_deciding`, what waits comes before that outcome, and may take the order's room too.
         """
         width, height = self.app.size
         room, lines = width - SIDE if self.wide else width, height - _AROUND
         order_width, wanted = self._order_width(waiting, room)
+        fits_beside = self.waiting.height_at(waiting.rows(), room - order_width - 3) + 2 <= lines - 3
+        if is_deciding and not (fits_beside or self.screen.focused is self.order):
+            order_width = 0  # It stays in the layout, so that Tab still reaches it.
+        self.order.set_class(not order_width, "folded-away")
 
         def height_of(shown: list[Row]) -> int:
             return self.waiting.height_at(shown, room - order_width - 3) + 2
@@ -170,6 +181,12 @@ class FightView(Vertical, ShowsRefusals):
         for panel in (self.order, self.waiting, self.sheet, self.odds):
             panel.show([])
         self.history.show([*lines, *(row(each, "accent") for each in self.news)])
+
+    def follow_the_focus(self) -> None:
+        if self.board and self.is_deciding:
+            self.show(self.board, *self._shown)
+        else:
+            self.show_order()
 
     def show_order(self) -> None:
         if not self.board:

@@ -10,7 +10,7 @@ from textual.widgets import Input
 from events.refusal import Refusal
 from tracker.language.completion import complete
 from tracker.language.questions import Asker, Question
-from tracker.prose import counted
+from tracker.prose import counted, when
 from tracker.session import Session
 from tracker.tui import asking, jobs
 from tracker.tui.base import app_of
@@ -19,9 +19,20 @@ from tracker.tui.pager import Key
 from tracker.tui.prompt import Completing
 from tracker.views import pasted_posts
 from tracker.views.pasted_posts import Tried
-from tracker.views.rows import Row
+from tracker.views.rows import Row, row
 
-_LEGEND = Row((("used", "good"), (" · ", "dim"), ("passed over", "void"), (" · ", "dim"), ("«asked about»", "mark")))
+_LEGEND = Row(
+    (
+        ("How each was read: ", "dim"),
+        ("used", "good"),
+        (" · ", "dim"),
+        ("passed over", "void"),
+        (" · ", "dim"),
+        ("«asked about»", "mark"),
+    )
+)
+_LATEST_SKIPPED = 3
+"""They are listed at the top too, in case one says something that matters."""
 
 
 class PastedPosts(Agreement):
@@ -68,16 +79,18 @@ class PastedPosts(Agreement):
         """While a question is open, only its post."""
         numbers = [self.questions[0].about] if self.questions else range(len(self.posts))
         in_order = sorted(numbers, key=lambda number: not self.posts[number].reading.line)
-        top = asking.question_rows(self.questions) if self.questions else [self._summary()]
-        self.rows = [*top, *(each for at in in_order for each in pasted_posts.as_rows(self.posts[at], at))]
+        top = asking.question_rows(self.questions) if self.questions else self._summary()
+        posts = (pasted_posts.as_rows(self.posts[at], at, is_in_question=bool(self.questions)) for at in in_order)
+        self.rows = [*top, *(each for rows in posts for each in rows)]
         self.lines.show(self.rows, cursor=in_order[0])
         self.lines.scroll_home(animate=False)
         self.lines.focus()
 
-    def _summary(self) -> Row:
-        used = sum(bool(each.reading.line) for each in self.posts)
-        skipped = f", {len(self.posts) - used} skipped" if used < len(self.posts) else ""
-        return Row(((f"Enter stores {counted(used, 'post')}{skipped}.  ", "warn"), *_LEGEND.spans))
+    def _summary(self) -> list[Row]:
+        used = [each.reading for each in self.posts if each.reading.line]
+        skipped = [each.reading for each in self.posts if not each.reading.line]
+        stores = row(f"Enter stores {counted(len(used), 'post')}{when(skipped, f', {len(skipped)} skipped')}.", "warn")
+        return [stores, *map(pasted_posts.in_brief, (*used, *skipped[-_LATEST_SKIPPED:])), row(""), _LEGEND]
 
     def on_key(self, event: events.Key) -> None:
         choice = asking.choice_of(event.key, self.questions)
@@ -96,7 +109,8 @@ class PastedPosts(Agreement):
             raise Refusal("Answer the question first, with its number. Or press e, and type the command.")
         self.try_storing()
 
-    def _edit(self, number: object) -> None:
+    def _edit(self, value: object) -> None:
+        number = value[0] if isinstance(value, tuple) else value
         if isinstance(number, int) and not self.busy:
             self.editing = number
             self._show_command(shown=True)

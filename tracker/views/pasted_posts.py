@@ -70,7 +70,7 @@ def read(
 def _by_hand(reading: Reading, line: str) -> Reading:
     """A `post` keeps the words itself."""
     keeper = when(line.split()[:1] != ["post"], reading.keeper)
-    return reading._replace(line=line, shown=line or "you emptied its command", keeper=keeper)
+    return reading._replace(line=line, shown=line or "you emptied its command", brief="", keeper=keeper)
 
 
 def _after(fight: Fight, commands: Iterable[Decision]) -> Fight:
@@ -115,15 +115,23 @@ def _marked(reading: Reading) -> Iterator[Row]:
     yield from (Row((("│ ", "dim"), *line)) for line in lines if any(text.strip() for text, _ in line))
 
 
-def as_rows(tried: Tried, number: int) -> list[Row]:
-    """Choosing its first row chooses `number`."""
+def in_brief(reading: Reading) -> Row:
+    """Without a brief of its own, its commands say what it does."""
+    if not reading.line:
+        return row(f"Skipped, since {reading.shown}: {brief(reading.brief or reading.text, 200)}", "dim", hang=None)
+    doing = [*reading.before, reading.brief or reading.line]
+    return Row(((f"{reading.poster} ", "strong"), ("; ".join(doing), "")), hang=4)
+
+
+def as_rows(tried: Tried, number: int, *, is_in_question: bool = False) -> list[Row]:
+    """Its first row has the value `number`. So that the cursor can reach it, the last has that in a tuple."""
     reading = tried.reading
     if not reading.line and not reading.marks:
-        return [row(f"Skipped, since {reading.shown}: {brief(reading.text, 200)}", "dim", number, hang=None)]
+        return [in_brief(reading)._replace(value=number)]
     heading = f"{reading.poster or 'Nobody'}: {reading.shown if reading.line else f'skipped, since {reading.shown}'}"
     return [
-        row(heading, "accent", number),
+        row(f"{when(is_in_question, 'With answer 1, ')}{heading}", "accent", number),
         *_marked(reading),
         *(row(line, "dim") for line in _passed_over(reading)),
-        *([row(f"→ {'; '.join(tried.said)}", "good")] if tried.said else []),
+        *([row(f"→ {'; '.join(tried.said)}", "good", (number,))] if tried.said else []),
     ]

@@ -1,5 +1,7 @@
 """Marvel Heroic events in a few words, for a post."""
 
+from collections.abc import Sequence
+
 from events import heroic as events
 from events.base import Event
 from tracker.fight.display import Clause
@@ -36,16 +38,24 @@ def _rated(rated: events.Rated) -> Clause:
     return Clause(harm=f"{when(0 < rated.new < rated.old, 'down to ')}{size} {name}")
 
 
-def clause(event: Event, said: str) -> Clause | None:
+def _lands_nothing(posted: events.Posted, action: Sequence[Event]) -> bool:
+    """False if it was corrected later."""
+    aims = [each for each in action if isinstance(each, events.Posted | events.Reaimed)]
+    verdicts = {each.verdict for each in action if isinstance(each, events.Judged)}
+    return aims[-1:] == [posted] and bool(verdicts & {"unpaid", "broke", "lost"})
+
+
+def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
     match event:
         case events.Resolved():
             return Clause()
         case _ if not event.action_id:
             return None
         case events.Posted():
-            return Clause(
-                said.replace(f" with {dice.names(event.pool)}", "") if event.pool else said, until_resolved=True
-            )
+            attempt = said.replace(f" with {dice.names(event.pool)}", "") if event.pool else said
+            if _lands_nothing(event, action):  # Its result names no target.
+                return Clause(attempt.partition(", and will pay")[0])
+            return Clause(attempt, until_resolved=True)
         case events.Chose():
             effect = f"effect {dice.names(event.effects) or 'none'}"
             return Clause(effect, total=event.total, is_an_aside=True, until_resolved=True)

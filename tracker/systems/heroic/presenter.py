@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from events.base import Event, Id
+from events.fight import WentOut
 from events.heroic import Chose, DoomChanged, Judged, PlotPointsChanged, Posted, Rated, Shrugged
 from events.sheet import Sheet
 from tracker.engine.audience import Audience
@@ -26,11 +27,17 @@ class _Bill(NamedTuple):
     """What each post would pay, by its action id."""
     shrugged: set[int]
     """The action ids of those that would land on someone, and do nothing."""
+    fells: dict[int, list[str]]
+    """Whom each would put out, by its action id."""
 
     def landing(self, who: Id) -> str:
         post = self.after.posts[who]
         sizes = " ".join(dice.name(size) if size else "nothing" for size in (post.judged.after if post.judged else ()))
-        return sizes + when(sizes and post.action_id in self.shrugged, " (no harm)")
+        return sizes + when(sizes and self.upshot(post), f" ({self.upshot(post)})")
+
+    def upshot(self, post: Post) -> str:
+        fallen = self.fells.get(post.action_id)
+        return f"{listed(fallen)} out" if fallen else when(post.action_id in self.shrugged, "no harm")
 
 
 def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
@@ -40,10 +47,12 @@ def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
         for post in deciding.state.posts.values():
             post.pay = True
     simultaneous.resolve(deciding)
-    bill = _Bill(deciding.state, {}, set())
+    bill = _Bill(deciding.state, {}, set(), {})
     for event in deciding.events:
         if isinstance(event, Shrugged):
             bill.shrugged.add(event.action_id)
+        elif isinstance(event, WentOut):
+            bill.fells.setdefault(event.action_id, []).append(fight[event.who].name)
         elif isinstance(event, PlotPointsChanged):
             bill.fees.setdefault(event.action_id, []).append("1 PP")
         elif isinstance(event, DoomChanged) and event.spent:
@@ -152,7 +161,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
         return [*lines, *ones, *others]
 
     def clause(self, event: Event, said: str, action: Sequence[Event]) -> Clause | None:
-        return clauses.clause(event, said)
+        return clauses.clause(event, said, action)
 
     def harm(self, event: Event) -> int:
         return clauses.harm(event)
@@ -170,7 +179,7 @@ class HeroicPresenter(Presenter[HeroicFight]):
         left = when(bill.after.doom != fight.doom, f" → {dice.grouped(bill.after.doom) or 'empty'}")
         lines = [
             self._post(audience, bill.after.posts[post.who])
-            + when(post.action_id in bill.shrugged, ", no harm")
+            + when(bill.upshot(post), f", {bill.upshot(post)}")
             + "".join(f", pays {fee}" for fee in bill.fees.get(post.action_id, ()))
             for post in posts
         ]
@@ -179,7 +188,8 @@ class HeroicPresenter(Presenter[HeroicFight]):
     def _if_paid(self, audience: Audience[HeroicFight], bill: _Bill, posts: list[Post]) -> list[str]:
         """It comes first, since that is what is still to decide."""
         verdicts = {who: post.judged.verdict for who, post in bill.after.posts.items() if post.judged}
-        unpaid = [post for post in posts if verdicts.get(post.who) == "unpaid"]
+        can_pay = (post for post in posts if plot_points.available(audience.state, post.who))
+        unpaid = [post for post in can_pay if verdicts.get(post.who) == "unpaid"]
         if_paid = _bill(audience.state, all_pay=True) if unpaid else bill
         gains = [f"{audience.name(post.who)} {if_paid.landing(post.who) or 'nothing'}" for post in unpaid]
         return [f"Paying would land: {', '.join(gains)}"] if gains else []

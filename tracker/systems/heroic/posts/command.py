@@ -10,6 +10,18 @@ from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.spends import Spends
 
 _FLAGS = ("pay", "pay-tie", "no-pay", "push", "stunt", "lasting")
+_SPENDS = {
+    "pay": "will pay",
+    "pay-tie": "will pay for a tie",
+    "no-pay": "will not pay",
+    "push": "a push",
+    "stunt": "a stunt",
+    "lasting": "for the scene",
+    "adds": "one more die",
+    "effect": "one more effect",
+    "trait": "one more trait",
+    "other": "1 PP",
+}
 
 
 def _step_of(item: Item) -> str | None:
@@ -81,7 +93,8 @@ def options(roll: Roll, spends: Spends, aim: Aim, *, earned: int, prefers_effect
     return " ".join(filter(None, words))
 
 
-def summary(roll: Roll, spends: Spends, *, earned: int, prefers_effect: bool) -> str:
+def _result(roll: Roll, spends: Spends, *, prefers_effect: bool) -> tuple[int | None, list[int]]:
+    """The total and the effect dice, as stated or as the faces give them."""
     total, effects = roll.total, [effect.size for effect in roll.effects]
     if roll.faces:
         terms = spends.terms
@@ -90,6 +103,25 @@ def summary(roll: Roll, spends: Spends, *, earned: int, prefers_effect: bool) ->
         left = dice.largest_first(roll.dice, set(dice.usable(roll.dice, terms.dropped)) - set(choice.summed))
         total = total or choice.total(roll.dice)
         effects = effects or list(dice.Choice((), tuple(left[:1])).effects(roll.dice, 1))
+    return total, effects
+
+
+def in_brief(roll: Roll, spends: Spends, aim: Aim, targets: str, *, prefers_effect: bool) -> str:
+    """What the GM has to check: "15 d8 mental on Brute, Burst, will pay"."""
+    total, effects = _result(roll, spends, prefers_effect=prefers_effect)
+    rolled = f"to roll {dice.grouped(sizes_of(roll.pool))}".strip() if total is None else str(total)
+    effect = (
+        dice.names(effects),
+        "/".join(aim.harms) or when(not aim.purpose, "physical"),
+        aim.purpose,
+        f"on {targets}",
+    )
+    doing = " ".join(filter(None, (rolled, *(effect if targets else ["defence"]))))
+    return ", ".join((doing, *(each.name for each in spends.sfx), *(_SPENDS[each] for each in spends.bought)))
+
+
+def summary(roll: Roll, spends: Spends, *, earned: int, prefers_effect: bool) -> str:
+    total, effects = _result(roll, spends, prefers_effect=prefers_effect)
     parts = (
         when(roll.pool, f"pool {dice.names(sizes_of(roll.pool))}"),
         when(roll.faces, f"faces {' '.join(map(str, roll.faces))}"),

@@ -33,16 +33,20 @@ _HEADINGS = [
     )
 ]
 _NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|\W*")
-HAS_DICE = re.compile(r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]")
+# Or a total, or a list of traits
+HAS_DICE = re.compile(
+    r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]"
+    r"|(?-i:\b(?:Solo|Buddy|Team)(?: ?[,+/] ?[A-Z]| \(?(?:6|8|10)\b))|\baffiliation:"
+)
 
 # In a byline: "Mar 3, 2025", "- Today at 9:14 PM", or a date with its post's number
-_ONLY_A_DATE = re.compile(rf"(?i)(?:posted |- )?(?:{WHEN}|\w+day at {TIME})(?P<number>,? #[0-9]+)?")
+_ONLY_A_DATE = re.compile(rf"(?i)(?:posted |- )?(?:{WHEN}|\w+day at {TIME}|[0-9]{{1,2}}[mhd])(?P<number>,? #[0-9]+)?")
 # A user's name or title. It ends no sentence, and has nothing of a roll.
 _OF_A_BYLINE = re.compile(
     r"(?i)(?!.*(?:d[0-9]|\b(?:total|effect|react|pay|spend|pps?|stress|mental|emotional|physical|target)\b))"
     r"(?=[\w\"(])(?:\S+ ){0,4}\S*[^\s.,?:]"
 )
-_ENDS_A_POST = re.compile(r"(?i)(?:(?:like|reply|quote|report|share|top)\W*)*|reactions: .*")
+_ENDS_A_POST = re.compile(r"(?i)(?:(?:like|reply|quote|report|share|top)\W*)*|reactions: .*|[0-9]+ likes?")
 _MOST_LINES_OF_A_BYLINE = 5
 
 
@@ -70,4 +74,6 @@ def bylines(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
 
 
 def _is_of_a_byline(line: str) -> bool:
-    return bool(_OF_A_BYLINE.fullmatch(line)) and not (_ENDS_A_POST.fullmatch(line) or at_the_start_of(line))
+    return bool(line == "•" or _OF_A_BYLINE.fullmatch(line)) and not (
+        _ENDS_A_POST.fullmatch(line) or at_the_start_of(line)
+    )

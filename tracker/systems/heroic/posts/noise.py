@@ -14,13 +14,16 @@ DATE = (
     rf"(?:today|yesterday|{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH},? [0-9]{{4}}"
     rf"|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}})|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
     rf"|[0-9]{{1,2}}[/.][0-9]{{1,2}}[/.][0-9]{{4}}"
-    r"|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+(?: (?:second|minute|hour|day|week)s?|[smh]) ago)"
+    r"|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+(?: (?:second|minute|hour|day|week)s?| (?:min|hr)\.|[smhd]) ago)"
 )
 TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
 WHEN = rf"(?:{DATE}(?:,? (?:at )?{TIME})?|(?:at )?{TIME}(?:,? {DATE})?)"
 
 _AFFILIATIONS = r"solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+"
 SHEET_IN_A_SIGNATURE = re.compile(rf"(?i)^.{{1,60}}: ?{_AFFILIATIONS}.*$")
+
+# A paragraph with a roll, which a signature does not run on into
+_MAY_BE_A_POST = r"(?!.*(?:playing|running|best|wrote:))(?:.+\n){0,8}.*(?:total|d[0-9]+)\W{1,3}[0-9]"
 
 # Each pattern has its reason. If it has a group, only that is passed over.
 _NOISE = [
@@ -29,9 +32,15 @@ _NOISE = [
         ("\x01[^\x02]*\x02", A_QUOTE),
         ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
         (
-            r"(?s:^(?:--|(?:sent from my|get outlook for) .{1,30}|this (?:message|e-?mail) and any .*)$.*)",
+            r"^(?:--|(?:sent from my|get outlook for) .{1,30}|this (?:message|e-?mail) and any .*)$"
+            rf"(?:\n(?!\n{_MAY_BE_A_POST}).*)*",
             "a signature",
         ),
+        (
+            r"^(?:(?:many )?thanks|(?:kind |best )?regards|cheers|yours|best),?\n(?:[a-z_.-]+[0-9]* ?){1,2}$",
+            "a signature",
+        ),
+        (r"^upvote\n+-?[0-9]+\n+downvote$|^[0-9]+ likes?$|^(?:reply|share|award|top|to me)$", "the page's own"),
         (
             r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date):.*$|^.{0,40}\b[0-9,]+ posts?$",
             "the page's own",

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from events.base import Id
 from events.refusal import Refusal
 from tracker.language.words import quote_all
+from tracker.prose import listed, when
 from tracker.systems.heroic import dice, turns
 from tracker.systems.heroic.posts import (
     afterthoughts,
@@ -38,6 +39,7 @@ class Post(NamedTuple):
     targets: str
     options: str
     shown: str
+    brief: str
     roll: Roll
     before: list[str]
     """The commands for what it buys apart from its roll."""
@@ -80,10 +82,12 @@ def read(
     game_words.settle(words, roll)
     remarks.ask(words, roll, spent, aim)
     earned = _earned(words, roll, spent)
-    targets = quote_all(fight.gm_name_in_full if who == DOOM else fight[who].name for who in aim.targets)
+    targets = [fight.gm_name_in_full if who == DOOM else fight[who].name for who in aim.targets]
+    foes = listed(targets) or when(has_a_target, "the target that you gave")
+    brief = command.in_brief(roll, spent, aim, foes, prefers_effect=prefers_effect)
     options = command.options(roll, spent, aim, earned=earned, prefers_effect=prefers_effect)
     shown = command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect)
-    return Post(targets, options, shown, roll, before)
+    return Post(quote_all(targets), options, shown, brief, roll, before)
 
 
 def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: bool) -> None:

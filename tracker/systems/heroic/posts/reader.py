@@ -21,10 +21,10 @@ from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.names import Names
 from tracker.systems.heroic.posts.stored import ALREADY_IN
 from tracker.systems.heroic.posts.thread import Message
-from tracker.systems.heroic.posts.tokens import ANSWERED, LeftOut, Words, any_of
+from tracker.systems.heroic.posts.tokens import LeftOut, Words, any_of
 from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 
-_NO_DICE = "it has no dice"
+_NO_DICE, _LEFT_OUT = "it has no dice", "you left it out"
 _ADDS = "it adds to their post"
 _MOST_SHEETS_TRIED = 12
 _ASKS_FOR_PLAY = re.compile(
@@ -63,7 +63,8 @@ class _Paste:
 
     def _skipped(self, message: Message, why: str, words: Words | None = None) -> Reading:
         author = self.fight[message.author].name if message.author else ""
-        return Reading(message.pasted, message.text_and_noise()[0], words.marks() if words else (), author, shown=why)
+        plain, marks = message.text_and_noise()[0], words.marks() if words else ()
+        return Reading(message.pasted, plain, marks, author, shown=why, brief=message.in_brief)
 
     def _has_play(self, message: Message) -> bool:
         """Otherwise it is table talk."""
@@ -72,6 +73,7 @@ class _Paste:
             rewording.pass_over_the_doom_pool(words)
         return bool(
             re.search("[DLP]|[TR][wo:=]*N|N[TE]|NoC|N[,+]N|A[,+&/]+A", words.code)
+            or _names_a_pool(words)
             or _ASKS_FOR_PLAY.search(words.text)
             or _PASSES.search(words.text)
             or (message.author and _MAY_SPEND.search(words.text))
@@ -82,7 +84,8 @@ class _Paste:
         return message.is_the_gms and not message.author and message.body.endswith("?") and not message.has_dice
 
     def _has_a_roll(self, message: Message) -> bool:
-        return bool(re.search("D|T[wo:=]*N|A[,+&/]+A", self._words(message, message.author).code))
+        words = self._words(message, message.author)
+        return bool(re.search("D|T[wo:=]*N|A[,+&/]+A", words.code)) or _names_a_pool(words)
 
     def _is_the_next_step(self, earlier: Message, later: Message) -> bool:
         """In a chat, a player gives a pool, it is rolled in one go or die by die, and they say what they take."""
@@ -187,7 +190,7 @@ class _Paste:
             question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
             answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)
             if answer == LEAVE_OUT:
-                return own[0], ANSWERED
+                return own[0], _LEFT_OUT
             own = _around(options[answer], own, rolls) if answer in options else own
         for message in own:
             whole.add(message)
@@ -209,7 +212,7 @@ class _Paste:
                 return self._skipped(message, ALREADY_IN)
             return self._reading(message, words, message.author)
         except LeftOut:
-            return self._skipped(message, ANSWERED, words)
+            return self._skipped(message, _LEFT_OUT, words)
         except Refusal as refusal:
             self.asker.ask(str(refusal), LEAVE_OUT)
             return self._skipped(message, "it cannot be used", words)
@@ -252,7 +255,13 @@ class _Paste:
             words.ask([], f"{name} has posted already. Does this take its place?", "yes")
         verb = "correct" if current else "post"
         parts = (verb, quote(name), self.targets or found.targets, found.options, self.options)
-        return reading._replace(line=" ".join(filter(None, parts)), shown=found.shown, before=found.before)
+        line = " ".join(filter(None, parts))
+        return reading._replace(line=line, shown=found.shown, brief=found.brief, before=found.before)
+
+
+def _names_a_pool(words: Words) -> bool:
+    """By its traits, which may each have a line or a sentence."""
+    return len({token.value[0] for token in words.unsettled("A")}) > 2
 
 
 def _may_change_a_post(words: Words) -> bool:

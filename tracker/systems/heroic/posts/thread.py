@@ -10,11 +10,12 @@ from typing import NamedTuple
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
+from tracker.prose import when
 from tracker.systems.heroic.posts import headings, tables, wrapping
 from tracker.systems.heroic.posts.headings import HAS_DICE, OF_A_NAME
 from tracker.systems.heroic.posts.noise import A_QUOTE, SHEET_IN_A_SIGNATURE, WHEN, found_in
 from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out, tidied
-from tracker.systems.heroic.posts.tokens import is_a_game_word, phrase_of
+from tracker.systems.heroic.posts.tokens import blanked, is_a_game_word, phrase_of
 
 _BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem")
 _A_BOT: Id = -1
@@ -28,6 +29,7 @@ _NAME_ON_A_FORM = re.compile(
     rf"(?i)(?:name|character|hero|n?pc|villain|actor|attacker): ?(?P<who>(?:(?!,){OF_A_NAME}){{1,40}})"
 )
 _POST_NUMBER = re.compile("#[0-9]+")
+_RULE = re.compile("-{3,}")
 _WROTE = (" wrote:", " said:")
 
 _ORIGINAL_MESSAGE = re.compile(r"(?i)-{3,} ?original message")
@@ -72,6 +74,13 @@ class Message:
         """Without the lines that are only a heading or a date, which change as a page ages."""
         own = (line for at, line in enumerate(self.lines) if self.headings.get(at, 0) < len(line.plain))
         return "\n".join(line.raw for line in own if not re.search(rf"(?i){WHEN}$|[0-9] posts?$", line.plain))
+
+    @property
+    def in_brief(self) -> str:
+        """Its sender and their own words, on one line."""
+        text, noise = self.text_and_noise()
+        sender = self.sender.partition(" <")[0]
+        return " ".join(f"{when(sender, f'{sender}:')} {blanked(text, noise)}".split())
 
     @cached_property
     def has_a_body(self) -> bool:
@@ -203,7 +212,7 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
     """
     if heading := headings.at_the_start_of(line.plain):
         return _headed(heading["who"], cast, [line], {0: heading.end()}), True
-    if _POST_NUMBER.fullmatch(line.plain):
+    if _POST_NUMBER.fullmatch(line.plain) or _RULE.fullmatch(line.plain):
         return Message(lines=[line], headings={0: len(line.plain)}), False
     label = _LABEL.match(line.plain)
     if label and _GM.fullmatch(label["who"]):
@@ -232,7 +241,8 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
     starts_so = next((line.plain for line in lines if line.plain), "").endswith(_WROTE)
     has_quotes = any(line.plain.casefold().startswith("click to expand") for line in lines)
     wrote = sum(line.plain.endswith(_WROTE) for line in lines) if starts_so and not has_quotes else 0
-    bylines = {span[-1]: (span, user) for span, user in headings.bylines([line.plain for line in lines])}
+    as_seen = [line.plain or line.raw.strip() for line in lines]  # A lone bullet is no blank line.
+    bylines = {span[-1]: (span, user) for span, user in headings.bylines(as_seen)}
     in_bylines = {at for span, _ in bylines.values() for at in span}
     for at, line in enumerate(lines):
         if at in bylines:
@@ -257,6 +267,8 @@ def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
     """A line that only starts with a name does so if it and what went before each have a roll of their own."""
     if _POST_NUMBER.fullmatch(piece.lines[0].plain):  # Before a page's first number there is only that post's heading.
         return last.has_dice or any(_POST_NUMBER.fullmatch(line.plain) for line in last.lines)
+    if _RULE.fullmatch(piece.lines[0].plain):
+        return last.has_dice and piece.has_dice and not last.lines[-1].plain
     _, end_of_the_name = cast.starting(piece.lines[0].plain) or (0, 0)
     first = piece.lines[0].plain[piece.headings.get(0, end_of_the_name) :]
     return piece.author != last.author and piece.has_dice and last.has_dice and not _ONLY_AN_EFFECT.match(first)

@@ -213,7 +213,7 @@ def _tokenise(text: str, lexicon: Lexicon) -> Iterator[Token]:
         at += length
 
 
-def _blanked(text: str, marks: Sequence[Mark]) -> str:
+def blanked(text: str, marks: Sequence[Mark]) -> str:
     letters = list(text)
     for mark in marks:
         letters[mark.start : mark.end] = " " * (mark.end - mark.start)
@@ -242,9 +242,9 @@ class Words:
     ) -> None:
         """`noise` is what is passed over before any reading. `last_choice` of each question leaves the post out."""
         self.as_shown, self.asker, self.noise, self.last_choice = text, asker, noise, last_choice
-        self.text = _blanked(text, [mark for mark in noise if mark.fate == "passed"])
+        self.text = blanked(text, [mark for mark in noise if mark.fate == "passed"])
         """So that no step can read a quote or a signature."""
-        self.tokens = list(_tokenise(_blanked(text, noise), lexicon))
+        self.tokens = list(_tokenise(blanked(text, noise), lexicon))
         self.every_token = list(self.tokens)
         self._prose = _with_plain_names(self.text, of_kind(self.tokens, "C"))
         self.sentences: list[list[Token]] = [[]]
@@ -286,7 +286,7 @@ class Words:
         self.drop(phrase)
         self.sentences = [[token for token in sentence if token not in phrase] for sentence in self.sentences]
         span = [Mark(phrase[0].start, phrase[-1].end, "used", "")]
-        self.text, self._prose = _blanked(self.text, span), _blanked(self._prose, span)
+        self.text, self._prose = blanked(self.text, span), blanked(self._prose, span)
 
     def said(self, tokens: Sequence[Token]) -> str:
         return " ".join(self.text[min(each.start for each in tokens) : max(each.end for each in tokens)].split())
