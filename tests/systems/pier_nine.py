@@ -11,6 +11,7 @@ SAMPLE_POSTS = {name: (SAMPLES / "posts" / name).read_text("utf-8") for name in 
 MORE_POSTS = tomllib.loads((SAMPLES / "more-posts.toml").read_text("utf-8"))["post"]
 WEIGHED_POSTS = tomllib.loads((SAMPLES / "weighed-posts.toml").read_text("utf-8"))
 DOUBTED_POSTS = tomllib.loads((SAMPLES / "doubted-posts.toml").read_text("utf-8"))["post"]
+PAGES = tomllib.loads((SAMPLES / "pages.toml").read_text("utf-8"))["page"]
 VARIED_POSTS = [*SAMPLE_POSTS.values(), *(each["text"] for each in MORE_POSTS[::8])]
 THREAD = SAMPLE_POSTS["thread.txt"]
 HIT = "Bulwark hits Mirage. Total 15, effect d10."

@@ -100,7 +100,7 @@ def test_a_player_buys_the_watchers_one(with_a_one, words, is_later):
     post = "Bulwark: I hit Baron Ash. Total 15, effect d10."
     if is_later:
         with_a_one.paste(post)
-    assert commands(with_a_one.paste(f"{post}\nBulwark: {words}"))[0] == BUYS
+    assert BUYS in commands(with_a_one.paste(f"{post}\nBulwark: {words}"))
     assert not with_a_one["posts/Bulwark/pay"]
     assert (with_a_one["Bulwark/pp"], with_a_one["posts/Bulwark/targets"]) == (2, ["Baron Ash"])
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.systems.pier_nine import HIT, READ, SETUP, THREAD, outcome
+from tests.systems.pier_nine import HIT, PAGES, READ, SETUP, THREAD, outcome
 from tests.systems.test_cases import look_up
 from tracker.language.questions import Asker
 from tracker.views import pasted_posts
@@ -110,7 +110,7 @@ def test_a_heading_may_have_a_full_stop_in_its_name(fight, heading, name):
 
 def test_a_yes_to_the_watchers_offer_can_be_taken_as_paying(fight):
     chat = "<Bulwark> smack Mirage, total 11 effect d8\n<Watcher> want to spend a PP to react?\n<Bulwark> yep"
-    assert [each.line for each in fight.paste(chat, 1)] == ["post Bulwark Mirage total=11 effect=d8 pay"]
+    assert [each.line for each in fight.paste(chat, 1)] == ["post Bulwark Mirage total=11 effect=d8", "pay Bulwark"]
     assert not any(each.line for each in fight.paste(chat))
 
 
@@ -147,7 +147,7 @@ def test_a_player_is_known_by_their_heading_in_this_round_and_the_next(fight, he
     sam, alex = heading.format("sam"), heading.format("alex")
     first = f"{sam}{HIT}\n\nSent from my iPhone\n\n{alex}Wisp hits Mirage. Total 9, effect d6.\n\n"
     readings = fight.paste(f"{first}{sam}I'll pay to react.")
-    assert [each.line for each in readings] == [f"{READ} pay", "post Wisp Mirage total=9 effect=d6"]
+    assert [each.line for each in readings] == [READ, "post Wisp Mirage total=9 effect=d6", "pay Bulwark"]
     fight("skip Kestrel,Doctor\nwatcher\nresolve\nnext")
     assert outcome(fight, f"{sam}I hit Mirage. Total 15, effect d10.") == ([READ], [])
     assert outcome(fight, f"{sam}Kestrel is away, so I hit Mirage. Total 15, effect d10.")[1] == ["Whose post is it?"]
@@ -165,3 +165,28 @@ def test_a_table_has_a_post_in_each_row(fight):
         ['post Kestrel "Baron Ash" total=14 effect=d10', "post Wisp Mirage total=12 effect=d8 as=mental"],
         [],
     )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=range(len(PAGES)))
+def test_a_whole_page_is_read_once(fight, page):
+    assert [each.line for each in fight.paste(page["text"]) if each.line] == page["makes"]
+    lines, questions = outcome(fight, page["text"])
+    assert (any(lines), questions) == (False, [])
+
+
+@pytest.mark.parametrize(
+    "pool",
+    [
+        "Affiliation: Team\nDistinction: Runaway\nPower: Intangibility",
+        "Team (6), Runaway (8), Intangibility (8). You roll.",
+    ],
+)
+@pytest.mark.parametrize("heading", ["sam — Today at 9:14 PM\n", ""])
+def test_a_pool_of_traits_is_no_table_talk(fight, pool, heading):
+    lines, questions = outcome(fight, f"{HIT}\n\n{heading}Wisp attacks Mirage.\n{pool}")
+    assert (lines, questions) == ([READ, "post Wisp Mirage traits=Team,Runaway,Intangibility"], [])
+
+
+def test_a_signature_does_not_swallow_the_next_post(fight):
+    lines, _ = outcome(fight, f"{HIT}\n\nSent from my iPhone\n\n-----\n\n[Wisp] I hit Mirage. Total 9, effect d6.")
+    assert lines == [READ, "post Wisp Mirage total=9 effect=d6"]

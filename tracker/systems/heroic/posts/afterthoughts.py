@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from events.base import Id
 from tracker.language.words import quote
 from tracker.prose import when
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import remarks, story
+from tracker.systems.heroic.posts import remarks, story, titles
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Roll, stress_of
 from tracker.systems.heroic.posts.spends import ORDERS, Spends
@@ -60,11 +61,18 @@ def _unclear(words: Words, roll: Roll, spent: Spends, earlier: Earlier) -> list[
     doubts = [each for each in elsewhere if _CASTS_DOUBT.match(words.text, each.start)]
     doubts = [each for each in doubts if not (each.text == "instead" and "adds" in spent.bought)]
     is_all_unread = not spent.bought and not any(each.fate == "used" for each in words.every_token)
-    goes_on = [each for each in elsewhere if each.sentence > max(spent.sentences, default=len(words.sentences))]
+    goes_on = _rest_of_the_line(words, max(spent.sentences)) if spent.sentences else []
     if is_all_unread or len(goes_on) > 1:
         return [*figures, *(goes_on or elsewhere)]
     words.pass_over([each for each in of_kind(elsewhere, "C") if not doubts], STORY)
     return [*(each for each in figures if each.fate != "passed"), *doubts]
+
+
+def _rest_of_the_line(words: Words, sentence: int) -> list[Token]:
+    """Its words after that sentence. What is on later lines may be the page's own."""
+    later = (token for token in words.tokens if token.sentence >= sentence)
+    line = takewhile(lambda token: token.kind != "n", later)
+    return [token for token in of_kind(line, "wC") if token.sentence > sentence and not words.sentence_has(token, "P")]
 
 
 def _changes(words: Words, fight: HeroicFight, poster: Id, faces: Sequence[int]) -> Iterator[tuple[str, list[str]]]:
@@ -83,6 +91,8 @@ def _changes(words: Words, fight: HeroicFight, poster: Id, faces: Sequence[int])
         yield from ((f"the effect is {each}", [f"correct {name} effect={each}"]) for each in map(dice.name, die.value))
     for kind in map(stress_of, of_kind(words.tokens, "S")):
         yield f"it is {kind} stress", [f"correct {name} as={kind}"]
+    for title in titles.starting_at(words, words.tokens)[:1] if of_kind(words.tokens, "J") else ():
+        yield f"it is for {title}", [f"correct {name} as={quote(title)}"]
     for other in (fight[each.value] for each in of_kind(words.tokens, "C")):
         if other.side_key != fight[poster].side_key:
             yield f"the target is {other.name}", [f"correct {name} {quote(other.name)}"]

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from tracker.language.markup import plain_line
-from tracker.systems.heroic.posts.noise import DATE, TIME, WHEN
+from tracker.systems.heroic.posts.noise import BUTTONS, DATE, SHORT_DATE, TIME, WHEN
 from tracker.systems.heroic.posts.spelling import LONG_DASH
+from tracker.systems.heroic.posts.tokens import any_of, is_a_game_word, phrase_of
 
 # A letter of a name. A full stop may be one too, as in "Dr. Quick" or "sam.k".
 OF_A_NAME = (
@@ -19,6 +20,9 @@ _HEADINGS = [
         r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
         r"from: (?P<who>.{1,200})$",
         rf"[\[(]?{WHEN}[\])]?(?: -)? (?:<@?)?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
+        rf"[\[(]?{WHEN}[\])]? \* (?P<who>\S+)(?= )",
+        rf"[\[(]?{WHEN}[\])]? (?P<who>(?:-!- |(?=.* has (?:joined|left|quit)|topic ))\S+).*",
+        rf"\[ ?- ?\] ?(?P<who>.{{1,60}}?) -?[0-9]+ points? {WHEN}\*?$",
         r"#[0-9]+ (?:· )?(?P<who>[^:·]{1,40}?)(?: says:| ·.*)$",
         r"@(?P<who>[^:·]{1,40}) · [0-9]{1,2}[smhd]$",
         r"<@?(?P<who>[^<>]{1,60})>",
@@ -32,7 +36,7 @@ _HEADINGS = [
         rf"(?P<who>[^:]{{1,60}}?) [·•-] {DATE},? (?:at )?{TIME}$",
     )
 ]
-_NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|\W*")
+_NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|posted|joined|join date|last edited|\W*")
 # Or a total, or a list of traits
 HAS_DICE = re.compile(
     r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]"
@@ -40,14 +44,21 @@ HAS_DICE = re.compile(
 )
 
 # In a byline: "Mar 3, 2025", "- Today at 9:14 PM", or a date with its post's number
-_ONLY_A_DATE = re.compile(rf"(?i)(?:posted |- )?(?:{WHEN}|\w+day at {TIME}|[0-9]{{1,2}}[mhd])(?P<number>,? #[0-9]+)?")
+_ONLY_A_DATE = re.compile(
+    rf"(?i)(?P<number>#[0-9]+ )?(?:posted:? |- )?(?:{WHEN}|{SHORT_DATE})(?: \(edited\)| post subject:.*)?"
+    r"(?P<last>,? #[0-9]+)?"
+)
 # A user's name or title. It ends no sentence, and has nothing of a roll.
 _OF_A_BYLINE = re.compile(
     r"(?i)(?!.*(?:d[0-9]|\b(?:total|effect|react|pay|spend|pps?|stress|mental|emotional|physical|target)\b))"
     r"(?=[\w\"(])(?:\S+ ){0,4}\S*[^\s.,?:]"
 )
-_ENDS_A_POST = re.compile(r"(?i)(?:(?:like|reply|quote|report|share|top)\W*)*|reactions: .*|[0-9]+ likes?")
+_ABOUT_A_USER = re.compile(r"(?i)(?:to|cc|location|pronouns):.*|(?:joined|join date|messages|posts)\b.{0,30}|•")
+_ENDS_A_POST = re.compile(rf"(?i)|{BUTTONS}|reactions: .*")
+_ONLY_A_NAME = re.compile(r"(?:[A-Z][\w.'-]*+ ?){1,3}(?<![.])")
 _MOST_LINES_OF_A_BYLINE = 5
+_SPEAKER = re.compile(r"([A-Z][a-z]+(?: [A-Z][a-z]*)?(?: \(GM\))?):(?! ?(?:[0-9]?d?[0-9]|$))")
+_OF_A_FORM = re.compile(f"(?i){any_of('of_a_form')}")
 
 
 def at_the_start_of(plain: str) -> re.Match[str] | None:
@@ -69,11 +80,20 @@ def bylines(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
         start = at - len(list(takewhile(_is_of_a_byline, above[:_MOST_LINES_OF_A_BYLINE])))
         if start < at and (not start or _ENDS_A_POST.fullmatch(lines[start - 1])):
             yield range(start, at + 1), lines[start]
-        elif date["number"] and any(map(_is_of_a_byline, lines[at + 1 : at + 2])):
+        elif (date["number"] or date["last"]) and any(map(_is_of_a_byline, lines[at + 1 : at + 2])):
             yield range(at, at + 2), lines[at + 1]
+        elif start < at and _ONLY_A_NAME.fullmatch(lines[at - 1]):  # A chat has no gap between messages.
+            yield range(at - 1, at + 1), lines[at - 1]
+
+
+def speakers(lines: Sequence[str]) -> set[str]:
+    """A virtual tabletop's log has only "Sam:" before a message, as a form has "Target:". "Alex (GM):" shows it."""
+    labels = {label[1] for line in lines if (label := _SPEAKER.match(line))}
+    if not any(label.endswith("(GM)") for label in labels):
+        return set()
+    return {label for label in labels if not (is_a_game_word(phrase_of(label)) or _OF_A_FORM.match(label))}
 
 
 def _is_of_a_byline(line: str) -> bool:
-    return bool(line == "•" or _OF_A_BYLINE.fullmatch(line)) and not (
-        _ENDS_A_POST.fullmatch(line) or at_the_start_of(line)
-    )
+    is_something_else = _ENDS_A_POST.fullmatch(line) or _ONLY_A_DATE.fullmatch(line) or at_the_start_of(line)
+    return bool(_ABOUT_A_USER.fullmatch(line) or (_OF_A_BYLINE.fullmatch(line) and not is_something_else))

@@ -65,7 +65,7 @@ class Names:
         return Words(text[:200], Asker(), self.combatants)
 
     def _named_in(self, heading: str) -> Id | None:
-        named = {token.value for token in self._found_in(heading.replace("_", " ")).unsettled("C")}
+        named = {token.value for token in self._found_in(re.sub("_|(?<=[a-z])(?=[A-Z])", " ", heading)).unsettled("C")}
         return named.pop() if len(named) == 1 else None
 
     def _starting(self, line: str) -> tuple[Id, int] | None:

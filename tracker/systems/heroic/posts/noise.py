@@ -1,26 +1,40 @@
 """What a copied page holds beside a player's own words: quotes, signatures, dates, buttons and counts."""
 
 import re
+from collections.abc import Iterator
 
 from tracker.fight.posts import Mark
 from tracker.systems.heroic.posts.faces import BOTS_SUM
-from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT
+from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT, any_of
 
 A_QUOTE = "a quote"
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_DAY_AND_MONTH = rf"{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH}|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?)"
+_SPAN = r"[0-9]+(?: (?:second|minute|hour|day|week)s?| (?:min|hr)\.|[smhd])"
 DATE = (
-    rf"(?:today|yesterday|{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH},? [0-9]{{4}}"
-    rf"|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{4}})|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
-    rf"|[0-9]{{1,2}}[/.][0-9]{{1,2}}[/.][0-9]{{4}}"
-    r"|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2}(?=,? [0-9]{1,2}:)|[0-9]+(?: (?:second|minute|hour|day|week)s?| (?:min|hr)\.|[smhd]) ago)"
+    rf"(?:today|yesterday|{_DAY_AND_MONTH}(?:,? [0-9]{{4}}| '[0-9]{{2}}|(?=,? (?:at )?[0-9]{{1,2}}:))"
+    rf"|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}|{_DAY}[0-9]{{1,2}}[/.-][0-9]{{1,2}}[/.-][0-9]{{4}}"
+    rf"|[0-9]{{1,2}}[/.][0-9]{{1,2}}(?:[/.][0-9]{{2}})?(?=,? [0-9]{{1,2}}:)|\b[a-z]{{3,6}}day(?= at [0-9]{{1,2}}:)"
+    rf"|(?:{_SPAN}, )?{_SPAN} ago)"
 )
+SHORT_DATE = rf"(?:{_DAY_AND_MONTH}|[0-9]{{1,2}}[mhd])"
+"""Only alone on its line is this surely a date."""
 TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
 WHEN = rf"(?:{DATE}(?:,? (?:at )?{TIME})?|(?:at )?{TIME}(?:,? {DATE})?)"
 
 _AFFILIATIONS = r"solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+"
 SHEET_IN_A_SIGNATURE = re.compile(rf"(?i)^.{{1,60}}: ?{_AFFILIATIONS}.*$")
+
+_GAP = r"[^\w\n]{0,4}+"
+_BUTTON = rf"{any_of('buttons')}(?: x [0-9]+)?"
+BUTTONS = rf"{_GAP}(?:[0-9]+{_GAP})?(?:{_BUTTON}{_GAP}(?:[0-9]+{_GAP})?){{1,8}}"
+_ENDS_A_POST = re.compile(rf"(?im)^(?:{BUTTONS}|-{{20,}})$")
+_NOT_THEIR_OWN = re.compile("\x01[^\x02]*\x02|(?im:^reactions:)")
+_MAY_BE_PLAY = re.compile(
+    rf"(?i)(?<![a-z])d(?:[468]|1[02])\b|{any_of('may_matter')}|\b(?:pps?|effect|mental|emotional|edit)\b"
+)
 
 # A paragraph with a roll, which a signature does not run on into
 _MAY_BE_A_POST = r"(?!.*(?:playing|running|best|wrote:))(?:.+\n){0,8}.*(?:total|d[0-9]+)\W{1,3}[0-9]"
@@ -40,34 +54,39 @@ _NOISE = [
             r"^(?:(?:many )?thanks|(?:kind |best )?regards|cheers|yours|best),?\n(?:[a-z_.-]+[0-9]* ?){1,2}$",
             "a signature",
         ),
-        (r"^upvote\n+-?[0-9]+\n+downvote$|^[0-9]+ likes?$|^(?:reply|share|award|top|to me)$", "the page's own"),
+        (rf"^upvote\n+-?[0-9]+\n+downvote$|^{BUTTONS}$|^to me\b.*|^\[quoted text hidden\]$", "the page's own"),
         (
-            r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date):.*$|^.{0,40}\b[0-9,]+ posts?$",
+            r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date|pronouns|message):.*$"
+            r"|^.{0,40}\b[0-9,]+ posts?$",
             "the page's own",
         ),
         (
-            r"(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|(?<= [ap]m )#[0-9]+$|^(?:this message was )?last edited(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
+            r"(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|(?<= [ap]m )#[0-9]+$|^(?:this message was )?last edit(?:ed|:)(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
-        (r"^on .{1,80}, .{1,80} wrote:$(?=\n*\x01)", A_QUOTE),
+        (r"^on .{1,80}, .{1,80}\swrote:$(?=\n*\x01)", A_QUOTE),
         (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", A_QUOTE),
         (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
-        (r"^\W*(?:[0-9]+\W+)?(?:(?:like|reply|quote|share|report|upvote)\b[\W0-9]*?){2,6}$", "the page's own"),
         (r"^reactions: .*|^spoiler: status$|^[^\w\x00-\x7f🎲]{1,4}\n[0-9]{1,2}$", "the page's own"),
         (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", "their own count"),
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
-        (r"^(?:currently (?:playing|running):|avatar by |(?:she/her|he/him|they/them)\b).*", "a signature"),
+        (
+            r"^(?:(?:currently |also )?(?:playing|running):|my games:|avatar by |(?:she/her|he/him|they/them)\b).*",
+            "a signature",
+        ),
         (r"^edited .{1,60} by .{1,60}$", "a note of an edit"),
         (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
         (r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die ))[1-9](?=:| \(d)|^#[1-9](?= d)", "a line's number"),
-        (r"^(?::(?!d[0-9])[\w+]{1,30}: ?[0-9]{1,3} ?)+$", "the page's own"),
+        (r"^(?::(?!d[0-9])[\w+]{1,30}:[ \n]?[0-9]{1,3} ?)+$", "the page's own"),
         (SHEET_IN_A_SIGNATURE.pattern, "a signature"),
-        (_AFFILIATIONS, "their sheet"),
+        (rf"{_AFFILIATIONS}|^distinctions:(?:[^,\n]+,){{2}}[^,\n]+$", "their sheet"),
+        (r"<this message was edited>|this message was deleted", "the page's own"),
         (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", A_QUOTE),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
         (r"^(?:sfx|limit|stunt|complication|asset|stress)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),
         (WHEN, "when it was posted"),
+        (rf"\b(?:[0-9]{{1,2}}-)?[0-9]{{1,2}} (?-i:(?=[A-Z])){_MONTH}(?<!may)", "a date"),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
         (
             r"(?<!\ba )(?<![0-9] )(?<!for )\b(?:pp|plot points?|xp)(?: left| remaining| now)?"
@@ -82,7 +101,19 @@ _NOISE = [
 ]
 
 
-def found_in(text: str) -> list[Mark]:
+def found_in(text: str, sender: str) -> list[Mark]:
     """Of two that overlap, the first holds. In `text`, what is quoted or struck out is between control characters."""
     matches = ((match, why) for pattern, why in _NOISE for match in pattern.finditer(text))
-    return [Mark(*match.span(match.lastindex or 0), "passed", why) for match, why in matches]
+    marks = [Mark(*match.span(match.lastindex or 0), "passed", why) for match, why in matches]
+    return [*_after_its_end(text, sender), *marks]
+
+
+def _after_its_end(text: str, sender: str) -> Iterator[Mark]:
+    """A post ends at a row of buttons, a rule, or its sender's name. That holds if only the page's foot can follow."""
+    own = _NOT_THEIR_OWN.sub(lambda found: " " * len(found[0]), text)
+    last_play = max((each.end() for each in _MAY_BE_PLAY.finditer(own)), default=None)
+    names = "|".join(map(re.escape, re.findall(r"[^\W\d_]{2,}", sender.partition("<")[0])))
+    signs_off = re.compile(rf"(?im)^-? ?(?:(?:{names}) ?){{1,3}}$")
+    for end, why in ((_ENDS_A_POST, "the page's own"), *([(signs_off, "a signature")] if names else [])):
+        if last_play and (found := end.search(text, last_play)):
+            yield Mark(found.start(), len(text), "passed", why)

@@ -55,7 +55,7 @@ _SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei]|take\b.*\breact)")
 _ABOUT_PAYING = re.compile("(?i)pay|spend|react")
 # As in "a PP for a push, and you can have another if I need it"
 _AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
-_IF = re.compile("(?i)if|should|when|case|event")
+_IF = re.compile("(?i)if|should|when|case|event|forgot")
 _DECIDED_AGAINST = re.compile(
     r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|no\b|won't|decided not|not worth it)"
 )

@@ -1,6 +1,7 @@
 """A copied page shows "Sam wrote:" above a quote, but not where the quote ends."""
 
 import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from tracker.fight.posts import Mark
@@ -12,6 +13,20 @@ _LINE = re.compile(r"\S.*")
 _WHO_IS_QUOTED = re.compile(r"(?m)(?:^(?:\S+ ){1,3}|\S+ )$")
 _NO_QUOTE, _ALL_A_QUOTE = "all of it is their own", "nowhere: the rest is the quote"
 _MOST_LINES = 6
+_INTRODUCES = re.compile(r"(?i)\b(?:wrote|said):|originally posted by")
+_SHORTEST_QUOTE = 12
+
+
+def repeated_lines(lines: Sequence[str]) -> Iterator[int]:
+    """Those under a line such as "Sam wrote:" that are also higher up in the paste, and so are surely the quote."""
+    text, start, introduced_at = "\n".join(line.replace("\n", " ") for line in lines), 0, None
+    for number, line in enumerate(lines):
+        words = line.replace("\n", " ").strip()
+        if introduced_at and len(words) >= _SHORTEST_QUOTE and text.find(words, 0, introduced_at) >= 0:
+            yield number
+        elif words:
+            introduced_at = start if _INTRODUCES.search(words) else None
+        start += len(line) + 1
 
 
 def ask_where_they_end(words: Words) -> list[Mark]:

@@ -1,6 +1,5 @@
 """Reads a paste of one post or of a whole thread, and skips the posts that are already in."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
@@ -15,39 +14,28 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote, split
 from tracker.prose import brief, when
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.posts import post, poster, quotes, rewording, second_thoughts, stored, thread
+from tracker.systems.heroic.posts import post, quotes, stored, talk, thread
 from tracker.systems.heroic.posts.afterthoughts import Earlier
+from tracker.systems.heroic.posts.authors import Authors
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.names import Names
 from tracker.systems.heroic.posts.stored import ALREADY_IN
 from tracker.systems.heroic.posts.thread import Message
-from tracker.systems.heroic.posts.tokens import LeftOut, Words, any_of
+from tracker.systems.heroic.posts.tokens import LeftOut, Token, Words
 from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
 
 _NO_DICE, _LEFT_OUT = "it has no dice", "you left it out"
 _ADDS = "it adds to their post"
-_MOST_SHEETS_TRIED = 12
-_ASKS_FOR_PLAY = re.compile(
-    r"(?i)\breact|roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)"
-)
-_MAY_SPEND = re.compile(r"(?i)\b(?:pay|spend|buy)(?:ing)?\b|\b(?:bill|charge) me\b|" + any_of("agreeing"))
-_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|instead")
-_ABOUT_SPENDING = re.compile(r"(?i)\b(?:pps?|plot points?|pay|spend|react)\b")
-_PASSES = re.compile(
-    r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b"
-    r"|\bsit(?:ting|s)? this (?:round|one) out\b|\bskip me\b"
-)
 
 
 class _Paste:
     def __init__(self, fight: HeroicFight, asker: Asker, typed: str) -> None:
         self.fight, self.asker, self.names = fight, asker, Names(fight)
-        self.is_alone = True
+        self.is_alone, self.follows_a_post = True, False
         posts = filter(None, map(fight.post_by, fight.combatants))
         self.posted = {each.who: Earlier([face for _, face in each.dice], each.total or None) for each in posts}
         """Of each who has posted, before this paste or in it."""
-        self.heroes: dict[str, Id] = {}
-        """Whom each sender plays."""
+        self.authors = Authors(fight, self.names.cast, self._words)
         words = list(split(typed))
         placed = [word for word in words if not word.key and word.text.casefold() not in describe(PostPool).flags][:2]
         named = {each.name: each.id for each in fight.combatants.values()}
@@ -66,44 +54,15 @@ class _Paste:
         plain, marks = message.text_and_noise()[0], words.marks() if words else ()
         return Reading(message.pasted, plain, marks, author, shown=why, brief=message.in_brief)
 
+    def _own_words(self, message: Message) -> Words:
+        return self._words(message, message.author)
+
     def _has_play(self, message: Message) -> bool:
         """Otherwise it is table talk."""
-        words = self._words(message, message.author)
-        if message.is_the_gms and not message.author:
-            rewording.pass_over_the_doom_pool(words)
-        return bool(
-            re.search("[DLP]|[TR][wo:=]*N|N[TE]|NoC|N[,+]N|A[,+&/]+A", words.code)
-            or _names_a_pool(words)
-            or _ASKS_FOR_PLAY.search(words.text)
-            or _PASSES.search(words.text)
-            or (message.author and _MAY_SPEND.search(words.text))
-            or (message.author in self.posted and _may_change_a_post(words))
-        )
-
-    def _is_the_gms_question(self, message: Message) -> bool:
-        return message.is_the_gms and not message.author and message.body.endswith("?") and not message.has_dice
-
-    def _has_a_roll(self, message: Message) -> bool:
-        words = self._words(message, message.author)
-        return bool(re.search("D|T[wo:=]*N|A[,+&/]+A", words.code)) or _names_a_pool(words)
-
-    def _is_the_next_step(self, earlier: Message, later: Message) -> bool:
-        """In a chat, a player gives a pool, it is rolled in one go or die by die, and they say what they take."""
-        rolled, taken = (self._words(each, each.author) for each in (earlier, later))
-        names_an_effect = re.search("(?<![BN)])E", rolled.code)
-        ends_in_faces = re.fullmatch(r"[^NT]*D[^DTN]*N(?:[,&+]?N)*[^DTN]*", rolled.code)
-        names_a_total = rolled.unsettled("TN") and len(rolled.unsettled("N")) < 3 and not ends_in_faces
-        rolls_afresh = rolled.unsettled("N") and re.search("[wo]C.*D.*N,N", taken.code)  # With a foe and faces.
-        is_another_pool = rolls_afresh or len(taken.unsettled("D")) > 2 or len(taken.unsettled("A")) > 1
-        if names_a_total and not names_an_effect and re.fullmatch("[^NDA]*E[:=]?D[^NDAC]*", taken.code):
-            return True  # The total, and then its effect die.
-        return bool(taken.unsettled("NE")) and not (names_an_effect or names_a_total or is_another_pool)
-
-    def _corrects(self, message: Message) -> bool:
-        """A post for a new round would name a foe, or a pool."""
-        words = self._words(message, message.author)
-        names_another = any(token.value != message.author for token in words.unsettled("C"))
-        return bool(second_thoughts.CUE.search(words.text)) and not names_another and len(words.unsettled("DA")) < 3
+        words = self._own_words(message)
+        if not message.author or message.is_the_gms:
+            return talk.may_be_anyones(words, follows_a_post=self.follows_a_post and not message.is_the_gms)
+        return talk.may_be_a_post(words) or (message.author in self.posted and talk.may_change_a_post(words))
 
     def read(self, messages: list[Message]) -> Iterator[Reading]:
         messages = list(self._with_offers_joined(messages))
@@ -111,28 +70,23 @@ class _Paste:
         if self.poster is not None and not is_alone:
             raise Refusal(f"That is {len(messages)} posts, so it takes no names. Paste one alone to say whose it is.")
         skipped = {} if is_alone else stored.reasons_to_skip(self.fight, self.names.cast, messages)
-        for previous, message in pairwise([Message(), *messages]):
-            if previous.author and self.fight[previous.author].npc and not message.headings:
-                first = self.names.cast.starting(message.lines[0].plain)  # The Watcher may list NPCs, one to a line.
-                message.is_the_gms = bool(first and self.fight[first[0]].npc)
-            if id(message) not in skipped:
-                message.author = self.poster or message.author or self._guess_author(message)
-            if message.is_the_gms and previous.is_the_gms and not self._words(message).unsettled("C"):
-                message.author = message.author or previous.author  # They go on, after a bot has rolled for them.
-        self.heroes = stored.heroes_by_sender(self.fight, self.names.cast, messages)
-        for message in messages:
-            message.author = message.author or self._senders_hero(message)
+        messages = list(self._with_runs_joined(messages, skipped))
+        messages[0].author = self.poster or messages[0].author
+        self.authors.find([each for each in messages if id(each) not in skipped])
+        self.follows_a_post = bool(self.posted) and ALREADY_IN not in skipped.values()
         for number, (message, why) in enumerate(self._one_for_each(messages, skipped)):
             self.asker.about = number
-            is_talk = not (is_alone or why or self._has_play(message)) or self._is_the_gms_question(message)
+            message.author = message.author or self.authors.by_sender(message)  # The GM may have said since.
+            is_talk = not (is_alone or why or self._has_play(message)) or _is_the_gms_question(message)
             yield self._skipped(message, why or _NO_DICE) if why or is_talk else self._read_one(message)
+            self.follows_a_post |= why == ALREADY_IN or not (why or is_talk)
 
     def _with_offers_joined(self, messages: list[Message]) -> Iterator[Message]:
         """The Watcher's "Spend a PP to react?" goes with its answer, which may be only "yes"."""
         offer = None
         for message, following in pairwise([*messages, Message()]):
-            is_an_offer = self._is_the_gms_question(message) and _ABOUT_SPENDING.search(message.body)
-            if is_an_offer and following.author and not _ABOUT_SPENDING.search(following.body):
+            is_an_offer = _is_the_gms_question(message) and talk.ABOUT_SPENDING.search(message.body)
+            if is_an_offer and following.author and not talk.ABOUT_SPENDING.search(following.body):
                 offer = message
             elif offer:
                 offer.author, offer.is_the_gms = message.author, False
@@ -142,50 +96,55 @@ class _Paste:
             else:
                 yield message
 
-    def _senders_hero(self, message: Message) -> Id | None:
-        """A player may roll for a friend, so not if it has a roll and names another hero."""
-        if not (hero := self.heroes.get(message.sender) or self._hero_in_the_subject(message)):
-            return None
-        named = {token.value for token in self._words(message).unsettled("C") if not token.is_spoken}
-        names_another = any(who != hero and not self.fight[who].npc for who in named)
-        return None if names_another and self._has_a_roll(message) else hero
-
-    def _hero_in_the_subject(self, message: Message) -> Id | None:
-        """Of a mail that answers none."""
-        subject = re.search(r"(?im)^subject: (?!(?:re|fwd?):)(.*)", message.pasted)
-        who = self.names.cast.named_in(subject[1]) if subject else None
-        return who if who and not self.fight[who].npc else None
-
-    def _guess_author(self, message: Message) -> Id | None:
-        words = self._words(message)
-        named = list(dict.fromkeys(token.value for token in words.unsettled("C")))
-        heroes = [each.id for each in self.fight.standing if not (each.npc or message.is_the_gms)]
-        for tried in (named, heroes):  # Most posts name their poster, and each sheet costs a reading.
-            sheets = [who for who in tried if self.fight[who].abilities][:_MOST_SHEETS_TRIED]
-            as_read_for = {who: self._words(message, who) for who in sheets}
-            if author := poster.weigh(words, self.fight, as_read_for, is_the_gms=message.is_the_gms):
-                return author
-        return None
+    def _with_runs_joined(self, messages: list[Message], skipped: dict[int, str]) -> Iterator[Message]:
+        """In a chat, one message may say who acts and the next give the roll. Together they show whose they are."""
+        run = messages[0]
+        for message in messages[1:]:
+            is_open = not (run.author or message.author or run.is_the_gms or skipped.keys() & {id(run), id(message)})
+            is_same_sender = is_open and run.sender and run.sender == message.sender
+            if is_same_sender and (not run.has_dice or talk.is_the_next_step(self._words(run), self._words(message))):
+                run.add(message)
+            else:
+                yield run
+                run = message
+        yield run
 
     def _one_for_each(self, messages: list[Message], skipped: dict[int, str]) -> Iterator[tuple[Message, str]]:
-        """Someone's messages make one post. If two of them have a roll, the GM says which is this round's."""
+        """Someone's messages make one post, but for their afterthoughts and table talk."""
         by_author: dict[Id, list[Message]] = {}
         for message in messages:
             if message.author and id(message) not in skipped:
                 by_author.setdefault(message.author, []).append(message)
-        number = 0
-        for message in messages:
-            own = by_author.get(message.author or 0, []) if id(message) not in skipped else []
-            if own and message is not own[0]:
-                continue
+        posts = {id(own[0]): own for own in map(self._of_one_post, by_author.values())}
+        joined = {id(each) for own in posts.values() for each in own[1:]}
+        for number, message in enumerate(each for each in messages if id(each) not in joined):
             self.asker.about = number
-            number += 1
-            yield self._joined(own) if len(own) > 1 else (message, skipped.get(id(message), ""))
+            own = posts.get(id(message), [])
+            yield self._joined(own) if own[1:] else (message, skipped.get(id(message), ""))
+
+    def _of_one_post(self, own: list[Message]) -> list[Message]:
+        """All up to their last roll, and what may be more of it."""
+        rolls = [at for at, each in enumerate(own, 1) if talk.has_a_roll(self._own_words(each))] if own[1:] else []
+        if not rolls:
+            return own
+        names_a_foe = any(token.value != own[0].author for each in own[: rolls[-1]] for token in self._named_in(each))
+        later = ((each, self._own_words(each)) for each in own[rolls[-1] :])
+        more = [(each, words) for each, words in later if talk.may_be_more_of_a_post(words)]
+        return [
+            *own[: rolls[-1]],
+            *(each for each, words in more if not (names_a_foe and talk.is_an_afterthought(words))),
+        ]
+
+    def _named_in(self, message: Message) -> list[Token]:
+        return self._own_words(message).unsettled("C")
 
     def _joined(self, own: list[Message]) -> tuple[Message, str]:
-        rolls = [message for message in own if self._has_a_roll(message)]
-        whole = Message(own[0].author)
-        if not (all(map(self._is_the_next_step, rolls, rolls[1:])) or all(map(self._corrects, rolls[1:]))):
+        """If two of them have a roll, the GM says which is this round's."""
+        rolls = [message for message in own if talk.has_a_roll(self._own_words(message))]
+        said = list(map(self._own_words, rolls))
+        whole = Message(own[0].author, sender=own[0].sender)
+        are_steps = all(map(talk.is_the_next_step, said, said[1:]))
+        if not (are_steps or all(talk.corrects_a_roll(words, whole.author) for words in said[1:])):
             options = {f"{at}: {brief(each.body, 60)}": each for at, each in reversed(list(enumerate(rolls, 1)))}
             question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
             answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)
@@ -203,10 +162,9 @@ class _Paste:
             if message.quotes and not self._has_play(message):
                 return self._skipped(message, _NO_DICE)
             if message.quotes and not (message.headings or self.poster):
-                message.author = self._guess_author(message)
-            message.author = message.author or self._senders_hero(message) or self._ask_who(self._words(message))
-            if message.sender and not self.fight[message.author].npc:
-                self.heroes.setdefault(message.sender, message.author)
+                message.author = self.authors.weigh(message)
+            message.author = message.author or self.authors.ask(message)
+            self.authors.note(message)
             words = self._words(message, message.author)
             if self._is_stored(message, words):
                 return self._skipped(message, ALREADY_IN)
@@ -216,15 +174,6 @@ class _Paste:
         except Refusal as refusal:
             self.asker.ask(str(refusal), LEAVE_OUT)
             return self._skipped(message, "it cannot be used", words)
-
-    def _ask_who(self, words: Words) -> Id:
-        named = [token.value for token in words.unsettled("C")]
-        waiting = [each.id for each in self.fight.standing if not self.fight.post_by(each.id)]
-        heroes_first = sorted(waiting, key=lambda who: bool(self.fight[who].npc))
-        options = {self.fight[who].name: who for who in (*named, *heroes_first)}
-        if not options:
-            raise Refusal("It names nobody in this fight.")
-        return options[words.ask([], "Whose post is it?", *options)]
 
     def _is_stored(self, message: Message, words: Words) -> bool:
         """For a post that is pasted alone, and may be the same words as in an earlier round."""
@@ -238,7 +187,7 @@ class _Paste:
 
     def _reading(self, message: Message, words: Words, who: Id) -> Reading:
         name, current = self.fight[who].name, self.fight.post_by(who)
-        if _PASSES.search(words.text) and not (current or words.unsettled("DNLPA")):
+        if talk.PASSES.search(words.text) and not (current or words.unsettled("DNLPA")):
             if self.fight.round > 1 and not self.is_alone:  # A pass is not kept, so it may be an old one.
                 words.ask([], f"{name} passes. Is that for this round?", "yes")
             return Reading(message.pasted, words.as_shown, words.marks(), name, f"skip {quote(name)}", "they pass")
@@ -259,14 +208,8 @@ class _Paste:
         return reading._replace(line=line, shown=found.shown, brief=found.brief, before=found.before)
 
 
-def _names_a_pool(words: Words) -> bool:
-    """By its traits, which may each have a line or a sentence."""
-    return len({token.value[0] for token in words.unsettled("A")}) > 2
-
-
-def _may_change_a_post(words: Words) -> bool:
-    """As in "that is emotional stress", or "wait, switch that to Brute"."""
-    return bool(words.unsettled("SJWX") or (words.unsettled("C") and _TAKES_BACK.search(words.text)))
+def _is_the_gms_question(message: Message) -> bool:
+    return message.is_the_gms and not message.author and message.body.endswith("?") and not message.has_dice
 
 
 def _around(chosen: Message, own: list[Message], rolls: list[Message]) -> list[Message]:

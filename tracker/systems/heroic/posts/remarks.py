@@ -23,6 +23,7 @@ _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|{any_of('agreeing')}")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
 _OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
 _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
+_A_PRONOUN = re.compile(r"(?i)\b(?:s?he|him|her|it|they|them|that)\b")
 _IF_I = re.compile(r"(?=.*\b(?:if|should|in case)\b).*\b(?:i|me|my)\b")
 _IS_HARMLESS = re.compile(
     r"^no (?:stress|points spent)\W*$|\bif you want to buy it\W*$|\byour reaction"
@@ -79,9 +80,14 @@ def _may_change_the_post(words: Words, remark: list[Token]) -> bool:
     said, unknown = words.said(remark), _unknown_words(words, remark)
     if _has_an_unused_name(words, remark) or any(_MAY_MATTER.match(words.text, each.start) for each in unknown):
         return bool(unknown)
-    may_be_a_wish = _OF_A_WISH.search(said) or titles.starting_at(words, unknown)
+    is_about_the_post = _A_PRONOUN.search(said) or _has_a_roll_on_its_line(words, remark[0])
+    may_be_a_wish = _OF_A_WISH.search(said) or (is_about_the_post and titles.starting_at(words, unknown))
     is_small_talk = _SMALL_TALK.search(said) and not of_kind(remark, "A")
     return bool(len(unknown) > 1 and may_be_a_wish and not is_small_talk)
+
+
+def _has_a_roll_on_its_line(words: Words, token: Token) -> bool:
+    return bool(re.search(r"[0-9]", words.line_as_shown(token)))
 
 
 def _has_an_unused_name(words: Words, remark: list[Token]) -> bool:

@@ -105,7 +105,7 @@ def read(words: Words) -> Results:
         results.keeps.append(run)
         words.use(run)
         words.drop(run)
-    results.ones = words.find(r"H[:=]N|(?<=[,n])HN(?![,&]N)|(?<![N,])[N#]H")
+    results.ones = words.find(r"H[:=]N|(?<=[,n])HN(?![,&]N)|(?:(?<![N,])|(?<=D,))[N#]H")
     for run in results.ones:
         words.use(run)
     return results

@@ -46,6 +46,8 @@ def _other_senses(words: Words) -> None:
             number.kind, number.value, number.text = "D", (number.value,), f"d{number.value}"
     for run in words.find("(?<!B)#T|T[:=]?#(?![DLw])|(?<![w,])#(?=,D)"):  # As in "fifteen total".
         of_kind(run, "#")[0].kind = "N"
+    for _, number, die in words.find("T#D"):  # As in "a total of fifteen with a d8".
+        number.kind = "N" if die.start - number.end > 1 else "#"
     for _, face in words.find("#N"):  # As in "one 1".
         face.kind = "H" if face.value == 1 else "N"
     for first, second in words.find("[UYZ]w|w[UYZ]"):  # As in "a Splitting Headache", or "Seeing Double".

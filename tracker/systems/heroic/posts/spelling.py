@@ -24,6 +24,9 @@ _FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ?({NUMBER}d{NUMBER})")
 _FACE_USING = re.compile(rf"(?i)\brolled ({NUMBER}) using (1d{NUMBER})(?![\w+,])")
 # 10-sided: 7, effect d 8, and 3#1d8
 _OTHER_DIE = re.compile(r"(?i)\b(4|6|8|10|12)[- ]sided\b|(?:(?<=effect )|(?<=\ba ))d (4|6|8|10|12)\b")
+# [1d8] = 5 [1d8] = 7 [1d10] = 2
+_IN_BRACKETS = re.compile(rf"[\[(](1?d{NUMBER})[\])](?: =)? ({NUMBER})")
+_DICE_IN_BRACKETS = re.compile(rf"{_IN_BRACKETS.pattern}(?: {_IN_BRACKETS.pattern}){{2,50}}")
 # 2 10-sided dice
 _COUNTED_SIDES = re.compile(r"(?i)\b([1-9]) (4|6|8|10|12)-(?:sided|faced)\b")
 _SIDES = {"four": 4, "six": 6, "eight": 8, "ten": 10, "twelve": 12}
@@ -64,6 +67,7 @@ def spelled_out(text: str) -> str:
         count, size, *times = match.groups()
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
+    text = _DICE_IN_BRACKETS.sub(lambda run: ", ".join(map(": ".join, _IN_BRACKETS.findall(run[0]))), text)
     text = _COUNTED_SIDES.sub(r"\1d\2", text)
     text = _REPEATED_DIE.sub(r"\1\2", _OTHER_DIE.sub(r"d\1\2", text))
     text = _SIDED_IN_WORDS.sub(lambda die: f"d{_SIDES[die[1].casefold()]}{die[2]}", text)

@@ -34,8 +34,8 @@ _HOLDS = re.compile(
     r"\b(?:have|has|at|(?:still|now|i'm) on|leav\w+ me|me (?:on|to|with)|down to|up to|takes me from)(?: all)? \w+ ?$"
 )
 _FOR_A_USE = re.compile(r"(?: \w+){0,2} (?:for|to|if) (?!spare\b|now\b|later\b|[0-9])")
-_IS_KEPT = re.compile(r"\b(?:saving|keeping|(?:hold|hang)ing on to) my $")
-_KEPT_FOR_LATER = re.compile(r"(?: for (?:now|later))?\W*$")
+_IS_KEPT = re.compile(r"\b(?:saving|keeping|to keep|to save|(?:hold|hang)ing on to) (?:all )?my $")
+_KEPT_FOR_LATER = re.compile(r"(?: for (?:now|later|next round))?\W*$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(

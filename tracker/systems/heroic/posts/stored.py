@@ -1,8 +1,8 @@
 """What the fight's stored posts say about a paste: which messages are in already, and who plays whom."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator
 
 from events.base import Id
 from tracker.systems.heroic.posts import thread
@@ -46,15 +46,9 @@ def _old_talk(fight: HeroicFight, messages: list[Message], skipped: dict[int, st
     return {id(each): "it is of an earlier round" for each in messages[: max(old, default=0)] if not each.has_dice}
 
 
-def heroes_by_sender(fight: HeroicFight, cast: Cast, messages: Iterable[Message]) -> dict[str, Id]:
-    """Of each player who has posted for just one hero, in these messages or in anyone's latest post."""
-    heroes = defaultdict(set)
-    latest = {who: posted.text for who, posted in fight.usual.items() if who in fight.combatants}
-    for who, text in latest.items():
-        for message in thread.messages(text, cast)[:1]:
-            heroes[message.sender].add(who)
-    for message in messages:
-        if message.author:
-            heroes[message.sender].add(message.author)
-    only = {sender: min(own) for sender, own in heroes.items() if sender and len(own) == 1}
-    return {sender: who for sender, who in only.items() if not cast.is_npc(who)}
+def senders(fight: HeroicFight, cast: Cast) -> Iterator[tuple[str, Id]]:
+    """Who sent each hero's latest post, where it was pasted with its heading."""
+    for who, posted in fight.usual.items():
+        is_a_hero = who in fight.combatants and not fight[who].npc
+        messages = thread.messages(posted.text, cast) if is_a_hero else []
+        yield from ((message.sender, who) for message in messages[:1] if message.sender)

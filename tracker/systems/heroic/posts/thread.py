@@ -1,7 +1,7 @@
 """Cuts a paste into its posts, at their headings."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -11,18 +11,19 @@ from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
 from tracker.prose import when
-from tracker.systems.heroic.posts import headings, tables, wrapping
+from tracker.systems.heroic.posts import headings, quotes, tables, wrapping
 from tracker.systems.heroic.posts.headings import HAS_DICE, OF_A_NAME
 from tracker.systems.heroic.posts.noise import A_QUOTE, SHEET_IN_A_SIGNATURE, WHEN, found_in
 from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out, tidied
 from tracker.systems.heroic.posts.tokens import blanked, is_a_game_word, phrase_of
 
-_BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem")
+_BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem|rollme")
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
 _GM = re.compile(
     r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master|(?:villains'|npcs?'?) turn)\b(?: post| here| \(\w+\))?"
 )
+_GM_IN_A_NAME = re.compile(r"(?i)(?<![a-z])(?:gm|dm|watcher)(?![a-z])")
 _LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
 _PLAYER_AND_HERO = re.compile(r"(?P<player>[\w.'-]{1,30})(?: [A-Z][\w.'-]{0,30})? \((?:as )?(?P<who>[^()]{1,60})\):")
 _NAME_ON_A_FORM = re.compile(
@@ -39,7 +40,7 @@ _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
-_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?1?d[0-9]+(?: \w+){0,2}\W*$")
+_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?[0-9]?d[0-9]+(?: \w+){0,2}\W*$")
 # A bot's answer, with no words: "> :game_die: 3, 8, 5"
 _QUOTED_FACES = re.compile(r"> (?::\w+:)?[^a-zA-Z0-9]*([0-9][0-9, ]*)")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
@@ -116,17 +117,18 @@ class Message:
             start += len(line.plain) + 1
         taken = bytearray(len(text))
         marks = []
-        for mark in (*noise, *self.quotes, *_noise_of_each_part(text, noise)):
-            if not any(taken[mark.start : mark.end]):
-                taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
-                marks.append(mark)
+        for mark in (*noise, *self.quotes, *_noise_of_each_part(text, noise, self.sender)):
+            free = re.compile(b"\0+").finditer(taken, mark.start, mark.end)
+            marks += [mark._replace(start=run.start(), end=run.end()) for run in free]
+            taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
         return re.sub("[\x01-\x04]", " ", text), marks
 
 
-def _noise_of_each_part(text: str, its_headings: list[Mark]) -> Iterator[Mark]:
+def _noise_of_each_part(text: str, its_headings: list[Mark], sender: str) -> Iterator[Mark]:
     """Where messages are joined, a signature ends at the next one's heading."""
     for start, end in pairwise([0, *(each.start for each in its_headings if each.start), len(text)]):
-        yield from (mark._replace(start=start + mark.start, end=start + mark.end) for mark in found_in(text[start:end]))
+        for mark in found_in(text[start:end], sender):
+            yield mark._replace(start=start + mark.start, end=start + mark.end)
 
 
 def _answered_mail(lines: list[str]) -> set[int]:
@@ -145,6 +147,7 @@ def _answered_mail(lines: list[str]) -> set[int]:
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     depth, raw_lines = 0, list(wrapping.as_typed(pasted, headings.in_raw))
     answered, last_with_words = _answered_mail(raw_lines), ""
+    repeated = set(quotes.repeated_lines(raw_lines))
     as_posts = dict(tables.rows_as_posts(raw_lines))
     for number, raw in enumerate(raw_lines):
         pieces, above, last_with_words = [], last_with_words, raw.strip() or last_with_words
@@ -152,6 +155,7 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
             yield Line(raw, f"Result: {plain_line(faces[1])}")
             continue
         is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">") and not _SET_IN.match(raw))
+        is_quoted = is_quoted or number in repeated
         if re.fullmatch(
             "(?:<p>)?_{3,}(?:</p>|<br>)?", raw.strip()
         ):  # The rule above a signature, which would pass for markup.
@@ -194,7 +198,9 @@ def _headed(who: str, cast: Cast, lines: list[Line], lengths: dict[int, int]) ->
     author = cast.named_in(who)
     if author is None and _BOT.search(who):
         return Message(_A_BOT, lines=lines, headings=lengths)
-    return Message(author, bool(_GM.match(who)), lines, lengths, sender=who.strip().casefold())
+    return Message(
+        author, bool(_GM.match(who) or _GM_IN_A_NAME.search(who)), lines, lengths, sender=who.strip().casefold()
+    )
 
 
 def _with_a_byline(lines: list[Line], user: str, cast: Cast) -> Message:
@@ -205,7 +211,7 @@ def _with_a_byline(lines: list[Line], user: str, cast: Cast) -> Message:
     return replace(message, author=message.author or (cast.named_in(names[0]) if names else None))
 
 
-def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | None:
+def _opened_by(line: Line, cast: Cast, wrote: int, speakers: Collection[str]) -> tuple[Message, bool] | None:
     """The message that a line would start, and whether it certainly does.
 
     "Ada wrote:" starts a quote, unless the paste itself starts so. Then `wrote` counts such lines.
@@ -215,6 +221,8 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
     if _POST_NUMBER.fullmatch(line.plain) or _RULE.fullmatch(line.plain):
         return Message(lines=[line], headings={0: len(line.plain)}), False
     label = _LABEL.match(line.plain)
+    if label and label["who"] in speakers and not cast.starting(line.plain):
+        return _headed(label["who"], cast, [line], {0: label.end()}), True
     if label and _GM.fullmatch(label["who"]):
         return Message(None, True, [line], {0: label.end()}), True
     if (form := _NAME_ON_A_FORM.fullmatch(line.plain)) and (author := cast.named_in(form["who"])):
@@ -236,12 +244,20 @@ def _opened_by(line: Line, cast: Cast, wrote: int) -> tuple[Message, bool] | Non
     return None
 
 
+def _is_a_quotes_label(line: Line, piece: Message) -> bool:
+    """On a forum that numbers its posts as "msg #12", a quote has only "Ada:" above it."""
+    above = [each.plain for each in piece.lines[-2:]]
+    follows_the_subject = len(above) == 2 and "msg #" in above[0] and above[1].startswith("Re:")
+    return follows_the_subject and bool(re.fullmatch(r"[^:]{1,40}:", line.plain))
+
+
 def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]:
     piece, is_certain = Message(), True
     starts_so = next((line.plain for line in lines if line.plain), "").endswith(_WROTE)
     has_quotes = any(line.plain.casefold().startswith("click to expand") for line in lines)
     wrote = sum(line.plain.endswith(_WROTE) for line in lines) if starts_so and not has_quotes else 0
     as_seen = [line.plain or line.raw.strip() for line in lines]  # A lone bullet is no blank line.
+    speakers = headings.speakers(as_seen)
     bylines = {span[-1]: (span, user) for span, user in headings.bylines(as_seen)}
     in_bylines = {at for span, _ in bylines.values() for at in span}
     for at, line in enumerate(lines):
@@ -252,7 +268,10 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
         if at in in_bylines:
             continue
         follows_wrote = wrote < 2 and piece.lines and piece.lines[-1].plain.endswith(_WROTE)
-        opened = None if follows_wrote else _opened_by(line, cast, wrote)
+        if _is_a_quotes_label(line, piece):
+            piece.lines.append(line._replace(plain=f"{line.plain[:-1]} wrote:"))
+            continue
+        opened = None if follows_wrote else _opened_by(line, cast, wrote, speakers)
         is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
         is_quoted = piece.lines and piece.lines[-1].plain.casefold().startswith("originally posted by ")
         if opened and (opened[1] or not (is_a_bots_reply or is_quoted)):

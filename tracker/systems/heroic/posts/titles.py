@@ -42,13 +42,13 @@ _NO_NAME = re.compile(
 )
 # A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
 _BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
-_MAY_BE_A_VERB = re.compile(r"(?:(?<![^\n])|(?<=[.!?] ))\w+(?<!ed) |(?<=: )\w+ing ")
+_MAY_BE_A_VERB = re.compile(r"(?:(?<![^\n])|(?<=[.!? ] ))\w+(?<!ed) |(?<=: )\w+ing ")
 _IS_A_HYPHEN = re.compile(r"(?<=[a-z])-[A-Za-z]{2}")
 _TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
 _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
 # The "at Shadows" of "Jumping at Shadows"
 _GOES_ON = re.compile(rf"(?: [a-z]+){{1,2}} ({_TITLE})")
-_AFTER_A_PRONOUN = r"\b(?:him|her|them|it)(?: with| an?| to be)* [\"']?"
+_AFTER_A_PRONOUN = r"\b(?<!roll )(?:him|her|them|it)(?: with| an?| to be)* [\"']?"
 _A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]{2,}(?<!e)ed\b(?! by))"
 _A_PLAIN_TITLE = re.compile(rf"\b(?=[A-Z][a-z]{{2}})(?!Watcher)({_TITLE})\b(?!:)")
 _AFTER_A_NAME = re.compile(rf" (?=[A-Z][a-z]+(?:ed|ing)\b)({_TITLE})")

@@ -242,9 +242,9 @@ class Words:
     ) -> None:
         """`noise` is what is passed over before any reading. `last_choice` of each question leaves the post out."""
         self.as_shown, self.asker, self.noise, self.last_choice = text, asker, noise, last_choice
-        self.text = blanked(text, [mark for mark in noise if mark.fate == "passed"])
-        """So that no step can read a quote or a signature."""
-        self.tokens = list(_tokenise(blanked(text, noise), lexicon))
+        self.text = blanked(text, noise)
+        """So that no step can read a heading, a quote or a signature."""
+        self.tokens = list(_tokenise(self.text, lexicon))
         self.every_token = list(self.tokens)
         self._prose = _with_plain_names(self.text, of_kind(self.tokens, "C"))
         self.sentences: list[list[Token]] = [[]]
@@ -318,7 +318,9 @@ class Words:
 
     def before(self, token: Token) -> str:
         """The text just before it, on its line, in lower case."""
-        return _GAP.sub(" ", self._prose[max(0, token.start - 60) : token.start].rpartition("\n")[2].casefold())
+        return _GAP.sub(
+            " ", self._prose[max(0, token.start - 60) : token.start].rpartition("\n")[2].casefold()
+        ).lstrip()
 
     def after(self, token: Token) -> str:
         return self._prose[token.end : token.end + 60].partition("\n")[0].casefold()

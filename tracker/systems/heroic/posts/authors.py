@@ -1,0 +1,87 @@
+"""Whose each message of a thread is, where its heading does not name a combatant."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import pairwise
+
+from events.base import Id
+from events.refusal import Refusal
+from tracker.systems.heroic.posts import poster, stored, talk
+from tracker.systems.heroic.posts.thread import Cast, Message
+from tracker.systems.heroic.posts.tokens import Words
+from tracker.systems.heroic.state import HeroicFight
+
+_MOST_SHEETS_TRIED = 12
+_NEW_SUBJECT = re.compile(r"(?im)^subject: (?!(?:re|fwd?):)(.*)")
+
+
+class Authors:
+    def __init__(self, fight: HeroicFight, cast: Cast, words: Callable[[Message, Id | None], Words]) -> None:
+        """`words` reads a message with one combatant's traits, or with none."""
+        self.fight, self.cast, self.words = fight, cast, words
+        self.played_by: dict[str, set[Id]] = defaultdict(set)
+        """Those for whom each sender has posted."""
+        for sender, who in stored.senders(fight, cast):
+            self.played_by[sender].add(who)
+
+    def find(self, messages: list[Message]) -> None:
+        """A roll says whose it is, and so whom its sender plays. That goes for their other messages too."""
+        for previous, message in pairwise([Message(), *messages]):
+            if previous.author and self.fight[previous.author].npc and not message.headings:
+                first = self.cast.starting(message.lines[0].plain)  # The Watcher may list NPCs, one to a line.
+                message.is_the_gms = bool(first and self.fight[first[0]].npc)
+            if not (message.author or message.sender) or message.has_dice:
+                message.author = message.author or self.weigh(message)
+            if message.is_the_gms and previous.is_the_gms and not self.words(message, None).unsettled("C"):
+                message.author = message.author or previous.author  # They go on, after a bot has rolled for them.
+            self.note(message)
+        for message in messages:
+            if not message.author:
+                message.author = self.by_sender(message) or (None if message.has_dice else self.weigh(message))
+                self.note(message)
+        for message in messages:
+            message.author = message.author or self.by_sender(message)
+
+    def note(self, message: Message) -> None:
+        if message.sender and message.author and not message.is_the_gms:
+            self.played_by[message.sender].add(message.author)
+
+    def by_sender(self, message: Message) -> Id | None:
+        """A player may roll for a friend, and the Watcher for any NPC. So a roll that may be either is nobody's."""
+        played = self.played_by.get(message.sender) or self._in_the_subject(message)
+        if len(played) != 1:
+            return None
+        [who], words = played, self.words(message, None)
+        named = {token.value for token in words.unsettled("C") if not token.is_spoken}
+        may_be_anothers = self.fight[who].npc or any(not self.fight[each].npc for each in named - {who})
+        return None if may_be_anothers and talk.has_a_roll(words) else who
+
+    def _in_the_subject(self, message: Message) -> set[Id]:
+        """The hero whom a mail's subject names, if it answers no other mail."""
+        subject = _NEW_SUBJECT.search(message.pasted)
+        who = self.cast.named_in(subject[1]) if subject else None
+        return {who} if who and not self.fight[who].npc else set()
+
+    def weigh(self, message: Message) -> Id | None:
+        words = self.words(message, None)
+        named = list(dict.fromkeys(token.value for token in words.unsettled("C")))
+        heroes = [each.id for each in self.fight.standing if not (each.npc or message.is_the_gms)]
+        for tried in (named, heroes):  # Most posts name their poster, and each sheet costs a reading.
+            sheets = [who for who in tried if self.fight[who].abilities][:_MOST_SHEETS_TRIED]
+            as_read_for = {who: self.words(message, who) for who in sheets}
+            if author := poster.weigh(words, self.fight, as_read_for, is_the_gms=message.is_the_gms):
+                return author
+        return None
+
+    def ask(self, message: Message) -> Id:
+        words = self.words(message, None)
+        named = [token.value for token in words.unsettled("C")]
+        waiting = [each.id for each in self.fight.standing if not self.fight.post_by(each.id)]
+        heroes = [each.id for each in self.fight.standing if not each.npc]
+        heroes_first = sorted(waiting, key=lambda who: bool(self.fight[who].npc))
+        others = heroes_first if talk.has_a_roll(words) else heroes  # It may add to a post that is in.
+        options = {self.fight[who].name: who for who in (*named, *others)}
+        if not options:
+            raise Refusal("It names nobody in this fight.")
+        return options[words.ask([], "Whose post is it?", *options)]
