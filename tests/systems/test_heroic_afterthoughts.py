@@ -3,7 +3,11 @@
 import pytest
 
 from tests.systems.pier_nine import HIT, READ, SETUP, outcome
+from tracker.language.questions import Asker
+from tracker.views import pasted_posts
 
+KESTREL = "Kestrel: I hit Baron Ash. Total 11, effect d6."
+THIRD_DIE = "Bulwark: I'll spend a PP to keep a third die."
 ROLLED = "Bulwark: I hit Mirage. d10: 7, d8: 5, d8: 4, d10: 2"
 BUYS = "opportunity Mirage by=Bulwark"
 
@@ -29,6 +33,15 @@ def commands(readings):
         (HIT, "PP to react. On reflection, count me out.", "they do not pay to react", ["pay Bulwark no"]),
         (HIT, "Ditto on the snacks", "nothing", []),
         (HIT, "oops, total 14", "the total is 14", ["correct Bulwark total=14"]),
+        (HIT, "Baron Ash, not Mirage", "the target is Baron Ash", ['correct Bulwark "Baron Ash"']),
+        (HIT, "never mind", "they do not pay to react", ["pay Bulwark no"]),
+        (HIT, "lol is the doom pool a d20 yet", "nothing", []),
+        (
+            HIT,
+            "oops, total 14, and it is mental stress",
+            "the total is 14 and it is mental stress",
+            ["correct Bulwark total=14 as=mental"],
+        ),
         (HIT, "make that a d8", "the effect is d8", ["correct Bulwark effect=d8"]),
         (HIT, "oops, that is emotional stress", "it is emotional stress", ["correct Bulwark as=emotional"]),
         (HIT, "wait, switch that to Baron Ash", "the target is Baron Ash", ['correct Bulwark "Baron Ash"']),
@@ -48,7 +61,7 @@ def test_a_later_message_changes_the_post_and_is_kept(fight, post, words, answer
     questions = fight.read_posts(chat)[1]
     assert len(questions) == bool(answer)
     answers = [each.choices.index(answer) + 1 for each in questions]
-    assert commands(fight.paste(chat, *answers)) == [*lines, "ooc Bulwark"]
+    assert commands(fight.paste(chat, *answers)) == ["ooc Bulwark", *lines]
     assert [each.text for each in fight.events("heroic.said")] == [f"Bulwark: {words}"]
     assert outcome(fight, chat) == (["", "", ""], [])
 
@@ -73,8 +86,9 @@ def test_a_third_die_in_a_later_message_raises_the_total(fight):
     assert (fight["posts/Bulwark/total"], fight["Bulwark/pp"]) == (16, 2)
 
 
-def test_paying_for_something_else_is_no_offer(fight):
-    assert outcome(fight, f"{HIT} I'll pay for the pizza.")[1]
+@pytest.mark.parametrize("words", ["for the pizza", "for Kestrel", "you back", "attention", "to react next round"])
+def test_paying_for_something_else_is_no_offer(fight, words):
+    assert outcome(fight, f"{HIT} I'll pay {words}.")[1]
 
 
 def test_paying_for_only_one_foe_gets_a_question(fight):
@@ -105,9 +119,66 @@ def test_a_player_buys_the_watchers_one(with_a_one, words, is_later):
     assert (with_a_one["Bulwark/pp"], with_a_one["posts/Bulwark/targets"]) == (2, ["Baron Ash"])
 
 
-@pytest.mark.parametrize("words", ["I might buy that 1.", "I won't buy her 1.", "I'll buy Baron Ash's 1."])
+@pytest.mark.parametrize(
+    "words", ["I might buy that 1.", "I won't buy her 1.", "I'll buy Baron Ash's 1.", "Buy the 1?"]
+)
 def test_a_purchase_that_is_in_doubt_gets_a_question(with_a_one, words):
     post = f"{HIT} {words}"
     assert "Do they buy a 1" in outcome(with_a_one, post)[1][0]
     assert commands(with_a_one.read_posts(post, 1)[0]) == [BUYS, READ]
     assert commands(with_a_one.read_posts(post, 2)[0]) == [READ]
+
+
+@pytest.mark.parametrize("story", ["I activate one of the cranes.", "I buy us one last chance."])
+def test_a_story_buys_no_one(with_a_one, story):
+    assert commands(with_a_one.paste(f"Bulwark: {story} {HIT}")) == [READ]
+
+
+@pytest.mark.parametrize(
+    ("words", "typed"), [(THIRD_DIE, "buy Bulwark total"), ("Bulwark: I'll buy Mirage's 1.", BUYS)]
+)
+def test_nothing_is_bought_twice_unasked(with_a_one, words, typed):
+    with_a_one.paste(ROLLED)
+    with_a_one.paste(words)
+    assert outcome(with_a_one, words) == ([""], [])
+    with_a_one("undo")
+    assert (outcome(with_a_one, f"{ROLLED}\nWisp: nice\n{words}"), with_a_one["Bulwark/pp"]) == ((["", "", ""], []), 3)
+    with_a_one(f"undo\n{typed}")
+    assert outcome(with_a_one, words)[1]
+
+
+def next_round(fight):
+    waiting = [name for name in ("Kestrel", "Bulwark", "Wisp", "Doctor Volt") if name not in fight["posts"]]
+    fight("\n".join([*(f'skip "{name}"' for name in waiting), "watcher", "resolve", "next"]))
+
+
+@pytest.mark.parametrize("words", ["I'll pay to react", "oops, that is mental stress"])
+def test_what_follows_an_old_post_may_be_old(fight, words):
+    fight.paste(f"Bulwark: {HIT}\n{KESTREL}")
+    next_round(fight)
+    page = f"Bulwark: {HIT}\n{KESTREL}\nBulwark: {words}\nWisp: too late\nBulwark: I hit Mirage. Total 9, effect d8"
+    assert "for this round?" in outcome(fight, page)[1][0]
+    assert commands(fight.paste(page, 2)) == ["post Bulwark Mirage total=9 effect=d8"]
+
+
+def test_a_roll_above_an_old_post_is_not_taken_for_this_rounds(fight):
+    wisp = "Wisp: I hit Mirage. Total 9, effect d6."
+    fight.paste(f"{KESTREL}\n{wisp}")
+    next_round(fight)
+    assert outcome(fight, f"Bulwark: {HIT}\n{KESTREL}\n{wisp}") == (["", "", ""], [])
+    assert "for this round?" in outcome(fight, f"{KESTREL}\nBulwark: {HIT}\n{wisp}")[1][0]
+
+
+def test_the_same_offer_can_follow_each_rounds_roll(fight):
+    fight.paste(f"Bulwark: {HIT}\nWisp: nice\nBulwark: I'll pay")
+    next_round(fight)
+    fight.paste("Bulwark: I hit Mirage again. Total 9, effect d8\nWisp: oof\nBulwark: I'll pay")
+    assert fight["posts/Bulwark/pay"]
+
+
+def test_a_command_typed_for_a_skipped_message_keeps_the_rest_of_the_post(fight):
+    fight.paste(f"Bulwark: {HIT}")
+    by_hand = {1: 'correct Bulwark "Baron Ash"'}
+    read = pasted_posts.read(fight, f"Bulwark: {HIT}\nBulwark: the other fellow", Asker(), by_hand=by_hand)
+    fight.post(each.reading for each in read)
+    assert (fight["posts/Bulwark/total"], fight["posts/Bulwark/targets"]) == (15, ["Baron Ash"])

@@ -190,3 +190,13 @@ def test_a_pool_of_traits_is_no_table_talk(fight, pool, heading):
 def test_a_signature_does_not_swallow_the_next_post(fight):
     lines, _ = outcome(fight, f"{HIT}\n\nSent from my iPhone\n\n-----\n\n[Wisp] I hit Mirage. Total 9, effect d6.")
     assert lines == [READ, "post Wisp Mirage total=9 effect=d6"]
+
+
+def test_an_npcs_post_is_not_joined_to_a_heros_talk(fight):
+    chat = "Wisp: nice\nMirage: I hit Kestrel. Total 13, effect d6"
+    assert outcome(fight, chat) == (["", "post Mirage Kestrel total=13 effect=d6"], [])
+
+
+def test_much_table_talk_is_no_long_post(fight):
+    chat = "".join(f"Bulwark: I am only chatting about the weather today, message {at}x\n" for at in range(200))
+    assert [each.line for each in fight.paste(f"{chat}Bulwark: {HIT}") if each.line] == [READ]

@@ -54,7 +54,7 @@ class Who(Param, kw_only=True):
         return {each.name: each.id for each in context.fight.combatants.values()}
 
     def means_the_gm(self, word: Word, context: ParseContext) -> bool:
-        could_be = self.or_gm and matching(word.text, [context.fight.gm_name_in_full])
+        could_be = self.or_gm and matching(word.text, [context.fight.gm_name_in_commands])
         return bool(could_be) and not matching(word.text, self.named(context))
 
     def read(self, word: Word, label: str, context: ParseContext) -> object:

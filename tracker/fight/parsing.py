@@ -14,9 +14,9 @@ from tracker.language import parser
 from tracker.language.completion import verb_of
 from tracker.language.matching import pick
 from tracker.language.verbs import Command, describe
+from tracker.language.words import COMMAND
 
-# Up to a semicolon that is outside quotes and has a space after it. In a note it needs a space before it too.
-_COMMAND = re.compile(r'((?:"[^"]*"|[^;]|;(?!\s))*+)(?:;\s+|$)')
+# In a note, a semicolon ends the command only with a space before it too.
 _PROSE_COMMAND = re.compile(r"(.*?)(?:\s;\s+|$)")
 
 
@@ -24,7 +24,7 @@ def commands_in(line: str, verbs: Mapping[str, type[Command]]) -> Iterator[str]:
     """Of a line that has several, with semicolons between."""
     while line:
         verb = verb_of(line, verbs)
-        match = cast(re.Match[str], (_PROSE_COMMAND if verb and verb.takes_prose else _COMMAND).match(line))
+        match = cast(re.Match[str], (_PROSE_COMMAND if verb and verb.takes_prose else COMMAND).match(line))
         yield match[1].strip()
         line = line[match.end() :]
 

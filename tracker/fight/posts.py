@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from tracker.language.questions import Asker
+from tracker.language.words import COMMAND
 
 Fate = Literal["used", "passed", "asked"]
 
+AND_THEN = "; "
 LEAVE_OUT = "leave this post out"
 """The last choice of every question about a post."""
 
@@ -30,21 +32,21 @@ class Reading(NamedTuple):
     marks: Sequence[Mark] = ()
     poster: str = ""
     line: str = ""
-    """The command that it makes. A post that is skipped has none."""
+    """The command that it makes, or several with `AND_THEN` between them. A post that is skipped has none."""
     shown: str = ""
     """What it was read as, or why it is skipped."""
     brief: str = ""
     """For a list of the posts: what it does, or the words that are skipped."""
-    before: Sequence[str] = ()
-    """Other commands that it makes, which come first."""
     keeper: str = ""
-    """The command that keeps the player's words, if its own does not."""
+    """For a message that is no whole post, the command that keeps its words."""
 
     @property
     def commands(self) -> list[tuple[str, str]]:
-        """Each with the words that it is to keep."""
-        *others, last = filter(None, (*self.before, self.line, self.keeper)) if self.line else [""]
-        return [*((line, "") for line in others), (last, self.pasted)] if last else []
+        """Each with the words that it is to keep. The keeper comes first, so that `undo` takes it back last."""
+        lines = [line for line in COMMAND.findall(self.line) if line not in ("", self.keeper)]
+        if self.line and self.keeper and not any(line.startswith("post ") for line in lines):
+            return [(self.keeper, self.pasted), *((line, "") for line in lines)]
+        return [(line, self.pasted) for line in lines]
 
     @property
     def passed_over(self) -> dict[str, list[str]]:

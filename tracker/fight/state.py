@@ -140,8 +140,8 @@ class Fight(State, kw_only=True):
     ended: bool = False
 
     @property
-    def gm_name_in_full(self) -> str:
-        """For a command in which a combatant's name has `gm_name` in it."""
+    def gm_name_in_commands(self) -> str:
+        """It is not mistaken for a combatant whose name has `gm_name` in it."""
         return self.gm_name
 
     def sheet(self, who: Id) -> Sheet:

@@ -10,6 +10,8 @@ _QUOTED = r'"(?:[^"]|"")*+"'
 _WORD = re.compile(rf'(?:{_QUOTED}|\s*+,\s*+|[^\s",])++|"')
 _KEY = re.compile(r"([^\W\d][\w-]*\+?)=")
 _PIECE = re.compile(rf'{_QUOTED}|,|[^",]+')
+COMMAND = re.compile(r'((?:"[^"]*"|[^;]|;(?!\s))*+)(?:;\s+|$)')
+"""Up to a semicolon that is outside quotes and has a space after it."""
 
 
 class Word(NamedTuple):

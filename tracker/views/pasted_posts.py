@@ -44,16 +44,17 @@ def read(
     accepted: list[Decision] = []
     for number, reading in enumerate(readings):
         if number in corrected:
-            reading = _by_hand(reading, corrected[number])
+            line = corrected[number]
+            reading = reading._replace(line=line, shown=line or "you emptied its command", brief="")
         if not reading.line or number in unclear:
             tried.append(Tried(reading))
             continue
         telling = Telling(context.system, state, no_dice)
         try:
             commands = []
-            for line, kept in reading.commands:
+            for step, kept in reading.commands:
                 scope = replace(context, current=state, pasted=kept)
-                commands.append(cast(Decision, read_command(tidy(line), context.system.verbs, scope)))
+                commands.append(cast(Decision, read_command(tidy(step), context.system.verbs, scope)))
                 telling.decide(commands[-1])
             accepted += commands
             tried.append(Tried(reading, _said(telling)))
@@ -65,12 +66,6 @@ def read(
             is_left_out = all(question.about != number for question in asker.open)
             tried.append(Tried(reading._replace(line="", shown=str(refusal)) if is_left_out else reading))
     return tried
-
-
-def _by_hand(reading: Reading, line: str) -> Reading:
-    """A `post` keeps the words itself."""
-    keeper = when(line.split()[:1] != ["post"], reading.keeper)
-    return reading._replace(line=line, shown=line or "you emptied its command", brief="", keeper=keeper)
 
 
 def _after(fight: Fight, commands: Iterable[Decision]) -> Fight:
@@ -119,8 +114,7 @@ def in_brief(reading: Reading) -> Row:
     """Without a brief of its own, its commands say what it does."""
     if not reading.line:
         return row(f"Skipped, since {reading.shown}: {brief(reading.brief or reading.text, 200)}", "dim", hang=None)
-    doing = [*reading.before, reading.brief or reading.line]
-    return Row(((f"{reading.poster} ", "strong"), ("; ".join(doing), "")), hang=4)
+    return Row(((f"{reading.poster} ", "strong"), (reading.brief or reading.line, "")), hang=4)
 
 
 def as_rows(tried: Tried, number: int, *, is_in_question: bool = False) -> list[Row]:

@@ -53,7 +53,7 @@ def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
             return None
         case events.Posted():
             attempt = said.replace(f" with {dice.names(event.pool)}", "") if event.pool else said
-            if _lands_nothing(event, action):  # Its result names no target.
+            if _lands_nothing(event, action) and "someone" not in attempt:  # Its result names no target.
                 return Clause(attempt.partition(", and will pay")[0])
             return Clause(attempt, until_resolved=True)
         case events.Chose():

@@ -22,7 +22,7 @@ def _post(fight: HeroicFight, who: Id, action_id: int) -> Post:
 def _round_began(fight: HeroicFight, event: general.RoundBegan) -> None:
     if event.round > 1:
         fight.last_round = {who: post for who, post in fight.posts.items() if post.chosen and fight.pays_in_doom(who)}
-        fight.posts = {}
+        fight.posts, fight.pasted_this_round = {}, {}
     fight.reactions, fight.excused, fight.resolved, fight.opening = {}, set(), False, {}
     fight.landed, fight.too_late = {}, {}
 
@@ -77,9 +77,9 @@ def _said(fight: HeroicFight, event: events.Said) -> None:
 
 
 def _note_as_pasted(fight: HeroicFight, text: str) -> None:
-    seen = fight.pasted_lines
     for line in fingerprints(text):
-        seen[line] = seen.get(line, 0) + 1
+        for seen in (fight.pasted_lines, fight.pasted_this_round):
+            seen[line] = seen.get(line, 0) + 1
 
 
 @evolve.on

@@ -96,9 +96,11 @@ class HeroicFight(Fight, kw_only=True):
     """What came after that, and found them out."""
     pasted_lines: dict[int, int] = {}
     """How often each line has been in a pasted post, by its fingerprint."""
+    pasted_this_round: dict[int, int] = {}
+    """The part of those counts that is of this round."""
 
     @property
-    def gm_name_in_full(self) -> str:
+    def gm_name_in_commands(self) -> str:
         return "doom pool"
 
     @property

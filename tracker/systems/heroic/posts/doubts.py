@@ -19,6 +19,7 @@ _ABOUT_THE_PAST = re.compile(r"\b(?:did|was|were|had) (?:i|we|you)\b")
 _IF_THEY_WIN = re.compile(rf"\bif (?:\w+ ){{1,2}}{any_of('succeeding')}")
 # Before the die of "Team d8, Crane Hook d6"
 _STARTS_AN_ENTRY = re.compile(r"(?:^|[,+&/:]|\band) ?(?:[\w'-]++ ?){0,3}[ (:-]*$")
+_SUM_IN_WORDS = re.compile(r"\b(?:and|plus) \w+ (?:is|makes?) $")
 _ADDED_DIE = 6
 """What a push, an Area Attack or an SFX adds."""
 
@@ -53,12 +54,14 @@ def ask_about_the_roll(words: Words, roll: Roll, *, buys_dice: bool) -> None:
 
 
 def _about_a_total_in_words(words: Words, roll: Roll) -> None:
-    """As in "turns it up to 11. Effect d10, on a thirteen"."""
-    is_announced = any(token.fate == "used" for token in of_kind(words.tokens, "T"))
-    if roll.faces or is_announced or roll.total is None:
+    """As in "turns it up to 11. Effect d10, on a thirteen", or a later "nine and seven is sixteen"."""
+    announced = [token for token in of_kind(words.tokens, "T") if token.fate == "used"]
+    if roll.faces or roll.total is None:
         return
     for token in filter(is_in_a_totals_range, words.unsettled("#")):
-        if token.text.islower() and token.value != roll.total and words.sentence_has(token, "DE"):
+        is_beside_the_effect = not announced and words.sentence_has(token, "DE")
+        is_a_later_sum = announced and token.start > announced[0].start and _SUM_IN_WORDS.search(words.before(token))
+        if token.text.islower() and token.value != roll.total and (is_beside_the_effect or is_a_later_sum):
             answer = words.ask([token], "It also says {}. What is the total?", str(token.value), str(roll.total))
             roll.total = int(answer)
 

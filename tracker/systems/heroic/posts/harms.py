@@ -6,7 +6,7 @@ from itertools import islice
 from tracker import limits
 from tracker.prose import listed, when
 from tracker.systems.heroic import sheet
-from tracker.systems.heroic.posts import second_thoughts, titles
+from tracker.systems.heroic.posts import corrections, titles
 from tracker.systems.heroic.posts.grammar import IS_ATTACKED
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, any_of, of_kind
@@ -115,7 +115,7 @@ def _correct_the_stress(words: Words, roll: Roll) -> None:
     """As in "d8 mental. Oops, make that emotional"."""
     if len(roll.effects) == 1:
         named = [token for token in words.tokens if token.kind == "S" and token.fate != "passed"]
-        kept = second_thoughts.last_word(words, named, lambda token: [token])
+        kept = corrections.last_word(words, named, lambda token: [token])
         if len(kept) < len(named) and not kept[-1].fate:
             roll.effects[0].harm = ""
 

@@ -3,7 +3,7 @@
 import re
 
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import listing, second_thoughts, story
+from tracker.systems.heroic.posts import corrections, listing, story
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, TOTAL_AGAIN, Token, Words, numbers, of_kind
@@ -42,7 +42,7 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
 def _replaces(words: Words, effect: Effect, die: Token) -> bool:
     """As in "d8. Oops, make that a d10"."""
     is_all_it_says = len(of_kind(words.sentences[die.sentence], "DNLAP")) == 1 and not words.sentence_has(die, "RG")
-    return is_all_it_says and second_thoughts.last_word(words, [effect.die, die], lambda each: [each]) == [die]
+    return is_all_it_says and corrections.last_word(words, [effect.die, die], lambda each: [each]) == [die]
 
 
 def settle_numbers(words: Words, roll: Roll) -> None:

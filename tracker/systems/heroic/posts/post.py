@@ -43,6 +43,7 @@ class Post(NamedTuple):
     roll: Roll
     before: list[str]
     """The commands for what it buys apart from its roll."""
+    has_added_a_die: bool
 
 
 class Afterthought(NamedTuple):
@@ -61,7 +62,7 @@ def read(
     spent = spends.read(words, allies)
     roll = rolls.read(words, spent.terms, buys_an_effect="effect" in spent.bought)
     story.ask_whose_numbers(words, roll, poster)
-    if earlier is not None and afterthoughts.is_one(roll):
+    if earlier is not None and afterthoughts.has_no_roll(roll):
         changes = afterthoughts.read(words, fight, poster, roll, spent, earlier)
         if changes is not None:
             return Afterthought([*before, *changes])
@@ -82,12 +83,20 @@ def read(
     game_words.settle(words, roll)
     remarks.ask(words, roll, spent, aim)
     earned = _earned(words, roll, spent)
-    targets = [fight.gm_name_in_full if who == DOOM else fight[who].name for who in aim.targets]
+    targets = [fight.gm_name_in_commands if who == DOOM else fight[who].name for who in aim.targets]
     foes = listed(targets) or when(has_a_target, "the target that you gave")
     brief = command.in_brief(roll, spent, aim, foes, prefers_effect=prefers_effect)
     options = command.options(roll, spent, aim, earned=earned, prefers_effect=prefers_effect)
     shown = command.summary(roll, spent, earned=earned, prefers_effect=prefers_effect)
-    return Post(quote_all(targets), options, shown, brief, roll, before)
+    return Post(
+        quote_all(targets),
+        options,
+        shown,
+        brief + when(before, ", buys a 1"),
+        roll,
+        before,
+        bool(roll.adds or "adds" in spent.bought),
+    )
 
 
 def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: bool) -> None:

@@ -49,12 +49,17 @@ _NEGATION = re.compile(r"\bno way\b|\bnot\b|n't\b|\bnever\b")
 _AN_EXCEPTION = re.compile(
     r"\b(?:unless|except|otherwise|normally|usually)\b|\b(?:react|pay|spend)\w*\b.{0,200}\bbut\b(?! only)"
 )
+_IS_FOR_LATER = re.compile(r"\bnext (?:round|turn|time)")
 _BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
 _IN_A_REFUSAL = re.compile(f"{_BEFORE_A_POINT.pattern}|{any_of('in_a_refusal')}")
 _SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei]|take\b.*\breact)")
 _ABOUT_PAYING = re.compile("(?i)pay|spend|react")
 # As in "a PP for a push, and you can have another if I need it"
 _AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
+# After the "pay" of "I'll pay it if needed"
+_NOTHING_MORE = re.compile(
+    r"(?: (?:it|that|up|too|then|please|anything|for it|if (?:needed|need be|necessary)))* ?(?:[^\w ]|$)"
+)
 _IF = re.compile("(?i)if|should|when|case|event|forgot")
 _DECIDED_AGAINST = re.compile(
     r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|no\b|won't|decided not|not worth it)"
@@ -112,7 +117,8 @@ def _is_an_offer(words: Words, sentence: list[Token], said: str) -> bool:
     is_hedged = _is_hedged(said) or sentence[-1].text == "?"
     verbs = [each for each in sentence if _ABOUT_PAYING.match(each.text)]
     is_usual = all(_is_in_usual_words(_leading_up_to(each, sentence)) for each in verbs[:1])
-    is_plain = (is_usual and not is_hedged) or _is_answered(words, sentence, _YES)
+    is_for_reacting = re.search(_CUES["pay"], said) or all(_NOTHING_MORE.match(words.after(each)) for each in verbs[:1])
+    is_plain = (is_usual and is_for_reacting and not is_hedged) or _is_answered(words, sentence, _YES)
     return is_plain or _ask_if_they_pay(words)
 
 
@@ -121,7 +127,7 @@ def _ask_if_they_pay(words: Words, points: Sequence[Token] = ()) -> bool:
 
 
 def _is_hedged(said: str) -> bool:
-    return bool(_MIGHT_HAVE.search(said) or _AN_EXCEPTION.search(said))
+    return bool(_MIGHT_HAVE.search(said) or _AN_EXCEPTION.search(said) or _IS_FOR_LATER.search(said))
 
 
 def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
@@ -185,7 +191,13 @@ def of_a_hint(words: Words, sentence: list[Token]) -> list[str]:
     if is_about_reacting and (_is_answered(words, sentence, _YES) or _is_answered(words, sentence, _NO)):
         words.use(hints)
         return ["no-pay" if _is_answered(words, sentence, _NO) else "pay"]
-    if follows_the_dice or names_a_use or (is_about_reacting and _MAY_OFFER.search(words.sentence_of(hints[0]))):
+    is_claimed = re.search(r"\bowed?\b", words.before(hints[0]))
+    if (
+        follows_the_dice
+        or names_a_use
+        or is_claimed
+        or (is_about_reacting and _MAY_OFFER.search(words.sentence_of(hints[0])))
+    ):
         return ask_what_for(words, hints, "It says {}.")
     return []
 

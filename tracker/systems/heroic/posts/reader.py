@@ -1,30 +1,31 @@
 """Reads a paste of one post or of a whole thread, and skips the posts that are already in."""
 
-from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from dataclasses import replace
 
 from events.base import Id
 from events.refusal import Refusal
 from tracker import limits, text
-from tracker.fight.posts import LEAVE_OUT, Reading
+from tracker.fight.posts import AND_THEN, LEAVE_OUT, Reading
 from tracker.language.matching import pick
 from tracker.language.questions import Asker
 from tracker.language.verbs import describe
 from tracker.language.words import quote, split
 from tracker.prose import brief, when
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.posts import post, quotes, stored, talk, thread
+from tracker.systems.heroic.posts import joining, post, quotes, stored, talk, thread
 from tracker.systems.heroic.posts.afterthoughts import Earlier
 from tracker.systems.heroic.posts.authors import Authors
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.names import Names
 from tracker.systems.heroic.posts.stored import ALREADY_IN
 from tracker.systems.heroic.posts.thread import Message
-from tracker.systems.heroic.posts.tokens import LeftOut, Token, Words
-from tracker.systems.heroic.state import HeroicFight, Post, fingerprints
+from tracker.systems.heroic.posts.tokens import LeftOut, Words
+from tracker.systems.heroic.state import HeroicFight, Post
 
 _NO_DICE, _LEFT_OUT = "it has no dice", "you left it out"
+_IS_REPEATED = "The same words were posted before. Is it a new post?"
+_MAY_BE_OLD = "It stands beside an earlier round's post. Is it for this round?"
 _ADDS = "it adds to their post"
 
 
@@ -33,7 +34,7 @@ class _Paste:
         self.fight, self.asker, self.names = fight, asker, Names(fight)
         self.is_alone, self.follows_a_post = True, False
         posts = filter(None, map(fight.post_by, fight.combatants))
-        self.posted = {each.who: Earlier([face for _, face in each.dice], each.total or None) for each in posts}
+        self.posted = {each.who: Earlier.of(each) for each in posts}
         """Of each who has posted, before this paste or in it."""
         self.authors = Authors(fight, self.names.cast, self._words)
         words = list(split(typed))
@@ -52,7 +53,15 @@ class _Paste:
     def _skipped(self, message: Message, why: str, words: Words | None = None) -> Reading:
         author = self.fight[message.author].name if message.author else ""
         plain, marks = message.text_and_noise()[0], words.marks() if words else ()
-        return Reading(message.pasted, plain, marks, author, shown=why, brief=message.in_brief)
+        return Reading(
+            message.pasted,
+            plain,
+            marks,
+            author,
+            shown=why,
+            brief=message.in_brief,
+            keeper=when(author, _keeper(author)),
+        )
 
     def _own_words(self, message: Message) -> Words:
         return self._words(message, message.author)
@@ -65,95 +74,47 @@ class _Paste:
         return talk.may_be_a_post(words) or (message.author in self.posted and talk.may_change_a_post(words))
 
     def read(self, messages: list[Message]) -> Iterator[Reading]:
-        messages = list(self._with_offers_joined(messages))
-        is_alone = self.is_alone = len(messages) == 1
-        if self.poster is not None and not is_alone:
+        messages = list(joining.offers_with_answers(messages, self.names.cast))
+        self.is_alone = len(messages) == 1
+        if self.poster is not None and not self.is_alone:
             raise Refusal(f"That is {len(messages)} posts, so it takes no names. Paste one alone to say whose it is.")
-        skipped = {} if is_alone else stored.reasons_to_skip(self.fight, self.names.cast, messages)
-        messages = list(self._with_runs_joined(messages, skipped))
         messages[0].author = self.poster or messages[0].author
-        self.authors.find([each for each in messages if id(each) not in skipped])
-        self.follows_a_post = bool(self.posted) and ALREADY_IN not in skipped.values()
-        for number, (message, why) in enumerate(self._one_for_each(messages, skipped)):
-            self.asker.about = number
-            message.author = message.author or self.authors.by_sender(message)  # The GM may have said since.
-            is_talk = not (is_alone or why or self._has_play(message)) or _is_the_gms_question(message)
-            yield self._skipped(message, why or _NO_DICE) if why or is_talk else self._read_one(message)
-            self.follows_a_post |= why == ALREADY_IN or not (why or is_talk)
-
-    def _with_offers_joined(self, messages: list[Message]) -> Iterator[Message]:
-        """The Watcher's "Spend a PP to react?" goes with its answer, which may be only "yes"."""
-        offer = None
-        for message, following in pairwise([*messages, Message()]):
-            is_an_offer = _is_the_gms_question(message) and talk.ABOUT_SPENDING.search(message.body)
-            if is_an_offer and following.author and not talk.ABOUT_SPENDING.search(following.body):
-                offer = message
-            elif offer:
-                offer.author, offer.is_the_gms = message.author, False
-                offer.add(message)
-                yield offer
-                offer = None
-            else:
-                yield message
-
-    def _with_runs_joined(self, messages: list[Message], skipped: dict[int, str]) -> Iterator[Message]:
-        """In a chat, one message may say who acts and the next give the roll. Together they show whose they are."""
-        run = messages[0]
-        for message in messages[1:]:
-            is_open = not (run.author or message.author or run.is_the_gms or skipped.keys() & {id(run), id(message)})
-            is_same_sender = is_open and run.sender and run.sender == message.sender
-            if is_same_sender and (not run.has_dice or talk.is_the_next_step(self._words(run), self._words(message))):
-                run.add(message)
-            else:
-                yield run
-                run = message
-        yield run
-
-    def _one_for_each(self, messages: list[Message], skipped: dict[int, str]) -> Iterator[tuple[Message, str]]:
-        """Someone's messages make one post, but for their afterthoughts and table talk."""
-        by_author: dict[Id, list[Message]] = {}
+        if not self.is_alone:
+            stored.mark_what_is_in(self.fight, self.names.cast, messages)
+        messages = list(joining.runs(messages, self._own_words))
+        self.authors.find([each for each in messages if not each.skipped_since])
         for message in messages:
-            if message.author and id(message) not in skipped:
-                by_author.setdefault(message.author, []).append(message)
-        posts = {id(own[0]): own for own in map(self._of_one_post, by_author.values())}
-        joined = {id(each) for own in posts.values() for each in own[1:]}
-        for number, message in enumerate(each for each in messages if id(each) not in joined):
-            self.asker.about = number
-            own = posts.get(id(message), [])
-            yield self._joined(own) if own[1:] else (message, skipped.get(id(message), ""))
+            message.may_be_old = message.may_be_old and not message.skipped_since and self._changes_a_post(message)
+        self.follows_a_post = bool(self.posted) and all(each.skipped_since != ALREADY_IN for each in messages)
+        in_order = sorted(joining.posts(messages, self._own_words), key=lambda own: own[0].may_be_old)
+        for self.asker.about, own in enumerate(in_order):
+            reading = self._read_or_skip(self._as_one(own))
+            self.follows_a_post |= bool(reading.line) or reading.shown == ALREADY_IN
+            yield reading
 
-    def _of_one_post(self, own: list[Message]) -> list[Message]:
-        """All up to their last roll, and what may be more of it."""
-        rolls = [at for at, each in enumerate(own, 1) if talk.has_a_roll(self._own_words(each))] if own[1:] else []
-        if not rolls:
-            return own
-        names_a_foe = any(token.value != own[0].author for each in own[: rolls[-1]] for token in self._named_in(each))
-        later = ((each, self._own_words(each)) for each in own[rolls[-1] :])
-        more = [(each, words) for each, words in later if talk.may_be_more_of_a_post(words)]
-        return [
-            *own[: rolls[-1]],
-            *(each for each, words in more if not (names_a_foe and talk.is_an_afterthought(words))),
-        ]
+    def _changes_a_post(self, message: Message) -> bool:
+        """It is more than the story of their next roll."""
+        words = self._own_words(message)
+        return talk.may_be_a_post(words) or (talk.may_change_a_post(words) and talk.takes_something_back(words))
 
-    def _named_in(self, message: Message) -> list[Token]:
-        return self._own_words(message).unsettled("C")
-
-    def _joined(self, own: list[Message]) -> tuple[Message, str]:
-        """If two of them have a roll, the GM says which is this round's."""
-        rolls = [message for message in own if talk.has_a_roll(self._own_words(message))]
-        said = list(map(self._own_words, rolls))
-        whole = Message(own[0].author, sender=own[0].sender)
-        are_steps = all(map(talk.is_the_next_step, said, said[1:]))
-        if not (are_steps or all(talk.corrects_a_roll(words, whole.author) for words in said[1:])):
+    def _as_one(self, own: list[Message]) -> Message:
+        """If two of someone's messages have a roll, the GM says which is this round's."""
+        if rolls := joining.rival_rolls(own, self._own_words) if own[1:] else []:
             options = {f"{at}: {brief(each.body, 60)}": each for at, each in reversed(list(enumerate(rolls, 1)))}
             question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
             answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)
             if answer == LEAVE_OUT:
-                return own[0], _LEFT_OUT
-            own = _around(options[answer], own, rolls) if answer in options else own
-        for message in own:
-            whole.add(message)
-        return whole, ""
+                return replace(own[0], skipped_since=_LEFT_OUT)
+            own = joining.around(options[answer], own, rolls) if answer in options else own
+        return joining.as_one(own)
+
+    def _read_or_skip(self, message: Message) -> Reading:
+        if message.skipped_since:
+            return self._skipped(message, message.skipped_since)
+        message.author = message.author or self.authors.by_sender(message)  # The GM may have said since.
+        if not (self.is_alone or self._has_play(message)) or joining.is_the_gms_question(message):
+            return self._skipped(message, _NO_DICE)
+        return self._read_one(message)
 
     def _read_one(self, message: Message) -> Reading:
         words = None
@@ -166,8 +127,8 @@ class _Paste:
             message.author = message.author or self.authors.ask(message)
             self.authors.note(message)
             words = self._words(message, message.author)
-            if self._is_stored(message, words):
-                return self._skipped(message, ALREADY_IN)
+            if why := self._why_it_is_not_new(message, words):
+                return self._skipped(message, why)
             return self._reading(message, words, message.author)
         except LeftOut:
             return self._skipped(message, _LEFT_OUT, words)
@@ -175,15 +136,16 @@ class _Paste:
             self.asker.ask(str(refusal), LEAVE_OUT)
             return self._skipped(message, "it cannot be used", words)
 
-    def _is_stored(self, message: Message, words: Words) -> bool:
-        """For a post that is pasted alone, and may be the same words as in an earlier round."""
-        lines = Counter(fingerprints(message.body))
-        current = self.fight.post_by(message.author or 0)
-        if current and current.declared.text:
-            return bool(lines) and lines <= Counter(fingerprints(current.declared.text))
-        if not (self.is_alone and lines and lines <= stored.lines(self.fight, self.names.cast)):
-            return False
-        return words.ask([], "The same words were posted before. Is it a new post?", "yes", "no") == "no"
+    def _why_it_is_not_new(self, message: Message, words: Words) -> str:
+        """Alone in its paste, it has no place in a thread to go by."""
+        lines = stored.Lines(self.fight, self.names.cast) if self.is_alone else None
+        if lines and stored.take(lines.of_this_round, message):
+            return ALREADY_IN
+        if lines and stored.take(lines.of_earlier_rounds, message):
+            return when(words.ask([], _IS_REPEATED, "yes", "no") == "no", ALREADY_IN)
+        if message.may_be_old:
+            return when(words.ask([], _MAY_BE_OLD, "yes", "no") == "no", stored.OLD)
+        return ""
 
     def _reading(self, message: Message, words: Words, who: Id) -> Reading:
         name, current = self.fight[who].name, self.fight.post_by(who)
@@ -194,28 +156,21 @@ class _Paste:
         found = post.read(words, self.fight, who, self.posted.get(who), has_a_target=bool(self.targets))
         reading = Reading(message.pasted, words.as_shown, words.marks(), name)
         if isinstance(found, post.Afterthought):
-            keeper = f"ooc {quote(name)}"
-            *before, line = found.commands or [keeper]
-            return reading._replace(line=line, shown=_ADDS, before=before, keeper=when(found.commands, keeper))
-        self.posted[who] = Earlier(found.roll.faces, found.roll.total)
+            line = AND_THEN.join(found.commands) or _keeper(name)
+            return reading._replace(line=line, shown=_ADDS, brief=f"adds to their post: {line}", keeper=_keeper(name))
+        self.posted[who] = Earlier(found.roll.faces, found.roll.total, found.has_added_a_die)
         if current and _is_the_same(current, found):
             return self._skipped(message, ALREADY_IN)
         if current:
             words.ask([], f"{name} has posted already. Does this take its place?", "yes")
         verb = "correct" if current else "post"
         parts = (verb, quote(name), self.targets or found.targets, found.options, self.options)
-        line = " ".join(filter(None, parts))
-        return reading._replace(line=line, shown=found.shown, brief=found.brief, before=found.before)
+        line = AND_THEN.join([*found.before, " ".join(filter(None, parts))])
+        return reading._replace(line=line, shown=found.shown, brief=found.brief)
 
 
-def _is_the_gms_question(message: Message) -> bool:
-    return message.is_the_gms and not message.author and message.body.endswith("?") and not message.has_dice
-
-
-def _around(chosen: Message, own: list[Message], rolls: list[Message]) -> list[Message]:
-    """With what they said after it, up to their next roll."""
-    later = own[next(at for at, each in enumerate(own) if each is chosen) + 1 :]
-    return [chosen, *takewhile(lambda each: all(each is not roll for roll in rolls), later)]
+def _keeper(name: str) -> str:
+    return f"ooc {quote(name)}"
 
 
 def _is_the_same(current: Post, found: post.Post) -> bool:

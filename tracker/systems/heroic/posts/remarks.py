@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from tracker.prose import shown
 from tracker.systems.heroic import sheet
-from tracker.systems.heroic.posts import second_thoughts, titles
+from tracker.systems.heroic.posts import corrections, titles
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import named_in
 from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Roll
@@ -47,7 +47,7 @@ def ask(words: Words, roll: Roll, spent: Spends, aim: Aim) -> None:
 
 def _end_of_a_correction(words: Words) -> int:
     """The last sentence with anything read in it, if something was corrected. Up to there, "oops" is accounted for."""
-    is_corrected = any(mark.why in (second_thoughts.CORRECTED, WAS_STRUCK_OUT) for mark in words.marks())
+    is_corrected = any(mark.why in (corrections.CORRECTED, WAS_STRUCK_OUT) for mark in words.marks())
     read = (each.sentence for each in of_kind(words.tokens, "DNSC") if each.fate == "used")
     return max(read, default=-1) if is_corrected else -1
 

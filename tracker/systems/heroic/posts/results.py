@@ -8,7 +8,7 @@ from typing import NamedTuple
 from events.base import Id
 from events.refusal import Refusal
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import second_thoughts
+from tracker.systems.heroic.posts import corrections
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of, numbers, of_kind, sizes
 
@@ -166,7 +166,7 @@ def _effects(words: Words, results: Results) -> None:
 
 def _as_corrected(words: Words, statements: list[list[Effect]]) -> list[list[Effect]]:
     """A correction of one die keeps what that was for."""
-    kept = second_thoughts.last_word(words, statements, lambda effects: [effect.die for effect in effects])
+    kept = corrections.last_word(words, statements, lambda effects: [effect.die for effect in effects])
     if len(kept) == len(statements) or any(len(effects) > 1 for effects in statements):
         return statements
     [first], [last] = statements[0], kept[-1]

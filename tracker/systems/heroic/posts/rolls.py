@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from events.heroic import Terms
 from tracker import limits
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import faces, leftovers, listing, results, second_thoughts, unannounced
+from tracker.systems.heroic.posts import corrections, faces, leftovers, listing, results, unannounced
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Results, Roll, Total
 from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, Words, numbers, of_kind
@@ -61,7 +61,7 @@ def _sums_that_are_left(words: Words, *, has_faces: bool) -> list[Total]:
 
 def _one_total(words: Words, totals: list[Total]) -> Total | None:
     every_value = {total.value for total in totals}
-    totals = second_thoughts.last_word(words, totals, lambda total: total.tokens)
+    totals = corrections.last_word(words, totals, lambda total: total.tokens)
     for token in words.unsettled("N"):  # As in "13. Oops, I add my 4, making it 17."
         if any(total.value - token.value in every_value - {total.value} for total in totals):
             words.use([token], "the die that is added")

@@ -10,40 +10,63 @@ from tracker.systems.heroic.posts.thread import Cast, Message
 from tracker.systems.heroic.state import HeroicFight, fingerprints
 
 ALREADY_IN = "it is already in"
+OLD = "it is of an earlier round"
 
 
-def lines(fight: HeroicFight, cast: Cast) -> Counter[int]:
-    """Without those that this round's posts only quote, since the post that is quoted may be still to come."""
-    stored = Counter(fight.pasted_lines)
-    for posted in fight.posts.values():
-        for message in thread.messages(posted.declared.text, cast):
-            stored.subtract(fingerprints(message.quoted))
-    return stored
+class Lines:
+    """The lines of earlier pastes. Each accounts for one in this paste, so the same words can be posted again."""
+
+    def __init__(self, fight: HeroicFight, cast: Cast) -> None:
+        self.of_this_round = Counter(fight.pasted_this_round)
+        self.of_earlier_rounds = Counter(fight.pasted_lines) - self.of_this_round
+        for posted in fight.posts.values():  # A post that one of these only quotes may be still to come.
+            for message in thread.messages(posted.declared.text, cast):
+                self.of_this_round.subtract(fingerprints(message.quoted))
 
 
-def reasons_to_skip(fight: HeroicFight, cast: Cast, messages: list[Message]) -> dict[int, str]:
-    """By each message's `id`. A stored line accounts for one in the paste, so the same words can be posted again."""
-    stored, skipped, bodies = lines(fight, cast), {}, set()
+def take(stored: Counter[int], message: Message) -> bool:
+    """Whether all of its own lines are among those. If so, they are taken out."""
+    own = Counter(fingerprints(message.body)) - Counter(fingerprints(message.quoted))
+    is_there = bool(own) and all(stored[line] >= count for line, count in own.items())
+    stored.subtract(own if is_there else ())
+    return is_there
+
+
+def mark_what_is_in(fight: HeroicFight, cast: Cast, messages: list[Message]) -> None:
+    """Says why each is skipped, if it is, and which may be of an earlier round."""
+    stored, old, bodies = Lines(fight, cast), [], set()
+    have_rolled: set[Id | str] = set()
     for message in messages:
-        own = Counter(fingerprints(message.body))
-        if own and own <= stored:
-            stored.subtract(own)
-            skipped[id(message)] = ALREADY_IN
+        speaker = message.author or message.sender
+        can_be_old = message.has_dice or speaker not in have_rolled  # "I'll pay" may follow each round's roll.
+        if can_be_old and take(stored.of_earlier_rounds, message):
+            message.skipped_since = ALREADY_IN
+            old.append(message)
+            have_rolled.discard(speaker)
+            continue
+        if take(stored.of_this_round, message):
+            message.skipped_since = ALREADY_IN
         elif re.search(r"(?m)^\W*Receipt\b", message.body):
-            skipped[id(message)] = "it is one of Roundbook's reports"
-        elif (message.author, message.sender, message.body) in bodies:
-            skipped[id(message)] = "it is in the paste twice"
-        else:
-            bodies.add((message.author, message.sender, message.body))
-    return _old_talk(fight, messages, skipped) | skipped
+            message.skipped_since = "it is one of Roundbook's reports"
+        elif (speaker, message.body) in bodies:
+            message.skipped_since = "it is in the paste twice"
+        bodies.add((speaker, message.body))
+        have_rolled |= {speaker} if message.has_dice else set()
+    _mark_by_place(messages, {each for each in old if each.has_dice})
 
 
-def _old_talk(fight: HeroicFight, messages: list[Message], skipped: dict[int, str]) -> dict[int, str]:
-    """What has no dice, and comes before a post of an earlier round."""
-    of_this_round = {line for post in fight.posts.values() for line in fingerprints(post.declared.text)}
-    are_in = (at for at, each in enumerate(messages) if skipped.get(id(each)) == ALREADY_IN and each.has_dice)
-    old = [at for at in are_in if not of_this_round.issuperset(fingerprints(messages[at].body))]
-    return {id(each): "it is of an earlier round" for each in messages[: max(old, default=0)] if not each.has_dice}
+def _mark_by_place(messages: list[Message], old_posts: set[Message]) -> None:
+    """What comes before two old posts is old. One alone may be new, and in the same words as before."""
+    to_come = len(old_posts)
+    last_rolled: dict[Id | str, Message] = {}
+    for message in messages:
+        speaker = message.author or message.sender
+        to_come -= message in old_posts
+        if to_come > message.has_dice:
+            message.skipped_since = message.skipped_since or OLD
+        follows_an_old_post = not message.has_dice and last_rolled.get(speaker) in old_posts
+        message.may_be_old = bool(to_come or (speaker and follows_an_old_post))
+        last_rolled |= {speaker: message} if message.has_dice else {}
 
 
 def senders(fight: HeroicFight, cast: Cast) -> Iterator[tuple[str, Id]]:

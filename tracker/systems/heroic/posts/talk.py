@@ -6,7 +6,7 @@ Each function takes the message's words, with the traits of its author if that i
 import re
 
 from events.base import Id
-from tracker.systems.heroic.posts import rewording, second_thoughts, story
+from tracker.systems.heroic.posts import corrections, rewording, story
 from tracker.systems.heroic.posts.tokens import Words, any_of
 
 PASSES = re.compile(
@@ -18,8 +18,10 @@ _ASKS_FOR_A_ROLL = re.compile(r"(?i)roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9
 _MAY_SPEND = re.compile(rf"(?i)\b(?:(?:pay|spend|buy)(?:ing)?\b|react|(?:bill|charge) me\b)|{any_of('agreeing')}")
 _TO_THE_PLAYERS = re.compile(r"(?i)\b(?:you|your|everyone|everybody|anyone|heroes)\b")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|my)\b")
-_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|instead")
+_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|instead|take that back")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
+_OF_A_TARGET = re.compile(r"(?i)\b(?:target\w*|not|wrong|rather|better)\b")
+_MOST_WORDS_OF_A_CHANGE = 6
 _LEAST_DICE_OF_A_POOL = 2
 
 
@@ -56,16 +58,24 @@ def may_be_anyones(words: Words, *, follows_a_post: bool) -> bool:
 
 
 def may_change_a_post(words: Words) -> bool:
-    """As in "that is emotional stress", or "wait, switch that to Brute"."""
-    return bool(
-        words.unsettled("SJWX") or (words.unsettled("C") and _TAKES_BACK.search(words.text))
-    ) or _may_be_a_total(words)
+    """As in "that is emotional stress", "Brute, not Thug", or "never mind"."""
+    is_short = len(words.unsettled("w")) <= _MOST_WORDS_OF_A_CHANGE
+    names_someone = words.unsettled("C")
+    changes_the_target = names_someone and (
+        takes_something_back(words) or (is_short and _OF_A_TARGET.search(words.text))
+    )
+    is_withdrawn = is_short and _TAKES_BACK.search(words.text)
+    return bool(words.unsettled("SJWX") or changes_the_target or is_withdrawn) or _may_be_a_total(words)
+
+
+def takes_something_back(words: Words) -> bool:
+    return bool(_TAKES_BACK.search(words.text) or corrections.CUE.search(words.text))
 
 
 def _may_be_a_total(words: Words) -> bool:
     """As in "so 14", or "*14 sorry"."""
     numbers = filter(story.is_in_a_totals_range, words.unsettled("N"))
-    is_a_correction = second_thoughts.CUE.search(words.text) or re.search("(?m)^ *\\*", words.text)
+    is_a_correction = corrections.CUE.search(words.text) or re.search("(?m)^ *\\*", words.text)
     return any(is_a_correction or story.could_be_a_total(words, each) for each in numbers)
 
 
@@ -78,8 +88,8 @@ def may_be_more_of_a_post(words: Words) -> bool:
 def is_an_afterthought(words: Words) -> bool:
     """Of one that follows its author's roll. It is about paying or takes something back, and adds nothing to that."""
     is_about_reacting = re.search(r"(?i)\breact|\bpay\b", words.text) and not words.find("K[wB#]?[N#]|N[+=]N")
-    changes_the_target = words.unsettled("C") and _TAKES_BACK.search(words.text)
-    return bool(is_about_reacting or changes_the_target) and not words.unsettled("DSJWXAGTE")
+    is_a_change = takes_something_back(words) and not words.unsettled("N")
+    return bool(is_about_reacting or is_a_change) and not words.unsettled("DSJWXAGTE")
 
 
 def is_the_next_step(rolled: Words, taken: Words) -> bool:
@@ -97,4 +107,4 @@ def is_the_next_step(rolled: Words, taken: Words) -> bool:
 def corrects_a_roll(words: Words, author: Id | None) -> bool:
     """A post for a new round would name a foe, or a pool."""
     names_another = any(token.value != author for token in words.unsettled("C"))
-    return bool(second_thoughts.CUE.search(words.text)) and not names_another and len(words.unsettled("DA")) < 3
+    return bool(corrections.CUE.search(words.text)) and not names_another and len(words.unsettled("DA")) < 3

@@ -54,7 +54,7 @@ class Line(NamedTuple):
     """Without markup. What is quoted or struck out is between control characters."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Message:
     author: Id | None = None
     is_the_gms: bool = False
@@ -65,6 +65,9 @@ class Message:
     """Those that no markup shows."""
     sender: str = ""
     """Whom its heading names, in lower case. That may be a player, and not their hero."""
+    skipped_since: str = ""
+    may_be_old: bool = False
+    """Its place in the thread does not show that it is of this round."""
 
     @property
     def pasted(self) -> str:
@@ -283,14 +286,17 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
 
 
 def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
-    """A line that only starts with a name does so if it and what went before each have a roll of their own."""
+    """A line that only starts with a name does so if it has a roll, and what went before is done with."""
     if _POST_NUMBER.fullmatch(piece.lines[0].plain):  # Before a page's first number there is only that post's heading.
         return last.has_dice or any(_POST_NUMBER.fullmatch(line.plain) for line in last.lines)
     if _RULE.fullmatch(piece.lines[0].plain):
         return last.has_dice and piece.has_dice and not last.lines[-1].plain
     _, end_of_the_name = cast.starting(piece.lines[0].plain) or (0, 0)
     first = piece.lines[0].plain[piece.headings.get(0, end_of_the_name) :]
-    return piece.author != last.author and piece.has_dice and last.has_dice and not _ONLY_AN_EFFECT.match(first)
+    other = cast.named_in(first)
+    acts = piece.headings and last.headings and (re.match(" ?I ", first) or (other and not cast.is_npc(other)))
+    follows_a_post = last.has_dice or bool(acts)
+    return piece.author != last.author and piece.has_dice and follows_a_post and not _ONLY_AN_EFFECT.match(first)
 
 
 def _signs_off(piece: Message, last: Message) -> bool:
@@ -299,7 +305,7 @@ def _signs_off(piece: Message, last: Message) -> bool:
     return bool(has_a_dash and piece.author and last.has_dice) and not (piece.has_a_body or last.author)
 
 
-def _sets_its_dice_apart(message: Message, pasted: str, cast: Cast) -> bool:
+def _sets_its_dice_apart(message: Message, unquoted: str, cast: Cast) -> bool:
     """In Markdown, a player may put their own roll under their story as a quote. It is then nobody else's words."""
     quoted = [line.raw[2:] for line in message.lines if line.raw.startswith("> ")]
     has_a_result = any(_HAS_A_RESULT.search(line.raw) for line in message.lines if not line.raw.startswith(">"))
@@ -307,7 +313,7 @@ def _sets_its_dice_apart(message: Message, pasted: str, cast: Cast) -> bool:
     if (message.has_dice and (has_a_result or not ends_with_it)) or not any(map(HAS_DICE.search, quoted)):
         return False
     has_a_story = not message.body.strip().startswith(">") and not re.search(r"(?i)\b(?:wrote|said)\b", message.body)
-    is_copied = any(re.search(f"(?m)^(?!>).*{re.escape(line)}", pasted) for line in filter(HAS_DICE.search, quoted))
+    is_copied = any(line in unquoted for line in filter(HAS_DICE.search, quoted))
     return has_a_story and not is_copied and not any(cast.starting(plain_line(line)) for line in quoted)
 
 
@@ -332,7 +338,8 @@ def messages(pasted: str, cast: Cast) -> list[Message]:
         else:
             piece.author = piece.author if piece.headings and piece.author != _A_BOT else None
             found.append(piece)
-    return [_unquoted(each) if _sets_its_dice_apart(each, pasted, cast) else each for each in found]
+    unquoted = re.sub("(?m)^>.*", "", pasted)
+    return [_unquoted(each) if _sets_its_dice_apart(each, unquoted, cast) else each for each in found]
 
 
 def _unquoted(message: Message) -> Message:
