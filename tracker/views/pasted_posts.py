@@ -42,11 +42,14 @@ def read(
     asker.settled = ()
     unclear, state, tried = {question.about for question in asker.open}, context.fight.copy(), []
     accepted: list[Decision] = []
+    waiting: set[str] = set()  # What they add to a post cannot be tried until that is clear.
     for number, reading in enumerate(readings):
         if number in corrected:
             line = corrected[number]
             reading = reading._replace(line=line, shown=line or "you emptied its command", brief="")
-        if not reading.line or number in unclear:
+        if number in unclear:
+            waiting.add(reading.poster)
+        if not reading.line or reading.poster in waiting:
             tried.append(Tried(reading))
             continue
         telling = Telling(context.system, state, no_dice)

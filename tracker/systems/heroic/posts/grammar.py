@@ -24,9 +24,12 @@ IS_ATTACKED_NEXT = re.compile(rf"\band {any_of('attacks')} (?:the )?$")
 IS_ATTACKED = re.compile(rf"{any_of('attacks')} (?:\w+ )?(?:the )?$")
 IS_AIMED_AT = re.compile(rf"{IS_ATTACKED.pattern}|(?:{any_of('aiming')}|target:|[>→]) (?:the )?$")
 IS_AN_OBJECT = re.compile(rf"{IS_AIMED_AT.pattern}|{any_of('prepositions')} (?:the )?$")
+IS_AVOIDED = re.compile(rf"{any_of('avoiding')}(?! me\b| under\b)(?: (?!(?:and|then|onto|into)\b)\w+){{0,2}} $")
+"""Before a name: "ducks", or "would love to hit"."""
 
 _IS_AN_AGENT = re.compile(r"\b(?:courtesy of|thanks to|(?:ed|n|hit) by) (?:the )?$")
-_IS_CALLED = re.compile(r"!|,(?! \w+ing (?:\w+ )?(?:at|on)\b)")
+# "Moth!", "Moth, duck", or the Moth of "it's Moth they want"
+_IS_CALLED = re.compile(r"!| (?:that )?(?:they|s?he|it) |,(?! \w+ing (?:\w+ )?(?:at|on)\b)")
 _ASKS_FOR_A_ROLL = re.compile(r"\broll (?:\w+ )?for $")
 # After "I", these show that it is the player who speaks, and not their hero.
 _AT_THE_TABLE = re.compile(

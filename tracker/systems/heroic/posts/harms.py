@@ -33,6 +33,7 @@ _A_HARM = re.compile(rf" {any_of('harms')}")
 _NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
 _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stress')} )$")
 _HURTS_THEM = re.compile(r"\b(?:hurt|wound|hit|attack)\w* (?:him|her|them) $")
+_IS_A_FOES = re.compile(r"(?:'s|\b(?:his|her|its|their)) (?:d[0-9]+ )?(?:of )?$")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|nursing) (?:\w+ ){0,2}$")
 
 
@@ -43,6 +44,7 @@ def read(words: Words, roll: Roll) -> tuple[list[str], str]:
     loose, purpose = _complications_and_assets(words)
     _name_dice_by_titles(words, roll.effects, [name for _, name in loose])
     loose += _kinds_of_stress(words, roll)
+    loose = loose or _stress_beside_a_die(words, roll)
     words.use(token for token, _ in loose)
     _give_to_the_die_beside(roll.effects, loose)
     names = list(dict.fromkeys(name for _, name in sorted(loose, key=lambda pair: pair[0].start)))
@@ -86,7 +88,18 @@ def _kinds_of_stress(words: Words, roll: Roll) -> list[tuple[Token, str]]:
         adjectives = (each for each in words.unsettled("S") if "stress" not in each.value)
         words.pass_over([each for each in adjectives if each.sentence < roll.effects[0].die.sentence], STORY)
     _correct_the_stress(words, roll)
-    return [(token, stress_of(token)) for token in words.unsettled("S") if _is_a_purpose(words, token)]
+    named = words.unsettled("S")
+    sure = {stress_of(token) for token in named if _is_plainly_a_purpose(words, token)}
+    return [(each, stress_of(each)) for each in named if stress_of(each) in sure or _is_a_purpose(words, each)]
+
+
+def _stress_beside_a_die(words: Words, roll: Roll) -> list[tuple[Token, str]]:
+    """The end of "d6 + d8 mental" may be a foe's stress in the pool, or what the roll is for."""
+    labels = [item.label for item in roll.pool if item.label and item.label.kind == "S"]
+    unclear = [each for each in labels if stress_of(each) != "physical" and not _IS_A_FOES.search(words.before(each))]
+    if any(effect.harm for effect in roll.effects):
+        return []
+    return [(each, stress_of(each)) for each in unclear if _is_a_purpose(words, each)]
 
 
 def _ask_what_it_is_for(words: Words, roll: Roll) -> tuple[list[str], str]:
@@ -128,12 +141,14 @@ def _give_to_the_die_beside(effects: list[Effect], loose: list[tuple[Token, str]
             effect.harm = beside[0]
 
 
-def _is_a_purpose(words: Words, token: Token) -> bool:
-    """In "a mental blast", or "I have mental stress", it may be only a word of the story."""
+def _is_plainly_a_purpose(words: Words, token: Token) -> bool:
+    """In "a mental note", or "I have mental stress", it may be only a word of the story."""
     is_their_own = _THEIR_OWN.search(words.before(token)) and not RECOVERS.search(words.sentence_of(token))
     is_given_up = re.match(r" \w+n't\b", words.after(token))  # As in "mental stress hasn't worked".
-    if not (_is_in_prose(words, token) or token.is_spoken or is_their_own or is_given_up):
-        return True
+    return not (_is_in_prose(words, token) or token.is_spoken or is_their_own or is_given_up)
+
+
+def _is_a_purpose(words: Words, token: Token) -> bool:
     if stress_of(token) == "physical":
         words.pass_over([token], STORY)
         return False

@@ -22,7 +22,7 @@ DATE = (
 SHORT_DATE = rf"(?:{_DAY_AND_MONTH}|[0-9]{{1,2}}[mhd])"
 """Only alone on its line is this surely a date."""
 TIME = r"(?<![0-9dD:])[0-2]?[0-9]:[0-5][0-9](?::[0-5][0-9])?(?![0-9])(?: ?[ap]m\b)?"
-WHEN = rf"(?:{DATE}(?:,? (?:at )?{TIME})?|(?:at )?{TIME}(?:,? {DATE})?)"
+WHEN = rf"(?:{DATE}(?:,? (?:at )?{TIME})?|(?:at )?{TIME}(?:,? {DATE})?)(?: \((?:{_SPAN} ago|ISO 8601)\))?"
 
 _AFFILIATIONS = r"solo d[0-9]+\W+buddy d[0-9]+\W+team d[0-9]+"
 SHEET_IN_A_SIGNATURE = re.compile(rf"(?i)^.{{1,60}}: ?{_AFFILIATIONS}.*$")
@@ -38,6 +38,8 @@ _MAY_BE_PLAY = re.compile(
 
 # A paragraph with a roll, which a signature does not run on into
 _MAY_BE_A_POST = r"(?!.*(?:playing|running|best|wrote:))(?:.+\n){0,8}.*(?:total|d[0-9]+)\W{1,3}[0-9]"
+# A roller may print its dice under a rule.
+_IS_A_ROLL = r".{0,40}\broll(?:ed|s|ing):? [0-9]+d[0-9]"
 
 # Each pattern has its reason. If it has a group, only that is passed over.
 _NOISE = [
@@ -47,14 +49,17 @@ _NOISE = [
         ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
         (
             r"^(?:--|(?:sent from my|get outlook for) .{1,30}|this (?:message|e-?mail) and any .*)$"
-            rf"(?:\n(?!\n{_MAY_BE_A_POST}).*)*",
+            rf"(?!\n{_IS_A_ROLL})(?:\n(?!\n{_MAY_BE_A_POST}).*)*",
             "a signature",
         ),
         (
             r"^(?:(?:many )?thanks|(?:kind |best )?regards|cheers|yours|best),?\n(?:[a-z_.-]+[0-9]* ?){1,2}$",
             "a signature",
         ),
-        (rf"^upvote\n+-?[0-9]+\n+downvote$|^{BUTTONS}$|^to me\b.*|^\[quoted text hidden\]$", "the page's own"),
+        (
+            rf"^upvote\n+-?[0-9]+\n+downvote$|^{BUTTONS}$|^to (?:\w+, )*me\b(?:, \w+)*$|^\[quoted text hidden\]$",
+            "the page's own",
+        ),
         (
             r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date|pronouns|message):.*$"
             r"|^.{0,40}\b[0-9,]+ posts?$",
@@ -74,7 +79,7 @@ _NOISE = [
             r"^(?:(?:currently |also )?(?:playing|running):|my games:|avatar by |(?:she/her|he/him|they/them)\b).*",
             "a signature",
         ),
-        (r"^edited .{1,60} by .{1,60}$", "a note of an edit"),
+        (r"^edited .{1,60} by .{1,60}$|^.{0,60}\(see edit history\)$", "a note of an edit"),
         (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
         (r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die ))[1-9](?=:| \(d)|^#[1-9](?= d)", "a line's number"),
         (r"^(?::(?!d[0-9])[\w+]{1,30}:[ \n]?[0-9]{1,3} ?)+$", "the page's own"),

@@ -12,6 +12,7 @@ from tracker.systems.heroic.posts.grammar import (
     IS_AN_OBJECT,
     IS_ATTACKED,
     IS_ATTACKED_NEXT,
+    IS_AVOIDED,
     IS_DESCRIBED,
     OWNS,
     STARTS_A_CLAUSE,
@@ -21,7 +22,6 @@ from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
-_NOT_AT = re.compile(rf"{any_of('avoiding')}(?! me\b| under\b)(?: (?!(?:and|then|onto|into)\b)\w+){{0,2}} $")
 _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|(?:be|go|run|scatter|flee)\b|for (?:now|later)|to the others)")
 # "With Brute still busy, I hit Thug"
 _STARTS_WITH, _IS_OCCUPIED = re.compile(r"(?:^|[.!?] )with (?:the )?$"), re.compile(r"(?: [a-z]+){1,6},")
@@ -68,7 +68,8 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     names_several = len({token.value for token in foes}) > 1
     is_one_die_for_all = names_several and len(roll.effects) == 1 and (is_area or shares.is_for_each(words, roll))
     likely, aimed_at = _likely(words, fight, poster, foes), [each.target for each in roll.effects if each.target]
-    if len(aimed_at) == len(roll.effects) > 0 and set(likely) <= set(aimed_at) and not is_one_die_for_all:
+    each_is_aimed = len({(each.target, each.harm) for each in roll.effects if each.target}) == len(roll.effects) > 0
+    if each_is_aimed and set(likely) <= set(aimed_at) and not is_one_die_for_all:
         return shares.each_effects_target(roll)
     about_points = {token.sentence for token in words.every_token if token.kind == "P"}
     said = " ".join(
@@ -112,7 +113,7 @@ def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:
     if any(IS_ATTACKED_NEXT.search(words.before(each)) for each in others) or _NO_AFTER_ALL.match(words.after(own[-1])):
         return False
     # A foe whose jaw or gun is named may be the target, unless that is dodged.
-    owners = [each for each in others if OWNS.match(words.after(each)) and not _NOT_AT.search(words.before(each))]
+    owners = [each for each in others if OWNS.match(words.after(each)) and not IS_AVOIDED.search(words.before(each))]
     is_last = all(each.start < own[-1].start for each in others)
     is_aimed_at = any(IS_AIMED_AT.search(words.before(each)) for each in own)
     return (is_last and not owners) or (is_aimed_at and all(each.start < own[-1].start for each in owners))
@@ -180,7 +181,7 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     is_passive = re.match(r" (?:is|are) \w+ by ", after)
     acts = name is sentence[0] and (ATTACKS.match(after) or IS_DESCRIBED.match(after)) and not is_passive
     is_struck = after.startswith(" with a") and words.sentence_has(name, "J")
-    is_avoided = _NOT_AT.search(words.before(name)) and not (is_struck or re.match(r" (?:for|to) me\b", after))
+    is_avoided = IS_AVOIDED.search(words.before(name)) and not (is_struck or re.match(r" (?:for|to) me\b", after))
     sets_the_scene = _STARTS_WITH.search(words.before(name)) and _IS_OCCUPIED.match(after)
     is_beside_the_point = is_avoided or sets_the_scene or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
     return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)

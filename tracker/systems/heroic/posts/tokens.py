@@ -146,7 +146,8 @@ class Lexicon:
             if phrase in self.meanings and (not must_stand_out or _stands_out(raw, keys, at, length)):
                 return length, self.meanings[phrase]
             owner = (*phrase[:-1], phrase[-1].removesuffix("s"))  # As in "Brutes jaw".
-            if self.meanings.get(owner, ("",))[0] == "C" and not (has_capitals and owner in self.parts):
+            is_a_plain_word = has_capitals and owner in self.parts and keys[max(0, at - 1)] not in _TITLES
+            if self.meanings.get(owner, ("",))[0] == "C" and not is_a_plain_word:
                 return length, (_OWNER, self.meanings[owner][1])
         return self._misspelt(keys[at], is_a_title=raw[at][0].istitle())
 
@@ -172,6 +173,7 @@ def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int
     return (
         raw[at][0][0].isupper()
         or keys[max(0, at - 1)] in _TITLES
+        or any(each["die"] for each in raw[max(0, at - 2) : max(0, at - 1)] if keys[at - 1] in ("on", "to"))
         or (keys[max(0, at - 1)] == "and" and "," in keys[max(0, at - 4) : at])  # It ends a list.
         or any(each["die"] or each[0] in ",+/" for each in neighbours)
     )
