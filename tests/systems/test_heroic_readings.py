@@ -136,8 +136,10 @@ def test_dice_for_one_roll_do_not_join_a_usual_pool(fight, post, usual):
 
 
 def test_a_reading_names_its_sfx(fight):
-    [reading] = fight.paste("Wisp hits Mirage using Afflict. Team, Runaway, Intangibility, and the d6 from the SFX.")
-    assert reading.shown.endswith("using Afflict")
+    post = "Wisp uses Afflict to put Hearing Sirens on Mirage. Team, Runaway, Intangibility, and the d6 from the SFX."
+    assert outcome(fight, post)[1] == ["What is the effect for?"]
+    [reading] = fight.paste(post, 2)
+    assert reading.shown.endswith("using Afflict") and 'as="Hearing Sirens"' in reading.line
 
 
 @pytest.mark.parametrize(

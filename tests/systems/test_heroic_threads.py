@@ -167,6 +167,11 @@ def test_a_table_has_a_post_in_each_row(fight):
     )
 
 
+def test_what_adds_to_a_post_waits_for_that_posts_question(fight):
+    thread = "Wisp: I hit Mirage in a mental way. Total 12, effect d8.\nBulwark: nice\nWisp: I'll spend a PP to react"
+    assert outcome(fight, thread)[1] == ["Is the effect mental stress?"]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=range(len(PAGES)))
 def test_a_whole_page_is_read_once(fight, page):
     assert [each.line for each in fight.paste(page["text"]) if each.line] == page["makes"]

@@ -22,10 +22,11 @@ from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 _ONLY_IS = re.compile(r" (?:is|was|can|could|seems|looks)\b(?! (?:\w+ )?(?:\w+ing|gonna)\b)")
 _IS_FACED = re.compile(r"\b(?:against|vs\.?|at) $")
-_IS_DONE_TO = re.compile(r" (?:is|was|gets) [^.!?]* by ")
+_IS_DONE_TO = re.compile(r" (?:is|was|gets) (?!going|gonna)[^.!?]* by ")
 _ANOTHER_CLAUSE = re.compile(
-    r"\b(?:but|when|while|who(?!:)|what|because|before|until|as (?!an?\b))|[;:] (?:s?he|it|they)\b"
+    r"\b(?:but|when|while|who(?!:)|what|because|before|until|as(?= )(?! an?\b))\b|[;:] (?:s?he|it|they)\b"
 )
+_THEY_ROLL = re.compile(r"\b[Tt]hey (?:roll|scor|manag|g[eo]t|total)\w* (?:(?:an?|only) (?:\w+ )?)?[0-9]")
 _IS_A_BACKDROP = re.compile(r"\b(?:as|while|when) (?:the )?$")
 
 
@@ -38,6 +39,8 @@ def may_be_another_than_the_npc(words: Words, own: list[Token], npcs: list[Token
 
 
 def may_be_another_than_the_hero(words: Words, own: list[Token], heroes: list[Token], npcs: list[Token]) -> bool:
+    if _THEY_ROLL.search(words.text):
+        return True
     if any(ATTACKS.match(words.after(each)) for each in own):
         return False
     roll_starts = next((token.start for token in words.unsettled("DTW")), len(words.text))

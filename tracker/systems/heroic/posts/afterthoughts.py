@@ -67,7 +67,7 @@ def _unclear(words: Words, roll: Roll, spent: Spends, earlier: Earlier, foes: li
     words.use(each for each in numbers if each.value in known)
     figures = [*(each for each in numbers if each.value not in known), *of_kind(words.tokens, "DLSJW")]
     elsewhere = [each for each in words.unsettled("wC") if each.sentence not in spent.sentences]
-    doubts = [each for each in elsewhere if _CASTS_DOUBT.match(words.text, each.start)]
+    doubts = words.among(_CASTS_DOUBT, elsewhere)
     doubts = [each for each in doubts if not (each.text == "instead" and "adds" in spent.bought)]
     is_all_unread = not spent.bought and not any(each.fate == "used" for each in words.every_token)
     goes_on = _rest_of_the_line(words, max(spent.sentences)) if spent.sentences else []

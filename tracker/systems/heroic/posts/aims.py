@@ -8,6 +8,7 @@ from tracker.systems.heroic import sheet
 from tracker.systems.heroic.posts import harms, targets
 from tracker.systems.heroic.posts.grammar import IS_ATTACKED, IS_AVOIDED
 from tracker.systems.heroic.posts.results import Roll
+from tracker.systems.heroic.posts.spends import Spends
 from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
@@ -24,8 +25,8 @@ class Aim:
     purpose: str = ""
 
 
-def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: bool, needs_a_target: bool) -> Aim:
-    aim = Aim([], *harms.read(words, roll))
+def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends, *, needs_a_target: bool) -> Aim:
+    aim = Aim([], *harms.read(words, roll, spent.terms.steps_up))
     named = [token for token in words.tokens if token.kind == "C" and token.value != poster]
     foes = [token for token in named if fight[token.value].side_key != fight[poster].side_key]
     if not aim.purpose:
@@ -41,6 +42,8 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, *, is_area: b
     elif needs_a_target and _is_at_the_doom_pool(words, fight, foes):
         aim.targets = [DOOM]
     elif needs_a_target:
+        has_free_effects = len(roll.effects) > 1 and "effect" not in spent.bought
+        is_area = has_free_effects or any(each.steps and each.steps.area for each in spent.sfx)
         aim.targets = targets.attacked(words, fight, poster, roll, foes, is_area=is_area)
     words.use(token for token in words.unsettled("C") if token.value in (poster, *aim.targets))
     words.pass_over(words.unsettled("C"), "not the target")

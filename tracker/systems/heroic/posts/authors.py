@@ -3,16 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 from events.base import Id
 from events.refusal import Refusal
-from tracker.systems.heroic.posts import poster, stored, talk
-from tracker.systems.heroic.posts.thread import Cast, Message
+from tracker.fight.posts import Mark
+from tracker.systems.heroic.posts import poster, quotes, stored, talk
+from tracker.systems.heroic.posts.thread import GM_IN_A_NAME, Cast, Message
 from tracker.systems.heroic.posts.tokens import Words
 from tracker.systems.heroic.state import HeroicFight
 
 _MOST_SHEETS_TRIED = 12
+_SPEECH = re.compile('["\u201c][^"\u201d]*["\u201d]')
+_DONE_TO_YOU = re.compile(r"(?i)\b(?:on|at|into|hits|attacks) you\b(?!')|\byou take (?:an? )?d[0-9]")
 _NEW_SUBJECT = re.compile(r"(?im)^subject: (?!(?:re|fwd?):)(.*)")
 
 
@@ -31,6 +35,9 @@ class Authors:
             if previous.author and self.fight[previous.author].npc and not message.headings:
                 first = self.cast.starting(message.lines[0].plain)  # The Watcher may list NPCs, one to a line.
                 message.is_the_gms = bool(first and self.fight[first[0]].npc)
+            if self._is_only_spoken_to(message):
+                message.author = None
+                continue
             if not (message.author or message.sender) or message.has_dice:
                 message.author = message.author or self.weigh(message)
             if message.is_the_gms and previous.is_the_gms and not self.words(message, None).unsettled("C"):
@@ -42,6 +49,11 @@ class Authors:
                 self.note(message)
         for message in messages:
             message.author = message.author or self.by_sender(message)
+
+    def _is_only_spoken_to(self, message: Message) -> bool:
+        """The Watcher writes "Moth: Brute puts a d8 on you"."""
+        is_under_a_label = message.author and not (message.sender or self.fight[message.author].npc)
+        return bool(is_under_a_label and message.has_dice and _DONE_TO_YOU.search(_SPEECH.sub("", message.body)))
 
     def note(self, message: Message) -> None:
         if message.sender and message.author and not message.is_the_gms:
@@ -73,6 +85,21 @@ class Authors:
             if author := poster.weigh(words, self.fight, as_read_for, is_the_gms=message.is_the_gms):
                 return author
         return None
+
+    def short_quote(self, message: Message) -> list[Mark]:
+        """A quote with no marked end is taken as one line, if all the rest shows itself to be a hero's own post.
+
+        Whatever more of it there is, up to that hero's name, has to be only story.
+        """
+        marks = quotes.first_lines(words := self.words(message, None))
+        author = self.weigh(replace(message, quotes=marks)) if len(marks) == 1 else None
+        if not author or self.fight[author].npc or message.author not in (None, author):
+            return []
+        wrote = words.text[marks[0].start :].partition(":")[0]
+        quoted = self.cast.named_in(wrote)
+        is_under_their_name = self.cast.named_in(message.sender) == author
+        is_anothers = quoted != author and (quoted or is_under_their_name or GM_IN_A_NAME.search(wrote))
+        return marks if is_anothers and quotes.is_story_up_to(words, marks[0].end, author) else []
 
     def ask(self, message: Message) -> Id:
         words = self.words(message, None)

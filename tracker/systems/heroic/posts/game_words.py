@@ -25,7 +25,8 @@ def settle(words: Words, roll: Roll) -> None:
         else:
             _ask_about_a_step(words, token, roll)
     for token in words.unsettled("H"):
-        if (1 in roll.faces or roll.ones) and not _BUYS.search(words.sentence_of(token)):
+        is_as_rolled = (1 in roll.faces or bool(roll.ones)) != words.before(token).endswith("no ")
+        if is_as_rolled and not _BUYS.search(words.sentence_of(token)):
             words.use([token])
         elif words.sentence_has(token, "G") and words.after(token).startswith((" i bought", " from last")):
             words.pass_over([token], "Roundbook keeps those that they have bought")

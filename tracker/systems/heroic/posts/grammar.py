@@ -5,10 +5,14 @@ import re
 from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 ATTACKS = re.compile(rf" {any_of('attacks')}")
-AT_A_PRONOUN = re.compile(rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)")
+AT_A_PRONOUN = re.compile(
+    rf"(?:{ATTACKS.pattern}(?: at)?|\bback at) (?:him|her|them)\b(?! [a-z]+s\b)|\band [a-z]+s (?:him|them) with\b"
+)
 IS_DESCRIBED = re.compile(rf" {any_of('describing')}(?! (?:(?:my|the) target|mine|the one))")
 OWNS = re.compile(r"'s(?! going\b| gonna\b)|' ")
-STARTS_A_CLAUSE = re.compile(rf"""(?:^\W*|[,.!?:"]| - |{any_of("before_a_subject")})\s*(?:{any_of("titles")}\.? )?$""")
+STARTS_A_CLAUSE = re.compile(
+    rf"""(?:^\W*|[,.!?:"]|[.!?]\)| - |{any_of("before_a_subject")})\s*(?:{any_of("titles")}\.? )?$"""
+)
 _TAKES_A_DIE = re.compile(
     r"(?::| (?:takes|gets|eats)|(?= an? | the )) (?:an? |the )?1?d[0-9]+(?! ?\+|(?: as| for)? (?:\w+ )?effect)"
 )
@@ -90,8 +94,11 @@ def _narrators_among(words: Words, tokens: list[Token]) -> list[Token]:
 
 
 def _is_the_player(words: Words, pronoun: Token) -> bool:
-    """As in "I rolled", or "roll for me"."""
-    return bool(_AT_THE_TABLE.match(words.after(pronoun)) or _ASKS_FOR_A_ROLL.search(words.before(pronoun)))
+    """As in "I rolled", "roll for me", or "I burn a PP"."""
+    is_about_points = words.sentence_has(pronoun, "P") and not words.sentence_has(pronoun, "C")
+    return is_about_points or bool(
+        _AT_THE_TABLE.match(words.after(pronoun)) or _ASKS_FOR_A_ROLL.search(words.before(pronoun))
+    )
 
 
 def first_word(words: Words) -> Token:

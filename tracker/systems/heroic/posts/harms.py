@@ -1,11 +1,12 @@
 """What each effect die is for: a kind of stress, a complication, an asset or a recovery."""
 
 import re
+from collections.abc import Collection
 from itertools import islice
 
 from tracker import limits
 from tracker.prose import listed, when
-from tracker.systems.heroic import sheet
+from tracker.systems.heroic import pools, sheet
 from tracker.systems.heroic.posts import corrections, titles
 from tracker.systems.heroic.posts.grammar import IS_ATTACKED
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
@@ -15,7 +16,7 @@ _NOT_FOR = "what it is not for"
 _MOST_TITLES = 4
 _A_COMPLICATION, _AN_ASSET = "Complication", "Asset"
 """What one is called if the post gives it no name."""
-_NO_ATTACK = re.compile(r"\b(?:no|not an|not|n't) (?:attack|hitting back)")
+_NO_ATTACK = re.compile(r"\b(?:no|not an|not|n't) (?:attack|hitting back)|\b(?:to help|supporting|next roll)\b")
 RECOVERS = re.compile(
     r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
 )
@@ -37,8 +38,11 @@ _IS_A_FOES = re.compile(r"(?:'s|\b(?:his|her|its|their)) (?:d[0-9]+ )?(?:of )?$"
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|nursing) (?:\w+ ){0,2}$")
 
 
-def read(words: Words, roll: Roll) -> tuple[list[str], str]:
-    """What the dice are called, and the post's purpose: "asset", "recover", or nothing for an attack."""
+def read(words: Words, roll: Roll, steps_up: Collection[str]) -> tuple[list[str], str]:
+    """What the dice are called, and the post's purpose: "asset", "recover", or nothing for an attack.
+
+    `steps_up` are the kinds of effect that its SFX step up.
+    """
     limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
     words.pass_over([each for each in words.unsettled("JWS") if _DENIED.search(words.before(each))], _NOT_FOR)
     loose, purpose = _complications_and_assets(words)
@@ -51,7 +55,8 @@ def read(words: Words, roll: Roll) -> tuple[list[str], str]:
     harms = _share_out(words, roll.effects, names)
     names_a_stress = any(token.fate == "used" for token in of_kind(words.tokens, "S"))
     if not (harms or purpose or names_a_stress):
-        harms, purpose = _ask_what_it_is_for(words, roll)
+        is_for_no_stress = bool({pools.COMPLICATION, pools.ASSET} & set(steps_up))
+        harms, purpose = _ask_what_it_is_for(words, roll, is_for_no_stress=is_for_no_stress)
     return harms, purpose or when(RECOVERS.search(words.text.casefold()), "recover")
 
 
@@ -102,26 +107,29 @@ def _stress_beside_a_die(words: Words, roll: Roll) -> list[tuple[Token, str]]:
     return [(each, stress_of(each)) for each in unclear if _is_a_purpose(words, each)]
 
 
-def _ask_what_it_is_for(words: Words, roll: Roll) -> tuple[list[str], str]:
+def _ask_what_it_is_for(words: Words, roll: Roll, *, is_for_no_stress: bool) -> tuple[list[str], str]:
     """Nothing says. Physical stress is taken only if no word hints at anything else."""
     said, effects = words.text.casefold(), roll.effects
     in_the_pool = {item.token.start for item in roll.pool[1:]}  # As a foe's complication is, in "Team d8, Pinned d6".
     unclaimed = titles.unclaimed(words, effects).items()
     states = ((title, first) for title, first in unclaimed if first.start + len(title) + 1 not in in_the_pool)
     hinted = dict(islice(states, _MOST_TITLES))
+    named = titles.starting_at(words, words.unsettled("w"))[-_MOST_TITLES:] if is_for_no_stress else []
     denied = [each for each in of_kind(words.tokens, "S") if _NEGATED.search(words.before(each))]
     felt = _hints_of_another_harm(words)
     may_be_help = effects and _NO_ATTACK.search(said) and not of_kind(words.tokens, "M")
-    if not (hinted or denied or felt or may_be_help or _NO_STRESS.search(said)):
+    if not (hinted or denied or felt or may_be_help or is_for_no_stress or _NO_STRESS.search(said)):
         return [], ""
     kinds = [*sheet.STRESSES[1:], *(() if hinted else [_A_COMPLICATION]), _AN_ASSET]
-    answer = words.ask([*hinted.values(), *denied, *felt], "What is the effect for?", "physical", *hinted, *kinds)
+    answer = words.ask(
+        [*hinted.values(), *denied, *felt], "What is the effect for?", "physical", *hinted, *named, *kinds
+    )
     return [] if answer == "physical" else [answer], when(answer == _AN_ASSET, "asset")
 
 
 def _hints_of_another_harm(words: Words) -> list[Token]:
-    heard = (each for each in of_kind(words.tokens, "wA") if not (each.is_spoken or _IDLY.search(words.before(each))))
-    return [each for each in heard if _NOT_PHYSICAL.match(words.text, each.start)]
+    hints = words.among(_NOT_PHYSICAL, of_kind(words.tokens, "wA"))
+    return [each for each in hints if not (each.is_spoken or _IDLY.search(words.before(each)))]
 
 
 def _correct_the_stress(words: Words, roll: Roll) -> None:

@@ -9,6 +9,7 @@ from tracker.systems.heroic.posts.results import Effect, Results, Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, TOTAL_AGAIN, Token, Words, numbers, of_kind
 
 _ADDED = re.compile(r"(?:(?:[(,]|\bso|\bhence) ?\+ ?|\badd(?:s|ing)? (?:an? )?|\bextra )$")
+_INSTEAD = "the effect die, as it ends up"
 _EXTRAORDINARY = re.compile(r"\bif\b.*\b(?:by (?:5|five)|extraordinary)\b")
 
 
@@ -22,6 +23,8 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         is_pushed = stated.effects and first.sizes == [6] and words.sentence_has(first.token, "G")
         if is_pushed or _ADDED.search(words.before(first.token)) or (stated.effects and "resource" in said):
             words.pass_over([first.token], "the total has it already")
+        elif first.sizes == [4] and words.sentence_has(first.token, "P") and any(map(_is_a_rolled_d4, items)):
+            words.use([first.token], "the d4 again")
         elif stated.effects and _EXTRAORDINARY.search(said):
             words.pass_over([first.token], "the rules step it up if they win by enough")
         elif words.sentence_has(first.token, "P") and words.before(first.token).endswith(" back with my "):
@@ -34,9 +37,23 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         elif len(stated.effects) == 1 and _replaces(words, stated.effects[0], first.token):
             stated.effects[0].size, stated.effects[0].die = first.sizes[0], first.token
             words.use([first.token])
-        elif words.ask([first.token], "What is {}?", PASS_OVER, "an effect die") != PASS_OVER:
-            stated.effects.append(Effect(first.sizes[0], first.token))
+        else:
+            _ask_about_a_lone_die(words, stated.effects, Effect(first.sizes[0], first.token))
         items.remove(first)
+
+
+def _is_a_rolled_d4(item: Item) -> bool:
+    return item.sizes == [4] and bool(item.faces)
+
+
+def _ask_about_a_lone_die(words: Words, effects: list[Effect], lone: Effect) -> None:
+    choices = ["an effect die", *([_INSTEAD] if len(effects) == 1 else [])]
+    answer = words.ask([lone.die], "What is {}?", PASS_OVER, *choices)
+    if answer == _INSTEAD:
+        lone.die.is_stepped = True
+        effects[0].size, effects[0].die = lone.size, lone.die
+    elif answer != PASS_OVER:
+        effects.append(lone)
 
 
 def _replaces(words: Words, effect: Effect, die: Token) -> bool:

@@ -201,6 +201,8 @@ def one_pool(words: Words, items: Sequence[Item], *, has_a_total: bool) -> list[
         if _repeats(other, pool) or _is_explained(words, other, pool):
             pool = _with_labels_of(other, pool)
             words.use(token for item in other for token in item.tokens)
+        elif pool[0].faces and _is_about_an_sfx(words, other):
+            words.pass_over([token for item in other for token in item.tokens], "the dice that were rolled show it")
         elif len(other) == 1 and _is_named_apart(other[0], pool):
             pool = [*pool, *other]
             words.use(other[0].tokens)
@@ -230,6 +232,13 @@ def _is_explained(words: Words, other: list[Item], pool: list[Item]) -> bool:
     unusual = [each for each in pool if not each.trait or tuple(each.sizes) != each.trait[1].dice]
     fits_the_price = item.sizes in ([4], [6]) or len(item.sizes) > 1 or words.sentence_has(item.token, "G")
     return is_how_they_got_it and fits_the_price and not more and Counter(item.sizes) <= Counter(sizes_of(unusual))
+
+
+def _is_about_an_sfx(words: Words, other: list[Item]) -> bool:
+    """As in "Focus, trading two d10s for a d12"."""
+    first, *more = other
+    is_about_the_pool = words.sentence_has(first.token, "X") and not words.sentence_has(first.token, "ESJW")
+    return is_about_the_pool and not any(item.trait for item in more)
 
 
 def _is_named_apart(item: Item, pool: list[Item]) -> bool:

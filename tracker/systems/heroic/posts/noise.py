@@ -66,7 +66,8 @@ _NOISE = [
             "the page's own",
         ),
         (
-            r"(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|(?<= [ap]m )#[0-9]+$|^(?:this message was )?last edit(?:ed|:)(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
+            r"^in reply to .{1,60}\(msg ?# ?[0-9]+\):$|(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|(?<= [ap]m )#[0-9]+$"
+            r"|^(?:this message was )?last edit(?:ed|:)(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
         (r"^on .{1,80}, .{1,80}\swrote:$(?=\n*\x01)", A_QUOTE),
@@ -81,7 +82,11 @@ _NOISE = [
         ),
         (r"^edited .{1,60} by .{1,60}$|^.{0,60}\(see edit history\)$", "a note of an edit"),
         (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
-        (r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die ))[1-9](?=:| \(d)|^#[1-9](?= d)", "a line's number"),
+        (
+            r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die )|(?<=^edit ))[1-9](?=:| \(d)"
+            r"|^#[1-9](?= .{0,30}d[0-9])",
+            "a line's number",
+        ),
         (r"^(?::(?!d[0-9])[\w+]{1,30}:[ \n]?[0-9]{1,3} ?)+$", "the page's own"),
         (SHEET_IN_A_SIGNATURE.pattern, "a signature"),
         (rf"{_AFFILIATIONS}|^distinctions:(?:[^,\n]+,){{2}}[^,\n]+$", "their sheet"),

@@ -66,11 +66,8 @@ def read(
         changes = afterthoughts.read(words, fight, poster, roll, spent, earlier)
         if changes is not None:
             return Afterthought([*before, *changes])
-    is_area = any(each.steps and each.steps.area for each in spent.sfx) or (
-        len(roll.effects) > 1 and "effect" not in spent.bought
-    )
     needs_a_target = not has_a_target and poster not in turns.reacting(fight)
-    aim = aims.read(words, fight, poster, roll, is_area=is_area, needs_a_target=needs_a_target)
+    aim = aims.read(words, fight, poster, roll, spent, needs_a_target=needs_a_target)
     if needs_a_target and not (aim.targets or aim.purpose) and (roll.faces or roll.total is not None):
         words.pass_over([effect.die for effect in roll.effects], "a defence lands nothing")
         roll.effects, aim.harms = [], []

@@ -33,6 +33,7 @@ _ANSWERS = re.compile(
 )
 _IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
 _ENDS_A_LABEL = re.compile(rf":|'s {any_of('turns')}(?! to\b)")
+_REST_OF_A_TITLE = re.compile(r"|,(?: [A-Z][a-z]+){2,4}| [-|]")
 _IS_A_ROLLERS_LINE = re.compile(r" rolled [0-9, ]+ using [0-9]*d")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
 
@@ -122,7 +123,8 @@ def _for_traits(words: Words, *, is_a_hero: bool, is_named: bool) -> int:
     own = [each for each in words.unsettled("A") if standard_group(each.value[1].group) in ("", DISTINCTION)]
     own = [each for each in own if not _is_inside_a_title(words, each)]
     listed = [token for run in words.find(r"A[(:-]?D|D\(?A|A(?:[,+&/]+A){2,}") for token in of_kind(run, "A")]
-    if len({each.value[0] for each in set(own) & set(listed)}) > 1:
+    in_a_list = {each.value[0] for each in set(own) & set(listed)}
+    if len(in_a_list) + (is_a_hero and is_named and len(listed) > 2) > 1:
         return _PROOF
     return _ACTS if is_a_hero and len({each.value[0] for each in own}) + is_named > 1 else 0
 
@@ -132,12 +134,19 @@ def _is_inside_a_title(words: Words, trait: Token) -> bool:
     return any(each.start == trait.end + 1 and each.text.istitle() for each in words.unsettled("w"))
 
 
+def _is_a_title_line(words: Words, name: Token) -> bool:
+    """As "Moth, Night Thief" is, above all else that names anyone."""
+    is_first = name is of_kind(words.tokens, "C")[0] and not words.before(name)
+    rest = words.text[name.end :].partition("\n")[0].rstrip()
+    return is_first and bool(_REST_OF_A_TITLE.fullmatch(rest)) and "\n" in words.text[name.end :].strip(" ")
+
+
 def _is_a_label(words: Words, name: Token) -> bool:
     """As in "Moth:", "Moth's action", or "Posting for Moth:"."""
     before, after = words.before(name), words.after(name)
     if _IS_STOOD_IN_FOR.search(before) and not (OWNS.match(after) or words.sentence_has(name, "W")):
         return "please" in words.sentence_of(name) or before.endswith("posting for ")
-    if _IS_A_ROLLERS_LINE.match(after):
+    if _IS_A_ROLLERS_LINE.match(after) or _is_a_title_line(words, name):
         return True
     if _POSTED_FOR.search(before):
         return after.startswith((":", ")", " this round", " this turn")) and not words.sentence_has(name, "W")

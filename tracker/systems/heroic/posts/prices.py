@@ -23,10 +23,11 @@ _CUES = {
         r"|(?:keep|add)\w* (?:three|3|(?:also |in )?(?:the|my|an?) (?:other )?[0-9]+)\b"
         r"|keep\w* an(?:other| extra) die"
         r"|\b(?:three|3) dice\b|(?:extra|another|one more) die (?:in|to) the total"
-        r"|(?:count|include) (?:one more die|three|a third|the other [0-9])|for the (?:other )?[0-9]+\b"
+        r"|(?:count|include) (?:also )?(?:one more die|three|(?:a|the) third|the other [0-9])"
+        r"|for the (?:other )?[0-9]+\b"
     ),
     "stunt": r"\bstunt",
-    "push": r"\bpush|(?:for|on|get|add|added) (?:an?|the) (?:extra )?d6\b",
+    "push": r"\bpush|(?:for|on|get|add|added) (?:an?|the) (?:extra |bonus )?d6\b",
     "trait": rf"{_ONE_MORE}(?:power|distinction|specialt|trait)|\bus\w+ both (?!effect)|both \w+ powers",
     "lasting": r"(?:keep|last|persist|stick|stay|remain).{0,30}scene|persistent",
 }
@@ -50,6 +51,7 @@ _AN_EXCEPTION = re.compile(
     r"\b(?:unless|except|otherwise|normally|usually)\b|\b(?:react|pay|spend)\w*\b.{0,200}\bbut\b(?! only)"
 )
 _IS_FOR_LATER = re.compile(r"\bnext (?:round|turn|time)")
+_IS_ADVICE = re.compile(r"\bif i were (?:you|him|her)\b|\bin your (?:place|shoes)")
 _BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
 _IN_A_REFUSAL = re.compile(f"{_BEFORE_A_POINT.pattern}|{any_of('in_a_refusal')}")
 _SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei]|take\b.*\breact)")
@@ -102,7 +104,7 @@ def of_a_sentence(
         answer = words.ask(tokens, question, *(["just what it names"] if cues else []), *_CHOICES, PASS_OVER)
         cues += filter(None, [_CHOICES.get(answer)])
     elif _AND_IF.search(said) and not {"pay", "pay-tie"} & set(cues):
-        cues += ["pay"] if _ask_if_they_pay(words) else []
+        cues += ["pay"] if ask_if_they_pay(words) else []
     words.use(tokens)
     return cues
 
@@ -119,15 +121,15 @@ def _is_an_offer(words: Words, sentence: list[Token], said: str) -> bool:
     is_usual = all(_is_in_usual_words(_leading_up_to(each, sentence)) for each in verbs[:1])
     is_for_reacting = re.search(_CUES["pay"], said) or all(_NOTHING_MORE.match(words.after(each)) for each in verbs[:1])
     is_plain = (is_usual and is_for_reacting and not is_hedged) or _is_answered(words, sentence, _YES)
-    return is_plain or _ask_if_they_pay(words)
+    return is_plain or ask_if_they_pay(words)
 
 
-def _ask_if_they_pay(words: Words, points: Sequence[Token] = ()) -> bool:
+def ask_if_they_pay(words: Words, points: Sequence[Token] = ()) -> bool:
     return words.ask(points, "Do they pay to react?", "yes", "no") == "yes"
 
 
 def _is_hedged(said: str) -> bool:
-    return bool(_MIGHT_HAVE.search(said) or _AN_EXCEPTION.search(said) or _IS_FOR_LATER.search(said))
+    return any(hedge.search(said) for hedge in (_MIGHT_HAVE, _AN_EXCEPTION, _IS_FOR_LATER, _IS_ADVICE))
 
 
 def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
@@ -175,7 +177,7 @@ def _refusal(words: Words, tokens: list[Token], said: str, cues: list[str]) -> s
     is_hedged = _OFFERS.search(said) or _AN_EXCEPTION.search(said) or len(_NEGATION.findall(said)) > 1
     points, refusal = of_kind(tokens, "PN#"), _REFUSES.search(said)
     is_unusual = refusal and not all(map(_IN_A_REFUSAL.fullmatch, refusal["between"].split()))  # "Don't mind paying"
-    pays = (is_hedged or refuses_more or is_unusual) and _ask_if_they_pay(words, points)
+    pays = (is_hedged or refuses_more or is_unusual) and ask_if_they_pay(words, points)
     words.use(points)
     return "pay" if pays else "no-pay"
 

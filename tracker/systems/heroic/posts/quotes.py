@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.prose import shown
 from tracker.systems.heroic.posts.noise import A_QUOTE
-from tracker.systems.heroic.posts.tokens import Token, Words
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of
 
 _LINE = re.compile(r"\S.*")
 _WHO_IS_QUOTED = re.compile(r"(?m)(?:^(?:\S+ ){1,3}|\S+ )$")
 _NO_QUOTE, _ALL_A_QUOTE = "all of it is their own", "nowhere: the rest is the quote"
 _MOST_LINES = 6
 _INTRODUCES = re.compile(r"(?i)\b(?:wrote|said):|originally posted by")
+_MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
 _SHORTEST_QUOTE = 12
 
 
@@ -29,12 +31,32 @@ def repeated_lines(lines: Sequence[str]) -> Iterator[int]:
         start += len(line) + 1
 
 
+def first_lines(words: Words) -> list[Mark]:
+    """The least that can be quoted."""
+    return [
+        Mark(_start_of(words, token), _lines_after(words, token)[0].end(), "passed", A_QUOTE)
+        for token in words.unsettled("w")
+        if _introduces_one(words, token) and _lines_after(words, token)
+    ]
+
+
+def is_story_up_to(words: Words, start: int, who: Id) -> bool:
+    """From there to where they are next named, nothing is rolled, spent or inflicted."""
+    later = [each for each in words.unsettled("CDNLPSJWX") if each.start > start]
+    first = next((each for each in later if each.kind != "C" or (each.value == who and not each.is_spoken)), None)
+    return first is not None and first.kind == "C" and not _MAY_MATTER.search(words.text, start, first.start)
+
+
+def _lines_after(words: Words, wrote: Token) -> list[re.Match[str]]:
+    return list(islice(_LINE.finditer(words.text, wrote.end + 1), _MOST_LINES + 1))
+
+
 def ask_where_they_end(words: Words) -> list[Mark]:
     quotes: list[Mark] = []
     for token in words.unsettled("w"):
         is_in_a_quote = quotes and token.start < quotes[-1].end
         if _introduces_one(words, token) and not is_in_a_quote:
-            later = islice(_LINE.finditer(words.text, token.end + 1), 1, _MOST_LINES + 1)
+            later = _lines_after(words, token)[1:]
             ends = {shown(line[0], 60): line.start() - 1 for line in later} | {_ALL_A_QUOTE: len(words.text)}
             question = "It quotes someone at {}. Where do their own words start?"
             if (answer := words.ask([token], question, *ends, _NO_QUOTE)) != _NO_QUOTE:

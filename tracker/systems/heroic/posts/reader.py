@@ -119,7 +119,8 @@ class _Paste:
     def _read_one(self, message: Message) -> Reading:
         words = None
         try:
-            message.quotes = quotes.ask_where_they_end(words := self._words(message))
+            words = self._words(message)
+            message.quotes = self.authors.short_quote(message) or quotes.ask_where_they_end(words)
             if message.quotes and not self._has_play(message):
                 return self._skipped(message, _NO_DICE)
             if message.quotes and not (message.headings or self.poster):

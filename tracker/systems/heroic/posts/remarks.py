@@ -6,7 +6,7 @@ No list has every way to say "I'll pay". So here the words that are known pass, 
 import re
 from collections.abc import Iterator
 
-from tracker.prose import shown
+from tracker.prose import listed, shown, when
 from tracker.systems.heroic import sheet
 from tracker.systems.heroic.posts import corrections, titles
 from tracker.systems.heroic.posts.aims import Aim
@@ -27,14 +27,34 @@ _A_PRONOUN = re.compile(r"(?i)\b(?:s?he|him|her|it|they|them|that)\b")
 _IF_I = re.compile(r"(?=.*\b(?:if|should|in case)\b).*\b(?:i|me|my)\b")
 _IS_HARMLESS = re.compile(
     r"^no (?:stress|points spent)\W*$|\bif you want to buy it\W*$|\byour reaction"
-    r"|, give me a reaction|\bignore the (?:[0-9]|bot|sum)|\bi make that\b|^edit: can't add\W*$"
+    r"|, give me a reaction|\bignore the (?:[0-9]|bot|(?:\w+'s )?sum)|\bi make that\b|^(?:edit:|wait no) can't add\W*$"
+    r"|^please do not reply"
 )
+_MOST_SHOWN = 3
 PAYS, DOES_NOT_PAY = "they pay to react", "they do not pay to react"
 
 
 def ask(words: Words, roll: Roll, spent: Spends, aim: Aim) -> None:
     names = {word for harm in aim.harms for word in phrase_of(harm)}
     words.use(each for each in words.unsettled("w") if each.text.istitle() and each.text.casefold() in names)
+    doubtful = list(_doubtful(words, roll, spent))
+    if len(doubtful) > 1 and _are_all_idle(words, doubtful):
+        return
+    for remark in doubtful:
+        _ask_about(words, remark, roll, spent, aim)
+
+
+def _are_all_idle(words: Words, remarks: list[list[Token]]) -> bool:
+    """One key settles them all, if none changes anything."""
+    said = listed(shown(words.said(remark), 40) for remark in remarks[:_MOST_SHOWN])
+    question = (
+        f"It also says {said}{when(remarks[_MOST_SHOWN:], ', and more')}. Does any of that change how it is read?"
+    )
+    unread = [each for remark in remarks for each in remark if not each.fate]
+    return words.ask(unread, question, "no", "yes: ask about each") == "no"
+
+
+def _doubtful(words: Words, roll: Roll, spent: Spends) -> Iterator[list[Token]]:
     corrected_by = _end_of_a_correction(words)
     for remark in _remarks(words, roll):
         is_read = remark[0].sentence in spent.sentences or words.sentence_has(remark[0], "H")
@@ -42,7 +62,7 @@ def ask(words: Words, roll: Roll, spent: Spends, aim: Aim) -> None:
             continue
         takes_back = remark[0].sentence > corrected_by and _takes_back(words, remark)
         if takes_back or _may_change_the_post(words, remark):
-            _ask_about(words, remark, roll, spent, aim)
+            yield remark
 
 
 def _end_of_a_correction(words: Words) -> int:
@@ -67,7 +87,7 @@ def _remarks(words: Words, roll: Roll) -> Iterator[list[Token]]:
 
 def _takes_back(words: Words, remark: list[Token]) -> bool:
     """In its whole sentence, as in "Wrong dice, disregard: d6: 6, d8: 8"."""
-    return any(_TAKES_BACK.match(words.text, each.start) for each in _unread(words.sentences[remark[0].sentence]))
+    return bool(words.among(_TAKES_BACK, _unread(words.sentences[remark[0].sentence])))
 
 
 def _unread(tokens: list[Token]) -> list[Token]:
@@ -78,7 +98,7 @@ def _unread(tokens: list[Token]) -> list[Token]:
 def _may_change_the_post(words: Words, remark: list[Token]) -> bool:
     """One unknown word may, if it is about points or harm or beside a name. Otherwise it takes two, in a wish."""
     said, unknown = words.said(remark), _unknown_words(words, remark)
-    if _has_an_unused_name(words, remark) or any(_MAY_MATTER.match(words.text, each.start) for each in unknown):
+    if _has_an_unused_name(words, remark) or words.among(_MAY_MATTER, unknown):
         return bool(unknown)
     is_about_the_post = _A_PRONOUN.search(said) or _has_a_roll_on_its_line(words, remark[0])
     may_be_a_wish = _OF_A_WISH.search(said) or (is_about_the_post and titles.starting_at(words, unknown))

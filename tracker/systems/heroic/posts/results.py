@@ -138,7 +138,7 @@ def stress_of(token: Token) -> str:
 
 
 def _effects(words: Words, results: Results) -> None:
-    runs = words.find(rf"E(?:oC)?w?[:=(-]{{0,2}}n?{_ONE_EFFECT}{_MORE_EFFECTS}")
+    runs = words.find(rf"E(?:oC)?[wX]?[:=(-]{{0,2}}n?{_ONE_EFFECT}{_MORE_EFFECTS}")
     runs = [run for run in runs if run[1].kind != "w" or run[1].text.casefold() in _BEFORE_ITS_DIE]
     for run in runs:
         words.use(run)

@@ -117,11 +117,11 @@ def _changes(words: Words) -> None:
         before = run[1:] if run[0].kind == "D" else run
         words.pass_over(before, _BEFORE)
         words.drop(before)
-    for run in words.find(r"D[(,AE-]{0,3}[UY]w{0,3}o?D\)?|D>D|(?<=[UY][wA])w?D[o>]D|(?<=[UY]w[wA])w?D[o>]D"):
+    for run in words.find(r"D[(,AEX-]{0,3}[UY]w{0,3}o?D\)?|D>D|(?<=[UY][wA])w?D[o>]D|(?<=[UY]w[wA])w?D[o>]D"):
         old, new = of_kind(run, "D")
         if old.value == new.value or _ONLY_IF.match(words.after(new)):
             continue
-        between = [token for token in run if token.kind not in "DAE"]
+        between = [token for token in run if token.kind not in "DAEX"]
         if words.before(new).endswith(_FROM):  # As in "d12, stepped up from d10".
             old, new = new, old
         new.is_stepped = True

@@ -16,7 +16,9 @@ _MISSING_GAP = re.compile(r"(?i)(?:(?<=d[468])|(?<=d1[02])|(?<=\beffect))(?=d[0-
 _KEEP = re.compile(r"(?i)(?<=[})0-9])kh?([0-9]{1,2})\b")
 _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]00\b)")
 # 7+6 is 13
-_SUM_IN_WORDS = re.compile(rf"(?<![\w+])({NUMBER}(?: ?\+ ?{NUMBER}){{1,3}}) (?:is|makes|for|gives) (?=[0-9])")
+_SUM_IN_WORDS = re.compile(
+    rf"(?<![\w+])({NUMBER}(?: ?\+ ?{NUMBER}){{1,3}}) (?:is|makes|for|gives) (?:an? )?(?=[0-9](?![0-9]*d))"
+)
 # 23 ⟵ [7, 5, 2] 3d8 + [9] 1d10
 _SUM_FIRST = re.compile(rf"({NUMBER}) *⟵ (.+)")
 _FACES_FIRST = re.compile(rf"(\[[0-9, ]{{1,100}}\]) ?({NUMBER}d{NUMBER})")

@@ -8,13 +8,14 @@ from events.base import Id
 from events.heroic import Terms
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import prices
+from tracker.systems.heroic.posts.noise import A_QUOTE
 from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, STORY, Token, Words, of_kind
 from tracker.systems.heroic.sfx import Sfx
 
 ORDERS = frozenset({"pay", "pay-tie", "no-pay"})
 """These spend nothing until the round is resolved."""
 _EARNS = re.compile(
-    r"(?:\+ ?|\b(?:gain|earn|get|receiv|claim|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
+    r"(?:\+ ?|\b(?:gain|earn|get|gimme|receiv|claim|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
 )
 _AFTER_A_HINDRANCE = re.compile(r"(?:\bd4\b|\bhind)[^.!?]*(?<!-)(?<!-1 )$")
 _HAS_A_USE = re.compile(r"\W*(?:for|to|on|so|if|which|that)\b(?! me\b)")
@@ -31,12 +32,14 @@ _IS_LEFT_WITH = re.compile(r"(?i)\b(?:leav\w+ me (?:with|on|at)|down to) \w+ (?:
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
-    r"\b(?:have|has|at|(?:still|now|i'm) on|leav\w+ me|me (?:on|to|with)|down to|up to|takes me from)(?: all)? \w+ ?$"
+    r"\b(?:(?<![.!?] )(?<!^)have|has|at|(?:still|now|i'm) on|leav\w+ me|me (?:on|to|with)|down to|up to|takes me from)"
+    r"(?: all)? \w+ ?$"
 )
 _FOR_A_USE = re.compile(r"(?: \w+){0,2} (?:for|to|if) (?!spare\b|now\b|later\b|[0-9])")
 _IS_KEPT = re.compile(r"\b(?:saving|keeping|to keep|to save|(?:hold|hang)ing on to) (?:all )?my $")
 _KEPT_FOR_LATER = re.compile(r"(?: for (?:now|later|next round))?\W*$")
 _LEFT = re.compile(r" ?(?:left|remain\w*|in hand|in the bank|to spare\W*$)")
+_ASKS_IF_THEY_PAY = re.compile(r"(?i)\breact\w*[^.!?]{0,80}\?")
 _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(
     r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|always|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
@@ -88,6 +91,7 @@ def read(words: Words, allies: Collection[Id]) -> Spends:
             spends.bought += bought
             spends.sentences.add(sentence[0].sentence)
     _ask_about_doom(words, spends)
+    _ask_about_a_quoted_offer(words, spends)
     _ask_about_contradictions(words, spends)
     for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
         words.drop(run)
@@ -104,6 +108,13 @@ def _ask_about_doom(words: Words, spends: Spends) -> None:
             if words.ask([*named, *doom], "It spends {}. Is that a push?", "yes", PASS_OVER) == "yes":
                 spends.bought.append("push")
                 spends.doom_die = named[0].value[0] if named else 0
+
+
+def _ask_about_a_quoted_offer(words: Words, spends: Spends) -> None:
+    """Their answer to "Paying to react?" may be only "you bet"."""
+    quoted = " ".join(words.as_shown[each.start : each.end] for each in words.noise if each.why == A_QUOTE)
+    if _ASKS_IF_THEY_PAY.search(quoted) and not ORDERS & set(spends.bought) and prices.ask_if_they_pay(words):
+        spends.bought.append("pay")
 
 
 def _ask_about_contradictions(words: Words, spends: Spends) -> None:

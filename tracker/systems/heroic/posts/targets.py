@@ -39,14 +39,19 @@ _REACTS = re.compile(
     r"|\b(?:reacting|defending) (?:to|with|against)\b"
 )
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
+_THE = "(?:the|that|those|his)"
 _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
-# After a foe's name, as in "and swings at the machine"
+# After a foe's name, as in "and swings at the crane", or "and lands on the big one"
 _AT_ANOTHER = re.compile(
-    r"(?s)(?:\b(?:and|then|but|so|until)\b|[.!?,;]).{0,300}?"
-    rf"(?:{any_of('attacks')}|{any_of('aiming')}|\bjump\w*) (?:the|that|those|his) (?![0-9]|{any_of('no_foes')})"
+    r"(?s)(?:\b(?:and|then|but|so|until)\b|[.!?,;]).{0,300}?(?:"
+    rf"(?:{any_of('attacks')}|\bjump\w*)(?: (?:\w+ ){{0,2}}{any_of('aiming')})? {_THE} (?![0-9]|{any_of('no_foes')})"
+    rf"|{any_of('aiming')} {_THE} (?:[\w-]+ ){{0,3}}(?:{any_of('followers')}|{any_of('anyone')}))"
 )
 # As in "'s employer, the man in red", or "'s decoys and decks the man in red"
 _BESIDE_A_DESCRIPTION = re.compile(r"'s \w+(?:,|s and \w+s) the ")
+_IS_A_LANDMARK = re.compile(r"\bthe (?:\w+ ){1,3}(?:behind|beside|near|next to) (?:the )?$")
+_IS_SPOKEN_OF = re.compile(r"'s (?:next|later|still|already|\w+ing (?:over|at|on|to))\b")
+_A_PRONOUN = re.compile(r"\b(?:him|his|her|its?)\b")
 _NO_AFTER_ALL = re.compile(r"\W+(?:no|wait|sorry)\b")
 # Before it
 _SAVED_FOR = re.compile(r"\b(?:pps?|points?) for (?:the )?$")
@@ -75,7 +80,8 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     said = " ".join(
         words.sentence_of(each[0]) for each in words.sentences if each and each[0].sentence not in about_points
     )
-    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
+    dodges_another = len(likely) == 1 and any(each.value not in likely for each in foes)
+    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not (roll.effects or dodges_another))
     is_nothing_else = _REACTS.search(said) or (may_defend and not ATTACKS.search(said))
     if (_ONLY_DEFENDS.search(said) and not roll.effects) or (is_nothing_else and not foes):
         return []
@@ -103,7 +109,8 @@ def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:
     own = [token for token in foes if token.value == who]
     others = [token for token in foes if token.value != who and not token.is_spoken]
     if not any(token.value != who for token in foes):
-        return not all(_turns_to_another(words, each) or _is_in_doubt(words, each) for each in own)
+        doubts = (_turns_to_another, _is_in_doubt, _is_only_mentioned)
+        return not all(any(doubt(words, each) for doubt in doubts) for each in own)
     if all(_THEN_ANOTHER.match(words.after(each)) or _is_beside_another(words, each, foes) for each in own):
         return False
     if all(_SAVED_FOR.search(words.before(each)) for each in own):
@@ -124,6 +131,12 @@ def _is_in_doubt(words: Words, name: Token) -> bool:
     leading_up = words.text[words.sentences[name.sentence][0].start : name.start].casefold().rpartition('"')[2]
     follows_an_attack = _ATTACKS_ANOTHER.search(leading_up) and not IS_AN_OBJECT.search(words.before(name))
     return bool(_DENIAL.search(leading_up) or follows_an_attack)
+
+
+def _is_only_mentioned(words: Words, name: Token) -> bool:
+    """As in "the crane behind Brute", or "Brute's next", where no "him" follows."""
+    is_an_aside = _IS_A_LANDMARK.search(words.before(name)) or _IS_SPOKEN_OF.match(words.after(name))
+    return bool(is_an_aside) and not _A_PRONOUN.search(words.text, name.end)
 
 
 def _turns_to_another(words: Words, name: Token) -> bool:

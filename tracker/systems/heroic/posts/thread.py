@@ -23,7 +23,7 @@ _A_BOT: Id = -1
 _GM = re.compile(
     r"(?i)(?:the )?(?:gm|dm|watcher|narrator|game ?master|(?:villains'|npcs?'?) turn)\b(?: post| here| \(\w+\))?"
 )
-_GM_IN_A_NAME = re.compile(r"(?i)(?<![a-z])(?:gm|dm|watcher)(?![a-z])")
+GM_IN_A_NAME = re.compile(r"(?i)(?<![a-z])(?:gm|dm|watcher)(?![a-z])")
 _LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
 _PLAYER_AND_HERO = re.compile(r"(?P<player>[\w.'-]{1,30})(?: [A-Z][\w.'-]{0,30})? \((?:as )?(?P<who>[^()]{1,60})\):")
 _NAME_ON_A_FORM = re.compile(
@@ -40,6 +40,7 @@ _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
+_DICE_IN_A_TAG = re.compile(r"(?i)\[(?:dice|roll)=([0-9]*d[0-9]+)\](?=[0-9, ]+\[/)")
 _ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?[0-9]?d[0-9]+(?: \w+){0,2}\W*$")
 # A bot's answer, with no words: "> :game_die: 3, 8, 5"
 _QUOTED_FACES = re.compile(r"> (?::\w+:)?[^a-zA-Z0-9]*([0-9][0-9, ]*)")
@@ -174,7 +175,7 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
                 pieces.append(f"\ue001{piece}\ue002")
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
-        untagged = _ROLLER_TAG.sub(" ", _ECHOED.sub("", "".join(pieces)))
+        untagged = _ROLLER_TAG.sub(" ", _DICE_IN_A_TAG.sub(r"\1: ", _ECHOED.sub("", "".join(pieces))))
         plain = " ".join(plain_lines(LONG_DASH.sub(" - ", untagged))).strip()
         yield Line(raw, spelled_out(tidied(tables.row_of_dice(LIST_NUMBER.sub("", plain)))).translate(_BRACKETS))
 
@@ -202,7 +203,7 @@ def _headed(who: str, cast: Cast, lines: list[Line], lengths: dict[int, int]) ->
     if author is None and _BOT.search(who):
         return Message(_A_BOT, lines=lines, headings=lengths)
     return Message(
-        author, bool(_GM.match(who) or _GM_IN_A_NAME.search(who)), lines, lengths, sender=who.strip().casefold()
+        author, bool(_GM.match(who) or GM_IN_A_NAME.search(who)), lines, lengths, sender=who.strip().casefold()
     )
 
 
@@ -251,7 +252,7 @@ def _is_a_quotes_label(line: Line, piece: Message) -> bool:
     """On a forum that numbers its posts as "msg #12", a quote has only "Ada:" above it."""
     above = [each.plain for each in piece.lines[-2:]]
     follows_the_subject = len(above) == 2 and "msg #" in above[0] and above[1].startswith("Re:")
-    return follows_the_subject and bool(re.fullmatch(r"[^:]{1,40}:", line.plain))
+    return follows_the_subject and bool(re.fullmatch(r"(?!In reply to)[^:]{1,40}:", line.plain))
 
 
 def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]:

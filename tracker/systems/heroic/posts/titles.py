@@ -26,7 +26,7 @@ _FOR_WHOM = rf" (?:for|on|to) (?:(?:the )?{_TITLE}|him|her|it|them|(?:my|him|her
 _AFTER_ITS_WORD = rf"(?: [dD][0-9]+|{_FOR_WHOM})?"
 # "Complication: Webbed", "a complication called webbed up", or 'a complication, "Webbed"'
 _NAME_ANNOUNCED = re.compile(
-    rf"{_AFTER_ITS_WORD}(?:(?::| =|,? called| I'm calling|,? named) \(?"
+    rf"{_AFTER_ITS_WORD}(?:(?::| [=>▸]|,? called| I'm calling|,? named| with (?:the )?name) \(?"
     rf"(?:({_TITLE})|({_PLAIN_NAME})(?=[.,)]|$| d[0-9]))|(?:[:,]| [-=]| \w+| I'm calling)? \(?{_QUOTED})"
 )
 # "A complication, Webbed". It may only be the next word of the post.
@@ -47,7 +47,7 @@ _IS_A_HYPHEN = re.compile(r"(?<=[a-z])-[A-Za-z]{2}")
 _TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
 _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
 # The "at Shadows" of "Jumping at Shadows"
-_GOES_ON = re.compile(rf"(?: [a-z]+){{1,2}} ({_TITLE})")
+_GOES_ON = re.compile(rf"(?: (?!complication|asset)[a-z]+){{1,2}} ({_TITLE})")
 _AFTER_A_PRONOUN = r"\b(?:(?<!roll )(?:him|her|them|it)(?: with| an?| to be)*|(?:s|is|re|are) now) [\"']?"
 _A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]{2,}(?<!e)ed\b(?! by))"
 _A_PLAIN_TITLE = re.compile(rf"\b(?=[A-Z][a-z]{{2}})(?!Watcher)({_TITLE})\b(?!:)")
@@ -153,6 +153,8 @@ def starting_at(words: Words, tokens: list[Token]) -> list[str]:
     for word in of_kind(tokens, "w"):
         may_start_one = word.start >= end and word is not words.sentences[word.sentence][0]
         if may_start_one and (title := _A_PLAIN_TITLE.match(words.text, word.start, word.start + limits.NAME)):
-            found.append(title[1])
+            targets = (each for each in of_kind(words.sentences[word.sentence], "C") if each.end == title.end())
+            whom = next((rf" on (?:the )?{re.escape(each.text)}$" for each in targets), "$")
+            found.append(re.sub(whom, "", title[1]))
             end = title.end()
     return found

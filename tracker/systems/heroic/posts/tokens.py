@@ -249,6 +249,7 @@ class Words:
         self.tokens = list(_tokenise(self.text, lexicon))
         self.every_token = list(self.tokens)
         self._prose = _with_plain_names(self.text, of_kind(self.tokens, "C"))
+        self._matched: dict[re.Pattern[str], set[int]] = {}
         self.sentences: list[list[Token]] = [[]]
         for token in self.tokens:
             token.sentence = len(self.sentences) - 1
@@ -303,6 +304,12 @@ class Words:
         """In lower case, with what was passed over before any reading."""
         start, end = self.as_shown.rfind("\n", 0, token.start) + 1, self.as_shown.find("\n", token.start)
         return self.as_shown[start : end if end >= 0 else None].casefold()
+
+    def among(self, pattern: re.Pattern[str], tokens: Iterable[Token]) -> list[Token]:
+        """Those that are a part of a phrase which it matches. That may start with a filler, as "my bad" does."""
+        if pattern not in self._matched:
+            self._matched[pattern] = {at for match in pattern.finditer(self.text) for at in range(*match.span())}
+        return [token for token in tokens if token.start in self._matched[pattern]]
 
     def sentence_has(self, token: Token, kinds: str) -> bool:
         return any(each.kind in kinds for each in self.sentences[token.sentence])

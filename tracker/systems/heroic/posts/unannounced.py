@@ -7,13 +7,14 @@ from itertools import groupby
 from tracker.systems.heroic.posts import story
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Total, stress_of
-from tracker.systems.heroic.posts.tokens import ANSWERED, Token, Words, any_of, of_kind
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 _NO_TOTAL = "there is none"
 _THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? |effect )?d[0-9]")
 _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
+_BEFORE_A_SCORE = re.compile(r"\b(?:an?|my|c[ao]mes? to|manag\w+|scor\w+) $")
 _FOR_STRESS = re.compile(" (?:for|as) (?:physical|mental|emotional)")
 # Before a die, what shows that it went into the pool, or is someone's already
 _NO_EFFECT = re.compile(
@@ -53,12 +54,23 @@ def ask_for_a_missing_total(words: Words, stated: Results, items: list[Item]) ->
         return
     numbers = {str(each.value): each for each in words.unsettled("N") if story.is_in_a_totals_range(each)}
     question = "It gives one die, and no total. What is the total?"
-    answer = words.ask([], question, *numbers, _NO_TOTAL) if numbers else _NO_TOTAL
+    if len(numbers) == 1 and all(_is_a_score(words, each) for each in numbers.values()):
+        [answer] = numbers
+    else:
+        answer = words.ask([], question, *numbers, _NO_TOTAL) if numbers else _NO_TOTAL
     if answer != _NO_TOTAL:
-        words.use([numbers[answer], *(item.token for item in lone)], ANSWERED)
+        words.use([numbers[answer], *(item.token for item in lone)])
         stated.totals.append(Total(numbers[answer].value, [], [numbers[answer]]))
         stated.effects += [Effect(item.sizes[0], item.token) for item in lone]
         items.clear()
+
+
+def _is_a_score(words: Words, number: Token) -> bool:
+    """As in "an 11", "my 12" or "it came to 14"."""
+    is_something_else = number.is_spoken or (
+        words.counts_something(number) and not words.before(number).endswith("my ")
+    )
+    return bool(_BEFORE_A_SCORE.search(words.before(number))) and not is_something_else
 
 
 def _is_a_defence(words: Words, number: Token) -> bool:
