@@ -220,6 +220,11 @@ def test_the_bill_says_that_a_die_is_too_small_for_a_mob(fight):
     assert paying == "Paying would land: Ada d8 (no harm)" and last.endswith("→ d8 (behind), no harm, pays 1 PP")
 
 
+def test_the_bill_says_whom_a_post_would_put_out(fight):
+    fight("set Brute physical=d12\npost Brute Bo total=20 effect=d6\npost Ada Brute total=9 effect=d10\nskip Bo")
+    assert Board(fight.fight).situation[0] == "Paying would land: Ada d8 (Brute out)"
+
+
 def test_the_bill_tells_a_recovery_from_an_attack(fight):
     fight("set Bo physical=d8\npost Ada Bo total=30 effect=d10 recover\nroll")
     assert Board(fight.fight).situation[-1].startswith("Ada 30 d10 off physical at Bo")
