@@ -48,11 +48,12 @@ def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
             post.pay = True
     simultaneous.resolve(deciding)
     bill = _Bill(deciding.state, {}, set(), {})
-    for event in deciding.events:
+    for at, event in enumerate(deciding.events):
         if isinstance(event, Shrugged):
             bill.shrugged.add(event.action_id)
         elif isinstance(event, WentOut):
-            bill.fells.setdefault(event.action_id, []).append(fight[event.who].name)
+            blow = deciding.events[at - 1]
+            bill.fells.setdefault(blow.action_id, []).append(fight[event.who].name)
         elif isinstance(event, PlotPointsChanged):
             bill.fees.setdefault(event.action_id, []).append("1 PP")
         elif isinstance(event, DoomChanged) and event.spent:
