@@ -140,7 +140,8 @@ def test_a_story_buys_no_one(with_a_one, story):
 def test_nothing_is_bought_twice_unasked(with_a_one, words, typed):
     with_a_one.paste(ROLLED)
     with_a_one.paste(words)
-    assert outcome(with_a_one, words) == ([""], [])
+    assert "posted before" in outcome(with_a_one, words)[1][0]
+    assert commands(with_a_one.read_posts(words, 2)[0]) == []
     with_a_one("undo")
     assert (outcome(with_a_one, f"{ROLLED}\nWisp: nice\n{words}"), with_a_one["Bulwark/pp"]) == ((["", "", ""], []), 3)
     with_a_one(f"undo\n{typed}")
@@ -182,3 +183,11 @@ def test_a_command_typed_for_a_skipped_message_keeps_the_rest_of_the_post(fight)
     read = pasted_posts.read(fight, f"Bulwark: {HIT}\nBulwark: the other fellow", Asker(), by_hand=by_hand)
     fight.post(each.reading for each in read)
     assert (fight["posts/Bulwark/total"], fight["posts/Bulwark/targets"]) == (15, ["Baron Ash"])
+
+
+def test_the_same_offer_from_another_player_is_not_skipped(fight):
+    fight.paste(f"Bulwark: {HIT}\n{KESTREL}")
+    chat = "{} — Today at 9:05 PM\nI'll pay to react\nWisp — Today at 9:06 PM\n{}"
+    fight.paste(chat.format("Bulwark", "good"))
+    fight.paste(chat.format("Kestrel", "fine"), 1)
+    assert fight["posts/Kestrel/pay"]

@@ -205,3 +205,41 @@ def test_an_npcs_post_is_not_joined_to_a_heros_talk(fight):
 def test_much_table_talk_is_no_long_post(fight):
     chat = "".join(f"Bulwark: I am only chatting about the weather today, message {at}x\n" for at in range(200))
     assert [each.line for each in fight.paste(f"{chat}Bulwark: {HIT}") if each.line] == [READ]
+
+
+@pytest.mark.parametrize(
+    "roll", ["<Bulwark> rolls d10+d8+d10: 7, 5, 3", "<Bulwark> !roll 2d10+1d8\n<DiceBot> 2d10+1d8: [7, 3] + [5] = 15"]
+)
+def test_a_pool_and_then_its_roll_are_one_post(fight, roll):
+    fight.paste(f"<Bulwark> I hit Mirage. Team d10, Union Man d8, Strength d10\n{roll}")
+    assert (fight["posts/Bulwark/total"], fight["posts/Bulwark/targets"]) == (12, ["Mirage"])
+
+
+@pytest.mark.parametrize("roll", ["now Baron Ash d10+d8+d10: 7, 5, 3", "d8+d8+d10: 7, 5, 3"])
+def test_a_roll_of_other_dice_or_at_another_foe_may_be_another_post(fight, roll):
+    chat = f"Bulwark: I hit Mirage. Team d10, Union Man d8, Strength d10\nBulwark: {roll}"
+    assert "2 posts with dice" in outcome(fight, chat)[1][0]
+
+
+@pytest.fixture
+def resolved(fight):
+    fight.paste(f"Bulwark: {HIT}\nWisp: I hit Mirage. Total 12, effect d8 mental")
+    fight("skip Kestrel,Doctor,villains\nresolve")
+    return fight
+
+
+def test_a_paste_after_resolve_can_start_the_next_round(resolved):
+    page = f"Bulwark: {HIT}\nBulwark: I hit Baron Ash. Total 9, effect d8"
+    assert outcome(resolved, page)[1] == ["Round 1 is resolved. Is this paste for the next?"]
+    assert not any(each.line for each in resolved.paste(page, 2))
+    assert resolved["round"] == 1
+    resolved.paste(page, 1)
+    assert (resolved["round"], resolved["posts/Bulwark/targets"]) == (2, ["Baron Ash"])
+
+
+def test_the_same_again_is_physical_stress_only_if_it_was_before(resolved):
+    resolved("next")
+    again = "same again on Mirage. Total 9, effect d6"
+    assert outcome(resolved, f"Bulwark: {again}") == (["post Bulwark Mirage total=9 effect=d6"], [])
+    assert outcome(resolved, f"Wisp: {again}")[1] == ["What is the effect for?"]
+    assert resolved.paste(f"Wisp: {again}", 2)[0].line.endswith("as=mental")

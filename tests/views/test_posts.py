@@ -46,6 +46,11 @@ def test_a_round_has_a_line_for_each_action_as_it_landed(table, post):
     assert "Kestrel's 16 is behind The Dredger's 19" in post("--full")
 
 
+def test_a_corrected_post_that_lands_nothing_still_says_what_it_was_for(table, post):
+    table(f"{SETUP}\n{ROUND}\ncorrect Kestrel Mirage as=mental\nresolve")
+    assert "16 **Kestrel** goes for mental stress on Mirage, does not pay: no effect" in post().splitlines()
+
+
 @pytest.mark.parametrize("full", [[], ["--full"]])
 def test_before_resolving_it_says_who_may_pay_and_never_that_an_npc_owes(table, post, full):
     kestrel, *_, dredger = ROUND.splitlines()[:5]

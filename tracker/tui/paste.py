@@ -89,7 +89,8 @@ class PastedPosts(Agreement):
     def _summary(self) -> list[Row]:
         used = [each.reading for each in self.posts if each.reading.line]
         skipped = [each.reading for each in self.posts if not each.reading.line]
-        stores = row(f"Enter stores {counted(len(used), 'post')}{when(skipped, f', {len(skipped)} skipped')}.", "warn")
+        posts = counted(sum(bool(each.pasted) for each in used), "post")
+        stores = row(f"Enter stores {posts}{when(skipped, f', {len(skipped)} skipped')}.", "warn")
         return [stores, *map(pasted_posts.in_brief, (*used, *skipped[-_LATEST_SKIPPED:])), row(""), _LEGEND]
 
     def on_key(self, event: events.Key) -> None:

@@ -38,11 +38,13 @@ def _rated(rated: events.Rated) -> Clause:
     return Clause(harm=f"{when(0 < rated.new < rated.old, 'down to ')}{size} {name}")
 
 
-def _lands_nothing(posted: events.Posted, action: Sequence[Event]) -> bool:
-    """False if it was corrected later."""
+def _attempt(aim: events.Posted | events.Reaimed, said: str, action: Sequence[Event]) -> Clause:
+    """A result that lands nothing names no target, so the last aim stays beside it."""
     aims = [each for each in action if isinstance(each, events.Posted | events.Reaimed)]
     verdicts = {each.verdict for each in action if isinstance(each, events.Judged)}
-    return aims[-1:] == [posted] and bool(verdicts & {"unpaid", "broke", "lost"})
+    if aims[-1:] == [aim] and verdicts & {"unpaid", "broke", "lost"} and "someone" not in said:
+        return Clause(said.removeprefix("now ").partition(", and will pay")[0])
+    return Clause(said, until_resolved=True)
 
 
 def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
@@ -52,16 +54,15 @@ def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
         case _ if not event.action_id:
             return None
         case events.Posted():
-            attempt = said.replace(f" with {dice.names(event.pool)}", "") if event.pool else said
-            if _lands_nothing(event, action) and "someone" not in attempt:  # Its result names no target.
-                return Clause(attempt.partition(", and will pay")[0])
-            return Clause(attempt, until_resolved=True)
+            return _attempt(event, said.replace(f" with {dice.names(event.pool)}", "") if event.pool else said, action)
+        case events.Reaimed():
+            return _attempt(event, said, action)
         case events.Chose():
             effect = f"effect {dice.names(event.effects) or 'none'}"
             return Clause(effect, total=event.total, is_an_aside=True, until_resolved=True)
         case events.OpportunitiesBought():
             return Clause(said, is_an_aside=True)
-        case events.PayChanged() | events.Opposed() | events.Reaimed():
+        case events.PayChanged() | events.Opposed():
             return Clause(said, until_resolved=True)
         case events.Judged():
             return Clause(_VERDICTS.get(event.verdict) or _lands(event), total=event.total)

@@ -27,6 +27,7 @@ _ANOTHER_CLAUSE = re.compile(
     r"\b(?:but|when|while|who(?!:)|what|because|before|until|as(?= )(?! an?\b))\b|[;:] (?:s?he|it|they)\b"
 )
 _THEY_ROLL = re.compile(r"\b[Tt]hey (?:roll|scor|manag|g[eo]t|total)\w* (?:(?:an?|only) (?:\w+ )?)?[0-9]")
+_IS_A_SOURCE = re.compile(r"(?:^|[.!?] )(?:an?|the) [^.!?]* from (?:the )?(?:\w+ of )?(?:the )?$")
 _IS_A_BACKDROP = re.compile(r"\b(?:as|while|when) (?:the )?$")
 
 
@@ -82,10 +83,10 @@ def _goes_for_a_foe(words: Words, hero: Token, foes: list[Token], acting: list[T
 
 
 def _acts(words: Words, name: Token) -> bool:
-    """Or something of theirs does, as in "Brute's fist comes down"."""
+    """Or something of theirs does, as in "Brute's fist comes down" or "A net flies from the Goons"."""
     before, after = words.before(name), words.after(name)
     owns_a_subject = OWNS.match(after) and STARTS_A_CLAUSE.search(before)
-    return is_an_actor(words, name) or bool(owns_a_subject) or after.startswith(", who")
+    return is_an_actor(words, name) or bool(owns_a_subject or _IS_A_SOURCE.search(before)) or after.startswith(", who")
 
 
 def _is_in_a_clause_of_its_own(words: Words, name: Token) -> bool:

@@ -102,11 +102,12 @@ def _changes(words: Words, fight: HeroicFight, poster: Id, *, has_faces: bool) -
         *((f"for {each}", each) for each in titled),
     ]
     foes = [fight[each.value].name for each in _foes(words, fight, poster)]
-    options = {f"the target is {foe}": quote(foe) for foe in foes[:2]}
+    options = {f"the target is {foe}": quote(foe) for foe in foes[-3:]}
     options |= {f"the total is {total}": f"total={total}" for total in totals[-1:]}
     options |= {f"the effect is {effect}": f"effect={effect}" for effect in effects[-1:]}
-    options |= {f"it is {label}": f"as={quote(harm)}" for label, harm in harms[-1:]}
-    options |= {listed(options): " ".join(options.values())} if len(options) > 1 and len(set(foes)) < 2 else {}
+    options |= {f"it is {label}": f"as={quote(harm)}" for label, harm in harms[-2:]}
+    are_rivals = len(set(foes)) > 1 or len(set(harms)) > 1
+    options |= {listed(options): " ".join(options.values())} if len(options) > 1 and not are_rivals else {}
     changes = {label: [f"correct {name} {option}"] for label, option in options.items()}
     if totals and not (has_faces or fight[poster].npc):
         lines = [f"correct {name} total={totals[-1]}", f"pp {name} -1 one more total die"]

@@ -4,17 +4,16 @@ import re
 from dataclasses import dataclass, field
 
 from events.base import Id
-from tracker.systems.heroic import sheet
+from events.heroic import Intent
 from tracker.systems.heroic.posts import harms, targets
 from tracker.systems.heroic.posts.grammar import IS_ATTACKED, IS_AVOIDED
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.spends import Spends
-from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
+from tracker.systems.heroic.posts.tokens import ANSWERED, Token, Words, of_kind
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _FOR_THEMSELVES = re.compile(r"\b(?:(?:my|him|her|it)self|my own)\b")
 _FOR_ANOTHER = re.compile(r"\b(?:for|to|giv\w+|hand\w*) (?:him|her|them|you)\b|\b(?:s?he|you) gets?\b")
-_MAKES_AN_ASSET = "It attacks a foe, and speaks of an asset. Does it make one?"
 _AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|add\w* to|feed\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
 
 
@@ -26,17 +25,16 @@ class Aim:
 
 
 def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends, *, needs_a_target: bool) -> Aim:
-    aim = Aim([], *harms.read(words, roll, spent.terms.steps_up))
     named = [token for token in words.tokens if token.kind == "C" and token.value != poster]
     foes = [token for token in named if fight[token.value].side_key != fight[poster].side_key]
+    _ask_if_an_asset_is_only_used(words, foes)
+    last = fight.usual[poster].intent if poster in fight.usual else Intent()
+    aim = Aim([], *harms.read(words, roll, spent.terms.steps_up, last))
     if not aim.purpose:
         friends = [token for token in of_kind(words.tokens, "C") if token not in foes]
         aim.harms = [_with_a_friends_name(words, harm, friends) for harm in aim.harms]
     if aim.purpose == "recover" and foes and words.ask([], "Is it a recovery?", "no", "yes") == "no":
         aim.purpose = ""
-    attacks = any(IS_ATTACKED.search(each) and not IS_AVOIDED.search(each) for each in map(words.before, foes))
-    if aim.purpose == "asset" and attacks and words.ask([], _MAKES_AN_ASSET, "no", "yes") == "no":
-        aim.purpose, aim.harms = "", [each for each in aim.harms if each in sheet.STRESSES]
     if needs_a_target and aim.purpose:
         aim.targets = [_helped(words, fight, poster, [token for token in named if token not in foes])]
     elif needs_a_target and _is_at_the_doom_pool(words, fight, foes):
@@ -48,6 +46,13 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends
     words.use(token for token in words.unsettled("C") if token.value in (poster, *aim.targets))
     words.pass_over(words.unsettled("C"), "not the target")
     return aim
+
+
+def _ask_if_an_asset_is_only_used(words: Words, foes: list[Token]) -> None:
+    attacks = any(IS_ATTACKED.search(each) and not IS_AVOIDED.search(each) for each in map(words.before, foes))
+    question, assets = "It attacks a foe, and speaks of an asset. Does it make one?", words.unsettled("W")
+    if attacks and assets and words.ask([], question, "no", "yes") == "no":
+        words.pass_over(assets, ANSWERED)
 
 
 def _with_a_friends_name(words: Words, harm: str, friends: list[Token]) -> str:

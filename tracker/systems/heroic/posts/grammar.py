@@ -95,10 +95,7 @@ def _narrators_among(words: Words, tokens: list[Token]) -> list[Token]:
 
 def _is_the_player(words: Words, pronoun: Token) -> bool:
     """As in "I rolled", "roll for me", or "I burn a PP"."""
-    is_about_points = words.sentence_has(pronoun, "P") and not words.sentence_has(pronoun, "C")
-    return is_about_points or bool(
-        _AT_THE_TABLE.match(words.after(pronoun)) or _ASKS_FOR_A_ROLL.search(words.before(pronoun))
-    )
+    return bool(_AT_THE_TABLE.match(words.after(pronoun)) or _ASKS_FOR_A_ROLL.search(words.before(pronoun)))
 
 
 def first_word(words: Words) -> Token:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import islice
 
+from events.heroic import Intent
 from tracker import limits
 from tracker.prose import listed, when
 from tracker.systems.heroic import pools, sheet
@@ -22,7 +23,7 @@ RECOVERS = re.compile(
 )
 _NO_STRESS = re.compile(
     r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)"
-    r"|\bno damage|[.!] no stress\b"
+    r"|\bno damage|[.!] no stress\b|\b(?:which|what)(?:ever)? (?:track|kind|type|sort)\b"
 )
 # "No complication" is certain, where "can't do anything physical" only raises a doubt.
 _DENIED = re.compile(r"(?:\bnot?|isn't) (?:an? )?$")
@@ -30,6 +31,7 @@ _NEGATED = re.compile(r"(?:\bnot?|n't|\bnothing)(?: \w+){0,2} $")
 _NOT_PHYSICAL = re.compile(f"(?i){any_of('of_the_mind')}|{any_of('of_the_feelings')}|{any_of('of_a_complication')}")
 # Before the "mind" of "would you mind", or the "afraid" of "I'm afraid"
 _IDLY = re.compile(r"(?:\b(?:you|never|changed my|i'm)|n't) $")
+_AS_BEFORE = re.compile(f"(?i){any_of('repeating')}")
 _A_HARM = re.compile(rf" {any_of('harms')}")
 _NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
 _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stress')} )$")
@@ -38,10 +40,10 @@ _IS_A_FOES = re.compile(r"(?:'s|\b(?:his|her|its|their)) (?:d[0-9]+ )?(?:of )?$"
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|nursing) (?:\w+ ){0,2}$")
 
 
-def read(words: Words, roll: Roll, steps_up: Collection[str]) -> tuple[list[str], str]:
+def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> tuple[list[str], str]:
     """What the dice are called, and the post's purpose: "asset", "recover", or nothing for an attack.
 
-    `steps_up` are the kinds of effect that its SFX step up.
+    `steps_up` are the kinds of effect that its SFX step up. `last` is what their last post was for.
     """
     limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
     words.pass_over([each for each in words.unsettled("JWS") if _DENIED.search(words.before(each))], _NOT_FOR)
@@ -56,7 +58,7 @@ def read(words: Words, roll: Roll, steps_up: Collection[str]) -> tuple[list[str]
     names_a_stress = any(token.fate == "used" for token in of_kind(words.tokens, "S"))
     if not (harms or purpose or names_a_stress):
         is_for_no_stress = bool({pools.COMPLICATION, pools.ASSET} & set(steps_up))
-        harms, purpose = _ask_what_it_is_for(words, roll, is_for_no_stress=is_for_no_stress)
+        harms, purpose = _ask_what_it_is_for(words, roll, _repeated(words, last), is_for_no_stress=is_for_no_stress)
     return harms, purpose or when(RECOVERS.search(words.text.casefold()), "recover")
 
 
@@ -95,7 +97,9 @@ def _kinds_of_stress(words: Words, roll: Roll) -> list[tuple[Token, str]]:
     _correct_the_stress(words, roll)
     named = words.unsettled("S")
     sure = {stress_of(token) for token in named if _is_plainly_a_purpose(words, token)}
-    return [(each, stress_of(each)) for each in named if stress_of(each) in sure or _is_a_purpose(words, each)]
+    return [
+        (each, stress_of(each)) for each in named if stress_of(each) in sure or _ask_if_it_is_a_purpose(words, each)
+    ]
 
 
 def _stress_beside_a_die(words: Words, roll: Roll) -> list[tuple[Token, str]]:
@@ -104,10 +108,18 @@ def _stress_beside_a_die(words: Words, roll: Roll) -> list[tuple[Token, str]]:
     unclear = [each for each in labels if stress_of(each) != "physical" and not _IS_A_FOES.search(words.before(each))]
     if any(effect.harm for effect in roll.effects):
         return []
-    return [(each, stress_of(each)) for each in unclear if _is_a_purpose(words, each)]
+    return [(each, stress_of(each)) for each in unclear if _ask_if_it_is_a_purpose(words, each)]
 
 
-def _ask_what_it_is_for(words: Words, roll: Roll, *, is_for_no_stress: bool) -> tuple[list[str], str]:
+def _repeated(words: Words, last: Intent) -> list[str]:
+    """What "same again" would be for, unless that is physical stress."""
+    is_a_harm = last.aim in ("stress", "complication") and last != Intent()
+    return [last.name] if is_a_harm and _AS_BEFORE.search(words.text) else []
+
+
+def _ask_what_it_is_for(
+    words: Words, roll: Roll, repeated: list[str], *, is_for_no_stress: bool
+) -> tuple[list[str], str]:
     """Nothing says. Physical stress is taken only if no word hints at anything else."""
     said, effects = words.text.casefold(), roll.effects
     in_the_pool = {item.token.start for item in roll.pool[1:]}  # As a foe's complication is, in "Team d8, Pinned d6".
@@ -118,11 +130,11 @@ def _ask_what_it_is_for(words: Words, roll: Roll, *, is_for_no_stress: bool) -> 
     denied = [each for each in of_kind(words.tokens, "S") if _NEGATED.search(words.before(each))]
     felt = _hints_of_another_harm(words)
     may_be_help = effects and _NO_ATTACK.search(said) and not of_kind(words.tokens, "M")
-    if not (hinted or denied or felt or may_be_help or is_for_no_stress or _NO_STRESS.search(said)):
+    if not (repeated or hinted or denied or felt or may_be_help or is_for_no_stress or _NO_STRESS.search(said)):
         return [], ""
     kinds = [*sheet.STRESSES[1:], *(() if hinted else [_A_COMPLICATION]), _AN_ASSET]
     answer = words.ask(
-        [*hinted.values(), *denied, *felt], "What is the effect for?", "physical", *hinted, *named, *kinds
+        [*hinted.values(), *denied, *felt], "What is the effect for?", "physical", *repeated, *hinted, *named, *kinds
     )
     return [] if answer == "physical" else [answer], when(answer == _AN_ASSET, "asset")
 
@@ -156,7 +168,7 @@ def _is_plainly_a_purpose(words: Words, token: Token) -> bool:
     return not (_is_in_prose(words, token) or token.is_spoken or is_their_own or is_given_up)
 
 
-def _is_a_purpose(words: Words, token: Token) -> bool:
+def _ask_if_it_is_a_purpose(words: Words, token: Token) -> bool:
     if stress_of(token) == "physical":
         words.pass_over([token], STORY)
         return False

@@ -40,7 +40,7 @@ def runs(messages: list[Message], read: Read) -> Iterator[Message]:
     """In a chat, one message may say who acts and the next give the roll. Together they show whose they are."""
     run = messages[:1]
     for previous, message in pairwise(messages):
-        is_open = not any(each.author or each.is_the_gms or each.skipped_since for each in (previous, message))
+        is_open = not any(each.author or each.is_the_gms or each.why_skipped for each in (previous, message))
         is_theirs = is_open and message.sender and message.sender == previous.sender
         has_room = len(run) <= _MOST_OF_A_STORY and previous.may_be_old == message.may_be_old
         goes_on = is_theirs and has_room and _is_more_of(run, message, read)
@@ -66,7 +66,7 @@ def posts(messages: list[Message], read: Read) -> list[list[Message]]:
     """Someone's messages make one post, in the place of the first. Their afterthoughts and table talk stay apart."""
     by_author: dict[Id, list[Message]] = {}
     for message in messages:
-        if message.author and not (message.skipped_since or message.may_be_old):
+        if message.author and not (message.why_skipped or message.may_be_old):
             by_author.setdefault(message.author, []).append(message)
     groups = [_of_one_post(own, read) for own in by_author.values() if own[1:]]
     by_first = {group[0]: group for group in groups if group}
@@ -74,12 +74,21 @@ def posts(messages: list[Message], read: Read) -> list[list[Message]]:
     return [by_first.get(each, [each]) for each in messages if each not in joined]
 
 
+def in_order(posts: list[list[Message]]) -> list[list[Message]]:
+    """What may be old waits for the new rolls, which it may add to. What is said later still has the last word."""
+
+    def place(own: list[Message]) -> int:
+        return 1 if own[0].may_be_old else 0 if any(each.has_dice for each in own) else 2
+
+    return sorted(posts, key=place) if any(own[0].may_be_old for own in posts) else posts
+
+
 def _of_one_post(own: list[Message], read: Read) -> list[Message]:
     said = {each: read(each) for each in own}
     rolls = [at for at, each in enumerate(own) if talk.has_a_roll(said[each])]
     if not rolls:
         return []
-    story = own[max(0, rolls[0] - _MOST_OF_A_STORY) : rolls[0]]
+    story = set(own[max(0, rolls[0] - _MOST_OF_A_STORY) : rolls[-1]])
     up_to_the_roll = [each for each in own[: rolls[-1] + 1] if each in story or talk.may_be_more_of_a_post(said[each])]
     names_a_foe = any(name.value != each.author for each in up_to_the_roll for name in said[each].unsettled("C"))
     later = [each for each in own[rolls[-1] + 1 :] if talk.may_be_more_of_a_post(said[each])]

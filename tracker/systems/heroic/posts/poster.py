@@ -32,8 +32,8 @@ _ANSWERS = re.compile(
     rf"{any_of('answers')}|(?:[.!?,;:\n-]|\b(?:and|so|then|until)) ?s?he\b|[.!\n] ?\w+ing (?:him|her|them)\b"
 )
 _IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
-_ENDS_A_LABEL = re.compile(rf":|'s {any_of('turns')}(?! to\b)")
-_REST_OF_A_TITLE = re.compile(r"|,(?: [A-Z][a-z]+){2,4}| [-|]")
+_ENDS_A_LABEL = re.compile(rf":|'s {any_of('turns')}(?! (?:to|will|is late|comes|has|was)\b)")
+_REST_OF_A_TITLE = re.compile(r"(?:,(?: [A-Z][a-z]+){2,4}| [-|])? *\n")
 _IS_A_ROLLERS_LINE = re.compile(r" rolled [0-9, ]+ using [0-9]*d")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
 
@@ -60,7 +60,7 @@ def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, 
     if most < _ACTS or most - next_most < _STRONG_HINT:
         return None
     own = [token for token in named if token.value == leader]
-    if most >= _PROOF or not own or any(_is_a_label(words, each) for each in own):
+    if most >= _PROOF or not own or any(_is_a_label(words, each) or _is_a_title_line(words, each) for each in own):
         return leader
     if len(heroes) > len(own) and any(roles.is_helped(words, each) for each in own):
         return None
@@ -72,7 +72,7 @@ def weigh(words: Words, fight: HeroicFight, as_read_for: Mapping[Id, Words], *, 
 def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:
     acts = [token for token in own if is_a_subject(words, token)]
     opens = acts[:1] == [first_word(words)]
-    if any(_is_a_label(words, token) for token in own):
+    if _is_a_title_line(words, own[0]) or any(_is_a_label(words, token) for token in own):
         return _IS_LABELLED + _STRONG_HINT * opens
     attacks = any(ATTACKS.match(words.after(token)) for token in acts)
     if all(_may_be_a_bystander(words, token, npcs) for token in own):
@@ -124,7 +124,8 @@ def _for_traits(words: Words, *, is_a_hero: bool, is_named: bool) -> int:
     own = [each for each in own if not _is_inside_a_title(words, each)]
     listed = [token for run in words.find(r"A[(:-]?D|D\(?A|A(?:[,+&/]+A){2,}") for token in of_kind(run, "A")]
     in_a_list = {each.value[0] for each in set(own) & set(listed)}
-    if len(in_a_list) + (is_a_hero and is_named and len(listed) > 2) > 1:
+    is_a_named_heros_pool = is_a_hero and is_named and len(listed) > 2
+    if len(in_a_list) >= (1 if is_a_named_heros_pool else 2):
         return _PROOF
     return _ACTS if is_a_hero and len({each.value[0] for each in own}) + is_named > 1 else 0
 
@@ -137,8 +138,9 @@ def _is_inside_a_title(words: Words, trait: Token) -> bool:
 def _is_a_title_line(words: Words, name: Token) -> bool:
     """As "Moth, Night Thief" is, above all else that names anyone."""
     is_first = name is of_kind(words.tokens, "C")[0] and not words.before(name)
-    rest = words.text[name.end :].partition("\n")[0].rstrip()
-    return is_first and bool(_REST_OF_A_TITLE.fullmatch(rest)) and "\n" in words.text[name.end :].strip(" ")
+    is_on_a_form = words.text[: name.start].rstrip().endswith(":")
+    another_acts = any(is_a_subject(words, each) for each in words.unsettled("C") if each.value != name.value)
+    return is_first and not (is_on_a_form or another_acts) and bool(_REST_OF_A_TITLE.match(words.text, name.end))
 
 
 def _is_a_label(words: Words, name: Token) -> bool:
@@ -146,7 +148,7 @@ def _is_a_label(words: Words, name: Token) -> bool:
     before, after = words.before(name), words.after(name)
     if _IS_STOOD_IN_FOR.search(before) and not (OWNS.match(after) or words.sentence_has(name, "W")):
         return "please" in words.sentence_of(name) or before.endswith("posting for ")
-    if _IS_A_ROLLERS_LINE.match(after) or _is_a_title_line(words, name):
+    if _IS_A_ROLLERS_LINE.match(after):
         return True
     if _POSTED_FOR.search(before):
         return after.startswith((":", ")", " this round", " this turn")) and not words.sentence_has(name, "W")

@@ -7,8 +7,9 @@ from itertools import islice
 from events.base import Id
 from tracker.fight.posts import Mark
 from tracker.prose import shown
+from tracker.systems.heroic.posts.grammar import IS_DESCRIBED
 from tracker.systems.heroic.posts.noise import A_QUOTE
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 _LINE = re.compile(r"\S.*")
 _WHO_IS_QUOTED = re.compile(r"(?m)(?:^(?:\S+ ){1,3}|\S+ )$")
@@ -41,10 +42,14 @@ def first_lines(words: Words) -> list[Mark]:
 
 
 def is_story_up_to(words: Words, start: int, who: Id) -> bool:
-    """From there to where they are next named, nothing is rolled, spent or inflicted."""
+    """From there to a new paragraph in which they act, nothing is rolled or spent, and nobody new is named."""
     later = [each for each in words.unsettled("CDNLPSJWX") if each.start > start]
-    first = next((each for each in later if each.kind != "C" or (each.value == who and not each.is_spoken)), None)
-    return first is not None and first.kind == "C" and not _MAY_MATTER.search(words.text, start, first.start)
+    acts = next((each for each in later if each.value == who and each.kind == "C" and not each.is_spoken), None)
+    if not acts or IS_DESCRIBED.match(words.after(acts)) or "\n\n" not in words.text[start : acts.start]:
+        return False
+    named_again = {each.value for each in of_kind(later[later.index(acts) :], "C")}
+    is_story = all(each.kind == "C" and each.value in named_again for each in later[: later.index(acts)])
+    return is_story and not _MAY_MATTER.search(words.text, start, acts.start)
 
 
 def _lines_after(words: Words, wrote: Token) -> list[re.Match[str]]:

@@ -6,7 +6,11 @@ from dataclasses import replace
 from events.base import Id
 from events.refusal import Refusal
 from tracker import limits, text
+from tracker.engine.decider import Deciding
+from tracker.engine.dice import no_dice
 from tracker.fight.posts import AND_THEN, LEAVE_OUT, Reading
+from tracker.fight.system import system_of
+from tracker.fight.verbs.turns import Next
 from tracker.language.matching import pick
 from tracker.language.questions import Asker
 from tracker.language.verbs import describe
@@ -73,7 +77,7 @@ class _Paste:
             return talk.may_be_anyones(words, follows_a_post=self.follows_a_post and not message.is_the_gms)
         return talk.may_be_a_post(words) or (message.author in self.posted and talk.may_change_a_post(words))
 
-    def read(self, messages: list[Message]) -> Iterator[Reading]:
+    def read(self, messages: list[Message], first_number: int) -> Iterator[Reading]:
         messages = list(joining.offers_with_answers(messages, self.names.cast))
         self.is_alone = len(messages) == 1
         if self.poster is not None and not self.is_alone:
@@ -82,12 +86,12 @@ class _Paste:
         if not self.is_alone:
             stored.mark_what_is_in(self.fight, self.names.cast, messages)
         messages = list(joining.runs(messages, self._own_words))
-        self.authors.find([each for each in messages if not each.skipped_since])
+        self.authors.find([each for each in messages if not each.why_skipped])
         for message in messages:
-            message.may_be_old = message.may_be_old and not message.skipped_since and self._changes_a_post(message)
-        self.follows_a_post = bool(self.posted) and all(each.skipped_since != ALREADY_IN for each in messages)
-        in_order = sorted(joining.posts(messages, self._own_words), key=lambda own: own[0].may_be_old)
-        for self.asker.about, own in enumerate(in_order):
+            message.may_be_old = message.may_be_old and not message.why_skipped and self._changes_a_post(message)
+        self.follows_a_post = bool(self.posted) and all(each.why_skipped != ALREADY_IN for each in messages)
+        for number, own in enumerate(joining.in_order(joining.posts(messages, self._own_words)), first_number):
+            self.asker.about = number
             reading = self._read_or_skip(self._as_one(own))
             self.follows_a_post |= bool(reading.line) or reading.shown == ALREADY_IN
             yield reading
@@ -104,13 +108,13 @@ class _Paste:
             question = f"{self.fight[own[0].author or 0].name} has {len(rolls)} posts with dice. Which is this round's?"
             answer = self.asker.ask(question, *list(options)[:7], "read them as one", LEAVE_OUT)
             if answer == LEAVE_OUT:
-                return replace(own[0], skipped_since=_LEFT_OUT)
+                return replace(own[0], why_skipped=_LEFT_OUT)
             own = joining.around(options[answer], own, rolls) if answer in options else own
         return joining.as_one(own)
 
     def _read_or_skip(self, message: Message) -> Reading:
-        if message.skipped_since:
-            return self._skipped(message, message.skipped_since)
+        if message.why_skipped:
+            return self._skipped(message, message.why_skipped)
         message.author = message.author or self.authors.by_sender(message)  # The GM may have said since.
         if not (self.is_alone or self._has_play(message)) or joining.is_the_gms_question(message):
             return self._skipped(message, _NO_DICE)
@@ -140,9 +144,10 @@ class _Paste:
     def _why_it_is_not_new(self, message: Message, words: Words) -> str:
         """Alone in its paste, it has no place in a thread to go by."""
         lines = stored.Lines(self.fight, self.names.cast) if self.is_alone else None
-        if lines and stored.take(lines.of_this_round, message):
+        is_of_this_round = lines and stored.take(lines.of_this_round, message)
+        if is_of_this_round and (message.has_dice or talk.has_a_roll(words)):
             return ALREADY_IN
-        if lines and stored.take(lines.of_earlier_rounds, message):
+        if is_of_this_round or message.is_repeated or (lines and stored.take(lines.of_earlier_rounds, message)):
             return when(words.ask([], _IS_REPEATED, "yes", "no") == "no", ALREADY_IN)
         if message.may_be_old:
             return when(words.ask([], _MAY_BE_OLD, "yes", "no") == "no", stored.OLD)
@@ -186,11 +191,28 @@ def _is_the_same(current: Post, found: post.Post) -> bool:
     return sorted(sizes_of(roll.pool)) == sorted(current.declared.pool)
 
 
+def _next_round(fight: HeroicFight) -> HeroicFight:
+    deciding = Deciding(system_of(fight), fight.copy(), no_dice)
+    deciding.decide(Next())
+    return deciding.state
+
+
+def _ask_to_start_a_round(fight: HeroicFight, asker: Asker) -> Reading:
+    """A post that comes after `resolve` may be a late one."""
+    resolved, starts = f"round {fight.round} is resolved", f"starts round {fight.round + 1}"
+    if asker.ask(f"{resolved.capitalize()}. Is this paste for the next?", "yes", "no: leave it out") == "yes":
+        return Reading("", "", poster=fight.gm_name, line="next", shown=starts, brief=starts)
+    return Reading("", "the whole paste", shown=resolved)
+
+
 def read(fight: HeroicFight, pasted: str, asker: Asker, typed: str = "") -> list[Reading]:
     limits.within(len(pasted), limits.THREAD, "characters in a thread")
     limits.within(max(map(len, pasted.split("\n"))), limits.LINE, "characters in a post")
-    paste = _Paste(fight, asker, typed)
+    paste = _Paste(_next_round(fight) if fight.resolved else fight, asker, typed)
     messages = thread.messages(text.clean(pasted), paste.names.cast)
     if not messages:
         raise Refusal("The paste is empty.")
-    return list(paste.read(messages))
+    opening = [_ask_to_start_a_round(fight, asker)] if fight.resolved else []
+    if opening and (asker.open or not opening[0].line):
+        return opening
+    return [*opening, *paste.read(messages, len(opening))]

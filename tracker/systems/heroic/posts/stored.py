@@ -40,30 +40,33 @@ def mark_what_is_in(fight: HeroicFight, cast: Cast, messages: list[Message]) -> 
         speaker = message.author or message.sender
         can_be_old = message.has_dice or speaker not in have_rolled  # "I'll pay" may follow each round's roll.
         if can_be_old and take(stored.of_earlier_rounds, message):
-            message.skipped_since = ALREADY_IN
+            message.why_skipped = ALREADY_IN
             old.append(message)
             have_rolled.discard(speaker)
             continue
         if take(stored.of_this_round, message):
-            message.skipped_since = ALREADY_IN
+            message.why_skipped = ALREADY_IN
         elif re.search(r"(?m)^\W*Receipt\b", message.body):
-            message.skipped_since = "it is one of Roundbook's reports"
+            message.why_skipped = "it is one of Roundbook's reports"
         elif (speaker, message.body) in bodies:
-            message.skipped_since = "it is in the paste twice"
+            message.why_skipped = "it is in the paste twice"
         bodies.add((speaker, message.body))
         have_rolled |= {speaker} if message.has_dice else set()
+    known = [each for each in messages if each.why_skipped == ALREADY_IN]
+    for message in () if any(each.has_dice for each in known) else known:  # Anyone may say "I'll pay".
+        message.why_skipped, message.is_repeated = "", True
     _mark_by_place(messages, {each for each in old if each.has_dice})
 
 
 def _mark_by_place(messages: list[Message], old_posts: set[Message]) -> None:
-    """What comes before two old posts is old. One alone may be new, and in the same words as before."""
+    """Talk before an old post is old. A roll has to be before two, since one may be new and in the same words."""
     to_come = len(old_posts)
     last_rolled: dict[Id | str, Message] = {}
     for message in messages:
         speaker = message.author or message.sender
         to_come -= message in old_posts
-        if to_come > message.has_dice:
-            message.skipped_since = message.skipped_since or OLD
+        if to_come >= (2 if message.has_dice else 1):
+            message.why_skipped = message.why_skipped or OLD
         follows_an_old_post = not message.has_dice and last_rolled.get(speaker) in old_posts
         message.may_be_old = bool(to_come or (speaker and follows_an_old_post))
         last_rolled |= {speaker: message} if message.has_dice else {}

@@ -98,10 +98,17 @@ def is_the_next_step(rolled: Words, taken: Words) -> bool:
     ends_in_faces = re.fullmatch(r"[^NT]*D[^DTN]*N(?:[,&+]?N)*[^DTN]*", rolled.code)
     names_a_total = rolled.unsettled("TN") and len(rolled.unsettled("N")) < 3 and not ends_in_faces
     rolls_afresh = rolled.unsettled("N") and re.search("[wo]C.*D.*N,N", taken.code)  # With a foe and faces.
-    is_another_pool = rolls_afresh or len(taken.unsettled("D")) > 2 or len(taken.unsettled("A")) > 1
+    has_more_dice = len(taken.unsettled("D")) > 2 and not _rolls_the_pool(rolled, taken)
+    is_another_pool = rolls_afresh or has_more_dice or len(taken.unsettled("A")) > 1
     if names_a_total and not names_an_effect and re.fullmatch("[^NDA]*E[:=]?D[^NDAC]*", taken.code):
         return True  # The total, and then its effect die.
     return bool(taken.unsettled("NE")) and not (names_an_effect or names_a_total or is_another_pool)
+
+
+def _rolls_the_pool(pool: Words, roller: Words) -> bool:
+    """The first has no faces yet. The second has the same dice, which a bot may repeat, and names no foe."""
+    given, rolled = (sorted(size for die in each.unsettled("D") for size in die.value) for each in (pool, roller))
+    return rolled in (given, sorted(given * 2)) and not (pool.unsettled("N") or re.search("[wo]C", roller.code))
 
 
 def corrects_a_roll(words: Words, author: Id | None) -> bool:

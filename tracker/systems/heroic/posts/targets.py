@@ -39,13 +39,14 @@ _REACTS = re.compile(
     r"|\b(?:reacting|defending) (?:to|with|against)\b"
 )
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
-_THE = "(?:the|that|those|his)"
 _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
-# After a foe's name, as in "and swings at the crane", or "and lands on the big one"
+# After a foe's name: "and lands on the crane"; or in a later sentence, "He hits the crane" or "on the big one"
+_A_THING = rf"(?:the|that|those|his) (?![0-9]|{any_of('no_foes')})"
 _AT_ANOTHER = re.compile(
-    r"(?s)(?:\b(?:and|then|but|so|until)\b|[.!?,;]).{0,300}?(?:"
-    rf"(?:{any_of('attacks')}|\bjump\w*)(?: (?:\w+ ){{0,2}}{any_of('aiming')})? {_THE} (?![0-9]|{any_of('no_foes')})"
-    rf"|{any_of('aiming')} {_THE} (?:[\w-]+ ){{0,3}}(?:{any_of('followers')}|{any_of('anyone')}))"
+    rf"(?s)^[^.!?\n]*?(?:\b(?:and|then|but|so|until)\b|[,;])[^.!?\n]{{0,300}}?{any_of('aiming')} {_A_THING}"
+    r"|(?:\b(?:and|then|but|so|until)\b|[.!?,;]).{0,300}?(?:"
+    rf"(?:{any_of('attacks')}|\bjump\w*|\bgo(?:es)?\b)(?: (?:\w+ ){{0,2}}{any_of('aiming')})? {_A_THING}"
+    rf"|{any_of('aiming')} {_A_THING}(?:[\w-]+ ){{0,3}}(?:{any_of('followers')}|{any_of('anyone')}))"
 )
 # As in "'s employer, the man in red", or "'s decoys and decks the man in red"
 _BESIDE_A_DESCRIPTION = re.compile(r"'s \w+(?:,|s and \w+s) the ")
@@ -80,8 +81,7 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     said = " ".join(
         words.sentence_of(each[0]) for each in words.sentences if each and each[0].sentence not in about_points
     )
-    dodges_another = len(likely) == 1 and any(each.value not in likely for each in foes)
-    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not (roll.effects or dodges_another))
+    may_defend = _REACTS.search(said) or (_DEFENDS.search(said) and not roll.effects)
     is_nothing_else = _REACTS.search(said) or (may_defend and not ATTACKS.search(said))
     if (_ONLY_DEFENDS.search(said) and not roll.effects) or (is_nothing_else and not foes):
         return []

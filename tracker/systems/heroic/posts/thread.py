@@ -66,7 +66,9 @@ class Message:
     """Those that no markup shows."""
     sender: str = ""
     """Whom its heading names, in lower case. That may be a player, and not their hero."""
-    skipped_since: str = ""
+    why_skipped: str = ""
+    is_repeated: bool = False
+    """Its words are stored, but they may be another's, or be said again."""
     may_be_old: bool = False
     """Its place in the thread does not show that it is of this round."""
 

@@ -48,7 +48,9 @@ _TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
 _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
 # The "at Shadows" of "Jumping at Shadows"
 _GOES_ON = re.compile(rf"(?: (?!complication|asset)[a-z]+){{1,2}} ({_TITLE})")
-_AFTER_A_PRONOUN = r"\b(?:(?<!roll )(?:him|her|them|it)(?: with| an?| to be)*|(?:s|is|re|are) now) [\"']?"
+_AFTER_A_PRONOUN = (
+    r"\b(?:(?<!roll )(?:him|her|them|it)(?: with| an?| to be)*|(?:s|is|re|are) now|[Ii]nflict\w*) [\"'\[]?"
+)
 _A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]{2,}(?<!e)ed\b(?! by))"
 _A_PLAIN_TITLE = re.compile(rf"\b(?=[A-Z][a-z]{{2}})(?!Watcher)({_TITLE})\b(?!:)")
 _AFTER_A_NAME = re.compile(rf" (?=[A-Z][a-z]+(?:ed|ing)\b)({_TITLE})")

@@ -15,6 +15,7 @@ _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
 _BEFORE_A_SCORE = re.compile(r"\b(?:an?|my|c[ao]mes? to|manag\w+|scor\w+) $")
+_AFTER_A_SCORE = re.compile(r" (?:holds|do it|between)\b")
 _FOR_STRESS = re.compile(" (?:for|as) (?:physical|mental|emotional)")
 # Before a die, what shows that it went into the pool, or is someone's already
 _NO_EFFECT = re.compile(
@@ -67,10 +68,8 @@ def ask_for_a_missing_total(words: Words, stated: Results, items: list[Item]) ->
 
 def _is_a_score(words: Words, number: Token) -> bool:
     """As in "an 11", "my 12" or "it came to 14"."""
-    is_something_else = number.is_spoken or (
-        words.counts_something(number) and not words.before(number).endswith("my ")
-    )
-    return bool(_BEFORE_A_SCORE.search(words.before(number))) and not is_something_else
+    has_no_noun = story.could_be_a_total(words, number) or _AFTER_A_SCORE.match(words.after(number))
+    return bool(_BEFORE_A_SCORE.search(words.before(number)) and has_no_noun)
 
 
 def _is_a_defence(words: Words, number: Token) -> bool:
