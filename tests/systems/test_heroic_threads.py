@@ -242,4 +242,4 @@ def test_the_same_again_is_physical_stress_only_if_it_was_before(resolved):
     again = "same again on Mirage. Total 9, effect d6"
     assert outcome(resolved, f"Bulwark: {again}") == (["post Bulwark Mirage total=9 effect=d6"], [])
     assert outcome(resolved, f"Wisp: {again}")[1] == ["What is the effect for?"]
-    assert resolved.paste(f"Wisp: {again}", 2)[0].line.endswith("as=mental")
+    assert resolved.paste(f"Wisp: {again}", 1)[0].line.endswith("as=mental")

@@ -134,7 +134,7 @@ def _ask_what_it_is_for(
         return [], ""
     kinds = [*sheet.STRESSES[1:], *(() if hinted else [_A_COMPLICATION]), _AN_ASSET]
     answer = words.ask(
-        [*hinted.values(), *denied, *felt], "What is the effect for?", "physical", *repeated, *hinted, *named, *kinds
+        [*hinted.values(), *denied, *felt], "What is the effect for?", *repeated, "physical", *hinted, *named, *kinds
     )
     return [] if answer == "physical" else [answer], when(answer == _AN_ASSET, "asset")
 

@@ -201,7 +201,7 @@ def _ask_to_start_a_round(fight: HeroicFight, asker: Asker) -> Reading:
     """A post that comes after `resolve` may be a late one."""
     resolved, starts = f"round {fight.round} is resolved", f"starts round {fight.round + 1}"
     if asker.ask(f"{resolved.capitalize()}. Is this paste for the next?", "yes", "no: leave it out") == "yes":
-        return Reading("", "", poster=fight.gm_name, line="next", shown=starts, brief=starts)
+        return Reading("", "", poster="The Watcher", line="next", shown=starts, brief=starts)
     return Reading("", "the whole paste", shown=resolved)
 
 

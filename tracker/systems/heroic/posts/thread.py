@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from string import capwords
 from typing import NamedTuple
 
 from events.base import Id
@@ -86,7 +87,7 @@ class Message:
     def in_brief(self) -> str:
         """Its sender and their own words, on one line."""
         text, noise = self.text_and_noise()
-        sender = self.sender.partition(" <")[0]
+        sender = capwords(self.sender.partition(" <")[0])
         return " ".join(f"{when(sender, f'{sender}:')} {blanked(text, noise)}".split())
 
     @cached_property
