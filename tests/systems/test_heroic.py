@@ -220,6 +220,16 @@ def test_the_bill_says_that_a_die_is_too_small_for_a_mob(fight):
     assert paying == "Paying would land: Ada d8 (no harm)" and last.endswith("→ d8 (behind), no harm, pays 1 PP")
 
 
+def test_the_bill_says_which_of_two_targets_is_unharmed(fight):
+    fight("add Rats side=villains npc mob=3 mob-die=d8\npost Ada Brute,Rats total=9 effect=d8,d6")
+    assert Board(fight.fight).situation[-1].endswith("at Brute and Rats → d8 d6, no harm to Rats")
+
+
+def test_the_bill_tells_an_asset_from_an_attack(fight):
+    fight("post Ada Bo total=30 effect=d10 asset as=Cover\nroll")
+    assert Board(fight.fight).situation[-1].startswith("Ada 30 d10 Cover for Bo")
+
+
 def test_the_bill_says_whom_a_post_would_put_out(fight):
     fight("set Brute physical=d12\npost Brute Bo total=20 effect=d6\npost Ada Brute total=9 effect=d10\nskip Bo")
     assert Board(fight.fight).situation[0] == "Paying would land: Ada d8 (Brute out)"

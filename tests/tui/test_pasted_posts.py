@@ -57,3 +57,29 @@ async def test_an_answer_can_be_taken_back(table, tui):
         await paste(gm, "Kestrel mocks Mirage. Total 12, effect d8.")
         await gm.press("2", "u", "3", "enter")
     assert table["posts/Kestrel/as"] == ["emotional"]
+
+
+async def test_paging_down_shows_every_line(table, tui):
+    table(SETUP)
+    story = "\n".join(f"The rain falls on {{0}}, {word}." for word in ("cold", "grey", "hard", "slow", "thin", "wet"))
+    names = ("Kestrel", "Bulwark", "Wisp", "Doctor Volt")
+    async with tui(table) as gm:
+        await paste(gm, "\n".join(f"{name}: {story.format(name)}\nI hit Mirage. 12, effect d8" for name in names))
+        seen = gm.screen
+        for _ in range(3):
+            await gm.press("pagedown")
+            seen += gm.screen
+    assert all(line in seen for name in names for line in story.format(name).splitlines())
+
+
+async def test_a_paste_after_resolve_shows_what_is_new_and_starts_the_next_round(table, tui):
+    table(SETUP)
+    table.paste(THREAD)
+    table("watcher\nresolve")
+    async with tui(table) as gm:
+        await paste(gm, "Kestrel: I hit Mirage. Total 12, effect d8")
+        assert "Round 1 is resolved" in gm.screen and "I hit Mirage" in gm.screen
+        await gm.press("1")
+        assert "Enter stores 1 post." in gm.screen
+        await gm.press("enter")
+    assert (table["round"], table["posts/Kestrel/total"]) == (2, 12)

@@ -26,8 +26,8 @@ class Lines(ScrollView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
-        Binding("pageup", "move(-10)", show=False),
-        Binding("pagedown", "move(10)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
         Binding("home", "move(-1000000)", show=False),
         Binding("end", "move(1000000)", show=False),
         Binding("enter", "choose", show=False),
@@ -155,6 +155,15 @@ class Lines(ScrollView, can_focus=True):
             return
         at = values.index(self.value) + by if self.value in values else 0
         self._point_at(values[max(0, min(at, len(values) - 1))])
+
+    def action_page(self, by: int) -> None:
+        """By lines and not by rows, so that none goes by unseen. The cursor follows where it can."""
+        height, old_top = self.size.height, self.scroll_offset.y
+        top = max(0, min(old_top + by * max(1, height - 1), self.max_scroll_y))
+        in_view = [row.value for row, _ in self._lines[top : top + height] if row.value is not None]
+        if in_view:
+            self._point_at(in_view[-1 if top == old_top and by > 0 else 0])
+        self.scroll_target_y = self.scroll_y = top
 
     def _point_at(self, value: object) -> None:
         self.value = value

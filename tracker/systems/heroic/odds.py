@@ -87,7 +87,8 @@ def odds(fight: HeroicFight, action_id: int) -> list[Panel]:
         theirs = _of(fight.posts[rival]) if rival in fight.posts else outcomes(tuple(pools.usual(fight, rival)))
         if rival in fight.posts or pools.usual(fight, rival):
             rows.append(_against(fight.name_of(rival), totals, _part(theirs, 0)))
-    title = f"total {mean(totals, float):.1f} on average" + (f", ahead of {rows[0][0]} {rows[0][1]}" if rows else "")
+    total = f"total {post.total}" if post.chosen else f"total {mean(totals, float):.1f} on average"
+    title = total + (f", ahead of {rows[0][0]} {rows[0][1]}" if rows else "")
     effect_chart = bars("Effect die", {dice.name(size): chance for size, chance in effects.items()})
     return [Panel(title, rows, _HEADER if rows else ()), chart("Total", totals), effect_chart]
 

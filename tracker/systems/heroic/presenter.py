@@ -25,8 +25,8 @@ class _Bill(NamedTuple):
     """As `resolve` would leave it, with the posts so far."""
     fees: dict[int, list[str]]
     """What each post would pay, by its action id."""
-    shrugged: set[int]
-    """The action ids of those that would land on someone, and do nothing."""
+    unharmed: dict[int, list[str]]
+    """On whom each would land and do nothing, by its action id."""
     fells: dict[int, list[str]]
     """Whom each would put out, by its action id."""
 
@@ -36,8 +36,9 @@ class _Bill(NamedTuple):
         return sizes + when(sizes and self.upshot(post), f" ({self.upshot(post)})")
 
     def upshot(self, post: Post) -> str:
-        fallen = self.fells.get(post.action_id)
-        return f"{listed(fallen)} out" if fallen else when(post.action_id in self.shrugged, "no harm")
+        fallen, unharmed = self.fells.get(post.action_id, []), self.unharmed.get(post.action_id, [])
+        no_harm = f"no harm to {listed(unharmed)}" if post.declared.targets[1:] else "no harm"
+        return ", ".join(filter(None, (when(fallen, f"{listed(fallen)} out"), when(unharmed, no_harm))))
 
 
 def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
@@ -47,10 +48,10 @@ def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
         for post in deciding.state.posts.values():
             post.pay = True
     simultaneous.resolve(deciding)
-    bill = _Bill(deciding.state, {}, set(), {})
+    bill = _Bill(deciding.state, {}, {}, {})
     for at, event in enumerate(deciding.events):
         if isinstance(event, Shrugged):
-            bill.shrugged.add(event.action_id)
+            bill.unharmed.setdefault(event.action_id, []).append(fight.name_of(event.who))
         elif isinstance(event, WentOut):
             blow = deciding.events[at - 1]
             bill.fells.setdefault(blow.action_id, []).append(fight[event.who].name)
@@ -201,7 +202,8 @@ class HeroicPresenter(Presenter[HeroicFight]):
             return ""
         result = f"{post.total} {_effects(post) or 'defence'}"
         rolled = result if post.chosen else dice.names(post.declared.pool)
-        aimed = when(targets, f" at {audience.names(targets)}")
+        is_help = post.declared.intent.aim == "asset"
+        aimed = when(targets, f" {'for' if is_help else 'at'} {audience.names(targets)}")
         outcome = _outcome(post.judged)
         return f"{audience.name(post.who)} {rolled}{aimed}{when(outcome, f' → {outcome}')}"
 

@@ -191,28 +191,29 @@ def _is_the_same(current: Post, found: post.Post) -> bool:
     return sorted(sizes_of(roll.pool)) == sorted(current.declared.pool)
 
 
-def _next_round(fight: HeroicFight) -> HeroicFight:
-    deciding = Deciding(system_of(fight), fight.copy(), no_dice)
-    deciding.decide(Next())
-    return deciding.state
-
-
-def _ask_to_start_a_round(fight: HeroicFight, asker: Asker) -> Reading:
-    """A post that comes after `resolve` may be a late one."""
-    resolved, starts = f"round {fight.round} is resolved", f"starts round {fight.round + 1}"
-    if asker.ask(f"{resolved.capitalize()}. Is this paste for the next?", "yes", "no: leave it out") == "yes":
-        return Reading("", "", poster="The Watcher", line="next", shown=starts, brief=starts)
-    return Reading("", "the whole paste", shown=resolved)
-
-
 def read(fight: HeroicFight, pasted: str, asker: Asker, typed: str = "") -> list[Reading]:
     limits.within(len(pasted), limits.THREAD, "characters in a thread")
     limits.within(max(map(len, pasted.split("\n"))), limits.LINE, "characters in a post")
-    paste = _Paste(_next_round(fight) if fight.resolved else fight, asker, typed)
+    return (_for_the_next_round if fight.resolved else _for_this_round)(fight, pasted, asker, typed)
+
+
+def _for_this_round(fight: HeroicFight, pasted: str, asker: Asker, typed: str, first_number: int = 0) -> list[Reading]:
+    paste = _Paste(fight, asker, typed)
     messages = thread.messages(text.clean(pasted), paste.names.cast)
     if not messages:
         raise Refusal("The paste is empty.")
-    opening = [_ask_to_start_a_round(fight, asker)] if fight.resolved else []
-    if opening and (asker.open or not opening[0].line):
-        return opening
-    return [*opening, *paste.read(messages, len(opening))]
+    return list(paste.read(messages, first_number))
+
+
+def _for_the_next_round(fight: HeroicFight, pasted: str, asker: Asker, typed: str) -> list[Reading]:
+    """The GM is asked first, since a post that comes after `resolve` may be a late one."""
+    deciding = Deciding(system_of(fight), fight.copy(), no_dice)
+    deciding.decide(Next())
+    resolved, starts = f"round {fight.round} is resolved", f"starts round {fight.round + 1}"
+    if asker.ask(f"{resolved.capitalize()}. Is this paste for the next?", "yes", "no: leave it out") != "yes":
+        return [Reading("", "the whole paste", shown=resolved)]
+    opening = Reading("", "", poster="The Watcher", line="next", shown=starts, brief=starts)
+    if asker.open:  # What is new in the paste is shown, to judge by.
+        new = (each.text for each in _for_this_round(deciding.state, pasted, Asker(), typed) if each.line)
+        return [opening._replace(text="\n".join(new))]
+    return [opening, *_for_this_round(deciding.state, pasted, asker, typed, first_number=1)]
