@@ -11,12 +11,13 @@ from events.refusal import Refusal
 from tracker.fight.posts import Mark
 from tracker.systems.heroic.posts import poster, quotes, stored, talk
 from tracker.systems.heroic.posts.thread import GM_IN_A_NAME, Cast, Message
-from tracker.systems.heroic.posts.tokens import Words
+from tracker.systems.heroic.posts.tokens import Words, any_of
 from tracker.systems.heroic.state import HeroicFight
 
 _MOST_SHEETS_TRIED = 12
 _SPEECH = re.compile('["\u201c][^"\u201d]*["\u201d]')
 _DONE_TO_YOU = re.compile(r"(?i)\b(?:on|at|into|hits|attacks) you\b(?!')|\byou take (?:an? )?d[0-9]")
+_STANDS_IN = re.compile(rf"{any_of('standing_in')} $")
 _NEW_SUBJECT = re.compile(r"(?im)^subject: (?!(?:re|fwd?):)(.*)")
 
 
@@ -35,7 +36,7 @@ class Authors:
             if previous.author and self.fight[previous.author].npc and not message.headings:
                 first = self.cast.starting(message.lines[0].plain)  # The Watcher may list NPCs, one to a line.
                 message.is_the_gms = bool(first and self.fight[first[0]].npc)
-            if self._is_only_spoken_to(message):
+            if self._is_only_spoken_to(message) or self._may_be_for_a_friend(message):
                 message.author = None
                 continue
             if not (message.author or message.sender) or message.has_dice:
@@ -54,6 +55,21 @@ class Authors:
         """The Watcher writes "Moth: Brute puts a d8 on you"."""
         is_under_a_label = message.author and not (message.sender or self.fight[message.author].npc)
         return bool(is_under_a_label and message.has_dice and _DONE_TO_YOU.search(_SPEECH.sub("", message.body)))
+
+    def _may_be_for_a_friend(self, message: Message) -> bool:
+        """A player may post for one who is away. They then say so, or tell of that hero, or list that hero's traits."""
+        if not (message.author and message.has_dice):
+            return False
+        words, side = self.words(message, message.author), self.fight[message.author].side_key
+
+        def is_a_friend(who: Id | None) -> bool:
+            return who is not None and who != message.author and self.fight[who].side_key == side
+
+        named = [token for token in words.unsettled("C") if is_a_friend(token.value)]
+        if any(_STANDS_IN.search(words.before(token)) for token in named):
+            return True
+        has_a_strange_trait = words.unsettled("A") and words.find("w[D(]|A[,+]w|w[,+]A")
+        return bool(named or has_a_strange_trait) and is_a_friend(self.weigh(message))
 
     def note(self, message: Message) -> None:
         if message.sender and message.author and not message.is_the_gms:
@@ -108,7 +124,7 @@ class Authors:
         heroes = [each.id for each in self.fight.standing if not each.npc]
         heroes_first = sorted(waiting, key=lambda who: bool(self.fight[who].npc))
         others = heroes_first if talk.has_a_roll(words) else heroes  # It may add to a post that is in.
-        options = {self.fight[who].name: who for who in (*named, *others)}
+        options = {self.fight[who].name: who for who in (self.weigh(message), *named, *others) if who}
         if not options:
             raise Refusal("It names nobody in this fight.")
         return options[words.ask([], "Whose post is it?", *options)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 
 from events.base import Id
 from tracker.fight.posts import Mark
@@ -30,6 +30,15 @@ def repeated_lines(lines: Sequence[str]) -> Iterator[int]:
         elif words:
             introduced_at = start if _INTRODUCES.search(words) else None
         start += len(line) + 1
+
+
+def indented_lines(lines: Sequence[str]) -> Iterator[int]:
+    """Some browsers set a quote in from the margin, along with the line that says whose it is."""
+    for is_indented, run in groupby(enumerate(lines), lambda line: line[1].startswith("  ") or not line[1].strip()):
+        block = [number for number, line in run if is_indented and line.strip()]
+        is_followed = block[1:] and any(map(str.strip, lines[block[-1] + 1 : block[-1] + 4]))
+        if is_followed and _INTRODUCES.search(lines[block[0]]):
+            yield from block
 
 
 def first_lines(words: Words) -> list[Mark]:
@@ -70,7 +79,7 @@ def ask_where_they_end(words: Words) -> list[Mark]:
 
 
 def _introduces_one(words: Words, token: Token) -> bool:
-    if token.text not in ("wrote", "said") or words.after(token).strip() != ":":
+    if token.text not in ("wrote", "said") or words.after(token).strip(" ↑") != ":":
         return False
     quote = _LINE.search(words.as_shown, words.as_shown.index(":", token.end) + 1)
     return quote is not None and not any(mark.start <= quote.start() < mark.end for mark in words.noise)

@@ -74,7 +74,7 @@ class _Paste:
         """Otherwise it is table talk."""
         words = self._own_words(message)
         if not message.author or message.is_the_gms:
-            return talk.may_be_anyones(words, follows_a_post=self.follows_a_post and not message.is_the_gms)
+            return talk.may_be_anyones(words, follows_a_post=self.follows_a_post, is_the_gms=message.is_the_gms)
         return talk.may_be_a_post(words) or (message.author in self.posted and talk.may_change_a_post(words))
 
     def read(self, messages: list[Message], first_number: int) -> Iterator[Reading]:
@@ -86,7 +86,7 @@ class _Paste:
         if not self.is_alone:
             stored.mark_what_is_in(self.fight, self.names.cast, messages)
         messages = list(joining.runs(messages, self._own_words))
-        self.authors.find([each for each in messages if not each.why_skipped])
+        self.authors.find([each for each in messages if not (each.why_skipped or self.poster)])
         for message in messages:
             message.may_be_old = message.may_be_old and not message.why_skipped and self._changes_a_post(message)
         self.follows_a_post = bool(self.posted) and all(each.why_skipped != ALREADY_IN for each in messages)

@@ -42,7 +42,7 @@ def may_be_a_post(words: Words) -> bool:
     return bool(has_figures) or has_words or _names_a_pool(words)
 
 
-def may_be_anyones(words: Words, *, follows_a_post: bool) -> bool:
+def may_be_anyones(words: Words, *, follows_a_post: bool, is_the_gms: bool) -> bool:
     """Of one whose author is not known. The page's own lines are such, and so are the Watcher's opening words."""
     rewording.pass_over_the_doom_pool(words)
     for run in words.find(r"C[(:]D(?![,+&]?D|[:=>(]N|S)"):  # As in "Goons (5d6)".
@@ -54,7 +54,8 @@ def may_be_anyones(words: Words, *, follows_a_post: bool) -> bool:
         return True
     is_to_the_players = _TO_THE_PLAYERS.search(words.text) and not _FIRST_PERSON.search(words.text)
     may_add_to_one = words.unsettled("DPSJW") or _MAY_SPEND.search(words.text) or re.search("T[wo:=]*N", words.code)
-    return bool(follows_a_post and may_add_to_one and not is_to_the_players)
+    offers_to_spend = _FIRST_PERSON.search(words.text) and words.unsettled("P")
+    return bool(offers_to_spend or (follows_a_post and may_add_to_one and not is_to_the_players)) and not is_the_gms
 
 
 def may_change_a_post(words: Words) -> bool:

@@ -43,7 +43,7 @@ _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b
 # After a foe's name: "and lands on the crane"; or in a later sentence, "He hits the crane" or "on the big one"
 _A_THING = rf"(?:the|that|those|his) (?![0-9]|{any_of('no_foes')})"
 _AT_ANOTHER = re.compile(
-    rf"(?s)^[^.!?\n]*?(?:\b(?:and|then|but|so|until)\b|[,;])[^.!?\n]{{0,300}}?{any_of('aiming')} {_A_THING}"
+    rf"(?s)^[^.!?\n]*?(?:\b(?:and|then|but|so|until)\b|[,;] \w)[^.!?\n]{{0,300}}?{any_of('aiming')} {_A_THING}"
     r"|(?:\b(?:and|then|but|so|until)\b|[.!?,;]).{0,300}?(?:"
     rf"(?:{any_of('attacks')}|\bjump\w*|\bgo(?:es)?\b)(?: (?:\w+ ){{0,2}}{any_of('aiming')})? {_A_THING}"
     rf"|{any_of('aiming')} {_A_THING}(?:[\w-]+ ){{0,3}}(?:{any_of('followers')}|{any_of('anyone')}))"

@@ -154,7 +154,7 @@ def _answered_mail(lines: list[str]) -> set[int]:
 def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     depth, raw_lines = 0, list(wrapping.as_typed(pasted, headings.in_raw))
     answered, last_with_words = _answered_mail(raw_lines), ""
-    repeated = set(quotes.repeated_lines(raw_lines))
+    unmarked = {*quotes.repeated_lines(raw_lines), *quotes.indented_lines(raw_lines)}
     as_posts = dict(tables.rows_as_posts(raw_lines))
     for number, raw in enumerate(raw_lines):
         pieces, above, last_with_words = [], last_with_words, raw.strip() or last_with_words
@@ -162,7 +162,7 @@ def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
             yield Line(raw, f"Result: {plain_line(faces[1])}")
             continue
         is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">") and not _SET_IN.match(raw))
-        is_quoted = is_quoted or number in repeated
+        is_quoted = is_quoted or number in unmarked
         if re.fullmatch(
             "(?:<p>)?_{3,}(?:</p>|<br>)?", raw.strip()
         ):  # The rule above a signature, which would pass for markup.
