@@ -112,7 +112,7 @@ def test_dice(sample, times):
 
 
 def test_posts(sample, times):
-    sample("resume Rooftops")
+    sample("resume Rooftops\nundo\nnext")
     survives(sample.read_posts, POSTS, times(700, 50_000))
 
 

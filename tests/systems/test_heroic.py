@@ -225,6 +225,11 @@ def test_the_bill_says_which_of_two_targets_is_unharmed(fight):
     assert Board(fight.fight).situation[-1].endswith("at Brute and Rats → d8 d6, no harm to Rats")
 
 
+def test_the_bill_does_not_call_one_unharmed_whom_another_die_harms(fight):
+    fight("add Rats side=villains npc mob=3 mob-die=d8\npost Ada Rats total=9 effect=d10,d4")
+    assert Board(fight.fight).situation[-1].endswith("at Rats → d10 d4")
+
+
 def test_the_bill_tells_an_asset_from_an_attack(fight):
     fight("post Ada Bo total=30 effect=d10 asset as=Cover\nroll")
     assert Board(fight.fight).situation[-1].startswith("Ada 30 d10 Cover for Bo")

@@ -243,3 +243,31 @@ def test_the_same_again_is_physical_stress_only_if_it_was_before(resolved):
     assert outcome(resolved, f"Bulwark: {again}") == (["post Bulwark Mirage total=9 effect=d6"], [])
     assert outcome(resolved, f"Wisp: {again}")[1] == ["What is the effect for?"]
     assert resolved.paste(f"Wisp: {again}", 1)[0].line.endswith("as=mental")
+
+
+def test_a_paste_after_resolve_says_who_could_still_stay_up(fight):
+    fight('add Ada side=heroes pp=2 physical=d12 traits="Team d8; Hide: Armour d10; SFX: Invulnerable"')
+    fight("post Baron Ada total=15 effect=d8\nskip heroes,Mirage,Dock,The\nresolve")
+    assert outcome(fight, f"Bulwark: {HIT}")[1][0].endswith("If so, Ada can no longer stay up with Invulnerable.")
+
+
+@pytest.mark.parametrize("heading", ["Bulwark:", "Dan (Bulwark):", "<Bulwark>"])
+def test_standing_in_for_a_friend_holds_up_to_the_next_roll(fight, heading):
+    chat = f"{heading} Posting for Kestrel.\n{heading} She hits Mirage. Total 12, effect d8\n{heading} {HIT}"
+    assert outcome(fight, chat)[1] == ["Whose post is it?"]
+    kestrel = fight.read_posts(chat)[1][0].choices.index("Kestrel") + 1
+    fight.paste(chat, kestrel)
+    assert (fight["posts/Kestrel/total"], fight["posts/Bulwark/total"]) == (12, 15)
+
+
+def test_an_offer_made_for_a_friend_is_not_the_senders(fight):
+    fight.paste(f"Bulwark: {HIT}\nKestrel: I hit Mirage. Total 12, effect d8")
+    offer = "Bulwark: Posting for Kestrel: she'll pay to react."
+    assert outcome(fight, offer)[1] == ["Whose post is it?"]
+    fight.paste(offer, 1)
+    assert (fight["posts/Kestrel/pay"], fight["posts/Bulwark/pay"]) == (True, False)
+
+
+def test_the_hero_in_the_heading_is_among_the_first_choices(fight):
+    [question] = fight.read_posts("Bulwark: I step in for Wisp and hit Mirage. Total 12, effect d8")[1]
+    assert "Bulwark" in question.choices[:2]

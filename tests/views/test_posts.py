@@ -46,8 +46,9 @@ def test_a_round_has_a_line_for_each_action_as_it_landed(table, post):
     assert "Kestrel's 16 is behind The Dredger's 19" in post("--full")
 
 
-def test_a_corrected_post_that_lands_nothing_still_says_what_it_was_for(table, post):
-    table(f"{SETUP}\n{ROUND}\ncorrect Kestrel Mirage as=mental\nresolve")
+@pytest.mark.parametrize("earlier", ["", "correct Kestrel Mirage as=mental\ncorrect Kestrel Dock\n"])
+def test_a_corrected_post_that_lands_nothing_still_says_what_it_was_for(table, post, earlier):
+    table(f"{SETUP}\n{ROUND}\n{earlier}correct Kestrel Mirage as=mental\nresolve")
     assert "16 **Kestrel** goes for mental stress on Mirage, does not pay: no effect" in post().splitlines()
 
 

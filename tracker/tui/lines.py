@@ -158,11 +158,12 @@ class Lines(ScrollView, can_focus=True):
 
     def action_page(self, by: int) -> None:
         """By lines and not by rows, so that none goes by unseen. The cursor follows where it can."""
-        height, old_top = self.size.height, self.scroll_offset.y
-        top = max(0, min(old_top + by * max(1, height - 1), self.max_scroll_y))
+        height = self.size.height
+        top = max(0, min(self.scroll_offset.y + by * max(1, height - 1), self.max_scroll_y))
         in_view = [row.value for row, _ in self._lines[top : top + height] if row.value is not None]
+        is_at_the_end = by > 0 and top == self.max_scroll_y
         if in_view:
-            self._point_at(in_view[-1 if top == old_top and by > 0 else 0])
+            self._point_at(in_view[-1 if is_at_the_end else 0])
         self.scroll_target_y = self.scroll_y = top
 
     def _point_at(self, value: object) -> None:

@@ -42,7 +42,7 @@ def _attempt(aim: events.Posted | events.Reaimed, said: str, action: Sequence[Ev
     """A result that lands nothing names no target, so the last aim stays beside it."""
     aims = [each for each in action if isinstance(each, events.Posted | events.Reaimed)]
     verdicts = {each.verdict for each in action if isinstance(each, events.Judged)}
-    if aims[-1:] == [aim] and verdicts & {"unpaid", "broke", "lost"} and "someone" not in said:
+    if aims and aims[-1] is aim and verdicts & {"unpaid", "broke", "lost"} and "someone" not in said:
         return Clause(said.removeprefix("now ").partition(", and will pay")[0])
     return Clause(said, until_resolved=True)
 

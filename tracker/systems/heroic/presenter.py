@@ -49,8 +49,9 @@ def _bill(fight: HeroicFight, *, all_pay: bool = False) -> _Bill:
             post.pay = True
     simultaneous.resolve(deciding)
     bill = _Bill(deciding.state, {}, {}, {})
+    harmed = {(each.action_id, each.who) for each in deciding.events if isinstance(each, Rated)}
     for at, event in enumerate(deciding.events):
-        if isinstance(event, Shrugged):
+        if isinstance(event, Shrugged) and (event.action_id, event.who) not in harmed:
             bill.unharmed.setdefault(event.action_id, []).append(fight.name_of(event.who))
         elif isinstance(event, WentOut):
             blow = deciding.events[at - 1]

@@ -117,7 +117,7 @@ class HeroicReferee(Referee[HeroicFight]):
         for post in fight.recent_posts:
             name = quote(fight.name_of(post.who))
             if post.opportunities:
-                offers.append(offer("opportunity", post.who, "have a 1 bought", f"opportunity {name} "))
+                offers.append(offer("opportunity", post.who, "have an opportunity bought", f"opportunity {name} "))
             wins = action and post.declared.reaction and post.total > action.total
             if wins and not post.pay and post.effects and plot_points.available(fight, post.who):
                 offers.append(offer("counter", post.who, "pay for a counter-effect", f"pay {name}"))

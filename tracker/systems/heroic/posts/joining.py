@@ -76,11 +76,11 @@ def posts(messages: list[Message], read: Read) -> list[list[Message]]:
 
 def in_order(posts: list[list[Message]]) -> list[list[Message]]:
     """What may be old waits for the new rolls, which it may add to. What is said later still has the last word."""
-
-    def place(own: list[Message]) -> int:
-        return 1 if own[0].may_be_old else 0 if any(each.has_dice for each in own) else 2
-
-    return sorted(posts, key=place) if any(own[0].may_be_old for own in posts) else posts
+    maybe_old = [own for own in posts if own[0].may_be_old]
+    new = [own for own in posts if not own[0].may_be_old]
+    rolls = [own for own in new if any(each.has_dice for each in own)]
+    remarks = [own for own in new if not any(each.has_dice for each in own)]
+    return [*rolls, *maybe_old, *remarks] if maybe_old else posts
 
 
 def _of_one_post(own: list[Message], read: Read) -> list[Message]:

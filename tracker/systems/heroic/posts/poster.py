@@ -138,9 +138,11 @@ def _is_inside_a_title(words: Words, trait: Token) -> bool:
 def _is_a_title_line(words: Words, name: Token) -> bool:
     """As "Moth, Night Thief" is, above all else that names anyone."""
     is_first = name is of_kind(words.tokens, "C")[0] and not words.before(name)
+    if not (is_first and _REST_OF_A_TITLE.match(words.text, name.end)):
+        return False
     is_on_a_form = words.text[: name.start].rstrip().endswith(":")
     another_acts = any(is_a_subject(words, each) for each in words.unsettled("C") if each.value != name.value)
-    return is_first and not (is_on_a_form or another_acts) and bool(_REST_OF_A_TITLE.match(words.text, name.end))
+    return not (is_on_a_form or another_acts)
 
 
 def _is_a_label(words: Words, name: Token) -> bool:

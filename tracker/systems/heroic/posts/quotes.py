@@ -16,6 +16,8 @@ _WHO_IS_QUOTED = re.compile(r"(?m)(?:^(?:\S+ ){1,3}|\S+ )$")
 _NO_QUOTE, _ALL_A_QUOTE = "all of it is their own", "nowhere: the rest is the quote"
 _MOST_LINES = 6
 _INTRODUCES = re.compile(r"(?i)\b(?:wrote|said):|originally posted by")
+# Nothing but a date may follow: a story goes on with the speech.
+_IS_ONLY_AN_INTRODUCTION = re.compile(r"(?i)\b(?:wrote|said):\s*(?:↑.*)?$|^\s*originally posted by")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
 _SHORTEST_QUOTE = 12
 
@@ -37,7 +39,7 @@ def indented_lines(lines: Sequence[str]) -> Iterator[int]:
     for is_indented, run in groupby(enumerate(lines), lambda line: line[1].startswith("  ") or not line[1].strip()):
         block = [number for number, line in run if is_indented and line.strip()]
         is_followed = block[1:] and any(map(str.strip, lines[block[-1] + 1 : block[-1] + 4]))
-        if is_followed and _INTRODUCES.search(lines[block[0]]):
+        if is_followed and _IS_ONLY_AN_INTRODUCTION.search(lines[block[0]]):
             yield from block
 
 

@@ -210,10 +210,13 @@ def _for_the_next_round(fight: HeroicFight, pasted: str, asker: Asker, typed: st
     deciding = Deciding(system_of(fight), fight.copy(), no_dice)
     deciding.decide(Next())
     resolved, starts = f"round {fight.round} is resolved", f"starts round {fight.round + 1}"
-    if asker.ask(f"{resolved.capitalize()}. Is this paste for the next?", "yes", "no: leave it out") != "yes":
+    question = f"{resolved.capitalize()}. Is this paste for the next?"
+    if offer := system_of(fight).referee.life_at_stake(fight):
+        question += f" If so, {fight[offer.who].name} can no longer {offer.what}."
+    if asker.ask(question, "yes", "no: leave it out") != "yes":
         return [Reading("", "the whole paste", shown=resolved)]
     opening = Reading("", "", poster="The Watcher", line="next", shown=starts, brief=starts)
-    if asker.open:  # What is new in the paste is shown, to judge by.
-        new = (each.text for each in _for_this_round(deciding.state, pasted, Asker(), typed) if each.line)
-        return [opening._replace(text="\n".join(new))]
+    if asker.open:  # Until that is answered, the new posts are only shown.
+        posts = _for_this_round(deciding.state, pasted, Asker(), typed)
+        return [opening._replace(text="\n".join(each.text for each in posts if each.line))]
     return [opening, *_for_this_round(deciding.state, pasted, asker, typed, first_number=1)]

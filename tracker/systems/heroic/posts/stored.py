@@ -53,8 +53,9 @@ def mark_what_is_in(fight: HeroicFight, cast: Cast, messages: list[Message]) -> 
         bodies.add((speaker, message.body))
         have_rolled |= {speaker} if message.has_dice else set()
     known = [each for each in messages if each.why_skipped == ALREADY_IN]
-    for message in () if any(each.has_dice for each in known) else known:  # Anyone may say "I'll pay".
-        message.why_skipped, message.is_repeated = "", True
+    if not any(each.has_dice for each in known):  # Anyone may say "I'll pay", so that alone proves nothing.
+        for message in known:
+            message.why_skipped, message.is_repeated = "", True
     _mark_by_place(messages, {each for each in old if each.has_dice})
 
 

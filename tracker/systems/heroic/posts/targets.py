@@ -40,13 +40,15 @@ _REACTS = re.compile(
 )
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
 _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
-# After a foe's name: "and lands on the crane"; or in a later sentence, "He hits the crane" or "on the big one"
 _A_THING = rf"(?:the|that|those|his) (?![0-9]|{any_of('no_foes')})"
+_AND_THEN = r"\b(?:and|then|but|so|until)\b"
+_ON_A_THING = rf"{any_of('aiming')} {_A_THING}"
+_ON_SOMEONE = rf"{_ON_A_THING}(?:[\w-]+ ){{0,3}}(?:{any_of('followers')}|{any_of('anyone')})"
+_HITS_A_THING = rf"(?:{any_of('attacks')}|\bjump\w*|\bgo(?:es)?\b)(?: (?:\w+ ){{0,2}}{any_of('aiming')})? {_A_THING}"
+# After a foe's name: "and lands on the crane"; or in a later sentence, "He hits the crane" or "on the big one"
 _AT_ANOTHER = re.compile(
-    rf"(?s)^[^.!?\n]*?(?:\b(?:and|then|but|so|until)\b|[,;] \w)[^.!?\n]{{0,300}}?{any_of('aiming')} {_A_THING}"
-    r"|(?:\b(?:and|then|but|so|until)\b|[.!?,;]).{0,300}?(?:"
-    rf"(?:{any_of('attacks')}|\bjump\w*|\bgo(?:es)?\b)(?: (?:\w+ ){{0,2}}{any_of('aiming')})? {_A_THING}"
-    rf"|{any_of('aiming')} {_A_THING}(?:[\w-]+ ){{0,3}}(?:{any_of('followers')}|{any_of('anyone')}))"
+    rf"(?s)^[^.!?\n]*?(?:{_AND_THEN}|[,;] \w)[^.!?\n]{{0,300}}?{_ON_A_THING}"
+    rf"|(?:{_AND_THEN}|[.!?,;]).{{0,300}}?(?:{_HITS_A_THING}|{_ON_SOMEONE})"
 )
 # As in "'s employer, the man in red", or "'s decoys and decks the man in red"
 _BESIDE_A_DESCRIPTION = re.compile(r"'s \w+(?:,|s and \w+s) the ")
