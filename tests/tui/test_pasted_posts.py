@@ -2,6 +2,7 @@
 
 from tests.systems.pier_nine import SETUP, THREAD
 from tests.tui.conftest import paste
+from tracker.tui.lines import Lines
 
 UNCLEAR = "Kestrel: Total 12, effect d8\nWisp: Total 11, effect d6"
 
@@ -83,3 +84,13 @@ async def test_a_paste_after_resolve_shows_what_is_new_and_starts_the_next_round
         assert "Enter stores 1 post." in gm.screen
         await gm.press("enter")
     assert (table["round"], table["posts/Kestrel/total"]) == (2, 12)
+
+
+async def test_paging_down_to_the_end_reaches_the_last_post(table, tui):
+    table(SETUP)
+    async with tui(table) as gm:
+        await paste(gm, THREAD)
+        posts = gm.app.screen.query_one(Lines)
+        while posts.scroll_y < posts.max_scroll_y:
+            await gm.press("pagedown")
+        assert posts.value == posts.values[-1]

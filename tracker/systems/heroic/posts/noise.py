@@ -12,7 +12,7 @@ A_QUOTE = "a quote"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY_AND_MONTH = rf"{_DAY}(?:[0-9]{{1,2}}(?:st|nd|rd|th)? {_MONTH}|{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?)"
-_SPAN = r"[0-9]+(?: (?:second|minute|hour|day|week)s?| (?:min|hr)\.|[smhd])"
+_SPAN = r"[0-9]{1,4}(?: (?:second|minute|hour|day|week)s?| (?:min|hr)\.|[smhd])"
 DATE = (
     rf"(?:today|yesterday|{_DAY_AND_MONTH}(?:,? [0-9]{{4}}| '[0-9]{{2}}|(?=,? (?:at )?[0-9]{{1,2}}:))"
     rf"|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}|{_DAY}[0-9]{{1,2}}[/.-][0-9]{{1,2}}[/.-][0-9]{{4}}"
