@@ -118,6 +118,10 @@ class HeroicFight(Fight, kw_only=True):
     def post_by(self, who: Id) -> Post | None:
         return self.reactions.get(who) or self.posts.get(who)
 
+    def are_allies(self, who: Id, other: Id | None) -> bool:
+        """Nobody is their own ally."""
+        return other is not None and other != who and self[other].side_key == self[who].side_key
+
     def ratings(self, kind: str, who: Id) -> dict[str, int]:
         """Their assets, or else their complications."""
         return (self.assets if kind == "asset" else self.complications).get(who, {})

@@ -28,19 +28,19 @@ class Authors:
         self.fight, self.cast, self.words = fight, cast, words
         self.played_by: dict[str, set[Id]] = defaultdict(set)
         """Those for whom each sender has posted."""
-        self.in_doubt: dict[Message, Id] = {}
-        """The messages that may be for a friend, with the hero whom their heading names."""
+        self.maybe_for_a_friend: dict[Message, Id] = {}
+        """For each such message, the hero whom its heading names."""
         for sender, who in stored.senders(fight, cast):
             self.played_by[sender].add(who)
 
     def find(self, messages: list[Message]) -> None:
         """A roll says whose it is, and so whom its sender plays. That goes for their other messages too."""
-        self._doubt_stand_ins(messages)
+        self._find_stand_ins(messages)
         for previous, message in pairwise([Message(), *messages]):
             if previous.author and self.fight[previous.author].npc and not message.headings:
                 first = self.cast.starting(message.lines[0].plain)  # The Watcher may list NPCs, one to a line.
                 message.is_the_gms = bool(first and self.fight[first[0]].npc)
-            if self._is_only_spoken_to(message) or message in self.in_doubt:
+            if self._is_only_spoken_to(message) or message in self.maybe_for_a_friend:
                 message.author = None
                 continue
             if not (message.author or message.sender) or message.has_dice:
@@ -49,7 +49,7 @@ class Authors:
                 message.author = message.author or previous.author  # They go on, after a bot has rolled for them.
             self.note(message)
         for message in messages:
-            if not message.author and message not in self.in_doubt:
+            if not message.author and message not in self.maybe_for_a_friend:
                 message.author = self.by_sender(message) or (None if message.has_dice else self.weigh(message))
                 self.note(message)
         for message in messages:
@@ -60,25 +60,22 @@ class Authors:
         is_under_a_label = message.author and not (message.sender or self.fight[message.author].npc)
         return bool(is_under_a_label and message.has_dice and _DONE_TO_YOU.search(_SPEECH.sub("", message.body)))
 
-    def _doubt_stand_ins(self, messages: list[Message]) -> None:
+    def _find_stand_ins(self, messages: list[Message]) -> None:
         """A player may post for one who is away. If they say so, that holds up to their next roll."""
         standing_in: set[Id] = set()
         for message in messages:
             if not (who := message.author):
                 continue
             words = self.words(message, who)
-            friends = [token for token in words.unsettled("C") if self._are_friends(who, token.value)]
+            friends = [token for token in words.unsettled("C") if self.fight.are_allies(who, token.value)]
             if any(_STANDS_IN.search(words.before(token)) for token in friends):
                 standing_in.add(who)
             tells_of_another = friends or (words.unsettled("A") and words.find(_A_WORD_AMONG_TRAITS))
-            may_be_a_friends = message.has_dice and tells_of_another and self._are_friends(who, self.weigh(message))
-            if who in standing_in or may_be_a_friends:
-                self.in_doubt[message] = who
+            likely_roller = self.weigh(message) if message.has_dice and tells_of_another else None
+            if who in standing_in or self.fight.are_allies(who, likely_roller):
+                self.maybe_for_a_friend[message] = who
             if message.has_dice:
                 standing_in.discard(who)
-
-    def _are_friends(self, who: Id, other: Id | None) -> bool:
-        return other is not None and other != who and self.fight[other].side_key == self.fight[who].side_key
 
     def note(self, message: Message) -> None:
         if message.sender and message.author and not message.is_the_gms:
@@ -87,7 +84,7 @@ class Authors:
     def by_sender(self, message: Message) -> Id | None:
         """A player may roll for a friend, and the Watcher for any NPC. So a roll that may be either is nobody's."""
         played = self.played_by.get(message.sender) or self._in_the_subject(message)
-        if len(played) != 1 or message in self.in_doubt:
+        if len(played) != 1 or message in self.maybe_for_a_friend:
             return None
         [who], words = played, self.words(message, None)
         named = {token.value for token in words.unsettled("C") if not token.is_spoken}
@@ -133,7 +130,7 @@ class Authors:
         heroes = [each.id for each in self.fight.standing if not each.npc]
         heroes_first = sorted(waiting, key=lambda who: bool(self.fight[who].npc))
         others = heroes_first if talk.has_a_roll(words) else heroes  # It may add to a post that is in.
-        likeliest = (self.weigh(message), self.in_doubt.get(message))
+        likeliest = (self.weigh(message), self.maybe_for_a_friend.get(message))
         options = {self.fight[who].name: who for who in (*likeliest, *named, *others) if who}
         if not options:
             raise Refusal("It names nobody in this fight.")

@@ -58,7 +58,7 @@ def read(
     story.set_aside(words)
     rewording.reword(words)
     doubts.ask_about_hedges(words)
-    allies = {each.id for each in fight.combatants.values() if each.side_key == fight[poster].side_key} - {poster}
+    allies = {who for who in fight.combatants if fight.are_allies(poster, who)}
     spent = spends.read(words, allies)
     roll = rolls.read(words, spent.terms, buys_an_effect="effect" in spent.bought)
     story.ask_whose_numbers(words, roll, poster)

@@ -16,7 +16,7 @@ _WHO_IS_QUOTED = re.compile(r"(?m)(?:^(?:\S+ ){1,3}|\S+ )$")
 _NO_QUOTE, _ALL_A_QUOTE = "all of it is their own", "nowhere: the rest is the quote"
 _MOST_LINES = 6
 _INTRODUCES = re.compile(r"(?i)\b(?:wrote|said):|originally posted by")
-# Nothing but a date may follow: a story goes on with the speech.
+# A story goes on with the speech. A forum ends the line there, or adds its ↑ link and a date.
 _IS_ONLY_AN_INTRODUCTION = re.compile(r"(?i)\b(?:wrote|said):\s*(?:↑.*)?$|^\s*originally posted by")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
 _SHORTEST_QUOTE = 12

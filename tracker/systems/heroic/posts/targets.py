@@ -188,7 +188,7 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     """It is in speech or a question, or is dodged, or is an ally's business, or attacks."""
     sentence, after = words.sentences[name.sentence], words.after(name)
     last = next((each for each in sentence[: sentence.index(name)][::-1] if each.kind == "C" or each.is_i), name)
-    is_an_ally = last.value not in (None, poster) and fight[last.value].side_key == fight[poster].side_key
+    is_an_ally = fight.are_allies(poster, last.value)
     starts_a_clause = STARTS_A_CLAUSE.search(words.before(last))
     is_only_an_object = re.search("^(?!o).*&", words.between(last, name)) and not starts_a_clause
     is_an_allys = is_an_ally and not is_only_an_object  # In "shields Moth and hits Brute", Moth does nothing.
