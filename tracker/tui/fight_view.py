@@ -141,7 +141,9 @@ class FightView(Vertical, ShowsRefusals):
         """
         width, height = self.app.size
         room, lines = width - SIDE if self.wide else width, height - _AROUND
-        order_width, wanted = self._order_width(waiting, room)
+        log_needs = self.history.height_at(outcome[-lines:], room - 2) + 1
+        most = lines - max(log_needs, _LEAST_LOG) if not self.roomy else min(lines - log_needs, height // 2)
+        order_width, wanted = self._order_width(waiting, room, lines if is_deciding else most)
         fits_beside = self.waiting.height_at(waiting.rows(), room - order_width - 3) + 2 <= lines - 3
         if is_deciding and not (fits_beside or self.screen.focused is self.order):
             order_width = 0  # It stays in the layout, so that Tab still reaches it.
@@ -153,8 +155,6 @@ class FightView(Vertical, ShowsRefusals):
         def waiting_needs(most_owed: int) -> int:
             return height_of(waiting._replace(held=[]).rows(most_owed)[: most_owed + 1 + len(waiting.offers)])
 
-        log_needs = self.history.height_at(outcome[-lines:], room - 2) + 1
-        most = lines - max(log_needs, _LEAST_LOG) if not self.roomy else min(lines - log_needs, height // 2)
         needed = height_of(waiting.rows()) if is_deciding else waiting_needs(1)
         top = min(max(min(max(wanted, 9), most), needed, _LEAST_TOP), lines - 3)
         owed_in_view = max(count for count in range(1, max(2, top)) if count == 1 or waiting_needs(count) <= top)
@@ -165,13 +165,14 @@ class FightView(Vertical, ShowsRefusals):
             f"Log{when(is_cut, f' · the last command gave {len(outcome)} lines: Shift+Tab scrolls')}"
         )
 
-    def _order_width(self, waiting: Waiting, room: int) -> tuple[int, int]:
-        """The width at which the two upper panels are lowest, and that height."""
+    def _order_width(self, waiting: Waiting, room: int, most: int) -> tuple[int, int]:
+        """The width at which the two upper panels are lowest, and that height. Beyond `most` lines, they scroll."""
         left, right = ([cell_len(each.plain) for each in panel] for panel in (self.order.rows, waiting.rows()))
 
         def heights(at: int) -> tuple[int, int]:
             """Of the taller panel, and then of the order, which should wrap least."""
-            return max(_height(left, at - 3), _height(right, room - at - 3)) + 2, _height(left, at - 3)
+            taller = max(_height(left, at - 3), _height(right, room - at - 3)) + 2
+            return min(taller, most), _height(left, at - 3)
 
         best = min(range(32, max(33, room * 3 // 5), 4), key=heights)
         return best, heights(best)[0]

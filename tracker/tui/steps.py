@@ -52,7 +52,8 @@ def _play_on(board: Board) -> Step:
         acting = listed(in_runs(map(board.audience.name, fight.turn)), most=6)
         next_round = f"start round {fight.round + 1}{when(fight.round, ' · Ctrl+R copies the post')}"
         return Step(f"end {acting}'s turn" if fight.turn else next_round, verb)
-    return Step(f"{verb}: {describe(board.system.verbs[verb]).summary}", verb)
+    in_brief = describe(board.system.verbs[verb]).summary.partition(":")[0]
+    return Step(f"{verb}: {in_brief}", verb)
 
 
 def _roll(board: Board, rolls: tuple[Pending, ...]) -> Step:
