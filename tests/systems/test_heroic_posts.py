@@ -92,6 +92,7 @@ def test_a_post_reads_as_shown(fight, post, reading):
         ("d6: 9", "never 9"),
         ("d8 d8\nRoll: 3", "What is"),
         ("99d6", "limit"),
+        pytest.param("Total 12, effect d8 " + "PP " * 301, "mentions of Plot Points", id="301 points"),
         ("I punch him!", "no pool"),
         ("Total 12, effect d8. No wait, total 14", "more than one total"),
         ("d8 d8 d6\nd8: 3, d10: 4", "Which is right"),

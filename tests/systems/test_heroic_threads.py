@@ -231,6 +231,7 @@ def resolved(fight):
 def test_a_paste_after_resolve_can_start_the_next_round(resolved):
     page = f"Bulwark: {HIT}\nBulwark: I hit Baron Ash. Total 9, effect d8"
     assert outcome(resolved, page)[1] == ["Round 1 is resolved. Is this paste for the next?"]
+    assert resolved.read_posts(page)[0][0].shown == "starts round 2, with posts by Bulwark"
     assert not any(each.line for each in resolved.paste(page, 2))
     assert resolved["round"] == 1
     resolved.paste(page, 1)

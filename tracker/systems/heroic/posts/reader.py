@@ -15,7 +15,7 @@ from tracker.language.matching import pick
 from tracker.language.questions import Asker
 from tracker.language.verbs import describe
 from tracker.language.words import quote, split
-from tracker.prose import brief, when
+from tracker.prose import brief, listed, when
 from tracker.systems.heroic.posting import PostPool
 from tracker.systems.heroic.posts import joining, post, quotes, stored, talk, thread
 from tracker.systems.heroic.posts.afterthoughts import Earlier
@@ -217,6 +217,7 @@ def _for_the_next_round(fight: HeroicFight, pasted: str, asker: Asker, typed: st
         return [Reading("", "the whole paste", shown=resolved)]
     opening = Reading("", "", poster="The Watcher", line="next", shown=starts, brief=starts)
     if asker.open:  # Until that is answered, the new posts are only shown.
-        posts = _for_this_round(deciding.state, pasted, Asker(), typed)
-        return [opening._replace(text="\n".join(each.text for each in posts if each.line))]
+        new = [each for each in _for_this_round(deciding.state, pasted, Asker(), typed) if each.line]
+        posters = listed(dict.fromkeys(each.poster for each in new), most=6) or "nobody"
+        return [opening._replace(text="\n".join(each.text for each in new), shown=f"{starts}, with posts by {posters}")]
     return [opening, *_for_this_round(deciding.state, pasted, asker, typed, first_number=1)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from events.base import Id
 from events.heroic import Terms
+from tracker import limits
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import prices
 from tracker.systems.heroic.posts.noise import A_QUOTE
@@ -76,6 +77,7 @@ class Spends:
 
 def read(words: Words, allies: Collection[Id]) -> Spends:
     """`allies` are the others on the poster's side, whose points a post may speak of."""
+    limits.within(len(words.unsettled("P")), limits.WORDS_OF_A_ROLL, "mentions of Plot Points in a post")
     spends = Spends(sfx=_sfx(words))
     points = _points_to_spend(words, spends)
     for sentence in filter(None, words.sentences):
