@@ -88,6 +88,17 @@ def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
             "no: Superhuman Strength becomes 2d10",
             f'{POOL} double="Superhuman Strength" sfx=Unleashed final',
         ),
+        (f"{HIT}\n\n> Mental stress, and I'll spend a PP to react.", "their own", f"{READ} as=mental pay"),
+        (f"{HIT}\n\n> Mental stress, and I'll spend a PP to react.", "a quote", READ),
+        (f"{HIT} I am using her Pinned complication.", "pass over it", READ),
+        (f"{HIT} Forget mental stress.", "pass over it", READ),
+        (f"{TRAITS} Saving Unleashed for later.", "pass over it", POOL),
+        (TRAITS.replace("Man", "Man (negative)"), "it is a d4, for 1 PP", f'{POOL} hinder="Union Man"'),
+        (
+            f"{TRAITS[:-1]}, Combat (not this time).",
+            "it is not in the pool",
+            POOL,
+        ),
     ],
 )
 def test_a_doubt_is_settled_with_a_key(fight, post, answer, line):
@@ -116,6 +127,18 @@ def test_small_talk_gets_no_question(fight, remark):
 )
 def test_no_other_word_hides_a_remark(fight, post):
     assert outcome(fight, post)[1]
+
+
+def test_each_spend_in_a_sentence_with_a_denial_is_asked_about(fight):
+    post = f"{HIT} No push, but I'll pay to react."
+    assert len(outcome(fight, post)[1]) == 2
+    assert fight.paste(post, 1, 2)[0].line == f"{READ} pay"
+
+
+@pytest.mark.parametrize(("answer", "points"), [(1, 4), (2, 3)])
+def test_a_d4_under_a_name_that_is_on_no_sheet_may_earn_a_point(fight, answer, points):
+    fight.paste("Bulwark hits Mirage. Team d10, Union d4, Strength d10, Combat d8.", answer)
+    assert fight["Bulwark/pp"] == points
 
 
 def test_a_spend_that_does_not_stand_costs_nothing(fight):

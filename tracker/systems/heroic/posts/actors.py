@@ -4,7 +4,7 @@ Each function takes `own`, the places where the post names that one.
 """
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tracker.systems.heroic.posts.grammar import (
     AT_A_PRONOUN,
@@ -28,6 +28,7 @@ _ANOTHER_CLAUSE = re.compile(
 )
 _THEY_ROLL = re.compile(r"\b[Tt]hey (?:roll|scor|manag|g[eo]t|total)\w* (?:(?:an?|only) (?:\w+ )?)?[0-9]")
 _IS_A_SOURCE = re.compile(r"(?:^|[.!?] )(?:an?|the) [^.!?]* from (?:the )?(?:\w+ of )?(?:the )?$")
+_BETWEEN_CHOICES = (" or ", ", or ", "/", " / ")
 _IS_A_BACKDROP = re.compile(r"\b(?:as|while|when) (?:the )?$")
 
 
@@ -40,14 +41,14 @@ def may_be_another_than_the_npc(words: Words, own: list[Token], npcs: list[Token
 
 
 def may_be_another_than_the_hero(words: Words, own: list[Token], heroes: list[Token], npcs: list[Token]) -> bool:
-    if _THEY_ROLL.search(words.text):
+    if _THEY_ROLL.search(words.text) or _is_one_of_two(words, own, heroes):
         return True
     if any(ATTACKS.match(words.after(each)) for each in own):
         return False
     roll_starts = next((token.start for token in words.unsettled("DTW")), len(words.text))
     other_heroes = [each for each in heroes if each not in own and each.start < roll_starts]
     foes = [each for each in npcs if each.start < roll_starts]
-    if foes and all(_does_nothing(words, each) for each in own):
+    if foes and all(_does_nothing(words, each) for each in own) and not _goes_on_as_a_pronoun(words, own[-1], foes[0]):
         return True  # As in "Moth is next in Brute's sights".
     if other_heroes and all(OWNS.match(words.after(each)) for each in own):
         return True  # As in "Moth's player here, running Ember".
@@ -59,9 +60,21 @@ def may_be_another_than_the_hero(words: Words, own: list[Token], heroes: list[To
     return _a_foe_may_act(words, own, foes) and not any(takes_an_effect(words, each) for each in npcs)
 
 
+def _is_one_of_two(words: Words, own: list[Token], heroes: list[Token]) -> bool:
+    """As in "Moth or Ember can use this roll"."""
+    choices = [pair for pair in pairwise(heroes) if words.text[pair[0].end : pair[1].start] in _BETWEEN_CHOICES]
+    return any(own[0] in pair for pair in choices)
+
+
 def _does_nothing(words: Words, hero: Token) -> bool:
     is_only_described = _ONLY_IS.match(words.after(hero))
     return bool(is_only_described or _IS_FACED.search(words.before(hero))) or takes_an_effect(words, hero)
+
+
+def _goes_on_as_a_pronoun(words: Words, hero: Token, foe: Token) -> bool:
+    """As in "Moth is cross now. She hits Brute", where nobody else is named by then."""
+    first = words.sentences[foe.sentence][0]
+    return foe.sentence > hero.sentence and first.text in ("He", "She") and not _acts(words, foe)
 
 
 def _a_foe_may_act(words: Words, own: list[Token], foes: list[Token]) -> bool:

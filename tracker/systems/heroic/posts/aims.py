@@ -14,6 +14,16 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _FOR_THEMSELVES = re.compile(r"\b(?:(?:my|him|her|it)self|my own)\b")
 _FOR_ANOTHER = re.compile(r"\b(?:for|to|giv\w+|hand\w*) (?:him|her|them|you)\b|\b(?:s?he|you) gets?\b")
+_FOR_SOMEONE = re.compile(
+    r"asset (?:\(?d[0-9]+\)? )?(?:for|to) (?!me\b|next|later|the (?:scene|rest|next|team)|an? |use)"
+)
+_IS_IN_PASSING = re.compile(r"\b(?:while|as|after|when|over|past|above|behind|beside|near|like|from|protect) $")
+_MAKES_AN_ASSET = re.compile(
+    r"\b(?:creat|mak|giv|hand|set|build|support|help|grant|provid|going for|effect|total|as an?|into an?)"
+    r"|asset(?::| for)"
+)
+_USES_AN_ASSET = re.compile(r"\b(?:us(?:e|es|ed|ing)|add\w*|includ\w+|plus|with|thanks to|cash\w*) (?:\S+ ){1,6}asset")
+_A_NAME = re.compile(r"(?: [A-Z][\w'-]*+){1,4} ")
 _AT_DOOM = re.compile(r"\b(?:grow\w*|build\w*|add\w* to|feed\w*|against|vs\.?|versus) (?:the )?doom\b|grandstand")
 
 
@@ -27,7 +37,7 @@ class Aim:
 def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends, *, needs_a_target: bool) -> Aim:
     named = [token for token in words.tokens if token.kind == "C" and token.value != poster]
     foes = [token for token in named if fight[token.value].side_key != fight[poster].side_key]
-    _ask_if_an_asset_is_only_used(words, foes)
+    _set_aside_assets_that_are_only_used(words, roll, foes)
     last = fight.usual[poster].intent if poster in fight.usual else Intent()
     aim = Aim([], *harms.read(words, roll, spent.terms.steps_up, last))
     if not aim.purpose:
@@ -48,11 +58,23 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends
     return aim
 
 
-def _ask_if_an_asset_is_only_used(words: Words, foes: list[Token]) -> None:
+def _set_aside_assets_that_are_only_used(words: Words, roll: Roll, foes: list[Token]) -> None:
+    """A post makes one only if its words say so, and nothing says otherwise."""
+    beside_the_pool = [each for each in words.unsettled("W") if _follows_a_die_of_the_pool(words, each, roll)]
+    words.pass_over(beside_the_pool, "one that they have already")
+    assets = words.unsettled("W")
+    said = " ".join(map(words.sentence_of, assets))
     attacks = any(IS_ATTACKED.search(each) and not IS_AVOIDED.search(each) for each in map(words.before, foes))
-    question, assets = "It attacks a foe, and speaks of an asset. Does it make one?", words.unsettled("W")
-    if attacks and assets and words.ask([], question, "no", "yes") == "no":
+    may_only_use_it = _USES_AN_ASSET.search(said) or not _MAKES_AN_ASSET.search(said)
+    question = f"It {'attacks' if attacks else 'names'} a foe, and speaks of an asset. Does it make one?"
+    if assets and (attacks or (foes and may_only_use_it)) and words.ask([], question, "no", "yes") == "no":
         words.pass_over(assets, ANSWERED)
+
+
+def _follows_a_die_of_the_pool(words: Words, asset: Token, roll: Roll) -> bool:
+    """As in "Team d8, Grit d8, and the d6 High Ground asset"."""
+    dice = [item.token for item in roll.pool if item.token.sentence == asset.sentence and not item.label]
+    return any(_A_NAME.fullmatch(words.text, die.end, asset.start) for die in dice)
 
 
 def _with_a_friends_name(words: Words, harm: str, friends: list[Token]) -> str:
@@ -74,9 +96,10 @@ def _helped(words: Words, fight: HeroicFight, poster: Id, allies: list[Token]) -
     heard: list[Id] = list(dict.fromkeys(token.value for token in allies if not token.is_spoken))
     said = " ".join(words.sentence_of(each) for each in of_kind(words.tokens, "W"))
     is_their_own, is_anothers = _FOR_THEMSELVES.search(said), _FOR_ANOTHER.search(said)
-    if len(heard) == 1 and not is_their_own:
+    is_in_passing = said and all(_IS_IN_PASSING.search(words.before(each)) for each in allies) and not is_anothers
+    if len(heard) == 1 and not (is_their_own or is_in_passing):
         return heard[0]
-    if not heard and (is_their_own or not (allies or is_anothers)):
+    if not heard and (is_their_own or not (allies or is_anothers or _FOR_SOMEONE.search(said))):
         return poster
     others = (each.id for each in fight.standing if each.side_key == fight[poster].side_key)
     options = {fight[who].name: who for who in (*heard, *(token.value for token in allies), poster, *others)}

@@ -120,7 +120,10 @@ class Authors:
         wrote = words.text[marks[0].start :].partition(":")[0]
         quoted = self.cast.named_in(wrote)
         is_under_their_name = self.cast.named_in(message.sender) == author
-        is_anothers = quoted != author and (quoted or is_under_their_name or GM_IN_A_NAME.search(wrote))
+        is_not_the_senders = message.sender and message.sender not in wrote.casefold()
+        is_anothers = quoted != author and (
+            quoted or is_under_their_name or is_not_the_senders or GM_IN_A_NAME.search(wrote)
+        )
         return marks if is_anothers and quotes.is_story_up_to(words, marks[0].end, author) else []
 
     def ask(self, message: Message) -> Id:

@@ -34,6 +34,7 @@ def read(words: Words, items: list[Item], totals: list[Total]) -> list[int]:
             words.use(run)
             rolls.append((run, owners))
     _drop_repeats(words, items)
+    _ask_about_an_early_face(words, items)
     whole_rolls = [(run, owners) for run, owners in rolls if len(numbers(run)) > 2 or len(set(sizes_of(owners))) > 1]
     whole_rolls += _lines_of_single_dice(rolls)
     kinds = [frozenset(sizes_of(owners)) for _, owners in whole_rolls]
@@ -64,6 +65,19 @@ def _drop_repeats(words: Words, items: list[Item]) -> None:
             items.remove(item)
 
 
+def _ask_about_an_early_face(words: Words, items: list[Item]) -> None:
+    """In a sentence before the roll, a number beside one of its dice may be no face."""
+    rolled = [item for item in items if item.faces]
+    roll = [item for item in rolled[1:] if item.token.sentence == rolled[1].token.sentence]
+    if len(sizes_of(roll)) < 3 or rolled[0].token.sentence == roll[0].token.sentence:
+        return
+    first = rolled[0]
+    is_in_prose = len(first.sizes) == 1 and len(of_kind(words.sentences[first.token.sentence], "wP")) > 1
+    is_in_doubt = is_in_prose and first.sizes[0] in sizes_of(roll) and not words.sentence_has(first.token, "R")
+    if is_in_doubt and words.ask(first.tokens, "Is {} one more die of the roll?", PASS_OVER, "yes") == PASS_OVER:
+        items.remove(first)
+
+
 def before_their_dice(words: Words) -> list[Item]:
     """As in "a 7 on Flight, and 4 and 2 on the d8s", or "7 (d10), 4 (d8)"."""
     runs = words.find("N(?:[,&]N)*ow?[AD]|(?<![DN])N\\(D(?=\\))")
@@ -72,7 +86,7 @@ def before_their_dice(words: Words) -> list[Item]:
 
 def after_their_traits(words: Words) -> list[Item]:
     """As in "Team (7), Grit (2), Flight (5)". If those could all be sizes of dice, they are left for a question."""
-    runs = words.find("(?<![D(])A[(:=]N(?![,+]?[ND])")
+    runs = words.find("(?<![D(])A[(:=]?N(?![,+]?[ND])")
     are_faces = len(runs) > 2 and not words.find("A[(:=]?D") and any(run[-1].value not in dice.SIZES for run in runs)
     return [_rolled(words, trait, run) for trait, *run in runs] if are_faces else []
 
@@ -127,4 +141,4 @@ def _is_announced(words: Words, run: list[Token]) -> bool:
     """By a word such as "rolled", by an arrow, by starting its sentence, or by standing alone in it."""
     sentence = words.sentences[run[0].sentence]
     before = kinds_of(sentence[: sentence.index(run[0])]).rstrip("(")
-    return bool(re.search(r"(?:R[w:=-]?|[>=]|[AD]\)?[:-]|^w?)$", before)) or not of_kind(sentence, "wCAD")
+    return bool(re.search(r"(?:R(?:[w:=-]|w{1,2}:)?|[>=]|[AD]\)?[:-]|^w?)$", before)) or not of_kind(sentence, "wCAD")

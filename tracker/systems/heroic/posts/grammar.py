@@ -22,6 +22,7 @@ _A_DIE_ON = re.compile(
 _THEN_A_DIE = re.compile(r" \(?1?d[0-9]+\)?(?:[,.]|$)")
 _LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(rf" (?:(?!{any_of('no_deeds')})[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
+_PLURAL_VERB = re.compile(rf" (?!xx|and\b|{any_of('prepositions')})[a-z]")
 
 # Before a name: "and hits", "hits", "aims at" and "stands behind". Each takes in the one above it.
 IS_ATTACKED_NEXT = re.compile(rf"\band {any_of('attacks')} (?:the )?$")
@@ -45,7 +46,7 @@ def is_a_subject(words: Words, name: Token) -> bool:
     """It starts a clause, or is its sentence's first name and has a verb. Whoever is beside "I" is someone else."""
     before, after, sentence = words.before(name), words.after(name), words.sentences[name.sentence]
     is_beside_i = any(each.is_i for each in _narrators_among(words, sentence))
-    has_its_verb = _FINITE_VERB.match(after) or (name.text.endswith("s") and re.match(" (?!xx)[a-z]", after))
+    has_its_verb = _FINITE_VERB.match(after) or (name.text.endswith("s") and _PLURAL_VERB.match(after))
     is_subordinate = re.search(rf'{any_of("subordinating")}[^.!?"]*$|{any_of("prepositions")} $', before)
     is_first_with_a_verb = name is of_kind(sentence, "C")[0] and has_its_verb and not is_subordinate
     leads = STARTS_A_CLAUSE.search(before) or is_first_with_a_verb

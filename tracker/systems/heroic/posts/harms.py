@@ -8,7 +8,7 @@ from events.heroic import Intent
 from tracker import limits
 from tracker.prose import listed, when
 from tracker.systems.heroic import pools, sheet
-from tracker.systems.heroic.posts import corrections, titles
+from tracker.systems.heroic.posts import corrections, denials, titles
 from tracker.systems.heroic.posts.grammar import IS_ATTACKED
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, any_of, of_kind
@@ -19,7 +19,8 @@ _A_COMPLICATION, _AN_ASSET = "Complication", "Asset"
 """What one is called if the post gives it no name."""
 _NO_ATTACK = re.compile(r"\b(?:no|not an|not|n't) (?:attack|hitting back)|\b(?:to help|supporting|next roll)\b")
 RECOVERS = re.compile(
-    r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
+    r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|bandag|stitch\w* up|catch\w* \w+ breath"
+    r"|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
 )
 _NO_STRESS = re.compile(
     r"\b(?:rather than|instead of|not (?:going for|doing|dealing)) (?:physical )?(?:stress|damage)"
@@ -30,13 +31,14 @@ _DENIED = re.compile(r"(?:\bnot?|isn't) (?:an? )?$")
 _NEGATED = re.compile(r"(?:\bnot?|n't|\bnothing)(?: \w+){0,2} $")
 _NOT_PHYSICAL = re.compile(f"(?i){any_of('of_the_mind')}|{any_of('of_the_feelings')}|{any_of('of_a_complication')}")
 # Before the "mind" of "would you mind", or the "afraid" of "I'm afraid"
-_IDLY = re.compile(r"(?:\b(?:you|never|changed my|i'm)|n't) $")
+_IDLY = re.compile(r"(?:\b(?:you|never|no|does|changed my|i'm)|n't) $")
 _AS_BEFORE = re.compile(f"(?i){any_of('repeating')}")
 _A_HARM = re.compile(rf" {any_of('harms')}")
 _NOUN = re.compile(rf" (?!{any_of('after_a_kind_of_stress')}|d[0-9]+\b)[a-z]")
 _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stress')} )$")
 _HURTS_THEM = re.compile(r"\b(?:hurt|wound|hit|attack)\w* (?:him|her|them) $")
 _IS_A_FOES = re.compile(r"(?:'s|\b(?:his|her|its|their)) (?:d[0-9]+ )?(?:of )?$")
+_ASKS_A_FRIEND = re.compile(r"\b(?:(?:can|could|will|would) (?:you|some\w+|any\w+)|(?:you|some\w+) (?:should|could))\b")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|nursing) (?:\w+ ){0,2}$")
 
 
@@ -47,7 +49,7 @@ def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> t
     """
     limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
     words.pass_over([each for each in words.unsettled("JWS") if _DENIED.search(words.before(each))], _NOT_FOR)
-    loose, purpose = _complications_and_assets(words)
+    loose, purpose = _complications_and_assets(words, roll)
     _name_dice_by_titles(words, roll.effects, [name for _, name in loose])
     loose += _kinds_of_stress(words, roll)
     loose = loose or _stress_beside_a_die(words, roll)
@@ -62,9 +64,12 @@ def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> t
     return harms, purpose or when(RECOVERS.search(words.text.casefold()), "recover")
 
 
-def _complications_and_assets(words: Words) -> tuple[list[tuple[Token, str]], str]:
+def _complications_and_assets(words: Words, roll: Roll) -> tuple[list[tuple[Token, str]], str]:
     """Each such word that has a name, and "asset" if that is the post's purpose."""
     named = [(token, titles.name_beside(words, token)) for token in words.unsettled("JW")]
+    for token, name in [pair for pair in named if pair[0].kind == "J" and _may_not_be_inflicted(words, roll, *pair)]:
+        if words.ask([token], f"Is {name or 'a complication'} what this roll is for?", PASS_OVER, "yes") == PASS_OVER:
+            named.remove((token, name))
     purpose = when(words.unsettled("W"), "asset")
     if not named or any(name for _, name in named):
         words.use(token for token, _ in named)
@@ -74,6 +79,14 @@ def _complications_and_assets(words: Words) -> tuple[list[tuple[Token, str]], st
     question = "What is the effect for? {} has no name."
     answer = words.ask([token for token, _ in named], question, word, "physical", *names)
     return [(named[0][0], answer)], when(answer != "physical", purpose)
+
+
+def _may_not_be_inflicted(words: Words, roll: Roll, complication: Token, name: str) -> bool:
+    """It may be there already, or a die of the pool, or what they ask a friend for."""
+    in_its_sentence = [item for item in roll.pool if item.token.sentence == complication.sentence]
+    is_a_line_of_the_pool = len(in_its_sentence) == 1 < len(roll.pool) and not in_its_sentence[0].trait
+    is_a_request = _ASKS_A_FRIEND.search(words.before(complication))
+    return bool(is_a_line_of_the_pool or is_a_request) or _is_not_new(words, complication, name)
 
 
 def _name_dice_by_titles(words: Words, effects: list[Effect], taken: list[str]) -> None:
@@ -165,7 +178,15 @@ def _is_plainly_a_purpose(words: Words, token: Token) -> bool:
     """In "a mental note", or "I have mental stress", it may be only a word of the story."""
     is_their_own = _THEIR_OWN.search(words.before(token)) and not RECOVERS.search(words.sentence_of(token))
     is_given_up = re.match(r" \w+n't\b", words.after(token))  # As in "mental stress hasn't worked".
-    return not (_is_in_prose(words, token) or token.is_spoken or is_their_own or is_given_up)
+    return not (
+        _is_in_prose(words, token) or token.is_spoken or is_their_own or is_given_up or _is_not_new(words, token)
+    )
+
+
+def _is_not_new(words: Words, token: Token, name: str = "") -> bool:
+    """A recovery is the one action that names what someone has already."""
+    is_there_already = denials.is_someones_already(words, token, name) and not RECOVERS.search(words.text.casefold())
+    return is_there_already or denials.just_before(words, token)
 
 
 def _ask_if_it_is_a_purpose(words: Words, token: Token) -> bool:

@@ -5,6 +5,7 @@ from itertools import pairwise, takewhile
 
 from events.base import Id
 from tracker.systems.heroic.posts import talk
+from tracker.systems.heroic.posts.headings import HAS_DICE
 from tracker.systems.heroic.posts.thread import Cast, Message
 from tracker.systems.heroic.posts.tokens import Words
 
@@ -39,15 +40,29 @@ def offers_with_answers(messages: list[Message], cast: Cast) -> Iterator[Message
 def runs(messages: list[Message], read: Read) -> Iterator[Message]:
     """In a chat, one message may say who acts and the next give the roll. Together they show whose they are."""
     run = messages[:1]
+    rollers = {each.sender for each in messages if len(HAS_DICE.findall(each.body)) > 2}
     for previous, message in pairwise(messages):
         is_open = not any(each.author or each.is_the_gms or each.why_skipped for each in (previous, message))
         is_theirs = is_open and message.sender and message.sender == previous.sender
         has_room = len(run) <= _MOST_OF_A_STORY and previous.may_be_old == message.may_be_old
-        goes_on = is_theirs and has_room and _is_more_of(run, message, read)
+        may_be_its_player = message.sender not in rollers and _takes_a_heros_roll(run, message, read)
+        goes_on = has_room and (may_be_its_player or (is_theirs and _is_more_of(run, message, read)))
         if not goes_on:
             yield as_one(run)
         run = [*run, message] if goes_on else [message]
     yield as_one(run)
+
+
+def _takes_a_heros_roll(run: list[Message], message: Message, read: Read) -> bool:
+    """A virtual tabletop rolls under the hero's name. Then "15, effect d10" comes under the player's."""
+    roll = run[-1]
+    if not (roll.author and roll.has_dice and message.sender and message.has_dice) or message.author:
+        return False
+    if any(each.is_the_gms or each.why_skipped for each in (roll, message)):
+        return False
+    rolled, taken = read(roll), read(message)
+    has_faces = len(rolled.unsettled("N")) > 2
+    return has_faces and not taken.unsettled("C") and talk.is_the_next_step(rolled, taken)
 
 
 def _is_more_of(run: list[Message], message: Message, read: Read) -> bool:
@@ -97,7 +112,7 @@ def _of_one_post(own: list[Message], read: Read) -> list[Message]:
 
 def rival_rolls(own: list[Message], read: Read) -> list[Message]:
     """Those with a roll, if the later ones neither go on with the first nor correct it."""
-    rolls = [message for message in own if talk.has_a_roll(read(message))]
+    rolls = [message for message in own if talk.has_a_roll(read(message)) and not talk.only_hinders(read(message))]
     said = list(map(read, rolls))
     are_steps = all(map(talk.is_the_next_step, said, said[1:]))
     return [] if are_steps or all(talk.corrects_a_roll(words, own[0].author) for words in said[1:]) else rolls

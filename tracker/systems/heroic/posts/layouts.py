@@ -16,7 +16,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, numbers
 _TIGHT_LINK = re.compile(r"(?:,?\))?(?:[(Aw)GXS]{1,8}(?:[:=>-]|R:?)|[:=>-]|R:?|(?=\())\(*")
 _LOOSE_LINK = re.compile(r"(?:[():=>AGXRo-]|\.{2,20}+|&R|w(?!w{3})){0,10}(?:n{1,2}R?[:=>(]*)?")
 # Between two dice, as where a pool is given by its traits and then as a roller gives it
-_ENDS_A_LIST = re.compile(r"[.n]|[R=>][:(]?$|^:$")
+_ENDS_A_LIST = re.compile(r"[.n]|[R=>][:(]?$|^:$|:\($")
 
 
 class Row(NamedTuple):
@@ -45,7 +45,8 @@ def solve(words: Words, items: list[Item], addends: list[Token]) -> list[Row]:
 
 def _is_proved(row: Row) -> bool:
     """Three numbers that fit their dice are no chance, if they add up or are announced."""
-    is_announced = re.fullmatch(r"[^n]*[R:=>]\(*", row.link)
+    could_be_dice = all(face.value in dice.SIZES for face in row.faces)
+    is_announced = re.fullmatch(r"[^n]*[R:=>]\(*", row.link) or (row.link == "n" and not could_be_dice)
     return len(row.faces) > 2 and row.fits and not row.link.endswith("+") and bool(row.sums or is_announced)
 
 
@@ -73,9 +74,21 @@ def _solved(words: Words, own: list[Item], following: list[Token]) -> Row | None
     if counts == [1] and not (own[0].token.has_a_count or is_bracketed):
         layouts.append(([len(words.lists_of(following)[0])], None))
     rows = [row for layout in layouts if (row := _laid_out(words, own, following, *layout))]
+    rows += filter(None, [_with_each_face_twice(words, own, following)])
     most = max((len(row.faces + row.sums) for row in rows), default=0)
     fullest = [row for row in rows if len(row.faces + row.sums) == most]
     return fullest[0] if len({tuple(numbers(row.faces)) for row in fullest}) == 1 else None
+
+
+def _with_each_face_twice(words: Words, own: list[Item], following: list[Token]) -> Row | None:
+    """A page that draws its dice is copied as "10, 4 4 6 6": the sum, and then each picture's label and its number."""
+    count = len(sizes_of(own))
+    total, *printed = following[: 1 + 2 * count]
+    faces, again = printed[::2], printed[1::2]
+    if len(again) < count or numbers(faces) != numbers(again) or total.value != sum(numbers(faces)):
+        return None
+    is_under_its_sum = words.between(total, faces[0]) == "n"
+    return Row(own, faces, [total, *again], words.between(own[-1].token, total)) if is_under_its_sum else None
 
 
 def _laid_out(words: Words, own: list[Item], rest: list[Token], groups: list[int], sum_at: int | None) -> Row | None:

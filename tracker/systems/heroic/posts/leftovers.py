@@ -1,6 +1,7 @@
 """The dice and numbers that no phrase has claimed: each is part of the story, or is asked about."""
 
 import re
+from collections import Counter
 
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import corrections, listing, story
@@ -9,6 +10,7 @@ from tracker.systems.heroic.posts.results import Effect, Results, Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, TOTAL_AGAIN, Token, Words, numbers, of_kind
 
 _ADDED = re.compile(r"(?:(?:[(,]|\bso|\bhence) ?\+ ?|\badd(?:s|ing)? (?:an? )?|\bextra )$")
+_A_HITCH_ON = re.compile(r"\b(?:hitch|opportunity) on (?:the|my|an?) $")
 _INSTEAD = "the effect die, as it ends up"
 _EXTRAORDINARY = re.compile(r"\bif\b.*\b(?:by (?:5|five)|extraordinary)\b")
 
@@ -25,6 +27,8 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
             words.pass_over([first.token], "the total has it already")
         elif first.sizes == [4] and words.sentence_has(first.token, "P") and any(map(_is_a_rolled_d4, items)):
             words.use([first.token], "the d4 again")
+        elif _has_rolled_a_one(words, first, items):
+            words.pass_over([first.token], "the die that rolled a 1")
         elif stated.effects and _EXTRAORDINARY.search(said):
             words.pass_over([first.token], "the rules step it up if they win by enough")
         elif words.sentence_has(first.token, "P") and words.before(first.token).endswith(" back with my "):
@@ -40,6 +44,15 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         else:
             _ask_about_a_lone_die(words, stated.effects, Effect(first.sizes[0], first.token))
         items.remove(first)
+
+
+def _has_rolled_a_one(words: Words, lone: Item, items: list[Item]) -> bool:
+    """As in "the 1 costs me my other d10", or "a hitch on the d6"."""
+    sentence = words.sentences[lone.token.sentence]
+    speaks_of_one = any(each.kind == "H" or each.text == "1" for each in sentence[: sentence.index(lone.token)])
+    ones = [[size] for item in items for size, face in zip(item.sizes, item.faces, strict=False) if face == 1]
+    is_said_to = bool(_A_HITCH_ON.search(words.before(lone.token)))
+    return is_said_to or (speaks_of_one and lone.sizes in ones and not words.after(lone.token).startswith(" for"))
 
 
 def _is_a_rolled_d4(item: Item) -> bool:
@@ -77,6 +90,8 @@ def settle_numbers(words: Words, roll: Roll) -> None:
 
 def ask(words: Words, roll: Roll) -> None:
     """Whatever no phrase has claimed."""
+    plurals = {f"d{size}s" for size, count in Counter(listing.sizes_of(roll.pool)).items() if count > 1}
+    words.use((token for token in words.unsettled("L") if roll.faces and token.text in plurals), "the dice again")
     for token in words.unsettled("L"):
         answer = words.ask([token], "Is {} a die? Write dice like d8 or 2d8.", PASS_OVER, *_if_unrolled(roll))
         _add(roll, token, answer)

@@ -29,8 +29,9 @@ SHEET_IN_A_SIGNATURE = re.compile(rf"(?i)^.{{1,60}}: ?{_AFFILIATIONS}.*$")
 
 _GAP = r"[^\w\n]{0,4}+"
 _BUTTON = rf"{any_of('buttons')}(?: x [0-9]+)?"
-BUTTONS = rf"{_GAP}(?:[0-9]+{_GAP})?(?:{_BUTTON}{_GAP}(?:[0-9]+{_GAP})?){{1,8}}"
-_ENDS_A_POST = re.compile(rf"(?im)^(?:{BUTTONS}|-{{20,}})$")
+_COUNT_OR_AGE = rf"(?:[0-9]+[mhdw]?{_GAP})?"
+BUTTONS = rf"{_GAP}{_COUNT_OR_AGE}(?:{_BUTTON}{_GAP}{_COUNT_OR_AGE}){{1,8}}"
+_ENDS_A_POST = re.compile(rf"(?im)^(?:{BUTTONS}|[-=_]{{20,}})$")
 _NOT_THEIR_OWN = re.compile("\x01[^\x02]*\x02|(?im:^reactions:)")
 _MAY_BE_PLAY = re.compile(
     rf"(?i)(?<![a-z])d(?:[468]|1[02])\b|{any_of('may_matter')}|\b(?:pps?|effect|mental|emotional|edit)\b"
@@ -41,6 +42,10 @@ _MAY_BE_A_POST = r"(?!.*(?:playing|running|best|wrote:))(?:.+\n){0,8}.*(?:total|
 # A roller may print its dice under a rule.
 _IS_A_ROLL = r".{0,40}\broll(?:ed|s|ing):? [0-9]+d[0-9]"
 
+# A player may go on under one too.
+_IS_AN_ADDITION = r"\W?(?:ooc|edit|eta|p\.?s|total|effect)\b"
+_EMOJI = r"[^\w\x00-\x7f🎲]{1,4}"
+
 # Each pattern has its reason. If it has a group, only that is passed over.
 _NOISE = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), why)
@@ -49,7 +54,7 @@ _NOISE = [
         ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
         (
             r"^(?:--|(?:sent from my|get outlook for) .{1,30}|this (?:message|e-?mail) and any .*)$"
-            rf"(?!\n{_IS_A_ROLL})(?:\n(?!\n{_MAY_BE_A_POST}).*)*",
+            rf"(?!\n{_IS_A_ROLL})(?:\n(?!\n{_MAY_BE_A_POST}|{_IS_AN_ADDITION}).*)*",
             "a signature",
         ),
         (
@@ -61,29 +66,34 @@ _NOISE = [
             "the page's own",
         ),
         (
-            r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date|pronouns|message):.*$"
-            r"|^.{0,40}\b[0-9,]+ posts?$",
+            r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date|pronouns|message|roll id):.*$"
+            r"|^.{0,40}\b[0-9,]+ posts?$|^seen by [0-9]+$",
             "the page's own",
         ),
         (
             r"^in reply to .{1,60}\(msg ?# ?[0-9]+\):$|(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|(?<= [ap]m )#[0-9]+$"
-            r"|^(?:this message was )?last edit(?:ed|:)(?:(?!reason).)*|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
+            r"|^(?:this message was |« )?last edit(?:ed|:)(?:(?!reason).)*"
+            r"|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
             "the page's own",
         ),
         (r"^on .{1,80}, .{1,80}\swrote:$(?=\n*\x01)", A_QUOTE),
         (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", A_QUOTE),
         (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
-        (r"^reactions: .*|^spoiler: status$|^[^\w\x00-\x7f🎲]{1,4}\n[0-9]{1,2}$", "the page's own"),
+        (rf"^reactions: .*|^spoiler: status$|^{_EMOJI}\n[0-9]{{1,2}}$", "the page's own"),
+        (r"^(?!.*(?:total|effect)).{0,80}\bphysical\W{2,6}mental\W{2,6}emotional\W*$", "their own count"),
+        (r"^pp: ?[0-9]\n(stress: ?d[0-9]+ \w+)$", "their own count"),
+        (rf"^(?:{_EMOJI} [1-4]|(?:{_EMOJI} ?[0-9] ?){{2,9}})$", "the page's own"),
         (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", "their own count"),
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
         (
-            r"^(?:(?:currently |also )?(?:playing|running):|my games:|avatar by |(?:she/her|he/him|they/them)\b).*",
+            r"^(?:(?:.{0,80}\| |currently |also )?(?:playing|running):|my (?:games|homebrew|characters):"
+            r"|avatar by |(?:she/her|he/him|they/them)\b).*",
             "a signature",
         ),
         (r"^edited .{1,60} by .{1,60}$|^.{0,60}\(see edit history\)$", "a note of an edit"),
         (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
         (
-            r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die )|(?<=^edit ))[1-9](?=:| \(d)"
+            r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die )|(?<=^edit )|(?<=^roll ))[1-9](?=:| \(d)"
             r"|^#[1-9](?= .{0,30}d[0-9])",
             "a line's number",
         ),
@@ -91,7 +101,7 @@ _NOISE = [
         (SHEET_IN_A_SIGNATURE.pattern, "a signature"),
         (rf"{_AFFILIATIONS}|^distinctions:(?:[^,\n]+,){{2}}[^,\n]+$", "their sheet"),
         (r"<this message was edited>|this message was deleted", "the page's own"),
-        (r"^originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", A_QUOTE),
+        (r"^(?:quote:? ?)?originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", A_QUOTE),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
         (r"^(?:sfx|limit|stunt|complication|asset|stress)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),
@@ -102,6 +112,8 @@ _NOISE = [
             r"(?<!\ba )(?<![0-9] )(?<!for )\b(?:pp|plot points?|xp)(?: left| remaining| now)?"
             r" ?[:=] ?(?:still )?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?"
             r"|\b[0-9]+ ?xp\b|(?<![\w+] )\b(?:pp|xp) [0-9]+(?: ?(?:->|→|/) ?[0-9]+)?|(?<=pp, )now (?:at |on )?[0-9]+"
+            r"|(?<=[-+][1-3] pp) ?(?:->|=>|→|=) ?[0-9](?=\))|(?:(?<=pp)|(?<=point)) \([0-9] ?(?:->|→|to) ?[0-9]\)"
+            r"|(?<=pp, )(?:which makes|making) [0-9](?=[.)])"
             r"|\b(?:bring|leav|put|tak)\w+ me (?:down |up )?(?:to|on|at|with) [0-9](?=[.)]|$)(?! ?(?:pp|plot))"
             r"|\b(?:leaves me|so i'm on|now on) [0-4](?=[.)]|$)|, [0-4] remaining\b|\([0-9] pps?, no stress\)"
             r"|(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*",

@@ -8,6 +8,7 @@ from events.refusal import Refusal
 from tracker.language.words import quote_all
 from tracker.prose import listed, when
 from tracker.systems.heroic import dice, turns
+from tracker.systems.heroic.abilities import DISTINCTION, standard_group
 from tracker.systems.heroic.posts import (
     afterthoughts,
     aims,
@@ -16,6 +17,7 @@ from tracker.systems.heroic.posts import (
     game_words,
     leftovers,
     ones,
+    pool_doubts,
     remarks,
     rewording,
     rolls,
@@ -32,6 +34,7 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
 _BEFORE_A_PURCHASE = re.compile(r"\b(?:to|for|buy|like) a $")
+_AFTER_A_PUSH = re.compile(r"(?: (?:it|this|this one|this roll|the roll|myself))?(?:[.:!]|$)")
 _USUAL = "their usual pool"
 
 
@@ -76,7 +79,8 @@ def read(
     _bought_dice(words, roll, spent)
     _effects_and_sfx(words, roll, spent)
     prefers_effect = _prefers_effect(words, roll)
-    doubts.ask_about_the_roll(words, roll, buys_dice=bool(spent.sfx or spent.bought or aim.targets[1:]))
+    doubts.ask_about_the_result(words, roll)
+    pool_doubts.ask(words, roll, buys_dice=bool(spent.sfx or spent.bought or aim.targets[1:]))
     game_words.settle(words, roll)
     remarks.ask(words, roll, spent, aim)
     earned = _earned(words, roll, spent)
@@ -139,7 +143,8 @@ def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
     for token in words.unsettled("G"):
         name = next(name for name in _BOUGHT_DICE if token.value.startswith(name))
         is_a_noun = re.match(r" (?:die|dice)\b", words.after(token)) or _BEFORE_A_PURCHASE.search(words.before(token))
-        is_a_game_word = is_a_noun or words.sentence_has(token, "DA")
+        is_declared = not token.is_spoken and (name == "stunt" or _AFTER_A_PUSH.match(words.after(token)))
+        is_a_game_word = is_a_noun or is_declared or words.sentence_has(token, "DA")
         shoves_someone = any(each.start == token.end + 1 for each in of_kind(words.tokens, "C"))
         if name in spent.bought:
             words.use([token])
@@ -185,4 +190,13 @@ def _earned(words: Words, roll: Roll, spent: Spends) -> int:
     claimed, fours = len(spent.earned), sizes_of(roll.pool).count(4)
     if claimed and not fours:
         words.ask(spent.earned, "It earns {}, but its pool has no d4. `pp` gives a point by hand.", PASS_OVER)
+    if not (by_dice or claimed) and _may_have_a_nameless_distinction(roll):
+        return int(words.ask([], "Is its d4 a Distinction, for 1 PP?", "yes", "no") == "yes")
     return max(by_dice, min(claimed, fours))
+
+
+def _may_have_a_nameless_distinction(roll: Roll) -> bool:
+    """Its traits have none, and it has a d4 whose name is on no sheet, as a shortened one is not."""
+    groups = [standard_group(item.trait[1].group) for item in roll.pool if item.trait]
+    has_a_bare_d4 = any(item.sizes == [4] and not item.label for item in roll.pool)
+    return has_a_bare_d4 and len(groups) > 1 and DISTINCTION not in groups

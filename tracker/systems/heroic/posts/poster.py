@@ -123,6 +123,7 @@ def _for_traits(words: Words, *, is_a_hero: bool, is_named: bool) -> int:
     own = [each for each in words.unsettled("A") if standard_group(each.value[1].group) in ("", DISTINCTION)]
     own = [each for each in own if not _is_inside_a_title(words, each)]
     listed = [token for run in words.find(r"A[(:-]?D|D\(?A|A(?:[,+&/]+A){2,}") for token in of_kind(run, "A")]
+    listed += [each for each in own if not (each in listed or words.sentence_has(each, "wC"))]  # On a line of dice.
     in_a_list = {each.value[0] for each in set(own) & set(listed)}
     is_a_named_heros_pool = is_a_hero and is_named and len(listed) > 2
     if len(in_a_list) >= (1 if is_a_named_heros_pool else 2):

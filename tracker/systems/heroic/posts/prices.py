@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 
 from events.base import Id
+from tracker.systems.heroic.posts import denials
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, any_of, of_kind
 from tracker.systems.heroic.sfx import Sfx
 
@@ -40,6 +41,7 @@ _CHOICES = {
     "to keep an asset": "lasting",
     "something else, at 1 PP": "other",
 }
+_OTHER_USES = {"pay-tie": "to break a tie", "effect": "one more effect die", "trait": "one more trait"}
 _REFUSES = re.compile(
     r"(?:\b(?:not|no|never|cannot|out of|(?:wo|do|ca)nt)\b|n't\b)"
     r"(?P<between>(?: \w+){0,4}?) (?:react|spend|pay|us[ei]|pps?\b|plot|to react)"
@@ -48,13 +50,18 @@ _MIGHT_HAVE = re.compile(r"(?:'d|\bwould|\bcould|\bwas going to|\bthought about)
 _OFFERS = re.compile(r"\b(?:i'll|i will|he'll|she'll|will|would|i'd) (?!not )(?:\w+ )?(?:spend|pay|react|use)")
 _NEGATION = re.compile(r"\bno way\b|\bnot\b|n't\b|\bnever\b")
 _AN_EXCEPTION = re.compile(
-    r"\b(?:unless|except|otherwise|normally|usually)\b|\b(?:react|pay|spend)\w*\b.{0,200}\bbut\b(?! only)"
+    r"\b(?:unless|except|other than|apart from|besides|otherwise|normally|usually)\b"
+    r"|\b(?:react|pay|spend)\w*\b.{0,200}\bbut\b(?! only)"
 )
-_IS_FOR_LATER = re.compile(r"\bnext (?:round|turn|time)")
 _IS_ADVICE = re.compile(r"\bif i were (?:you|him|her)\b|\bin your (?:place|shoes)")
+_IS_JUDGED = re.compile(r"^(?:pay|spend)ing (?:\w+ ){1,5}(?:is|would|seems|costs)\b(?! (?:fine|ok))")
+# On a form: "Pay to react: off"
+_HAS_AN_UNKNOWN_ANSWER = re.compile(
+    r"react(?:ion)?(?: pp)? ?[:=](?! ?(?:y|sure|ok|always|1\b|one|pay|spend|will|if))\W*\w*\W*$"
+)
 _BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
 _IN_A_REFUSAL = re.compile(f"{_BEFORE_A_POINT.pattern}|{any_of('in_a_refusal')}")
-_SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei]|take\b.*\breact)")
+_SPENDING = re.compile(r"\b(?:spen[dt]|pa(?:y|id)|burn|us[ei]|yes to|take\b.*\breact)")
 _ABOUT_PAYING = re.compile("(?i)pay|spend|react")
 # As in "a PP for a push, and you can have another if I need it"
 _AND_IF = re.compile(r"\band\b.{0,200}\b(?:if|should)\b")
@@ -67,14 +74,15 @@ _DECIDED_AGAINST = re.compile(
     r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|no\b|won't|decided not|not worth it)"
 )
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
-_NO = re.compile(r"(?i)[?:] ?(?:no(?:pe|ne)?|n|nah|n/a|0)\b(?! \w)")
+_NO = re.compile(r"(?i)(?:[?:=(]| -) ?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)")
 _YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
 _HINT = re.compile(
-    r"(?i)(?:react(?:s|ing|ion(?=:))?|spend|pay|(?<=a )point|(?<=one )(?:point|token|plot)|plot(?= p)"
+    r"(?i)(?:react(?:s|ing|ion(?=:))?|(?<=for a )reaction|spend|pay|(?<=a )point"
+    r"|(?<=one )(?:point|token|plot)|plot(?= p)"
     r"|(?<=of my )points|third(?= die)|resource)\b"
     r"(?! roll| pool| of| for the d4)"
 )
-_MAY_OFFER = re.compile(r"\b(?:if|when|unless|please|want\w*|like to|happy to|willing to)\b")
+_MAY_OFFER = re.compile(r"\b(?:if|when|unless|please|want\w*|like to|happy to|willing to|me down for)\b")
 
 
 def of_a_sentence(
@@ -91,6 +99,8 @@ def of_a_sentence(
     if "pay" in (cues or ["pay"]) and _is_only_for_one_foe(words, sentence):
         question = "They pay only if one foe is ahead, but the fee is for being behind any. Do they pay?"
         return ["pay" if words.ask(tokens, question, "yes", "no") == "yes" else "no-pay"]
+    if len(cues) > 1 and denials.in_a_sentence(said):
+        return _ask_about_each(words, tokens, cues)
     if not points:
         return (cues or ["pay"]) if _is_an_offer(words, sentence, said) else []
     is_plain = _is_plainly_spent(words, tokens[0], allies) and not _is_hedged(said)
@@ -107,6 +117,12 @@ def of_a_sentence(
         cues += ["pay"] if ask_if_they_pay(words) else []
     words.use(tokens)
     return cues
+
+
+def _ask_about_each(words: Words, points: list[Token], cues: list[str]) -> list[str]:
+    """As in "No push, but I'll pay to react"."""
+    uses = {cue: label for label, cue in _CHOICES.items()} | _OTHER_USES
+    return [cue for cue in cues if words.ask(points, f"Do they spend a point: {uses[cue]}?", "yes", "no") == "yes"]
 
 
 def _is_only_for_one_foe(words: Words, sentence: list[Token]) -> bool:
@@ -129,7 +145,8 @@ def ask_if_they_pay(words: Words, points: Sequence[Token] = ()) -> bool:
 
 
 def _is_hedged(said: str) -> bool:
-    return any(hedge.search(said) for hedge in (_MIGHT_HAVE, _AN_EXCEPTION, _IS_FOR_LATER, _IS_ADVICE))
+    hedges = (_MIGHT_HAVE, _AN_EXCEPTION, _IS_ADVICE, _IS_JUDGED, _HAS_AN_UNKNOWN_ANSWER)
+    return any(hedge.search(said) for hedge in hedges) or denials.in_a_sentence(said)
 
 
 def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
@@ -152,12 +169,15 @@ def _is_plainly_spent(words: Words, point: Token, allies: Collection[Id]) -> boo
     if any(name.value in allies for name in of_kind(leading_up, "C")):
         return False
     is_a_question = sentence[-1].text == "?" and not _is_answered(words, sentence, _YES)
-    may_be_kept = words.before(point).endswith(("my ", "the ")) and not _SPENDING.search(words.sentence_of(point))
+    is_for_reacting = words.after(point).startswith((" to react", " reaction"))
+    is_spent = is_for_reacting or _SPENDING.search(words.sentence_of(point))
+    may_be_kept = words.before(point).endswith(("my ", "the ")) and not is_spent
     return _is_in_usual_words(leading_up) and not (is_a_question or may_be_kept)
 
 
 def _is_in_usual_words(clause: list[Token]) -> bool:
-    return all(each.is_spoken or _BEFORE_A_POINT.fullmatch(each.text.casefold()) for each in of_kind(clause, "w"))
+    """A "rather than" is none of them."""
+    return all(each.is_spoken or _BEFORE_A_POINT.fullmatch(each.text.casefold()) for each in of_kind(clause, "wI"))
 
 
 def _leading_up_to(point: Token, sentence: list[Token]) -> list[Token]:
@@ -174,7 +194,9 @@ def _is_answered(words: Words, sentence: list[Token], answer: re.Pattern[str]) -
 
 def _refusal(words: Words, tokens: list[Token], said: str, cues: list[str]) -> str:
     refuses_more = set(cues) - {"pay", "pay-tie"}
-    is_hedged = _OFFERS.search(said) or _AN_EXCEPTION.search(said) or len(_NEGATION.findall(said)) > 1
+    is_hedged = (
+        _OFFERS.search(said) or "so i can" in said or _AN_EXCEPTION.search(said) or len(_NEGATION.findall(said)) > 1
+    )
     points, refusal = of_kind(tokens, "PN#"), _REFUSES.search(said)
     is_unusual = refusal and not all(map(_IN_A_REFUSAL.fullmatch, refusal["between"].split()))  # "Don't mind paying"
     pays = (is_hedged or refuses_more or is_unusual) and ask_if_they_pay(words, points)

@@ -15,7 +15,7 @@ _LINE = re.compile(r"\S.*")
 _WHO_IS_QUOTED = re.compile(r"(?m)(?:^(?:\S+ ){1,3}|\S+ )$")
 _NO_QUOTE, _ALL_A_QUOTE = "all of it is their own", "nowhere: the rest is the quote"
 _MOST_LINES = 6
-_INTRODUCES = re.compile(r"(?i)\b(?:wrote|said):|originally posted by")
+INTRODUCES = re.compile(r"(?i)\b(?:wrote|said):|originally posted by")
 # A story goes on with the speech. A forum ends the line there, or adds its ↑ link and a date.
 _IS_ONLY_AN_INTRODUCTION = re.compile(r"(?i)\b(?:wrote|said):\s*(?:↑.*)?$|^\s*originally posted by")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
@@ -30,7 +30,7 @@ def repeated_lines(lines: Sequence[str]) -> Iterator[int]:
         if introduced_at and len(words) >= _SHORTEST_QUOTE and text.find(words, 0, introduced_at) >= 0:
             yield number
         elif words:
-            introduced_at = start if _INTRODUCES.search(words) else None
+            introduced_at = start if INTRODUCES.search(words) else None
         start += len(line) + 1
 
 
@@ -53,13 +53,15 @@ def first_lines(words: Words) -> list[Mark]:
 
 
 def is_story_up_to(words: Words, start: int, who: Id) -> bool:
-    """From there to a new paragraph in which they act, nothing is rolled or spent, and nobody new is named."""
+    """From there to a new paragraph in which they act or roll, nothing is spent, and no other foe is named."""
     later = [each for each in words.unsettled("CDNLPSJWX") if each.start > start]
     acts = next((each for each in later if each.value == who and each.kind == "C" and not each.is_spoken), None)
+    acts = acts or next(iter(of_kind(later, "D")), None)
     if not acts or IS_DESCRIBED.match(words.after(acts)) or "\n\n" not in words.text[start : acts.start]:
         return False
-    named_again = {each.value for each in of_kind(later[later.index(acts) :], "C")}
-    is_story = all(each.kind == "C" and each.value in named_again for each in later[: later.index(acts)])
+    named_again = {each.value for each in of_kind(later[later.index(acts) :], "C")} - {who}
+    named = named_again or {each.value for each in of_kind(later, "C")[:1]}
+    is_story = all(each.kind == "C" and each.value in named for each in later[: later.index(acts)])
     return is_story and not _MAY_MATTER.search(words.text, start, acts.start)
 
 

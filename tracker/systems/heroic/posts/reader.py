@@ -30,6 +30,7 @@ from tracker.systems.heroic.state import HeroicFight, Post
 _NO_DICE, _LEFT_OUT = "it has no dice", "you left it out"
 _IS_REPEATED = "The same words were posted before. Is it a new post?"
 _MAY_BE_OLD = "It stands beside an earlier round's post. Is it for this round?"
+_IS_A_QUOTE = "Are the lines with > a quote, or their own words?"
 _ADDS = "it adds to their post"
 
 
@@ -129,17 +130,27 @@ class _Paste:
                 return self._skipped(message, _NO_DICE)
             if message.quotes and not (message.headings or self.poster):
                 message.author = self.authors.weigh(message)
-            message.author = message.author or self.authors.ask(message)
+            author = message.author = message.author or self.authors.ask(message)
             self.authors.note(message)
-            words = self._words(message, message.author)
+            message = self._with_what_it_sets_apart(message)
+            words = self._words(message, author)
             if why := self._why_it_is_not_new(message, words):
                 return self._skipped(message, why)
-            return self._reading(message, words, message.author)
+            return self._reading(message, words, author)
         except LeftOut:
             return self._skipped(message, _LEFT_OUT, words)
         except Refusal as refusal:
             self.asker.ask(str(refusal), LEAVE_OUT)
             return self._skipped(message, "it cannot be used", words)
+
+    def _with_what_it_sets_apart(self, message: Message) -> Message:
+        """A > may mark the player's own terms, and not a quote. That matters if it has any."""
+        whole = thread.with_its_quote(message, self.names.cast)
+        if whole is None:
+            return message
+        without_it, with_it = self._own_words(message), self._own_words(whole)
+        has_terms = len(with_it.unsettled("SJWPXGV")) > len(without_it.unsettled("SJWPXGV"))
+        return whole if has_terms and with_it.ask([], _IS_A_QUOTE, "a quote", "their own") == "their own" else message
 
     def _why_it_is_not_new(self, message: Message, words: Words) -> str:
         """Alone in its paste, it has no place in a thread to go by."""

@@ -21,15 +21,23 @@ _OF_A_ROLL = re.compile(f"{_PLAIN.pattern}|{any_of('of_a_roll')}")
 # "Scratch that" or "same here", "at the usual price", "I want" and "sorry"
 _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|{any_of('agreeing')}")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
-_OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
+_OF_A_WISH = re.compile(f"(?i){any_of('of_a_wish')}")
+_DENIES = re.compile(r"(?i)\b(?:not?|never|nothing|but|only)\b|n't\b")
+_OF_SOMEONE = re.compile(r"(?i)\b(?:s?he|him|his|her|they|them|the|this|\w+ing)\b")
 _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
 _A_PRONOUN = re.compile(r"(?i)\b(?:s?he|him|her|it|they|them|that)\b")
 _IF_I = re.compile(r"(?=.*\b(?:if|should|in case)\b).*\b(?:i|me|my)\b")
 _IS_HARMLESS = re.compile(
     r"^no (?:stress|points spent)\W*$|\bif you want to buy it\W*$|\byour reaction"
     r"|, give me a reaction|\bignore the (?:[0-9]|bot|(?:\w+'s )?sum)|\bi make that\b|^(?:edit:|wait no) can't add\W*$"
-    r"|^please do not reply"
+    r"|^please do not reply|^distinctions?\W*$"
 )
+_HANDS_ON_THE_TURN = re.compile(
+    r"(?:i(?:'ll)? )?(?:(?:pass|hand)\w* (?:it |off |over |the (?:turn|action|initiative) )*|over )to (?:you,? )?@"
+    r"(?: next)?\W*$|@(?:'s| is| goes| can go|,? you're) (?:up next|up|next)\W*$"
+    r"|(?:next(?: up)?|up next)(?::| is) @\W*$"
+)
+"""The @ is a combatant."""
 _MOST_SHOWN = 3
 PAYS, DOES_NOT_PAY = "they pay to react", "they do not pay to react"
 
@@ -58,11 +66,17 @@ def _doubtful(words: Words, roll: Roll, spent: Spends) -> Iterator[list[Token]]:
     corrected_by = _end_of_a_correction(words)
     for remark in _remarks(words, roll):
         is_read = remark[0].sentence in spent.sentences or words.sentence_has(remark[0], "H")
-        if is_read or _IS_HARMLESS.search(words.sentence_of(remark[0])):
+        if is_read or _IS_HARMLESS.search(words.sentence_of(remark[0])) or _hands_on_the_turn(words, remark):
             continue
         takes_back = remark[0].sentence > corrected_by and _takes_back(words, remark)
-        if takes_back or _may_change_the_post(words, remark):
+        if takes_back or _may_change_the_post(words, remark, is_rolled=bool(roll.faces)):
             yield remark
+
+
+def _hands_on_the_turn(words: Words, remark: list[Token]) -> bool:
+    """As in "Passing to Moth". Everyone acts at once, but players say it out of habit."""
+    said = words.sentence_of(remark[0])
+    return any(_HANDS_ON_THE_TURN.match(said.replace(name.text.casefold(), "@")) for name in of_kind(remark, "C")[:1])
 
 
 def _end_of_a_correction(words: Words) -> int:
@@ -87,7 +101,11 @@ def _remarks(words: Words, roll: Roll) -> Iterator[list[Token]]:
 
 def _takes_back(words: Words, remark: list[Token]) -> bool:
     """In its whole sentence, as in "Wrong dice, disregard: d6: 6, d8: 8"."""
-    return bool(words.among(_TAKES_BACK, _unread(words.sentences[remark[0].sentence])))
+    cues = words.among(_TAKES_BACK, _unread(words.sentences[remark[0].sentence]))
+    only_adds = (
+        cues and _unread(words.sentences[remark[0].sentence]) == cues[:1] and words.after(cues[0]).startswith(":")
+    )
+    return bool(cues) and not (only_adds and any(each.fate == "used" for each in of_kind(remark, "N")))
 
 
 def _unread(tokens: list[Token]) -> list[Token]:
@@ -95,25 +113,30 @@ def _unread(tokens: list[Token]) -> list[Token]:
     return [each for each in of_kind(tokens, "w") if not (each.fate or each.is_spoken)]
 
 
-def _may_change_the_post(words: Words, remark: list[Token]) -> bool:
+def _may_change_the_post(words: Words, remark: list[Token], *, is_rolled: bool) -> bool:
     """One unknown word may, if it is about points or harm or beside a name. Otherwise it takes two, in a wish."""
     said, unknown = words.said(remark), _unknown_words(words, remark)
-    if _has_an_unused_name(words, remark) or words.among(_MAY_MATTER, unknown):
+    if _has_an_unused_name(words, remark, "CK" if is_rolled else "CAK") or words.among(_MAY_MATTER, unknown):
         return bool(unknown)
     is_about_the_post = _A_PRONOUN.search(said) or _has_a_roll_on_its_line(words, remark[0])
-    may_be_a_wish = _OF_A_WISH.search(said) or (is_about_the_post and titles.starting_at(words, unknown))
+    may_be_a_wish = _is_a_wish(said) or (is_about_the_post and titles.starting_at(words, unknown))
     is_small_talk = _SMALL_TALK.search(said) and not of_kind(remark, "A")
     return bool(len(unknown) > 1 and may_be_a_wish and not is_small_talk)
+
+
+def _is_a_wish(said: str) -> bool:
+    """A bare denial, such as "Not great", is about nobody."""
+    return bool(_OF_A_WISH.search(said) or (_DENIES.search(said) and _OF_SOMEONE.search(said)))
 
 
 def _has_a_roll_on_its_line(words: Words, token: Token) -> bool:
     return bool(re.search(r"[0-9]", words.line_as_shown(token)))
 
 
-def _has_an_unused_name(words: Words, remark: list[Token]) -> bool:
-    """A combatant, a trait, "keep", or a title in quotes. "Moth, over to you" and "sorry, team" have none."""
+def _has_an_unused_name(words: Words, remark: list[Token], kinds: str) -> bool:
+    """A token of those kinds, or a title in quotes. "Moth, over to you" and "sorry, team" have none."""
     is_called_to = remark[0].kind == "C" and words.after(remark[0]).startswith(",")
-    names = of_kind(remark[1:] if is_called_to else remark, "CAK")
+    names = of_kind(remark[1:] if is_called_to else remark, kinds)
     if any(each.fate != "used" and each.text != "team" for each in names):
         return True
     closed = f'{words.said(remark)}"'  # A closing quotation mark is no token, so the last one is left off.

@@ -105,7 +105,7 @@ def read(words: Words) -> Results:
         results.keeps.append(run)
         words.use(run)
         words.drop(run)
-    results.ones = words.find(r"H[:=]N|(?<=[,n])HN(?![,&]N)|(?:(?<![N,])|(?<=D,))[N#]H")
+    results.ones = words.find(r"H[:=]N|(?<=[,n])HN(?![,&]N)|(?:(?<![N,])|(?<=[DS],))[N#]H")
     for run in results.ones:
         words.use(run)
     return results
@@ -139,7 +139,7 @@ def stress_of(token: Token) -> str:
 
 def _effects(words: Words, results: Results) -> None:
     runs = words.find(rf"E(?:oC)?[wX]?[:=(-]{{0,2}}n?{_ONE_EFFECT}{_MORE_EFFECTS}")
-    runs = [run for run in runs if run[1].kind != "w" or run[1].text.casefold() in _BEFORE_ITS_DIE]
+    runs = [run for run in runs if run[1].kind != "w" or _may_come_before_its_die(words, run[1])]
     for run in runs:
         words.use(run)
     before_the_word = words.find(r"D(?:&D)*\(?S?E\)?(?:o?C)?")
@@ -164,6 +164,11 @@ def _effects(words: Words, results: Results) -> None:
         results.effects += max(statements, key=lambda each: sum(bool(one.target or one.harm) for one in each))
 
 
+def _may_come_before_its_die(words: Words, word: Token) -> bool:
+    """As in "effect size d8", or "the effect is a miserable d4"."""
+    return word.text.casefold() in _BEFORE_ITS_DIE or words.before(word).endswith((" is a ", " is an "))
+
+
 def _as_corrected(words: Words, statements: list[list[Effect]]) -> list[list[Effect]]:
     """A correction of one die keeps what that was for."""
     kept = corrections.last_word(words, statements, lambda effects: [effect.die for effect in effects])
@@ -183,6 +188,10 @@ def _totals(words: Words, results: Results) -> None:
         *faces, subtotal, third, value = numbers(run)
         if sum(faces) in (0, subtotal) and subtotal + third == value:
             results.totals.append(Total(value, faces and [*faces, third], run))
+            words.use(run)
+    for face, _, *run in words.find("(?<!N,)N,NT(?![:=])"):  # As in "add the 5, so 21 total".
+        if len(words.lists_of([face, run[0]])) > 1:
+            results.totals.append(total_in(run))
             words.use(run)
     after_the_word = rf"T(?:w{{0,2}}o?C?)[:=>-]?\(?(?:{_SUM}(?:=N)?|N(?:{_ADDENDS})?)"
     for pattern in (

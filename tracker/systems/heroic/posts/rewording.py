@@ -7,6 +7,8 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 _BEFORE = "what the die was before"
+_MOST_THAT_COUNTS = 3
+"""In "two of my d8s", a small number counts dice even from a distance."""
 _FROM = ("from ", "from a ", "from the ", "from my ")
 # What comes before the 2 of "Rolling 2 d8"
 _BEFORE_A_COUNT = re.compile(r"(?:^|[,+&({\[/]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding|pool|dice):?)\s*$")
@@ -27,7 +29,7 @@ def reword(words: Words, *, most_of_a_size: int = 6) -> None:
 
 def _other_senses(words: Words) -> None:
     # As in "two d8s", "on the d8s", or "the d8s came up 6 and 2".
-    for run in words.find("[#o]L|L(?=[R:]?N[,&]N|o?#?C)"):
+    for run in words.find("#L|ow?L|L(?=[Rw:]?N[,&]N|o?#?C)"):
         if plural := re.fullmatch("(?i)d([0-9]+)s", run[-1].text):
             run[-1].kind, run[-1].value = "D", (int(plural[1]),)
     with_faces = words.find("D/N(?!/)")
@@ -44,10 +46,15 @@ def _other_senses(words: Words) -> None:
     if len(numbered) > 2 and all((number.value,) == trait.value[1].dice for trait, *_, number in numbered):
         for *_, number in numbered:
             number.kind, number.value, number.text = "D", (number.value,), f"d{number.value}"
-    for run in words.find("(?<!B)#T|T[:=]?#(?![DLw])|(?<![w,])#(?=,D)"):  # As in "fifteen total".
+    for run in words.find("(?<!B)#T|T[:=]?#(?![DLw])|(?<![w,])#(?=,[DE])"):  # As in "fifteen total".
         of_kind(run, "#")[0].kind = "N"
-    for _, number, die in words.find("T#D"):  # As in "a total of fifteen with a d8".
-        number.kind = "N" if die.start - number.end > 1 else "#"
+    for number, die in words.find("(?<=T)#D|(?<![^.n])#D"):  # As in "a total of fifteen with a d8".
+        number.kind = "N" if die.start - number.end > 1 and number.value > _MOST_THAT_COUNTS else "#"
+    for run in words.find("[#N](?:[,&]{1,2}[#N]){2,}(?![DLw])"):  # As in "I got five, six and two".
+        for number in of_kind(run, "#") if words.sentence_has(run[0], "RDA") else ():
+            number.kind = "N"
+    for _, number in words.find("R#(?![DLwHNP])"):  # As in "I rolled a twelve".
+        number.kind = "N" if number.value > _MOST_THAT_COUNTS else "#"
     for _, face in words.find("#N"):  # As in "one 1".
         face.kind = "H" if face.value == 1 else "N"
     for first, second in words.find("[UYZ]w|w[UYZ]"):  # As in "a Splitting Headache", or "Seeing Double".
@@ -113,7 +120,7 @@ def _changes(words: Words) -> None:
     for *_, wrong in words.find("(?<=D),wD"):  # As in "a d10, not a d8".
         if re.search(r"\bnot (?:an? |the )?$", words.before(wrong)):
             words.pass_over([wrong], "what it is not")
-    for run in words.find(r"D\(?ID\)?|(?<=[A(])ID"):
+    for run in words.find(r"D\(?IA?D\)?|(?<=[A(])ID"):
         before = run[1:] if run[0].kind == "D" else run
         words.pass_over(before, _BEFORE)
         words.drop(before)

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from events.heroic import Terms
 from tracker import limits
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import corrections, faces, leftovers, listing, results, unannounced
+from tracker.systems.heroic.posts import corrections, faces, leftovers, listing, pool_lists, results, unannounced
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Results, Roll, Total
-from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, Words, numbers, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, TOTAL_AGAIN, Token, Words, any_of, numbers, of_kind
 
 _A_FACE = re.compile(r"\b(?:an?|the|my|that|both) $")
+_COULD_HAVE = re.compile(r"\bcould(?: have|'ve) (?:\w+ ){0,2}$")
 _FACES_FOLLOW = re.compile(r"[a-z \[(]*[0-9]d[0-9]+[a-z =:]*[0-9]+, ?[0-9]")  # As after the 14 of "14 [2d10=9, 5]".
 _BY_ITS_PLACE = re.compile(r"\b(first|1st|former|top|second|2nd|latter|last|bottom)(?: one| option| line|\W*$)")
 # After a bot's two suggestions, words that may choose between them without saying "best"
@@ -35,13 +36,14 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False, buy
         unannounced.read(words, stated, items, buys_an_effect=buys_an_effect)
         unannounced.ask_for_a_missing_total(words, stated, items)
         leftovers.settle_lone_dice(words, stated, items)
-    roll = Roll(listing.one_pool(words, items, has_a_total=bool(stated.totals)), effects=stated.effects)
+    roll = Roll(pool_lists.one_pool(words, items, has_a_total=bool(stated.totals)), effects=stated.effects)
     limits.within(max(len(sizes_of(roll.pool)), len(roll.effects)), dice.LARGEST_POOL, "dice in a pool")
+    _set_aside_the_kept_dice(words, roll, stated, terms)
     if roll.faces:
         _check_against_faces(words, roll, stated, terms, part_sums)
     else:
         _take_as_stated(words, roll, stated, terms)
-    listing.ask_about_other_traits(words, roll.pool, is_rolled=has_faces or roll.total is not None)
+    pool_lists.ask_about_other_traits(words, roll.pool, is_rolled=has_faces or roll.total is not None)
     return roll
 
 
@@ -57,6 +59,19 @@ def _sums_that_are_left(words: Words, *, has_faces: bool) -> list[Total]:
     for run in runs:
         words.use(run)
     return [results.total_in(run) for run in runs]
+
+
+def _set_aside_the_kept_dice(words: Words, roll: Roll, stated: Results, terms: Terms) -> None:
+    """As in "9 (d10) + 6 (d8) = 15, effect d10", which gives only the dice of the total."""
+    added = sum(roll.faces)
+    if not roll.effects or len(roll.faces) != terms.summed or 1 in roll.faces:
+        return
+    sums = [total for total in stated.totals if total.value == added]
+    sums = sums or [Total(added, [], [each]) for each in words.unsettled("N") if each.value == added]
+    if sums and all(effect.size > dice.SIZES[0] for effect in roll.effects):
+        words.pass_over([item.token for item in roll.pool], "only the dice of the total")
+        words.use(sums[0].tokens)
+        roll.pool, stated.totals = [], stated.totals or sums[:1]
 
 
 def _one_total(words: Words, totals: list[Total]) -> Total | None:
@@ -174,7 +189,7 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
     roll.total = total.value if total else None
     _check_the_choice(words, roll, total, terms)
     leftovers.settle_numbers(words, roll)
-    taken = roll.faces if total else [1, *sorted(roll.faces)[-2:]]
+    taken = roll.faces if total else [1, *sorted(roll.faces)[-terms.summed :]]
     for token in words.unsettled("N"):
         if token.value == best and roll.total is None:
             words.use([token], TOTAL_AGAIN)
@@ -184,6 +199,17 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
             words.pass_over([token], faces.BOTS_SUM)
         elif token.value in taken and (words.sentence_has(token, "K") or _A_FACE.search(words.before(token))):
             words.use([token], "a face again")
+        elif total and _is_not_taken(words, token, total, roll.faces):
+            words.pass_over([token], "of the faces, but not the total that they take")
+
+
+def _is_not_taken(words: Words, number: Token, total: Total, faces: list[int]) -> bool:
+    """It is a face or the sum of two, before the total or in "I could have had 17". So it corrects nothing."""
+    is_of_the_faces = number.value in (*faces, *map(sum, combinations(faces, 2)))
+    may_be_a_price = re.search(any_of("spending"), words.sentence_of(number))
+    is_alone = len(of_kind(words.sentences[number.sentence], "N")) == 1
+    comes_first = number.sentence < total.tokens[0].sentence or _COULD_HAVE.search(words.before(number))
+    return bool(is_of_the_faces and is_alone and comes_first and not may_be_a_price)
 
 
 def _with_the_bought_die(words: Words, roll: Roll, total: Total, terms: Terms) -> Total:
@@ -203,8 +229,10 @@ def _with_the_bought_die(words: Words, roll: Roll, total: Total, terms: Terms) -
 
 def _is_one_rows_sum(words: Words, total: Total, roll: Roll, part_sums: list[int]) -> bool:
     """A roller prints "2d10: 12 (9+3)" for one row of dice. A player who takes that says so, or gives an effect."""
-    is_in_a_row = total.value in part_sums and total.addends and words.sentence_has(total.tokens[0], "D")
-    return bool(is_in_a_row) and not (roll.effects or words.sentence_has(total.tokens[0], "TK"))
+    first = total.tokens[0]
+    is_in_a_row = total.value in part_sums and words.sentence_has(first, "D") and not roll.effects
+    has_rows_to_come = any(item.token.sentence > first.sentence for item in roll.pool if item.faces)
+    return is_in_a_row and (has_rows_to_come or (bool(total.addends) and not words.sentence_has(first, "TK")))
 
 
 def _without_a_bots_sum(words: Words, roll: Roll, totals: list[Total], best: int) -> list[Total]:

@@ -27,12 +27,24 @@ _FACE_USING = re.compile(rf"(?i)\brolled ({NUMBER}) using (1d{NUMBER})(?![\w+,])
 # 10-sided: 7, effect d 8, and 3#1d8
 _OTHER_DIE = re.compile(r"(?i)\b(4|6|8|10|12)[- ]sided\b|(?:(?<=effect )|(?<=\ba ))d (4|6|8|10|12)\b")
 # [1d8] = 5 [1d8] = 7 [1d10] = 2
-_IN_BRACKETS = re.compile(rf"[\[(](1?d{NUMBER})[\])](?: =)? ({NUMBER})")
+_IN_BRACKETS = re.compile(rf"[\[(](1?d{NUMBER})[\])](?: = | |=)({NUMBER})")
 _DICE_IN_BRACKETS = re.compile(rf"{_IN_BRACKETS.pattern}(?: {_IN_BRACKETS.pattern}){{2,50}}")
 # 2 10-sided dice
 _COUNTED_SIDES = re.compile(r"(?i)\b([1-9]) (4|6|8|10|12)-(?:sided|faced)\b")
+# threw 2d8 dice. Reason: Team + Grit Total: 10
+_THREW = re.compile(rf"threw ({NUMBER}d{NUMBER}) dice\. (?:Reason: (.{{1,100}}) )?Total: (?=[0-9]+$)")
+# Copied from a page, one roll runs into the next: 1d10 ⇒ 21d8 ⇒ 7
+_RUN_TOGETHER = re.compile(rf"(?<=[⇒=] )([0-9]{{1,2}})([1-9]d{NUMBER}(?= ⇒| \+)|[A-Z][a-z]{{2}})")
+# 1d6;1d8;1d10, or 8;5;6
+_SEMICOLON_IN_A_LIST = re.compile("(?<=[0-9]);(?=[0-9])")
+# In a table, the result comes before the die and again after it: 5 1d8 5
+_FACE_ON_EITHER_SIDE = re.compile(rf"\b({NUMBER}) (1d{NUMBER}) \1$")
 _SIDES = {"four": 4, "six": 6, "eight": 8, "ten": 10, "twelve": 12}
 _SIDED_IN_WORDS = re.compile(rf"(?i)\b({'|'.join(_SIDES)})-side[dr](s?)\b")
+# The tens came up 6 and 2
+_SIDES_ALONE = re.compile(
+    rf"(?i)(?<=\bthe )({'|'.join(_SIDES)})e?(s)(?=(?: came up| were| rolled|:)? [0-9]+(?:,| and) [0-9])"
+)
 _REPEATED_DIE = re.compile(rf"\b({NUMBER})#1?(d{NUMBER})")
 # T13 / E d10
 _T_AND_E = re.compile(rf"\bT ?:? ?({NUMBER})[ ,/|]{{1,3}}E ?:? ?(?:1?[dD])?(?=[0-9])")
@@ -70,9 +82,11 @@ def spelled_out(text: str) -> str:
         return f"{int(count or 1) * int(times[0] or times[1])}d{size}"
 
     text = _DICE_IN_BRACKETS.sub(lambda run: ", ".join(map(": ".join, _IN_BRACKETS.findall(run[0]))), text)
-    text = _COUNTED_SIDES.sub(r"\1d\2", text)
-    text = _REPEATED_DIE.sub(r"\1\2", _OTHER_DIE.sub(r"d\1\2", text))
-    text = _SIDED_IN_WORDS.sub(lambda die: f"d{_SIDES[die[1].casefold()]}{die[2]}", text)
+    text = _THREW.sub(r"rolled \2: \1 = ", _COUNTED_SIDES.sub(r"\1d\2", text))
+    text = _FACE_ON_EITHER_SIDE.sub(r"\2: \1", _RUN_TOGETHER.sub(r"\1, \2", text))
+    text = _REPEATED_DIE.sub(r"\1\2", _OTHER_DIE.sub(r"d\1\2", _SEMICOLON_IN_A_LIST.sub(",", text)))
+    for in_words in (_SIDED_IN_WORDS, _SIDES_ALONE):
+        text = in_words.sub(lambda die: f"d{_SIDES[die[1].casefold()]}{die[2]}", text)
     text = _FACE_USING.sub(r"rolled \2: \1", text)
     text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
     text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))

@@ -8,7 +8,7 @@ from events.base import Id
 from events.heroic import Terms
 from tracker import limits
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import prices
+from tracker.systems.heroic.posts import denials, prices
 from tracker.systems.heroic.posts.noise import A_QUOTE
 from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, STORY, Token, Words, of_kind
 from tracker.systems.heroic.sfx import Sfx
@@ -18,6 +18,7 @@ ORDERS = frozenset({"pay", "pay-tie", "no-pay"})
 _EARNS = re.compile(
     r"(?:\+ ?|\b(?:gain|earn|get|gimme|receiv|claim|collect|bank|tak|grab|net)\w* (?:\w+ ){0,2})(?:an? |1 ?|one )?$"
 )
+_ASKS_FOR_IT = re.compile(r"(?: (?:to|for) me|,? (?:please|pls))\W*$")
 _AFTER_A_HINDRANCE = re.compile(r"(?:\bd4\b|\bhind)[^.!?]*(?<!-)(?<!-1 )$")
 _HAS_A_USE = re.compile(r"\W*(?:for|to|on|so|if|which|that)\b(?! me\b)")
 _FROM_THE_WATCHER = re.compile(
@@ -33,7 +34,8 @@ _IS_LEFT_WITH = re.compile(r"(?i)\b(?:leav\w+ me (?:with|on|at)|down to) \w+ (?:
 _NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
-    r"\b(?:(?<![.!?] )(?<!^)have|has|at|(?:still|now|i'm) on|leav\w+ me|me (?:on|to|with)|down to|up to|takes me from)"
+    r"\b(?:(?<![.!?] )(?<!^)have|has|at|(?:still|now|i'm) on|leav\w+ me(?: .{1,30} and)?"
+    r"|me (?:on|to|with)|down to|up to|takes me from)"
     r"(?: all)? \w+ ?$"
 )
 _FOR_A_USE = re.compile(r"(?: \w+){0,2} (?:for|to|if) (?!spare\b|now\b|later\b|[0-9])")
@@ -140,7 +142,7 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
     for found in words.find(r"\+?[N#]?P"):
         run = found[-1:] if " for " in words.said(found) else found  # The 5 of "+5 for a PP" counts no points.
         before = words.before(run[-1])
-        is_given = _EARNS.search(before) or re.match(r" (?:to|for) me\W*$", words.after(run[-1]))
+        is_given = _EARNS.search(before) or _ASKS_FOR_IT.match(words.after(run[-1]))
         is_earned = is_given and not _HANDED_OVER.search(words.sentence_of(run[-1]))
         may_be_spent = _SPENDS.search(words.sentence_of(run[-1])) or _HAS_A_USE.match(words.after(run[-1]))
         is_for_a_d4 = _AFTER_A_HINDRANCE.search(before) and not may_be_spent
@@ -174,12 +176,13 @@ def _sfx(words: Words) -> list[Sfx]:
     found = {}
     for token in words.unsettled("X"):
         is_a_plain_noun = words.before(token).endswith(" a ") and words.after(token).startswith(" of ")
-        is_introduced = (words.sentence_has(token, "FD") and not is_a_plain_noun) or _USING.search(words.before(token))
+        is_introduced = (words.sentence_has(token, "FD") or _USING.search(words.before(token))) and not is_a_plain_noun
         stands_out = " " in token.text or (token.text[0].isupper() and token is not words.sentences[token.sentence][0])
         is_clear = is_introduced or stands_out or len(words.sentences[token.sentence]) < 3
         if token.is_spoken or not (is_clear or token.text[0].isupper()):
             words.pass_over([token], STORY)
             continue
+        is_clear = is_clear and not denials.in_the_clause_of(words, token)
         if not is_clear and words.ask([token], "Do they use the SFX {}?", "yes", PASS_OVER) == PASS_OVER:
             continue
         found[token.value.name] = token.value

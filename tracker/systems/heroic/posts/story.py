@@ -29,7 +29,7 @@ _IS_NEEDED = re.compile(r" (?:(?:is (?:\w+ ){1,3})?to beat(?!.*\btakes\b)|needed
 def set_aside(words: Words) -> None:
     """Before any reading, passes over the lines, speech and clauses that only look like mechanics."""
     for line in words.find("[^n]+"):
-        words.pass_over(of_kind(line, "DNPAS") if _is_a_status_line(words, line) else (), "their own count")
+        words.pass_over(of_kind(line, "DNPASJW") if _is_a_status_line(words, line) else (), "their own count")
     words.pass_over([token for token in words.unsettled("JW") if token.is_spoken], STORY)
     totals = [run[-1] for run in words.find(r"T[:=]?N|=N(?=[,&]?[DE])|NT") if not run[0].is_spoken]
     spoken = [token for token in words.unsettled("NTEHF") if totals and token.is_spoken]
@@ -62,7 +62,12 @@ def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
     totals = [token for token in used if token.value == roll.total]
     rolled = [token for token in used if token.value in roll.faces] or totals
     old = [token for token in rolled if _may_be_old(words, token)]
-    if old and words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes", _ROLL_IT) == _ROLL_IT:
+    is_taken_now = roll.faces and any(not _may_be_old(words, token) for token in totals)
+    if (
+        old
+        and not is_taken_now
+        and words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes", _ROLL_IT) == _ROLL_IT
+    ):
         _forget_the_result(words, roll)
         for item in roll.pool:
             item.faces = []

@@ -20,6 +20,7 @@ _TO_THE_PLAYERS = re.compile(r"(?i)\b(?:you|your|everyone|everybody|anyone|heroe
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|my)\b")
 _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|instead|take that back")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
+_PICKS_ONE = re.compile(r"(?i)\b(?:(?:first|second|2nd|top|bottom) (?:one|option)|former|latter)\b")
 _OF_A_TARGET = re.compile(r"(?i)\b(?:target\w*|not|wrong|rather|better)\b")
 _MOST_WORDS_OF_A_CHANGE = 6
 _LEAST_DICE_OF_A_POOL = 2
@@ -28,6 +29,11 @@ _LEAST_DICE_OF_A_POOL = 2
 def has_a_roll(words: Words) -> bool:
     """Or a pool, or only a part of either."""
     return bool(re.search("D|T[wo:=]*N|A[,+&/]+A", words.code)) or _names_a_pool(words)
+
+
+def only_hinders(words: Words) -> bool:
+    """As "Hothead at d4, +1 PP" does, before the roll."""
+    return [die.value for die in words.unsettled("D")] == [(4,)] and not words.find("[TE]|N(?!P)")
 
 
 def _names_a_pool(words: Words) -> bool:
@@ -75,14 +81,14 @@ def takes_something_back(words: Words) -> bool:
 
 def _may_be_a_total(words: Words) -> bool:
     """As in "so 14", or "*14 sorry"."""
-    numbers = filter(story.is_in_a_totals_range, words.unsettled("N"))
+    numbers = filter(story.is_in_a_totals_range, words.unsettled("N#"))
     is_a_correction = corrections.CUE.search(words.text) or re.search("(?m)^ *\\*", words.text)
     return any(is_a_correction or story.could_be_a_total(words, each) for each in numbers)
 
 
 def may_be_more_of_a_post(words: Words) -> bool:
     """Of one that follows its author's roll. A chat may give the target, or the total, in a message of its own."""
-    is_doubtful = _MAY_MATTER.search(words.text) or _TAKES_BACK.search(words.text)
+    is_doubtful = any(each.search(words.text) for each in (_MAY_MATTER, _TAKES_BACK, _PICKS_ONE))
     return bool(words.unsettled("CSJWXAKGTEBH") or _may_be_a_total(words) or is_doubtful) or may_be_a_post(words)
 
 

@@ -33,10 +33,11 @@ _ONLY_DEFENDS = re.compile(
     r"\b(?:(?:just|only|purely|full|all[- ]out) (?:\w+ )?(?:defen|dodg)|defen\w+ only|no attack|not attacking"
     r"|no effect d|evas\w+ only|not hitting (?:any|back))|n't attack"
 )
-_DEFENDS = re.compile(any_of("defends"))
+_DEFENDS = re.compile(rf"(?<!n't )(?<!\bnot ){any_of('defends')}")
 _REACTS = re.compile(
     r"\b(?:reaction|defen[cs]e)(?: ?:(?! ?(?:yes|no)\b)| roll\b| pool\b| only\b| is\b)"
-    r"|\b(?:reacting|defending) (?:to|with|against)\b"
+    r"|\b(?:react(?:ing|ion)|defend(?:s|ing)?) (?:to|with|against|vs)\b|\bdefen(?:[cs]e|sive) (?:against|vs)"
+    r"|\bfull defen|\bbrac\w+ (?:\w+ )?for\b|\bto (?:resist|withstand)\b"
 )
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
 _THEN_ANOTHER = re.compile(r"[^.!?]*\b(?:and|then|but|before) (?:\w+ ){1,3}the\b")
@@ -47,14 +48,22 @@ _ON_SOMEONE = rf"{_ON_A_THING}(?:[\w-]+ ){{0,3}}(?:{any_of('followers')}|{any_of
 _HITS_A_THING = rf"(?:{any_of('attacks')}|\bjump\w*|\bgo(?:es)?\b)(?: (?:\w+ ){{0,2}}{any_of('aiming')})? {_A_THING}"
 # After a foe's name: "and lands on the crane"; or in a later sentence, "He hits the crane" or "on the big one"
 _AT_ANOTHER = re.compile(
-    rf"(?s)^[^.!?\n]*?(?:{_AND_THEN}|[,;] \w)[^.!?\n]{{0,300}}?{_ON_A_THING}"
+    rf"(?s)^[^.!?\n]*?(?:{_AND_THEN}|[,;] (?!aiming|right\b)\w)[^.!?\n]{{0,300}}?{_ON_A_THING}"
     rf"|(?:{_AND_THEN}|[.!?,;]).{{0,300}}?(?:{_HITS_A_THING}|{_ON_SOMEONE})"
 )
 # As in "'s employer, the man in red", or "'s decoys and decks the man in red"
-_BESIDE_A_DESCRIPTION = re.compile(r"'s \w+(?:,|s and \w+s) the ")
+_BESIDE_A_DESCRIPTION = re.compile(rf"'s \w+(?:,|s and \w+s) the (?!{any_of('no_foes')})")
 _IS_A_LANDMARK = re.compile(r"\bthe (?:\w+ ){1,3}(?:behind|beside|near|next to) (?:the )?$")
+_PART_OF_THEM = re.compile(r"'s (?:eye|ear|knee|skull|rib)")
 _IS_SPOKEN_OF = re.compile(r"'s (?:next|later|still|already|\w+ing (?:over|at|on|to))\b")
 _A_PRONOUN = re.compile(r"\b(?:him|his|her|its?)\b")
+_AND_ANOTHER = re.compile(rf" and (?:his|her|its|the) (?:\w+ )?(?:{any_of('followers')}|others|rest)")
+_SEVERAL = re.compile(
+    r"\bboth (?:the )?$|\b(?:every|all(?: of)?(?: the)?) ?(?:one|body|villain|foe|enem|bad guy)[^.!?:]*$"
+)
+_GETS_OUT_OF_THE_WAY = re.compile(r"\b(?:duck\w* (?:under|beneath)|out of the way of|away from|clear of) (?:the )?$")
+_IN_ORDER_THAT, _CANNOT = re.compile(r"\bso (?:that )?(?:the )?$"), re.compile(r" (?:\w+n't|cannot)\b")
+_A_FOES_ATTACK = re.compile(r"'s \w+")
 _NO_AFTER_ALL = re.compile(r"\W+(?:no|wait|sorry)\b")
 # Before it
 _SAVED_FOR = re.compile(r"\b(?:pps?|points?) for (?:the )?$")
@@ -111,7 +120,7 @@ def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:
     own = [token for token in foes if token.value == who]
     others = [token for token in foes if token.value != who and not token.is_spoken]
     if not any(token.value != who for token in foes):
-        doubts = (_turns_to_another, _is_in_doubt, _is_only_mentioned)
+        doubts = (_turns_to_another, _is_in_doubt, _is_only_mentioned, _is_one_of_several, _is_only_thwarted)
         return not all(any(doubt(words, each) for doubt in doubts) for each in own)
     if all(_THEN_ANOTHER.match(words.after(each)) or _is_beside_another(words, each, foes) for each in own):
         return False
@@ -135,9 +144,23 @@ def _is_in_doubt(words: Words, name: Token) -> bool:
     return bool(_DENIAL.search(leading_up) or follows_an_attack)
 
 
+def _is_one_of_several(words: Words, name: Token) -> bool:
+    """As in "both Brute and his partner", or "every foe, starting with Brute"."""
+    return bool(_AND_ANOTHER.match(words.after(name)) or _SEVERAL.search(words.before(name)))
+
+
+def _is_only_thwarted(words: Words, name: Token) -> bool:
+    """As in "ducks under Brute's fist", or "bars the door so that Brute can't leave", where nothing attacks."""
+    before, after = words.before(name), words.after(name)
+    is_dodged = _GETS_OUT_OF_THE_WAY.search(before) and OWNS.match(after) and not AT_A_PRONOUN.search(after)
+    is_prevented = _IN_ORDER_THAT.search(before) and _CANNOT.match(after)
+    return bool(is_dodged or is_prevented) and not ATTACKS.search(_A_FOES_ATTACK.sub("", words.sentence_of(name)))
+
+
 def _is_only_mentioned(words: Words, name: Token) -> bool:
     """As in "the crane behind Brute", or "Brute's next", where no "him" follows."""
-    is_an_aside = _IS_A_LANDMARK.search(words.before(name)) or _IS_SPOKEN_OF.match(words.after(name))
+    is_a_landmark = _IS_A_LANDMARK.search(words.before(name)) and not _PART_OF_THEM.match(words.after(name))
+    is_an_aside = is_a_landmark or _IS_SPOKEN_OF.match(words.after(name))
     return bool(is_an_aside) and not _A_PRONOUN.search(words.text, name.end)
 
 
@@ -150,7 +173,8 @@ def _turns_to_another(words: Words, name: Token) -> bool:
         return True
     if IS_AIMED_AT.search(words.before(name)):
         ends.append(words.sentences[name.sentence][-1].end)
-    return bool(_AT_ANOTHER.search(words.text[name.end : min(ends, default=None)].casefold()))
+    rest = words.text[name.end : min(ends, default=None)].casefold()
+    return bool(_AT_ANOTHER.search(rest.replace("the mob", "them") if name.text.endswith("s") else rest))
 
 
 def _is_beside_another(words: Words, name: Token, foes: list[Token]) -> bool:
@@ -199,4 +223,5 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     is_avoided = IS_AVOIDED.search(words.before(name)) and not (is_struck or re.match(r" (?:for|to) me\b", after))
     sets_the_scene = _STARTS_WITH.search(words.before(name)) and _IS_OCCUPIED.match(after)
     is_beside_the_point = is_avoided or sets_the_scene or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
-    return bool(name.is_spoken or is_a_question or is_an_allys or acts or is_beside_the_point)
+    labels_a_roll = words.sentence_has(name, "D") and words.sentence_has(name, "R")  # rolled 2d8 for "punch Brute"
+    return bool((name.is_spoken and not labels_a_roll) or is_a_question or is_an_allys or acts or is_beside_the_point)

@@ -34,6 +34,13 @@ _POST_NUMBER = re.compile("#[0-9]+")
 _RULE = re.compile("-{3,}")
 _WROTE = (" wrote:", " said:")
 
+# "Quote from: Ada on March 3", "QUOTE(Ada @ Mar 3)", or "Quoting Ada:"
+_QUOTE_FROM = re.compile(
+    r"(?i)(?:quote from:? |quote ?\(|quoting (?=.*:$))(?P<who>[^:@()]{1,40}?)(?: (?:on|@) .+|[:)])?"
+)
+_MOST_LINES_UNDER_A_ROLL = 20
+_SAYS_WHOSE = re.compile(r"(?i)\b(?:wrote|said)\b")
+
 _ORIGINAL_MESSAGE = re.compile(r"(?i)-{3,} ?original message")
 # A mail program starts a quote at the margin. These arrows are the writer's own.
 _SET_IN = re.compile(" {2,}>> ")
@@ -42,7 +49,10 @@ _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
 _DICE_IN_A_TAG = re.compile(r"(?i)\[(?:dice|roll)=([0-9]*d[0-9]+)\](?=[0-9, ]+\[/)")
-_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?[0-9]?d[0-9]+(?: \w+){0,2}\W*$")
+_ONLY_AN_EFFECT = re.compile(
+    r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?[0-9]?d[0-9]+(?: \(?\w+){0,2}\W*$"
+    r"| (?:takes?|gets?) (?:an? |the )?d[0-9]+,[^,]{1,60} (?:takes?|gets?) (?:an? |the )?d"
+)
 # A bot's answer, with no words: "> :game_die: 3, 8, 5"
 _QUOTED_FACES = re.compile(r"> (?::\w+:)?[^a-zA-Z0-9]*([0-9][0-9, ]*)")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
@@ -251,11 +261,17 @@ def _opened_by(line: Line, cast: Cast, wrote: int, speakers: Collection[str]) ->
     return None
 
 
-def _is_a_quotes_label(line: Line, piece: Message) -> bool:
-    """On a forum that numbers its posts as "msg #12", a quote has only "Ada:" above it."""
+def _who_is_quoted(line: Line, below: str, piece: Message) -> str:
+    """If the line says so without "wrote". On a forum that numbers its posts as "msg #12", it is only "Ada:"."""
+    if label := _QUOTE_FROM.fullmatch(line.plain):
+        return label["who"]
+    if line.plain.rstrip(":") == "Quote":  # It may be a button, or the next line may say whose it is.
+        follows_a_roll = any(HAS_DICE.search(each.plain) for each in piece.lines[-_MOST_LINES_UNDER_A_ROLL:])
+        is_a_label = line.plain.endswith(":") or not (follows_a_roll or headings.at_the_start_of(below))
+        return when(is_a_label and below and not quotes.INTRODUCES.search(below), "Someone")
     above = [each.plain for each in piece.lines[-2:]]
     follows_the_subject = len(above) == 2 and "msg #" in above[0] and above[1].startswith("Re:")
-    return follows_the_subject and bool(re.fullmatch(r"(?!In reply to)[^:]{1,40}:", line.plain))
+    return when(follows_the_subject and re.fullmatch(r"(?!In reply to)[^:]{1,40}:", line.plain), line.plain[:-1])
 
 
 def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]:
@@ -275,12 +291,12 @@ def _pieces(lines: Sequence[Line], cast: Cast) -> Iterator[tuple[Message, bool]]
         if at in in_bylines:
             continue
         follows_wrote = wrote < 2 and piece.lines and piece.lines[-1].plain.endswith(_WROTE)
-        if _is_a_quotes_label(line, piece):
-            piece.lines.append(line._replace(plain=f"{line.plain[:-1]} wrote:"))
+        if quoted := _who_is_quoted(line, "".join(as_seen[at + 1 : at + 2]), piece):
+            piece.lines.append(line._replace(plain=f"{quoted} wrote:"))
             continue
         opened = None if follows_wrote else _opened_by(line, cast, wrote, speakers)
         is_a_bots_reply = piece.author == _A_BOT and len(piece.lines) == 1 and not piece.body.strip()
-        is_quoted = piece.lines and piece.lines[-1].plain.casefold().startswith("originally posted by ")
+        is_quoted = piece.lines and "originally posted by " in piece.lines[-1].plain.casefold()
         if opened and (opened[1] or not (is_a_bots_reply or is_quoted)):
             yield piece, is_certain
             piece, is_certain = opened
@@ -311,14 +327,27 @@ def _signs_off(piece: Message, last: Message) -> bool:
 
 def _sets_its_dice_apart(message: Message, unquoted: str, cast: Cast) -> bool:
     """In Markdown, a player may put their own roll under their story as a quote. It is then nobody else's words."""
-    quoted = [line.raw[2:] for line in message.lines if line.raw.startswith("> ")]
+    quoted = _set_apart(message, cast)
+    with_dice = list(filter(HAS_DICE.search, quoted))
+    if not with_dice or any(line in unquoted for line in with_dice):
+        return False
     has_a_result = any(_HAS_A_RESULT.search(line.raw) for line in message.lines if not line.raw.startswith(">"))
     ends_with_it = message.pasted.rpartition("\n")[2].startswith("> ")
-    if (message.has_dice and (has_a_result or not ends_with_it)) or not any(map(HAS_DICE.search, quoted)):
-        return False
-    has_a_story = not message.body.strip().startswith(">") and not re.search(r"(?i)\b(?:wrote|said)\b", message.body)
-    is_copied = any(line in unquoted for line in filter(HAS_DICE.search, quoted))
-    return has_a_story and not is_copied and not any(cast.starting(plain_line(line)) for line in quoted)
+    is_only_a_pool = len(HAS_DICE.findall(with_dice[0])) > 2 and not any(map(_HAS_A_RESULT.search, quoted))
+    return not message.has_dice or is_only_a_pool or (ends_with_it and not has_a_result)
+
+
+def _set_apart(message: Message, cast: Cast) -> list[str]:
+    """Its lines with a >, if they come under a story and nothing shows that they are someone else's."""
+    quoted = [line.raw[2:] for line in message.lines if line.raw.startswith("> ")]
+    if not quoted or message.body.strip().startswith(">") or _SAYS_WHOSE.search(message.body):
+        return []
+    return [] if any(cast.starting(plain_line(line)) for line in quoted) else quoted
+
+
+def with_its_quote(message: Message, cast: Cast) -> Message | None:
+    """As it reads if the lines that it sets apart are its writer's own. None if they cannot be."""
+    return _unquoted(message) if message.quoted and _set_apart(message, cast) else None
 
 
 def messages(pasted: str, cast: Cast) -> list[Message]:

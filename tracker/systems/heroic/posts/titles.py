@@ -34,11 +34,11 @@ _TITLE_AFTER = re.compile(rf"{_AFTER_ITS_WORD}(?:,| -| of| is)? \(?({_TITLE})")
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)?(?: it)?|\bcalled|\bnamed) ({_TITLE})\W*$")
 _CALL_IT = re.compile(rf"\b[Cc]all(?:ing)? it ({_TITLE})[.!]")
 QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
-_MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add)\w+ (?:(?:an?|the) )?")
+_MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add|Put)\w+ (?:(?:an?|the) )?")
 # Before "Doc a High Ground"
 _GIVING = re.compile(r"\b(?:giv|hand)\w+ (?:the )?$")
 _NO_NAME = re.compile(
-    r"(?i)(?:total|effect|(?:creat|inflict)\w*|i(?:'\w+)?|pp|d[0-9]+|the|an?|my|not|please|sorry|ooc|'s)?"
+    r"(?i)(?:total|effect|(?:creat|inflict)\w*|i(?:'\w+)?|pp|d[0-9]+|the|an?|my|not|none|please|sorry|ooc|'s)?"
 )
 # A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
 _BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
@@ -146,7 +146,8 @@ def unclaimed(words: Words, effects: list[Effect]) -> dict[str, Token]:
         found += _A_PLAIN_TITLE.finditer(words.text, start, sentence[-1].end)
         found += filter(None, [_PLAIN_STATE_BEFORE.search(words.text, max(0, die.start - limits.NAME), die.start)])
         found += filter(None, [_PLAIN_STATE_AFTER.match(words.text, die.end)])
-    return {title[1]: plain[title.start(1)] for title in found if title.start(1) in plain}
+    names = [title for title in found if title.start(1) in plain and not _NO_NAME.fullmatch(title[1])]
+    return {title[1]: plain[title.start(1)] for title in names}
 
 
 def starting_at(words: Words, tokens: list[Token]) -> list[str]:

@@ -308,7 +308,7 @@ class Words:
     def among(self, pattern: re.Pattern[str], tokens: Iterable[Token]) -> list[Token]:
         """Those that are a part of a phrase which it matches. That may start with a filler, as "my bad" does."""
         if pattern not in self._matched:
-            self._matched[pattern] = {at for match in pattern.finditer(self.text) for at in range(*match.span())}
+            self._matched[pattern] = {at for match in pattern.finditer(self._prose) for at in range(*match.span())}
         return [token for token in tokens if token.start in self._matched[pattern]]
 
     def sentence_has(self, token: Token, kinds: str) -> bool:

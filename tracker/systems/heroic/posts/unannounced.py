@@ -84,7 +84,10 @@ def _lone_number(words: Words, items: list[Item]) -> Token | None:
     sum_of_faces = sum(face for item in items for face in item.faces)
     rolled_in = min((item.token.sentence for item in items if item.faces), default=0)
     found = []
-    for (token,) in words.find(r"(?<![NAD])(?<!N[,+&/])N(?![,+&/]?N)"):
+    alone = {run[0] for run in words.lists_of(words.unsettled("N")) if len(run) == 1}
+    for (token,) in words.find(r"(?<![NAD])(?<!N[+&/])N(?![+&/]?N)"):
+        if token not in alone:
+            continue
         is_a_sum = token.value == sum_of_faces or _ROLLERS_DICE.search(words.before(token))
         is_another = token.sentence < rolled_in or _is_among_dice(words, token)
         if story.could_be_a_total(words, token) and not (is_another or is_a_sum):
@@ -170,9 +173,11 @@ def _take(words: Words, stated: Results, effect: Effect, clause: list[Token], an
     refers_back = words.before(effect.die).endswith("the ") and not effect.target
     earlier = [each for each in stated.effects if refers_back and each.die.sentence < effect.die.sentence]
     same = next((each for each in announced or earlier if each.size == effect.size and not is_apart), None)
+    follows_another = any(each.die.sentence < effect.die.sentence for each in stated.effects)
+    may_be_an_aside = follows_another and not words.sentence_has(effect.die, "CJWSE")  # As in "Pity about the d10".
     if same:
         same.again, same.harm = effect.die, same.harm or effect.harm
-    elif is_bought or is_for_another or not announced:
+    elif is_bought or is_for_another or not (announced or may_be_an_aside):
         stated.effects.append(effect)
     else:
         return False

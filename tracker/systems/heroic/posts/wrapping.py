@@ -13,8 +13,9 @@ _QUOTE_MARKS = re.compile("(?:> ?)*")
 _IS_UNFINISHED = re.compile(rf"(?:{any_of('unfinished')}(?<!need to)(?<!have to)|n['\u2019]t)$")
 _IS_FINISHED = re.compile(r"""(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]["'\u201d)\]*]*$|\]$""")
 _LABEL = r"[*_\[]*(?:[A-Z][\w *\]/\[]{0,30}|[0-9]?d[0-9]+ ?):"
+_A_ROLLERS_DICE = r"[0-9]?d[0-9][0-9d +]*+[=⇒] \("
 # A bullet, a label, a row of a table, a rule, an emoji, or a command to a dice bot
-_STANDS_ALONE = re.compile(rf"[-*•] |[1-9][.)] [A-Z]|{_LABEL}|[|#/!@<]|[-_=]{{2}}|[^\w\x00-\u2100]")
+_STANDS_ALONE = re.compile(rf"[-*•] |[1-9][.)] [A-Z]|{_LABEL}|[|#/!@<]|[-_=]{{2}}|[^\w\x00-\u2100]|{_A_ROLLERS_DICE}")
 # Cells, or a roller's line
 _IS_NO_PROSE = re.compile(r"[|⇒\t]")
 
