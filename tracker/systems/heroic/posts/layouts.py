@@ -15,6 +15,8 @@ from tracker.systems.heroic.posts.tokens import Token, Words, numbers
 # Between dice and their numbers, "d8: " or "d8 (Team) = " leaves no doubt. "d8 and got " or a line break does.
 _TIGHT_LINK = re.compile(r"(?:,?\))?(?:[(Aw)GXS]{1,8}(?:[:=>-]|R:?)|[:=>-]|R:?|(?=\())\(*")
 _LOOSE_LINK = re.compile(r"(?:[():=>AGXRo-]|\.{2,20}+|&R|w(?!w{3})){0,10}(?:n{1,2}R?[:=>(]*)?")
+# Between faces and a number that is no sum of theirs: a sentence ends, or the next line leads up to it
+_IS_IN_OTHER_WORDS = re.compile(r"\.|n.*[wB#K]$")
 # Between two dice, as where a pool is given by its traits and then as a roller gives it
 _ENDS_A_LIST = re.compile(r"[.n]|[R=>][:(]?$|^:$|:\($")
 
@@ -102,7 +104,7 @@ def _laid_out(words: Words, own: list[Item], rest: list[Token], groups: list[int
             gap = words.between(*(faces[:2] if sum_at == 0 else faces[-2:]))
             is_one_more_face = gap in ("", ",", "+", "&") or (count == 1 and gap == ")(")
             row.sums.append(faces.pop(sum_at))
-            if is_one_more_face or "." in gap or row.sums[-1].value != sum(numbers(faces)):
+            if is_one_more_face or _IS_IN_OTHER_WORDS.search(gap) or row.sums[-1].value != sum(numbers(faces)):
                 return None
         row.faces.extend(faces)
         if len(words.lists_of(faces)) > 1:

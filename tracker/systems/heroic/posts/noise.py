@@ -53,7 +53,8 @@ _NOISE = [
         ("\x01[^\x02]*\x02", A_QUOTE),
         ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
         (
-            r"^(?:--|(?:sent from my|get outlook for) .{1,30}|this (?:message|e-?mail) and any .*)$"
+            r"^(?:--|(?:sent from my|sent from mail|get outlook for) .{1,30}"
+            r"|this (?:message|e-?mail) (?:and any|has been checked for) .*)$"
             rf"(?!\n{_IS_A_ROLL})(?:\n(?!\n{_MAY_BE_A_POST}|{_IS_AN_ADDITION}).*)*",
             "a signature",
         ),
@@ -91,7 +92,7 @@ _NOISE = [
             "a signature",
         ),
         (r"^edited .{1,60} by .{1,60}$|^.{0,60}\(see edit history\)$", "a note of an edit"),
-        (r"^edit: (?:typos?|spelling|formatting)\W*$", "a note of an edit"),
+        (r"^edit: (?:fixed )?(?:table )?(?:typos?|spelling|formatting)\W*$", "a note of an edit"),
         (
             r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die )|(?<=^edit )|(?<=^roll ))[1-9](?=:| \(d)"
             r"|^#[1-9](?= .{0,30}d[0-9])",

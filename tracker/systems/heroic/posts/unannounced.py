@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import story
 from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Total, stress_of
@@ -34,8 +35,9 @@ def read(words: Words, stated: Results, items: list[Item], *, buys_an_effect: bo
     has_effects = bool(stated.effects) and not lacks_one
     loose = list(_loose_effects(words, items, where, has_effects=has_effects)) if where or faces else []
     if number:
-        dice = [effect.die for effect in stated.effects] + [item.token for item, _ in loose]
-        if (not faces and _is_a_defence(words, number)) or any(abs(die.sentence - number.sentence) < 3 for die in dice):
+        effect_dice = [effect.die for effect in stated.effects] + [item.token for item, _ in loose]
+        is_near_an_effect = any(abs(die.sentence - number.sentence) < 3 for die in effect_dice)
+        if is_near_an_effect or (not faces and _is_a_defence(words, number)):
             stated.totals.append(Total(number.value, [], [number]))
             words.use([number])
         elif not faces:
@@ -81,16 +83,18 @@ def _is_a_defence(words: Words, number: Token) -> bool:
 
 def _lone_number(words: Words, items: list[Item]) -> Token | None:
     """The only one that could be a total. A player picks that after the faces."""
-    sum_of_faces = sum(face for item in items for face in item.faces)
+    faces = [face for item in items for face in item.faces]
+    best = sum(sorted(face for face in faces if face > 1)[-dice.PLAIN.summed :])
     rolled_in = min((item.token.sentence for item in items if item.faces), default=0)
     found = []
     alone = {run[0] for run in words.lists_of(words.unsettled("N")) if len(run) == 1}
     for (token,) in words.find(r"(?<![NAD])(?<!N[+&/])N(?![+&/]?N)"):
         if token not in alone:
             continue
-        is_a_sum = token.value == sum_of_faces or _ROLLERS_DICE.search(words.before(token))
+        is_a_sum = token.value == sum(faces) or _ROLLERS_DICE.search(words.before(token))
         is_another = token.sentence < rolled_in or _is_among_dice(words, token)
-        if story.could_be_a_total(words, token) and not (is_another or is_a_sum):
+        may_be_a_face = token.value in faces and token.value < best
+        if story.could_be_a_total(words, token) and not (is_another or is_a_sum or may_be_a_face):
             found.append(token)
     beside_a_die = [token for token in found if _THEN_A_DIE.match(words.after(token))]
     found = beside_a_die if len(found) > 1 else found
