@@ -91,6 +91,7 @@ def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
         (f"{HIT}\n\n> Mental stress, and I'll spend a PP to react.", "their own", f"{READ} as=mental pay"),
         (f"{HIT}\n\n> Mental stress, and I'll spend a PP to react.", "a quote", READ),
         (f"{HIT} I am using her Pinned complication.", "pass over it", READ),
+        (HIT.replace("effect d10", "effect: his d10 Pinned complication"), "pass over it", READ),
         (f"{HIT} Forget mental stress.", "pass over it", READ),
         (f"{TRAITS} Saving Unleashed for later.", "pass over it", POOL),
         (TRAITS.replace("Man", "Man (negative)"), "it is a d4, for 1 PP", f'{POOL} hinder="Union Man"'),

@@ -135,6 +135,14 @@ def test_dice_for_one_roll_do_not_join_a_usual_pool(fight, post, usual):
     assert fight["posts/Wisp/pool"] == [f"d{size}" for size in usual]
 
 
+def test_a_day_in_a_traits_name_is_no_date(fight):
+    fight('add Ember side=heroes traits="Team d8; Distinction: Nobody Drowns Today"')
+    assert outcome(fight, "Ember hits Mirage. team d8, nobody drowns today d4") == (
+        ['post Ember Mirage traits=Team,"Nobody Drowns Today" hinder="Nobody Drowns Today"'],
+        [],
+    )
+
+
 def test_a_reading_names_its_sfx(fight):
     post = "Wisp uses Afflict to put Hearing Sirens on Mirage. Team, Runaway, Intangibility, and the d6 from the SFX."
     assert outcome(fight, post)[1] == ["What is the effect for?"]

@@ -48,7 +48,7 @@ def may_be_another_than_the_hero(words: Words, own: list[Token], heroes: list[To
     roll_starts = next((token.start for token in words.unsettled("DTW")), len(words.text))
     other_heroes = [each for each in heroes if each not in own and each.start < roll_starts]
     foes = [each for each in npcs if each.start < roll_starts]
-    if foes and all(_does_nothing(words, each) for each in own) and not _goes_on_as_a_pronoun(words, own[-1], foes[0]):
+    if foes and all(_does_nothing(words, each) for each in own):
         return True  # As in "Moth is next in Brute's sights".
     if other_heroes and all(OWNS.match(words.after(each)) for each in own):
         return True  # As in "Moth's player here, running Ember".
@@ -69,12 +69,6 @@ def _is_one_of_two(words: Words, own: list[Token], heroes: list[Token]) -> bool:
 def _does_nothing(words: Words, hero: Token) -> bool:
     is_only_described = _ONLY_IS.match(words.after(hero))
     return bool(is_only_described or _IS_FACED.search(words.before(hero))) or takes_an_effect(words, hero)
-
-
-def _goes_on_as_a_pronoun(words: Words, hero: Token, foe: Token) -> bool:
-    """As in "Moth is cross now. She hits Brute", where nobody else is named by then."""
-    first = words.sentences[foe.sentence][0]
-    return foe.sentence > hero.sentence and first.text in ("He", "She") and not _acts(words, foe)
 
 
 def _a_foe_may_act(words: Words, own: list[Token], foes: list[Token]) -> bool:

@@ -59,11 +59,11 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends
 
 
 def _set_aside_assets_that_are_only_used(words: Words, roll: Roll, foes: list[Token]) -> None:
-    """A post makes one only if its words say so, and nothing says otherwise."""
+    """Beside a pool's die or a foe's name, "asset" may be one that they have, and not what the roll is for."""
     beside_the_pool = [each for each in words.unsettled("W") if _follows_a_die_of_the_pool(words, each, roll)]
     words.pass_over(beside_the_pool, "one that they have already")
     assets = words.unsettled("W")
-    said = " ".join(map(words.sentence_of, assets))
+    said = _sentences_of(words, assets)
     attacks = any(IS_ATTACKED.search(each) and not IS_AVOIDED.search(each) for each in map(words.before, foes))
     may_only_use_it = _USES_AN_ASSET.search(said) or not _MAKES_AN_ASSET.search(said)
     question = f"It {'attacks' if attacks else 'names'} a foe, and speaks of an asset. Does it make one?"
@@ -74,7 +74,13 @@ def _set_aside_assets_that_are_only_used(words: Words, roll: Roll, foes: list[To
 def _follows_a_die_of_the_pool(words: Words, asset: Token, roll: Roll) -> bool:
     """As in "Team d8, Grit d8, and the d6 High Ground asset"."""
     dice = [item.token for item in roll.pool if item.token.sentence == asset.sentence and not item.label]
-    return any(_A_NAME.fullmatch(words.text, die.end, asset.start) for die in dice)
+    follows_a_die = any(_A_NAME.fullmatch(words.text, die.end, asset.start) for die in dice)
+    return follows_a_die and not _MAKES_AN_ASSET.search(words.sentence_of(asset))
+
+
+def _sentences_of(words: Words, tokens: list[Token]) -> str:
+    """Each sentence once, however many of the tokens it has."""
+    return " ".join(map(words.sentence_of, {token.sentence: token for token in tokens}.values()))
 
 
 def _with_a_friends_name(words: Words, harm: str, friends: list[Token]) -> str:
@@ -94,7 +100,7 @@ def _is_at_the_doom_pool(words: Words, fight: HeroicFight, foes: list[Token]) ->
 def _helped(words: Words, fight: HeroicFight, poster: Id, allies: list[Token]) -> Id:
     """An ally who is named only in speech, or as "her", may be the one."""
     heard: list[Id] = list(dict.fromkeys(token.value for token in allies if not token.is_spoken))
-    said = " ".join(words.sentence_of(each) for each in of_kind(words.tokens, "W"))
+    said = _sentences_of(words, of_kind(words.tokens, "W"))
     is_their_own, is_anothers = _FOR_THEMSELVES.search(said), _FOR_ANOTHER.search(said)
     is_in_passing = said and all(_IS_IN_PASSING.search(words.before(each)) for each in allies) and not is_anothers
     if len(heard) == 1 and not (is_their_own or is_in_passing):

@@ -24,8 +24,9 @@ _IS_SOMEONES = re.compile(
 
 def in_a_sentence(said: str) -> bool:
     """As in "No push, but I'll pay to react", "Pay to react? Never", or "I paid for a stunt last round"."""
-    stated = _A_CONDITION.sub("", _A_REASON.sub("", _SPEECH.sub("", said)))
-    return bool(_DENIES.search(stated) or _ANOTHER_TIME.search(stated))
+    unspoken = _SPEECH.sub("", said)
+    stated = _A_CONDITION.sub("", _A_REASON.sub("", unspoken))
+    return bool(_DENIES.search(stated) or _ANOTHER_TIME.search(unspoken))
 
 
 def in_the_clause_of(words: Words, token: Token) -> bool:

@@ -28,7 +28,7 @@ def read(words: Words, items: list[Item], totals: list[Total]) -> list[int]:
     )
     words.pass_over(() if may_be_the_total else sums, BOTS_SUM)
     rolls = [(row.faces, row.dice) for row in rows]
-    for run in words.lists_of(words.unsettled("N")):
+    for run in map(_without_a_total, words.lists_of(words.unsettled("N"))):
         if owners := _owners(words, run, items, [total.value for total in totals]):
             _hand_out(numbers(run), owners)
             words.use(run)
@@ -42,6 +42,13 @@ def read(words: Words, items: list[Item], totals: list[Total]) -> list[int]:
     if len(whole_rolls) > 1 and not are_by_size:
         _keep_one_roll(words, whole_rolls, items)
     return [sum(numbers(run)) for run, _ in rolls]
+
+
+def _without_a_total(run: list[Token]) -> list[Token]:
+    """In "8, 2, 7, 15", the last is too large for a face, and is the sum of two of them."""
+    *faces, last = numbers(run)
+    is_a_total = len(faces) > 2 and last > dice.SIZES[-1] and last in map(sum, combinations(faces, 2))
+    return run[:-1] if is_a_total else run
 
 
 def _lines_of_single_dice(rolls: list[tuple[list[Token], list[Item]]]) -> Iterator[tuple[list[Token], list[Item]]]:

@@ -19,7 +19,7 @@ _A_COMPLICATION, _AN_ASSET = "Complication", "Asset"
 """What one is called if the post gives it no name."""
 _NO_ATTACK = re.compile(r"\b(?:no|not an|not|n't) (?:attack|hitting back)|\b(?:to help|supporting|next roll)\b")
 RECOVERS = re.compile(
-    r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|bandag|stitch\w* up|catch\w* \w+ breath"
+    r"\b(?:recover|heal|patch(?:es|ing)? (?:\w+ )?up|first aid|bandag(?:es?|ing)\b|stitch\w* up"
     r"|get(?:s|ting)? rid of|break(?:s|ing)? free|shak\w+ off)"
 )
 _NO_STRESS = re.compile(
@@ -39,6 +39,7 @@ _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stres
 _HURTS_THEM = re.compile(r"\b(?:hurt|wound|hit|attack)\w* (?:him|her|them) $")
 _IS_A_FOES = re.compile(r"(?:'s|\b(?:his|her|its|their)) (?:d[0-9]+ )?(?:of )?$")
 _ASKS_A_FRIEND = re.compile(r"\b(?:(?:can|could|will|would) (?:you|some\w+|any\w+)|(?:you|some\w+) (?:should|could))\b")
+_UNDER_THEIR_POINTS = re.compile(r"(?i)\bpp: ?[0-9]\nstress: ?d[0-9]+ $")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|nursing) (?:\w+ ){0,2}$")
 
 
@@ -49,8 +50,10 @@ def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> t
     """
     limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
     words.pass_over([each for each in words.unsettled("JWS") if _DENIED.search(words.before(each))], _NOT_FOR)
-    loose, purpose = _complications_and_assets(words, roll)
-    _name_dice_by_titles(words, roll.effects, [name for _, name in loose])
+    named = [(token, titles.name_beside(words, token)) for token in words.unsettled("JW")]
+    meant = [pair for pair in named if _is_what_it_is_for(words, roll, *pair)]
+    loose, purpose = _complications_and_assets(words, meant)
+    _name_dice_by_titles(words, roll.effects, [name for _, name in (*named, *loose)])
     loose += _kinds_of_stress(words, roll)
     loose = loose or _stress_beside_a_die(words, roll)
     words.use(token for token, _ in loose)
@@ -64,12 +67,14 @@ def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> t
     return harms, purpose or when(RECOVERS.search(words.text.casefold()), "recover")
 
 
-def _complications_and_assets(words: Words, roll: Roll) -> tuple[list[tuple[Token, str]], str]:
+def _is_what_it_is_for(words: Words, roll: Roll, word: Token, name: str) -> bool:
+    is_in_doubt = word.kind == "J" and _may_not_be_inflicted(words, roll, word, name)
+    question = f"Is {name or 'a complication'} what this roll is for?"
+    return not is_in_doubt or words.ask([word], question, PASS_OVER, "yes") == "yes"
+
+
+def _complications_and_assets(words: Words, named: list[tuple[Token, str]]) -> tuple[list[tuple[Token, str]], str]:
     """Each such word that has a name, and "asset" if that is the post's purpose."""
-    named = [(token, titles.name_beside(words, token)) for token in words.unsettled("JW")]
-    for token, name in [pair for pair in named if pair[0].kind == "J" and _may_not_be_inflicted(words, roll, *pair)]:
-        if words.ask([token], f"Is {name or 'a complication'} what this roll is for?", PASS_OVER, "yes") == PASS_OVER:
-            named.remove((token, name))
     purpose = when(words.unsettled("W"), "asset")
     if not named or any(name for _, name in named):
         words.use(token for token, _ in named)
@@ -178,9 +183,9 @@ def _is_plainly_a_purpose(words: Words, token: Token) -> bool:
     """In "a mental note", or "I have mental stress", it may be only a word of the story."""
     is_their_own = _THEIR_OWN.search(words.before(token)) and not RECOVERS.search(words.sentence_of(token))
     is_given_up = re.match(r" \w+n't\b", words.after(token))  # As in "mental stress hasn't worked".
-    return not (
-        _is_in_prose(words, token) or token.is_spoken or is_their_own or is_given_up or _is_not_new(words, token)
-    )
+    may_be_a_count = _UNDER_THEIR_POINTS.search(words.as_shown, max(0, token.start - limits.NAME), token.start)
+    is_in_doubt = is_their_own or is_given_up or may_be_a_count or _is_not_new(words, token)
+    return not (is_in_doubt or token.is_spoken or _is_in_prose(words, token))
 
 
 def _is_not_new(words: Words, token: Token, name: str = "") -> bool:

@@ -12,6 +12,7 @@ from tracker.systems.heroic.posts.tokens import Words
 Read = Callable[[Message], Words]
 """Gives a message's words, with its author's traits."""
 
+_MOST_WORDS_OF_A_CHOICE = 2
 _MOST_OF_A_STORY = 3
 """Messages just before a roll, which may be its story even if they name nothing."""
 
@@ -62,7 +63,8 @@ def _takes_a_heros_roll(run: list[Message], message: Message, read: Read) -> boo
         return False
     rolled, taken = read(roll), read(message)
     has_faces = len(rolled.unsettled("N")) > 2
-    return has_faces and not taken.unsettled("C") and talk.is_the_next_step(rolled, taken)
+    has_a_story = taken.unsettled("C") or len(taken.unsettled("w")) > _MOST_WORDS_OF_A_CHOICE
+    return has_faces and not has_a_story and talk.is_the_next_step(rolled, taken)
 
 
 def _is_more_of(run: list[Message], message: Message, read: Read) -> bool:

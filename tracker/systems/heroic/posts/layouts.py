@@ -5,7 +5,7 @@ without sums that add up, and all layouts that explain as many numbers give the 
 """
 
 import re
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from tracker.systems.heroic import dice
@@ -71,7 +71,7 @@ def _cut(words: Words, items: list[Item], addends: list[Token]) -> list[tuple[li
 def _solved(words: Words, own: list[Item], following: list[Token]) -> Row | None:
     """Tries the faces as one group and as a group for each size, each with no sum, a sum first, or a sum last."""
     counts = [len(item.sizes) for item in own]
-    layouts = list(product(([sum(counts)], counts), (None, 0, -1)))
+    layouts = list(product(([sum(counts)], counts), (None, -1, 0)))
     is_bracketed = re.match(r" ?[(\[][0-9]+[)\]]", words.after(own[0].token))
     if counts == [1] and not (own[0].token.has_a_count or is_bracketed):
         layouts.append(([len(words.lists_of(following)[0])], None))
@@ -89,7 +89,9 @@ def _with_each_face_twice(words: Words, own: list[Item], following: list[Token])
     faces, again = printed[::2], printed[1::2]
     if len(again) < count or numbers(faces) != numbers(again) or total.value != sum(numbers(faces)):
         return None
-    is_under_its_sum = words.between(total, faces[0]) == "n"
+    gaps = [words.text[one.end : other.start] for one, other in pairwise(printed)]
+    are_side_by_side = all(map(str.isspace, gaps)) and gaps != ["\n"]  # One number on three lines is no proof.
+    is_under_its_sum = are_side_by_side and words.between(total, faces[0]) == "n"
     return Row(own, faces, [total, *again], words.between(own[-1].token, total)) if is_under_its_sum else None
 
 
@@ -101,13 +103,21 @@ def _laid_out(words: Words, own: list[Item], rest: list[Token], groups: list[int
         if not count or len(faces) < length:
             return None
         if sum_at is not None:
-            gap = words.between(*(faces[:2] if sum_at == 0 else faces[-2:]))
-            is_one_more_face = gap in ("", ",", "+", "&") or (count == 1 and gap == ")(")
+            is_set_like_a_sum = _is_set_like_a_sum(words, faces, sum_at)
             row.sums.append(faces.pop(sum_at))
-            if is_one_more_face or _IS_IN_OTHER_WORDS.search(gap) or row.sums[-1].value != sum(numbers(faces)):
+            if not is_set_like_a_sum or row.sums[-1].value != sum(numbers(faces)):
                 return None
         row.faces.extend(faces)
         if len(words.lists_of(faces)) > 1:
             return None
     goes_on = sum_at is None and len(words.lists_of([*row.faces, *rest[:1]])[0]) > len(row.faces)
     return None if goes_on or (sum_at is None and len(words.lists_of(row.faces)) > 1) else row
+
+
+def _is_set_like_a_sum(words: Words, run: list[Token], sum_at: int) -> bool:
+    """Of the first or last of these numbers. It may instead be one more face, or be in the player's own words."""
+    first, second = run[:2] if sum_at == 0 else run[-2:]
+    gap = words.between(first, second)
+    is_one_more_face = gap in ("", ",", "+", "&") or (len(run) == 2 and gap == ")(")
+    starts_a_remark = "n" in gap and second is run[-1] and re.search(r"\w", words.after(second))
+    return not (is_one_more_face or starts_a_remark or _IS_IN_OTHER_WORDS.search(gap))

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from events.sheet import Ability
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
+from tracker.systems.heroic.posts import denials
 from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of, of_kind, sizes
 
 _LABELS = "AGXSJW"
@@ -15,7 +16,8 @@ _SEPARATORS = ",+&/"
 _ASKS_FOR_A_ROLL = re.compile(r"(?i)\b(?:please|you|watcher|gm)\b[^.?!]{0,30}\broll\b|\broll (?:\w+ )?for me")
 # After a die: ", so 2d8", " against her d8", " (the d4 is", " (as 2d6", or " (d10 for this, d8"
 _RESTATES = re.compile(
-    r"(?<=[0-9a-z])(?:, so (?:that's )?| against (?:his|her|its|their) | \((?:the|as) |(?<=[0-9]) \((?=d[0-9]+ [a-z]))"
+    r"(?<=[0-9a-z])(?:, so (?:that's )?| against (?:his|her|its|their) | \(the "
+    r"|(?<=[0-9]) \((?:as |(?=d[0-9]+ [a-z])))"
     r"(?=[0-9]?d[0-9])"
 )
 
@@ -81,7 +83,9 @@ def _carry_changes_to_names(words: Words, items: list[Item]) -> None:
     changed = {
         item.trait[0]: item.sizes
         for item in items
-        if item.trait and (item.sizes == [4] or (item.sizes[1:] and words.sentence_has(item.token, "Y")))
+        if item.trait
+        and (item.sizes == [4] or (item.sizes[1:] and words.sentence_has(item.token, "Y")))
+        and not denials.in_a_sentence(words.sentence_of(item.token))
     }
     for item in items:
         if item.trait and item.is_only_named:

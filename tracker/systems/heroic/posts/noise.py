@@ -44,7 +44,9 @@ _IS_A_ROLL = r".{0,40}\broll(?:ed|s|ing):? [0-9]+d[0-9]"
 
 # A player may go on under one too.
 _IS_AN_ADDITION = r"\W?(?:ooc|edit|eta|p\.?s|total|effect)\b"
-_EMOJI = r"[^\w\x00-\x7f🎲]{1,4}"
+_EMOJI = r"(?![🎲🎯])[\u2600-\u2767⭐\U0001f300-\U0001faff][^\w\x00-\x7f]{0,3}"
+# Any other emoji with a number beside it may be a player's mark for a face.
+_REACTION = r"[👍👎👏👀💀💪💯🔥🎉🙏❤💜🧡💙💚😀-🙄🤔🤣🤯🥳✅][^\w\x00-\x7f]{0,3}"
 
 # Each pattern has its reason. If it has a group, only that is passed over.
 _NOISE = [
@@ -81,9 +83,12 @@ _NOISE = [
         (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", A_QUOTE),
         (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
         (rf"^reactions: .*|^spoiler: status$|^{_EMOJI}\n[0-9]{{1,2}}$", "the page's own"),
-        (r"^(?!.*(?:total|effect)).{0,80}\bphysical\W{2,6}mental\W{2,6}emotional\W*$", "their own count"),
-        (r"^pp: ?[0-9]\n(stress: ?d[0-9]+ \w+)$", "their own count"),
-        (rf"^(?:{_EMOJI} [1-4]|(?:{_EMOJI} ?[0-9] ?){{2,9}})$", "the page's own"),
+        (
+            r"^(?!.*(?:total|effect)).{0,80}\bphysical[-:|/, ]{2,6}mental[-:|/, ]{2,6}emotional[-:|/, ]*$",
+            "their own count",
+        ),
+        (r"^pp: ?[0-9]\nstress: ?(d[0-9]+) \w+$", "their own count"),
+        (rf"^(?:{_REACTION} [1-4]|(?:{_REACTION} ?[0-9] ?){{2,9}})$", "the page's own"),
         (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", "their own count"),
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
         (
@@ -106,7 +111,7 @@ _NOISE = [
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
         (r"^(?:sfx|limit|stunt|complication|asset|stress)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),
-        (WHEN, "when it was posted"),
+        (rf"(?!(?<=[a-z] )(?:to|yester)day\b(?!,? (?:at )?[0-9]{{1,2}}:)){WHEN}", "when it was posted"),
         (rf"\b(?:[0-9]{{1,2}}-)?[0-9]{{1,2}} (?-i:(?=[A-Z])){_MONTH}(?<!may)", "a date"),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
         (

@@ -28,8 +28,8 @@ def ask(words: Words, roll: Roll, *, buys_dice: bool) -> None:
         return  # The total decides the roll, whatever the pool was.
     _about_words_beside_names(words, roll)
     if roll.pool:
-        _about_a_short_pool(words, roll)
         _about_stray_dice(words, roll, buys_dice=buys_dice)
+        _about_a_short_pool(words, roll)
         _about_a_hindrance(words, roll)
         _about_uncounted_dice(words, roll)
 
@@ -42,7 +42,8 @@ def _about_words_beside_names(words: Words, roll: Roll) -> None:
             continue
         name, trait = item.trait
         options = {f"it is {dice.grouped(trait.dice)}": list(trait.dice)}
-        options |= {"it is a d4, for 1 PP": [4]} if standard_group(trait.group) == DISTINCTION else {}
+        may_hinder = standard_group(trait.group) == DISTINCTION and max(item.faces, default=1) <= 4
+        options |= {"it is a d4, for 1 PP": [4]} if may_hinder else {}
         options |= {} if roll.faces else {"it is not in the pool": []}
         hindering = [each for each in words.unsettled("V") if each.sentence == item.token.sentence]
         item.sizes = options[words.ask(hindering, f"What does {shown(aside, 40)} say of {name}?", *options)]

@@ -57,7 +57,7 @@ _IS_ADVICE = re.compile(r"\bif i were (?:you|him|her)\b|\bin your (?:place|shoes
 _IS_JUDGED = re.compile(r"^(?:pay|spend)ing (?:\w+ ){1,5}(?:is|would|seems|costs)\b(?! (?:fine|ok))")
 # On a form: "Pay to react: off"
 _HAS_AN_UNKNOWN_ANSWER = re.compile(
-    r"react(?:ion)?(?: pp)? ?[:=](?! ?(?:y|sure|ok|always|1\b|one|pay|spend|will|if))\W*\w*\W*$"
+    r"react(?:ion)?(?: pp)? ?[:=](?! ?(?:y|sure|ok|always|1\b|one|pay|spend|will|if))\W*+\w*+\W*+$"
 )
 _BEFORE_A_POINT = re.compile(f"{any_of('before_a_point')}|{any_of('attacks')}")
 _IN_A_REFUSAL = re.compile(f"{_BEFORE_A_POINT.pattern}|{any_of('in_a_refusal')}")
@@ -74,7 +74,7 @@ _DECIDED_AGAINST = re.compile(
     r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|no\b|won't|decided not|not worth it)"
 )
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
-_NO = re.compile(r"(?i)(?:[?:=(]| -) ?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)")
+_NO = re.compile(r"(?i)(?:[?:(]|(?<![0-9])=| -) ?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)")
 _YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
 _HINT = re.compile(
     r"(?i)(?:react(?:s|ing|ion(?=:))?|(?<=for a )reaction|spend|pay|(?<=a )point"

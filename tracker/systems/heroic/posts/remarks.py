@@ -21,9 +21,7 @@ _OF_A_ROLL = re.compile(f"{_PLAIN.pattern}|{any_of('of_a_roll')}")
 # "Scratch that" or "same here", "at the usual price", "I want" and "sorry"
 _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|{any_of('agreeing')}")
 _MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
-_OF_A_WISH = re.compile(f"(?i){any_of('of_a_wish')}")
-_DENIES = re.compile(r"(?i)\b(?:not?|never|nothing|but|only)\b|n't\b")
-_OF_SOMEONE = re.compile(r"(?i)\b(?:s?he|him|his|her|they|them|the|this|\w+ing)\b")
+_OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
 _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
 _A_PRONOUN = re.compile(r"(?i)\b(?:s?he|him|her|it|they|them|that)\b")
 _IF_I = re.compile(r"(?=.*\b(?:if|should|in case)\b).*\b(?:i|me|my)\b")
@@ -69,7 +67,7 @@ def _doubtful(words: Words, roll: Roll, spent: Spends) -> Iterator[list[Token]]:
         if is_read or _IS_HARMLESS.search(words.sentence_of(remark[0])) or _hands_on_the_turn(words, remark):
             continue
         takes_back = remark[0].sentence > corrected_by and _takes_back(words, remark)
-        if takes_back or _may_change_the_post(words, remark, is_rolled=bool(roll.faces)):
+        if takes_back or _may_change_the_post(words, remark):
             yield remark
 
 
@@ -101,10 +99,9 @@ def _remarks(words: Words, roll: Roll) -> Iterator[list[Token]]:
 
 def _takes_back(words: Words, remark: list[Token]) -> bool:
     """In its whole sentence, as in "Wrong dice, disregard: d6: 6, d8: 8"."""
-    cues = words.among(_TAKES_BACK, _unread(words.sentences[remark[0].sentence]))
-    only_adds = (
-        cues and _unread(words.sentences[remark[0].sentence]) == cues[:1] and words.after(cues[0]).startswith(":")
-    )
+    unread = _unread(words.sentences[remark[0].sentence])
+    cues = words.among(_TAKES_BACK, unread)
+    only_adds = cues and unread == cues[:1] and words.after(cues[0]).startswith(":")
     return bool(cues) and not (only_adds and any(each.fate == "used" for each in of_kind(remark, "N")))
 
 
@@ -113,30 +110,25 @@ def _unread(tokens: list[Token]) -> list[Token]:
     return [each for each in of_kind(tokens, "w") if not (each.fate or each.is_spoken)]
 
 
-def _may_change_the_post(words: Words, remark: list[Token], *, is_rolled: bool) -> bool:
+def _may_change_the_post(words: Words, remark: list[Token]) -> bool:
     """One unknown word may, if it is about points or harm or beside a name. Otherwise it takes two, in a wish."""
     said, unknown = words.said(remark), _unknown_words(words, remark)
-    if _has_an_unused_name(words, remark, "CK" if is_rolled else "CAK") or words.among(_MAY_MATTER, unknown):
+    if _has_an_unused_name(words, remark) or words.among(_MAY_MATTER, unknown):
         return bool(unknown)
     is_about_the_post = _A_PRONOUN.search(said) or _has_a_roll_on_its_line(words, remark[0])
-    may_be_a_wish = _is_a_wish(said) or (is_about_the_post and titles.starting_at(words, unknown))
+    may_be_a_wish = _OF_A_WISH.search(said) or (is_about_the_post and titles.starting_at(words, unknown))
     is_small_talk = _SMALL_TALK.search(said) and not of_kind(remark, "A")
     return bool(len(unknown) > 1 and may_be_a_wish and not is_small_talk)
-
-
-def _is_a_wish(said: str) -> bool:
-    """A bare denial, such as "Not great", is about nobody."""
-    return bool(_OF_A_WISH.search(said) or (_DENIES.search(said) and _OF_SOMEONE.search(said)))
 
 
 def _has_a_roll_on_its_line(words: Words, token: Token) -> bool:
     return bool(re.search(r"[0-9]", words.line_as_shown(token)))
 
 
-def _has_an_unused_name(words: Words, remark: list[Token], kinds: str) -> bool:
-    """A token of those kinds, or a title in quotes. "Moth, over to you" and "sorry, team" have none."""
+def _has_an_unused_name(words: Words, remark: list[Token]) -> bool:
+    """A combatant, a trait, "keep", or a title in quotes. "Moth, over to you" and "sorry, team" have none."""
     is_called_to = remark[0].kind == "C" and words.after(remark[0]).startswith(",")
-    names = of_kind(remark[1:] if is_called_to else remark, kinds)
+    names = of_kind(remark[1:] if is_called_to else remark, "CAK")
     if any(each.fate != "used" and each.text != "team" for each in names):
         return True
     closed = f'{words.said(remark)}"'  # A closing quotation mark is no token, so the last one is left off.

@@ -166,7 +166,9 @@ def _effects(words: Words, results: Results) -> None:
 
 def _may_come_before_its_die(words: Words, word: Token) -> bool:
     """As in "effect size d8", or "the effect is a miserable d4"."""
-    return word.text.casefold() in _BEFORE_ITS_DIE or words.before(word).endswith((" is a ", " is an "))
+    may_be_a_complication = not word.text.islower() or word.text.endswith("ed")
+    describes_it = words.before(word).endswith((" is a ", " is an ")) and not may_be_a_complication
+    return describes_it or word.text.casefold() in _BEFORE_ITS_DIE
 
 
 def _as_corrected(words: Words, statements: list[list[Effect]]) -> list[list[Effect]]:
@@ -189,13 +191,13 @@ def _totals(words: Words, results: Results) -> None:
         if sum(faces) in (0, subtotal) and subtotal + third == value:
             results.totals.append(Total(value, faces and [*faces, third], run))
             words.use(run)
-    for face, _, *run in words.find("(?<!N,)N,NT(?![:=])"):  # As in "add the 5, so 21 total".
-        if len(words.lists_of([face, run[0]])) > 1:
-            results.totals.append(total_in(run))
-            words.use(run)
+    for face, *_, number, word in words.find("N,?NT(?![:=])"):  # As in "add the 5, so 21 total".
+        if len(words.lists_of([face, number])) > 1 or number.value > dice.SIZES[-1]:
+            results.totals.append(total_in([number, word]))
+            words.use([number, word])
     after_the_word = rf"T(?:w{{0,2}}o?C?)[:=>-]?\(?(?:{_SUM}(?:=N)?|N(?:{_ADDENDS})?)"
     for pattern in (
-        r"TN&N(?=[,.n]|$)",
+        r"T:?N&N(?=[,.n]|$)",
         after_the_word,
         rf"K{_SUM}(?:=N)?T?|KN[&,]N(?:=N)?T?",
         rf"{_SUM}=NT",

@@ -51,7 +51,7 @@ def _other_senses(words: Words) -> None:
     for number, die in words.find("(?<=T)#D|(?<![^.n])#D"):  # As in "a total of fifteen with a d8".
         number.kind = "N" if die.start - number.end > 1 and number.value > _MOST_THAT_COUNTS else "#"
     for run in words.find("[#N](?:[,&]{1,2}[#N]){2,}(?![DLw])"):  # As in "I got five, six and two".
-        for number in of_kind(run, "#") if words.sentence_has(run[0], "RDA") else ():
+        for number in of_kind(run, "#") if words.sentence_has(run[0], "RDA") and not run[0].is_spoken else ():
             number.kind = "N"
     for _, number in words.find("R#(?![DLwHNP])"):  # As in "I rolled a twelve".
         number.kind = "N" if number.value > _MOST_THAT_COUNTS else "#"

@@ -1,6 +1,7 @@
 """Reads all of a post's dice and numbers, and checks them against each other."""
 
 import re
+from collections import Counter
 from itertools import combinations
 
 from msgspec.structs import replace
@@ -64,7 +65,8 @@ def _sums_that_are_left(words: Words, *, has_faces: bool) -> list[Total]:
 def _set_aside_the_kept_dice(words: Words, roll: Roll, stated: Results, terms: Terms) -> None:
     """As in "9 (d10) + 6 (d8) = 15, effect d10", which gives only the dice of the total."""
     added = sum(roll.faces)
-    if not roll.effects or len(roll.faces) != terms.summed or 1 in roll.faces:
+    may_have_a_price = any(item.sizes == [4] or of_kind(item.tokens, "GX") for item in roll.pool)
+    if not roll.effects or len(roll.faces) != terms.summed or 1 in roll.faces or may_have_a_price:
         return
     sums = [total for total in stated.totals if total.value == added]
     sums = sums or [Total(added, [], [each]) for each in words.unsettled("N") if each.value == added]
@@ -178,9 +180,7 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
         if sorted(numbers(run)) == sorted(sizes_of(roll.pool)):
             words.use(run, "the dice again")
     best = dice.choose(rolled, terms=terms).total(rolled)
-    if len(stated.totals) > 1 and sorted(total.value for total in stated.totals) == sorted(part_sums):
-        words.pass_over([token for total in stated.totals for token in total.tokens], faces.BOTS_SUM)
-        stated.totals = []
+    _set_aside_the_rows_totals(words, stated, roll, part_sums)
     total = _one_total(words, _without_a_bots_sum(words, roll, stated.totals, best))
     total = total and _with_the_bought_die(words, roll, total, terms)
     if total and total.value != best and _is_one_rows_sum(words, total, roll, part_sums):
@@ -190,14 +190,16 @@ def _check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms
     _check_the_choice(words, roll, total, terms)
     leftovers.settle_numbers(words, roll)
     taken = roll.faces if total else [1, *sorted(roll.faces)[-terms.summed :]]
+    named = Counter((token.sentence, token.value) for token in words.unsettled("N"))
     for token in words.unsettled("N"):
+        is_taken = token.value in taken and (total or named[token.sentence, token.value] <= taken.count(token.value))
         if token.value == best and roll.total is None:
             words.use([token], TOTAL_AGAIN)
         elif token.value == len(rolled) and words.after(token).startswith(" dice"):
             words.use([token])
         elif token.value == sum(roll.faces) or (token.value in part_sums and _FACES_FOLLOW.match(words.after(token))):
             words.pass_over([token], faces.BOTS_SUM)
-        elif token.value in taken and (words.sentence_has(token, "K") or _A_FACE.search(words.before(token))):
+        elif is_taken and (words.sentence_has(token, "K") or _A_FACE.search(words.before(token))):
             words.use([token], "a face again")
         elif total and _is_not_taken(words, token, total, roll.faces):
             words.pass_over([token], "of the faces, but not the total that they take")
@@ -225,6 +227,16 @@ def _with_the_bought_die(words: Words, roll: Roll, total: Total, terms: Terms) -
     words.pass_over([*of_kind(total.tokens, "N"), *said_again], "the total before that die")
     words.use(later)
     return Total(later[0].value, [], later)
+
+
+def _set_aside_the_rows_totals(words: Words, stated: Results, roll: Roll, part_sums: list[int]) -> None:
+    """A roller may print "Total" after each row of dice. A player's totals all come after the last row."""
+    of_rows = sorted(stated.totals, key=lambda total: total.tokens[0].start)[: len(part_sums)]
+    last_row = max(item.token.start for item in roll.pool)
+    are_between_rows = len(of_rows) > 1 and of_rows[0].tokens[0].start < last_row
+    if are_between_rows and [total.value for total in of_rows] == part_sums:
+        words.pass_over([token for total in of_rows for token in total.tokens], faces.BOTS_SUM)
+        stated.totals = [total for total in stated.totals if total not in of_rows]
 
 
 def _is_one_rows_sum(words: Words, total: Total, roll: Roll, part_sums: list[int]) -> bool:

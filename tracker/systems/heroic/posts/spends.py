@@ -25,7 +25,7 @@ _FROM_THE_WATCHER = re.compile(
     r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy"
     r"|\b(?:pay|give) me an? (?:pp|plot point) for it"
 )
-_HANDED_OVER = re.compile(r"go ahead and take|\btake .*(?:react|still hit)|\btake .* (?:off|from) me\b")
+_HANDED_OVER = re.compile(r"go ahead and take|\btake .*(?:react|still hit| (?:off|from) me\b| (?:if|when|should)\b)")
 _SAYS_NONE_IS_SPENT = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
 _SPENDS_DOOM = re.compile(r"^(?!.*react).*\b(?:spen[dt](?!s \w+ turn)|burn|pay|plus the d|add\w* (?:\w+ ){1,2}from)")
 _COUNTS_DOWN = re.compile(r"(?i)\b(?:pp|plot points?):? ?([0-9]{1,2}) ?(?:->|→) ?([0-9]{1,2})\b")
@@ -142,9 +142,9 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
     for found in words.find(r"\+?[N#]?P"):
         run = found[-1:] if " for " in words.said(found) else found  # The 5 of "+5 for a PP" counts no points.
         before = words.before(run[-1])
-        is_given = _EARNS.search(before) or _ASKS_FOR_IT.match(words.after(run[-1]))
-        is_earned = is_given and not _HANDED_OVER.search(words.sentence_of(run[-1]))
         may_be_spent = _SPENDS.search(words.sentence_of(run[-1])) or _HAS_A_USE.match(words.after(run[-1]))
+        is_given = _EARNS.search(before) or (_ASKS_FOR_IT.match(words.after(run[-1])) and not may_be_spent)
+        is_earned = is_given and not _HANDED_OVER.search(words.sentence_of(run[-1]))
         is_for_a_d4 = _AFTER_A_HINDRANCE.search(before) and not may_be_spent
         if _NONE_SPENT.match(words.after(run[-1])):
             words.pass_over(of_kind(words.sentences[run[-1].sentence], "PN"), "their own count of points")

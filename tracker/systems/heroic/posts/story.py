@@ -62,12 +62,7 @@ def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
     totals = [token for token in used if token.value == roll.total]
     rolled = [token for token in used if token.value in roll.faces] or totals
     old = [token for token in rolled if _may_be_old(words, token)]
-    is_taken_now = roll.faces and any(not _may_be_old(words, token) for token in totals)
-    if (
-        old
-        and not is_taken_now
-        and words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes", _ROLL_IT) == _ROLL_IT
-    ):
+    if old and words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes", _ROLL_IT) == _ROLL_IT:
         _forget_the_result(words, roll)
         for item in roll.pool:
             item.faces = []

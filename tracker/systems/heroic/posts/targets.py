@@ -18,7 +18,7 @@ from tracker.systems.heroic.posts.grammar import (
     STARTS_A_CLAUSE,
 )
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, kinds_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
@@ -36,7 +36,11 @@ _ONLY_DEFENDS = re.compile(
 _DEFENDS = re.compile(rf"(?<!n't )(?<!\bnot ){any_of('defends')}")
 _REACTS = re.compile(
     r"\b(?:reaction|defen[cs]e)(?: ?:(?! ?(?:yes|no)\b)| roll\b| pool\b| only\b| is\b)"
-    r"|\b(?:react(?:ing|ion)|defend(?:s|ing)?) (?:to|with|against|vs)\b|\bdefen(?:[cs]e|sive) (?:against|vs)"
+    r"|\b(?:reacting|defending) (?:to|with|against)\b"
+)
+# These are also said in the story of an attack.
+_MAY_REACT = re.compile(
+    r"\b(?:reaction to|(?:reaction|defends?|defen[cs]e|defensive) (?:with|against|vs))\b"
     r"|\bfull defen|\bbrac\w+ (?:\w+ )?for\b|\bto (?:resist|withstand)\b"
 )
 _ATTACK_OF = re.compile(rf"(?!{_FOLLOWERS.pattern})'s ")
@@ -96,6 +100,7 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     is_nothing_else = _REACTS.search(said) or (may_defend and not ATTACKS.search(said))
     if (_ONLY_DEFENDS.search(said) and not roll.effects) or (is_nothing_else and not foes):
         return []
+    may_defend = may_defend or _MAY_REACT.search(said)
     likely += [who for who in dict.fromkeys(aimed_at) if who not in likely]
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
     is_clear = len(likely) == 1 and not is_area and (not foes or _stands_out(words, foes, likely[0]))
@@ -223,5 +228,5 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     is_avoided = IS_AVOIDED.search(words.before(name)) and not (is_struck or re.match(r" (?:for|to) me\b", after))
     sets_the_scene = _STARTS_WITH.search(words.before(name)) and _IS_OCCUPIED.match(after)
     is_beside_the_point = is_avoided or sets_the_scene or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
-    labels_a_roll = words.sentence_has(name, "D") and words.sentence_has(name, "R")  # rolled 2d8 for "punch Brute"
+    labels_a_roll = re.search("R.*D", kinds_of(sentence[: sentence.index(name)]))  # rolled 2d8 for "punch Brute"
     return bool((name.is_spoken and not labels_a_roll) or is_a_question or is_an_allys or acts or is_beside_the_point)

@@ -11,7 +11,7 @@ _NARROWEST, _WIDEST = 64, 80
 """The columns at which mail programs wrap."""
 _QUOTE_MARKS = re.compile("(?:> ?)*")
 _IS_UNFINISHED = re.compile(rf"(?:{any_of('unfinished')}(?<!need to)(?<!have to)|n['\u2019]t)$")
-_IS_FINISHED = re.compile(r"""(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]["'\u201d)\]*]*$|\]$""")
+_IS_FINISHED = re.compile(r"""(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]["'\u201d)\]*]*$|\]$|d[0-9]+ \([0-9]+\)$""")
 _LABEL = r"[*_\[]*(?:[A-Z][\w *\]/\[]{0,30}|[0-9]?d[0-9]+ ?):"
 _A_ROLLERS_DICE = r"[0-9]?d[0-9][0-9d +]*+[=⇒] \("
 # A bullet, a label, a row of a table, a rule, an emoji, or a command to a dice bot
