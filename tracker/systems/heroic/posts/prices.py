@@ -204,6 +204,10 @@ def _refusal(words: Words, tokens: list[Token], said: str, cues: list[str]) -> s
     return "pay" if pays else "no-pay"
 
 
+def uses_named(words: Words, sentence: list[Token]) -> set[str]:
+    return set(_cues(words.sentence_of(sentence[0]), sentence, has_points=False))
+
+
 def of_a_hint(words: Words, sentence: list[Token]) -> list[str]:
     """A sentence that names no Plot Point may still offer one, and that decides what lands."""
     hints = [each for each in of_kind(sentence, "w") if _HINT.match(words.text, each.start) and not each.is_spoken]
@@ -211,17 +215,14 @@ def of_a_hint(words: Words, sentence: list[Token]) -> list[str]:
         return []
     is_about_reacting = hints[0].text.casefold().startswith("react")
     follows_the_dice = any(each.start < hints[0].start for each in words.unsettled("DT"))
-    names_a_use = not is_about_reacting and _cues(words.sentence_of(hints[0]), sentence, has_points=False)
+    names_a_use = not is_about_reacting and uses_named(words, sentence)
     if is_about_reacting and (_is_answered(words, sentence, _YES) or _is_answered(words, sentence, _NO)):
         words.use(hints)
         return ["no-pay" if _is_answered(words, sentence, _NO) else "pay"]
     is_claimed = re.search(r"\bowed?\b", words.before(hints[0]))
-    if (
-        follows_the_dice
-        or names_a_use
-        or is_claimed
-        or (is_about_reacting and _MAY_OFFER.search(words.sentence_of(hints[0])))
-    ):
+    is_a_label = words.after(hints[0]).startswith((":", "?")) and not of_kind(sentence, "DN")
+    may_offer = is_about_reacting and (is_a_label or _MAY_OFFER.search(words.sentence_of(hints[0])))
+    if follows_the_dice or names_a_use or is_claimed or may_offer:
         return ask_what_for(words, hints, "It says {}.")
     return []
 

@@ -82,6 +82,7 @@ def read(words: Words, allies: Collection[Id]) -> Spends:
     limits.within(len(words.unsettled("P")), limits.WORDS_OF_A_ROLL, "mentions of Plot Points in a post")
     spends = Spends(sfx=_sfx(words))
     points = _points_to_spend(words, spends)
+    others = []
     for sentence in filter(None, words.sentences):
         own = points.get(sentence[0].sentence, [])
         is_speech = any(token.is_spoken and _SPENDS.match(token.text.casefold()) for token in sentence)
@@ -91,15 +92,25 @@ def read(words: Words, allies: Collection[Id]) -> Spends:
             spends.sentences.add(sentence[0].sentence)
             for keep, count in words.find("KN") if "adds" in bought else ():  # As in "a PP to keep 3".
                 words.use([keep, count] if keep in sentence and count.value == spends.terms.summed else ())
-        elif not (points or spends.bought) and (bought := prices.of_a_hint(words, sentence)):
-            spends.bought += bought
-            spends.sentences.add(sentence[0].sentence)
+        else:
+            others.append(sentence)
+    _read_hints(words, others, spends, names_a_point=bool(points))
     _ask_about_doom(words, spends)
     _ask_about_a_quoted_offer(words, spends)
     _ask_about_contradictions(words, spends)
     for run in words.find(r"\(_+\)"):  # So that a price in brackets does not break a list.
         words.drop(run)
     return spends
+
+
+def _read_hints(words: Words, sentences: list[list[Token]], spends: Spends, *, names_a_point: bool) -> None:
+    """Where other sentences are about points, a hint counts only if it names a use that they do not."""
+    for sentence in sentences:
+        settled = {*spends.bought, *(ORDERS if ORDERS & set(spends.bought) else ())}
+        may_be_new = not (names_a_point or spends.bought) or prices.uses_named(words, sentence) - settled
+        if may_be_new and (bought := prices.of_a_hint(words, sentence)):
+            spends.bought += bought
+            spends.sentences.add(sentence[0].sentence)
 
 
 def _ask_about_doom(words: Words, spends: Spends) -> None:
