@@ -5,7 +5,7 @@ A denial may stand anywhere in the sentence, so none of these says what is meant
 
 import re
 
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 _DENIES = re.compile(rf"{any_of('denying')}|n't\b|(?<![\w+])0\b")
 _ANOTHER_TIME = re.compile(any_of("another_time"))
@@ -20,6 +20,14 @@ _IS_SOMEONES = re.compile(
     r"|\b(?:despite|ha(?:s|ve|d)|us(?:es?|ing)|exploit\w*|includ\w+|back for)(?: (?:an?|the|that))?)"
     r" (?:d[0-9]+ (?:of )?)?$"
 )
+
+
+def without_traits(words: Words, token: Token) -> str:
+    """Its sentence, less any trait with a name like Never Give Up, which denies nothing."""
+    said = words.sentence_of(token)
+    for name in {each.text.casefold() for each in of_kind(words.sentences[token.sentence], "A") if " " in each.text}:
+        said = said.replace(name, "trait")
+    return said
 
 
 def in_a_sentence(said: str) -> bool:

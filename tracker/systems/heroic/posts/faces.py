@@ -127,8 +127,10 @@ def _hand_out(faces: list[int], owners: Sequence[Item]) -> None:
 def _owners(words: Words, run: list[Token], items: list[Item], totals: list[int]) -> list[Item]:
     """The list of dice or traits that has one for each number."""
     count = len(numbers(run))
-    if count == 1:
-        return []  # It may be a bot's sum.
+    rolled = Counter(face for item in items for face in item.faces)
+    is_their_choice = count == dice.PLAIN.summed < rolled.total() and Counter(numbers(run)) <= rolled
+    if count == 1 or (is_their_choice and words.between(*run) == "+"):
+        return []  # It may be a bot's sum, or the two faces of their total.
     without_faces = listing.mentions(words, [item for item in items if not item.faces])
     lists = [each for each in without_faces if listing.is_a_pool(each) or len(each) == count]
     earlier = [each for each in lists if each[0].token.start < run[0].start]
@@ -148,4 +150,6 @@ def _is_announced(words: Words, run: list[Token]) -> bool:
     """By a word such as "rolled", by an arrow, by starting its sentence, or by standing alone in it."""
     sentence = words.sentences[run[0].sentence]
     before = kinds_of(sentence[: sentence.index(run[0])]).rstrip("(")
-    return bool(re.search(r"(?:R(?:[w:=-]|w{1,2}:)?|[>=]|[AD]\)?[:-]|^w?)$", before)) or not of_kind(sentence, "wCAD")
+    return bool(re.search(r"(?:R(?:[w:=-]|\(?w{1,2}\)?:)?|[>=]|[AD]\)?[:-]|^w?)$", before)) or not of_kind(
+        sentence, "wCAD"
+    )

@@ -12,6 +12,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of, of_kind,
 
 _LABELS = "AGXSJW"
 """What can say where a die comes from."""
+_MOST_WORDS_OF_A_LINE = 5
 _SEPARATORS = ",+&/"
 _ASKS_FOR_A_ROLL = re.compile(r"(?i)\b(?:please|you|watcher|gm)\b[^.?!]{0,30}\broll\b|\broll (?:\w+ )?for me")
 # After a die: ", so 2d8", " against her d8", " (the d4 is", " (as 2d6", or " (d10 for this, d8"
@@ -85,7 +86,7 @@ def _carry_changes_to_names(words: Words, items: list[Item]) -> None:
         for item in items
         if item.trait
         and (item.sizes == [4] or (item.sizes[1:] and words.sentence_has(item.token, "Y")))
-        and not denials.in_a_sentence(words.sentence_of(item.token))
+        and not denials.in_a_sentence(denials.without_traits(words, item.token))
     }
     for item in items:
         if item.trait and item.is_only_named:
@@ -201,9 +202,11 @@ def _goes_on(words: Words, so_far: list[Item], previous: list[Item], sentence: l
     if this[0].kind in "+&" or (last[-1].kind == "n" and last[-2].kind in ",+&"):
         return True
     are_short_lines = all(
-        len(items) == 1 and len(of_kind(tokens, "wCo")) < 6 for items, tokens in ((previous, last), (sentence, this))
+        len(items) == 1 and len(of_kind(tokens, "wCo")) <= _MOST_WORDS_OF_A_LINE
+        for items, tokens in ((previous, last), (sentence, this))
     )
-    are_traits = all(item.trait and not item.is_only_named for item in (*previous, *sentence))
+    is_after_a_story = len(previous) == 1 and len(of_kind(last, "wC")) > _MOST_WORDS_OF_A_LINE
+    are_traits = not is_after_a_story and all(item.trait and not item.is_only_named for item in (*previous, *sentence))
     return (
         are_short_lines and last[-1].kind == "n" and bool(previous[0].faces) == bool(sentence[0].faces)
     ) or are_traits

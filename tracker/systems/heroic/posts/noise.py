@@ -93,11 +93,11 @@ _NOISE = [
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
         (
             r"^(?:(?:.{0,80}\| |currently |also )?(?:playing|running):|my (?:games|homebrew|characters):"
-            r"|avatar by |(?:she/her|he/him|they/them)\b).*",
+            r"|avatar by |(?:tel|phone|mobile|fax)\W{1,3}[0-9]{3}|(?:she/her|he/him|they/them)\b).*",
             "a signature",
         ),
         (r"^edited .{1,60} by .{1,60}$|^.{0,60}\(see edit history\)$", "a note of an edit"),
-        (r"^edit: (?:fixed )?(?:table )?(?:typos?|spelling|formatting)\W*$", "a note of an edit"),
+        (r"^\W*edit: (?:fixed )?(?:table )?(?:typos?|spelling|formatting)\W*$", "a note of an edit"),
         (
             r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die )|(?<=^edit )|(?<=^roll ))[1-9](?=:| \(d)"
             r"|^#[1-9](?= .{0,30}d[0-9])",

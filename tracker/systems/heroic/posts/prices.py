@@ -89,7 +89,7 @@ def of_a_sentence(
     words: Words, sentence: list[Token], points: list[list[Token]], sfx: Sequence[Sfx], allies: Collection[Id]
 ) -> list[str]:
     """`points` are its runs like "2 PP". One that is about paying to react need have none."""
-    said, tokens = words.sentence_of(sentence[0]), [token for run in points for token in run]
+    said, tokens = denials.without_traits(words, sentence[0]), [token for run in points for token in run]
     cues = _cues(said, sentence, has_points=bool(points))
     if _REFUSES.search(said) or _is_answered(words, sentence, _NO):
         return [_refusal(words, tokens, said, cues)]

@@ -26,9 +26,9 @@ _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
 _A_PRONOUN = re.compile(r"(?i)\b(?:s?he|him|her|it|they|them|that)\b")
 _IF_I = re.compile(r"(?=.*\b(?:if|should|in case)\b).*\b(?:i|me|my)\b")
 _IS_HARMLESS = re.compile(
-    r"^no (?:stress|points spent)\W*$|\bif you want to buy it\W*$|\byour reaction"
+    r"^\W*no (?:stress|points spent)(?: so far| yet)?\W*$|\bif you want to buy it\W*$|\byour reaction"
     r"|, give me a reaction|\bignore the (?:[0-9]|bot|(?:\w+'s )?sum)|\bi make that\b|^(?:edit:|wait no) can't add\W*$"
-    r"|^please do not reply|^distinctions?\W*$"
+    r"|^please (?:do not reply|consider the environment)|^distinctions?\W*$"
 )
 _HANDS_ON_THE_TURN = re.compile(
     r"(?:i(?:'ll)? )?(?:(?:pass|hand)\w* (?:it |off |over |the (?:turn|action|initiative) )*|over )to (?:you,? )?@"

@@ -47,7 +47,7 @@ _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(
     r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|always|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
     r"(?! for (?:the|my|your) (?!react))"
-    r"|(?:\bnot|n't be) reacting\b(?! to)|\bno react(?:ion|ing)\b"
+    r"|(?:\bnot|n't be) (?:reacting|going to react)\b(?! to)|\bno react(?:ion|ing)\b"
     r"|\bnot (?:spending anything|paying if)\b|(?:\bnot|n't) spend(?: anything)?\W*$"
     r"|\bspend\w* (?:\w+ ){0,4}(?:to|on|for) (?:an? |the |their )?react"
 )

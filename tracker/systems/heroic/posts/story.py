@@ -61,17 +61,22 @@ def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
     used = [token for token in of_kind(words.tokens, "N") if token.fate == "used"]
     totals = [token for token in used if token.value == roll.total]
     rolled = [token for token in used if token.value in roll.faces] or totals
-    old = [token for token in rolled if _may_be_old(words, token)]
+    old = [token for token in rolled if may_be_old(words, token)]
     if old and words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes", _ROLL_IT) == _ROLL_IT:
         _forget_the_result(words, roll)
         for item in roll.pool:
             item.faces = []
     is_their_best = roll.total == sum(sorted(roll.faces)[-2:])
-    is_doubtful = roll.total and totals and all(_may_be_to_beat(words, token, poster) for token in totals)
-    if is_doubtful and not is_their_best:
-        without_it = "no: go by the faces" if roll.faces else _ROLL_IT
-        if words.ask(totals[:1], "Is {} their own total, and not one to beat?", "yes", without_it) != "yes":
-            _forget_the_result(words, roll)
+    if is_their_best or not (roll.total and totals):
+        return
+    if all(_may_be_to_beat(words, token, poster) for token in totals):
+        question = "Is {} their own total, and not one to beat?"
+    elif not old and all(token.start < rolled[-1].start and may_be_old(words, token) for token in totals):
+        question = "It speaks of an earlier total. Is {} this round's?"
+    else:
+        return
+    if words.ask(totals[:1], question, "yes", "no: go by the faces" if roll.faces else _ROLL_IT) != "yes":
+        _forget_the_result(words, roll)
 
 
 def _forget_the_result(words: Words, roll: Roll) -> None:
@@ -81,7 +86,7 @@ def _forget_the_result(words: Words, roll: Roll) -> None:
         token.fate = None if token.fate == "used" else token.fate
 
 
-def _may_be_old(words: Words, number: Token) -> bool:
+def may_be_old(words: Words, number: Token) -> bool:
     """A sentence that names no die, total or combatant goes on from the one before it."""
     last = (
         words.sentences[number.sentence - 1][:1] if number.sentence and not words.sentence_has(number, "CDAT") else []

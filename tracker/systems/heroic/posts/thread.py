@@ -325,6 +325,12 @@ def _signs_off(piece: Message, last: Message) -> bool:
     return bool(has_a_dash and piece.author and last.has_dice) and not (piece.has_a_body or last.author)
 
 
+def _is_the_rest_of_a_form(piece: Message, last: Message) -> bool:
+    """A form may give the target on the line above the hero."""
+    starts_it = not (last.has_dice or last.headings) and last.lines[-1].plain.casefold().startswith("target:")
+    return starts_it and bool(_NAME_ON_A_FORM.fullmatch(piece.lines[0].plain))
+
+
 def _sets_its_dice_apart(message: Message, unquoted: str, cast: Cast) -> bool:
     """In Markdown, a player may put their own roll under their story as a quote. It is then nobody else's words."""
     quoted = _set_apart(message, cast)
@@ -361,7 +367,7 @@ def messages(pasted: str, cast: Cast) -> list[Message]:
         if last and piece.author == _A_BOT:
             answered = cast.named_in(" ".join(re.findall(r"@[^:]{1,60}|^[^:]{1,60} Request", piece.body)))
             next((each for each in reversed(found[-20:]) if answered and each.author == answered), last).add(piece)
-        elif last and _signs_off(piece, last):
+        elif last and (_signs_off(piece, last) or _is_the_rest_of_a_form(piece, last)):
             last.author = piece.author
             last.add(piece)
         elif last and (is_only_a_heading or not (is_certain or _starts_another(piece, last, cast))):

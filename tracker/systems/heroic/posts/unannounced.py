@@ -12,6 +12,7 @@ from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 _NO_TOTAL = "there is none"
 _THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? |effect )?d[0-9]")
+_WITH_A_DIE = re.compile(r" with an? d[0-9]")
 _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
@@ -92,7 +93,9 @@ def _lone_number(words: Words, items: list[Item]) -> Token | None:
         if token not in alone:
             continue
         is_a_sum = token.value == sum(faces) or _ROLLERS_DICE.search(words.before(token))
-        is_another = token.sentence < rolled_in or _is_among_dice(words, token)
+        is_a_result = _WITH_A_DIE.match(words.after(token)) and not story.may_be_old(words, token)
+        is_early = token.sentence < rolled_in and not is_a_result
+        is_another = is_early or _is_among_dice(words, token)
         may_be_a_face = token.value in faces and token.value < best
         if story.could_be_a_total(words, token) and not (is_another or is_a_sum or may_be_a_face):
             found.append(token)
