@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 from events.base import Id
 from tracker.fight.posts import Mark
-from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
+from tracker.language.markup import plain_line
 from tracker.prose import when
-from tracker.systems.heroic.posts import headings, quotes, tables, wrapping
+from tracker.systems.heroic.posts import headings, quotes
 from tracker.systems.heroic.posts.headings import HAS_DICE, OF_A_NAME
+from tracker.systems.heroic.posts.lines import BOT_IN_A_NAME, Line, lines_of
 from tracker.systems.heroic.posts.noise import A_QUOTE, SHEET_IN_A_SIGNATURE, WHEN, found_in
-from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out, tidied
 from tracker.systems.heroic.posts.tokens import blanked, is_a_game_word, phrase_of
 
-_BOT = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem|rollme")
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
 _GM = re.compile(
@@ -41,29 +40,11 @@ _QUOTE_FROM = re.compile(
 _MOST_LINES_UNDER_A_ROLL = 20
 _SAYS_WHOSE = re.compile(r"(?i)\b(?:wrote|said)\b")
 
-_ORIGINAL_MESSAGE = re.compile(r"(?i)-{3,} ?original message")
-# A mail program starts a quote at the margin. These arrows are the writer's own.
-_SET_IN = re.compile(" {2,}>> ")
-_QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
-_ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
-# The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
-_ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
-_DICE_IN_A_TAG = re.compile(r"(?i)\[(?:dice|roll)=([0-9]*d[0-9]+)\](?=[0-9, ]+\[/)")
 _ONLY_AN_EFFECT = re.compile(
     r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?[0-9]?d[0-9]+(?: \(?\w+){0,2}\W*$"
     r"| (?:takes?|gets?) (?:an? |the )?d[0-9]+,[^,]{1,60} (?:takes?|gets?) (?:an? |the )?d"
 )
-# A bot's answer, with no words: "> :game_die: 3, 8, 5"
-_QUOTED_FACES = re.compile(r"> (?::\w+:)?[^a-zA-Z0-9]*([0-9][0-9, ]*)")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
-# The marks are private-use characters while markup is taken off, since that refuses control characters.
-_BRACKETS = str.maketrans("\ue001\ue002\ue003\ue004", "\x01\x02\x03\x04")
-
-
-class Line(NamedTuple):
-    raw: str
-    plain: str
-    """Without markup. What is quoted or struck out is between control characters."""
 
 
 @dataclass(eq=False)
@@ -148,59 +129,6 @@ def _noise_of_each_part(text: str, its_headings: list[Mark], sender: str) -> Ite
             yield mark._replace(start=start + mark.start, end=start + mark.end)
 
 
-def _answered_mail(lines: list[str]) -> set[int]:
-    """The lines from an "Original Message" rule on. The next heading is that mail's, and a second ends it."""
-    found, headings_to_go = set(), 0
-    for number, line in enumerate(lines):
-        if number and _ORIGINAL_MESSAGE.match(line):  # At the very start, it is the mail that is meant.
-            headings_to_go = 2
-        elif headings_to_go and headings.in_raw(line):
-            headings_to_go -= 1
-        if headings_to_go:
-            found.add(number)
-    return found
-
-
-def _lines(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
-    depth, raw_lines = 0, list(wrapping.as_typed(pasted, headings.in_raw))
-    answered, last_with_words = _answered_mail(raw_lines), ""
-    unmarked = {*quotes.repeated_lines(raw_lines), *quotes.indented_lines(raw_lines)}
-    as_posts = dict(tables.rows_as_posts(raw_lines))
-    for number, raw in enumerate(raw_lines):
-        pieces, above, last_with_words = [], last_with_words, raw.strip() or last_with_words
-        if (faces := _QUOTED_FACES.fullmatch(raw.strip())) and HAS_DICE.search(above) and not above.startswith(">"):
-            yield Line(raw, f"Result: {plain_line(faces[1])}")
-            continue
-        is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">") and not _SET_IN.match(raw))
-        is_quoted = is_quoted or number in unmarked
-        if re.fullmatch(
-            "(?:<p>)?_{3,}(?:</p>|<br>)?", raw.strip()
-        ):  # The rule above a signature, which would pass for markup.
-            yield Line(raw, "--")
-            continue
-        for at, piece in enumerate(
-            _QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", as_posts.get(number, wrapping.unwrapped(raw))))
-        ):
-            if at % 2:
-                is_the_rollers = not depth and _BOT.search(piece)  # It is the player's own roll.
-                depth = max(0, depth + (-1 if piece[1] == "/" or is_the_rollers else 1))
-            elif piece.strip() and (depth or is_quoted):
-                pieces.append(f"\ue001{piece}\ue002")
-            else:
-                pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
-        untagged = _ROLLER_TAG.sub(" ", _DICE_IN_A_TAG.sub(r"\1: ", _ECHOED.sub("", "".join(pieces))))
-        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", untagged))).strip()
-        yield Line(raw, spelled_out(tidied(tables.row_of_dice(LIST_NUMBER.sub("", plain)))).translate(_BRACKETS))
-
-
-def _struck(match: re.Match[str]) -> str:
-    """A dice bot strikes out the faces that it does not add: a 1, or any in a list."""
-    struck = match[2] or match[3] or ""
-    before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()
-    is_listed = struck.isdigit() and before.endswith(tuple("([{,+")) and after.startswith(tuple(")]},+"))
-    return struck if struck == "1" or is_listed else f"\ue003{struck}\ue004"
-
-
 class Cast(NamedTuple):
     """How the thread's names are known."""
 
@@ -213,7 +141,7 @@ class Cast(NamedTuple):
 
 def _headed(who: str, cast: Cast, lines: list[Line], lengths: dict[int, int]) -> Message:
     author = cast.named_in(who)
-    if author is None and _BOT.search(who):
+    if author is None and BOT_IN_A_NAME.search(who):
         return Message(_A_BOT, lines=lines, headings=lengths)
     return Message(
         author, bool(_GM.match(who) or GM_IN_A_NAME.search(who)), lines, lengths, sender=who.strip().casefold()
@@ -359,7 +287,7 @@ def with_its_quote(message: Message, cast: Cast) -> Message | None:
 def messages(pasted: str, cast: Cast) -> list[Message]:
     """Each has its author if a heading gives one. A bot's message joins that of whoever it answers."""
     found: list[Message] = []
-    for piece, is_certain in _pieces(list(_lines(pasted)), cast):
+    for piece, is_certain in _pieces(list(lines_of(pasted)), cast):
         last = found[-1] if found else None
         is_only_a_heading = last and not last.has_a_body and piece.author in (None, last.author or piece.author)
         if not piece.pasted:
@@ -382,4 +310,4 @@ def messages(pasted: str, cast: Cast) -> list[Message]:
 
 
 def _unquoted(message: Message) -> Message:
-    return replace(message, lines=list(_lines("\n".join(line.raw for line in message.lines), has_quotes=False)))
+    return replace(message, lines=list(lines_of("\n".join(line.raw for line in message.lines), has_quotes=False)))
