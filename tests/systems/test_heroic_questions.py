@@ -6,6 +6,8 @@ from tests.systems.pier_nine import HIT, READ, SETUP, outcome
 
 TRAITS = "Bulwark hits Mirage. Team, Union Man, Strength."
 POOL = 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
+FACES = "d8: 4, d8: 5, d8: 8, d10: 9."
+ROLLED = 'post Bulwark Mirage pool="d8 d8 d8 d10" faces=4,5,8,9'
 
 
 @pytest.fixture
@@ -92,6 +94,14 @@ def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
         (f"{HIT}\n\n> Mental stress, and I'll spend a PP to react.", "a quote", READ),
         (f"{HIT} I am using her Pinned complication.", "pass over it", READ),
         (HIT.replace("effect d10", "effect: his d10 Pinned complication"), "pass over it", READ),
+        (
+            f"Bulwark: Last round my total was 12. I hit Mirage. {FACES} Effect d10.",
+            "no: go by the faces",
+            f"{ROLLED} effect=d10",
+        ),
+        (f"Bulwark: Last round: total 12, effect d10 mental. I hit Mirage. {FACES}", "no: go by the faces", ROLLED),
+        (f"Bulwark hits Mirage. {FACES} I'll take a 9 with a d10.", "their total", f"{ROLLED} total=9 effect=d10"),
+        (f"Bulwark hits Mirage. {FACES} I like that 9, with a d8 for the effect.", "a face", f"{ROLLED} effect=d8"),
         (f"{HIT} Forget mental stress.", "pass over it", READ),
         (f"{TRAITS} Saving Unleashed for later.", "pass over it", POOL),
         (TRAITS.replace("Man", "Man (negative)"), "it is a d4, for 1 PP", f'{POOL} hinder="Union Man"'),

@@ -18,9 +18,9 @@ _FOR_SOMEONE = re.compile(
     r"asset (?:\(?d[0-9]+\)? )?(?:for|to) (?!me\b|next|later|the (?:scene|rest|next|team)|an? |use)"
 )
 _IS_IN_PASSING = re.compile(r"\b(?:while|as|after|when|over|past|above|behind|beside|near|like|from|protect) $")
-_MAKES_AN_ASSET = re.compile(
-    r"\b(?:creat|mak|giv|hand|set|build|support|help|grant|provid|going for|effect|total|as an?|into an?)"
-    r"|asset(?::| for)"
+_CREATES_AN_ASSET = re.compile(r"\b(?:creat|mak|giv(?:e|ing) \w+ an?|build|grant|provid|going for)|asset(?::| for)")
+_MAY_MAKE_AN_ASSET = re.compile(
+    rf"{_CREATES_AN_ASSET.pattern}|\b(?:giv|hand|set|support|help|effect|total|as an?|into an?)"
 )
 _USES_AN_ASSET = re.compile(r"\b(?:us(?:e|es|ed|ing)|add\w*|includ\w+|plus|with|thanks to|cash\w*) (?:\S+ ){1,6}asset")
 _A_NAME = re.compile(r"(?: [A-Z][\w'-]*+){1,4} ")
@@ -65,7 +65,7 @@ def _set_aside_assets_that_are_only_used(words: Words, roll: Roll, foes: list[To
     assets = words.unsettled("W")
     said = _sentences_of(words, assets)
     attacks = any(IS_ATTACKED.search(each) and not IS_AVOIDED.search(each) for each in map(words.before, foes))
-    may_only_use_it = _USES_AN_ASSET.search(said) or not _MAKES_AN_ASSET.search(said)
+    may_only_use_it = _USES_AN_ASSET.search(said) or not _MAY_MAKE_AN_ASSET.search(said)
     question = f"It {'attacks' if attacks else 'names'} a foe, and speaks of an asset. Does it make one?"
     if assets and (attacks or (foes and may_only_use_it)) and words.ask([], question, "no", "yes") == "no":
         words.pass_over(assets, ANSWERED)
@@ -75,7 +75,7 @@ def _follows_a_die_of_the_pool(words: Words, asset: Token, roll: Roll) -> bool:
     """As in "Team d8, Grit d8, and the d6 High Ground asset"."""
     dice = [item.token for item in roll.pool if item.token.sentence == asset.sentence and not item.label]
     follows_a_die = any(_A_NAME.fullmatch(words.text, die.end, asset.start) for die in dice)
-    return follows_a_die and not _MAKES_AN_ASSET.search(words.sentence_of(asset))
+    return follows_a_die and not _CREATES_AN_ASSET.search(words.sentence_of(asset))
 
 
 def _sentences_of(words: Words, tokens: list[Token]) -> str:

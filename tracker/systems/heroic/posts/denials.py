@@ -26,7 +26,7 @@ def without_traits(words: Words, token: Token) -> str:
     """Its sentence, less any trait with a name like Never Give Up, which denies nothing."""
     said = words.sentence_of(token)
     for name in {each.text.casefold() for each in of_kind(words.sentences[token.sentence], "A") if " " in each.text}:
-        said = said.replace(name, "trait")
+        said = said.replace(name, "xxx")
     return said
 
 

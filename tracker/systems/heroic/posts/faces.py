@@ -129,7 +129,7 @@ def _owners(words: Words, run: list[Token], items: list[Item], totals: list[int]
     count = len(numbers(run))
     rolled = Counter(face for item in items for face in item.faces)
     is_their_choice = count == dice.PLAIN.summed < rolled.total() and Counter(numbers(run)) <= rolled
-    if count == 1 or (is_their_choice and words.between(*run) == "+"):
+    if count == 1 or (is_their_choice and words.between(*run) == "+" and not words.sentence_has(run[0], "A")):
         return []  # It may be a bot's sum, or the two faces of their total.
     without_faces = listing.mentions(words, [item for item in items if not item.faces])
     lists = [each for each in without_faces if listing.is_a_pool(each) or len(each) == count]

@@ -10,6 +10,7 @@ from tracker.prose import listed, when
 from tracker.systems.heroic import pools, sheet
 from tracker.systems.heroic.posts import corrections, denials, titles
 from tracker.systems.heroic.posts.grammar import IS_ATTACKED
+from tracker.systems.heroic.posts.noise import THEIR_STRESS
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, any_of, of_kind
 
@@ -39,7 +40,6 @@ _LEADS_TO_STRESS = re.compile(rf"(?:^|\W |[^\w ]|{any_of('before_a_kind_of_stres
 _HURTS_THEM = re.compile(r"\b(?:hurt|wound|hit|attack)\w* (?:him|her|them) $")
 _IS_A_FOES = re.compile(r"(?:'s|\b(?:his|her|its|their)) (?:d[0-9]+ )?(?:of )?$")
 _ASKS_A_FRIEND = re.compile(r"\b(?:(?:can|could|will|would) (?:you|some\w+|any\w+)|(?:you|some\w+) (?:should|could))\b")
-_UNDER_THEIR_POINTS = re.compile(r"(?i)\bpp: ?[0-9]\nstress: ?d[0-9]+ $")
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|nursing) (?:\w+ ){0,2}$")
 
 
@@ -183,7 +183,7 @@ def _is_plainly_a_purpose(words: Words, token: Token) -> bool:
     """In "a mental note", or "I have mental stress", it may be only a word of the story."""
     is_their_own = _THEIR_OWN.search(words.before(token)) and not RECOVERS.search(words.sentence_of(token))
     is_given_up = re.match(r" \w+n't\b", words.after(token))  # As in "mental stress hasn't worked".
-    may_be_a_count = _UNDER_THEIR_POINTS.search(words.as_shown, max(0, token.start - limits.NAME), token.start)
+    may_be_a_count = any(mark.why == THEIR_STRESS and mark.end + 1 == token.start for mark in words.noise)
     is_in_doubt = is_their_own or is_given_up or may_be_a_count or _is_not_new(words, token)
     return not (is_in_doubt or token.is_spoken or _is_in_prose(words, token))
 

@@ -8,6 +8,7 @@ from tracker.systems.heroic.posts.faces import BOTS_SUM
 from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT, any_of
 
 A_QUOTE = "a quote"
+THEIR_STRESS = "it may be their own stress"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -46,7 +47,7 @@ _IS_A_ROLL = r".{0,40}\broll(?:ed|s|ing):? [0-9]+d[0-9]"
 _IS_AN_ADDITION = r"\W?(?:ooc|edit|eta|p\.?s|total|effect)\b"
 _EMOJI = r"(?![🎲🎯])[\u2600-\u2767⭐\U0001f300-\U0001faff][^\w\x00-\x7f]{0,3}"
 # Any other emoji with a number beside it may be a player's mark for a face.
-_REACTION = r"[👍👎👏👀💀💪💯🔥🎉🙏❤💜🧡💙💚😀-🙄🤔🤣🤯🥳✅][^\w\x00-\x7f]{0,3}"
+_REACTION = r"[👍👎👏👀💯🎉🙏❤💜🧡💙💚😀-🙄🤔🤣🤯🥳✅][^\w\x00-\x7f]{0,3}"
 
 # Each pattern has its reason. If it has a group, only that is passed over.
 _NOISE = [
@@ -87,8 +88,8 @@ _NOISE = [
             r"^(?!.*(?:total|effect)).{0,80}\bphysical[-:|/, ]{2,6}mental[-:|/, ]{2,6}emotional[-:|/, ]*$",
             "their own count",
         ),
-        (r"^pp: ?[0-9]\nstress: ?(d[0-9]+) \w+$", "their own count"),
-        (rf"^(?:{_REACTION} [1-4]|(?:{_REACTION} ?[0-9] ?){{2,9}})$", "the page's own"),
+        (r"effect.{0,20}\n(?:.*\n){0,4}pp: ?[0-9]\nstress: ?(d[0-9]+) \w+$", THEIR_STRESS),
+        (rf"^{_REACTION} ?(?:[1-4]|[0-9](?: ?{_EMOJI} ?[0-9]){{1,8}})$", "the page's own"),
         (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", "their own count"),
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
         (
@@ -97,7 +98,7 @@ _NOISE = [
             "a signature",
         ),
         (r"^edited .{1,60} by .{1,60}$|^.{0,60}\(see edit history\)$", "a note of an edit"),
-        (r"^\W*edit: (?:fixed )?(?:table )?(?:typos?|spelling|formatting)\W*$", "a note of an edit"),
+        (r"^[^\w\n]*edit: (?:fixed )?(?:table )?(?:typos?|spelling|formatting)\W*$", "a note of an edit"),
         (
             r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die )|(?<=^edit )|(?<=^roll ))[1-9](?=:| \(d)"
             r"|^#[1-9](?= .{0,30}d[0-9])",

@@ -27,7 +27,7 @@ def one_pool(words: Words, items: Sequence[Item], *, has_a_total: bool) -> list[
             pool = _with_labels_of(other, pool)
             words.use(token for item in other for token in item.tokens)
         elif pool[0].faces and (_is_about_an_sfx(words, other) or _names_what_was_rolled(other, pool)):
-            pool = _with_labels_of(other, pool) if _names_what_was_rolled(other, pool) else pool
+            pool = _with_labels_of([item for item in other if item.trait], pool)
             words.pass_over([token for item in other for token in item.tokens], "the dice that were rolled show it")
         elif len(other) == 1 and _is_named_apart(other[0], pool):
             pool = [*pool, *other]

@@ -76,8 +76,10 @@ _DECIDED_AGAINST = re.compile(
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)(?:[?:(]|(?<![0-9])=| -) ?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)")
 _YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
+_ENDS_A_LABEL = " ?[-:?=(]"
 _HINT = re.compile(
-    r"(?i)(?:react(?:s|ing|ion(?<!your reaction)(?= ?[-:?=(]))?|(?<=for a )reaction|spend|pay|(?<=a )point"
+    rf"(?i)(?:react(?:s|ing|ion(?=:))?|(?<=for a )reaction|(?<![a-z] )(?<!-)reaction(?={_ENDS_A_LABEL})"
+    r"|spend|pay|(?<=a )point"
     r"|(?<=one )(?:point|token|plot)|plot(?= p)"
     r"|(?<=of my )points|third(?= die)|resource)\b"
     r"(?! roll| pool| of| for the d4)"
@@ -220,7 +222,7 @@ def of_a_hint(words: Words, sentence: list[Token]) -> list[str]:
         words.use(hints)
         return ["no-pay" if _is_answered(words, sentence, _NO) else "pay"]
     is_claimed = re.search(r"\bowed?\b", words.before(hints[0]))
-    is_a_label = re.match(" ?[-:?=(]", words.after(hints[0])) and not of_kind(sentence, "DN")
+    is_a_label = re.match(_ENDS_A_LABEL, words.after(hints[0])) and not of_kind(sentence, "DN")
     may_offer = is_about_reacting and (is_a_label or _MAY_OFFER.search(words.sentence_of(hints[0])))
     if follows_the_dice or names_a_use or is_claimed or may_offer:
         return ask_what_for(words, hints, "It says {}.")

@@ -25,7 +25,10 @@ _FROM_THE_WATCHER = re.compile(
     r"^thanks for the (?:pp|plot)|^i'll take (?:the|a) (?:pp|plot point) if you buy"
     r"|\b(?:pay|give) me an? (?:pp|plot point) for it"
 )
-_HANDED_OVER = re.compile(r"go ahead and take|\btake .*(?:react|still hit| (?:off|from) me\b| (?:if|when|should)\b)")
+_HANDED_OVER = re.compile(
+    r"go ahead and take|\btake .*(?:react|still hit| (?:off|from) me\b)"
+    r"|(?:^|, )take (?:\w+ ){1,2}(?:pp|plot point),? (?:if|when|should)\b"
+)
 _SAYS_NONE_IS_SPENT = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
 _SPENDS_DOOM = re.compile(r"^(?!.*react).*\b(?:spen[dt](?!s \w+ turn)|burn|pay|plus the d|add\w* (?:\w+ ){1,2}from)")
 _COUNTS_DOWN = re.compile(r"(?i)\b(?:pp|plot points?):? ?([0-9]{1,2}) ?(?:->|→) ?([0-9]{1,2})\b")
@@ -47,7 +50,7 @@ _USING = re.compile(r"\b(?:us(?:e|es|ing)|activat\w+) (?:\w+ )?$")
 _WITHOUT_A_POINT = re.compile(
     r"\b(?:pay|pays|paying) (?:to\b|for (?:\w+ )?react)|(?:\b(?:will|always|not|no)|'ll|n't) (?:\w+ )?(?:react|pay)\b"
     r"(?! for (?:the|my|your) (?!react))"
-    r"|(?:\bnot|n't be) (?:reacting|going to react)\b(?! to)|\bno react(?:ion|ing)\b"
+    r"|(?:\bnot|n't be) reacting\b(?! to)|(?:^|i'm )not going to react\b(?! to)|\bno react(?:ion|ing)\b"
     r"|\bnot (?:spending anything|paying if)\b|(?:\bnot|n't) spend(?: anything)?\W*$"
     r"|\bspend\w* (?:\w+ ){0,4}(?:to|on|for) (?:an? |the |their )?react"
 )

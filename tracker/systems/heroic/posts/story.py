@@ -4,7 +4,7 @@ import re
 
 from events.base import Id
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import STORY, Token, Words, any_of, kinds_of, of_kind
+from tracker.systems.heroic.posts.tokens import ANSWERED, STORY, Token, Words, any_of, kinds_of, of_kind
 
 _LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
 _ROLL_IT = "no: roll for them"
@@ -61,7 +61,7 @@ def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
     used = [token for token in of_kind(words.tokens, "N") if token.fate == "used"]
     totals = [token for token in used if token.value == roll.total]
     rolled = [token for token in used if token.value in roll.faces] or totals
-    old = [token for token in rolled if may_be_old(words, token)]
+    old = [token for token in rolled if _may_be_old(words, token)]
     if old and words.ask(old, "It speaks of an earlier roll. Is {} this round's?", "yes", _ROLL_IT) == _ROLL_IT:
         _forget_the_result(words, roll)
         for item in roll.pool:
@@ -69,14 +69,19 @@ def ask_whose_numbers(words: Words, roll: Roll, poster: Id) -> None:
     is_their_best = roll.total == sum(sorted(roll.faces)[-2:])
     if is_their_best or not (roll.total and totals):
         return
+    without_it = "no: go by the faces" if roll.faces else _ROLL_IT
     if all(_may_be_to_beat(words, token, poster) for token in totals):
-        question = "Is {} their own total, and not one to beat?"
-    elif not old and all(token.start < rolled[-1].start and may_be_old(words, token) for token in totals):
-        question = "It speaks of an earlier total. Is {} this round's?"
-    else:
-        return
-    if words.ask(totals[:1], question, "yes", "no: go by the faces" if roll.faces else _ROLL_IT) != "yes":
-        _forget_the_result(words, roll)
+        if words.ask(totals[:1], "Is {} their own total, and not one to beat?", "yes", without_it) != "yes":
+            _forget_the_result(words, roll)
+    elif not old and all(token.start < rolled[-1].start and _may_be_old(words, token) for token in totals):
+        _ask_about_an_earlier_total(words, roll, totals[0], without_it)
+
+
+def _ask_about_an_earlier_total(words: Words, roll: Roll, total: Token, without_it: str) -> None:
+    """If it is an old one, so are the effect and the kind of stress in its sentence."""
+    if words.ask([total], "It speaks of an earlier total. Is {} this round's?", "yes", without_it) != "yes":
+        roll.total, roll.effects = None, [each for each in roll.effects if each.die.sentence != total.sentence]
+        words.pass_over(of_kind(words.sentences[total.sentence], "S"), ANSWERED)
 
 
 def _forget_the_result(words: Words, roll: Roll) -> None:
@@ -86,7 +91,7 @@ def _forget_the_result(words: Words, roll: Roll) -> None:
         token.fate = None if token.fate == "used" else token.fate
 
 
-def may_be_old(words: Words, number: Token) -> bool:
+def _may_be_old(words: Words, number: Token) -> bool:
     """A sentence that names no die, total or combatant goes on from the one before it."""
     last = (
         words.sentences[number.sentence - 1][:1] if number.sentence and not words.sentence_has(number, "CDAT") else []

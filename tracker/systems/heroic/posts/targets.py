@@ -18,7 +18,7 @@ from tracker.systems.heroic.posts.grammar import (
     STARTS_A_CLAUSE,
 )
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of, kinds_of, of_kind
+from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 from tracker.systems.heroic.state import HeroicFight
 
 # Around a foe's name, words that show that they are not the one attacked
@@ -70,6 +70,7 @@ _IN_ORDER_THAT, _CANNOT = re.compile(r"\bso (?:that )?(?:the )?$"), re.compile(r
 _A_FOES_ATTACK = re.compile(r"'s \w+")
 _NO_AFTER_ALL = re.compile(r"\W+(?:no|wait|sorry)\b")
 # Before it
+_LABELS_A_ROLL = re.compile(r'\broll[^"]*d[0-9][^"]*"[^"]*$')  # rolled 2d8 for "punch Brute"
 _SAVED_FOR = re.compile(r"\b(?:pps?|points?) for (?:the )?$")
 _ATTACKS_ANOTHER = re.compile(rf"{any_of('attacks')} the \w+ {any_of('subordinating')}")
 _DENIAL = re.compile(
@@ -228,5 +229,5 @@ def _is_ruled_out(words: Words, name: Token, fight: HeroicFight, poster: Id) -> 
     is_avoided = IS_AVOIDED.search(words.before(name)) and not (is_struck or re.match(r" (?:for|to) me\b", after))
     sets_the_scene = _STARTS_WITH.search(words.before(name)) and _IS_OCCUPIED.match(after)
     is_beside_the_point = is_avoided or sets_the_scene or _FOLLOWERS.match(after) or _LEFT_ALONE.match(after)
-    labels_a_roll = re.search("R.*D", kinds_of(sentence[: sentence.index(name)]))  # rolled 2d8 for "punch Brute"
-    return bool((name.is_spoken and not labels_a_roll) or is_a_question or is_an_allys or acts or is_beside_the_point)
+    is_speech = name.is_spoken and not _LABELS_A_ROLL.search(words.before(name))
+    return bool(is_speech or is_a_question or is_an_allys or acts or is_beside_the_point)

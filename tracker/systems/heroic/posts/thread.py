@@ -255,8 +255,8 @@ def _signs_off(piece: Message, last: Message) -> bool:
 
 def _is_the_rest_of_a_form(piece: Message, last: Message) -> bool:
     """A form may give the target on the line above the hero."""
-    starts_it = not (last.has_dice or last.headings) and last.lines[-1].plain.casefold().startswith("target:")
-    return starts_it and bool(_NAME_ON_A_FORM.fullmatch(piece.lines[0].plain))
+    starts_it = not (last.has_dice or last.headings) and re.match(r"(?i)target: ?\w", last.lines[-1].plain)
+    return bool(starts_it and _NAME_ON_A_FORM.fullmatch(piece.lines[0].plain))
 
 
 def _sets_its_dice_apart(message: Message, unquoted: str, cast: Cast) -> bool:

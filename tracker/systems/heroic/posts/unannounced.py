@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import combinations, groupby
 
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import story
@@ -10,9 +10,8 @@ from tracker.systems.heroic.posts.listing import Item
 from tracker.systems.heroic.posts.results import Effect, Results, Total, stress_of
 from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
-_NO_TOTAL = "there is none"
+_NO_TOTAL, _A_FACE = "there is none", "a face"
 _THEN_A_DIE = re.compile(r"(?:,| with| and| w/)? (?:an? |effect )?d[0-9]")
-_WITH_A_DIE = re.compile(r" with an? d[0-9]")
 _ONE_MORE = re.compile(r"\b(?:second|2nd|extra|another) effect")
 # A roller's dice, after which a lone number is the sum of them all
 _ROLLERS_DICE = re.compile(r"\+ ?[0-9]+d[0-9]+\W*(?:result\W*)?$")
@@ -85,7 +84,6 @@ def _is_a_defence(words: Words, number: Token) -> bool:
 def _lone_number(words: Words, items: list[Item]) -> Token | None:
     """The only one that could be a total. A player picks that after the faces."""
     faces = [face for item in items for face in item.faces]
-    best = sum(sorted(face for face in faces if face > 1)[-dice.PLAIN.summed :])
     rolled_in = min((item.token.sentence for item in items if item.faces), default=0)
     found = []
     alone = {run[0] for run in words.lists_of(words.unsettled("N")) if len(run) == 1}
@@ -93,15 +91,21 @@ def _lone_number(words: Words, items: list[Item]) -> Token | None:
         if token not in alone:
             continue
         is_a_sum = token.value == sum(faces) or _ROLLERS_DICE.search(words.before(token))
-        is_a_result = _WITH_A_DIE.match(words.after(token)) and not story.may_be_old(words, token)
-        is_early = token.sentence < rolled_in and not is_a_result
-        is_another = is_early or _is_among_dice(words, token)
-        may_be_a_face = token.value in faces and token.value < best
-        if story.could_be_a_total(words, token) and not (is_another or is_a_sum or may_be_a_face):
+        is_another = token.sentence < rolled_in or _is_among_dice(words, token)
+        if story.could_be_a_total(words, token) and not (is_another or is_a_sum):
             found.append(token)
     beside_a_die = [token for token in found if _THEN_A_DIE.match(words.after(token))]
     found = beside_a_die if len(found) > 1 else found
-    return found[0] if len(found) == 1 else None
+    return found[0] if len(found) == 1 and not _is_a_face_again(words, found[0], faces) else None
+
+
+def _is_a_face_again(words: Words, number: Token, faces: list[int]) -> bool:
+    """A total that is lower than their best may happen to equal a face."""
+    sums = {sum(pair) for pair in combinations([face for face in faces if face > 1], dice.PLAIN.summed)}
+    if number.value not in faces or number.value >= max(sums, default=0):
+        return False
+    question = "Is {} their total, or one of the faces again?"
+    return number.value not in sums or words.ask([number], question, "their total", _A_FACE) == _A_FACE
 
 
 def _is_among_dice(words: Words, number: Token) -> bool:
