@@ -80,6 +80,11 @@ def _ends_a_list(before: str, after: str) -> bool:
     return before.endswith(" and ") and not re.match(r",? [a-z]", after)
 
 
+def shoves_someone(push: Token, tokens: list[Token]) -> bool:
+    """As in "pushes Brute", which buys no die."""
+    return any(name.start == push.end + 1 for name in of_kind(tokens, "C"))
+
+
 def narrators(words: Words) -> list[Token]:
     """Each "I" or "me" that may be a hero in the story."""
     return _narrators_among(words, words.tokens)

@@ -25,11 +25,12 @@ from tracker.systems.heroic.posts import (
     story,
 )
 from tracker.systems.heroic.posts.aims import Aim
+from tracker.systems.heroic.posts.grammar import shoves_someone
 from tracker.systems.heroic.posts.listing import Item, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Roll
 from tracker.systems.heroic.posts.shares import is_for_each
 from tracker.systems.heroic.posts.spends import Spends
-from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Words, of_kind
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Words
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
@@ -145,10 +146,9 @@ def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
         is_a_noun = re.match(r" (?:die|dice)\b", words.after(token)) or _BEFORE_A_PURCHASE.search(words.before(token))
         is_declared = not token.is_spoken and (name == "stunt" or _AFTER_A_PUSH.match(words.after(token)))
         is_a_game_word = is_a_noun or is_declared or words.sentence_has(token, "DA")
-        shoves_someone = any(each.start == token.end + 1 for each in of_kind(words.tokens, "C"))
         if name in spent.bought:
             words.use([token])
-        elif not is_a_game_word or shoves_someone:
+        elif not is_a_game_word or shoves_someone(token, words.sentences[token.sentence]):
             words.pass_over([token], STORY)
         elif words.ask([token], f"Is {{}} a {name}, for 1 PP?", "yes", PASS_OVER) == "yes":
             spent.bought.append(name)

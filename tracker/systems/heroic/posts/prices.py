@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from events.base import Id
 from tracker.systems.heroic.posts import denials
+from tracker.systems.heroic.posts.grammar import shoves_someone
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, any_of, of_kind
 from tracker.systems.heroic.sfx import Sfx
 
@@ -153,6 +154,8 @@ def _is_hedged(said: str) -> bool:
 
 def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
     cues = [name for name, cue in _CUES.items() if re.search(cue, said)]
+    if "push" in cues and any(shoves_someone(each, sentence) for each in of_kind(sentence, "G")[-1:]):
+        cues.remove("push")
     has_another_die = len(of_kind(sentence, "D")) > 1 + len(of_kind(sentence, "U"))
     if not cues and has_points and of_kind(sentence, "E") and has_another_die:
         return ["effect"]  # As in "Effect: d10 physical, and d8 Pinned (1 PP)".

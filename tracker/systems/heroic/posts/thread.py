@@ -33,9 +33,9 @@ _POST_NUMBER = re.compile("#[0-9]+")
 _RULE = re.compile("-{3,}")
 _WROTE = (" wrote:", " said:")
 
-# "Quote from: Ada on March 3", "QUOTE(Ada @ Mar 3)", or "Quoting Ada:"
+# "Quote from: Ada on March 3", "QUOTE(Ada @ Mar 3)", "Replying to Ada", or "Quoting Ada:"
 _QUOTE_FROM = re.compile(
-    r"(?i)(?:quote from:? |quote ?\(|quoting (?=.*:$))(?P<who>[^:@()]{1,40}?)(?: (?:on|@) .+|[:)])?"
+    r"(?i)(?:quote from:? |quote ?\(|replying to @?|quoting (?=.*:$))(?P<who>[^:@()]{1,40}?)(?: (?:on|@) .+|[:)])?"
 )
 _MOST_LINES_UNDER_A_ROLL = 20
 _SAYS_WHOSE = re.compile(r"(?i)\b(?:wrote|said)\b")
