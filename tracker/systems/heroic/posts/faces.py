@@ -150,6 +150,5 @@ def _is_announced(words: Words, run: list[Token]) -> bool:
     """By a word such as "rolled", by an arrow, by starting its sentence, or by standing alone in it."""
     sentence = words.sentences[run[0].sentence]
     before = kinds_of(sentence[: sentence.index(run[0])]).rstrip("(")
-    return bool(re.search(r"(?:R(?:[w:=-]|\(?w{1,2}\)?:)?|[>=]|[AD]\)?[:-]|^w?)$", before)) or not of_kind(
-        sentence, "wCAD"
-    )
+    is_led_up_to = re.search(r"(?:R(?:[w:=-]|\(?w{1,2}\)?:)?|[>=]|[AD]\)?[:-]|^w?)$", before)
+    return bool(is_led_up_to) or not of_kind(sentence, "wCAD")
