@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -10,7 +9,7 @@ from events.heroic import Terms
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import faces, leftovers
 from tracker.systems.heroic.posts.listing import sizes_of
-from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Results, Roll, Total
+from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Results, Roll, Total, sums_of_two
 from tracker.systems.heroic.posts.tokens import TOTAL_AGAIN, Token, Words, any_of, numbers, of_kind
 from tracker.systems.heroic.posts.totals import adding_up, check_keeps, one_total
 
@@ -68,13 +67,20 @@ def check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms,
     roll.total = total.value if total else None
     _check_the_choice(words, roll, total, terms)
     leftovers.settle_numbers(words, roll)
+    _settle_numbers_of_the_roll(words, roll, total, terms, best=best, part_sums=part_sums)
+
+
+def _settle_numbers_of_the_roll(
+    words: Words, roll: Roll, total: Total | None, terms: Terms, *, best: int, part_sums: list[int]
+) -> None:
+    """Those that are left may repeat a face, a sum or the total. Two 6s are a choice if the best total has only one."""
     taken = roll.faces if total else [1, *sorted(roll.faces)[-terms.summed :]]
     named = Counter((token.sentence, token.value) for token in words.unsettled("N"))
     for token in words.unsettled("N"):
         is_taken = token.value in taken and (total or named[token.sentence, token.value] <= taken.count(token.value))
         if token.value == best and roll.total is None:
             words.use([token], TOTAL_AGAIN)
-        elif token.value == len(rolled) and words.after(token).startswith(" dice"):
+        elif token.value == len(roll.dice) and words.after(token).startswith(" dice"):
             words.use([token])
         elif token.value == sum(roll.faces) or (token.value in part_sums and _FACES_FOLLOW.match(words.after(token))):
             words.pass_over([token], faces.BOTS_SUM)
@@ -86,7 +92,7 @@ def check_against_faces(words: Words, roll: Roll, stated: Results, terms: Terms,
 
 def _is_not_taken(words: Words, number: Token, total: Total, faces: list[int]) -> bool:
     """It is a face or the sum of two, before the total or in "I could have had 17". So it corrects nothing."""
-    is_of_the_faces = number.value in (*faces, *map(sum, combinations(faces, 2)))
+    is_of_the_faces = number.value in {*faces, *sums_of_two(faces)}
     may_be_a_price = re.search(any_of("spending"), words.sentence_of(number))
     is_alone = len(of_kind(words.sentences[number.sentence], "N")) == 1
     comes_first = number.sentence < total.tokens[0].sentence or _COULD_HAVE.search(words.before(number))

@@ -26,7 +26,7 @@ def last_word(words: Words, said: Sequence[Said], tokens_of: Callable[[Said], Se
     """Of several totals, effects or the like, those that no later one corrects."""
     ends = [max(token.end for token in tokens_of(each)) for each in said]
     cues = [cue.start() for cue in CUE.finditer(words.text) if ends and min(ends) <= cue.start() < max(ends)]
-    if cues and any(_MAY_BE_THE_OLD_ONE.search(words.text, cues[-1], end) for end in ends[-1:]):
+    if cues and _MAY_BE_THE_OLD_ONE.search(words.text, cues[-1], ends[-1]):
         return list(said)
     kept = []
     for each, end in zip(said, ends, strict=True):

@@ -26,7 +26,7 @@ def without_traits(words: Words, token: Token) -> str:
     """Its sentence, less any trait with a name like Never Give Up, which denies nothing."""
     said = words.sentence_of(token)
     for name in {each.text.casefold() for each in of_kind(words.sentences[token.sentence], "A") if " " in each.text}:
-        said = said.replace(name, "xxx")
+        said = said.replace(name, "xxx")  # A word that no pattern matches.
     return said
 
 
@@ -45,11 +45,7 @@ def in_the_clause_of(words: Words, token: Token) -> bool:
 
 def just_before(words: Words, token: Token) -> bool:
     """As in "forget mental stress", or "next round I'll try a complication"."""
-    return in_a_sentence(_clause_before(words, token))
-
-
-def _clause_before(words: Words, token: Token) -> str:
-    return _ENDS_A_CLAUSE.split(words.before(token))[-1]
+    return in_a_sentence(_ENDS_A_CLAUSE.split(words.before(token))[-1])
 
 
 def is_someones_already(words: Words, token: Token, name: str = "") -> bool:

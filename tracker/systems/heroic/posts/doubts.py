@@ -7,7 +7,7 @@ import re
 from itertools import takewhile
 
 from tracker.prose import shown
-from tracker.systems.heroic.posts.noise import A_QUOTE
+from tracker.systems.heroic.posts.quotes import quoted_in
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.story import is_in_a_totals_range
 from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, TOTAL_AGAIN, Token, Words, any_of, of_kind
@@ -63,10 +63,7 @@ def _about_a_roll_in_words(words: Words, roll: Roll) -> None:
     later = [each for each in words.unsettled("#") if each.start > starts and not each.is_spoken]
     may_be_a_total = any(is_in_a_totals_range(each) and not words.counts_something(each) for each in later)
     follows_rolled = any(words.before(each).endswith(("rolled ", "got ")) for each in later)
-    quoted = (
-        words.as_shown[each.start : each.end] for each in words.noise if each.why == A_QUOTE and each.start > starts
-    )
-    if may_be_a_total or follows_rolled or any(map(_HAS_FACES.search, quoted)):
+    if may_be_a_total or follows_rolled or any(map(_HAS_FACES.search, quoted_in(words, after=starts))):
         words.ask(later, "A roll may follow its pool. If so, edit the command to give it.", "roll the pool")
 
 
@@ -76,6 +73,7 @@ def _about_an_unread_choice(words: Words, roll: Roll) -> None:
     unread = [] if has_a_total or roll.effects else words.unsettled("TE")
     with_faces = {token.sentence for token in of_kind(words.tokens, "N") if token.fate == "used"}
     rolled_in = min(with_faces, default=0)
+    # As in "Grit for the effect", and in "keeping twelve"
     by_name = [each for each in of_kind(unread, "E") if words.sentence_has(each, "A#")]
     choosing = [each for each in unread if each.sentence in with_faces or each in by_name]
     kept = [] if has_a_total else [run[0] for run in words.find("K#") if run[1].value > len(roll.faces)]

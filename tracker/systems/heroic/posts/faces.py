@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, groupby
+from itertools import groupby
 
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import layouts, listing
 from tracker.systems.heroic.posts.listing import Item, sizes_of
-from tracker.systems.heroic.posts.results import Total
+from tracker.systems.heroic.posts.results import Total, sums_of_two
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, kinds_of, numbers, of_kind, sizes
 
 _FACES, _ONE_ROLL = "they are the faces", "they are all one roll"
@@ -47,7 +47,7 @@ def read(words: Words, items: list[Item], totals: list[Total]) -> list[int]:
 def _without_a_total(run: list[Token]) -> list[Token]:
     """In "8, 2, 7, 15", the last is too large for a face, and is the sum of two of them."""
     *faces, last = numbers(run)
-    is_a_total = len(faces) > 2 and last > dice.SIZES[-1] and last in map(sum, combinations(faces, 2))
+    is_a_total = len(faces) > 2 and last > dice.SIZES[-1] and last in sums_of_two(faces)
     return run[:-1] if is_a_total else run
 
 
@@ -140,7 +140,7 @@ def _owners(words: Words, run: list[Token], items: list[Item], totals: list[int]
     is_announced = _is_announced(words, run)
     candidates = [*later, *reversed(earlier)] if is_announced or not any(item.faces for item in items) else []
     fitting = next((each for each in candidates if len(sizes_of(each)) == count), [])
-    gives_the_total = any(sum(pair) in totals for pair in combinations(numbers(run), 2))
+    gives_the_total = not sums_of_two(numbers(run)).isdisjoint(totals)
     if not fitting or gives_the_total or is_announced:
         return fitting
     return fitting if words.ask(run, "Are {} the faces?", _FACES, PASS_OVER) == _FACES else []

@@ -51,7 +51,7 @@ def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> t
     limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
     words.pass_over([each for each in words.unsettled("JWS") if _DENIED.search(words.before(each))], _NOT_FOR)
     named = [(token, titles.name_beside(words, token)) for token in words.unsettled("JW")]
-    meant = [pair for pair in named if _is_what_it_is_for(words, roll, *pair)]
+    meant = [pair for pair in named if _is_meant(words, roll, *pair)]
     loose, purpose = _complications_and_assets(words, meant)
     _name_dice_by_titles(words, roll.effects, [name for _, name in (*named, *loose)])
     loose += _kinds_of_stress(words, roll)
@@ -67,7 +67,7 @@ def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> t
     return harms, purpose or when(RECOVERS.search(words.text.casefold()), "recover")
 
 
-def _is_what_it_is_for(words: Words, roll: Roll, word: Token, name: str) -> bool:
+def _is_meant(words: Words, roll: Roll, word: Token, name: str) -> bool:
     is_in_doubt = word.kind == "J" and _may_not_be_inflicted(words, roll, word, name)
     question = f"Is {name or 'a complication'} what this roll is for?"
     return not is_in_doubt or words.ask([word], question, PASS_OVER, "yes") == "yes"

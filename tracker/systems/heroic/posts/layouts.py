@@ -33,11 +33,16 @@ class Row(NamedTuple):
         sizes = sizes_of(self.dice) * len(self.faces)  # A bot's "D8 : 3 6" is two dice.
         return all(1 <= face <= size for face, size in zip(numbers(self.faces), sizes, strict=False))
 
+    @property
+    def may_be_sizes(self) -> bool:
+        """As in "Team d8 Grit 8", where the 8 is a die and no face."""
+        return all(face.value in dice.SIZES for face in self.faces)
+
 
 def solve(words: Words, items: list[Item], addends: list[Token]) -> list[Row]:
     """The rows that have a tight link, or are proved, or are two alike. A stated total's `addends` may be faces."""
     rows = [row for own, following in _cut(words, items, addends) if (row := _solved(words, own, following))]
-    may_be_sizes = all(face.value in dice.SIZES for row in rows for face in row.faces)  # As in "Team d8 Grit 8".
+    may_be_sizes = all(row.may_be_sizes for row in rows)
     close = [row for row in rows if row.fits and _LOOSE_LINK.fullmatch(row.link)]
     close = [row for row in close if not (may_be_sizes and row.link.endswith(("w", "A")))]
     loose = [row for row in close if not (_TIGHT_LINK.fullmatch(row.link) or words.counts_something(row.faces[-1]))]
@@ -47,8 +52,7 @@ def solve(words: Words, items: list[Item], addends: list[Token]) -> list[Row]:
 
 def _is_proved(row: Row) -> bool:
     """Three numbers that fit their dice are no chance, if they add up or are announced."""
-    could_be_dice = all(face.value in dice.SIZES for face in row.faces)
-    is_announced = re.fullmatch(r"[^n]*[R:=>]\(*", row.link) or (row.link == "n" and not could_be_dice)
+    is_announced = re.fullmatch(r"[^n]*[R:=>]\(*", row.link) or (row.link == "n" and not row.may_be_sizes)
     return len(row.faces) > 2 and row.fits and not row.link.endswith("+") and bool(row.sums or is_announced)
 
 

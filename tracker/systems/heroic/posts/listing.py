@@ -51,6 +51,11 @@ def sizes_of(items: Iterable[Item]) -> list[int]:
     return [size for item in items for size in item.sizes]
 
 
+def groups_of(items: Iterable[Item]) -> list[str]:
+    """For each that is a trait: Affiliation, Distinction and so on."""
+    return [standard_group(item.trait[1].group) for item in items if item.trait]
+
+
 def named_in(tokens: Iterable[Token], pool: Iterable[Item]) -> list[tuple[str, Item]]:
     """Those of the pool whose traits these tokens name, each after that name."""
     named = {token.value[0] for token in of_kind(tokens, "A")}

@@ -45,6 +45,8 @@ _IS_A_ROLL = r".{0,40}\broll(?:ed|s|ing):? [0-9]+d[0-9]"
 
 # A player may go on under one too.
 _IS_AN_ADDITION = r"\W?(?:ooc|edit|eta|p\.?s|total|effect)\b"
+# With no time after it, this may be a part of a name, such as Nobody Drowns Today.
+_A_DAY_IN_A_SENTENCE = r"(?<=[a-z] )(?:to|yester)day\b(?!,? (?:at )?[0-9]{1,2}:)"
 _EMOJI = r"(?![🎲🎯])[\u2600-\u2767⭐\U0001f300-\U0001faff][^\w\x00-\x7f]{0,3}"
 # Any other emoji with a number beside it may be a player's mark for a face.
 _REACTION = r"[👍👎👏👀💯🎉🙏❤💜🧡💙💚😀-🙄🤔🤣🤯🥳✅][^\w\x00-\x7f]{0,3}"
@@ -112,7 +114,7 @@ _NOISE = [
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
         (r"^(?:sfx|limit|stunt|complication|asset|stress)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),
-        (rf"(?!(?<=[a-z] )(?:to|yester)day\b(?!,? (?:at )?[0-9]{{1,2}}:)){WHEN}", "when it was posted"),
+        (rf"(?!{_A_DAY_IN_A_SENTENCE}){WHEN}", "when it was posted"),
         (rf"\b(?:[0-9]{{1,2}}-)?[0-9]{{1,2}} (?-i:(?=[A-Z])){_MONTH}(?<!may)", "a date"),
         (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
         (

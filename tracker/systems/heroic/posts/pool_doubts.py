@@ -6,7 +6,7 @@ from tracker.prose import shown
 from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.abilities import AFFILIATION, DISTINCTION, standard_group
 from tracker.systems.heroic.posts import denials
-from tracker.systems.heroic.posts.listing import Item, sizes_of
+from tracker.systems.heroic.posts.listing import Item, groups_of, sizes_of
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Words, any_of, of_kind
 
@@ -15,6 +15,7 @@ _STARTS_AN_ENTRY = re.compile(r"(?:^|[,+&/:]|\band) ?(?:[\w'-]++ ?){0,3}[ (:-]*$
 # After a trait, up to the next: " (negative)", or " as a penalty"
 _AN_ASIDE = re.compile(r" (?:\([^()]*\)?|(?!and\b|plus\b)[a-z][^,+&/.!?;:()]*)")
 _OPENS_AN_ASIDE = re.compile(r"(?<=\()[a-z' ]+ $")
+# It has a number, a known word or a combatant (whom `Words.after` gives as "xxx"), or only plain words.
 _PLAIN_ASIDE = re.compile(rf"(?=.*(?:xxx|[0-9]|{any_of('beside_a_pool')})).*|(?:\W*{any_of('plain')})+\W*")
 _MORE_DICE = re.compile(r"d[0-9]+ each for\b|(?<![0-9] )\b(?:stress|complication|asset) die\b(?!\W*d[0-9])")
 _LARGEST_USUAL_POOL = 10
@@ -68,7 +69,7 @@ def _about_uncounted_dice(words: Words, roll: Roll) -> None:
 
 
 def _about_a_short_pool(words: Words, roll: Roll) -> None:
-    groups = [standard_group(item.trait[1].group) for item in roll.pool if item.trait]
+    groups = groups_of(roll.pool)
     missing = [group for group in (AFFILIATION, DISTINCTION) if group not in groups]
     if len(sizes_of(roll.pool)) == 1:
         _ask_if_that_is_all(words, roll, "has only one die")

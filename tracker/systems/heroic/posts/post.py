@@ -8,7 +8,7 @@ from events.refusal import Refusal
 from tracker.language.words import quote_all
 from tracker.prose import listed, when
 from tracker.systems.heroic import dice, turns
-from tracker.systems.heroic.abilities import DISTINCTION, standard_group
+from tracker.systems.heroic.abilities import DISTINCTION
 from tracker.systems.heroic.posts import (
     afterthoughts,
     aims,
@@ -26,7 +26,7 @@ from tracker.systems.heroic.posts import (
 )
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.grammar import shoves_someone
-from tracker.systems.heroic.posts.listing import Item, sizes_of
+from tracker.systems.heroic.posts.listing import Item, groups_of, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Roll
 from tracker.systems.heroic.posts.shares import is_for_each
 from tracker.systems.heroic.posts.spends import Spends
@@ -196,7 +196,7 @@ def _earned(words: Words, roll: Roll, spent: Spends) -> int:
 
 
 def _may_have_a_nameless_distinction(roll: Roll) -> bool:
-    """Its traits have none, and it has a d4 whose name is on no sheet, as a shortened one is not."""
-    groups = [standard_group(item.trait[1].group) for item in roll.pool if item.trait]
+    """As in "Team d8, Hot d4, Flight d10": it lacks a Distinction, and its d4 may be one by a shortened name."""
+    groups = groups_of(roll.pool)
     has_a_bare_d4 = any(item.sizes == [4] and not item.label for item in roll.pool)
     return has_a_bare_d4 and len(groups) > 1 and DISTINCTION not in groups

@@ -154,7 +154,8 @@ def _is_hedged(said: str) -> bool:
 
 def _cues(said: str, sentence: list[Token], *, has_points: bool) -> list[str]:
     cues = [name for name, cue in _CUES.items() if re.search(cue, said)]
-    if "push" in cues and any(shoves_someone(each, sentence) for each in of_kind(sentence, "G")[-1:]):
+    pushes_and_stunts = of_kind(sentence, "G")
+    if "push" in cues and pushes_and_stunts and shoves_someone(pushes_and_stunts[-1], sentence):
         cues.remove("push")
     has_another_die = len(of_kind(sentence, "D")) > 1 + len(of_kind(sentence, "U"))
     if not cues and has_points and of_kind(sentence, "E") and has_another_die:
@@ -181,7 +182,7 @@ def _is_plainly_spent(words: Words, point: Token, allies: Collection[Id]) -> boo
 
 
 def _is_in_usual_words(clause: list[Token]) -> bool:
-    """A "rather than" is none of them."""
+    """A "rather than" counts as an unusual word."""
     return all(each.is_spoken or _BEFORE_A_POINT.fullmatch(each.text.casefold()) for each in of_kind(clause, "wI"))
 
 

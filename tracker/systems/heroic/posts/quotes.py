@@ -43,6 +43,12 @@ def indented_lines(lines: Sequence[str]) -> Iterator[int]:
             yield from block
 
 
+def quoted_in(words: Words, *, after: int = -1) -> list[str]:
+    """The text of each quote that starts after that place."""
+    quotes = (mark for mark in words.noise if mark.why == A_QUOTE and mark.start > after)
+    return [words.as_shown[mark.start : mark.end] for mark in quotes]
+
+
 def first_lines(words: Words) -> list[Mark]:
     """The least that can be quoted."""
     return [

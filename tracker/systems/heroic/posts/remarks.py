@@ -101,8 +101,10 @@ def _takes_back(words: Words, remark: list[Token]) -> bool:
     """In its whole sentence, as in "Wrong dice, disregard: d6: 6, d8: 8"."""
     unread = _unread(words.sentences[remark[0].sentence])
     cues = words.among(_TAKES_BACK, unread)
-    only_adds = cues and unread == cues[:1] and words.after(cues[0]).startswith(":")
-    return bool(cues) and not (only_adds and any(each.fate == "used" for each in of_kind(remark, "N")))
+    if not cues:
+        return False
+    is_only_a_label = unread == cues[:1] and words.after(cues[0]).startswith(":")  # As in "EDIT: total 14".
+    return not (is_only_a_label and any(each.fate == "used" for each in of_kind(remark, "N")))
 
 
 def _unread(tokens: list[Token]) -> list[Token]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
 from events.base import Id
@@ -213,6 +214,10 @@ def _totals(words: Words, results: Results) -> None:
         if (total := Total(last, addends, run) if run[1].kind == "&" else total_in(run)).adds_up:
             results.totals.append(total)
             words.use(run)
+
+
+def sums_of_two(faces: list[int]) -> set[int]:
+    return set(map(sum, combinations(faces, 2)))
 
 
 def total_in(run: list[Token]) -> Total:

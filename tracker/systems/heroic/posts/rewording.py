@@ -46,6 +46,16 @@ def _other_senses(words: Words) -> None:
     if len(numbered) > 2 and all((number.value,) == trait.value[1].dice for trait, *_, number in numbered):
         for *_, number in numbered:
             number.kind, number.value, number.text = "D", (number.value,), f"d{number.value}"
+    _results_in_words(words)
+    for _, face in words.find("#N"):  # As in "one 1".
+        face.kind = "H" if face.value == 1 else "N"
+    for first, second in words.find("[UYZ]w|w[UYZ]"):  # As in "a Splitting Headache", or "Seeing Double".
+        if first.text.istitle() and second.text.istitle() and first.end + 1 == second.start:
+            first.kind = second.kind = "w"
+
+
+def _results_in_words(words: Words) -> None:
+    """A number in words is a count, unless it stands where a total or a face does."""
     for run in words.find("(?<!B)#T|T[:=]?#(?![DLw])|(?<![w,])#(?=,[DE])"):  # As in "fifteen total".
         of_kind(run, "#")[0].kind = "N"
     for number, die in words.find("(?<=T)#D|(?<![^.n])#D"):  # As in "a total of fifteen with a d8".
@@ -55,11 +65,6 @@ def _other_senses(words: Words) -> None:
             number.kind = "N"
     for _, number in words.find("R#(?![DLwHNP])"):  # As in "I rolled a twelve".
         number.kind = "N" if number.value > _MOST_THAT_COUNTS else "#"
-    for _, face in words.find("#N"):  # As in "one 1".
-        face.kind = "H" if face.value == 1 else "N"
-    for first, second in words.find("[UYZ]w|w[UYZ]"):  # As in "a Splitting Headache", or "Seeing Double".
-        if first.text.istitle() and second.text.istitle() and first.end + 1 == second.start:
-            first.kind = second.kind = "w"
 
 
 def _multiply(words: Words, count: Token, die: Token) -> None:

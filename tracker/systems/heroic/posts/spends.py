@@ -9,7 +9,7 @@ from events.heroic import Terms
 from tracker import limits
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import denials, prices
-from tracker.systems.heroic.posts.noise import A_QUOTE
+from tracker.systems.heroic.posts.quotes import quoted_in
 from tracker.systems.heroic.posts.tokens import ANSWERED, PASS_OVER, STORY, Token, Words, of_kind
 from tracker.systems.heroic.sfx import Sfx
 
@@ -130,7 +130,7 @@ def _ask_about_doom(words: Words, spends: Spends) -> None:
 
 def _ask_about_a_quoted_offer(words: Words, spends: Spends) -> None:
     """Their answer to "Paying to react?" may be only "you bet"."""
-    quoted = " ".join(words.as_shown[each.start : each.end] for each in words.noise if each.why == A_QUOTE)
+    quoted = " ".join(quoted_in(words))
     if _ASKS_IF_THEY_PAY.search(quoted) and not ORDERS & set(spends.bought) and prices.ask_if_they_pay(words):
         spends.bought.append("pay")
 

@@ -180,7 +180,9 @@ def _turns_to_another(words: Words, name: Token) -> bool:
     if IS_AIMED_AT.search(words.before(name)):
         ends.append(words.sentences[name.sentence][-1].end)
     rest = words.text[name.end : min(ends, default=None)].casefold()
-    return bool(_AT_ANOTHER.search(rest.replace("the mob", "them") if name.text.endswith("s") else rest))
+    if name.text.endswith("s"):  # After "the Goons", "the mob" is nobody new.
+        rest = rest.replace("the mob", "them")
+    return bool(_AT_ANOTHER.search(rest))
 
 
 def _is_beside_another(words: Words, name: Token, foes: list[Token]) -> bool:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations, groupby
+from itertools import groupby
 
-from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import story
 from tracker.systems.heroic.posts.listing import Item
-from tracker.systems.heroic.posts.results import Effect, Results, Total, stress_of
+from tracker.systems.heroic.posts.results import Effect, Results, Total, stress_of, sums_of_two
 from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
 
 _NO_TOTAL, _A_FACE = "there is none", "a face"
@@ -101,7 +100,7 @@ def _lone_number(words: Words, items: list[Item]) -> Token | None:
 
 def _is_a_face_again(words: Words, number: Token, faces: list[int]) -> bool:
     """A total that is lower than their best may happen to equal a face."""
-    sums = {sum(pair) for pair in combinations([face for face in faces if face > 1], dice.PLAIN.summed)}
+    sums = sums_of_two([face for face in faces if face > 1])
     if number.value not in faces or number.value >= max(sums, default=0):
         return False
     question = "Is {} their total, or one of the faces again?"
