@@ -46,6 +46,25 @@ def test_a_round_has_a_line_for_each_action_as_it_landed(table, post):
     assert "Kestrel's 16 is behind The Dredger's 19" in post("--full")
 
 
+def test_a_line_says_why_its_die_stepped_back_twice_and_why_the_doom_pool_grew(table, post):
+    table(f"""{SETUP}
+post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength" sfx=Unleashed faces=4,5,2 pay
+post Mirage Wisp total=12 effect=d8
+post "Dock Rats" Bulwark total=9 effect=d6
+skip Kestrel,Wisp,"Doctor Volt","Baron Ash","The Dredger"
+resolve""")
+    said = "9 **Bulwark** is behind and ties (doom gains d10 for an SFX that failed), pays 1 PP: Mirage **d8 physical**"
+    assert said in post().splitlines()
+
+
+def test_a_line_does_not_say_why_a_hidden_npc_moved_the_doom_pool(table, post):
+    table(f"""{SETUP}
+add Lurker side=villains npc hidden pool="d8 d8 d6"
+post Lurker Wisp push faces=8,7,2,3""")
+    assert "doom pays d6" in post()
+    assert "push" not in post()
+
+
 @pytest.mark.parametrize("earlier", ["", "correct Kestrel Mirage as=mental\ncorrect Kestrel Dock\n"])
 def test_a_corrected_post_that_lands_nothing_still_says_what_it_was_for(table, post, earlier):
     table(f"{SETUP}\n{ROUND}\n{earlier}correct Kestrel Mirage as=mental\nresolve")

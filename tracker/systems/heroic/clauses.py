@@ -24,7 +24,7 @@ def _lands(judged: events.Judged) -> str:
         return "succeeds"
     reasons = {step.reason for step in judged.steps}
     if "behind" in reasons:
-        return "is behind"
+        return "is behind and ties" if "tied" in reasons else "is behind"
     return "ties" if "tied" in reasons else "strikes first"
 
 
@@ -36,6 +36,15 @@ def _rated(rated: events.Rated) -> Clause:
     size = dice.in_words(rated.new) if rated.new else "rid of"
     name = rated.name.replace("-", " ") if rated.kind == "trauma" else rated.name
     return Clause(harm=f"{when(0 < rated.new < rated.old, 'down to ')}{size} {name}")
+
+
+def _doom_changed(change: events.DoomChanged, said: str) -> Clause:
+    """The reason is given only if players were told it. They are not where it is a hidden combatant's."""
+    spent, gained = dice.grouped(change.spent), dice.grouped(change.gained)
+    if change.reason == simultaneous.REACTING or not (spent or gained):
+        return Clause(when(spent, f"doom pays {spent}"))
+    move = f"turns {spent} into {gained}" if spent and gained else f"gains {gained}" if gained else f"pays {spent}"
+    return Clause(f"doom {move}{when(change.reason in said, f' for {change.reason}')}", is_an_aside=True)
 
 
 def _attempt(aim: events.Posted | events.Reaimed, said: str, action: Sequence[Event]) -> Clause:
@@ -73,12 +82,7 @@ def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
                 return Clause(f"pays {-event.by} PP")
             return Clause(f"pays {-event.by} PP for {event.reason}", is_an_aside=True)
         case events.DoomChanged():
-            spent, gained = dice.grouped(event.spent), dice.grouped(event.gained)
-            if gained:
-                return Clause(
-                    f"doom turns {spent} into {gained}" if spent else f"doom gains {gained}", is_an_aside=True
-                )
-            return Clause(when(spent, f"doom pays {spent}"), is_an_aside=event.reason != simultaneous.REACTING)
+            return _doom_changed(event, said)
         case events.Rated():
             return _rated(event)
         case events.Shrugged():
