@@ -34,6 +34,18 @@ def test_the_watchers_post_can_push_with_the_doom_die_that_it_names(fight):
     assert fight["doom"] == ["d6", "d8"]
 
 
+def test_a_missing_effect_die_is_asked_for_target_by_target(fight):
+    post = "Doctor Volt uses Area Attack on Mirage and Baron Ash. Total 15."
+    assert outcome(fight, post)[1] == ["What is the effect die on Mirage?", "What is the effect die on Baron Ash?"]
+    assert "effect=d8,d6" in fight.paste(post, 3, 2)[0].line
+
+
+@pytest.mark.parametrize("effects", ["Effects: Baron Ash (d6)\n- Mirage (d10)", "Baron Ash gets d6 | Mirage gets d10"])
+def test_a_line_that_gives_a_foe_an_effect_starts_no_post(fight, effects):
+    readings, _ = fight.read_posts(f"Doctor Volt uses Area Attack. Total 15.\n{effects}")
+    assert [each.poster for each in readings] == ["Doctor Volt"]
+
+
 def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
     [reading] = fight.paste("Wisp: Burst on Mirage this time. Team, Runaway, Intangibility.", 1)
     assert "sfx=Burst" in reading.line
@@ -103,6 +115,15 @@ def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
         (f"Bulwark hits Mirage. {FACES} I'll take a 9 with a d10.", "their total", f"{ROLLED} total=9 effect=d10"),
         (f"Bulwark hits Mirage. {FACES} I like that 9, with a d8 for the effect.", "a face", f"{ROLLED} effect=d8"),
         (f"{HIT} Forget mental stress.", "pass over it", READ),
+        (f"Bulwark hits Mirage. 13, effect d8.\n{FACES}", "the total is 13", f"{ROLLED} total=13 effect=d8"),
+        (f"Bulwark hits Mirage, and has a d10 spare.\n{FACES}", "both: that is the effect", f"{ROLLED} effect=d10"),
+        (
+            "Bulwark hits Mirage. Total 15.\nEffect: d10 physical\nEffect: d8 mental",
+            "all of them",
+            f"{READ},d8 as=physical,mental",
+        ),
+        (f"{HIT} If she is down, put it on Baron Ash instead.", "Mirage", READ),
+        ("Bulwark tries to keep Mirage busy. Total 15, effect d10.", "Complication", f"{READ} as=Complication"),
         (f"{TRAITS} Saving Unleashed for later.", "pass over it", POOL),
         (TRAITS.replace("Man", "Man (negative)"), "it is a d4, for 1 PP", f'{POOL} hinder="Union Man"'),
         (

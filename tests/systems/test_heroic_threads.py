@@ -56,6 +56,12 @@ def test_a_post_that_was_typed_is_recognised_and_a_new_one_corrects_it(fight):
     assert (look_up(fight, "posts/Wisp/hits"), fight["posts/Wisp/as"]) == (["Baron Ash d6"], ["physical"])
 
 
+def test_the_same_words_under_another_heros_name_may_be_a_new_post(fight):
+    said = "I hit Mirage. Total 15, effect d10."
+    fight.paste(f"| Bulwark |\n{said}")
+    assert fight.paste(f"| Wisp |\n{said}", 1)[0].line == "post Wisp Mirage total=15 effect=d10"
+
+
 def test_a_thread_is_stored_whole_or_not_at_all(fight, shell):
     fight("set Wisp pp=0")
     error = shell("paste", "--yes", stdin=THREAD.replace("for mental", "with a PP on a push, for mental"), status=1).err

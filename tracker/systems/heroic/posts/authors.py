@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
 from events.base import Id
 from events.refusal import Refusal
 from tracker.fight.posts import Mark
-from tracker.systems.heroic.posts import poster, quotes, stored, talk
-from tracker.systems.heroic.posts.thread import GM_IN_A_NAME, Cast, Message
+from tracker.systems.heroic.posts import poster, quotes, talk
+from tracker.systems.heroic.posts.grammar import ATTACKS
+from tracker.systems.heroic.posts.message import Cast, Message
+from tracker.systems.heroic.posts.thread import GM_IN_A_NAME
 from tracker.systems.heroic.posts.tokens import Words, any_of
 from tracker.systems.heroic.state import HeroicFight
 
@@ -23,15 +25,18 @@ _NEW_SUBJECT = re.compile(r"(?im)^subject: (?!(?:re|fwd?):)(.*)")
 
 
 class Authors:
-    def __init__(self, fight: HeroicFight, cast: Cast, words: Callable[[Message, Id | None], Words]) -> None:
-        """`words` reads a message with one combatant's traits, or with none."""
+    def __init__(
+        self, fight: HeroicFight, cast: Cast, latest: Mapping[Id, Message], words: Callable[[Message, Id | None], Words]
+    ) -> None:
+        """`latest` are the stored posts. `words` reads a message with one combatant's traits, or with none."""
         self.fight, self.cast, self.words = fight, cast, words
         self.played_by: dict[str, set[Id]] = defaultdict(set)
         """Those for whom each sender has posted."""
         self.maybe_for_a_friend: dict[Message, Id] = {}
         """For each such message, the hero whom its heading names."""
-        for sender, who in stored.senders(fight, cast):
-            self.played_by[sender].add(who)
+        for who, message in latest.items():
+            if message.sender and not fight[who].npc:
+                self.played_by[message.sender].add(who)
 
     def find(self, messages: list[Message]) -> None:
         """A roll says whose it is, and so whom its sender plays. That goes for their other messages too."""
@@ -46,7 +51,8 @@ class Authors:
             if not (message.author or message.sender) or message.has_dice:
                 message.author = message.author or self.weigh(message)
             if message.is_the_gms and previous.is_the_gms and not self.words(message, None).unsettled("C"):
-                message.author = message.author or previous.author  # They go on, after a bot has rolled for them.
+                # They name the NPC first, and then a bot rolls for it.
+                message.author = message.author or previous.author or self._if_it_attacks(previous, message)
             self.note(message)
         for message in messages:
             if not message.author and message not in self.maybe_for_a_friend:
@@ -54,6 +60,11 @@ class Authors:
                 self.note(message)
         for message in messages:
             message.author = message.author or self.by_sender(message)
+
+    def _if_it_attacks(self, story: Message, roll: Message) -> Id | None:
+        words = self.words(story, None)
+        attacks = any(ATTACKS.match(words.after(name)) for name in words.unsettled("C")[:1])
+        return self.weigh(story) if attacks and roll.has_dice else None
 
     def _is_only_spoken_to(self, message: Message) -> bool:
         """The Watcher writes "Moth: Brute puts a d8 on you"."""

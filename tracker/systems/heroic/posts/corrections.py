@@ -11,7 +11,7 @@ Said = TypeVar("Said")
 CORRECTED = "corrected later"
 CUE = re.compile(
     r"(?im)\b(?:edit|eta|correction) ?:|\b(?:w?h?oops|my bad|make (?:that|it)|should (?:be|have been)|i meant"
-    r"|mis(?:read|counted)|can't add|new total"
+    r"|mis(?:read|counted)|can't add|new total|sorry(?=,? total (?:is )?[0-9])"
     r"|total is now|actually,? (?:i'll |i )?(?:spend|pay|add|make)|mak(?:es|ing) it(?= [0-9]))\b"
     r"|(?:^ *|(?<=: ))\*(?=(?:total |effect )?d?[0-9])"
 )

@@ -37,8 +37,8 @@ def read(words: Words, items: list[Item], totals: list[Total]) -> list[int]:
     _ask_about_an_early_face(words, items)
     whole_rolls = [(run, owners) for run, owners in rolls if len(numbers(run)) > 2 or len(set(sizes_of(owners))) > 1]
     whole_rolls += _lines_of_single_dice(rolls)
-    kinds = [frozenset(sizes_of(owners)) for _, owners in whole_rolls]
-    are_by_size = all(len(each) == 1 for each in kinds) and len(set(kinds)) == len(kinds)  # A line for each size.
+    kinds = [size for _, owners in whole_rolls for size in set(sizes_of(owners))]
+    are_by_size = len(set(kinds)) == len(kinds)  # No size of die is in two of them.
     if len(whole_rolls) > 1 and not are_by_size:
         _keep_one_roll(words, whole_rolls, items)
     return [sum(numbers(run)) for run, _ in rolls]

@@ -19,8 +19,9 @@ _TAKES_A_DIE = re.compile(
 _A_DIE_ON = re.compile(
     r"\b(?:(?:1?d[0-9]+|stress|complication|attack) (?:on|to|for|vs\.?|against)|(?<=: )attacking) (?:the )?$"
 )
+_GIVING, _A_COMPLICATION = re.compile(r"\bgiv\w+ (?:the )?$"), re.compile(r" an? (?:\S+ ){0,3}complication")
 _THEN_A_DIE = re.compile(r" \(?1?d[0-9]+\)?(?:[,.]|$)")
-_LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
+LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
 _FINITE_VERB = re.compile(rf" (?:(?!{any_of('no_deeds')})[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
 # After "the Goons": any word but another name (given as "xx…"), an "and" or a preposition
 _PLURAL_VERB = re.compile(rf" (?!xx|and\b|{any_of('prepositions')})[a-z]")
@@ -69,11 +70,12 @@ def is_an_actor(words: Words, name: Token) -> bool:
 def takes_an_effect(words: Words, name: Token) -> bool:
     """As in "d8 on Moth", "Moth (d8)", "Moth takes a d8", "stress on Moth" or "Target: Moth"."""
     before, after = words.before(name), words.after(name)
-    return bool(_A_DIE_ON.search(before) or _THEN_A_DIE.match(after)) or _is_a_victim(before, after)
+    is_given_one = _GIVING.search(before) and _A_COMPLICATION.match(after)
+    return bool(_A_DIE_ON.search(before) or _THEN_A_DIE.match(after) or is_given_one) or _is_a_victim(before, after)
 
 
 def _is_a_victim(before: str, after: str) -> bool:
-    return bool(_TAKES_A_DIE.match(after) or _LABELS_A_TARGET.search(before))
+    return bool(_TAKES_A_DIE.match(after) or LABELS_A_TARGET.search(before))
 
 
 def _ends_a_list(before: str, after: str) -> bool:
@@ -92,12 +94,14 @@ def narrators(words: Words) -> list[Token]:
 
 
 def _narrators_among(words: Words, tokens: list[Token]) -> list[Token]:
-    """The story ends with the sentence in which the roll begins."""
+    """The story ends where the roll begins, or at the last name in that sentence."""
     said = [token for token in tokens if (token.is_i or token.text == "me") and not token.is_spoken]
     if not said:
         return []
     last = next((token.sentence for token in words.unsettled("DT")), len(words.sentences))
-    return [token for token in said if token.sentence <= last and not _is_the_player(words, token)]
+    ends = max((token.end for token in (*words.unsettled("DT")[:1], *words.unsettled("C"))), default=0)
+    in_the_story = [token for token in said if token.sentence < last or (token.sentence == last and token.start < ends)]
+    return [token for token in in_the_story if not _is_the_player(words, token)]
 
 
 def _is_the_player(words: Words, pronoun: Token) -> bool:

@@ -50,7 +50,7 @@ def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> t
     """
     limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
     words.pass_over([each for each in words.unsettled("JWS") if _DENIED.search(words.before(each))], _NOT_FOR)
-    named = [(token, titles.name_beside(words, token)) for token in words.unsettled("JW")]
+    named = [(token, titles.name_of(words, token, roll.effects)) for token in words.unsettled("JW")]
     meant = [pair for pair in named if _is_meant(words, roll, *pair)]
     loose, purpose = _complications_and_assets(words, meant)
     _name_dice_by_titles(words, roll.effects, [name for _, name in (*named, *loose)])

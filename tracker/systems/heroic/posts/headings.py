@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from tracker.language.markup import plain_line
 from tracker.systems.heroic.posts.noise import BUTTONS, DATE, SHORT_DATE, TIME, WHEN
+from tracker.systems.heroic.posts.signs import SURELY_PLAY
 from tracker.systems.heroic.posts.spelling import LONG_DASH
 from tracker.systems.heroic.posts.tokens import any_of, is_a_game_word, phrase_of
 
@@ -14,11 +15,14 @@ OF_A_NAME = (
     r"(?:[^:.!?]|\.(?=\w)|(?-i:(?<=\b[A-Z])|(?<=\b[A-Z][a-z])|(?<=Mrs|Sgt|Cpl|Gen|Col|Rev|Doc)|(?<=Prof|Capt))\.)"
 )
 
+_FROM = re.compile(r"from: (?P<who>.{1,200})$", re.IGNORECASE)
+_OF_A_MAIL = re.compile("(?i)(?:from|to|cc|subject|date|sent): ")
+
 _HEADINGS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         r"\| ?(?P<who>[^|]{1,60}?) ?\|$",
-        r"from: (?P<who>.{1,200})$",
+        _FROM.pattern,
         rf"[\[(]?{WHEN}[\])]?(?: -)? (?:<@?)?(?P<who>[^:<>]{{1,60}})(?:>|:(?![0-9]))",
         rf"[\[(]?{WHEN}[\])]? \* (?P<who>\S+)(?= )",
         rf"[\[(]?{WHEN}[\])]? (?P<who>(?:-!- |(?=.* has (?:joined|left|quit)|topic ))\S+).*",
@@ -37,7 +41,7 @@ _HEADINGS = [
         rf"(?P<who>[^:]{{1,60}}?) [·•-] {DATE},? (?:at )?{TIME}$",
     )
 ]
-_NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|posted|joined|join date|last edited|\W*")
+_NOBODY = re.compile(r"(?i)at|on|date:?|sent:?|posted|joined|join date|last edited|\W*|[0-9]{1,2}(?:\W[0-9]{1,2})?")
 # Or a total, or a list of traits
 HAS_DICE = re.compile(
     r"(?i)(?<![a-z])d(?:[468]|1[02])|\b(?:total|defen\w+ only)\W{1,3}(?:\w+ )?[0-9]"
@@ -64,8 +68,8 @@ _OF_A_FORM = re.compile(f"(?i){any_of('of_a_form')}")
 
 def at_the_start_of(plain: str) -> re.Match[str] | None:
     heading = next(filter(None, (pattern.match(plain) for pattern in _HEADINGS)), None)
-    is_a_name = heading and not (HAS_DICE.search(heading["who"]) or _NOBODY.fullmatch(heading["who"].strip()))
-    return heading if is_a_name else None
+    who = heading["who"].strip() if heading else ""
+    return None if HAS_DICE.search(who) or SURELY_PLAY.search(who) or _NOBODY.fullmatch(who) else heading
 
 
 def in_raw(line: str) -> re.Match[str] | None:
@@ -74,6 +78,7 @@ def in_raw(line: str) -> re.Match[str] | None:
 
 def bylines(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
     """Headings of several lines, as a forum sets them beside a post. Each comes with the user's name."""
+    yield from _mail_headers(lines)
     for at, line in enumerate(lines):
         if not (date := _ONLY_A_DATE.fullmatch(line)):
             continue
@@ -85,6 +90,15 @@ def bylines(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
             yield range(at, at + 2), lines[at + 1]
         elif start < at and _ONLY_A_NAME.fullmatch(lines[at - 1]):  # A chat has no gap between messages.
             yield range(at - 1, at + 1), lines[at - 1]
+
+
+def _mail_headers(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
+    """Some mail programs put the subject above the sender."""
+    for is_a_header, run in groupby(range(len(lines)), lambda at: bool(_OF_A_MAIL.match(lines[at]))):
+        block = list(run)
+        senders = [found["who"] for at in block if (found := _FROM.match(lines[at]))] if is_a_header else []
+        if len(senders) == 1 and lines[block[0]].casefold().startswith("subject:"):
+            yield range(block[0], block[-1] + 1), senders[0]
 
 
 def speakers(lines: Sequence[str]) -> set[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from events.base import Id
 from tracker.systems.heroic.posts import talk
 from tracker.systems.heroic.posts.headings import HAS_DICE
-from tracker.systems.heroic.posts.thread import Cast, Message
+from tracker.systems.heroic.posts.message import Cast, Message
 from tracker.systems.heroic.posts.tokens import Words
 
 Read = Callable[[Message], Words]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from events.heroic import Terms
 from tracker.systems.heroic import dice
 from tracker.systems.heroic.posts import corrections, listing, story
 from tracker.systems.heroic.posts.listing import Item
@@ -11,7 +12,8 @@ from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, TOTAL_AGAIN, T
 
 _ADDED = re.compile(r"(?:(?:[(,]|\bso|\bhence) ?\+ ?|\badd(?:s|ing)? (?:an? )?|\bextra )$")
 _A_HITCH_ON = re.compile(r"\b(?:hitch|opportunity) on (?:the|my|an?) $")
-_INSTEAD = "the effect die, as it ends up"
+IN_THE_TOTAL = "the total has it already"
+_INSTEAD, _ROLLED_A_ONE = "the effect die, as it ends up", "the die that rolled a 1"
 _EXTRAORDINARY = re.compile(r"\bif\b.*\b(?:by (?:5|five)|extraordinary)\b")
 
 
@@ -24,11 +26,11 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         said = words.sentence_of(first.token)
         is_pushed = stated.effects and first.sizes == [6] and words.sentence_has(first.token, "G")
         if is_pushed or _ADDED.search(words.before(first.token)) or (stated.effects and "resource" in said):
-            words.pass_over([first.token], "the total has it already")
+            words.pass_over([first.token], IN_THE_TOTAL)
         elif first.sizes == [4] and words.sentence_has(first.token, "P") and any(map(_is_a_rolled_d4, items)):
             words.use([first.token], "the d4 again")
         elif _has_rolled_a_one(words, first, items):
-            words.pass_over([first.token], "the die that rolled a 1")
+            words.pass_over([first.token], _ROLLED_A_ONE)
         elif stated.effects and _EXTRAORDINARY.search(said):
             words.pass_over([first.token], "the rules step it up if they win by enough")
         elif words.sentence_has(first.token, "P") and words.before(first.token).endswith(" back with my "):
@@ -46,13 +48,25 @@ def settle_lone_dice(words: Words, stated: Results, items: list[Item]) -> None:
         items.remove(first)
 
 
+def settle_dice_that_rolled_ones(words: Words, items: list[Item]) -> None:
+    """As in "I can't use the d10 that came up 1", after the faces."""
+    for die, *_, one in words.find("D[#w]{0,2}RN"):
+        lone = next((item for item in items if item.token is die and not item.faces), None)
+        if lone and one.value == 1 and words.before(die).endswith("the ") and lone.sizes in _with_a_one(items):
+            words.pass_over([die, one], _ROLLED_A_ONE)
+            items.remove(lone)
+
+
+def _with_a_one(items: list[Item]) -> list[list[int]]:
+    return [[size] for item in items for size, face in zip(item.sizes, item.faces, strict=False) if face == 1]
+
+
 def _has_rolled_a_one(words: Words, lone: Item, items: list[Item]) -> bool:
     """As in "the 1 costs me my other d10", or "a hitch on the d6"."""
     sentence = words.sentences[lone.token.sentence]
     speaks_of_one = any(each.kind == "H" or each.text == "1" for each in sentence[: sentence.index(lone.token)])
-    ones = [[size] for item in items for size, face in zip(item.sizes, item.faces, strict=False) if face == 1]
-    is_said_to = bool(_A_HITCH_ON.search(words.before(lone.token)))
-    return is_said_to or (speaks_of_one and lone.sizes in ones and not words.after(lone.token).startswith(" for"))
+    may_be_it = lone.sizes in _with_a_one(items) and not words.after(lone.token).startswith(" for")
+    return bool(_A_HITCH_ON.search(words.before(lone.token))) or (speaks_of_one and may_be_it)
 
 
 def _is_a_rolled_d4(item: Item) -> bool:
@@ -88,7 +102,7 @@ def settle_numbers(words: Words, roll: Roll) -> None:
             words.use([token], TOTAL_AGAIN)
 
 
-def ask(words: Words, roll: Roll) -> None:
+def ask(words: Words, roll: Roll, terms: Terms = dice.PLAIN) -> None:
     """Whatever no phrase has claimed."""
     plurals = {f"d{size}s" for size, count in Counter(listing.sizes_of(roll.pool)).items() if count > 1}
     words.use((token for token in words.unsettled("L") if roll.faces and token.text in plurals), "the dice again")
@@ -96,7 +110,7 @@ def ask(words: Words, roll: Roll) -> None:
         answer = words.ask([token], "Is {} a die? Write dice like d8 or 2d8.", PASS_OVER, *_if_unrolled(roll))
         _add(roll, token, answer)
     for run in words.lists_of(words.unsettled("N")):
-        as_total = [f"the total is {run[0].value}"] if len(run) == 1 and not roll.faces else []
+        as_total = [f"the total is {run[0].value}"] if len(run) == 1 and _can_give(roll, run[0], terms) else []
         could_be_dice = all(each in dice.SIZES for each in numbers(run)) and _if_unrolled(roll)
         as_dice = [dice.names(numbers(run))] if could_be_dice else []
         answer = words.ask(run, "What is {}? It is no face, total or sum of the roll.", PASS_OVER, *as_total, *as_dice)
@@ -104,6 +118,11 @@ def ask(words: Words, roll: Roll) -> None:
             roll.total = run[0].value
         else:
             _add(roll, run[0], answer)
+
+
+def _can_give(roll: Roll, total: Token, terms: Terms) -> bool:
+    effects = [effect.size for effect in roll.effects]
+    return not roll.faces or bool(dice.choice_that_gives(roll.dice, total.value, effects, terms))
 
 
 def _if_unrolled(roll: Roll) -> list[str]:

@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_lines
-from tracker.systems.heroic.posts import headings, quotes, tables, wrapping
+from tracker.systems.heroic.posts import forms, headings, quotes, tables, wrapping
 from tracker.systems.heroic.posts.headings import HAS_DICE
+from tracker.systems.heroic.posts.noise import ABOVE_A_SIGNATURE
 from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out, tidied
 
 BOT_IN_A_NAME = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem|rollme")
 _ORIGINAL_MESSAGE = re.compile(r"(?i)-{3,} ?original message")
 # A mail program starts a quote at the margin. These arrows are the writer's own.
 _SET_IN = re.compile(" {2,}>> ")
+# Above a signature. It would pass for markup.
+_RULE_OF_UNDERSCORES = re.compile("(?:<p>)?_{3,}(?:</p>|<br>)?")
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
+_TITLED_TAG = re.compile(r'(?i)\[(?:spoiler|sblock|ooc|dice|roll[0-9v]*)="?([^\]"]{1,200})"?\]')
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
 _DICE_IN_A_TAG = re.compile(r"(?i)\[(?:dice|roll)=([0-9]*d[0-9]+)\](?=[0-9, ]+\[/)")
@@ -47,7 +51,7 @@ def lines_of(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     depth, raw_lines = 0, list(wrapping.as_typed(pasted, headings.in_raw))
     answered, last_with_words = _answered_mail(raw_lines), ""
     unmarked = {*quotes.repeated_lines(raw_lines), *quotes.indented_lines(raw_lines)}
-    as_posts = dict(tables.rows_as_posts(raw_lines))
+    as_posts, items_so_far = dict(tables.rows_as_posts(raw_lines)), 0
     for number, raw in enumerate(raw_lines):
         pieces, above, last_with_words = [], last_with_words, raw.strip() or last_with_words
         if (faces := _QUOTED_FACES.fullmatch(raw.strip())) and HAS_DICE.search(above) and not above.startswith(">"):
@@ -55,10 +59,8 @@ def lines_of(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
             continue
         is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">") and not _SET_IN.match(raw))
         is_quoted = is_quoted or number in unmarked
-        if re.fullmatch(
-            "(?:<p>)?_{3,}(?:</p>|<br>)?", raw.strip()
-        ):  # The rule above a signature, which would pass for markup.
-            yield Line(raw, "--")
+        if _RULE_OF_UNDERSCORES.fullmatch(raw.strip()):
+            yield Line(raw, ABOVE_A_SIGNATURE)
             continue
         for at, piece in enumerate(
             _QUOTE_TAG.split(re.sub("[\ue001-\ue004]", "", as_posts.get(number, wrapping.unwrapped(raw))))
@@ -70,9 +72,16 @@ def lines_of(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
                 pieces.append(f"\ue001{piece}\ue002")
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
-        untagged = _ROLLER_TAG.sub(" ", _DICE_IN_A_TAG.sub(r"\1: ", _ECHOED.sub("", "".join(pieces))))
-        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", untagged))).strip()
-        yield Line(raw, spelled_out(tidied(tables.row_of_dice(LIST_NUMBER.sub("", plain)))).translate(_BRACKETS))
+        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", _without_tags("".join(pieces))))).strip()
+        item = LIST_NUMBER.match(plain)
+        if item and int(item[0][:-2]) in (1, items_so_far + 1):  # The 14 of "14. Effect d8" numbers no list.
+            items_so_far, plain = int(item[0][:-2]), plain[item.end() :]
+        yield Line(raw, spelled_out(forms.as_sentences(tidied(tables.row_of_dice(plain)))).translate(_BRACKETS))
+
+
+def _without_tags(text: str) -> str:
+    """Those of rollers and spoilers. Their titles are the player's words, so they stay."""
+    return _ROLLER_TAG.sub(" ", _TITLED_TAG.sub(r" \1: ", _DICE_IN_A_TAG.sub(r"\1: ", _ECHOED.sub("", text))))
 
 
 def _struck(match: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from events.base import Id
 from tracker.language.questions import Asker
 from tracker.systems.heroic import abilities, pools, sfx
-from tracker.systems.heroic.posts.thread import Cast
+from tracker.systems.heroic.posts.message import Cast
 from tracker.systems.heroic.posts.tokens import Lexicon, Meaning, Phrase, Words, any_of, phrase_of
 from tracker.systems.heroic.state import HeroicFight
 
@@ -64,9 +64,8 @@ class Names:
     def _found_in(self, text: str) -> Words:
         return Words(text[:200], Asker(), self.combatants)
 
-    def _named_in(self, heading: str) -> Id | None:
-        named = {token.value for token in self._found_in(re.sub("_|(?<=[a-z])(?=[A-Z])", " ", heading)).unsettled("C")}
-        return named.pop() if len(named) == 1 else None
+    def _all_in(self, heading: str) -> list[Id]:
+        return [token.value for token in self._found_in(re.sub("_|(?<=[a-z])(?=[A-Z])", " ", heading)).unsettled("C")]
 
     def _starting(self, line: str) -> tuple[Id, int] | None:
         first = self._found_in(line).tokens[:1]
@@ -75,4 +74,4 @@ class Names:
 
     @property
     def cast(self) -> Cast:
-        return Cast(self._named_in, self._starting, lambda who: bool(self.fight[who].npc))
+        return Cast(self._all_in, self._starting, lambda who: bool(self.fight[who].npc))

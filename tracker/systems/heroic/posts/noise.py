@@ -7,8 +7,9 @@ from tracker.fight.posts import Mark
 from tracker.systems.heroic.posts.faces import BOTS_SUM
 from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT, any_of
 
-A_QUOTE = "a quote"
-THEIR_STRESS = "it may be their own stress"
+A_QUOTE, A_SIGNATURE, THE_PAGES_OWN = "a quote", "a signature", "the page's own"
+AN_EDITS_NOTE, THEIR_COUNT, THEIR_STRESS = "a note of an edit", "their own count", "it may be their own stress"
+ABOVE_A_SIGNATURE = "--"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b\.?"
 _DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -38,6 +39,9 @@ _MAY_BE_PLAY = re.compile(
     rf"(?i)(?<![a-z])d(?:[468]|1[02])\b|{any_of('may_matter')}|\b(?:pps?|effect|mental|emotional|edit)\b"
 )
 
+_MAY_BE_A_STATUS_BAR = re.compile(r"(?im)^(?!.*\b(?:total|effect|target)).*\|.*$")
+_CELL_OF_STRESS = re.compile(r"(?i)(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*")
+
 # A paragraph with a roll, which a signature does not run on into
 _MAY_BE_A_POST = r"(?!.*(?:playing|running|best|wrote:))(?:.+\n){0,8}.*(?:total|d[0-9]+)\W{1,3}[0-9]"
 # A roller may print its dice under a rule.
@@ -58,65 +62,74 @@ _NOISE = [
         ("\x01[^\x02]*\x02", A_QUOTE),
         ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
         (
-            r"^(?:--|(?:sent from my|sent from mail|get outlook for) .{1,30}"
+            rf"^(?:{ABOVE_A_SIGNATURE}|(?:sent from my|sent from mail|get outlook for) .{{1,30}}"
             r"|this (?:message|e-?mail) (?:and any|has been checked for) .*)$"
             rf"(?!\n{_IS_A_ROLL})(?:\n(?!\n{_MAY_BE_A_POST}|{_IS_AN_ADDITION}).*)*",
-            "a signature",
+            A_SIGNATURE,
         ),
         (
             r"^(?:(?:many )?thanks|(?:kind |best )?regards|cheers|yours|best),?\n(?:[a-z_.-]+[0-9]* ?){1,2}$",
-            "a signature",
+            A_SIGNATURE,
         ),
         (
             rf"^upvote\n+-?[0-9]+\n+downvote$|^{BUTTONS}$|^to (?:\w+, )*me\b(?:, \w+)*$|^\[quoted text hidden\]$",
-            "the page's own",
+            THE_PAGES_OWN,
         ),
         (
             r"^(?:to|cc|subject|date|sent|re|joined|posts|location|join date|pronouns|message|roll id):.*$"
             r"|^.{0,40}\b[0-9,]+ posts?$|^seen by [0-9]+$",
-            "the page's own",
+            THE_PAGES_OWN,
         ),
         (
-            r"^in reply to .{1,60}\(msg ?# ?[0-9]+\):$|(?:\bmsg|\bpost|\broll) ?#[0-9]+|^#[0-9]+$|(?<= [ap]m )#[0-9]+$"
+            r"^in reply to .{1,60}\(msg ?# ?[0-9]+\):$|(?:\bmsg|\bpost|\broll|\breply) ?#[0-9]+"
+            r"|^#[0-9]+$|(?<= [ap]m )#[0-9]+$"
             r"|^(?:this message was |« )?last edit(?:ed|:)(?:(?!reason).)*"
             r"|https?://\S+|\S{1,64}@\S{1,200}\.\w+|<@!?[0-9]+>",
-            "the page's own",
+            THE_PAGES_OWN,
         ),
         (r"^on .{1,80}, .{1,80}\swrote:$(?=\n*\x01)", A_QUOTE),
         (r"^.{1,60} said: ?↑?\n(?:.*\n){1,20}?click to expand\W*$", A_QUOTE),
-        (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", "a note of an edit"),
-        (rf"^reactions: .*|^spoiler: status$|^{_EMOJI}\n[0-9]{{1,2}}$", "the page's own"),
+        (r"^edited (?:to fix|for) (?:the |a )?(?:typo|spelling|format|effect die|total).*$", AN_EDITS_NOTE),
+        (rf"^reactions: .*|^spoiler: status$|^{_EMOJI}\n[0-9]{{1,2}}$", THE_PAGES_OWN),
         (
             r"^(?!.*(?:total|effect)).{0,80}\bphysical[-:|/, ]{2,6}mental[-:|/, ]{2,6}emotional[-:|/, ]*$",
-            "their own count",
+            THEIR_COUNT,
         ),
         (r"effect.{0,20}\n(?:.*\n){0,4}pp: ?[0-9]\nstress: ?(d[0-9]+) \w+$", THEIR_STRESS),
-        (rf"^{_REACTION} ?(?:[1-4]|[0-9](?: ?{_EMOJI} ?[0-9]){{1,8}})$", "the page's own"),
-        (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", "their own count"),
+        (rf"^{_REACTION} ?(?:[1-4]|[0-9](?: ?{_EMOJI} ?[0-9]){{1,8}})$", THE_PAGES_OWN),
+        (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", THEIR_COUNT),
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),
         (
             r"^(?:(?:.{0,80}\| |currently |also )?(?:playing|running):|my (?:games|homebrew|characters):"
             r"|avatar by |(?:tel|phone|mobile|fax)\W{1,3}[0-9]{3}|(?:she/her|he/him|they/them)\b).*",
-            "a signature",
+            A_SIGNATURE,
         ),
-        (r"^edited .{1,60} by .{1,60}$|^.{0,60}\(see edit history\)$", "a note of an edit"),
-        (r"^[^\w\n]*edit: (?:fixed )?(?:table )?(?:typos?|spelling|formatting)\W*$", "a note of an edit"),
+        (r"^edited .{1,60} by .{1,60}$|^.{0,60}\(see edit history\)$", AN_EDITS_NOTE),
+        (r"^[^\w\n]*edit: (?:fixed )?(?:table )?(?:typos?|spelling|formatting)\W*$", AN_EDITS_NOTE),
         (
             r"(?:(?<=^effect )|(?<=^target )|(?<=^power )|(?<=^die )|(?<=^edit )|(?<=^roll ))[1-9](?=:| \(d)"
             r"|^#[1-9](?= .{0,30}d[0-9])",
             "a line's number",
         ),
-        (r"^(?::(?!d[0-9])[\w+]{1,30}:[ \n]?[0-9]{1,3} ?)+$", "the page's own"),
-        (SHEET_IN_A_SIGNATURE.pattern, "a signature"),
+        (r"^(?::(?!d[0-9]|game_die)[\w+]{1,30}:[ \n]?[0-9] ?)+$", THE_PAGES_OWN),
+        (r"(?<=[0-9] ):[a-z_]{2,30}:$", "an emoji"),
+        (SHEET_IN_A_SIGNATURE.pattern, A_SIGNATURE),
         (rf"{_AFFILIATIONS}|^distinctions:(?:[^,\n]+,){{2}}[^,\n]+$", "their sheet"),
-        (r"<this message was edited>|this message was deleted", "the page's own"),
+        (r"<this message was edited>|this message was deleted", THE_PAGES_OWN),
         (r"^(?:quote:? ?)?originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", A_QUOTE),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
-        (r"^(?:sfx|limit|stunt|complication|asset|stress)s?(?: \w+)?: ?(?:none|n/a|no|-)\W*$", "left blank"),
+        (
+            r"(?:^|(?<=\. ))(?:(?:sfx|limit|push|stunt|complication|asset|(?:my )?stress)s?(?: \w+)?"
+            r": ?(?:none|n/a|no|-)|react: -)(?:\W*$|(?=[.;] ))",
+            "left blank",
+        ),
         (rf"(?!{_A_DAY_IN_A_SENTENCE}){WHEN}", "when it was posted"),
         (rf"\b(?:[0-9]{{1,2}}-)?[0-9]{{1,2}} (?-i:(?=[A-Z])){_MONTH}(?<!may)", "a date"),
-        (r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b", "where the story stands"),
+        (
+            r"\b(?:round|turn|panel|act|scene|page) #?[0-9]+\b|(?:^|(?<=[.|·] ))round: ?[0-9](?=$| ?[|.·])",
+            "where the story stands",
+        ),
         (
             r"(?<!\ba )(?<![0-9] )(?<!for )\b(?:pp|plot points?|xp)(?: left| remaining| now)?"
             r" ?[:=] ?(?:still )?[0-9]+(?: ?(?:->|→|/) ?[0-9]+)?"
@@ -124,19 +137,30 @@ _NOISE = [
             r"|(?<=[-+][1-3] pp) ?(?:->|=>|→|=) ?[0-9](?=\))|(?:(?<=pp)|(?<=point)) \([0-9] ?(?:->|→|to) ?[0-9]\)"
             r"|(?<=pp, )(?:which makes|making) [0-9](?=[.)])"
             r"|\b(?:bring|leav|put|tak)\w+ me (?:down |up )?(?:to|on|at|with) [0-9](?=[.)]|$)(?! ?(?:pp|plot))"
-            r"|\b(?:leaves me|so i'm on|now on) [0-4](?=[.)]|$)|, [0-4] remaining\b|\([0-9] pps?, no stress\)"
-            r"|(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*",
-            "their own count",
+            r"|\b(?:leaves me|so i'm (?:on|down to)|now on) [0-4](?=[.)]|$)|(?<=d4 )\(now [0-9]\)"
+            r"|, [0-4] remaining\b|\([0-9] pps?, no stress\)",
+            THEIR_COUNT,
         ),
     )
 ]
 
 
 def found_in(text: str, sender: str) -> list[Mark]:
-    """Of two that overlap, the first holds. In `text`, what is quoted or struck out is between control characters."""
+    """Of two that overlap, the first holds, so quotes come first.
+
+    In `text`, what is quoted or struck out is between control characters.
+    """
     matches = ((match, why) for pattern, why in _NOISE for match in pattern.finditer(text))
     marks = [Mark(*match.span(match.lastindex or 0), "passed", why) for match, why in matches]
-    return [*_after_its_end(text, sender), *marks]
+    every = [*_after_its_end(text, sender), *marks, *_stress_in_a_status_bar(text)]
+    return sorted(every, key=lambda mark: mark.why != A_QUOTE)
+
+
+def _stress_in_a_status_bar(text: str) -> Iterator[Mark]:
+    """As in "PP 3 | Stress: d6 mental". Beside a total or a target, such a cell says what the roll is for."""
+    for line in _MAY_BE_A_STATUS_BAR.finditer(text):
+        for cell in _CELL_OF_STRESS.finditer(text, *line.span()):
+            yield Mark(*cell.span(), "passed", THEIR_COUNT)
 
 
 def _after_its_end(text: str, sender: str) -> Iterator[Mark]:
@@ -145,6 +169,6 @@ def _after_its_end(text: str, sender: str) -> Iterator[Mark]:
     last_play = max((each.end() for each in _MAY_BE_PLAY.finditer(own)), default=None)
     names = "|".join(map(re.escape, re.findall(r"[^\W\d_]{2,}", sender.partition("<")[0])))
     signs_off = re.compile(rf"(?im)^-? ?(?:(?:{names}) ?){{1,3}}$")
-    for end, why in ((_ENDS_A_POST, "the page's own"), *([(signs_off, "a signature")] if names else [])):
+    for end, why in ((_ENDS_A_POST, THE_PAGES_OWN), *([(signs_off, A_SIGNATURE)] if names else [])):
         if last_play and (found := end.search(text, last_play)):
             yield Mark(found.start(), len(text), "passed", why)

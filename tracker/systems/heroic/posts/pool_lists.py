@@ -7,20 +7,24 @@ from itertools import groupby
 
 from tracker.systems.heroic import dice, pools
 from tracker.systems.heroic.posts.listing import Item, is_a_pool, mentions, sizes_of
+from tracker.systems.heroic.posts.results import Effect, Results
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words
 
-_ADD_IT = "add it to the pool"
+_ADD_IT, _IS_THE_EFFECT = "add it to the pool", "both: that is the effect"
 
 
-def one_pool(words: Words, items: Sequence[Item], *, has_a_total: bool) -> list[Item]:
-    """The dice that were rolled, or else the fullest list. Every other list has to agree with it."""
+def one_pool(words: Words, items: Sequence[Item], stated: Results) -> list[Item]:
+    """The dice that were rolled, or else the fullest list. Every other list has to agree with it.
+
+    A die that the GM says is an effect is added to `stated`.
+    """
     lists = [each for each in mentions(words, [item for item in items if not item.faces]) if is_a_pool(each)]
     pool = _with_split_dice_joined(words, [item for item in items if item.faces])
     _drop_traits_rolled_twice(words, pool)
     if not pool and lists:
         pool = max(lists, key=_fullness)
         _drop_repeated_traits(words, pool)
-        _ask_about_missing_dice(words, pool, has_a_total=has_a_total)
+        _ask_about_missing_dice(words, pool, has_a_total=bool(stated.totals))
     words.use(token for item in pool for token in item.tokens)
     for other in [each for each in lists if each is not pool]:
         if _repeats(other, pool) or _is_explained(words, other, pool):
@@ -32,6 +36,8 @@ def one_pool(words: Words, items: Sequence[Item], *, has_a_total: bool) -> list[
         elif len(other) == 1 and _is_named_apart(other[0], pool):
             pool = [*pool, *other]
             words.use(other[0].tokens)
+        elif pool[0].faces:
+            stated.effects += _ask_about_dice_that_were_not_rolled(words, other, pool)
         else:
             pool = _ask_about_another_list(words, other, pool)
     return pool
@@ -140,11 +146,17 @@ def _with_labels_of(other: list[Item], pool: list[Item]) -> list[Item]:
     return [*labelled, *(Item(token, [size], faces=faces) for token, size, faces in bare)]
 
 
+def _ask_about_dice_that_were_not_rolled(words: Words, other: list[Item], pool: list[Item]) -> list[Effect]:
+    """The result has them, if they are effect dice."""
+    may_be_effects = not any(item.trait for item in other) and Counter(sizes_of(other)) < Counter(sizes_of(pool))
+    question = f"It lists {{}}, but {dice.names(sizes_of(pool))} were rolled. Which is right?"
+    choices = ["those that were rolled", *([_IS_THE_EFFECT] if may_be_effects else [])]
+    answer = words.ask([token for item in other for token in item.tokens], question, *choices)
+    return [Effect(size, item.token) for item in other for size in item.sizes if answer == _IS_THE_EFFECT]
+
+
 def _ask_about_another_list(words: Words, other: list[Item], pool: list[Item]) -> list[Item]:
     tokens, ours = [token for item in other for token in item.tokens], dice.names(sizes_of(pool))
-    if any(item.faces for item in pool):
-        words.ask(tokens, f"It lists {{}}, but {ours} were rolled. Which is right?", "those that were rolled")
-        return pool
     instead = "it is the pool instead"
     answer = words.ask(
         tokens, f"Dice are named in more than one place. The pool is {ours}. What is {{}}?", PASS_OVER, _ADD_IT, instead

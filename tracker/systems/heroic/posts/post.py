@@ -36,6 +36,7 @@ from tracker.systems.heroic.state import DOOM, HeroicFight
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
 _BEFORE_A_PURCHASE = re.compile(r"\b(?:to|for|buy|like) a $")
 _AFTER_A_PUSH = re.compile(r"(?: (?:it|this|this one|this roll|the roll|myself))?(?:[.:!]|$)")
+_IS_TICKED = re.compile(r"(?:push|stunt): yes\.?")
 _USUAL = "their usual pool"
 
 
@@ -75,8 +76,9 @@ def read(
     if needs_a_target and not (aim.targets or aim.purpose) and (roll.faces or roll.total is not None):
         words.pass_over([effect.die for effect in roll.effects], "a defence lands nothing")
         roll.effects, aim.harms = [], []
-    leftovers.ask(words, roll)
-    _fill_in(words, roll, aim, spent, is_aimed=has_a_target or (needs_a_target and bool(aim.targets or aim.purpose)))
+    leftovers.ask(words, roll, spent.terms)
+    is_aimed = has_a_target or (needs_a_target and bool(aim.targets or aim.purpose))
+    _fill_in(words, fight, roll, aim, spent, is_aimed=is_aimed)
     _bought_dice(words, roll, spent)
     _effects_and_sfx(words, roll, spent)
     prefers_effect = _prefers_effect(words, roll)
@@ -101,7 +103,7 @@ def read(
     )
 
 
-def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: bool) -> None:
+def _fill_in(words: Words, fight: HeroicFight, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: bool) -> None:
     """What a post has to have, and does not say."""
     if roll.total is None and not roll.faces and roll.effects:
         if not roll.pool:
@@ -111,11 +113,7 @@ def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: boo
     elif roll.total is None and not sizes_of(roll.pool):
         words.ask([], "There is no pool and no total. What do they roll?", _USUAL)
     elif roll.total is not None and not (roll.faces or roll.effects) and is_aimed:
-        answer = words.ask([], "What is the effect die?", *map(dice.name, dice.SIZES), "none: it is a defence")
-        if answer in dice.RATINGS:
-            roll.effects = [Effect(int(answer[1:]), words.tokens[0])]
-        else:
-            aim.targets, aim.harms, aim.purpose = [], [], ""
+        _ask_for_the_effect_dice(words, fight, roll, aim)
     if len(roll.effects) == 1 < len(aim.targets) and is_for_each(words, roll):
         roll.effects *= len(aim.targets)
     if "effect" in spent.bought and len(roll.effects) == len(aim.targets) > 1 and roll.total is not None:
@@ -123,6 +121,17 @@ def _fill_in(words: Words, roll: Roll, aim: Aim, spent: Spends, *, is_aimed: boo
     wanted = max(len(aim.targets), 1) + 1
     if "effect" in spent.bought and max(len(roll.effects), len(aim.harms)) < wanted:
         raise Refusal("It buys one more effect die, but does not say what that is for.")
+
+
+def _ask_for_the_effect_dice(words: Words, fight: HeroicFight, roll: Roll, aim: Aim) -> None:
+    """One for each target."""
+    sizes = {dice.name(size): size for size in dice.SIZES}
+    for whose in [f" on {fight.name_of(who)}" for who in aim.targets] if aim.targets[1:] else [""]:
+        answer = words.ask([], f"What is the effect die{whose}?", *sizes, "none: it is a defence")
+        if answer not in sizes:
+            roll.effects, aim.targets, aim.harms, aim.purpose = [], [], [], ""
+            return
+        roll.effects.append(Effect(sizes[answer], words.tokens[0]))
 
 
 def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
@@ -141,13 +150,19 @@ def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
         question = f"Is the {name}'s d{size} among the dice that are written?"
         if may_be_written and words.ask([], question, "yes", "no: add it") == "yes":
             roll.pool.remove(bare[-1])
+    if roll.total is not None and all(item.label and item.label.kind == "G" for item in roll.pool):
+        words.pass_over([item.token for item in roll.pool], leftovers.IN_THE_TOTAL)  # As in "a push (d6), so 14".
+        roll.pool = []
     for token in words.unsettled("G"):
         name = next(name for name in _BOUGHT_DICE if token.value.startswith(name))
         is_a_noun = re.match(r" (?:die|dice)\b", words.after(token)) or _BEFORE_A_PURCHASE.search(words.before(token))
         is_declared = not token.is_spoken and (name == "stunt" or _AFTER_A_PUSH.match(words.after(token)))
-        is_a_game_word = is_a_noun or is_declared or words.sentence_has(token, "DA")
-        if name in spent.bought:
+        is_in_brackets = words.before(token).endswith("(") and words.after(token).startswith(")")
+        stands_alone = not token.is_spoken and (is_in_brackets or not words.sentence_has(token, "wC"))
+        is_a_game_word = is_a_noun or is_declared or stands_alone or words.sentence_has(token, "DA")
+        if name in spent.bought or _IS_TICKED.fullmatch(words.sentence_of(token)):
             words.use([token])
+            spent.bought += [] if name in spent.bought else [name]
         elif not is_a_game_word or shoves_someone(token, words.sentences[token.sentence]):
             words.pass_over([token], STORY)
         elif words.ask([token], f"Is {{}} a {name}, for 1 PP?", "yes", PASS_OVER) == "yes":

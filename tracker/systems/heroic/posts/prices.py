@@ -21,7 +21,7 @@ _CUES = {
     "effect": rf"{_ONE_MORE}effect|\bdo both\b|\bkeep (?:my|the) d[0-9]+ (?:too|as well)",
     "other": r"\bresource\b",
     "adds": (
-        r"(?:third|3rd) di?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
+        r"(?:third|3rd) di?c?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"
         r"|(?:keep|add)\w* (?:three|3|(?:also |in )?(?:the|my|an?) (?:other )?[0-9]+)\b"
         r"|keep\w* an(?:other| extra) die"
         r"|\b(?:three|3) dice\b|(?:extra|another|one more) die (?:in|to) the total"
@@ -194,8 +194,9 @@ def _leading_up_to(point: Token, sentence: list[Token]) -> list[Token]:
 
 
 def _is_answered(words: Words, sentence: list[Token], answer: re.Pattern[str]) -> bool:
-    """As on a form: "Pay to react? No"."""
-    return bool(answer.search(words.text[sentence[0].start : sentence[-1].end + 8]))
+    """As on a form: "React: no", or "Pay to react? No". A later field's answer is not this one's."""
+    in_it = answer.search(words.text[sentence[0].start : sentence[-1].end])
+    return bool(in_it or (sentence[-1].text == "?" and answer.match(words.text, sentence[-1].start)))
 
 
 def _refusal(words: Words, tokens: list[Token], said: str, cues: list[str]) -> str:

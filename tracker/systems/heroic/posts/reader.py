@@ -17,20 +17,19 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote, split
 from tracker.prose import brief, listed, when
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.posts import joining, post, quotes, stored, talk, thread
+from tracker.systems.heroic.posts import joining, post, quotes, second_look, signatures, stored, talk, thread
 from tracker.systems.heroic.posts.afterthoughts import Earlier
 from tracker.systems.heroic.posts.authors import Authors
 from tracker.systems.heroic.posts.listing import sizes_of
+from tracker.systems.heroic.posts.message import Message
 from tracker.systems.heroic.posts.names import Names
 from tracker.systems.heroic.posts.stored import ALREADY_IN
-from tracker.systems.heroic.posts.thread import Message
 from tracker.systems.heroic.posts.tokens import LeftOut, Words
 from tracker.systems.heroic.state import HeroicFight, Post
 
 _NO_DICE, _LEFT_OUT = "it has no dice", "you left it out"
 _IS_REPEATED = "The same words were posted before. Is it a new post?"
 _MAY_BE_OLD = "It stands beside an earlier round's post. Is it for this round?"
-_IS_A_QUOTE = "Are the lines with > a quote, or their own words?"
 _ADDS = "it adds to their post"
 
 
@@ -41,7 +40,8 @@ class _Paste:
         posts = filter(None, map(fight.post_by, fight.combatants))
         self.posted = {each.who: Earlier.of(each) for each in posts}
         """Of each who has posted, before this paste or in it."""
-        self.authors = Authors(fight, self.names.cast, self._words)
+        self.latest = stored.latest(fight, self.names.cast)
+        self.authors = Authors(fight, self.names.cast, self.latest, self._words)
         words = list(split(typed))
         placed = [word for word in words if not word.key and word.text.casefold() not in describe(PostPool).flags][:2]
         named = {each.name: each.id for each in fight.combatants.values()}
@@ -79,6 +79,7 @@ class _Paste:
         return talk.may_be_a_post(words) or (message.author in self.posted and talk.may_change_a_post(words))
 
     def read(self, messages: list[Message], first_number: int) -> Iterator[Reading]:
+        signatures.mark(messages, list(self.latest.values()), self._own_words)
         messages = list(joining.offers_with_answers(messages, self.names.cast))
         self.is_alone = len(messages) == 1
         if self.poster is not None and not self.is_alone:
@@ -124,6 +125,8 @@ class _Paste:
     def _read_one(self, message: Message) -> Reading:
         words = None
         try:
+            if self.is_alone and (quoted := second_look.passed_on(message, self._own_words)):
+                message = replace(quoted, author=self.poster or self.authors.weigh(quoted), sender="")
             words = self._words(message)
             message.quotes = self.authors.short_quote(message) or quotes.ask_where_they_end(words)
             if message.quotes and not self._has_play(message):
@@ -132,7 +135,7 @@ class _Paste:
                 message.author = self.authors.weigh(message)
             author = message.author = message.author or self.authors.ask(message)
             self.authors.note(message)
-            message = self._with_what_it_sets_apart(message)
+            message = second_look.with_what_is_theirs(message, self.names.cast, self._own_words)
             words = self._words(message, author)
             if why := self._why_it_is_not_new(message, words):
                 return self._skipped(message, why)
@@ -143,20 +146,11 @@ class _Paste:
             self.asker.ask(str(refusal), LEAVE_OUT)
             return self._skipped(message, "it cannot be used", words)
 
-    def _with_what_it_sets_apart(self, message: Message) -> Message:
-        """A > may mark the player's own terms, and not a quote. That matters if it has any."""
-        whole = thread.with_its_quote(message, self.names.cast)
-        if whole is None:
-            return message
-        without_it, with_it = self._own_words(message), self._own_words(whole)
-        has_terms = len(with_it.unsettled("SJWPXGV")) > len(without_it.unsettled("SJWPXGV"))
-        return whole if has_terms and with_it.ask([], _IS_A_QUOTE, "a quote", "their own") == "their own" else message
-
     def _why_it_is_not_new(self, message: Message, words: Words) -> str:
         """Alone in its paste, it has no place in a thread to go by."""
         lines = stored.Lines(self.fight, self.names.cast) if self.is_alone else None
         is_of_this_round = lines and stored.take(lines.of_this_round, message)
-        if is_of_this_round and (message.has_dice or talk.has_a_roll(words)):
+        if is_of_this_round and message.author in self.posted and (message.has_dice or talk.has_a_roll(words)):
             return ALREADY_IN
         if is_of_this_round or message.is_repeated or (lines and stored.take(lines.of_earlier_rounds, message)):
             return when(words.ask([], _IS_REPEATED, "yes", "no") == "no", ALREADY_IN)

@@ -36,6 +36,7 @@ _HANDS_ON_THE_TURN = re.compile(
     r"|(?:next(?: up)?|up next)(?::| is) @\W*$"
 )
 """The @ is a combatant."""
+_A_LINK = re.compile(r"(?!I\b|If\b|No\b)[A-Z]\S*(?: \S+){0,2}")
 _MOST_SHOWN = 3
 PAYS, DOES_NOT_PAY = "they pay to react", "they do not pay to react"
 
@@ -66,6 +67,8 @@ def _doubtful(words: Words, roll: Roll, spent: Spends) -> Iterator[list[Token]]:
         is_read = remark[0].sentence in spent.sentences or words.sentence_has(remark[0], "H")
         if is_read or _IS_HARMLESS.search(words.sentence_of(remark[0])) or _hands_on_the_turn(words, remark):
             continue
+        if _is_a_row_of_links(words, remark) or (roll.faces and _only_lists_traits(remark)):
+            continue
         takes_back = remark[0].sentence > corrected_by and _takes_back(words, remark)
         if takes_back or _may_change_the_post(words, remark):
             yield remark
@@ -75,6 +78,19 @@ def _hands_on_the_turn(words: Words, remark: list[Token]) -> bool:
     """As in "Passing to Moth". Everyone acts at once, but players say it out of habit."""
     said = words.sentence_of(remark[0])
     return any(_HANDS_ON_THE_TURN.match(said.replace(name.text.casefold(), "@")) for name in of_kind(remark, "C")[:1])
+
+
+def _is_a_row_of_links(words: Words, remark: list[Token]) -> bool:
+    """As in "Reply To Group | Mute This Topic"."""
+    cells = words.said(remark).split(" | ")
+    has_only_labels = len(cells) > 1 and all(_A_LINK.fullmatch(each) for each in cells)
+    return has_only_labels and not (of_kind(remark, "CADSJWXP") or _MAY_MATTER.search(words.said(remark)))
+
+
+def _only_lists_traits(remark: list[Token]) -> bool:
+    """As a roller's label does: "Team, Test Pilot, Flight". Not all need be on the sheet by those names."""
+    are_names = all(each.kind in "A,+." or (each.kind == "w" and each.text.istitle()) for each in remark)
+    return are_names and len(of_kind(remark, "A")) > 2
 
 
 def _end_of_a_correction(words: Words) -> int:

@@ -22,6 +22,7 @@ _MORE_EFFECTS = rf"(?:(?:[,&+/]{{1,2}}|n(?=C[:=-]?D|DS?oC)|(?=D)){_ONE_EFFECT}(?
 _BEFORE_ITS_DIE = ("size", "being", "then", "should", "still", "stays", "now")
 _MOST_KEPT = 5
 ONE_MORE_DIE = "one more die in the total, for 1 PP"
+_AFTER_A_NEW_TOTAL = re.compile(r"(?:,? (?:sorry|sry|oops|can't add|my bad))+\W*")
 _ANOTHER = re.compile(r"\b(?:second|2nd|third|extra|another|additional|other) (?:\w+ )?$")
 
 
@@ -94,7 +95,7 @@ def read(words: Words) -> Results:
         value, *addends = numbers(run)
         results.bests.append(Best(Total(value, addends, run), effects_in(run)))
         words.use(run)
-    for run in words.find("(?<![N/])(?<!D)N/D(?![:=>(]N[/n.]|[:=>]N$)S?(?![,+/]?[DN]A)"):
+    for run in words.find("(?<![N/])(?<!D)N/D(?![:=>(]N[/n.]|[:=>(]N,N|[:=>]N$)S?(?![,+/]?[DN]A)"):
         results.totals.append(Total(run[0].value, [], run[:1]))
         results.effects += effects_in(run)
         words.use(run)
@@ -106,7 +107,7 @@ def read(words: Words) -> Results:
         results.keeps.append(run)
         words.use(run)
         words.drop(run)
-    results.ones = words.find(r"H[:=]N|(?<=[,n])HN(?![,&]N)|(?:(?<![N,])|(?<=[DS],))[N#]H")
+    results.ones = words.find(r"H[:=]N|(?<=[,n])HN(?![,&]N)|(?:(?<![N,])|(?<=[DS_],))[N#]H")
     for run in results.ones:
         words.use(run)
     return results
@@ -157,10 +158,10 @@ def _effects(words: Words, results: Results) -> None:
     statements = _as_corrected(words, statements)
     options = {dice.names(effect.size for effect in each): each for each in statements}
     if len(options) > 1:
-        every_die = [effect.die for each in statements for effect in each]
-        results.effects += options[
-            words.ask(every_die, "There is more than one effect. Which counts?", *reversed(options))
-        ]
+        every = [effect for each in statements for effect in each]
+        question = "There is more than one effect. Which counts?"
+        answer = words.ask([effect.die for effect in every], question, *reversed(options), "all of them")
+        results.effects += options.get(answer, every)
     elif options:
         results.effects += max(statements, key=lambda each: sum(bool(one.target or one.harm) for one in each))
 
@@ -214,6 +215,10 @@ def _totals(words: Words, results: Results) -> None:
         if (total := Total(last, addends, run) if run[1].kind == "&" else total_in(run)).adds_up:
             results.totals.append(total)
             words.use(run)
+    for number in words.unsettled("N") if results.totals else ():  # As in "*14 sorry".
+        if words.before(number) == "*" and _AFTER_A_NEW_TOTAL.fullmatch(words.after(number)):
+            results.totals.append(Total(number.value, [], [number]))
+            words.use([number])
 
 
 def sums_of_two(faces: list[int]) -> set[int]:

@@ -131,7 +131,8 @@ def _changes(words: Words) -> None:
         words.drop(before)
     for run in words.find(r"D[(,AEX-]{0,3}[UY]w{0,3}o?D\)?|D>D|(?<=[UY][wA])w?D[o>]D|(?<=[UY]w[wA])w?D[o>]D"):
         old, new = of_kind(run, "D")
-        if old.value == new.value or _ONLY_IF.match(words.after(new)):
+        leads_to_a_roller = len(run) == 3 and run[1].kind == ">" and old.value[1:] and new.value[1:]  # 2d8 → 2d10: 9, 9
+        if old.value == new.value or leads_to_a_roller or _ONLY_IF.match(words.after(new)):
             continue
         between = [token for token in run if token.kind not in "DAEX"]
         if words.before(new).endswith(_FROM):  # As in "d12, stepped up from d10".

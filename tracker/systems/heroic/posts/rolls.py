@@ -30,13 +30,14 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False, buy
         _bare_sizes(words)
     items = [*faces.before_their_dice(words), *faces.after_their_traits(words), *listing.items_in(words)]
     part_sums = faces.read(words, items, stated.totals)
+    leftovers.settle_dice_that_rolled_ones(words, items)
     has_faces = any(item.faces for item in items)
     stated.totals += _sums_that_are_left(words, has_faces=has_faces)
     if not is_typed:
         unannounced.read(words, stated, items, buys_an_effect=buys_an_effect)
         unannounced.ask_for_a_missing_total(words, stated, items)
         leftovers.settle_lone_dice(words, stated, items)
-    roll = Roll(pool_lists.one_pool(words, items, has_a_total=bool(stated.totals)), effects=stated.effects)
+    roll = Roll(pool_lists.one_pool(words, items, stated), effects=stated.effects)
     limits.within(max(len(sizes_of(roll.pool)), len(roll.effects)), dice.LARGEST_POOL, "dice in a pool")
     _set_aside_the_kept_dice(words, roll, stated, terms)
     if roll.faces:

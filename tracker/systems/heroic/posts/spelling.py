@@ -35,8 +35,8 @@ _COUNTED_SIDES = re.compile(r"(?i)\b([1-9]) (4|6|8|10|12)-(?:sided|faced)\b")
 _THREW = re.compile(rf"threw ({NUMBER}d{NUMBER}) dice\. (?:Reason: (.{{1,100}}) )?Total: (?=[0-9]+$)")
 # Copied from a page, one roll runs into the next: 1d10 ⇒ 21d8 ⇒ 7
 _RUN_TOGETHER = re.compile(rf"(?<=[⇒=] )([0-9]{{1,2}})([1-9]d{NUMBER}(?= ⇒| \+)|[A-Z][a-z]{{2}})")
-# 1d6;1d8;1d10, or 8;5;6
-_SEMICOLON_IN_A_LIST = re.compile("(?<=[0-9]);(?=[0-9])")
+# 1d6;1d8;1d10, 8;5;6, or [8]; [5]; [6]
+_SEMICOLON_IN_A_LIST = re.compile(r"(?<=[0-9]);(?=[0-9])|(?<=[0-9]\]);(?= ?\[[0-9])")
 # In a table, the result comes before the die and again after it: 5 1d8 5
 _FACE_ON_EITHER_SIDE = re.compile(rf"\b({NUMBER}) (1d{NUMBER}) \1$")
 _SIDES = {"four": 4, "six": 6, "eight": 8, "ten": 10, "twelve": 12}
@@ -48,17 +48,23 @@ _SIDES_ALONE = re.compile(
 _REPEATED_DIE = re.compile(rf"\b({NUMBER})#1?(d{NUMBER})")
 # T13 / E d10
 _T_AND_E = re.compile(rf"\bT ?:? ?({NUMBER})[ ,/|]{{1,3}}E ?:? ?(?:1?[dD])?(?=[0-9])")
-# PP: -1, and PP spent: 1
-_POINTS_SPENT = re.compile(r"(?i)\b(?:pp|plot points?)(?:: ?-| spent: ?)([1-3])\b")
+# PP: -1, PP spent: 1, and PP: 1 (push)
+_POINTS_SPENT = re.compile(
+    r"(?i)\b(?:pp|plot points?)(?:: ?-| spent: ?|: (?=1 (?:\(|on a |for a )(?:push|stunt)))([1-3])\b"
+)
+# PP: +1
+_POINT_EARNED = re.compile(r"(?i)^(?:pp|plot points?): ?\+1\b")
 # Type: M, and d8 (M) at a line's end. After a die, E may stand for "effect".
 _STRESS_BY_LETTER = re.compile(rf"(\b(?:Type|Kind): ?|\bd{NUMBER} \(?(?!E))([PME])(?=\)?(?:$|[.,]| \|))")
 _STRESSES = {kind[0].upper(): kind for kind in sheet.STRESSES}
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
 LONG_DASH = re.compile("[\u2013\u2014]")
 
-_SPACED_MARK = re.compile(r"(?<=[a-z]) (?=[:,!?](?: |$))")
+_SPACED_MARK = re.compile(r"(?<=[a-z]) (?=[:,!?](?: |$))|(?<=[A-Z]{2}) ++(?=: )")
 _CAPITAL_DIE = re.compile(r"(?<![A-Za-z-])D(?=(?:[468]|1[02])\b)")
 _SPEECH_IN_SINGLE_QUOTES = re.compile(r"(?<!\S)'([A-Z](?:[^'\"]|\b'\b){0,300}(?:[.,!?]|[A-Z]))'(?!\w)")
+_IN_GUILLEMETS = re.compile(r"«(\S[^«»]{0,300})»")
+_DOTS_AFTER_A_LABEL = re.compile(r"^([A-Z]\w*+(?: \w++)?)\?? ?\.{4,}+ ?(?=\S)")
 _EMOJI_AS_A_STOP = re.compile("(?<=[a-z0-9])( ?[\U0001f600-\U0001f64f\U0001f910-\U0001f92f]{1,5})(?= [A-Za-z])")
 _LACKS_AN_APOSTROPHE = re.compile(
     r"(?i)\b(?:(?:wo|do|ca|is|does|did|would|could|should)n(?=t\b)|i(?=(?:m|ve)\b|ll (?:spend|pay|use|take)\b)"
@@ -69,6 +75,7 @@ _LACKS_AN_APOSTROPHE = re.compile(
 def tidied(text: str) -> str:
     """Of one line of a post. Habits of typing that say nothing are taken out, so that no other step allows for them."""
     text = _CAPITAL_DIE.sub("d", _SPACED_MARK.sub("", text))
+    text = _DOTS_AFTER_A_LABEL.sub(r"\1: ", _IN_GUILLEMETS.sub(r'"\1"', text))
     text = _SPEECH_IN_SINGLE_QUOTES.sub(r'"\1"', _EMOJI_AS_A_STOP.sub(r"\1.", text))
     is_shouted = not re.search("(?!d[0-9])[a-z]", text) and len(re.findall("[A-Z]{3,}", text)) > 2
     return _LACKS_AN_APOSTROPHE.sub(r"\g<0>'", text.lower() if is_shouted else text)
@@ -90,7 +97,7 @@ def spelled_out(text: str) -> str:
     text = _FACE_USING.sub(r"rolled \2: \1", text)
     text = _SUM_FIRST.sub(lambda roll: _FACES_FIRST.sub(r"\2 \1", roll[2]) + f" = {roll[1]}", text)
     text = _SUM_IN_WORDS.sub(r"\1 = ", _THOUSANDS.sub("", text))
-    text = _POINTS_SPENT.sub(r"spend \1 PP", text)
+    text = _POINT_EARNED.sub("+1 PP", _POINTS_SPENT.sub(r"spend \1 PP", text))
     text = _STRESS_BY_LETTER.sub(lambda kind: kind[1] + _STRESSES[kind[2]], text)
     text = _T_AND_E.sub(r"total \1, effect d", text)
     text = _KEEP.sub(r" keep \1", _MISSING_GAP.sub(" ", plain_characters(LONG_DASH.sub(" ", text))))

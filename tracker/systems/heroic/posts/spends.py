@@ -29,12 +29,14 @@ _HANDED_OVER = re.compile(
     r"go ahead and take|\btake .*(?:react|still hit| (?:off|from) me\b)"
     r"|(?:^|, )take (?:\w+ ){1,2}(?:pp|plot point),? (?:if|when|should)\b"
 )
-_SAYS_NONE_IS_SPENT = re.compile(r"(?i)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points) spent: ?(?:0|none)\b")
+# After the PP of "PP spent: 0"
+_NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b|: ?(?:none|0) (?:spent|used)\W*$")
+_SAYS_NONE_IS_SPENT = re.compile(
+    rf"(?im)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points)(?:{_NONE_SPENT.pattern})"
+)
 _SPENDS_DOOM = re.compile(r"^(?!.*react).*\b(?:spen[dt](?!s \w+ turn)|burn|pay|plus the d|add\w* (?:\w+ ){1,2}from)")
 _COUNTS_DOWN = re.compile(r"(?i)\b(?:pp|plot points?):? ?([0-9]{1,2}) ?(?:->|→) ?([0-9]{1,2})\b")
 _IS_LEFT_WITH = re.compile(r"(?i)\b(?:leav\w+ me (?:with|on|at)|down to) \w+ (?:pps?|plot points?)")
-# After the PP of "PP spent: 0"
-_NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b")
 _SPENDS = re.compile(r"\b(?:spen[dt]|pay|burn|react|push|stunt)")
 _HOLDS = re.compile(
     r"\b(?:(?<![.!?] )(?<!^)have|has|at|(?:still|now|i'm) on|leav\w+ me(?: .{1,30} and)?"
@@ -168,6 +170,7 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
         elif (is_earned or is_for_a_d4) and all(each.value == 1 for each in of_kind(run, "N#")):
             spends.earned.append(run[-1])
             spends.sentences.add(run[-1].sentence)
+            run += _the_d4_again(words, run[-1])
             words.use(run)
             words.drop(run)
         elif _is_not_spent(before, words.after(run[-1])):
@@ -175,6 +178,12 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
         else:
             points.setdefault(run[-1].sentence, []).append(run)
     return points
+
+
+def _the_d4_again(words: Words, point: Token) -> list[Token]:
+    """The die of "+1 PP for the d4", where the post has listed that already."""
+    *earlier, last = [die for die in words.unsettled("D") if die.value == (4,)] or [point]
+    return [last] if earlier and words.text[point.end : last.start] == " for the " else []
 
 
 def _is_not_spent(before: str, after: str) -> bool:

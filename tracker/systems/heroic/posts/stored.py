@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from events.base import Id
 from tracker.systems.heroic.posts import thread
-from tracker.systems.heroic.posts.thread import Cast, Message
+from tracker.systems.heroic.posts.message import Cast, Message
 from tracker.systems.heroic.state import HeroicFight, fingerprints
 
 ALREADY_IN = "it is already in"
@@ -73,9 +72,7 @@ def _mark_by_place(messages: list[Message], old_posts: set[Message]) -> None:
         last_rolled |= {speaker: message} if message.has_dice else {}
 
 
-def senders(fight: HeroicFight, cast: Cast) -> Iterator[tuple[str, Id]]:
-    """Who sent each hero's latest post, where it was pasted with its heading."""
-    for who, posted in fight.usual.items():
-        is_a_hero = who in fight.combatants and not fight[who].npc
-        messages = thread.messages(posted.text, cast) if is_a_hero else []
-        yield from ((message.sender, who) for message in messages[:1] if message.sender)
+def latest(fight: HeroicFight, cast: Cast) -> dict[Id, Message]:
+    """Each combatant's latest post, where that was pasted."""
+    posts = {who: thread.messages(posted.text, cast) for who, posted in fight.usual.items() if who in fight.combatants}
+    return {who: messages[0] for who, messages in posts.items() if messages}

@@ -3,7 +3,9 @@
 import re
 
 from events.base import Id
+from tracker.systems.heroic.posts.noise import THEIR_COUNT
 from tracker.systems.heroic.posts.results import Roll
+from tracker.systems.heroic.posts.signs import SURELY_PLAY
 from tracker.systems.heroic.posts.tokens import ANSWERED, STORY, Token, Words, any_of, kinds_of, of_kind
 
 _LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
@@ -29,7 +31,9 @@ _IS_NEEDED = re.compile(r" (?:(?:is (?:\w+ ){1,3})?to beat(?!.*\btakes\b)|needed
 def set_aside(words: Words) -> None:
     """Before any reading, passes over the lines, speech and clauses that only look like mechanics."""
     for line in words.find("[^n]+"):
-        words.pass_over(of_kind(line, "DNPASJW") if _is_a_status_line(words, line) else (), "their own count")
+        words.pass_over(of_kind(line, "DNPASJW") if _is_a_status_line(words, line) else (), THEIR_COUNT)
+    for sound in words.find("(?<=n)F:[w.-]+(?=n)") if re.search(r"(?im)^panel\b", words.as_shown) else ():
+        words.pass_over(sound if words.said(sound).isupper() else (), "a sound, in a comic's script")
     words.pass_over([token for token in words.unsettled("JW") if token.is_spoken], STORY)
     totals = [run[-1] for run in words.find(r"T[:=]?N|=N(?=[,&]?[DE])|NT") if not run[0].is_spoken]
     spoken = [token for token in words.unsettled("NTEHF") if totals and token.is_spoken]
@@ -43,7 +47,8 @@ def _is_a_status_line(words: Words, line: list[Token]) -> bool:
     said = words.line_as_shown(line[0])
     has_a_result_or_price = re.search("DS|^S,|N,?D|[-+]NP", kinds_of(line)) and not re.match("[a-z]+:", said)
     is_of_a_roll = of_kind(line, "TERGKC>") or len(of_kind(line, "A")) > 1 or re.search(any_of("spending"), said)
-    return not (is_of_a_roll or has_a_result_or_price) and sum(bool(re.search(each, said)) for each in _OWN_COUNTS) > 1
+    has_two_counts = sum(bool(re.search(each, said)) for each in _OWN_COUNTS) > 1
+    return has_two_counts and not (is_of_a_roll or has_a_result_or_price or SURELY_PLAY.search(said))
 
 
 def _pass_over_what_is_not_so(words: Words, clause: list[Token], totals: list[Token]) -> None:

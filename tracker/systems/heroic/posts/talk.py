@@ -7,7 +7,8 @@ import re
 
 from events.base import Id
 from tracker.systems.heroic.posts import corrections, rewording, story
-from tracker.systems.heroic.posts.tokens import Words, any_of
+from tracker.systems.heroic.posts.results import sums_of_two
+from tracker.systems.heroic.posts.tokens import Words, any_of, numbers
 
 PASSES = re.compile(
     r"(?i)\b(?:pass(?:ing|es)?|skip(?:ping|s)?|sit(?:ting|s)? out) (?:this|the|my) (?:round|turn)\b"
@@ -106,10 +107,21 @@ def is_the_next_step(rolled: Words, taken: Words) -> bool:
     names_a_total = rolled.unsettled("TN") and len(rolled.unsettled("N")) < 3 and not ends_in_faces
     rolls_afresh = rolled.unsettled("N") and re.search("[wo]C.*D.*N,N", taken.code)  # With a foe and faces.
     has_more_dice = len(taken.unsettled("D")) > 2 and not _rolls_the_pool(rolled, taken)
+    if _only_hands_out_effects(rolled, taken):
+        return True
     is_another_pool = rolls_afresh or has_more_dice or len(taken.unsettled("A")) > 1
     if names_a_total and not names_an_effect and re.fullmatch("[^NDA]*E[:=]?D[^NDAC]*", taken.code):
         return True  # The total, and then its effect die.
     return bool(taken.unsettled("NE")) and not (names_an_effect or names_a_total or is_another_pool)
+
+
+def _only_hands_out_effects(rolled: Words, taken: Words) -> bool:
+    """As "17. d10 on Brute, d8 on Thug" does, where the roll has named those foes and two of its numbers give that."""
+    totals, foes = numbers(taken.unsettled("N")), [each.value for each in taken.unsettled("C")]
+    is_a_die_for_each = len(foes) == len(taken.unsettled("D")) > 1 and not taken.unsettled("A")
+    were_named = set(foes) <= {each.value for each in rolled.unsettled("C")}
+    was_rolled = len(totals) == 1 and totals[0] in sums_of_two(numbers(rolled.unsettled("N")))
+    return is_a_die_for_each and were_named and was_rolled
 
 
 def _rolls_the_pool(pool: Words, roller: Words) -> bool:

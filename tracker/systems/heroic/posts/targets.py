@@ -14,6 +14,7 @@ from tracker.systems.heroic.posts.grammar import (
     IS_ATTACKED_NEXT,
     IS_AVOIDED,
     IS_DESCRIBED,
+    LABELS_A_TARGET,
     OWNS,
     STARTS_A_CLAUSE,
 )
@@ -27,6 +28,8 @@ _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|(?:be|go|run|scatter|flee)
 _STARTS_WITH, _IS_OCCUPIED = re.compile(r"(?:^|[.!?] )with (?:the )?$"), re.compile(r"(?: [a-z]+){1,6},")
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
+_IS_THE_TARGET = re.compile(r" (?:is|are) (?:the|my) target(?:\.|$|, if that)")
+_UNDECIDED = re.compile(r"\?$|\b(?:if|unless|in case)\b")
 _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
 _FOLLOWERS = re.compile(rf"'s (?:\w+ )?{any_of('followers')}")
 _ONLY_DEFENDS = re.compile(
@@ -104,6 +107,8 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     may_defend = may_defend or _MAY_REACT.search(said)
     likely += [who for who in dict.fromkeys(aimed_at) if who not in likely]
     standing = [each.id for each in fight.standing if each.side_key != fight[poster].side_key]
+    if not (is_area or aimed_at or may_defend) and (labelled := _labelled_as_in_the_story(words, foes)):
+        return [labelled.value]
     is_clear = len(likely) == 1 and not is_area and (not foes or _stands_out(words, foes, likely[0]))
     if not may_defend and (is_clear or (not foes and len(standing) == 1)):
         return likely or standing
@@ -119,6 +124,18 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     options |= {fight[who].name: [who] for who in standing}
     names = listed(fight[who].name for who in named)
     return options[words.ask(foes, f"Who is the target? It names {names or 'no foe'}.", *options)] if options else []
+
+
+def _labelled_as_in_the_story(words: Words, foes: list[Token]) -> Token | None:
+    """The last foe to be named follows "Target:". The story has them last too, and attacks no other."""
+    if len(foes) < 2 or foes[-2].value != foes[-1].value:
+        return None
+    *earlier, last = foes
+    is_labelled = LABELS_A_TARGET.search(words.before(last)) and not words.after(last).strip(" .")
+    is_said_to_be = last is words.sentences[last.sentence][0] and _IS_THE_TARGET.match(words.after(last))
+    another_is_attacked = any(IS_ATTACKED.search(words.before(each)) for each in earlier if each.value != last.value)
+    is_one_of_two = _is_beside_another(words, earlier[-1], foes) or _is_one_of_several(words, earlier[-1])
+    return last if (is_labelled or is_said_to_be) and not (another_is_attacked or is_one_of_two) else None
 
 
 def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:
@@ -198,7 +215,7 @@ def _likely(words: Words, fight: HeroicFight, poster: Id, foes: list[Token]) -> 
     outright = {token.sentence for token in possible if not OWNS.match(words.after(token))}
     plainly = [token for token in possible if not (OWNS.match(words.after(token)) and token.sentence in outright)]
     instead = [each for each in possible if _INSTEAD.match(words.after(each)) or _MAKE_THAT.search(words.before(each))]
-    instead = [each for each in instead if words.sentences[each.sentence][-1].text != "?"]  # They have not decided.
+    instead = [each for each in instead if not _UNDECIDED.search(words.sentence_of(each))]
     tokens = instead or plainly or _meant_by_a_pronoun(words, foes) or _spoken_to(words, foes)
     return list(dict.fromkeys(token.value for token in tokens if not fight[token.value].out))
 

@@ -1,22 +1,18 @@
 """Cuts a paste into its posts, at their headings."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import pairwise
-from string import capwords
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from events.base import Id
-from tracker.fight.posts import Mark
 from tracker.language.markup import plain_line
 from tracker.prose import when
-from tracker.systems.heroic.posts import headings, quotes
+from tracker.systems.heroic.posts import bots, headings, quotes
 from tracker.systems.heroic.posts.headings import HAS_DICE, OF_A_NAME
 from tracker.systems.heroic.posts.lines import BOT_IN_A_NAME, Line, lines_of
-from tracker.systems.heroic.posts.noise import A_QUOTE, SHEET_IN_A_SIGNATURE, WHEN, found_in
-from tracker.systems.heroic.posts.tokens import blanked, is_a_game_word, phrase_of
+from tracker.systems.heroic.posts.message import Cast, Message
+from tracker.systems.heroic.posts.noise import SHEET_IN_A_SIGNATURE
+from tracker.systems.heroic.posts.tokens import is_a_game_word, phrase_of
 
 _A_BOT: Id = -1
 """The author of a dice bot's message, until that joins the post which it answers."""
@@ -27,7 +23,8 @@ GM_IN_A_NAME = re.compile(r"(?i)(?<![a-z])(?:gm|dm|watcher)(?![a-z])")
 _LABEL = re.compile(r"(?P<who>[^:.!]{1,60})(?:[:.!]|$)")
 _PLAYER_AND_HERO = re.compile(r"(?P<player>[\w.'-]{1,30})(?: [A-Z][\w.'-]{0,30})? \((?:as )?(?P<who>[^()]{1,60})\):")
 _NAME_ON_A_FORM = re.compile(
-    rf"(?i)(?:name|character|hero|n?pc|villain|actor|attacker): ?(?P<who>(?:(?!,){OF_A_NAME}){{1,40}})"
+    rf"(?i)(?:your )?(?:(?:character|hero)(?: name)?|name|n?pc|villain|actor|attacker|playing as): ?"
+    rf"(?P<who>(?:(?!,){OF_A_NAME}){{1,40}})"
 )
 _POST_NUMBER = re.compile("#[0-9]+")
 _RULE = re.compile("-{3,}")
@@ -40,103 +37,10 @@ _QUOTE_FROM = re.compile(
 _MOST_LINES_UNDER_A_ROLL = 20
 _SAYS_WHOSE = re.compile(r"(?i)\b(?:wrote|said)\b")
 
-_ONLY_AN_EFFECT = re.compile(
-    r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?[0-9]?d[0-9]+(?: \(?\w+){0,2}\W*$"
-    r"| (?:takes?|gets?) (?:an? |the )?d[0-9]+,[^,]{1,60} (?:takes?|gets?) (?:an? |the )?d"
-)
+_ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?[0-9]?d[0-9]+(?: \(?\w+){0,2}\W*$")
+# A number, several dice of one size, or a wish for a roll
+_HAS_A_ROLL = re.compile(r"(?i)(?<![d0-9])[0-9]|\broll")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
-
-
-@dataclass(eq=False)
-class Message:
-    author: Id | None = None
-    is_the_gms: bool = False
-    lines: list[Line] = field(default_factory=list)
-    headings: dict[int, int] = field(default_factory=dict)
-    """For each line that starts with a heading, how long that is."""
-    quotes: list[Mark] = field(default_factory=list)
-    """Those that no markup shows."""
-    sender: str = ""
-    """Whom its heading names, in lower case. That may be a player, and not their hero."""
-    why_skipped: str = ""
-    is_repeated: bool = False
-    """Its words are stored, but they may be another's, or be said again."""
-    may_be_old: bool = False
-    """Its place in the thread does not show that it is of this round."""
-
-    @property
-    def pasted(self) -> str:
-        return "\n".join(line.raw for line in self.lines).strip()
-
-    @property
-    def body(self) -> str:
-        """Without the lines that are only a heading or a date, which change as a page ages."""
-        own = (line for at, line in enumerate(self.lines) if self.headings.get(at, 0) < len(line.plain))
-        return "\n".join(line.raw for line in own if not re.search(rf"(?i){WHEN}$|[0-9] posts?$", line.plain))
-
-    @property
-    def in_brief(self) -> str:
-        """Its sender and their own words, on one line."""
-        text, noise = self.text_and_noise()
-        sender = capwords(self.sender.partition(" <")[0])
-        return " ".join(f"{when(sender, f'{sender}:')} {blanked(text, noise)}".split())
-
-    @cached_property
-    def has_a_body(self) -> bool:
-        return bool(self.body.strip())
-
-    @cached_property
-    def has_dice(self) -> bool:
-        return any(HAS_DICE.search(re.sub("\x01[^\x02]*\x02", "", line.plain)) for line in self.lines)
-
-    @property
-    def quoted(self) -> str:
-        """The lines that are someone else's, as they were pasted."""
-        text, noise = self.text_and_noise()
-        numbers = {
-            number
-            for mark in noise
-            if mark.why == A_QUOTE
-            for number in range(text.count("\n", 0, mark.start), text.count("\n", 0, mark.end) + 1)
-        }
-        return "\n".join(self.lines[number].raw for number in numbers)
-
-    def add(self, other: "Message") -> None:
-        self.has_a_body |= other.has_a_body  # Working these out again would read a long message once for each line.
-        self.has_dice |= other.has_dice
-        self.headings |= {len(self.lines) + at: length for at, length in other.headings.items()}
-        self.lines += other.lines
-
-    def text_and_noise(self) -> tuple[str, list[Mark]]:
-        text, noise, start = "\n".join(line.plain for line in self.lines), [], 0
-        for at, line in enumerate(self.lines):
-            if length := self.headings.get(at):
-                noise.append(Mark(start, start + length, "used", "who posts"))
-            start += len(line.plain) + 1
-        taken = bytearray(len(text))
-        marks = []
-        for mark in (*noise, *self.quotes, *_noise_of_each_part(text, noise, self.sender)):
-            free = re.compile(b"\0+").finditer(taken, mark.start, mark.end)
-            marks += [mark._replace(start=run.start(), end=run.end()) for run in free]
-            taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
-        return re.sub("[\x01-\x04]", " ", text), marks
-
-
-def _noise_of_each_part(text: str, its_headings: list[Mark], sender: str) -> Iterator[Mark]:
-    """Where messages are joined, a signature ends at the next one's heading."""
-    for start, end in pairwise([0, *(each.start for each in its_headings if each.start), len(text)]):
-        for mark in found_in(text[start:end], sender):
-            yield mark._replace(start=start + mark.start, end=start + mark.end)
-
-
-class Cast(NamedTuple):
-    """How the thread's names are known."""
-
-    named_in: Callable[[str], Id | None]
-    """The one combatant whom a heading names."""
-    starting: Callable[[str], tuple[Id, int] | None]
-    """The combatant whose name a line starts with, and where that ends."""
-    is_npc: Callable[[Id], bool]
 
 
 def _headed(who: str, cast: Cast, lines: list[Line], lengths: dict[int, int]) -> Message:
@@ -152,7 +56,8 @@ def _with_a_byline(lines: list[Line], user: str, cast: Cast) -> Message:
     """A line of it may be only the name of the user's hero."""
     starts = ((line, cast.starting(line.plain)) for line in lines)
     names = [line.plain for line, name in starts if name and name[1] == len(line.plain)]
-    message = _headed(user, cast, lines, {at: len(line.plain) for at, line in enumerate(lines)})
+    lengths = {at: len(line.plain) for at, line in enumerate(lines) if not line.plain.startswith("Subject:")}
+    message = _headed(user, cast, lines, lengths)
     return replace(message, author=message.author or (cast.named_in(names[0]) if names else None))
 
 
@@ -180,7 +85,7 @@ def _opened_by(line: Line, cast: Cast, wrote: int, speakers: Collection[str]) ->
     who, end = (None, 0) if SHEET_IN_A_SIGNATURE.match(line.plain) else cast.starting(line.plain) or (None, 0)
     if who is not None and line.plain[end:] in _WROTE and wrote:
         return Message(who, lines=[line], headings={0: len(line.plain)} if wrote > 1 else {}), True
-    rest = re.match(r"(?: \([^()]{1,40}\))?(?::|$)", line.plain[end:])
+    rest = re.match(r"(?: \((?![0-9]?d[0-9])[^()]{1,40}\))?(?::|$)", line.plain[end:])
     if who is not None and rest:
         may_be_a_target = cast.is_npc(who) or _ONLY_AN_EFFECT.match(line.plain, end + rest.end())
         return Message(who, lines=[line], headings={0: end + rest.end()}), not may_be_a_target
@@ -244,7 +149,14 @@ def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
     other = cast.named_in(first)
     acts = piece.headings and last.headings and (re.match(" ?I ", first) or (other and not cast.is_npc(other)))
     follows_a_post = last.has_dice or bool(acts)
-    return piece.author != last.author and piece.has_dice and follows_a_post and not _ONLY_AN_EFFECT.match(first)
+    is_the_last_ones = _ONLY_AN_EFFECT.match(first) or _gives_each_a_die(piece.lines[0].plain, cast)
+    return piece.author != last.author and piece.has_dice and follows_a_post and not is_the_last_ones
+
+
+def _gives_each_a_die(line: str, cast: Cast) -> bool:
+    """As "Brute gets d8 | Thug gets d6" does. It has nothing of a roll, and names only one side."""
+    named = [] if _HAS_A_ROLL.search(line) else cast.all_in(line)
+    return len(named) == len(HAS_DICE.findall(line)) and len(set(map(cast.is_npc, named))) == 1
 
 
 def _signs_off(piece: Message, last: Message) -> bool:
@@ -259,11 +171,11 @@ def _is_the_rest_of_a_form(piece: Message, last: Message) -> bool:
     return bool(starts_it and _NAME_ON_A_FORM.fullmatch(piece.lines[0].plain))
 
 
-def _sets_its_dice_apart(message: Message, unquoted: str, cast: Cast) -> bool:
+def _sets_its_dice_apart(message: Message, outside_quotes: str, cast: Cast) -> bool:
     """In Markdown, a player may put their own roll under their story as a quote. It is then nobody else's words."""
     quoted = _set_apart(message, cast)
     with_dice = list(filter(HAS_DICE.search, quoted))
-    if not with_dice or any(line in unquoted for line in with_dice):
+    if not with_dice or any(line in outside_quotes for line in with_dice):
         return False
     has_a_result = any(_HAS_A_RESULT.search(line.raw) for line in message.lines if not line.raw.startswith(">"))
     ends_with_it = message.pasted.rpartition("\n")[2].startswith("> ")
@@ -273,7 +185,7 @@ def _sets_its_dice_apart(message: Message, unquoted: str, cast: Cast) -> bool:
 
 def _set_apart(message: Message, cast: Cast) -> list[str]:
     """Its lines with a >, if they come under a story and nothing shows that they are someone else's."""
-    quoted = [line.raw[2:] for line in message.lines if line.raw.startswith("> ")]
+    quoted = [line.raw.lstrip("> ") for line in message.lines if line.raw.startswith(">")]
     if not quoted or message.body.strip().startswith(">") or _SAYS_WHOSE.search(message.body):
         return []
     return [] if any(cast.starting(plain_line(line)) for line in quoted) else quoted
@@ -281,20 +193,21 @@ def _set_apart(message: Message, cast: Cast) -> list[str]:
 
 def with_its_quote(message: Message, cast: Cast) -> Message | None:
     """As it reads if the lines that it sets apart are its writer's own. None if they cannot be."""
-    return _unquoted(message) if message.quoted and _set_apart(message, cast) else None
+    return unquoted(message) if message.quoted and _set_apart(message, cast) else None
 
 
 def messages(pasted: str, cast: Cast) -> list[Message]:
     """Each has its author if a heading gives one. A bot's message joins that of whoever it answers."""
     found: list[Message] = []
+    answered: set[Message] = set()
     for piece, is_certain in _pieces(list(lines_of(pasted)), cast):
         last = found[-1] if found else None
         is_only_a_heading = last and not last.has_a_body and piece.author in (None, last.author or piece.author)
         if not piece.pasted:
             continue
-        if last and piece.author == _A_BOT:
-            answered = cast.named_in(" ".join(re.findall(r"@[^:]{1,60}|^[^:]{1,60} Request", piece.body)))
-            next((each for each in reversed(found[-20:]) if answered and each.author == answered), last).add(piece)
+        if last and piece.author == _A_BOT and (asker := bots.answered_by(piece, found, answered, cast)):
+            asker.add(piece)
+            answered.add(asker)
         elif last and (_signs_off(piece, last) or _is_the_rest_of_a_form(piece, last)):
             last.author = piece.author
             last.add(piece)
@@ -305,9 +218,9 @@ def messages(pasted: str, cast: Cast) -> list[Message]:
         else:
             piece.author = piece.author if piece.headings and piece.author != _A_BOT else None
             found.append(piece)
-    unquoted = re.sub("(?m)^>.*", "", pasted)
-    return [_unquoted(each) if _sets_its_dice_apart(each, unquoted, cast) else each for each in found]
+    outside_quotes = re.sub("(?m)^>.*", "", pasted)
+    return [unquoted(each) if _sets_its_dice_apart(each, outside_quotes, cast) else each for each in found]
 
 
-def _unquoted(message: Message) -> Message:
+def unquoted(message: Message) -> Message:
     return replace(message, lines=list(lines_of("\n".join(line.raw for line in message.lines), has_quotes=False)))

@@ -38,7 +38,7 @@ _MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add|Put)\w+ (?:(?:an?|the) )?")
 # Before "Doc a High Ground"
 _GIVING = re.compile(r"\b(?:giv|hand)\w+ (?:the )?$")
 _NO_NAME = re.compile(
-    r"(?i)(?:total|effect|(?:creat|inflict)\w*|i(?:'\w+)?|pp|d[0-9]+|the|an?|my|not|none|please|sorry|ooc|'s)?"
+    r"(?i)(?:total|effect|name|(?:creat|inflict)\w*|i(?:'\w+)?|pp|d[0-9]+|the|an?|my|not|none|please|sorry|ooc|'s)?"
 )
 # A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
 _BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
@@ -46,6 +46,8 @@ _MAY_BE_A_VERB = re.compile(r"(?:(?<![^\n])|(?<=[.!? ] ))\w+(?<!ed) |(?<=: )\w+i
 _IS_A_HYPHEN = re.compile(r"(?<=[a-z])-[A-Za-z]{2}")
 _TITLE_BEFORE_A_DIE = re.compile(rf'(?<!\w)({_TITLE})"? (?:at |\()?$')
 _TITLE_AFTER_A_DIE = re.compile(rf""" (?:as |to be |becomes |for )?\(?["']?({_TITLE})(?<!')""")
+# "d8: Pinned", or "d8 (Pinned)"
+_SET_OFF_AFTER_A_DIE = re.compile(rf"(?:: | \()({_TITLE})(?=[.)\n]|$)")
 # The "at Shadows" of "Jumping at Shadows"
 _GOES_ON = re.compile(rf"(?: (?!complication|asset)[a-z]+){{1,2}} ({_TITLE})")
 _AFTER_A_PRONOUN = (
@@ -91,13 +93,14 @@ def _with_the_rest(words: Words, written: str, start: int, end: int) -> str:
     return whole if is_enclosed else words.ask([], f'What is the effect called? It says "{whole}".', whole, written)
 
 
-def name_beside(words: Words, token: Token) -> str:
-    """Of a complication or an asset, which stands before or after that word."""
+def name_of(words: Words, token: Token, effects: list[Effect]) -> str:
+    """Of a complication or an asset. It stands before or after that word, or is set off after the only effect die."""
     sentence, line = words.sentences[token.sentence], words.text[token.end : token.end + 100].partition("\n")[0]
     quoted = list(QUOTED_TITLE.finditer(words.text))
     ends_soon = sentence[-1].end - token.end < _FURTHEST_NAME
     before = (words.text, max(sentence[0].start, token.start - 100), token.start)
     after = (words.text, token.end, token.end + len(line))
+    dice_ends = [effect.die.end for effect in effects if len(effects) == 1 and not effect.harm]
     titles = (
         _NAME_ANNOUNCED.match(*after),
         _if_plain(words, _TITLE_BEFORE.search(*before)),
@@ -106,6 +109,7 @@ def name_beside(words: Words, token: Token) -> str:
         _NAME_LATER.search(words.text, token.end, sentence[-1].end) if ends_soon else None,
         quoted[0] if len(quoted) == 1 else None,
         _CALL_IT.search(words.text, token.end, token.end + _FURTHEST_NAME),
+        *(_if_plain(words, _SET_OFF_AFTER_A_DIE.match(words.text, end, end + limits.NAME)) for end in dice_ends),
     )
     return next(filter(None, (_name_in(words, title) for title in titles if title)), "")
 

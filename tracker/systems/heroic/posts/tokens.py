@@ -176,6 +176,7 @@ def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int
         or any(each["die"] for each in raw[max(0, at - 2) : max(0, at - 1)] if keys[at - 1] in ("on", "to"))
         or (keys[max(0, at - 1)] == "and" and "," in keys[max(0, at - 4) : at])  # It ends a list.
         or any(each["die"] or each[0] in ",+/" for each in neighbours)
+        or (keys[at + length : at + length + 1] == (".",) and bool(re.fullmatch(any_of("attacks"), keys[at - 1])))
     )
 
 

@@ -175,13 +175,20 @@ def _is_its_target(clause: list[Token], name: Token, die: Token) -> bool:
     return all(token.kind in ":=->" or re.fullmatch("(?i)takes?|gets?", token.text) for token in between)
 
 
+def _is_only_kept(words: Words, earlier: Effect, clause: list[Token]) -> bool:
+    """As in "I keep the d10. Complication: Pinned d10", where the second says what the first is for."""
+    says_no_more = words.before(earlier.die).endswith(" keep the ") and words.after(earlier.die).startswith(".")
+    return says_no_more and bool(of_kind(clause, "JW")) and not words.unsettled("P")
+
+
 def _take(words: Words, stated: Results, effect: Effect, clause: list[Token], announced: list[Effect]) -> bool:
     """Beside effect dice that are announced, it is one of them again, or one more. If it is neither, it is left."""
     is_bought = of_kind(clause, "E") and _ONE_MORE.search(words.after(effect.die))
     is_for_another = effect.target and all(each.target != effect.target for each in announced)
     is_apart = is_bought or (is_for_another and all(each.target for each in announced))
     refers_back = words.before(effect.die).endswith("the ") and not effect.target
-    earlier = [each for each in stated.effects if refers_back and each.die.sentence < effect.die.sentence]
+    earlier = [each for each in stated.effects if each.die.sentence < effect.die.sentence]
+    earlier = [each for each in earlier if refers_back or _is_only_kept(words, each, clause)]
     same = next((each for each in announced or earlier if each.size == effect.size and not is_apart), None)
     follows_another = any(each.die.sentence < effect.die.sentence for each in stated.effects)
     may_be_an_aside = follows_another and not words.sentence_has(effect.die, "CJWSE")  # As in "Pity about the d10".

@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from tracker.language.markup import BREAKING_TAG
+from tracker.language.markup import BREAKING_TAG, plain_line
+from tracker.prose import when
+from tracker.systems.heroic.posts.forms import is_only_a_label
 from tracker.systems.heroic.posts.tokens import any_of
 
 _NARROWEST, _WIDEST = 64, 80
 """The columns at which mail programs wrap."""
+_LONGEST_FIELD, _MOST_WORDS_OF_A_VALUE = 40, 3
 _QUOTE_MARKS = re.compile("(?:> ?)*")
 _IS_UNFINISHED = re.compile(rf"(?:{any_of('unfinished')}(?<!need to)(?<!have to)|n['\u2019]t)$")
 _IS_FINISHED = re.compile(r"""(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]["'\u201d)\]*]*$|\]$|d[0-9]+ \([0-9]+\)$""")
@@ -27,8 +30,9 @@ def as_typed(pasted: str, heading: Callable[[str], re.Match[str] | None]) -> Ite
         paragraph = list(group)
         width = max([_NARROWEST, *(len(line) for line in paragraph if not re.match(_LABEL, line))])
         parts = paragraph[:1]
-        for line in paragraph[1:]:
-            if not _goes_on(parts[-1], line, width) or heading(line) or _is_all_of_its_line(heading(parts[-1])):
+        for at, line in enumerate(paragraph[1:], 1):
+            goes_on = _goes_on(parts[-1], line, width) or _is_a_fields_value(paragraph[max(0, at - 2) : at + 1])
+            if not goes_on or heading(line) or _is_all_of_its_line(heading(parts[-1])):
                 yield "\n".join(parts)
                 parts = []
             parts.append(line)
@@ -36,7 +40,9 @@ def as_typed(pasted: str, heading: Callable[[str], re.Match[str] | None]) -> Ite
 
 
 def unwrapped(line: str) -> str:
-    return re.sub(f"\n{_QUOTE_MARKS.pattern}", " ", line)
+    first, *others = re.split(f"\n{_QUOTE_MARKS.pattern}", line)
+    lacks_a_colon = others and _is_a_fields_value([first, others[0]]) and plain_line(first)[-1] not in ":?"
+    return " ".join([first + when(lacks_a_colon, ":"), *others])
 
 
 def _is_all_of_its_line(heading: re.Match[str] | None) -> bool:
@@ -45,6 +51,13 @@ def _is_all_of_its_line(heading: re.Match[str] | None) -> bool:
 
 def _quote_marks(line: str) -> str:
     return line[: len(line) - len(line.lstrip("> "))].replace(" ", "")
+
+
+def _is_a_fields_value(lines: list[str]) -> bool:
+    """Of the last of these. A form may set it under its label, but labels in a run head the columns of a table."""
+    *earlier, label, value = (plain_line(each) if len(each) <= _LONGEST_FIELD else each for each in lines)
+    is_short = len(value) <= _LONGEST_FIELD and len(value.split()) <= _MOST_WORDS_OF_A_VALUE and ":" not in value
+    return is_short and is_only_a_label(label) and not any(map(is_only_a_label, (*earlier, value)))
 
 
 def _goes_on(above: str, line: str, width: int) -> bool:
