@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.systems.pier_nine import READ, SETUP, outcome
+from tests.systems.pier_nine import HIT, READ, SETUP, outcome
 
 TRIES = 25
 SEPARATORS = ["\n", "\n\n", "\n- ", " | ", " / ", ", ", "; ", " · ", " — ", "\t", ". "]
@@ -67,6 +67,41 @@ def test_a_form_is_read_as_it_is_filled_in_and_seldom_gets_a_question(fight, sep
 )
 def test_each_field_has_its_own_answer(fight, form, options):
     assert outcome(fight, form) == ([READ + options], [])
+
+
+@pytest.mark.parametrize(
+    ("fields", "options"),
+    [
+        ("Stress type: E", " as=emotional"),
+        ("Physical [ ] Mental [x] Emotional [ ]", " as=mental"),
+        ("( ) Physical (x) Mental ( ) Emotional", " as=mental"),
+        ("Physical: no\nMental: yes\nEmotional: no", " as=mental"),
+        ("Mental: no\nArea attack: no\nThird die (1 PP): no", ""),
+        ("Mental stress, pay to react [ ]", " as=mental"),
+        ("❌ Pay to react", ""),
+        ("Push (1 PP) [ ] Pay to react [x]", " pay"),
+        ("Pay to react: Yes [ ] No [x]", " no-pay"),
+        ("Pay to react: ☐ Yes ☑ No", " no-pay"),
+    ],
+)
+def test_only_what_is_ticked_counts(fight, fields, options):
+    assert outcome(fight, f"{HIT}\n{fields}") == ([READ + options], [])
+
+
+@pytest.mark.parametrize("field", ["Pay to react: Yes / No", "Pay to react: Yes [ ] No [ ]", "Stunt (1 PP):"])
+def test_a_field_that_is_not_filled_in_gets_a_question(fight, field):
+    assert outcome(fight, f"{HIT}\n{field}")[1]
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";", " | "])
+def test_a_forms_sheet_of_answers_has_a_post_in_each_row(fight, separator):
+    rows = [
+        ["Timestamp", "Name", "Hero", "Target", "Total", "Effect die", "Pay to react?"],
+        ["1/2/2024 10:00", "Sam", "Bulwark", "Mirage", "15", "d10", "Yes"],
+        ["1/2/2024 10:05", "Jo", "Wisp", "Mirage", "12", "d8", "No"],
+    ]
+    lines = [f"{READ} pay", "post Wisp Mirage total=12 effect=d8 no-pay"]
+    assert outcome(fight, "\n".join(map(separator.join, rows))) == (lines, [])
 
 
 def test_a_point_that_is_counted_off_for_a_push_gets_a_question(fight):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tracker.fight.posts import Mark
 from tracker.systems.heroic.posts.faces import BOTS_SUM
+from tracker.systems.heroic.posts.forms import not_ticked
 from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT, any_of
 
 A_QUOTE, A_SIGNATURE, THE_PAGES_OWN = "a quote", "a signature", "the page's own"
@@ -118,9 +119,8 @@ _NOISE = [
         (r"<this message was edited>|this message was deleted", THE_PAGES_OWN),
         (r"^(?:quote:? ?)?originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", A_QUOTE),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
-        (r"(?:\[ \]|☐)[^\[☐☑☒\n]*", "not ticked"),
         (
-            r"(?:^|(?<=\. ))(?:(?:sfx|limit|push|stunt|complication|asset|(?:my )?stress)s?(?: \w+)?"
+            rf"(?:^|(?<=[.,] ))(?:{any_of('may_be_left_blank')}(?: \w+)?(?: \([^()\n]{{1,20}}\))?"
             r": ?(?:none|n/a|no|-)|react: -)(?:\W*$|(?=[.;] ))",
             "left blank",
         ),
@@ -152,7 +152,7 @@ def found_in(text: str, sender: str) -> list[Mark]:
     """
     matches = ((match, why) for pattern, why in _NOISE for match in pattern.finditer(text))
     marks = [Mark(*match.span(match.lastindex or 0), "passed", why) for match, why in matches]
-    every = [*_after_its_end(text, sender), *marks, *_stress_in_a_status_bar(text)]
+    every = [*_after_its_end(text, sender), *marks, *_stress_in_a_status_bar(text), *not_ticked(text)]
     return sorted(every, key=lambda mark: mark.why != A_QUOTE)
 
 

@@ -75,8 +75,10 @@ _DECIDED_AGAINST = re.compile(
     r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|no\b|won't|decided not|not worth it)"
 )
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
-_NO = re.compile(r"(?i)(?:[?:(]|(?<![0-9])=| -) ?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)")
-_YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w)")
+_NO = re.compile(r"(?i)(?:[?:(]|(?<![0-9])=| -) ?(?:[☑☒] ?|\[x\] ?)?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)")
+_YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w| ?/)")
+# On a form that is not filled in: "Pay to react: yes / no", or "Stunt (1 PP):"
+_IS_UNANSWERED = re.compile(r"\by(?:es)? ?(?:/|or) ?no?\W*$|\):$")
 _ENDS_A_LABEL = " ?[-:?=(]"
 _HINT = re.compile(
     rf"(?i)(?:react(?:s|ing|ion(?=:))?|(?<=for a )reaction|(?<![a-z] )(?<!-)reaction(?={_ENDS_A_LABEL})"
@@ -148,7 +150,7 @@ def ask_if_they_pay(words: Words, points: Sequence[Token] = ()) -> bool:
 
 
 def _is_hedged(said: str) -> bool:
-    hedges = (_MIGHT_HAVE, _AN_EXCEPTION, _IS_ADVICE, _IS_JUDGED, _HAS_AN_UNKNOWN_ANSWER)
+    hedges = (_MIGHT_HAVE, _AN_EXCEPTION, _IS_ADVICE, _IS_JUDGED, _HAS_AN_UNKNOWN_ANSWER, _IS_UNANSWERED)
     return any(hedge.search(said) for hedge in hedges) or denials.in_a_sentence(said)
 
 
@@ -195,7 +197,7 @@ def _leading_up_to(point: Token, sentence: list[Token]) -> list[Token]:
 
 def _is_answered(words: Words, sentence: list[Token], answer: re.Pattern[str]) -> bool:
     """As on a form: "React: no", or "Pay to react? No". A later field's answer is not this one's."""
-    in_it = answer.search(words.text[sentence[0].start : sentence[-1].end])
+    in_it = answer.search(words.sentence_of(sentence[0]))
     return bool(in_it or (sentence[-1].text == "?" and answer.match(words.text, sentence[-1].start)))
 
 

@@ -95,7 +95,7 @@ def read(words: Words) -> Results:
         value, *addends = numbers(run)
         results.bests.append(Best(Total(value, addends, run), effects_in(run)))
         words.use(run)
-    for run in words.find("(?<![N/])(?<!D)N/D(?![:=>(]N[/n.]|[:=>(]N,N|[:=>]N$)S?(?![,+/]?[DN]A)"):
+    for run in words.find("(?<![N/])(?<!D)N/D(?![:=>(]N[/n.]|[:=>(]N,N|[:=>]N$|[(:-]?A)S?(?![,+/]?[DN]A)"):
         results.totals.append(Total(run[0].value, [], run[:1]))
         results.effects += effects_in(run)
         words.use(run)

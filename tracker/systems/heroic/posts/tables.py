@@ -1,12 +1,16 @@
 """Tables in a paste: one of dice, or one with a post in each row."""
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from tracker.language.markup import plain_line
 
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
-_HEADS_THE_POSTERS = ("hero", "character", "name", "who", "pc", "npc", "attacker")
+# The surest come first, since a sheet may have the player's name too.
+_HEADS_THE_POSTERS = ("hero", "character", "pc", "npc", "attacker", "who", "name")
+_SEPARATORS = "|\t,;"
 
 
 def row_of_dice(plain: str) -> str:
@@ -14,17 +18,38 @@ def row_of_dice(plain: str) -> str:
     return " ".join(plain.replace("|", " ").split()) if "|" in plain and _ROW_OF_DICE.fullmatch(plain) else plain
 
 
+class _Header(NamedTuple):
+    separator: str
+    labels: list[str]
+    poster: int
+    """Which column names them."""
+
+
 def rows_as_posts(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """By line. Under "Hero | Total | Effect", a row becomes "Moth: Total: 14, Effect: d8"."""
-    labels: list[str] = []
+    header = None
     for number, line in enumerate(lines):
-        cells = [cell.strip() for cell in re.split("[|\t]", line.strip().strip("|"))]
-        words = [plain_line(cell).casefold() for cell in cells]
-        if words[0] in _HEADS_THE_POSTERS and {"total", "effect"} <= set(words):
-            labels = list(map(plain_line, cells))
+        if found := _header(line):
+            header = found
             yield number, ""
-        elif len(cells) != len(labels):
-            labels = []
+        elif header and len(cells := _cells(line, header.separator)) == len(header.labels):
+            others = (pair for at, pair in enumerate(zip(header.labels, cells, strict=True)) if at != header.poster)
+            filled = [f"{label}: {cell}" for label, cell in others if cell.strip(":-")]
+            yield number, f"{cells[header.poster]}: {', '.join(filled)}" if filled else ""
         else:
-            filled = [f"{label}: {cell}" for label, cell in zip(labels[1:], cells[1:], strict=True) if cell.strip(":-")]
-            yield number, f"{cells[0]}: {', '.join(filled)}" if filled else ""
+            header = None
+
+
+def _header(line: str) -> _Header | None:
+    for separator in _SEPARATORS if "total" in line.casefold() else ():
+        labels = list(map(plain_line, _cells(line, separator)))
+        words = [label.casefold().removesuffix(" die") for label in labels]
+        posters = [words.index(word) for word in _HEADS_THE_POSTERS if word in words]
+        if posters and {"total", "effect"} <= set(words):
+            return _Header(separator, labels, posters[0])
+    return None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    row = " ".join(line.strip(" ").strip("|").splitlines())
+    return [cell.strip() for cell in next(csv.reader([row], delimiter=separator, skipinitialspace=True))]
