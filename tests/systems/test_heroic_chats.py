@@ -34,7 +34,7 @@ def mixed(chance, lists):
     return [each.pop(0) for each in chance.sample(turns, len(turns))]
 
 
-@pytest.mark.parametrize("address", ["", "@{} ", "{} rolled ", "{}: "])
+@pytest.mark.parametrize("address", ["", "@{} ", "{} rolled ", "{}: ", "{} Roll: "])
 @pytest.mark.parametrize("chat", CHATS)
 def test_a_bots_roll_goes_to_whoever_asked_for_it(fight, chat, address):
     chance = random.Random(chat + address)
@@ -47,6 +47,41 @@ def test_a_bots_roll_goes_to_whoever_asked_for_it(fight, chat, address):
         assert (read, questions) == ({hero: ",".join(map(str, own)) for hero, own in faces.items()}, []), log
 
 
+STEPS = [
+    "<Wisp> Mental stress on Mirage, and I'll pay to react. Smart Mouth at d4.\n<Wisp> !r 1d6+1d4+1d10+1d8",
+    "<DiceBot> 1d10 (9) + 1d8 (7) + 1d6 (5) + 1d4 (3) = 24",
+    "<Wisp> 12, effect d10",
+]
+
+
+@pytest.mark.parametrize("pastes", [[3], [1, 3], [2, 3], [1, 2, 3]])
+def test_a_roll_that_is_pasted_step_by_step_keeps_its_target_purpose_and_points(fight, pastes):
+    for steps in pastes:
+        log, answers = "\n".join(STEPS[:steps]), []
+        while fight.read_posts(log, *answers)[1]:
+            answers.append(1)
+        assert len(answers) == (steps != pastes[0])
+        fight.paste(log, *answers)
+    post = fight["posts/Wisp"]
+    assert (post["targets"], post["as"], post["pay"]) == (["Mirage"], ["mental"], True)
+    assert (post["total"], post["effects"], fight["Wisp/pp"]) == (12, ["d10"], 4)
+
+
+def test_a_post_that_replaces_one_for_mental_stress_is_asked_what_it_is_for(fight):
+    fight("post Wisp Mirage total=12 effect=d8 as=mental")
+    assert outcome(fight, "Wisp hits Mirage. Total 14, effect d8")[1][0] == "What is the effect for?"
+
+
+@pytest.mark.parametrize(
+    ("first", "pays"),
+    [("post Wisp Mirage total=12 effect=d8\npay Wisp", True), ("post Wisp Mirage total=12 effect=d8 pay", False)],
+)
+def test_a_new_version_of_a_post_keeps_only_an_offer_that_was_made_apart_from_it(fight, first, pays):
+    fight(first)
+    fight.paste("Wisp hits Mirage. Total 14, effect d8", 1)
+    assert fight["posts/Wisp/pay"] is pays
+
+
 def test_a_roll_that_two_have_asked_for_gets_a_question(fight):
     log = """<Tony> Bulwark attacks Mirage
 <Tony> !r 2d10+2d8
@@ -54,6 +89,21 @@ def test_a_roll_that_two_have_asked_for_gets_a_question(fight):
 <priya> !r 2d8+2d10
 <DiceBot> 2d10 (9, 2) + 2d8 (6, 4) = 21"""
     assert outcome(fight, log)[1][0] == "Whose post is it?"
+
+
+def test_a_bots_answer_may_take_two_messages(fight):
+    log = """<Tony> Bulwark attacks Mirage
+<Tony> !r 2d10+2d8
+<Nell> Wisp attacks Mirage. Total 15, effect d10
+<DiceBot> @Tony 🎲
+<DiceBot> Result: 2d10 (9, 2) + 2d8 (6, 4) = 21"""
+    lines = ['post Bulwark Mirage pool="d10 d10 d8 d8" faces=9,2,6,4', "post Wisp Mirage total=15 effect=d10"]
+    assert outcome(fight, log) == (lines, [])
+
+
+def test_a_word_of_agreement_may_be_an_offer_to_pay(fight):
+    log = "<Wisp> I hit Mirage. Total 12, effect d8\n<Kestrel> I'll pay if I have to\n<Wisp> same"
+    assert 'It also says "same"' in outcome(fight, log)[1][0]
 
 
 def test_a_rolls_label_is_not_whom_the_bot_answers(fight):

@@ -51,9 +51,9 @@ def test_a_post_that_was_typed_is_recognised_and_a_new_one_corrects_it(fight):
     fight("post Wisp Mirage total=11 effect=d8 as=mental")
     assert [each.poster for each in fight.paste(THREAD) if not each.line] == ["Wisp"]
     new = "Wisp: sorry, I meant Baron Ash. Total 12, effect d6"
-    assert "take its place" in fight.read_posts(new)[1][0].text
-    fight.paste(new, 1)
-    assert (look_up(fight, "posts/Wisp/hits"), fight["posts/Wisp/as"]) == (["Baron Ash d6"], ["physical"])
+    assert "take its place" in fight.read_posts(new)[1][-1].text
+    fight.paste(new, 1, 1)
+    assert (look_up(fight, "posts/Wisp/hits"), fight["posts/Wisp/as"]) == (["Baron Ash d6"], ["mental"])
 
 
 def test_the_same_words_under_another_heros_name_may_be_a_new_post(fight):

@@ -53,8 +53,8 @@ class Reading(NamedTuple):
         """The words, by the reason."""
         words: dict[str, list[str]] = {}
         for mark in self.marks:
-            if mark.fate == "passed":
-                words.setdefault(mark.why, []).append(" ".join(self.text[mark.start : mark.end].split()))
+            if mark.fate == "passed" and (said := " ".join(self.text[mark.start : mark.end].split())):
+                words.setdefault(mark.why, []).append(said)
         return words
 
 

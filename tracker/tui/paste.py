@@ -91,7 +91,9 @@ class PastedPosts(Agreement):
         skipped = [each.reading for each in self.posts if not each.reading.line]
         posts = counted(sum(bool(each.pasted) for each in used), "post")
         stores = row(f"Enter stores {posts}{when(skipped, f', {len(skipped)} skipped')}.", "warn")
-        return [stores, *map(pasted_posts.in_brief, (*used, *skipped[-_LATEST_SKIPPED:])), row(""), _LEGEND]
+        left_out = [each for each in skipped[:-_LATEST_SKIPPED] if each.marks]  # Table talk is not read, so has none.
+        listed = (*used, *left_out, *skipped[-_LATEST_SKIPPED:])
+        return [stores, *map(pasted_posts.in_brief, listed), row(""), _LEGEND]
 
     def on_key(self, event: events.Key) -> None:
         choice = asking.choice_of(event.key, self.questions)

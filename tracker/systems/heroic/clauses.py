@@ -35,7 +35,8 @@ def _rated(rated: events.Rated) -> Clause:
         return Clause()
     size = dice.in_words(rated.new) if rated.new else "rid of"
     name = rated.name.replace("-", " ") if rated.kind == "trauma" else rated.name
-    return Clause(harm=f"{when(0 < rated.new < rated.old, 'down to ')}{size} {name}")
+    way = when(rated.old and rated.new, "down to " if rated.new < rated.old else "up to ")
+    return Clause(harm=f"{way}{size} {name}")
 
 
 def _doom_changed(change: events.DoomChanged, said: str) -> Clause:
@@ -77,7 +78,7 @@ def clause(event: Event, said: str, action: Sequence[Event]) -> Clause | None:
             return Clause(_VERDICTS.get(event.verdict) or _lands(event), total=event.total)
         case events.PlotPointsChanged():
             if event.by > 0:
-                return Clause(f"earns {event.by} PP", is_an_aside=True)
+                return Clause(f"earns {event.by} PP for {event.reason}", is_an_aside=True)
             if event.reason == simultaneous.REACTING:
                 return Clause(f"pays {-event.by} PP")
             return Clause(f"pays {-event.by} PP for {event.reason}", is_an_aside=True)

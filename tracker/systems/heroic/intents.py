@@ -28,6 +28,8 @@ def _healing(fight: HeroicFight, patient: Id, name: str) -> Intent:
     wanted = name_key(of(name).name) if name else ""
     fitting = [intent for key, intent in (ailments | complications).items() if name_key(key).startswith(wanted)]
     fitting = [each for each in fitting if name or each.aim == "recovery"] or fitting
+    if not (ailments or complications):
+        raise Refusal(f"{fight.name_of(patient)} has no stress or complication to recover from.")
     if len(fitting) != 1:
         raise Refusal(
             "A recovery is for one stress or complication of one character. "

@@ -18,7 +18,7 @@ from tracker.systems.heroic.posts.grammar import (
     narrators,
     takes_an_effect,
 )
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
+from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 _ONLY_IS = re.compile(r" (?:is|was|can|could|seems|looks)\b(?! (?:\w+ )?(?:\w+ing|gonna)\b)")
 _IS_FACED = re.compile(r"\b(?:against|vs\.?|at) $")
@@ -28,7 +28,6 @@ _ANOTHER_CLAUSE = re.compile(
 )
 _THEY_ROLL = re.compile(r"\b[Tt]hey (?:roll|scor|manag|g[eo]t|total)\w* (?:(?:an?|only) (?:\w+ )?)?[0-9]")
 _IS_A_SOURCE = re.compile(r"(?:^|[.!?] )(?:an?|the) [^.!?]* from (?:the )?(?:\w+ of )?(?:the )?$")
-_SUFFERS = re.compile(rf" (?:{any_of('suffering')}|gets? [a-z]+ed\b)")
 _BETWEEN_CHOICES = (" or ", ", or ", "/", " / ")
 _IS_A_BACKDROP = re.compile(r"\b(?:as|while|when) (?:the )?$")
 
@@ -77,16 +76,7 @@ def _a_foe_may_act(words: Words, own: list[Token], foes: list[Token]) -> bool:
     if any(_IS_DONE_TO.match(words.after(hero)) for hero in own):
         return True
     acting = [each for each in foes if _acts(words, each) or _is_in_a_clause_of_its_own(words, each)]
-    acting = [each for each in acting if not _only_suffers(words, each, own)]
     return bool(acting) and not any(_goes_for_a_foe(words, hero, foes, acting) for hero in own)
-
-
-def _only_suffers(words: Words, foe: Token, own: list[Token]) -> bool:
-    """As in "Moth stamps, and the Goons go flying.", where that ends the story of a post that opens with the hero."""
-    sentence, after = words.sentences[foe.sentence], words.after(foe)
-    later = takewhile(lambda each: each.kind not in "DNTEA", (each for each in words.tokens if each.start > foe.start))
-    ends_the_story = all(each.kind in ".n(" or (each in sentence and each.kind in "wo") for each in later)
-    return bool(own[0] is first_word(words) and ends_the_story and _SUFFERS.match(after)) and not ATTACKS.search(after)
 
 
 def _goes_for_a_foe(words: Words, hero: Token, foes: list[Token], acting: list[Token]) -> bool:

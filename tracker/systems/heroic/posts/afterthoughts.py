@@ -41,22 +41,25 @@ def has_no_roll(roll: Roll) -> bool:
 def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends, earlier: Earlier) -> list[str] | None:
     """The commands that it makes, or None if it is a new post after all."""
     name = quote(fight[poster].name)
-    orders = [f"pay {name}{when(each == 'pay-tie', ' tie')}{when(each == 'no-pay', ' no')}" for each in _orders(spent)]
+    paying = orders(name, spent)
     purchases = [each for each in spent.bought if each not in ORDERS]
     unclear = _unclear(words, roll, spent, earlier, _foes(words, fight, poster))
     can_add_a_die = earlier.faces and not earlier.has_added_a_die  # Or this may only say so again.
     if not unclear and (not purchases or (purchases == ["adds"] and can_add_a_die)):
-        return [*orders, *(f"buy {name} total" for _ in purchases)]
+        return [*paying, *(f"buy {name} total" for _ in purchases)]
     options: dict[str, list[str] | None] = {remarks.PAYS: [f"pay {name}"], remarks.DOES_NOT_PAY: [f"pay {name} no"]}
     changes = {ONE_MORE_DIE: [f"buy {name} total"]} if earlier.faces else {}
     changes |= _changes(words, fight, poster, has_faces=bool(earlier.faces))
-    options |= {label: [*orders, *lines] for label, lines in changes.items()}
+    as_well = when("pay" in spent.bought, f", and {remarks.PAYS}")
+    options |= {label + as_well: [*paying, *lines] for label, lines in changes.items()}
     question = "They have posted, and this has no roll. What does it change?"
     return (options | {_NOTHING: [], _A_NEW_POST: None})[words.ask(unclear, question, *options, _NOTHING, _A_NEW_POST)]
 
 
-def _orders(spent: Spends) -> list[str]:
-    return [each for each in dict.fromkeys(spent.bought) if each in ORDERS]
+def orders(name: str, spent: Spends) -> list[str]:
+    """The commands for what it says of paying."""
+    given = (each for each in dict.fromkeys(spent.bought) if each in ORDERS)
+    return [f"pay {name}{when(each == 'pay-tie', ' tie')}{when(each == 'no-pay', ' no')}" for each in given]
 
 
 def _unclear(words: Words, roll: Roll, spent: Spends, earlier: Earlier, foes: list[Token]) -> list[Token]:

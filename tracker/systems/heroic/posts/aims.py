@@ -39,7 +39,7 @@ def read(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends
     foes = [token for token in named if fight[token.value].side_key != fight[poster].side_key]
     _set_aside_assets_that_are_only_used(words, roll, foes)
     last = fight.usual[poster].intent if poster in fight.usual else Intent()
-    aim = Aim([], *harms.read(words, roll, spent.terms.steps_up, last))
+    aim = Aim([], *harms.read(words, roll, spent.terms.steps_up, last, replaces_it=bool(fight.post_by(poster))))
     if not aim.purpose:
         friends = [token for token in of_kind(words.tokens, "C") if token not in foes]
         aim.harms = [_with_a_friends_name(words, harm, friends) for harm in aim.harms]

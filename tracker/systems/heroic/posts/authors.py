@@ -9,7 +9,7 @@ from itertools import pairwise
 from events.base import Id
 from events.refusal import Refusal
 from tracker.fight.posts import Mark
-from tracker.systems.heroic.posts import poster, quotes, talk
+from tracker.systems.heroic.posts import bots, poster, quotes, talk
 from tracker.systems.heroic.posts.grammar import ATTACKS
 from tracker.systems.heroic.posts.message import Cast, Message
 from tracker.systems.heroic.posts.thread import GM_IN_A_NAME
@@ -64,7 +64,7 @@ class Authors:
     def _if_it_attacks(self, story: Message, roll: Message) -> Id | None:
         words = self.words(story, None)
         attacks = any(ATTACKS.match(words.after(name)) for name in words.unsettled("C")[:1])
-        return self.weigh(story) if attacks and roll.has_dice else None
+        return self.weigh(story) if attacks and bots.is_only_a_request(roll) else None
 
     def _is_only_spoken_to(self, message: Message) -> bool:
         """The Watcher writes "Moth: Brute puts a d8 on you"."""

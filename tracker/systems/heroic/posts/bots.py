@@ -1,33 +1,62 @@
 """Which message a dice bot answers. In a live chat, others may have spoken in between."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from tracker.systems.heroic.posts.message import Cast, Message
 
 _FURTHEST_BACK = 20
+_LAST_LINES = 5
+"""A request for a roll is near the end of its message."""
 _MENTION = re.compile(r"@([^:\n]{1,60})")
+_ONLY_A_MENTION = re.compile(r"\s*@(?!.*\b[0-9]*d?[0-9]+\b)[^:\n]{1,60}\s*")
 # "Sam rolled", "Sam Request:" or "Sam:". It may also be the roll's label, as "Hit Brute:" is.
-_OPENING = re.compile(r"\s*([^:\n]{1,60}?)(?: roll(?:ed|s)\b| Request|:)")
+_OPENING = re.compile(r"(?i)\s*([^:\n]{1,60}?)(?: roll(?:ed|s)?\b| request\b|:)")
+_REQUEST = re.compile(r"(?<!\S)[!/.?$](?:r|roll|dice) .*")
 _DICE = re.compile(r"(?<!\w)([0-9]{0,2})d([0-9]{1,2})\b")
-# "!r 2d8+1d10", or only the dice
-_ASKS_FOR_DICE = re.compile(r"(?m)^ ?(?:[!/.?$]\w{1,10} .*|[0-9d +]{2,100})$")
+
+Sizes = tuple[int, ...]
 
 
-def answered_by(reply: Message, earlier: Sequence[Message], answered: Container[Message], cast: Cast) -> Message | None:
-    """That of whom it names, or the one that asked for its dice, or else the last. None if two people have asked."""
-    recent, said = earlier[-_FURTHEST_BACK:], reply.own_lines
-    addressed = _addressed(said, recent, cast)
-    asking = [each for each in addressed or recent if each not in answered and _asks_for(each, _sizes(said))]
-    if not addressed and len({each.sender for each in asking}) > 1:
-        return None
-    return (asking or addressed or recent)[-1]
+class Replies:
+    """Joins each message of a bot to the one that it answers. It is given a thread's messages in their order."""
+
+    def __init__(self, cast: Cast) -> None:
+        self.cast = cast
+        self.answered: set[Message] = set()
+        self.unfinished: Message | None = None
+        """Whom the bot has begun to answer, in a message that had only their name."""
+
+    def join(self, reply: Message, earlier: Sequence[Message]) -> bool:
+        """False if it could answer either of two people. It then stays apart, and the GM says whose it is."""
+        said = "\n".join(line.plain[reply.headings.get(at, 0) :] for at, line in enumerate(reply.lines))
+        begun = None if _MENTION.search(said) else self.unfinished
+        likeliest = [begun] if begun else self._askers(said, earlier[-_FURTHEST_BACK:])
+        if len({each.sender for each in likeliest}) > 1:
+            return False
+        likeliest[-1].add(reply)
+        self.answered.add(likeliest[-1])
+        self.unfinished = likeliest[-1] if _ONLY_A_MENTION.fullmatch(said) else None
+        return True
+
+    def _askers(self, said: str, recent: Sequence[Message]) -> Sequence[Message]:
+        """Those that asked for its dice, and the last of whoever it names. Without either, the one above it."""
+        rolled, opening = _sizes(said), found[1] if (found := _OPENING.match(said)) else ""
+        asking = [each for each in recent if each not in self.answered and _asks_for(each, rolled)]
+        is_a_label = any(line.plain.endswith(f" {opening}") for each in asking for line in each.lines[-_LAST_LINES:])
+        addressed = _addressed(" ".join(_MENTION.findall(said)), "" if is_a_label else opening, recent, self.cast)
+        return [each for each in asking if each in addressed] or [*addressed[-1:], *asking] or recent[-1:]
 
 
-def _addressed(said: str, recent: Sequence[Message], cast: Cast) -> list[Message]:
+def is_only_a_request(message: Message) -> bool:
+    """Up to the bot's answer, it has no words but those for the bot."""
+    own = (line.plain[message.headings.get(at, 0) :].strip() for at, line in enumerate(message.lines))
+    return bool(_REQUEST.match(next(filter(None, own), "")))
+
+
+def _addressed(mentions: str, opening: str, recent: Sequence[Message], cast: Cast) -> list[Message]:
     """By their sender's name, or else by their hero's."""
-    mentions = " ".join(_MENTION.findall(said))
-    opening = found[1] if (found := _OPENING.match(said)) else ""
     named = [each.sender for each in recent if each.sender and _is_named(each.sender, mentions, opening)]
     if sender := max(named, key=len, default=""):  # Sam Lee, and not Sam
         return [each for each in recent if each.sender == sender]
@@ -41,11 +70,16 @@ def _is_named(sender: str, mentions: str, opening: str) -> bool:
     return is_mentioned or opening.casefold() == sender
 
 
-def _asks_for(message: Message, rolled: list[int]) -> bool:
-    """A bot may repeat the dice that it was given."""
-    asked = map(_sizes, _ASKS_FOR_DICE.findall(message.own_lines))
-    return any(rolled in (sizes, sorted(sizes * 2)) for sizes in asked if sizes)
+def _asks_for(message: Message, rolled: Sizes) -> bool:
+    return any(rolled in _answers_to(line.plain) for line in message.lines[-_LAST_LINES:])
 
 
-def _sizes(text: str) -> list[int]:
-    return sorted(int(size) for count, size in _DICE.findall(text) for _ in range(int(count or 1)))
+@lru_cache(_FURTHEST_BACK * _LAST_LINES)
+def _answers_to(line: str) -> tuple[Sizes, ...]:
+    """The dice that a bot would name: those that the line asks for, once or twice over."""
+    asked = _sizes("".join(_REQUEST.findall(line)))
+    return (asked, tuple(sorted(asked * 2))) if asked else ()
+
+
+def _sizes(text: str) -> Sizes:
+    return tuple(sorted(int(size) for count, size in _DICE.findall(text) for _ in range(int(count or 1))))

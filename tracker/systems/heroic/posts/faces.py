@@ -37,9 +37,10 @@ def read(words: Words, items: list[Item], totals: list[Total]) -> list[int]:
     _ask_about_an_early_face(words, items)
     whole_rolls = [(run, owners) for run, owners in rolls if len(numbers(run)) > 2 or len(set(sizes_of(owners))) > 1]
     whole_rolls += _lines_of_single_dice(rolls)
-    kinds = [size for _, owners in whole_rolls for size in set(sizes_of(owners))]
-    are_by_size = len(set(kinds)) == len(kinds)  # No size of die is in two of them.
-    if len(whole_rolls) > 1 and not are_by_size:
+    sizes_in_each = [size for _, owners in whole_rolls for size in set(sizes_of(owners))]
+    has_a_row_for_each_size = all(len(set(sizes_of(owners))) == 1 for _, owners in rolls)
+    are_one_roll = has_a_row_for_each_size and len(set(sizes_in_each)) == len(sizes_in_each)
+    if len(whole_rolls) > 1 and not are_one_roll:
         _keep_one_roll(words, whole_rolls, items)
     return [sum(numbers(run)) for run, _ in rolls]
 

@@ -7,11 +7,14 @@ import re
 from collections.abc import Iterator
 
 from tracker.fight.posts import Mark
+from tracker.prose import when
 from tracker.systems.heroic.posts.tokens import any_of
 
 _TO_REACT = re.compile(f"(?i:{any_of('fields_to_react')})")
 _OF_A_COMPLICATION = re.compile(f"(?i:{any_of('fields_of_a_complication')})")
-_READ_APART = rf"{_TO_REACT.pattern}|{_OF_A_COMPLICATION.pattern}|{any_of('fields_of_a_spend')}"
+_OF_A_SPEND = f"{_TO_REACT.pattern}|{any_of('fields_of_a_spend')}"
+_OF_A_RESULT = any_of("fields_of_a_result")
+_LABEL = rf"(?P<own_sentence>{_OF_A_SPEND}|{_OF_A_COMPLICATION.pattern})|{_OF_A_RESULT}|{any_of('other_fields')}"
 _SEPARATOR = r"[|/;,.·•-]"
 _AN_ANSWER = re.compile(
     rf"(?i:(?P<yes>y|yes(?: please)?|true|[✓✔✅☑])|(?P<no>n|no(?: thanks)?|false|[✗✘❌])|-)(?= ?(?:{_SEPARATOR}|$)| \()"
@@ -19,19 +22,20 @@ _AN_ANSWER = re.compile(
 )
 # After a label. A yes or a no needs no mark, and the dash of "PP - 1" may be a minus.
 _MARK = rf"\??(?: (?={_AN_ANSWER.pattern})| ?[:=→] ?| - (?=\S)(?!(?<=pp - )[0-9]))"
-_FIELD = re.compile(rf"(?i)(?:(?P<apart>{_READ_APART})|{any_of('fields_of_a_result')}|{any_of('other_fields')}){_MARK}")
-_ONLY_A_LABEL = re.compile(rf"(?i)(?:{_READ_APART}|{any_of('fields_of_a_result')})[:?]?")
-_AFTER_A_SEPARATOR = re.compile(rf"(?:^|{_SEPARATOR} ?|: ?)$")
-# As before the label in "+5 for a PP = 18"
-_IN_A_PHRASE = re.compile(rf"(?i)(?:{any_of('unfinished')}|(?<![0-9d])[1-3]|\bone) $")
-_AFTER_A_VALUE = re.compile(r"\w $")
+_FIELD = re.compile(rf"(?i)(?:^|(?<={_SEPARATOR}|:)|(?<=(?:{_SEPARATOR}|:) ))(?:{_LABEL}){_MARK}")
+# A tab or a wide gap between a value and a label, which may be in bold
+_GAP_BEFORE_A_FIELD = re.compile(
+    rf"(?i)(?<=[^\s:=→|/;,.!?·•-])(?:\t|  )[ \t]*+(?=(?:\*\*|\[b\])?(?:{_LABEL})(?:\*\*|\[/b\])? ?[:=→-])"
+)
+# Not a complication's: under an empty one may be the player's name.
+_ONLY_A_LABEL = re.compile(rf"(?i)(?:{_OF_A_SPEND}|{_OF_A_RESULT})[:?]?")
+_A_COUNT = re.compile(r"(?i)(?:pp|xp|plot points)(?: left)?: [0-9/]+")
 _LAST_SEPARATOR = re.compile(r"(?<=\S) ?(?:(?<= )[/-]+|[|;,·•]) ?$")
+
 _EMPTY_BOX = r"\[ \]|\( \)|[☐⬜]|^[❌✗✘]"
 _HAS_AN_EMPTY_BOX = re.compile(rf"(?m)^.*(?:{_EMPTY_BOX}).*$")
 _BOX = re.compile(rf"(?m)(?P<empty>{_EMPTY_BOX})|[\[(][xX✓•][\])]|[☑☒✅✓✔]")
 _NOT_TICKED = "not ticked"
-_MOST_BEFORE = 10
-"""Characters before a label that show whether it is one."""
 
 
 def is_only_a_label(plain: str) -> bool:
@@ -52,29 +56,30 @@ def not_ticked(text: str) -> Iterator[Mark]:
                 yield Mark(box.start(), following, "passed", _NOT_TICKED)
 
 
+def with_separators(raw: str) -> str:
+    """Of a line as it was pasted, since its tabs are lost along with its markup."""
+    return _GAP_BEFORE_A_FIELD.sub(", ", raw)
+
+
 def as_sentences(line: str) -> str:
-    fields = _fields(line)
+    """Each yes or no is written as "Label: yes" or "Label: no", which is the form that the other steps know."""
+    fields = list(_FIELD.finditer(line))
     parts = [line[: fields[0].start()] if fields else line]
     for field, following in zip(fields, [*fields[1:], None], strict=False):
         value = line[field.end() : following.start() if following else None]
-        if field["apart"]:
-            said = _in_plain_words(field["apart"], _LAST_SEPARATOR.sub("", value).strip())
-            parts[-1:] = _ended(parts[-1]), _ended(said) if following else said
-        elif field[0][0].isupper() and _AFTER_A_VALUE.search(parts[-1][-2:]):
-            parts[-1:] = f"{parts[-1].rstrip()}, ", field[0] + value
+        filled_in = _LAST_SEPARATOR.sub("", value).strip()
+        if field["own_sentence"] and not _A_COUNT.fullmatch(f"{field['own_sentence']}: {filled_in}"):
+            said = _in_plain_words(field["own_sentence"], filled_in)
+            bar = when(value.rstrip().endswith("|") and following and not following["own_sentence"], "| ")
+            parts[-1:] = _ended(parts[-1]), _ended(said) + bar if following else said
         else:
-            parts.append(field[0] + value)
+            parts.append(f"{field['own_sentence']}: {value}" if field["own_sentence"] else field[0] + value)
     return "".join(parts)
 
 
-def _fields(line: str) -> list[re.Match[str]]:
-    """The first follows a separator. Later ones may have lost the tab that stood before them."""
-    fields: list[re.Match[str]] = []
-    for found in _FIELD.finditer(line):
-        before = max(0, found.start() - _MOST_BEFORE), found.start()
-        if _AFTER_A_SEPARATOR.search(line, *before) or (fields and not _IN_A_PHRASE.search(line, *before)):
-            fields.append(found)
-    return fields
+def says_yes(sentence: str) -> bool:
+    """Of one that `as_sentences` has made, in lower case."""
+    return bool(re.fullmatch(r"\w+: yes\.?", sentence))
 
 
 def _ended(text: str) -> str:

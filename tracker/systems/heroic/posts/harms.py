@@ -11,6 +11,7 @@ from tracker.systems.heroic import pools, sheet
 from tracker.systems.heroic.posts import corrections, denials, titles
 from tracker.systems.heroic.posts.grammar import IS_ATTACKED
 from tracker.systems.heroic.posts.noise import THEIR_STRESS
+from tracker.systems.heroic.posts.phrases import MAY_NOT_BE_PHYSICAL
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, any_of, of_kind
 
@@ -30,7 +31,6 @@ _NO_STRESS = re.compile(
 # "No complication" is certain, where "can't do anything physical" only raises a doubt.
 _DENIED = re.compile(r"(?:\bnot?|isn't) (?:an? )?$")
 _NEGATED = re.compile(r"(?:\bnot?|n't|\bnothing)(?: \w+){0,2} $")
-_NOT_PHYSICAL = re.compile(f"(?i){any_of('of_the_mind')}|{any_of('of_the_feelings')}|{any_of('of_a_complication')}")
 # Before the "mind" of "would you mind", or the "afraid" of "I'm afraid"
 _IDLY = re.compile(r"(?:\b(?:you|never|no|does|changed my|i'm)|n't) $")
 _AS_BEFORE = re.compile(f"(?i){any_of('repeating')}")
@@ -43,10 +43,13 @@ _ASKS_A_FRIEND = re.compile(r"\b(?:(?:can|could|will|would) (?:you|some\w+|any\w
 _THEIR_OWN = re.compile(r"\b(?:have|has|took|despite|carrying|my|own|by|from|nursing) (?:\w+ ){0,2}$")
 
 
-def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> tuple[list[str], str]:
+def read(
+    words: Words, roll: Roll, steps_up: Collection[str], last: Intent, *, replaces_it: bool
+) -> tuple[list[str], str]:
     """What the dice are called, and the post's purpose: "asset", "recover", or nothing for an attack.
 
-    `steps_up` are the kinds of effect that its SFX step up. `last` is what their last post was for.
+    `steps_up` are the kinds of effect that its SFX step up. `last` is what their last post was for, and this
+    one `replaces_it` if that is of this round.
     """
     limits.within(len(words.unsettled("JWS")), limits.WORDS_OF_A_ROLL, "kinds of effect in a post")
     words.pass_over([each for each in words.unsettled("JWS") if _DENIED.search(words.before(each))], _NOT_FOR)
@@ -63,7 +66,8 @@ def read(words: Words, roll: Roll, steps_up: Collection[str], last: Intent) -> t
     names_a_stress = any(token.fate == "used" for token in of_kind(words.tokens, "S"))
     if not (harms or purpose or names_a_stress):
         is_for_no_stress = bool({pools.COMPLICATION, pools.ASSET} & set(steps_up))
-        harms, purpose = _ask_what_it_is_for(words, roll, _repeated(words, last), is_for_no_stress=is_for_no_stress)
+        repeated = _as_a_choice(last) if replaces_it or _AS_BEFORE.search(words.text) else []
+        harms, purpose = _ask_what_it_is_for(words, roll, repeated, is_for_no_stress=is_for_no_stress)
     return harms, purpose or when(RECOVERS.search(words.text.casefold()), "recover")
 
 
@@ -129,10 +133,10 @@ def _stress_beside_a_die(words: Words, roll: Roll) -> list[tuple[Token, str]]:
     return [(each, stress_of(each)) for each in unclear if _ask_if_it_is_a_purpose(words, each)]
 
 
-def _repeated(words: Words, last: Intent) -> list[str]:
-    """What "same again" would be for, unless that is physical stress."""
+def _as_a_choice(last: Intent) -> list[str]:
+    """What their last post was for, unless that is physical stress."""
     is_a_harm = last.aim in ("stress", "complication") and last != Intent()
-    return [last.name] if is_a_harm and _AS_BEFORE.search(words.text) else []
+    return [last.name] if is_a_harm else []
 
 
 def _ask_what_it_is_for(
@@ -158,7 +162,7 @@ def _ask_what_it_is_for(
 
 
 def _hints_of_another_harm(words: Words) -> list[Token]:
-    hints = words.among(_NOT_PHYSICAL, of_kind(words.tokens, "wA"))
+    hints = words.among(MAY_NOT_BE_PHYSICAL, of_kind(words.tokens, "wA"))
     return [each for each in hints if not (each.is_spoken or _IDLY.search(words.before(each)))]
 
 

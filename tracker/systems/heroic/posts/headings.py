@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from tracker.language.markup import plain_line
 from tracker.systems.heroic.posts.noise import BUTTONS, DATE, SHORT_DATE, TIME, WHEN
-from tracker.systems.heroic.posts.signs import SURELY_PLAY
+from tracker.systems.heroic.posts.phrases import SOUNDS_LIKE_A_POST
 from tracker.systems.heroic.posts.spelling import LONG_DASH
 from tracker.systems.heroic.posts.tokens import any_of, is_a_game_word, phrase_of
 
@@ -69,7 +69,7 @@ _OF_A_FORM = re.compile(f"(?i){any_of('of_a_form')}")
 def at_the_start_of(plain: str) -> re.Match[str] | None:
     heading = next(filter(None, (pattern.match(plain) for pattern in _HEADINGS)), None)
     who = heading["who"].strip() if heading else ""
-    return None if HAS_DICE.search(who) or SURELY_PLAY.search(who) or _NOBODY.fullmatch(who) else heading
+    return None if HAS_DICE.search(who) or SOUNDS_LIKE_A_POST.search(who) or _NOBODY.fullmatch(who) else heading
 
 
 def in_raw(line: str) -> re.Match[str] | None:

@@ -1,16 +1,12 @@
 """Which of a thread's messages make one post."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from events.base import Id
 from tracker.systems.heroic.posts import talk
 from tracker.systems.heroic.posts.headings import HAS_DICE
-from tracker.systems.heroic.posts.message import Cast, Message
-from tracker.systems.heroic.posts.tokens import Words
-
-Read = Callable[[Message], Words]
-"""Gives a message's words, with its author's traits."""
+from tracker.systems.heroic.posts.message import Cast, Message, Read
 
 _MOST_WORDS_OF_A_CHOICE = 2
 _MOST_OF_A_STORY = 3

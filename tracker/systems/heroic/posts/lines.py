@@ -8,6 +8,7 @@ from tracker.language.markup import LIST_NUMBER, STRUCK_OUT, plain_line, plain_l
 from tracker.systems.heroic.posts import forms, headings, quotes, tables, wrapping
 from tracker.systems.heroic.posts.headings import HAS_DICE
 from tracker.systems.heroic.posts.noise import ABOVE_A_SIGNATURE
+from tracker.systems.heroic.posts.phrases import SOUNDS_LIKE_A_POST
 from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out, tidied
 
 BOT_IN_A_NAME = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem|rollme")
@@ -18,7 +19,8 @@ _SET_IN = re.compile(" {2,}>> ")
 _RULE_OF_UNDERSCORES = re.compile("(?:<p>)?_{3,}(?:</p>|<br>)?")
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
-_TITLED_TAG = re.compile(r'(?i)\[(?:spoiler|sblock|ooc|dice|roll[0-9v]*)="?([^\]"]{1,200})"?\]')
+_TITLED_TAG = re.compile(r'(?i)\[(?:spoiler|sblock|ooc|(?P<roller>dice|roll[0-9v]*))="?(?P<title>[^\]"]{1,200})"?\]')
+_LOWEST_TOTAL = 5
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
 _DICE_IN_A_TAG = re.compile(r"(?i)\[(?:dice|roll)=([0-9]*d[0-9]+)\](?=[0-9, ]+\[/)")
@@ -51,7 +53,7 @@ def lines_of(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     depth, raw_lines = 0, list(wrapping.as_typed(pasted, headings.in_raw))
     answered, last_with_words = _answered_mail(raw_lines), ""
     unmarked = {*quotes.repeated_lines(raw_lines), *quotes.indented_lines(raw_lines)}
-    as_posts, items_so_far = dict(tables.rows_as_posts(raw_lines)), 0
+    as_posts, last_item = dict(tables.rows_as_posts(raw_lines)), 0
     for number, raw in enumerate(raw_lines):
         pieces, above, last_with_words = [], last_with_words, raw.strip() or last_with_words
         if (faces := _QUOTED_FACES.fullmatch(raw.strip())) and HAS_DICE.search(above) and not above.startswith(">"):
@@ -72,16 +74,27 @@ def lines_of(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
                 pieces.append(f"\ue001{piece}\ue002")
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
-        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", _without_tags("".join(pieces))))).strip()
-        item = LIST_NUMBER.match(plain)
-        if item and int(item[0][:-2]) in (1, items_so_far + 1):  # The 14 of "14. Effect d8" numbers no list.
-            items_so_far, plain = int(item[0][:-2]), plain[item.end() :]
+        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", _without_tags(forms.with_separators("".join(pieces))))))
+        last_item, plain = _without_a_list_number(plain.strip(), last_item)
         yield Line(raw, spelled_out(forms.as_sentences(tidied(tables.row_of_dice(plain)))).translate(_BRACKETS))
 
 
+def _without_a_list_number(plain: str, last_item: int) -> tuple[int, str]:
+    """With the number of the last item. The 14 of "14. Effect d8" is a total, unless an item 13 came before it."""
+    item = LIST_NUMBER.match(plain)
+    number = int(item[0].rstrip(".) ")) if item else 0
+    is_an_item = item and (number < _LOWEST_TOTAL or number == last_item + 1)
+    return (number, LIST_NUMBER.sub("", plain)) if is_an_item else (last_item, plain)
+
+
 def _without_tags(text: str) -> str:
-    """Those of rollers and spoilers. Their titles are the player's words, so they stay."""
-    return _ROLLER_TAG.sub(" ", _TITLED_TAG.sub(r" \1: ", _DICE_IN_A_TAG.sub(r"\1: ", _ECHOED.sub("", text))))
+    """Those of rollers and spoilers. A roll's title may name its trait, and a spoiler's what the roll is for."""
+
+    def title(tag: re.Match[str]) -> str:
+        names_a_die = tag["roller"] and not re.search("[0-9]", tag["title"])
+        return f" ({tag['title']}) " if names_a_die or SOUNDS_LIKE_A_POST.search(tag["title"]) else tag[0]
+
+    return _ROLLER_TAG.sub(" ", _TITLED_TAG.sub(title, _DICE_IN_A_TAG.sub(r"\1: ", _ECHOED.sub("", text))))
 
 
 def _struck(match: re.Match[str]) -> str:

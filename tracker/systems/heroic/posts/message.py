@@ -14,7 +14,7 @@ from tracker.prose import when
 from tracker.systems.heroic.posts.headings import HAS_DICE
 from tracker.systems.heroic.posts.lines import Line
 from tracker.systems.heroic.posts.noise import A_QUOTE, WHEN, found_in
-from tracker.systems.heroic.posts.tokens import blanked
+from tracker.systems.heroic.posts.tokens import Words, blanked
 
 
 @dataclass(eq=False)
@@ -26,7 +26,7 @@ class Message:
     """For each line that starts with a heading, how long that is."""
     quotes: list[Mark] = field(default_factory=list)
     """Those that no markup shows."""
-    own: list[Mark] = field(default_factory=list)
+    restored: list[Mark] = field(default_factory=list)
     """What would be passed over, but the GM has said is a part of the post."""
     sender: str = ""
     """Whom its heading names, in lower case. That may be a player, and not their hero."""
@@ -45,11 +45,6 @@ class Message:
         """Without the lines that are only a heading or a date, which change as a page ages."""
         own = (line for at, line in enumerate(self.lines) if self.headings.get(at, 0) < len(line.plain))
         return "\n".join(line.raw for line in own if not re.search(rf"(?i){WHEN}$|[0-9] posts?$", line.plain))
-
-    @property
-    def own_lines(self) -> str:
-        """Without markup or headings."""
-        return "\n".join(line.plain[self.headings.get(at, 0) :] for at, line in enumerate(self.lines))
 
     @property
     def in_brief(self) -> str:
@@ -96,7 +91,7 @@ class Message:
             free = re.compile(b"\0+").finditer(taken, mark.start, mark.end)
             marks += [mark._replace(start=run.start(), end=run.end()) for run in free]
             taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
-        return re.sub("[\x01-\x04]", " ", text), [mark for mark in marks if mark not in self.own]
+        return re.sub("[\x01-\x04]", " ", text), [mark for mark in marks if mark not in self.restored]
 
 
 def _noise_of_each_part(text: str, its_headings: list[Mark], sender: str) -> Iterator[Mark]:
@@ -104,6 +99,10 @@ def _noise_of_each_part(text: str, its_headings: list[Mark], sender: str) -> Ite
     for start, end in pairwise([0, *(each.start for each in its_headings if each.start), len(text)]):
         for mark in found_in(text[start:end], sender):
             yield mark._replace(start=start + mark.start, end=start + mark.end)
+
+
+Read = Callable[[Message], Words]
+"""Gives a message's words, with its author's traits."""
 
 
 class Cast(NamedTuple):

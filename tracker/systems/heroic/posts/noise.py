@@ -10,6 +10,7 @@ from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT, any_of
 
 A_QUOTE, A_SIGNATURE, THE_PAGES_OWN = "a quote", "a signature", "the page's own"
 AN_EDITS_NOTE, THEIR_COUNT, THEIR_STRESS = "a note of an edit", "their own count", "it may be their own stress"
+COUNT_OR_EFFECT = "their own count, as you answered"
 ABOVE_A_SIGNATURE = "--"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b\.?"
@@ -40,8 +41,12 @@ _MAY_BE_PLAY = re.compile(
     rf"(?i)(?<![a-z])d(?:[468]|1[02])\b|{any_of('may_matter')}|\b(?:pps?|effect|mental|emotional|edit)\b"
 )
 
-_MAY_BE_A_STATUS_BAR = re.compile(r"(?im)^(?!.*\b(?:total|effect|target)).*\|.*$")
-_CELL_OF_STRESS = re.compile(r"(?i)(?<=\|) ?(?:(?:no )?stress\b|(?:physical|mental|emotional):)[^|\n]*")
+_HAS_CELLS, _HAS_A_RESULT = re.compile(r"(?m)^[^|\n]*\|.*"), re.compile(r"(?i)\b(?:total|effect)\b")
+# But not "Stress: mental", which counts nothing
+_CELL_OF_STRESS = re.compile(
+    r"(?i)(?<=\|)(?! ?stress[^|\n0-9]{1,20}(?:physical|mental|emotional)(?: stress)? ?(?:[|.\n]|$))"
+    r" ?(?:(?:no )?stress\b|(?:physical|mental|emotional):(?! ?yes))(?:(?!\. )[^|\n])*"
+)
 
 # A paragraph with a roll, which a signature does not run on into
 _MAY_BE_A_POST = r"(?!.*(?:playing|running|best|wrote:))(?:.+\n){0,8}.*(?:total|d[0-9]+)\W{1,3}[0-9]"
@@ -113,15 +118,14 @@ _NOISE = [
             "a line's number",
         ),
         (r"^(?::(?!d[0-9]|game_die)[\w+]{1,30}:[ \n]?[0-9] ?)+$", THE_PAGES_OWN),
-        (r"(?<=[0-9] ):[a-z_]{2,30}:$", "an emoji"),
         (SHEET_IN_A_SIGNATURE.pattern, A_SIGNATURE),
         (rf"{_AFFILIATIONS}|^distinctions:(?:[^,\n]+,){{2}}[^,\n]+$", "their sheet"),
         (r"<this message was edited>|this message was deleted", THE_PAGES_OWN),
         (r"^(?:quote:? ?)?originally posted by .{1,60}\n(?:.+\n){1,20}(?=\n)", A_QUOTE),
         (r"\((?:was [0-9]+|[0-9]+ (?:left|remaining))\)", "what it was, or what is left"),
         (
-            rf"(?:^|(?<=[.,] ))(?:{any_of('may_be_left_blank')}(?: \w+)?(?: \([^()\n]{{1,20}}\))?"
-            r": ?(?:none|n/a|no|-)|react: -)(?:\W*$|(?=[.;] ))",
+            rf"(?:^|(?<=[.,|] ))(?:{any_of('may_be_left_blank')}(?: \w+)?(?: \([^()\n]{{1,20}}\))?"
+            r": ?(?:none|n/a|no|-)|react: -)(?:\W*$|(?=[.;] | \|))",
             "left blank",
         ),
         (rf"(?!{_A_DAY_IN_A_SENTENCE}){WHEN}", "when it was posted"),
@@ -157,10 +161,12 @@ def found_in(text: str, sender: str) -> list[Mark]:
 
 
 def _stress_in_a_status_bar(text: str) -> Iterator[Mark]:
-    """As in "PP 3 | Stress: d6 mental". Beside a total or a target, such a cell says what the roll is for."""
-    for line in _MAY_BE_A_STATUS_BAR.finditer(text):
+    """As in "PP 3 | Stress: d6 mental". Beside a total or an effect, that may be what the roll is for."""
+    for line in _HAS_CELLS.finditer(text):
+        has_a_result = _HAS_A_RESULT.search(line[0])
         for cell in _CELL_OF_STRESS.finditer(text, *line.span()):
-            yield Mark(*cell.span(), "passed", THEIR_COUNT)
+            is_in_doubt = has_a_result and re.search("[dD][0-9]", cell[0])
+            yield Mark(*cell.span(), "passed", COUNT_OR_EFFECT if is_in_doubt else THEIR_COUNT)
 
 
 def _after_its_end(text: str, sender: str) -> Iterator[Mark]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from events.base import Id
 from events.refusal import Refusal
-from tracker.language.words import quote_all
+from tracker.language.words import quote, quote_all
 from tracker.prose import listed, when
 from tracker.systems.heroic import dice, turns
 from tracker.systems.heroic.abilities import DISTINCTION
@@ -14,8 +14,10 @@ from tracker.systems.heroic.posts import (
     aims,
     command,
     doubts,
+    forms,
     game_words,
     leftovers,
+    next_steps,
     ones,
     pool_doubts,
     remarks,
@@ -30,13 +32,12 @@ from tracker.systems.heroic.posts.listing import Item, groups_of, sizes_of
 from tracker.systems.heroic.posts.results import Effect, Roll
 from tracker.systems.heroic.posts.shares import is_for_each
 from tracker.systems.heroic.posts.spends import Spends
-from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Words
+from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words
 from tracker.systems.heroic.state import DOOM, HeroicFight
 
 _BOUGHT_DICE = {"push": 6, "stunt": 8}
 _BEFORE_A_PURCHASE = re.compile(r"\b(?:to|for|buy|like) a $")
 _AFTER_A_PUSH = re.compile(r"(?: (?:it|this|this one|this roll|the roll|myself))?(?:[.:!]|$)")
-_IS_TICKED = re.compile(r"(?:push|stunt): yes\.?")
 _USUAL = "their usual pool"
 
 
@@ -67,6 +68,9 @@ def read(
     spent = spends.read(words, allies)
     roll = rolls.read(words, spent.terms, buys_an_effect="effect" in spent.bought)
     story.ask_whose_numbers(words, roll, poster)
+    if rest_of_the_roll := next_steps.options(words, fight, poster, roll, spent):
+        name = quote(fight[poster].name)
+        return Afterthought([*before, f"correct {name} {rest_of_the_roll}", *afterthoughts.orders(name, spent)])
     if earlier is not None and afterthoughts.has_no_roll(roll):
         changes = afterthoughts.read(words, fight, poster, roll, spent, earlier)
         if changes is not None:
@@ -80,6 +84,7 @@ def read(
     is_aimed = has_a_target or (needs_a_target and bool(aim.targets or aim.purpose))
     _fill_in(words, fight, roll, aim, spent, is_aimed=is_aimed)
     _bought_dice(words, roll, spent)
+    _other_pushes_and_stunts(words, spent)
     _effects_and_sfx(words, roll, spent)
     prefers_effect = _prefers_effect(words, roll)
     doubts.ask_about_the_result(words, roll)
@@ -87,6 +92,7 @@ def read(
     game_words.settle(words, roll)
     remarks.ask(words, roll, spent, aim)
     earned = _earned(words, roll, spent)
+    _keep_a_later_offer(fight, poster, spent)
     targets = [fight.gm_name_in_commands if who == DOOM else fight[who].name for who in aim.targets]
     foes = listed(targets) or when(has_a_target, "the target that you gave")
     brief = command.in_brief(roll, spent, aim, foes, prefers_effect=prefers_effect)
@@ -153,20 +159,28 @@ def _bought_dice(words: Words, roll: Roll, spent: Spends) -> None:
     if roll.total is not None and all(item.label and item.label.kind == "G" for item in roll.pool):
         words.pass_over([item.token for item in roll.pool], leftovers.IN_THE_TOTAL)  # As in "a push (d6), so 14".
         roll.pool = []
+
+
+def _other_pushes_and_stunts(words: Words, spent: Spends) -> None:
+    """Each such word that is left is bought, or is story, or gets a question."""
     for token in words.unsettled("G"):
         name = next(name for name in _BOUGHT_DICE if token.value.startswith(name))
-        is_a_noun = re.match(r" (?:die|dice)\b", words.after(token)) or _BEFORE_A_PURCHASE.search(words.before(token))
-        is_declared = not token.is_spoken and (name == "stunt" or _AFTER_A_PUSH.match(words.after(token)))
-        is_in_brackets = words.before(token).endswith("(") and words.after(token).startswith(")")
-        stands_alone = not token.is_spoken and (is_in_brackets or not words.sentence_has(token, "wC"))
-        is_a_game_word = is_a_noun or is_declared or stands_alone or words.sentence_has(token, "DA")
-        if name in spent.bought or _IS_TICKED.fullmatch(words.sentence_of(token)):
+        if name not in spent.bought and forms.says_yes(words.sentence_of(token)):
+            spent.bought.append(name)
+        if name in spent.bought:
             words.use([token])
-            spent.bought += [] if name in spent.bought else [name]
-        elif not is_a_game_word or shoves_someone(token, words.sentences[token.sentence]):
+        elif not _is_a_game_word(words, token, name) or shoves_someone(token, words.sentences[token.sentence]):
             words.pass_over([token], STORY)
         elif words.ask([token], f"Is {{}} a {name}, for 1 PP?", "yes", PASS_OVER) == "yes":
             spent.bought.append(name)
+
+
+def _is_a_game_word(words: Words, token: Token, name: str) -> bool:
+    before, after = words.before(token), words.after(token)
+    is_a_noun = re.match(r" (?:die|dice)\b", after) or _BEFORE_A_PURCHASE.search(before)
+    stands_alone = (before.endswith("(") and after.startswith(")")) or not words.sentence_has(token, "wC")
+    is_declared = not token.is_spoken and (name == "stunt" or stands_alone or _AFTER_A_PUSH.match(after))
+    return bool(is_a_noun or is_declared or words.sentence_has(token, "DA"))
 
 
 def _effects_and_sfx(words: Words, roll: Roll, spent: Spends) -> None:
@@ -188,6 +202,13 @@ def _effects_and_sfx(words: Words, roll: Roll, spent: Spends) -> None:
             effect.size = int(answer[1:])
 
 
+def _keep_a_later_offer(fight: HeroicFight, poster: Id, spent: Spends) -> None:
+    """One to pay that they made apart from their post is not taken back by a new version of that."""
+    replaced = fight.post_by(poster)
+    if replaced and replaced.pay and not replaced.declared.pay and "no-pay" not in spent.bought:
+        spent.settle_paying(pays=True)
+
+
 def _prefers_effect(words: Words, roll: Roll) -> bool:
     runs = words.find("BE") if roll.total is None and not roll.effects else []
     for run in runs:
@@ -204,7 +225,9 @@ def _earned(words: Words, roll: Roll, spent: Spends) -> int:
     by_dice = sum(command.hinders(item) or (not item.trait and is_called_one(item)) for item in roll.pool)
     claimed, fours = len(spent.earned), sizes_of(roll.pool).count(4)
     if claimed and not fours:
-        words.ask(spent.earned, "It earns {}, but its pool has no d4. `pp` gives a point by hand.", PASS_OVER)
+        question = "It earns {}, but its pool has no d4. `pp` gives a point by hand."
+        if words.ask(spent.earned, question, PASS_OVER, f"no: {remarks.PAYS}") != PASS_OVER:
+            spent.settle_paying(pays=True)
     if not (by_dice or claimed) and _may_have_a_nameless_distinction(roll):
         return int(words.ask([], "Is its d4 a Distinction, for 1 PP?", "yes", "no") == "yes")
     return max(by_dice, min(claimed, fours))

@@ -14,7 +14,6 @@ from tracker.systems.heroic.posts.grammar import (
     STARTS_A_CLAUSE,
     first_word,
     is_a_subject,
-    is_an_actor,
     narrators,
 )
 from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
@@ -36,7 +35,6 @@ _IS_STOOD_IN_FOR = re.compile(r"\b(?:posting|rolling) for $|\broll (?:for )?$")
 _ENDS_A_LABEL = re.compile(rf":|'s {any_of('turns')}(?! (?:to|will|is late|comes|has|was)\b)")
 _REST_OF_A_TITLE = re.compile(r"(?:,(?: [A-Z][a-z]+){2,4}| [-|])? *\n")
 _IS_A_ROLLERS_LINE = re.compile(r" rolled [0-9, ]+ using [0-9]*d")
-_TO_A_PLAYER = re.compile(r"(?i)\byour?\b|\bto beat\b")
 _POSTED_FOR = re.compile(rf"(?:^|{any_of('turns')} )for $|\(as $")
 
 
@@ -76,8 +74,6 @@ def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:
     opens = acts[:1] == [first_word(words)]
     if _is_a_title_line(words, own[0]) or any(_is_a_label(words, token) for token in own):
         return _IS_LABELLED + _STRONG_HINT * opens
-    if any(_heads_the_roll(words, token) for token in own) and not any(is_an_actor(words, npc) for npc in npcs):
-        return _PROOF
     attacks = any(ATTACKS.match(words.after(token)) for token in acts)
     if all(_may_be_a_bystander(words, token, npcs) for token in own):
         return _STRONG_HINT * bool(acts)  # Too little to be the poster, but enough to make another doubtful.
@@ -88,13 +84,6 @@ def _for_a_hero(words: Words, own: list[Token], npcs: list[Token]) -> int:
     is_called_to = sentence[-1].text in "!?" or re.search("you|^@(?!.* rolled )", words.sentence_of(own[0]))
     owns_the_subject = own[0] is words.unsettled("C")[0] is sentence[0] and STARTS_A_CLAUSE.search(words.before(own[0]))
     return _ACTS if owns_the_subject and not (someone_else or is_called_to) else 0  # As in "Moth's claws flash".
-
-
-def _heads_the_roll(words: Words, hero: Token) -> bool:
-    """As in "OOC: Moth, total 13", or "Who: Moth" on a form. The Watcher would say "you" to them."""
-    before, after = words.before(hero), words.after(hero)
-    is_above_it = (before in ("", "ooc: ") and after.startswith(", total ")) or (before == "who: " and not after)
-    return is_above_it and not _TO_A_PLAYER.search(words.text, hero.start)
 
 
 def _may_be_a_bystander(words: Words, hero: Token, npcs: list[Token]) -> bool:

@@ -76,7 +76,7 @@ _DECIDED_AGAINST = re.compile(
 )
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
 _NO = re.compile(r"(?i)(?:[?:(]|(?<![0-9])=| -) ?(?:[☑☒] ?|\[x\] ?)?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)")
-_YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w| ?/)")
+_YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w| ?/ ?no?\b)")
 # On a form that is not filled in: "Pay to react: yes / no", or "Stunt (1 PP):"
 _IS_UNANSWERED = re.compile(r"\by(?:es)? ?(?:/|or) ?no?\W*$|\):$")
 _ENDS_A_LABEL = " ?[-:?=(]"

@@ -9,7 +9,8 @@ from tracker.fight.posts import Mark
 from tracker.prose import shown
 from tracker.systems.heroic.posts.grammar import IS_DESCRIBED
 from tracker.systems.heroic.posts.noise import A_QUOTE
-from tracker.systems.heroic.posts.tokens import Token, Words, any_of, of_kind
+from tracker.systems.heroic.posts.phrases import MAY_MATTER
+from tracker.systems.heroic.posts.tokens import Token, Words, of_kind
 
 _LINE = re.compile(r"\S.*")
 _WHO_IS_QUOTED = re.compile(r"(?m)(?:^(?:\S+ ){1,3}|\S+ )$")
@@ -18,7 +19,6 @@ _MOST_LINES = 6
 INTRODUCES = re.compile(r"(?i)\b(?:wrote|said):|originally posted by")
 # A story goes on with the speech. A forum ends the line there, or adds its ↑ link and a date.
 _IS_ONLY_AN_INTRODUCTION = re.compile(r"(?i)\b(?:wrote|said):\s*(?:↑.*)?$|^\s*originally posted by")
-_MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
 _SHORTEST_QUOTE = 12
 
 
@@ -68,7 +68,7 @@ def is_story_up_to(words: Words, start: int, who: Id) -> bool:
     named_again = {each.value for each in of_kind(later[later.index(acts) :], "C")} - {who}
     named = named_again or {each.value for each in of_kind(later, "C")[:1]}
     is_story = all(each.kind == "C" and each.value in named for each in later[: later.index(acts)])
-    return is_story and not _MAY_MATTER.search(words.text, start, acts.start)
+    return is_story and not MAY_MATTER.search(words.text, start, acts.start)
 
 
 def _lines_after(words: Words, wrote: Token) -> list[re.Match[str]]:

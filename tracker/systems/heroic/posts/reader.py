@@ -17,7 +17,7 @@ from tracker.language.verbs import describe
 from tracker.language.words import quote, split
 from tracker.prose import brief, listed, when
 from tracker.systems.heroic.posting import PostPool
-from tracker.systems.heroic.posts import joining, post, quotes, second_look, signatures, stored, talk, thread
+from tracker.systems.heroic.posts import joining, margins, post, quotes, signatures, stored, talk, thread
 from tracker.systems.heroic.posts.afterthoughts import Earlier
 from tracker.systems.heroic.posts.authors import Authors
 from tracker.systems.heroic.posts.listing import sizes_of
@@ -125,7 +125,7 @@ class _Paste:
     def _read_one(self, message: Message) -> Reading:
         words = None
         try:
-            if self.is_alone and (quoted := second_look.passed_on(message, self._own_words)):
+            if self.is_alone and (quoted := margins.forwarded(message, self._own_words)):
                 message = replace(quoted, author=self.poster or self.authors.weigh(quoted), sender="")
             words = self._words(message)
             message.quotes = self.authors.short_quote(message) or quotes.ask_where_they_end(words)
@@ -135,7 +135,7 @@ class _Paste:
                 message.author = self.authors.weigh(message)
             author = message.author = message.author or self.authors.ask(message)
             self.authors.note(message)
-            message = second_look.with_what_is_theirs(message, self.names.cast, self._own_words)
+            message = margins.with_what_is_theirs(message, self.names.cast, self._own_words)
             words = self._words(message, author)
             if why := self._why_it_is_not_new(message, words):
                 return self._skipped(message, why)

@@ -11,6 +11,7 @@ from tracker.systems.heroic import sheet
 from tracker.systems.heroic.posts import corrections, titles
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import named_in
+from tracker.systems.heroic.posts.phrases import AGREES, MAY_MATTER
 from tracker.systems.heroic.posts.results import ONE_MORE_DIE, Roll
 from tracker.systems.heroic.posts.spends import Spends
 from tracker.systems.heroic.posts.tokens import ANSWERED, WAS_STRUCK_OUT, Token, Words, any_of, of_kind, phrase_of
@@ -19,8 +20,7 @@ from tracker.systems.heroic.posts.tokens import ANSWERED, WAS_STRUCK_OUT, Token,
 _PLAIN = re.compile(f"(?i){any_of('plain')}")
 _OF_A_ROLL = re.compile(f"{_PLAIN.pattern}|{any_of('of_a_roll')}")
 # "Scratch that" or "same here", "at the usual price", "I want" and "sorry"
-_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|{any_of('agreeing')}")
-_MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
+_TAKES_BACK = re.compile(f"{AGREES.pattern}|{any_of('taking_back')}")
 _OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
 _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
 _A_PRONOUN = re.compile(r"(?i)\b(?:s?he|him|her|it|they|them|that)\b")
@@ -36,7 +36,7 @@ _HANDS_ON_THE_TURN = re.compile(
     r"|(?:next(?: up)?|up next)(?::| is) @\W*$"
 )
 """The @ is a combatant."""
-_A_LINK = re.compile(r"(?!I\b|If\b|No\b)[A-Z]\S*(?: \S+){0,2}")
+_A_LINK = re.compile(r"(?!(?:I|If|No|Not|Only|Just)\b)[A-Z]\S*(?: \S+){0,2}")
 _MOST_SHOWN = 3
 PAYS, DOES_NOT_PAY = "they pay to react", "they do not pay to react"
 
@@ -84,7 +84,7 @@ def _is_a_row_of_links(words: Words, remark: list[Token]) -> bool:
     """As in "Reply To Group | Mute This Topic"."""
     cells = words.said(remark).split(" | ")
     has_only_labels = len(cells) > 1 and all(_A_LINK.fullmatch(each) for each in cells)
-    return has_only_labels and not (of_kind(remark, "CADSJWXP") or _MAY_MATTER.search(words.said(remark)))
+    return has_only_labels and not (of_kind(remark, "CADSJWXP") or MAY_MATTER.search(words.said(remark)))
 
 
 def _only_lists_traits(remark: list[Token]) -> bool:
@@ -131,7 +131,7 @@ def _unread(tokens: list[Token]) -> list[Token]:
 def _may_change_the_post(words: Words, remark: list[Token]) -> bool:
     """One unknown word may, if it is about points or harm or beside a name. Otherwise it takes two, in a wish."""
     said, unknown = words.said(remark), _unknown_words(words, remark)
-    if _has_an_unused_name(words, remark) or words.among(_MAY_MATTER, unknown):
+    if _has_an_unused_name(words, remark) or words.among(MAY_MATTER, unknown):
         return bool(unknown)
     is_about_the_post = _A_PRONOUN.search(said) or _has_a_roll_on_its_line(words, remark[0])
     may_be_a_wish = _OF_A_WISH.search(said) or (is_about_the_post and titles.starting_at(words, unknown))

@@ -13,6 +13,8 @@ _FROM = ("from ", "from a ", "from the ", "from my ")
 # What comes before the 2 of "Rolling 2 d8"
 _BEFORE_A_COUNT = re.compile(r"(?:^|[,+&({\[/]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding|pool|dice):?)\s*$")
 _ONLY_IF = re.compile(r"[^.]{0,9}\bif\b")
+# After the last die of "2d10+2d8 → 2d10: [9, 9]"
+_ITS_FACES = re.compile(r" ?[:=] ?[\[(]?[0-9]+,")
 _ENDS_A_NAME = re.compile(r"[A-Z]\w*\.? $")
 # What comes before a face or a total
 _BEFORE_A_RESULT = re.compile(r"(?:d[0-9]+\)? ?[:=⇒→>(\[-]+|\btotal\b[\w :=]{0,8}|(?<![d0-9])[0-9]+[,+]?)\s*$")
@@ -131,7 +133,7 @@ def _changes(words: Words) -> None:
         words.drop(before)
     for run in words.find(r"D[(,AEX-]{0,3}[UY]w{0,3}o?D\)?|D>D|(?<=[UY][wA])w?D[o>]D|(?<=[UY]w[wA])w?D[o>]D"):
         old, new = of_kind(run, "D")
-        leads_to_a_roller = len(run) == 3 and run[1].kind == ">" and old.value[1:] and new.value[1:]  # 2d8 → 2d10: 9, 9
+        leads_to_a_roller = old.value[1:] and run[1].kind == ">" and _ITS_FACES.match(words.after(new))
         if old.value == new.value or leads_to_a_roller or _ONLY_IF.match(words.after(new)):
             continue
         between = [token for token in run if token.kind not in "DAEX"]

@@ -37,7 +37,8 @@ def read(words: Words, terms: Terms = dice.PLAIN, *, is_typed: bool = False, buy
         unannounced.read(words, stated, items, buys_an_effect=buys_an_effect)
         unannounced.ask_for_a_missing_total(words, stated, items)
         leftovers.settle_lone_dice(words, stated, items)
-    roll = Roll(pool_lists.one_pool(words, items, stated), effects=stated.effects)
+    pool = pool_lists.one_pool(words, items, stated)
+    roll = Roll(pool, effects=stated.effects)
     limits.within(max(len(sizes_of(roll.pool)), len(roll.effects)), dice.LARGEST_POOL, "dice in a pool")
     _set_aside_the_kept_dice(words, roll, stated, terms)
     if roll.faces:

@@ -2,20 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tracker.systems.heroic.posts import talk
 from tracker.systems.heroic.posts.lines import Line
-from tracker.systems.heroic.posts.message import Message
+from tracker.systems.heroic.posts.message import Message, Read
 from tracker.systems.heroic.posts.noise import ABOVE_A_SIGNATURE
-from tracker.systems.heroic.posts.tokens import Words, blanked
+from tracker.systems.heroic.posts.phrases import MAY_NOT_BE_PHYSICAL
+from tracker.systems.heroic.posts.tokens import blanked
 
 # A player may end each post with the same order: "The usual, if he is faster."
 _MAY_BE_AN_ORDER = re.compile(r"(?i)\b(?:if|should|when\w*|unless|in case|usual|always|same|s?he|him|her)\b")
 
 
-def mark(messages: Sequence[Message], stored: Sequence[Message], read: Callable[[Message], Words]) -> None:
-    """A last paragraph is one if its sender has ended another post with it, and it says nothing of the game."""
+def mark(messages: Sequence[Message], stored: Sequence[Message], read: Read) -> None:
+    """A last paragraph is one if its sender has ended another post with it, and it says nothing of the game.
+
+    The empty line above it becomes the rule that mail has above a signature, so that `noise.py` passes over it.
+    """
     endings = {each: _last_paragraph(each) for each in (*stored, *messages) if each.sender and each.has_dice}
     bodies: dict[tuple[str, str], set[str]] = defaultdict(set)
     for message, (_, ending) in endings.items():
@@ -33,6 +37,7 @@ def _last_paragraph(message: Message) -> tuple[int, str]:
     return (gaps[-1], " ".join(" ".join(lines[gaps[-1] :]).split())) if gaps else (0, "")
 
 
-def _may_matter(ending: str, message: Message, read: Callable[[Message], Words]) -> bool:
+def _may_matter(ending: str, message: Message, read: Read) -> bool:
     alone = Message(message.author, lines=[Line(ending, ending)])
-    return bool(_MAY_BE_AN_ORDER.search(ending)) or talk.may_be_more_of_a_post(read(alone))
+    has_a_cue = _MAY_BE_AN_ORDER.search(ending) or MAY_NOT_BE_PHYSICAL.search(ending)
+    return bool(has_a_cue) or talk.may_be_more_of_a_post(read(alone))

@@ -27,10 +27,10 @@ _FROM_THE_WATCHER = re.compile(
 )
 _HANDED_OVER = re.compile(
     r"go ahead and take|\btake .*(?:react|still hit| (?:off|from) me\b)"
-    r"|(?:^|, )take (?:\w+ ){1,2}(?:pp|plot point),? (?:if|when|should)\b"
+    r"|(?:^|, )take (?:\w+ ){1,2}(?:pp|plot point),? (?:if|when|should)\b|^(?:if|should)\b.*, take "
 )
 # After the PP of "PP spent: 0"
-_NONE_SPENT = re.compile(r" spent: ?(?:0|none)\b|: ?(?:none|0) (?:spent|used)\W*$")
+_NONE_SPENT = re.compile(r" spent: ?(?:(?:0|none)\b|-(?![0-9]))|: ?(?:none|0) (?:spent|used)\W*$")
 _SAYS_NONE_IS_SPENT = re.compile(
     rf"(?im)\bno (?:pps?|plot points?) (?:spent|used)|(?:pps?|points)(?:{_NONE_SPENT.pattern})"
 )
@@ -182,8 +182,8 @@ def _points_to_spend(words: Words, spends: Spends) -> dict[int, list[list[Token]
 
 def _the_d4_again(words: Words, point: Token) -> list[Token]:
     """The die of "+1 PP for the d4", where the post has listed that already."""
-    *earlier, last = [die for die in words.unsettled("D") if die.value == (4,)] or [point]
-    return [last] if earlier and words.text[point.end : last.start] == " for the " else []
+    fours = [die for die in words.unsettled("D") if die.value == (4,)]
+    return [die for die in fours[1:] if words.text[point.end : die.start] == " for the "]
 
 
 def _is_not_spent(before: str, after: str) -> bool:

@@ -3,9 +3,10 @@
 import re
 
 from events.base import Id
+from tracker.prose import shown
 from tracker.systems.heroic.posts.noise import THEIR_COUNT
+from tracker.systems.heroic.posts.phrases import SOUNDS_LIKE_A_POST
 from tracker.systems.heroic.posts.results import Roll
-from tracker.systems.heroic.posts.signs import SURELY_PLAY
 from tracker.systems.heroic.posts.tokens import ANSWERED, STORY, Token, Words, any_of, kinds_of, of_kind
 
 _LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
@@ -44,11 +45,14 @@ def set_aside(words: Words) -> None:
 
 def _is_a_status_line(words: Words, line: list[Token]) -> bool:
     """It gives two of points, XP and stress, with no more than one trait and nothing of a roll."""
-    said = words.line_as_shown(line[0])
+    said = words.line_as_shown(line[0]).casefold()
     has_a_result_or_price = re.search("DS|^S,|N,?D|[-+]NP", kinds_of(line)) and not re.match("[a-z]+:", said)
     is_of_a_roll = of_kind(line, "TERGKC>") or len(of_kind(line, "A")) > 1 or re.search(any_of("spending"), said)
     has_two_counts = sum(bool(re.search(each, said)) for each in _OWN_COUNTS) > 1
-    return has_two_counts and not (is_of_a_roll or has_a_result_or_price or SURELY_PLAY.search(said))
+    if is_of_a_roll or has_a_result_or_price or not has_two_counts:
+        return False
+    question = f"{shown(words.line_as_shown(line[0]), 60)} looks like {THEIR_COUNT}. Is any of it about this roll?"
+    return not SOUNDS_LIKE_A_POST.search(said) or words.ask([], question, "no", "yes") == "no"
 
 
 def _pass_over_what_is_not_so(words: Words, clause: list[Token], totals: list[Token]) -> None:

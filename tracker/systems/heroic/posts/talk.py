@@ -7,6 +7,7 @@ import re
 
 from events.base import Id
 from tracker.systems.heroic.posts import corrections, rewording, story
+from tracker.systems.heroic.posts.phrases import AGREES, MAY_MATTER
 from tracker.systems.heroic.posts.results import sums_of_two
 from tracker.systems.heroic.posts.tokens import Words, any_of, numbers
 
@@ -16,11 +17,10 @@ PASSES = re.compile(
 )
 ABOUT_SPENDING = re.compile(r"(?i)\b(?:pps?|plot points?|pay|spend|react)\b")
 _ASKS_FOR_A_ROLL = re.compile(r"(?i)roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)")
-_MAY_SPEND = re.compile(rf"(?i)\b(?:(?:pay|spend|buy)(?:ing)?\b|react|(?:bill|charge) me\b)|{any_of('agreeing')}")
+_MAY_SPEND = re.compile(rf"{AGREES.pattern}|\b(?:(?:pay|spend|buy)(?:ing)?\b|react|(?:bill|charge) me\b)")
 _TO_THE_PLAYERS = re.compile(r"(?i)\b(?:you|your|everyone|everybody|anyone|heroes)\b")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|my)\b")
 _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|instead|take that back")
-_MAY_MATTER = re.compile(f"(?i){any_of('may_matter')}")
 _PICKS_ONE = re.compile(r"(?i)\b(?:(?:first|second|2nd|top|bottom) (?:one|option)|former|latter)\b")
 _OF_A_TARGET = re.compile(r"(?i)\b(?:target\w*|not|wrong|rather|better)\b")
 _MOST_WORDS_OF_A_CHANGE = 6
@@ -89,7 +89,7 @@ def _may_be_a_total(words: Words) -> bool:
 
 def may_be_more_of_a_post(words: Words) -> bool:
     """Of one that follows its author's roll. A chat may give the target, or the total, in a message of its own."""
-    is_doubtful = any(each.search(words.text) for each in (_MAY_MATTER, _TAKES_BACK, _PICKS_ONE))
+    is_doubtful = any(each.search(words.text) for each in (MAY_MATTER, _TAKES_BACK, _PICKS_ONE))
     return bool(words.unsettled("CSJWXAKGTEBH") or _may_be_a_total(words) or is_doubtful) or may_be_a_post(words)
 
 

@@ -28,7 +28,7 @@ _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|(?:be|go|run|scatter|flee)
 _STARTS_WITH, _IS_OCCUPIED = re.compile(r"(?:^|[.!?] )with (?:the )?$"), re.compile(r"(?: [a-z]+){1,6},")
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
-_IS_THE_TARGET = re.compile(r" (?:is|are) (?:the|my) target(?:\.|$|, if that)")
+_IS_THE_TARGET = re.compile(r" (?:is|are) (?:the|my) target(?:\.|$|, if that wasn)")
 _UNDECIDED = re.compile(r"\?$|\b(?:if|unless|in case)\b")
 _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
 _FOLLOWERS = re.compile(rf"'s (?:\w+ )?{any_of('followers')}")
@@ -135,7 +135,8 @@ def _labelled_as_in_the_story(words: Words, foes: list[Token]) -> Token | None:
     is_said_to_be = last is words.sentences[last.sentence][0] and _IS_THE_TARGET.match(words.after(last))
     another_is_attacked = any(IS_ATTACKED.search(words.before(each)) for each in earlier if each.value != last.value)
     is_one_of_two = _is_beside_another(words, earlier[-1], foes) or _is_one_of_several(words, earlier[-1])
-    return last if (is_labelled or is_said_to_be) and not (another_is_attacked or is_one_of_two) else None
+    is_in_doubt = another_is_attacked or is_one_of_two or IS_AVOIDED.search(words.before(earlier[-1]))
+    return last if (is_labelled or is_said_to_be) and not is_in_doubt else None
 
 
 def _stands_out(words: Words, foes: list[Token], who: Id) -> bool:

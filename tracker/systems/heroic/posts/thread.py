@@ -26,6 +26,8 @@ _NAME_ON_A_FORM = re.compile(
     rf"(?i)(?:your )?(?:(?:character|hero)(?: name)?|name|n?pc|villain|actor|attacker|playing as): ?"
     rf"(?P<who>(?:(?!,){OF_A_NAME}){{1,40}})"
 )
+# "Moth:", "Moth (Sam):" or "Moth (Sam)". But "Brute (d8)" takes an effect.
+_AFTER_A_HEADINGS_NAME = re.compile(r"(?: \([^()]{1,40}\))?:|(?: \((?![0-9]?d[0-9])[^()]{1,40}\))?$")
 _POST_NUMBER = re.compile("#[0-9]+")
 _RULE = re.compile("-{3,}")
 _WROTE = (" wrote:", " said:")
@@ -39,7 +41,7 @@ _SAYS_WHOSE = re.compile(r"(?i)\b(?:wrote|said)\b")
 
 _ONLY_AN_EFFECT = re.compile(r"(?i) ?(?:takes |gets |[-=>→]+ ?)?(?:an? |the )?[0-9]?d[0-9]+(?: \(?\w+){0,2}\W*$")
 # A number, several dice of one size, or a wish for a roll
-_HAS_A_ROLL = re.compile(r"(?i)(?<![d0-9])[0-9]|\broll")
+_MAY_BE_A_ROLL = re.compile(r"(?i)(?<![d0-9])[0-9]|\broll")
 _HAS_A_RESULT = re.compile(r"(?i)total|effect|(?<![d0-9])[0-9]+(?![d0-9])|for me|please")
 
 
@@ -56,7 +58,8 @@ def _with_a_byline(lines: list[Line], user: str, cast: Cast) -> Message:
     """A line of it may be only the name of the user's hero."""
     starts = ((line, cast.starting(line.plain)) for line in lines)
     names = [line.plain for line, name in starts if name and name[1] == len(line.plain)]
-    lengths = {at: len(line.plain) for at, line in enumerate(lines) if not line.plain.startswith("Subject:")}
+    # A subject is the player's own words, which may name their hero or their action.
+    lengths = {at: len(line.plain) for at, line in enumerate(lines) if not line.plain.casefold().startswith("subject:")}
     message = _headed(user, cast, lines, lengths)
     return replace(message, author=message.author or (cast.named_in(names[0]) if names else None))
 
@@ -85,7 +88,7 @@ def _opened_by(line: Line, cast: Cast, wrote: int, speakers: Collection[str]) ->
     who, end = (None, 0) if SHEET_IN_A_SIGNATURE.match(line.plain) else cast.starting(line.plain) or (None, 0)
     if who is not None and line.plain[end:] in _WROTE and wrote:
         return Message(who, lines=[line], headings={0: len(line.plain)} if wrote > 1 else {}), True
-    rest = re.match(r"(?: \((?![0-9]?d[0-9])[^()]{1,40}\))?(?::|$)", line.plain[end:])
+    rest = _AFTER_A_HEADINGS_NAME.match(line.plain[end:])
     if who is not None and rest:
         may_be_a_target = cast.is_npc(who) or _ONLY_AN_EFFECT.match(line.plain, end + rest.end())
         return Message(who, lines=[line], headings={0: end + rest.end()}), not may_be_a_target
@@ -149,14 +152,16 @@ def _starts_another(piece: Message, last: Message, cast: Cast) -> bool:
     other = cast.named_in(first)
     acts = piece.headings and last.headings and (re.match(" ?I ", first) or (other and not cast.is_npc(other)))
     follows_a_post = last.has_dice or bool(acts)
-    is_the_last_ones = _ONLY_AN_EFFECT.match(first) or _gives_each_a_die(piece.lines[0].plain, cast)
+    is_the_last_ones = _ONLY_AN_EFFECT.match(first) or _gives_each_a_die(piece.lines[0].plain, last, cast)
     return piece.author != last.author and piece.has_dice and follows_a_post and not is_the_last_ones
 
 
-def _gives_each_a_die(line: str, cast: Cast) -> bool:
-    """As "Brute gets d8 | Thug gets d6" does. It has nothing of a roll, and names only one side."""
-    named = [] if _HAS_A_ROLL.search(line) else cast.all_in(line)
-    return len(named) == len(HAS_DICE.findall(line)) and len(set(map(cast.is_npc, named))) == 1
+def _gives_each_a_die(line: str, last: Message, cast: Cast) -> bool:
+    """As "Brute gets d8 | Thug gets d6" does. It has nothing of a roll, and names only the last poster's foes."""
+    named = [] if _MAY_BE_A_ROLL.search(line) else cast.all_in(line)
+    sides = set(map(cast.is_npc, named))
+    are_foes = len(sides) == 1 and not (last.author and cast.is_npc(last.author) in sides)
+    return are_foes and len(named) == len(HAS_DICE.findall(line))
 
 
 def _signs_off(piece: Message, last: Message) -> bool:
@@ -199,16 +204,15 @@ def with_its_quote(message: Message, cast: Cast) -> Message | None:
 def messages(pasted: str, cast: Cast) -> list[Message]:
     """Each has its author if a heading gives one. A bot's message joins that of whoever it answers."""
     found: list[Message] = []
-    answered: set[Message] = set()
+    replies = bots.Replies(cast)
     for piece, is_certain in _pieces(list(lines_of(pasted)), cast):
         last = found[-1] if found else None
         is_only_a_heading = last and not last.has_a_body and piece.author in (None, last.author or piece.author)
         if not piece.pasted:
             continue
-        if last and piece.author == _A_BOT and (asker := bots.answered_by(piece, found, answered, cast)):
-            asker.add(piece)
-            answered.add(asker)
-        elif last and (_signs_off(piece, last) or _is_the_rest_of_a_form(piece, last)):
+        if last and piece.author == _A_BOT and replies.join(piece, found):
+            continue
+        if last and (_signs_off(piece, last) or _is_the_rest_of_a_form(piece, last)):
             last.author = piece.author
             last.add(piece)
         elif last and (is_only_a_heading or not (is_certain or _starts_another(piece, last, cast))):

@@ -34,7 +34,7 @@ _TITLE_AFTER = re.compile(rf"{_AFTER_ITS_WORD}(?:,| -| of| is)? \(?({_TITLE})")
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)?(?: it)?|\bcalled|\bnamed) ({_TITLE})\W*$")
 _CALL_IT = re.compile(rf"\b[Cc]all(?:ing)? it ({_TITLE})[.!]")
 QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
-_MAKING = re.compile(r"^(?:Mak|Creat|Inflict|Giv|Add|Put)\w+ (?:(?:an?|the) )?")
+_MAKING = re.compile(r"^(?:(?:Mak|Creat|Inflict|Giv|Add|Put)\w+ (?:(?:an?|the) )?|NAME )")
 # Before "Doc a High Ground"
 _GIVING = re.compile(r"\b(?:giv|hand)\w+ (?:the )?$")
 _NO_NAME = re.compile(

@@ -170,13 +170,14 @@ def _shortened(word: str) -> list[str]:
 
 def _stands_out(raw: Sequence[re.Match[str]], keys: Phrase, at: int, length: int) -> bool:
     neighbours = [*raw[max(0, at - 1) : at], *raw[at + length : at + length + 1]]
+    ends_its_sentence = keys[at + length : at + length + 1] == (".",)
     return (
         raw[at][0][0].isupper()
         or keys[max(0, at - 1)] in _TITLES
         or any(each["die"] for each in raw[max(0, at - 2) : max(0, at - 1)] if keys[at - 1] in ("on", "to"))
         or (keys[max(0, at - 1)] == "and" and "," in keys[max(0, at - 4) : at])  # It ends a list.
         or any(each["die"] or each[0] in ",+/" for each in neighbours)
-        or (keys[at + length : at + length + 1] == (".",) and bool(re.fullmatch(any_of("attacks"), keys[at - 1])))
+        or (ends_its_sentence and bool(re.fullmatch(any_of("attacks"), keys[at - 1])))  # As in "Moth hits ash."
     )
 
 
@@ -302,9 +303,9 @@ class Words:
         return " ".join(self.text[start : sentence[-1].end].casefold().split())
 
     def line_as_shown(self, token: Token) -> str:
-        """In lower case, with what was passed over before any reading."""
+        """With what was passed over before any reading."""
         start, end = self.as_shown.rfind("\n", 0, token.start) + 1, self.as_shown.find("\n", token.start)
-        return self.as_shown[start : end if end >= 0 else None].casefold()
+        return self.as_shown[start : end if end >= 0 else None]
 
     def among(self, pattern: re.Pattern[str], tokens: Iterable[Token]) -> list[Token]:
         """Those that are a part of a phrase which it matches. That may start with a filler, as "my bad" does."""

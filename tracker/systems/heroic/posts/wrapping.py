@@ -54,7 +54,7 @@ def _quote_marks(line: str) -> str:
 
 
 def _is_a_fields_value(lines: list[str]) -> bool:
-    """Of the last of these. A form may set it under its label, but labels in a run head the columns of a table."""
+    """The last of these lines is short, and stands under a form's label. Labels in a run head a table's columns."""
     *earlier, label, value = (plain_line(each) if len(each) <= _LONGEST_FIELD else each for each in lines)
     is_short = len(value) <= _LONGEST_FIELD and len(value.split()) <= _MOST_WORDS_OF_A_VALUE and ":" not in value
     return is_short and is_only_a_label(label) and not any(map(is_only_a_label, (*earlier, value)))

@@ -1,18 +1,17 @@
-"""A player may put a part of their post where a quote, a signature or a mail's subject would stand.
+"""A post's margins are what is passed over before any reading: quotes, a signature, a mail's subject and the like.
 
-Those are passed over before any reading. So the GM is asked about any that has the words of a post.
+A player may put a part of their post there, so the GM is asked about any that sounds like one.
 """
 
 import re
 from dataclasses import replace
 
-from tracker.prose import shown
+from tracker.prose import shown, when
 from tracker.systems.heroic.posts import thread
 from tracker.systems.heroic.posts.headings import HAS_DICE
-from tracker.systems.heroic.posts.joining import Read
-from tracker.systems.heroic.posts.message import Cast, Message
-from tracker.systems.heroic.posts.noise import A_SIGNATURE, AN_EDITS_NOTE, THE_PAGES_OWN, THEIR_COUNT
-from tracker.systems.heroic.posts.signs import SURELY_PLAY
+from tracker.systems.heroic.posts.message import Cast, Message, Read
+from tracker.systems.heroic.posts.noise import A_SIGNATURE, AN_EDITS_NOTE, COUNT_OR_EFFECT, THE_PAGES_OWN, THEIR_COUNT
+from tracker.systems.heroic.posts.phrases import SOUNDS_LIKE_A_POST
 from tracker.systems.heroic.posts.talk import may_be_a_post, may_change_a_post
 
 _IS_A_QUOTE = "Are the lines with > a quote, or their own words?"
@@ -22,7 +21,7 @@ _TERMS = "SJWPXGV"
 _ANSWERS_ANOTHER = re.compile(r"(?i)\s*(?:subject: )?re: ")
 
 
-def passed_on(message: Message, read: Read) -> Message | None:
+def forwarded(message: Message, read: Read) -> Message | None:
     """The post in a mail that only quotes it, if the GM says that it is one."""
     if message.has_dice or not re.search("(?m)^>", message.pasted):
         return None
@@ -33,7 +32,7 @@ def passed_on(message: Message, read: Read) -> Message | None:
 
 
 def with_what_is_theirs(message: Message, cast: Cast, read: Read) -> Message:
-    return _with_its_margins(_with_its_quote(message, cast, read), read)
+    return _with_its_other_margins(_with_its_quote(message, cast, read), read)
 
 
 def _with_its_quote(message: Message, cast: Cast, read: Read) -> Message:
@@ -45,16 +44,22 @@ def _with_its_quote(message: Message, cast: Cast, read: Read) -> Message:
     above_it = re.split("(?m)^>", message.pasted)[0]
     kinds = f"{_TERMS}DN" if HAS_DICE.search(above_it) else _TERMS
     has_more = len(with_it.unsettled(kinds)) > len(without_it.unsettled(kinds))
-    may_matter = has_more or (HAS_DICE.search(above_it) and SURELY_PLAY.search(message.quoted))
+    may_matter = has_more or (HAS_DICE.search(above_it) and SOUNDS_LIKE_A_POST.search(message.quoted))
     return whole if may_matter and with_it.ask([], _IS_A_QUOTE, "a quote", "their own") == "their own" else message
 
 
-def _with_its_margins(message: Message, read: Read) -> Message:
-    words, own = read(message), []
-    for mark in (each for each in words.noise if each.why in (A_SIGNATURE, AN_EDITS_NOTE, THE_PAGES_OWN, THEIR_COUNT)):
-        lines = words.as_shown[mark.start : mark.end].split("\n")
-        line = next((each for each in lines if SURELY_PLAY.search(each) and not _ANSWERS_ANOTHER.match(each)), "")
-        question = f"{shown(line.strip(), 60)} looks like {mark.why}. Is it a part of their post?"
-        if line and words.ask([], question, "no", "yes") == "yes":
-            own.append(mark)
-    return replace(message, own=own) if own else message
+def _with_its_other_margins(message: Message, read: Read) -> Message:
+    words, restored = read(message), []
+    for mark in words.noise:
+        line = _line_in_doubt(words.as_shown[mark.start : mark.end], mark.why)
+        question = f"{shown(line.strip(), 60)} looks like {THEIR_COUNT if mark.why == COUNT_OR_EFFECT else mark.why}."
+        if line and words.ask([], f"{question} Is it a part of their post?", "no", "yes") == "yes":
+            restored.append(mark)
+    return replace(message, restored=restored) if restored else message
+
+
+def _line_in_doubt(margin: str, why: str) -> str:
+    if why not in (A_SIGNATURE, AN_EDITS_NOTE, THE_PAGES_OWN, THEIR_COUNT):
+        return when(why == COUNT_OR_EFFECT, margin)
+    lines = (line for line in margin.split("\n") if not _ANSWERS_ANOTHER.match(line))
+    return next(filter(SOUNDS_LIKE_A_POST.search, lines), "")
