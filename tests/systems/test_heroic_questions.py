@@ -34,6 +34,11 @@ def test_the_watchers_post_can_push_with_the_doom_die_that_it_names(fight):
     assert fight["doom"] == ["d6", "d8"]
 
 
+def test_a_recovery_with_nothing_to_recover_from_says_so(fight):
+    questions = outcome(fight, "Wisp: Recovery action on my mental stress. Total 11, effect d8.")[1]
+    assert questions == ["Wisp: Wisp has no stress or complication to recover from."]
+
+
 def test_a_missing_effect_die_is_asked_for_target_by_target(fight):
     post = "Doctor Volt uses Area Attack on Mirage and Baron Ash. Total 15."
     assert outcome(fight, post)[1] == ["What is the effect die on Mirage?", "What is the effect die on Baron Ash?"]
@@ -115,7 +120,7 @@ def test_an_sfx_that_starts_a_sentence_gets_a_question(fight):
         (f"Bulwark hits Mirage. {FACES} I'll take a 9 with a d10.", "their total", f"{ROLLED} total=9 effect=d10"),
         (f"Bulwark hits Mirage. {FACES} I like that 9, with a d8 for the effect.", "a face", f"{ROLLED} effect=d8"),
         (f"{HIT} Forget mental stress.", "pass over it", READ),
-        (f"Bulwark hits Mirage. 13, effect d8.\n{FACES}", "the total is 13", f"{ROLLED} total=13 effect=d8"),
+        (f"Bulwark hits Mirage for 13, effect d8.\n{FACES}", "the total is 13", f"{ROLLED} total=13 effect=d8"),
         (f"Bulwark hits Mirage, and has a d10 spare.\n{FACES}", "both: that is the effect", f"{ROLLED} effect=d10"),
         (
             "Bulwark hits Mirage. Total 15.\nEffect: d10 physical\nEffect: d8 mental",

@@ -57,6 +57,16 @@ resolve""")
     assert said in post().splitlines()
 
 
+def test_a_line_shows_that_stress_has_climbed_and_what_earned_a_point(table, post):
+    table(f"""{SETUP}
+post Wisp Mirage total=12 effect=d8
+post Bulwark Mirage traits=Team,"Union Man" hinder="Union Man" total=9 effect=d6
+skip Kestrel,"Doctor Volt","Baron Ash",Mirage,"Dock Rats","The Dredger"
+resolve""")
+    said = "9 **Bulwark** strikes first (earns 1 PP for a Distinction at d4): Mirage **up to d10 physical**"
+    assert said in post().splitlines()
+
+
 def test_a_line_does_not_say_why_a_hidden_npc_moved_the_doom_pool(table, post):
     table(f"""{SETUP}
 add Lurker side=villains npc hidden pool="d8 d8 d6"

@@ -21,6 +21,7 @@ _SPEECH = re.compile('["\u201c][^"\u201d]*["\u201d]')
 _DONE_TO_YOU = re.compile(r"(?i)\b(?:on|at|into|hits|attacks) you\b(?!')|\byou take (?:an? )?d[0-9]")
 _STANDS_IN = re.compile(rf"{any_of('standing_in')} $")
 _A_WORD_AMONG_TRAITS = "w[D(]|A[,+]w|w[,+]A"  # In tokens' kinds: an unknown word with a die, or listed with a trait
+_SIGN_OFF = re.compile(r"(?:\w+, )?(?P<player>\w+) \((?P<hero>[^()]{1,60})\)")
 _NEW_SUBJECT = re.compile(r"(?im)^subject: (?!(?:re|fwd?):)(.*)")
 
 
@@ -94,7 +95,7 @@ class Authors:
 
     def by_sender(self, message: Message) -> Id | None:
         """A player may roll for a friend, and the Watcher for any NPC. So a roll that may be either is nobody's."""
-        played = self.played_by.get(message.sender) or self._in_the_subject(message)
+        played = self.played_by.get(message.sender) or self._in_the_subject(message) or self._in_the_sign_off(message)
         if len(played) != 1 or message in self.maybe_for_a_friend:
             return None
         [who], words = played, self.words(message, None)
@@ -106,6 +107,13 @@ class Authors:
         """The hero whom a mail's subject names, if it answers no other mail."""
         subject = _NEW_SUBJECT.search(message.pasted)
         who = self.cast.named_in(subject[1]) if subject else None
+        return {who} if who and not self.fight[who].npc else set()
+
+    def _in_the_sign_off(self, message: Message) -> set[Id]:
+        """The hero in a last line such as "Sam (Moth)"."""
+        sign_off = _SIGN_OFF.fullmatch(message.pasted.rpartition("\n")[2])
+        is_the_senders = sign_off and sign_off["player"].casefold() in message.sender
+        who = self.cast.named_in(sign_off["hero"]) if sign_off and is_the_senders else None
         return {who} if who and not self.fight[who].npc else set()
 
     def weigh(self, message: Message) -> Id | None:

@@ -21,7 +21,7 @@ _A_DIE_ON = re.compile(
 )
 _GIVING, _A_COMPLICATION = re.compile(r"\bgiv\w+ (?:the )?$"), re.compile(r" an? (?:\S+ ){0,3}complication")
 _THEN_A_DIE = re.compile(r" \(?1?d[0-9]+\)?(?:[,.]|$)")
-LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?): ?(?:the )?$")
+LABELS_A_TARGET = re.compile(r"(?:^|\| )(?:targets?|attack(?:ing)?|against|vs\.?|defender): ?(?:the )?$")
 _FINITE_VERB = re.compile(rf" (?:(?!{any_of('no_deeds')})[a-z]+s|will|(?:is|ha[sd]) \w+(?:ing|ed))\b")
 # After "the Goons": any word but another name (given as "xx…"), an "and" or a preposition
 _PLURAL_VERB = re.compile(rf" (?!xx|and\b|{any_of('prepositions')})[a-z]")

@@ -20,12 +20,13 @@ _RULE_OF_UNDERSCORES = re.compile("(?:<p>)?_{3,}(?:</p>|<br>)?")
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 _TITLED_TAG = re.compile(r'(?i)\[(?:spoiler|sblock|ooc|(?P<roller>dice|roll[0-9v]*))="?(?P<title>[^\]"]{1,200})"?\]')
+_ONLY_DICE = re.compile(r"[0-9]?d[0-9]{1,2}(?: ?\+ ?[0-9]?d[0-9]{1,2})+")
 _LOWEST_TOTAL = 5
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
 _DICE_IN_A_TAG = re.compile(r"(?i)\[(?:dice|roll)=([0-9]*d[0-9]+)\](?=[0-9, ]+\[/)")
-# A bot's answer, with no words: "> :game_die: 3, 8, 5"
-_QUOTED_FACES = re.compile(r"> (?::\w+:)?[^a-zA-Z0-9]*([0-9][0-9, ]*)")
+# A bot's answer, with no words: "> 3, 8, 5", or ":game_die: 3, 8, 5"
+_ONLY_FACES = re.compile(r"(?:> (?::\w+:)?|:game_die:(?=.*,))[^a-zA-Z0-9]*([0-9][0-9, ]*)")
 # The marks are private-use characters while markup is taken off, since that refuses control characters.
 _BRACKETS = str.maketrans("\ue001\ue002\ue003\ue004", "\x01\x02\x03\x04")
 
@@ -56,7 +57,7 @@ def lines_of(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
     as_posts, last_item = dict(tables.rows_as_posts(raw_lines)), 0
     for number, raw in enumerate(raw_lines):
         pieces, above, last_with_words = [], last_with_words, raw.strip() or last_with_words
-        if (faces := _QUOTED_FACES.fullmatch(raw.strip())) and HAS_DICE.search(above) and not above.startswith(">"):
+        if (faces := _ONLY_FACES.fullmatch(raw.strip())) and HAS_DICE.search(above) and not above.startswith(">"):
             yield Line(raw, f"Result: {plain_line(faces[1])}")
             continue
         is_quoted = number in answered or (has_quotes and raw.lstrip().startswith(">") and not _SET_IN.match(raw))
@@ -88,9 +89,11 @@ def _without_a_list_number(plain: str, last_item: int) -> tuple[int, str]:
 
 
 def _without_tags(text: str) -> str:
-    """Those of rollers and spoilers. A roll's title may name its trait, and a spoiler's what the roll is for."""
+    """Those of rollers and spoilers. Their titles stay if they give a roll's dice, its trait or what it is for."""
 
     def title(tag: re.Match[str]) -> str:
+        if tag["roller"] and _ONLY_DICE.fullmatch(tag["title"]) and not HAS_DICE.search(text, tag.end()):
+            return f" {tag['title']} "
         names_a_die = tag["roller"] and not re.search("[0-9]", tag["title"])
         return f" ({tag['title']}) " if names_a_die or SOUNDS_LIKE_A_POST.search(tag["title"]) else tag[0]
 

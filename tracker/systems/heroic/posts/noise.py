@@ -69,7 +69,7 @@ _NOISE = [
         ("\x03[^\x04]*\x04", WAS_STRUCK_OUT),
         (
             rf"^(?:{ABOVE_A_SIGNATURE}|(?:sent from my|sent from mail|get outlook for) .{{1,30}}"
-            r"|this (?:message|e-?mail) (?:and any|has been checked for) .*)$"
+            r"|this (?:message|e-?mail) (?:and any|has been checked for|is confidential)\b.*)$"
             rf"(?!\n{_IS_A_ROLL})(?:\n(?!\n{_MAY_BE_A_POST}|{_IS_AN_ADDITION}).*)*",
             A_SIGNATURE,
         ),

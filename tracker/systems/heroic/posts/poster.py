@@ -151,7 +151,7 @@ def _is_a_label(words: Words, name: Token) -> bool:
     before, after = words.before(name), words.after(name)
     if _IS_STOOD_IN_FOR.search(before) and not (OWNS.match(after) or words.sentence_has(name, "W")):
         return "please" in words.sentence_of(name) or before.endswith("posting for ")
-    if _IS_A_ROLLERS_LINE.match(after):
+    if _IS_A_ROLLERS_LINE.match(after) or (before, after) == ("who: ", ""):
         return True
     if _POSTED_FOR.search(before):
         return after.startswith((":", ")", " this round", " this turn")) and not words.sentence_has(name, "W")

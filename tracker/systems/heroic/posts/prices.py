@@ -18,7 +18,10 @@ _CUES = {
         r"|behind|beaten|beats?\b|lower|ahead|higher|outroll|(?:go(?:es)?|hits?|strikes?|gets in) first"
         r"|(?:hit|strike|punch|fight)s? back|\bback with|if (?:i )?(?:need|have to|must|lose)"
     ),
-    "effect": rf"{_ONE_MORE}effect|\bdo both\b|\bkeep (?:my|the) d[0-9]+ (?:too|as well)",
+    "effect": (
+        rf"{_ONE_MORE}effect|\bdo both\b|\b(?:keep|use) (?:my|the) d[0-9]+ (?:too|as well)"
+        r"|\bkeep (?:my|the) other d[0-9]+ as an? .{0,60}complication"
+    ),
     "other": r"\bresource\b",
     "adds": (
         r"(?:third|3rd) di?c?e|(?:keep|add|count)\w* (?:\w+ ){0,3}(?:di?c?e|three|3)\b.{0,12}total"

@@ -28,6 +28,7 @@ _LEFT_ALONE = re.compile(r" (?:can wait|covered|alone|(?:be|go|run|scatter|flee)
 _STARTS_WITH, _IS_OCCUPIED = re.compile(r"(?:^|[.!?] )with (?:the )?$"), re.compile(r"(?: [a-z]+){1,6},")
 _ASKS = re.compile(r"(?:is|are|was|where|what|who|how|does|did|has)\b")
 _INSTEAD = re.compile(r" instead(?! of)| it is\b")
+_THE_TARGET_IS = re.compile(r"(?:^|[.!] )(?:my |the )?target is (?:the )?$")
 _IS_THE_TARGET = re.compile(r" (?:is|are) (?:the|my) target(?:\.|$|, if that wasn)")
 _UNDECIDED = re.compile(r"\?$|\b(?:if|unless|in case)\b")
 _MAKE_THAT = re.compile(r"\b(?:make that|switch\w*(?: \w+)? to) (?:the )?$")
@@ -66,7 +67,8 @@ _IS_SPOKEN_OF = re.compile(r"'s (?:next|later|still|already|\w+ing (?:over|at|on
 _A_PRONOUN = re.compile(r"\b(?:him|his|her|its?)\b")
 _AND_ANOTHER = re.compile(rf" and (?:his|her|its|the) (?:\w+ )?(?:{any_of('followers')}|others|rest)")
 _SEVERAL = re.compile(
-    r"\bboth (?:the )?$|\b(?:every|all(?: of)?(?: the)?) ?(?:one|body|villain|foe|enem|bad guy)[^.!?:]*$"
+    r"\bboth (?:the )?$"
+    r"|\b(?!every one of the $)(?:every|all(?: of)?(?: the)?) ?(?:one|body|villain|foe|enem|bad guy)[^.!?:]*$"
 )
 _GETS_OUT_OF_THE_WAY = re.compile(r"\b(?:duck\w* (?:under|beneath)|out of the way of|away from|clear of) (?:the )?$")
 _IN_ORDER_THAT, _CANNOT = re.compile(r"\bso (?:that )?(?:the )?$"), re.compile(r" (?:\w+n't|cannot)\b")
@@ -131,7 +133,8 @@ def _labelled_as_in_the_story(words: Words, foes: list[Token]) -> Token | None:
     if len(foes) < 2 or foes[-2].value != foes[-1].value:
         return None
     *earlier, last = foes
-    is_labelled = LABELS_A_TARGET.search(words.before(last)) and not words.after(last).strip(" .")
+    follows_a_label = LABELS_A_TARGET.search(words.before(last)) or _THE_TARGET_IS.search(words.before(last))
+    is_labelled = follows_a_label and words.after(last)[:1] in ("", ".")
     is_said_to_be = last is words.sentences[last.sentence][0] and _IS_THE_TARGET.match(words.after(last))
     another_is_attacked = any(IS_ATTACKED.search(words.before(each)) for each in earlier if each.value != last.value)
     is_one_of_two = _is_beside_another(words, earlier[-1], foes) or _is_one_of_several(words, earlier[-1])
@@ -200,6 +203,8 @@ def _turns_to_another(words: Words, name: Token) -> bool:
     rest = words.text[name.end : min(ends, default=None)].casefold()
     if name.text.endswith("s"):  # After "the Goons", "the mob" is nobody new.
         rest = rest.replace("the mob", "them")
+    if name.text.endswith("s") and words.before(name).endswith(" of the "):  # Nor, after "one of the Goons", are these.
+        rest = re.sub(r"the (?:others|rest|other (?:two|three|four))\b", "them", rest)
     return bool(_AT_ANOTHER.search(rest))
 
 

@@ -28,6 +28,7 @@ _NAME_ON_A_FORM = re.compile(
 )
 # "Moth:", "Moth (Sam):" or "Moth (Sam)". But "Brute (d8)" takes an effect.
 _AFTER_A_HEADINGS_NAME = re.compile(r"(?: \([^()]{1,40}\))?:|(?: \((?![0-9]?d[0-9])[^()]{1,40}\))?$")
+_PLAYS = re.compile("(?i)^(?:plays|playing|as) ")
 _POST_NUMBER = re.compile("#[0-9]+")
 _RULE = re.compile("-{3,}")
 _WROTE = (" wrote:", " said:")
@@ -56,8 +57,8 @@ def _headed(who: str, cast: Cast, lines: list[Line], lengths: dict[int, int]) ->
 
 def _with_a_byline(lines: list[Line], user: str, cast: Cast) -> Message:
     """A line of it may be only the name of the user's hero."""
-    starts = ((line, cast.starting(line.plain)) for line in lines)
-    names = [line.plain for line, name in starts if name and name[1] == len(line.plain)]
+    said = [_PLAYS.sub("", line.plain) for line in lines]
+    names = [each for each in said if (name := cast.starting(each)) and name[1] == len(each)]
     # A subject is the player's own words, which may name their hero or their action.
     lengths = {at: len(line.plain) for at, line in enumerate(lines) if not line.plain.casefold().startswith("subject:")}
     message = _headed(user, cast, lines, lengths)

@@ -32,6 +32,7 @@ _NAME_ANNOUNCED = re.compile(
 # "A complication, Webbed". It may only be the next word of the post.
 _TITLE_AFTER = re.compile(rf"{_AFTER_ITS_WORD}(?:,| -| of| is)? \(?({_TITLE})")
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)?(?: it)?|\bcalled|\bnamed) ({_TITLE})\W*$")
+_NAME_ON_A_FORM = re.compile(rf"(?m)^Name: ({_TITLE})$")
 _CALL_IT = re.compile(rf"\b[Cc]all(?:ing)? it ({_TITLE})[.!]")
 QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:(?:Mak|Creat|Inflict|Giv|Add|Put)\w+ (?:(?:an?|the) )?|NAME )")
@@ -51,11 +52,12 @@ _SET_OFF_AFTER_A_DIE = re.compile(rf"(?:: | \()({_TITLE})(?=[.)\n]|$)")
 # The "at Shadows" of "Jumping at Shadows"
 _GOES_ON = re.compile(rf"(?: (?!complication|asset)[a-z]+){{1,2}} ({_TITLE})")
 _AFTER_A_PRONOUN = (
-    r"\b(?:(?<!roll )(?:him|her|them|it)(?: with| an?| to be)*|(?:s|is|re|are) now|[Ii]nflict\w*) [\"'\[]?"
+    r"\b(?:(?<!roll )(?:him|her|them|it)(?: with| an?| to be)*|(?:s|is|re|are) now"
+    r"|(?:it|s?he|they)(?:'s|'re| is| are)|[Ii]nflict\w*) [\"'\[]?"
 )
 _A_PARTICIPLE = r"(?<=[a-z,]) [\"']?(?=[A-Z][a-z]{2,}(?<!e)ed\b(?! by))"
 _A_PLAIN_TITLE = re.compile(rf"\b(?=[A-Z][a-z]{{2}})(?!Watcher)({_TITLE})\b(?!:)")
-_AFTER_A_NAME = re.compile(rf" (?=[A-Z][a-z]+(?:ed|ing)\b)({_TITLE})")
+_AFTER_A_NAME = re.compile(rf"(?: (?=[A-Z][a-z]+(?:ed|ing)\b)| (?:is|are|gets?|ends? up) )({_TITLE})")
 # Beside a die, in lower case: "boxed in d8", or "d8 dazed"
 _PLAIN_STATE = rf"\b(?!{any_of('of_a_roll')}|roll|stepp)([a-z]{{2,}}(?<!e)ed(?: {_PLAIN_WORD})?)"
 _PLAIN_STATE_BEFORE, _PLAIN_STATE_AFTER = re.compile(rf"{_PLAIN_STATE} \(?$"), re.compile(rf" {_PLAIN_STATE}\b")
@@ -109,6 +111,7 @@ def name_of(words: Words, token: Token, effects: list[Effect]) -> str:
         _NAME_LATER.search(words.text, token.end, sentence[-1].end) if ends_soon else None,
         quoted[0] if len(quoted) == 1 else None,
         _CALL_IT.search(words.text, token.end, token.end + _FURTHEST_NAME),
+        _NAME_ON_A_FORM.search(words.text, token.end, token.end + _FURTHEST_NAME),
         *(_if_plain(words, _SET_OFF_AFTER_A_DIE.match(words.text, end, end + limits.NAME)) for end in dice_ends),
     )
     return next(filter(None, (_name_in(words, title) for title in titles if title)), "")

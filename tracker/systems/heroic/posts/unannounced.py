@@ -81,7 +81,7 @@ def _is_a_defence(words: Words, number: Token) -> bool:
 
 
 def _lone_number(words: Words, items: list[Item]) -> Token | None:
-    """The only one that could be a total. A player picks that after the faces."""
+    """The only one that could be a total. A player picks that after the faces, or else says "15 with a d8" apart."""
     faces = [face for item in items for face in item.faces]
     rolled_in = min((item.token.sentence for item in items if item.faces), default=0)
     found = []
@@ -90,7 +90,11 @@ def _lone_number(words: Words, items: list[Item]) -> Token | None:
         if token not in alone:
             continue
         is_a_sum = token.value == sum(faces) or _ROLLERS_DICE.search(words.before(token))
-        is_another = token.sentence < rolled_in or _is_among_dice(words, token)
+        starts_a_sentence = token is words.sentences[token.sentence][0]
+        is_their_choice = (
+            starts_a_sentence and token.value in sums_of_two(faces) and _THEN_A_DIE.match(words.after(token))
+        )
+        is_another = (token.sentence < rolled_in and not is_their_choice) or _is_among_dice(words, token)
         if story.could_be_a_total(words, token) and not (is_another or is_a_sum):
             found.append(token)
     beside_a_die = [token for token in found if _THEN_A_DIE.match(words.after(token))]
