@@ -101,6 +101,14 @@ def test_a_bots_answer_may_take_two_messages(fight):
     assert outcome(fight, log) == (lines, [])
 
 
+def test_a_bots_name_is_no_part_of_the_message_above_it(fight):
+    first = "Nell — Today at 7:03 PM\nWisp attacks Mirage. Total 15, effect d10\n"
+    fight.paste(first)
+    log = f"Tony — Today at 7:02 PM\nBulwark attacks Mirage\n!r 2d10+2d8\n{first}"
+    log += "Dice Maiden\nAPP\n — Today at 7:03 PM\nTony Roll: [9, 2] [6, 4] Result: 21"
+    assert outcome(fight, log) == (['post Bulwark Mirage pool="d10 d10 d8 d8" faces=9,2,6,4', ""], [])
+
+
 def test_a_word_of_agreement_may_be_an_offer_to_pay(fight):
     log = "<Wisp> I hit Mirage. Total 12, effect d8\n<Kestrel> I'll pay if I have to\n<Wisp> same"
     assert 'It also says "same"' in outcome(fight, log)[1][0]

@@ -93,15 +93,16 @@ def test_a_field_that_is_not_filled_in_gets_a_question(fight, field):
     assert outcome(fight, f"{HIT}\n{field}")[1]
 
 
-@pytest.mark.parametrize("separator", ["\t", ",", ";", " | "])
-def test_a_forms_sheet_of_answers_has_a_post_in_each_row(fight, separator):
+@pytest.mark.parametrize("between_rows", ["\n", "\n\n"])
+@pytest.mark.parametrize("separator", ["\t", ",", ", ", ";", " | "])
+def test_a_forms_sheet_of_answers_has_a_post_in_each_row(fight, separator, between_rows):
     rows = [
         ["Timestamp", "Name", "Hero", "Target", "Total", "Effect die", "Pay to react?"],
         ["1/2/2024 10:00", "Sam", "Bulwark", "Mirage", "15", "d10", "Yes"],
-        ["1/2/2024 10:05", "Jo", "Wisp", "Mirage", "12", "d8", "No"],
+        ["2024-02-01T10:05", "Jo", "Wisp", "Mirage", "12", "d8", "No"],
     ]
     lines = [f"{READ} pay", "post Wisp Mirage total=12 effect=d8 no-pay"]
-    assert outcome(fight, "\n".join(map(separator.join, rows))) == (lines, [])
+    assert outcome(fight, between_rows.join(map(separator.join, rows))) == (lines, [])
 
 
 def test_a_point_that_is_counted_off_for_a_push_gets_a_question(fight):

@@ -94,3 +94,12 @@ async def test_paging_down_to_the_end_reaches_the_last_post(table, tui):
         while posts.scroll_y < posts.max_scroll_y:
             await gm.press("pagedown")
         assert posts.value == posts.values[-1]
+
+
+async def test_a_post_that_is_left_out_is_listed_at_the_top_whatever_talk_follows(table, tui):
+    table(SETUP)
+    talk = "".join(f"<Sam{at}> back soon\n" for at in range(4))
+    async with tui(table) as gm:
+        await paste(gm, f"<Wisp> I hit Mirage, d6: 9, d8: 2, d8: 3\n<Bulwark> I hit Mirage. 15, effect d10\n{talk}")
+        await gm.press("1")
+        assert "Skipped, since it cannot be used" in gm.screen.partition("How each was read")[0]

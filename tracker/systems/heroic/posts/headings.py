@@ -61,6 +61,7 @@ _OF_A_BYLINE = re.compile(
 _ABOUT_A_USER = re.compile(r"(?i)(?:to|cc|location|pronouns):.*|(?:joined|join date|messages|posts)\b.{0,30}|•")
 _ENDS_A_POST = re.compile(rf"(?i)|{BUTTONS}|reactions: .*")
 _ONLY_A_NAME = re.compile(r"(?:[A-Z][\w.'-]*+ ?){1,3}(?<![.])")
+_A_BOTS_BADGES = ("APP", "BOT")
 _MOST_LINES_OF_A_BYLINE = 5
 _SPEAKER = re.compile(r"([A-Z][a-z]+(?: [A-Z][a-z]*)?(?: \(GM\))?):(?! ?(?:[0-9]?d?[0-9]|$))")
 _OF_A_FORM = re.compile(f"(?i){any_of('of_a_form')}")
@@ -88,6 +89,8 @@ def bylines(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
             yield range(start, at + 1), lines[start]
         elif (date["number"] or date["last"]) and any(map(_is_of_a_byline, lines[at + 1 : at + 2])):
             yield range(at, at + 2), lines[at + 1]
+        elif start < at - 1 and lines[at - 1] in _A_BOTS_BADGES:
+            yield range(at - 2, at + 1), " ".join(lines[at - 2 : at])
         elif start < at and _ONLY_A_NAME.fullmatch(lines[at - 1]):  # A chat has no gap between messages.
             yield range(at - 1, at + 1), lines[at - 1]
 

@@ -10,6 +10,8 @@ from tracker.language.markup import plain_line
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
 # The surest come first, since a sheet may have the player's name too.
 _HEADS_THE_POSTERS = ("hero", "character", "pc", "npc", "attacker", "who", "name")
+_WHEN = "Timestamp"
+"""The column that a form adds to its sheet of answers."""
 _SEPARATORS = "|\t,;"
 
 
@@ -34,9 +36,9 @@ def rows_as_posts(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             yield number, ""
         elif header and len(cells := _cells(line, header.separator)) == len(header.labels):
             others = (pair for at, pair in enumerate(zip(header.labels, cells, strict=True)) if at != header.poster)
-            filled = [f"{label}: {cell}" for label, cell in others if cell.strip(":-")]
+            filled = [f"{label}: {cell}" for label, cell in others if cell.strip(":-") and label != _WHEN]
             yield number, f"{cells[header.poster]}: {', '.join(filled)}" if filled else ""
-        else:
+        elif line.strip():
             header = None
 
 

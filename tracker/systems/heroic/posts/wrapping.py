@@ -7,6 +7,7 @@ from itertools import groupby
 from tracker.language.markup import BREAKING_TAG, plain_line
 from tracker.prose import when
 from tracker.systems.heroic.posts.forms import is_only_a_label
+from tracker.systems.heroic.posts.tables import rows_as_posts
 from tracker.systems.heroic.posts.tokens import any_of
 
 _NARROWEST, _WIDEST = 64, 80
@@ -26,13 +27,19 @@ _IS_NO_PROSE = re.compile(r"[|⇒\t]")
 def as_typed(pasted: str, heading: Callable[[str], re.Match[str] | None]) -> Iterator[str]:
     """One that was wrapped keeps its line breaks."""
     lines = re.sub(rf"(?i)({BREAKING_TAG})(?=.)", "\\1\n", pasted).split("\n")
+    rows = {lines[number] for number, _ in rows_as_posts(lines)}
     for _, group in groupby(lines, lambda line: (_quote_marks(line), not line.strip("> "))):
         paragraph = list(group)
         width = max([_NARROWEST, *(len(line) for line in paragraph if not re.match(_LABEL, line))])
         parts = paragraph[:1]
         for at, line in enumerate(paragraph[1:], 1):
             goes_on = _goes_on(parts[-1], line, width) or _is_a_fields_value(paragraph[max(0, at - 2) : at + 1])
-            if not goes_on or heading(line) or _is_all_of_its_line(heading(parts[-1])):
+            if (
+                not goes_on
+                or not rows.isdisjoint((parts[-1], line))
+                or heading(line)
+                or _is_all_of_its_line(heading(parts[-1]))
+            ):
                 yield "\n".join(parts)
                 parts = []
             parts.append(line)
