@@ -72,14 +72,35 @@ def test_a_post_that_replaces_one_for_mental_stress_is_asked_what_it_is_for(figh
     assert outcome(fight, "Wisp hits Mirage. Total 14, effect d8")[1][0] == "What is the effect for?"
 
 
-@pytest.mark.parametrize(
-    ("first", "pays"),
-    [("post Wisp Mirage total=12 effect=d8\npay Wisp", True), ("post Wisp Mirage total=12 effect=d8 pay", False)],
-)
-def test_a_new_version_of_a_post_keeps_only_an_offer_that_was_made_apart_from_it(fight, first, pays):
-    fight(first)
-    fight.paste("Wisp hits Mirage. Total 14, effect d8", 1)
+@pytest.mark.parametrize(("answer", "pays"), [(1, True), (2, False)])
+def test_a_new_version_of_a_post_is_asked_whether_an_offer_to_pay_stands(fight, answer, pays):
+    fight("post Wisp Mirage total=12 effect=d8\npay Wisp")
+    fight.paste("Wisp hits Mirage. Total 14, effect d8", answer, 1)
     assert fight["posts/Wisp/pay"] is pays
+
+
+@pytest.mark.parametrize(
+    "more", ["Best effect please.", "Charge me if she beats it.", "Total 15, effect d8 Tangled Up."]
+)
+def test_faces_with_more_words_are_not_only_the_rest_of_a_roll(fight, more):
+    fight('post Kestrel Mirage pool="d8 d8 d10"')
+    questions = fight.read_posts(f"Kestrel: d8 4, d8 6, d10 9. {more}")[1]
+    assert (questions[0].text, questions[0].choices[0]) == ("Who is the target? It names no foe.", "Mirage")
+
+
+def test_a_bots_word_to_one_player_does_not_give_them_the_next_roll(fight):
+    log = """<Sam> Kestrel attacks Mirage
+<Sam> !r 2d8+1d10
+<DiceBot> @Sam, I could not parse that
+<Jo> Wisp attacks Mirage
+<Jo> !r 2d8+1d10
+<DiceBot> Jo rolled 2d8 (4, 6) + 1d10 (9)"""
+    assert outcome(fight, log)[0][-1] == 'post Wisp Mirage pool="d8 d8 d10" faces=4,6,9'
+
+
+def test_a_roll_of_dice_that_someone_only_listed_further_up_gets_a_question(fight):
+    log = "<Sam> Kestrel attacks Mirage\n<Sam> 2d8+1d10\n<Jo> Wisp attacks Mirage\n<DiceBot> 2d8 (4, 6) + 1d10 (9)"
+    assert outcome(fight, log)[1][0] == "Whose post is it?"
 
 
 def test_a_roll_that_two_have_asked_for_gets_a_question(fight):

@@ -60,6 +60,9 @@ def test_a_form_is_read_as_it_is_filled_in_and_seldom_gets_a_question(fight, sep
     [
         ("Bulwark | Target: Mirage | Total 15 | Effect d10 | Stress: mental", " as=mental"),
         ("Bulwark\nTarget: Mirage\nTotal: 15\nEffect: d10\nReact: yes\nNotes: none", " pay"),
+        ("Bulwark | Target: Mirage | Total 15 | Effect d10 | Mental: Y", " as=mental"),
+        ("Bulwark\nTarget: Mirage Complication: Webbed Total: 15 Effect: d10", " as=Webbed"),
+        ("Bulwark\nTarget: Mirage\nTotal: 15\nEffect: d10\nMy stress: E", ""),
         ("Bulwark\nTarget: Mirage\nTotal: 15\nEffect: d10\nReact: -", ""),
         ("Bulwark\nTarget: Mirage\nTotal: 15\nEffect: d10\nPP: 1 (push)", " push final"),
         ("Bulwark\nTarget\nMirage\nTotal\n15\nEffect\nd10\nType\nMental\nPay to react\nN", " as=mental no-pay"),
@@ -77,7 +80,7 @@ def test_each_field_has_its_own_answer(fight, form, options):
         ("( ) Physical (x) Mental ( ) Emotional", " as=mental"),
         ("Physical: no\nMental: yes\nEmotional: no", " as=mental"),
         ("Mental: no\nArea attack: no\nThird die (1 PP): no", ""),
-        ("Mental stress, pay to react [ ]", " as=mental"),
+        ("Mental stress. Pay to react [ ]", " as=mental"),
         ("❌ Pay to react", ""),
         ("Push (1 PP) [ ] Pay to react [x]", " pay"),
         ("Pay to react: Yes [ ] No [x]", " no-pay"),
@@ -86,6 +89,27 @@ def test_each_field_has_its_own_answer(fight, form, options):
 )
 def test_only_what_is_ticked_counts(fight, fields, options):
     assert outcome(fight, f"{HIT}\n{fields}") == ([READ + options], [])
+
+
+@pytest.mark.parametrize(
+    "boxes",
+    [
+        "( ) Physical (*) Mental ( ) Emotional",
+        "[x] Pay to react Push [ ]",
+        "❌ No push this time, but I'll pay 1 PP to react",
+        "Pay to react: Yes [ ] No [x] (saving it)",
+        "Pay 1 PP to react [ ] (tick if yes)",
+        "Pay to react, if beaten [ ]",
+        "Stress: Physical [ ] Mental [x] Emotional [ ] | PP: 3",
+    ],
+)
+def test_boxes_whose_words_are_not_clear_get_a_question(fight, boxes):
+    assert outcome(fight, f"{HIT}\n{boxes}")[1]
+
+
+@pytest.mark.parametrize("columns", ["Attacker | NPC", "Name | NPC", "Who | Hero"])
+def test_a_tables_first_name_is_the_posters(fight, columns):
+    assert outcome(fight, f"{columns} | Total | Effect\nBulwark | Mirage | 15 | d10")[0] == [READ]
 
 
 @pytest.mark.parametrize("field", ["Pay to react: Yes / No", "Pay to react: Yes [ ] No [ ]", "Stunt (1 PP):"])

@@ -50,7 +50,7 @@ def test_a_list_that_counts_from_one_has_no_total_among_its_numbers(fight):
     assert outcome(fight, "1. Bulwark hits Mirage\n2. Total 15\n3. Effect d10") == ([READ], [])
 
 
-@pytest.mark.parametrize("tag", ["spoiler=Mental attack", 'SPOILER="Mental stress"', "sblock=Mental attack"])
+@pytest.mark.parametrize("tag", ["spoiler=Mental attack", 'SPOILER="Mental stress"', "sblock=Roll (mental)"])
 def test_the_title_of_a_spoiler_is_read(fight, tag):
     assert outcome(fight, f"Bulwark hits Mirage.\n[{tag}]Total 15, effect d10[/spoiler]") == ([f"{READ} as=mental"], [])
 

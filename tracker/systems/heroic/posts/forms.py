@@ -4,9 +4,7 @@ The other steps read a spend or a name up to the end of its sentence, so each su
 """
 
 import re
-from collections.abc import Iterator
 
-from tracker.fight.posts import Mark
 from tracker.prose import when
 from tracker.systems.heroic.posts.tokens import any_of
 
@@ -32,28 +30,9 @@ _ONLY_A_LABEL = re.compile(rf"(?i)(?:{_OF_A_SPEND}|{_OF_A_RESULT})[:?]?")
 _A_COUNT = re.compile(r"(?i)(?:pp|xp|plot points)(?: left)?: [0-9/]+")
 _LAST_SEPARATOR = re.compile(r"(?<=\S) ?(?:(?<= )[/-]+|[|;,·•]) ?$")
 
-_EMPTY_BOX = r"\[ \]|\( \)|[☐⬜]|^[❌✗✘]"
-_HAS_AN_EMPTY_BOX = re.compile(rf"(?m)^.*(?:{_EMPTY_BOX}).*$")
-_BOX = re.compile(rf"(?m)(?P<empty>{_EMPTY_BOX})|[\[(][xX✓•][\])]|[☑☒✅✓✔]")
-_NOT_TICKED = "not ticked"
-
 
 def is_only_a_label(plain: str) -> bool:
     return bool(_ONLY_A_LABEL.fullmatch(plain))
-
-
-def not_ticked(text: str) -> Iterator[Mark]:
-    """Each empty box, with its words. Those come before it if its line ends in a box, and otherwise after it."""
-    for line in _HAS_AN_EMPTY_BOX.finditer(text):
-        boxes = list(_BOX.finditer(text, *line.span()))
-        edges = [line.start(), *(edge for box in boxes for edge in box.span()), line.end()]
-        words_come_first = not text[boxes[-1].end() : line.end()].strip(" .")
-        for box, previous, following in zip(boxes, edges[::2], edges[3::2], strict=False):
-            if box["empty"] and words_come_first:
-                label_ends = max(text.rfind(mark, previous, box.start() - 2) for mark in ":?.,;|") + 1
-                yield Mark(max(previous, label_ends), box.end(), "passed", _NOT_TICKED)
-            elif box["empty"]:
-                yield Mark(box.start(), following, "passed", _NOT_TICKED)
 
 
 def with_separators(raw: str) -> str:

@@ -21,6 +21,7 @@ _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 _TITLED_TAG = re.compile(r'(?i)\[(?:spoiler|sblock|ooc|(?P<roller>dice|roll[0-9v]*))="?(?P<title>[^\]"]{1,200})"?\]')
 _ONLY_DICE = re.compile(r"[0-9]?d[0-9]{1,2}(?: ?\+ ?[0-9]?d[0-9]{1,2})+")
+_TITLE_MATTERS = re.compile(rf"(?i){SOUNDS_LIKE_A_POST.pattern}|\b(?:mental|emotional|complication|asset|push|stunt)\b")
 _LOWEST_TOTAL = 5
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
@@ -95,7 +96,7 @@ def _without_tags(text: str) -> str:
         if tag["roller"] and _ONLY_DICE.fullmatch(tag["title"]) and not HAS_DICE.search(text, tag.end()):
             return f" {tag['title']} "
         names_a_die = tag["roller"] and not re.search("[0-9]", tag["title"])
-        return f" ({tag['title']}) " if names_a_die or SOUNDS_LIKE_A_POST.search(tag["title"]) else tag[0]
+        return f" ({tag['title']}) " if names_a_die or _TITLE_MATTERS.search(tag["title"]) else tag[0]
 
     return _ROLLER_TAG.sub(" ", _TITLED_TAG.sub(title, _DICE_IN_A_TAG.sub(r"\1: ", _ECHOED.sub("", text))))
 

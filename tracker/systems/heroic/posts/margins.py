@@ -6,11 +6,17 @@ A player may put a part of their post there, so the GM is asked about any that s
 import re
 from dataclasses import replace
 
-from tracker.prose import shown, when
+from tracker.prose import shown
 from tracker.systems.heroic.posts import thread
 from tracker.systems.heroic.posts.headings import HAS_DICE
 from tracker.systems.heroic.posts.message import Cast, Message, Read
-from tracker.systems.heroic.posts.noise import A_SIGNATURE, AN_EDITS_NOTE, COUNT_OR_EFFECT, THE_PAGES_OWN, THEIR_COUNT
+from tracker.systems.heroic.posts.noise import (
+    A_SIGNATURE,
+    AN_EDITS_NOTE,
+    STRESS_BESIDE_A_RESULT,
+    THE_PAGES_OWN,
+    THEIR_COUNT,
+)
 from tracker.systems.heroic.posts.phrases import SOUNDS_LIKE_A_POST
 from tracker.systems.heroic.posts.talk import may_be_a_post, may_change_a_post
 
@@ -52,14 +58,14 @@ def _with_its_other_margins(message: Message, read: Read) -> Message:
     words, restored = read(message), []
     for mark in words.noise:
         line = _line_in_doubt(words.as_shown[mark.start : mark.end], mark.why)
-        question = f"{shown(line.strip(), 60)} looks like {THEIR_COUNT if mark.why == COUNT_OR_EFFECT else mark.why}."
-        if line and words.ask([], f"{question} Is it a part of their post?", "no", "yes") == "yes":
+        question = f"{shown(line.strip(), 60)} looks like {mark.why}. Is it a part of their post?"
+        if line and words.ask([], question, "no", "yes") == "yes":
             restored.append(mark)
     return replace(message, restored=restored) if restored else message
 
 
 def _line_in_doubt(margin: str, why: str) -> str:
-    if why not in (A_SIGNATURE, AN_EDITS_NOTE, THE_PAGES_OWN, THEIR_COUNT):
-        return when(why == COUNT_OR_EFFECT, margin)
-    lines = (line for line in margin.split("\n") if not _ANSWERS_ANOTHER.match(line))
-    return next(filter(SOUNDS_LIKE_A_POST.search, lines), "")
+    if why == STRESS_BESIDE_A_RESULT:
+        return margin
+    lines = margin.split("\n") if why in (A_SIGNATURE, AN_EDITS_NOTE, THE_PAGES_OWN, THEIR_COUNT) else []
+    return next((line for line in lines if SOUNDS_LIKE_A_POST.search(line) and not _ANSWERS_ANOTHER.match(line)), "")

@@ -1,5 +1,7 @@
 """A post may be stored before its roll is finished. A later paste then brings its faces, or the choice among them."""
 
+from msgspec.structs import replace
+
 from events.base import Id
 from tracker.prose import when
 from tracker.systems.heroic import dice
@@ -8,8 +10,10 @@ from tracker.systems.heroic.posts.spends import ORDERS, Spends
 from tracker.systems.heroic.posts.tokens import Words, of_kind
 from tracker.systems.heroic.state import HeroicFight, Post
 
+_MOST_WORDS = 4
 
-def options(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends) -> str:
+
+def ask_for_options(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends) -> str:
     """Those of `correct`, which keep the post's target, purpose and payments. Empty if this is a post of its own."""
     post = fight.post_by(poster)
     if not post or _says_more(words, poster, spent):
@@ -26,10 +30,14 @@ def options(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spe
 
 
 def _says_more(words: Words, poster: Id, spent: Spends) -> bool:
-    """It names someone else, a kind of effect or a purchase, or has a figure that is no part of its roll."""
+    """Only a few words may lead up to the roll, as "Sam rolled" does, and only an order about paying may follow it."""
     names_another = any(each.value != poster for each in of_kind(words.tokens, "C"))
     buys = spent.sfx or set(spent.bought) - ORDERS
-    return bool(names_another or buys or of_kind(words.tokens, "SJW") or words.unsettled("DNLPG"))
+    unread = [each for each in words.unsettled("w") if each.sentence not in spent.sentences]
+    roll_starts = min((each.start for each in of_kind(words.tokens, "N") if each.fate == "used"), default=0)
+    has_a_remark = len(unread) > _MOST_WORDS or any(each.start > roll_starts or each.is_i for each in unread)
+    has_terms = of_kind(words.tokens, "SJW") or words.unsettled("DNLPGBEFHUYZVK")
+    return bool(names_another or buys or has_a_remark or has_terms)
 
 
 def _in_the_pools_order(roll: Roll, post: Post) -> list[int]:
@@ -45,4 +53,6 @@ def _is_a_choice(roll: Roll, post: Post) -> bool:
     effects = [effect.size for effect in roll.effects]
     if roll.pool or roll.total is None or not (effects and post.dice):
         return False
-    return bool(dice.choice_that_gives(post.dice, roll.total, effects, post.declared.terms))
+    summed = len(post.chosen.summed) if post.chosen else 0  # They may have bought a die since.
+    terms = replace(post.declared.terms, summed=max(summed, post.declared.terms.summed))
+    return bool(dice.choice_that_gives(post.dice, roll.total, effects, terms))

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from tracker.fight.posts import Mark
+from tracker.systems.heroic.posts.boxes import not_ticked
 from tracker.systems.heroic.posts.faces import BOTS_SUM
-from tracker.systems.heroic.posts.forms import not_ticked
 from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT, any_of
 
 A_QUOTE, A_SIGNATURE, THE_PAGES_OWN = "a quote", "a signature", "the page's own"
 AN_EDITS_NOTE, THEIR_COUNT, THEIR_STRESS = "a note of an edit", "their own count", "it may be their own stress"
-COUNT_OR_EFFECT = "their own count, as you answered"
+STRESS_BESIDE_A_RESULT = "their own stress"
 ABOVE_A_SIGNATURE = "--"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b\.?"
@@ -42,10 +42,11 @@ _MAY_BE_PLAY = re.compile(
 )
 
 _HAS_CELLS, _HAS_A_RESULT = re.compile(r"(?m)^[^|\n]*\|.*"), re.compile(r"(?i)\b(?:total|effect)\b")
-# But not "Stress: mental", which counts nothing
+_IN_A_CELL = r"(?:(?!\. )[^|\n])"
+# It has to count something, as "Stress: mental" does not.
 _CELL_OF_STRESS = re.compile(
-    r"(?i)(?<=\|)(?! ?stress[^|\n0-9]{1,20}(?:physical|mental|emotional)(?: stress)? ?(?:[|.\n]|$))"
-    r" ?(?:(?:no )?stress\b|(?:physical|mental|emotional):(?! ?yes))(?:(?!\. )[^|\n])*"
+    rf"(?i)(?<=\|)(?={_IN_A_CELL}{{0,60}}(?:[0-9]|\bn(?:o|one)?\b|(?<!\w)-(?! ?\w\w)|✗))"
+    rf" ?(?:(?:no )?stress\b|(?:physical|mental|emotional):){_IN_A_CELL}*"
 )
 
 # A paragraph with a roll, which a signature does not run on into
@@ -166,7 +167,7 @@ def _stress_in_a_status_bar(text: str) -> Iterator[Mark]:
         has_a_result = _HAS_A_RESULT.search(line[0])
         for cell in _CELL_OF_STRESS.finditer(text, *line.span()):
             is_in_doubt = has_a_result and re.search("[dD][0-9]", cell[0])
-            yield Mark(*cell.span(), "passed", COUNT_OR_EFFECT if is_in_doubt else THEIR_COUNT)
+            yield Mark(*cell.span(), "passed", STRESS_BESIDE_A_RESULT if is_in_doubt else THEIR_COUNT)
 
 
 def _after_its_end(text: str, sender: str) -> Iterator[Mark]:

@@ -68,7 +68,7 @@ def read(
     spent = spends.read(words, allies)
     roll = rolls.read(words, spent.terms, buys_an_effect="effect" in spent.bought)
     story.ask_whose_numbers(words, roll, poster)
-    if rest_of_the_roll := next_steps.options(words, fight, poster, roll, spent):
+    if rest_of_the_roll := next_steps.ask_for_options(words, fight, poster, roll, spent):
         name = quote(fight[poster].name)
         return Afterthought([*before, f"correct {name} {rest_of_the_roll}", *afterthoughts.orders(name, spent)])
     if earlier is not None and afterthoughts.has_no_roll(roll):
@@ -92,7 +92,7 @@ def read(
     game_words.settle(words, roll)
     remarks.ask(words, roll, spent, aim)
     earned = _earned(words, roll, spent)
-    _keep_a_later_offer(fight, poster, spent)
+    _ask_if_an_offer_stands(words, fight, poster, spent)
     targets = [fight.gm_name_in_commands if who == DOOM else fight[who].name for who in aim.targets]
     foes = listed(targets) or when(has_a_target, "the target that you gave")
     brief = command.in_brief(roll, spent, aim, foes, prefers_effect=prefers_effect)
@@ -202,11 +202,13 @@ def _effects_and_sfx(words: Words, roll: Roll, spent: Spends) -> None:
             effect.size = int(answer[1:])
 
 
-def _keep_a_later_offer(fight: HeroicFight, poster: Id, spent: Spends) -> None:
-    """One to pay that they made apart from their post is not taken back by a new version of that."""
-    replaced = fight.post_by(poster)
-    if replaced and replaced.pay and not replaced.declared.pay and "no-pay" not in spent.bought:
-        spent.settle_paying(pays=True)
+def _ask_if_an_offer_stands(words: Words, fight: HeroicFight, poster: Id, spent: Spends) -> None:
+    """A new version of a post may not repeat an offer to pay, which they may have made in a message of its own."""
+    old = fight.post_by(poster)
+    offers = [order for order, is_made in (("pay", old.pay), ("pay-tie", old.pay_tie)) if is_made] if old else []
+    question = "They have offered to pay, and this does not say so again. Does the offer stand?"
+    if offers and not spends.ORDERS & set(spent.bought) and words.ask([], question, "yes", "no") == "yes":
+        spent.bought += offers
 
 
 def _prefers_effect(words: Words, roll: Roll) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 
 from events.base import Id
-from tracker.systems.heroic.posts import denials
+from tracker.systems.heroic.posts import boxes, denials
 from tracker.systems.heroic.posts.grammar import shoves_someone
 from tracker.systems.heroic.posts.tokens import PASS_OVER, Token, Words, any_of, of_kind
 from tracker.systems.heroic.sfx import Sfx
@@ -19,7 +19,7 @@ _CUES = {
         r"|(?:hit|strike|punch|fight)s? back|\bback with|if (?:i )?(?:need|have to|must|lose)"
     ),
     "effect": (
-        rf"{_ONE_MORE}effect|\bdo both\b|\b(?:keep|use) (?:my|the) d[0-9]+ (?:too|as well)"
+        rf"{_ONE_MORE}effect|\bdo both\b|\bkeep (?:my|the) d[0-9]+ (?:too|as well)"
         r"|\bkeep (?:my|the) other d[0-9]+ as an? .{0,60}complication"
     ),
     "other": r"\bresource\b",
@@ -78,7 +78,9 @@ _DECIDED_AGAINST = re.compile(
     r"\bbut\b.{0,200}\b(?:(?:save|saving|keep|leave|hang on to) (?:it|them)|no\b|won't|decided not|not worth it)"
 )
 _THREE_FACES = re.compile(r"[0-9](?: ?\+ ?[0-9]+|,) ?\+ ?[0-9]+ (?:\(|for )(?:1 ?|a )?(?:pp|plot point)")
-_NO = re.compile(r"(?i)(?:[?:(]|(?<![0-9])=| -) ?(?:[☑☒] ?|\[x\] ?)?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)")
+_NO = re.compile(
+    rf"(?i)(?:[?:(]|(?<![0-9])=| -) ?(?:(?:{boxes.TICKED.pattern}) ?)?(?:no(?:pe|ne)?|n|nah|n/a|0|never)\b(?! \w)"
+)
 _YES = re.compile(r"(?i)[?:] ?(?:y(?:es|ep|eah)?|sure|ok(?:ay)?|always)\b(?! \w| ?/ ?no?\b)")
 # On a form that is not filled in: "Pay to react: yes / no", or "Stunt (1 PP):"
 _IS_UNANSWERED = re.compile(r"\by(?:es)? ?(?:/|or) ?no?\W*$|\):$")

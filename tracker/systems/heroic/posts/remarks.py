@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from tracker.prose import listed, shown, when
 from tracker.systems.heroic import sheet
-from tracker.systems.heroic.posts import corrections, titles
+from tracker.systems.heroic.posts import boxes, corrections, titles
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import named_in
 from tracker.systems.heroic.posts.phrases import AGREES, MAY_MATTER
@@ -20,7 +20,7 @@ from tracker.systems.heroic.posts.tokens import ANSWERED, WAS_STRUCK_OUT, Token,
 _PLAIN = re.compile(f"(?i){any_of('plain')}")
 _OF_A_ROLL = re.compile(f"{_PLAIN.pattern}|{any_of('of_a_roll')}")
 # "Scratch that" or "same here", "at the usual price", "I want" and "sorry"
-_TAKES_BACK = re.compile(f"{AGREES.pattern}|{any_of('taking_back')}")
+_TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|{AGREES}")
 _OF_A_WISH = re.compile(rf"(?i){any_of('of_a_wish')}|n't\b")
 _SMALL_TALK = re.compile(f"(?i){any_of('small_talk')}")
 _A_PRONOUN = re.compile(r"(?i)\b(?:s?he|him|her|it|they|them|that)\b")
@@ -44,11 +44,21 @@ PAYS, DOES_NOT_PAY = "they pay to react", "they do not pay to react"
 def ask(words: Words, roll: Roll, spent: Spends, aim: Aim) -> None:
     names = {word for harm in aim.harms for word in phrase_of(harm)}
     words.use(each for each in words.unsettled("w") if each.text.istitle() and each.text.casefold() in names)
+    for line in _with_an_unclear_box(words):
+        _ask_about(words, line, roll, spent, aim)
     doubtful = list(_doubtful(words, roll, spent))
     if len(doubtful) > 1 and _are_all_idle(words, doubtful):
         return
     for remark in doubtful:
         _ask_about(words, remark, roll, spent, aim)
+
+
+def _with_an_unclear_box(words: Words) -> Iterator[list[Token]]:
+    """Lines that have been read with all their choices, though one of those is not ticked."""
+    for said in boxes.HAS_AN_EMPTY_ONE.finditer(words.text):
+        line = [each for each in words.every_token if each.start in range(*said.span())]
+        if of_kind(line, "PSGJWX") or MAY_MATTER.search(said[0]):
+            yield line
 
 
 def _are_all_idle(words: Words, remarks: list[list[Token]]) -> bool:

@@ -55,7 +55,9 @@ _POINTS_SPENT = re.compile(
 # PP: +1
 _POINT_EARNED = re.compile(r"(?i)^(?:pp|plot points?): ?\+1\b")
 # Type: M, and d8 (M) at a line's end. After a die, E may stand for "effect".
-_STRESS_BY_LETTER = re.compile(rf"(\b(?i:type|kind|stress|track): ?|\bd{NUMBER} \(?(?!E))([PME])(?=\)?(?:$|[.,]| \|))")
+_STRESS_BY_LETTER = re.compile(
+    rf"((?i:\b(?:type|kind)|(?<![a-z] )\b(?:stress|track)): ?|\bd{NUMBER} \(?(?!E))([PME])(?=\)?(?:$|[.,]| \|))"
+)
 _STRESSES = {kind[0].upper(): kind for kind in sheet.STRESSES}
 # A long dash stands between words, where a hyphen may be part of a name like R2-D2.
 LONG_DASH = re.compile("[\u2013\u2014]")

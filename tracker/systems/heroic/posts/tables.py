@@ -8,11 +8,10 @@ from typing import NamedTuple
 from tracker.language.markup import plain_line
 
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
-# The surest come first, since a sheet may have the player's name too.
 _HEADS_THE_POSTERS = ("hero", "character", "pc", "npc", "attacker", "who", "name")
 _WHEN = "Timestamp"
 """The column that a form adds to its sheet of answers."""
-_SEPARATORS = "|\t,;"
+_BETWEEN_CELLS = "|\t,;"
 
 
 def row_of_dice(plain: str) -> str:
@@ -43,10 +42,12 @@ def rows_as_posts(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def _header(line: str) -> _Header | None:
-    for separator in _SEPARATORS if "total" in line.casefold() else ():
+    for separator in _BETWEEN_CELLS if "total" in line.casefold() else ():
         labels = list(map(plain_line, _cells(line, separator)))
         words = [label.casefold().removesuffix(" die") for label in labels]
-        posters = [words.index(word) for word in _HEADS_THE_POSTERS if word in words]
+        posters = [at for at, word in enumerate(words) if word in _HEADS_THE_POSTERS]
+        if posters[1:] and words[posters[0]] == "name" and "target" in words:
+            del posters[0]  # It is the player's, since the next cannot be the target's.
         if posters and {"total", "effect"} <= set(words):
             return _Header(separator, labels, posters[0])
     return None

@@ -17,7 +17,7 @@ PASSES = re.compile(
 )
 ABOUT_SPENDING = re.compile(r"(?i)\b(?:pps?|plot points?|pay|spend|react)\b")
 _ASKS_FOR_A_ROLL = re.compile(r"(?i)roll for me|\bdefen[^.\n]*(?:\. )?[0-9]|[0-9] (?:on|for|to|in) (?:defen|hit|beat)")
-_MAY_SPEND = re.compile(rf"{AGREES.pattern}|\b(?:(?:pay|spend|buy)(?:ing)?\b|react|(?:bill|charge) me\b)")
+_MAY_SPEND = re.compile(rf"(?i)\b(?:(?:pay|spend|buy)(?:ing)?\b|react|(?:bill|charge) me\b)|{AGREES}")
 _TO_THE_PLAYERS = re.compile(r"(?i)\b(?:you|your|everyone|everybody|anyone|heroes)\b")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|my)\b")
 _TAKES_BACK = re.compile(f"(?i){any_of('taking_back')}|instead|take that back")

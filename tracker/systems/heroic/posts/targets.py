@@ -121,6 +121,8 @@ def attacked(words: Words, fight: HeroicFight, poster: Id, roll: Roll, foes: lis
     named = list(dict.fromkeys([*likely, *(token.value for token in foes if token.value in standing)]))
     options = {fight[who].name: [who] for who in named}
     options |= {f"all of {listed(options)}": named} if len(named) > 1 else {}
+    posted = fight.post_by(poster)  # A new version of their post is likely to have the same target.
+    options |= {fight[who].name: [who] for who in (posted.declared.targets if posted else ()) if who in standing}
     options |= {"every foe": standing} if is_area else {}
     options |= {_DEFENCE: []} if may_defend or not roll.effects else {}
     options |= {fight[who].name: [who] for who in standing}

@@ -32,14 +32,15 @@ _NAME_ANNOUNCED = re.compile(
 # "A complication, Webbed". It may only be the next word of the post.
 _TITLE_AFTER = re.compile(rf"{_AFTER_ITS_WORD}(?:,| -| of| is)? \(?({_TITLE})")
 _NAME_LATER = re.compile(rf"(?::| -|\bcall(?:ing)?(?: it)?|\bcalled|\bnamed) ({_TITLE})\W*$")
-_NAME_ON_A_FORM = re.compile(rf"(?m)^Name: ({_TITLE})$")
+_NAME_ON_A_FORM = re.compile(rf"(?m)\nName: ({_TITLE})$")
+_RUNS_INTO_A_LABEL = re.compile(" (?:Total|Effect):$")
 _CALL_IT = re.compile(rf"\b[Cc]all(?:ing)? it ({_TITLE})[.!]")
 QUOTED_TITLE = re.compile(rf'"({_TITLE})"')
 _MAKING = re.compile(r"^(?:(?:Mak|Creat|Inflict|Giv|Add|Put)\w+ (?:(?:an?|the) )?|NAME )")
 # Before "Doc a High Ground"
 _GIVING = re.compile(r"\b(?:giv|hand)\w+ (?:the )?$")
 _NO_NAME = re.compile(
-    r"(?i)(?:total|effect|name|(?:creat|inflict)\w*|i(?:'\w+)?|pp|d[0-9]+|the|an?|my|not|none|please|sorry|ooc|'s)?"
+    r"(?i)(?:total|effect|name|(?:creat|inflict)\w*|i(?:'\w+)?|pp|d[0-9]+|the|an?|my|not?|none(?:\w+)?|please|sorry|ooc|'s)?"
 )
 # A title with a combatant, shown as @, at one end: "@ in a Bear Hug", or "Pinned on @"
 _BESIDE_A_COMBATANT = re.compile(r"[^@]*@ (?:in )?an? ([^@]+)|([^@]+) on (?:the )?@")
@@ -67,6 +68,8 @@ _A_STATE = re.compile(f"(?:{_AFTER_A_PRONOUN}|{_A_PARTICIPLE})({_TITLE})")
 def _name_in(words: Words, title: re.Match[str]) -> str:
     """Capitals do not show where a name ends: a combatant has one too, and so has a verb that starts a sentence."""
     start, end = title.span(title.lastindex or 0)
+    if label := _RUNS_INTO_A_LABEL.search(words.text, start, end + 1):
+        end = label.start()
     written = masked = _MAKING.sub("", words.text[start:end])
     if _GIVING.search(words.text, max(0, start - 20), start):
         written = masked = written.split(" a ", 1)[-1]
@@ -111,7 +114,7 @@ def name_of(words: Words, token: Token, effects: list[Effect]) -> str:
         _NAME_LATER.search(words.text, token.end, sentence[-1].end) if ends_soon else None,
         quoted[0] if len(quoted) == 1 else None,
         _CALL_IT.search(words.text, token.end, token.end + _FURTHEST_NAME),
-        _NAME_ON_A_FORM.search(words.text, token.end, token.end + _FURTHEST_NAME),
+        _NAME_ON_A_FORM.match(words.text, token.end) if words.before(token) == "type: " else None,
         *(_if_plain(words, _SET_OFF_AFTER_A_DIE.match(words.text, end, end + limits.NAME)) for end in dice_ends),
     )
     return next(filter(None, (_name_in(words, title) for title in titles if title)), "")
