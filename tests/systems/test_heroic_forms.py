@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from events.refusal import Refusal
 from tests.systems.pier_nine import HIT, READ, SETUP, outcome
 
 TRIES = 25
@@ -63,6 +64,7 @@ def test_a_form_is_read_as_it_is_filled_in_and_seldom_gets_a_question(fight, sep
         ("Bulwark | Target: Mirage | Total 15 | Effect d10 | Mental: Y", " as=mental"),
         ("Bulwark\nTarget: Mirage Complication: Webbed Total: 15 Effect: d10", " as=Webbed"),
         ("Bulwark\nTarget: Mirage\nTotal: 15\nEffect: d10\nMy stress: E", ""),
+        ("Bulwark: Pay to react\nNo thanks\nTarget\nMirage\nTotal\n15\nEffect\nd10", " no-pay"),
         ("Bulwark\nTarget: Mirage\nTotal: 15\nEffect: d10\nReact: -", ""),
         ("Bulwark\nTarget: Mirage\nTotal: 15\nEffect: d10\nPP: 1 (push)", " push final"),
         ("Bulwark\nTarget\nMirage\nTotal\n15\nEffect\nd10\nType\nMental\nPay to react\nN", " as=mental no-pay"),
@@ -127,6 +129,11 @@ def test_a_forms_sheet_of_answers_has_a_post_in_each_row(fight, separator, betwe
     ]
     lines = [f"{READ} pay", "post Wisp Mirage total=12 effect=d8 no-pay"]
     assert outcome(fight, between_rows.join(map(separator.join, rows))) == (lines, [])
+
+
+def test_a_huge_wrapped_paragraph_is_refused_as_too_long(fight):
+    with pytest.raises(Refusal, match="Too many characters"):
+        fight.read_posts("Bulwark hits Mirage and the total of\n" + f"{'word ' * 13}and the\n" * 2000)
 
 
 def test_a_point_that_is_counted_off_for_a_push_gets_a_question(fight):

@@ -34,6 +34,17 @@ def test_the_watchers_post_can_push_with_the_doom_die_that_it_names(fight):
     assert fight["doom"] == ["d6", "d8"]
 
 
+def test_a_change_that_also_pays_says_so_among_its_choices(fight):
+    fight.paste(HIT)
+    [question] = fight.read_posts("Bulwark: sorry, it is 13 not 15. And I'll pay to react")[1]
+    assert "the total is 13, and they pay to react" in question.choices
+
+
+def test_the_overview_says_that_an_sfx_is_still_to_step_the_effect_up(fight):
+    [reading] = fight.paste(f"Bulwark hits Mirage, using Afflict for a Pinned complication. {FACES}")
+    assert reading.brief.startswith("17 d8 (before its SFX) Pinned")
+
+
 def test_a_recovery_with_nothing_to_recover_from_says_so(fight):
     questions = outcome(fight, "Wisp: Recovery action on my mental stress. Total 11, effect d8.")[1]
     assert questions == ["Wisp: Wisp has no stress or complication to recover from."]

@@ -111,7 +111,7 @@ def in_brief(roll: Roll, spends: Spends, aim: Aim, targets: str, *, prefers_effe
     total, effects = _result(roll, spends, prefers_effect=prefers_effect)
     rolled = f"to roll {dice.grouped(sizes_of(roll.pool))}".strip() if total is None else str(total)
     effect = (
-        dice.names(effects) + when(roll.faces and spends.terms.steps_up, " before its SFX"),
+        dice.names(effects) + when(roll.faces and spends.terms.steps_up, " (before its SFX)"),
         "/".join(aim.harms) or when(not aim.purpose, "physical"),
         aim.purpose,
         f"on {targets}",

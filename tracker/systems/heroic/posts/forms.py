@@ -27,12 +27,18 @@ _GAP_BEFORE_A_FIELD = re.compile(
 )
 # Not a complication's: under an empty one may be the player's name.
 _ONLY_A_LABEL = re.compile(rf"(?i)(?:{_OF_A_SPEND}|{_OF_A_RESULT})[:?]?")
+_ENDS_IN_REACTING = re.compile(rf"{_TO_REACT.pattern}[:?]?$")
 _A_COUNT = re.compile(r"(?i)(?:pp|xp|plot points)(?: left)?: [0-9/]+")
 _LAST_SEPARATOR = re.compile(r"(?<=\S) ?(?:(?<= )[/-]+|[|;,·•]) ?$")
 
 
 def is_only_a_label(plain: str) -> bool:
     return bool(_ONLY_A_LABEL.fullmatch(plain))
+
+
+def answers_on_reacting(above: str, line: str) -> bool:
+    """As a "No" does under "Moth: Pay to react"."""
+    return bool(_AN_ANSWER.fullmatch(line) and _ENDS_IN_REACTING.search(above))
 
 
 def with_separators(raw: str) -> str:

@@ -100,9 +100,8 @@ def _may_not_be_inflicted(words: Words, roll: Roll, complication: Token, name: s
 
 def _name_dice_by_titles(words: Words, effects: list[Effect], taken: list[str]) -> None:
     for effect in effects:
-        has_its_name = effect.harm or any(
-            words.before(effect.die).endswith(f"{name.casefold()} ") for name in taken if name
-        )
+        before = words.before(effect.die)
+        has_its_name = effect.harm or any(before.endswith(f"{name.casefold()} ") for name in taken if name)
         tokens, title = ([], "") if has_its_name else titles.beside_a_die(words, effect)
         if title and title not in taken:
             is_second = effect is not effects[0]

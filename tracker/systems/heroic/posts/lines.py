@@ -19,6 +19,7 @@ _SET_IN = re.compile(" {2,}>> ")
 _RULE_OF_UNDERSCORES = re.compile("(?:<p>)?_{3,}(?:</p>|<br>)?")
 _QUOTE_TAG = re.compile(r"(\[/?quote\b[^\]]{0,200}\])", re.IGNORECASE)
 _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
+# [spoiler=Mental attack], or [dice=Team]
 _TITLED_TAG = re.compile(r'(?i)\[(?:spoiler|sblock|ooc|(?P<roller>dice|roll[0-9v]*))="?(?P<title>[^\]"]{1,200})"?\]')
 _ONLY_DICE = re.compile(r"[0-9]?d[0-9]{1,2}(?: ?\+ ?[0-9]?d[0-9]{1,2})+")
 _TITLE_MATTERS = re.compile(rf"(?i){SOUNDS_LIKE_A_POST.pattern}|\b(?:mental|emotional|complication|asset|push|stunt)\b")

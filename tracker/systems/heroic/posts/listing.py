@@ -12,6 +12,8 @@ from tracker.systems.heroic.posts.tokens import Token, Words, kinds_of, of_kind,
 
 _LABELS = "AGXSJW"
 """What can say where a die comes from."""
+_KINDS_OF_TRAIT = ("affiliation", "distinction", "power", "specialty")
+"""In "d8 Power (Flight)", such a word does not part a die from its trait."""
 _MOST_WORDS_OF_A_LINE = 5
 _SEPARATORS = ",+&/"
 _ASKS_FOR_A_ROLL = re.compile(r"(?i)\b(?:please|you|watcher|gm)\b[^.?!]{0,30}\broll\b|\broll (?:\w+ )?for me")
@@ -137,6 +139,7 @@ def _label_neighbours(run: list[Token], items: dict[Token, Item]) -> None:
     tokens = [
         token for token in run if token.kind not in "():=-o" or (token.kind == "o" and token.text.casefold() != "at")
     ]
+    tokens = [token for token in tokens if token.kind != "w" or token.text.casefold() not in _KINDS_OF_TRAIT]
     faces_between = re.finditer(r"(?<=D\()N(?=\)\(A\))", kinds_of(run))  # 1d8 (6) [Team]
     for face in faces_between:
         tokens.remove(run[face.start()])

@@ -55,11 +55,11 @@ def _with_its_quote(message: Message, cast: Cast, read: Read) -> Message:
 
 
 def _with_its_other_margins(message: Message, read: Read) -> Message:
-    words, restored = read(message), []
-    for mark in words.noise:
-        line = _line_in_doubt(words.as_shown[mark.start : mark.end], mark.why)
+    (text, noise), restored = message.text_and_noise(), []
+    for mark in noise:
+        line = _line_in_doubt(text[mark.start : mark.end], mark.why)
         question = f"{shown(line.strip(), 60)} looks like {mark.why}. Is it a part of their post?"
-        if line and words.ask([], question, "no", "yes") == "yes":
+        if line and read(message).ask([], question, "no", "yes") == "yes":
             restored.append(mark)
     return replace(message, restored=restored) if restored else message
 

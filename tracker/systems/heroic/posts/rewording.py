@@ -38,7 +38,9 @@ def _other_senses(words: Words) -> None:
     for _, slash, _ in with_faces if len(with_faces) > 2 else ():  # As in "d8/4, d8/7, d10/9".
         slash.kind = ":"
     faces_first = words.find("(?<!D:)(?<![/D])N/D(?![/N:])")
-    for _, slash, _ in faces_first if len(faces_first) > 2 and not of_kind(words.tokens, "C")[2:] else ():
+    a_die_comes_first = words.find("D[^D.n]*N/D[^D.n]*N/D[^D.n]*N/D[^D.n]*N(?!/)")  # As in "d8 Team 4 / d8 Grit 7 / …"
+    are_faces = len(faces_first) > 2 and not (a_die_comes_first or of_kind(words.tokens, "C")[2:])
+    for _, slash, _ in faces_first if are_faces else ():
         slash.kind = "o"  # As in "4/d8, 7/d8, 9/d10", which is 4 on the d8.
     for run in words.find(r"\+N"):
         if run[1].value == 0:

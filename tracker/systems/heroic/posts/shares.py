@@ -43,7 +43,8 @@ def each_effects_target(roll: Roll) -> list[Id]:
 
 def in_order_of_effects(words: Words, fight: HeroicFight, roll: Roll, targets: list[Id], foes: list[Token]) -> list[Id]:
     """Some of the dice may name their targets. The others take the rest, in the order in which those are last named."""
-    if "respectively" in words.text and not all(effect.target for effect in roll.effects):
+    may_pair_either_way = re.search("C,DS?C,D", kinds_of(words.tokens))  # As in "Brute, d8 Thug, d6".
+    if (may_pair_either_way or "respectively" in words.text) and not all(effect.target for effect in roll.effects):
         for effect in roll.effects:
             effect.target = None
     beside = {effect.die.sentence for effect in roll.effects}

@@ -65,8 +65,10 @@ LONG_DASH = re.compile("[\u2013\u2014]")
 _SPACED_MARK = re.compile(r"(?<=[a-z]) (?=[:,!?](?: |$))|(?<=[A-Z]{2}) ++(?=: )")
 _CAPITAL_DIE = re.compile(r"(?<![A-Za-z-])D(?=(?:[468]|1[02])\b)")
 _SPEECH_IN_SINGLE_QUOTES = re.compile(r"(?<!\S)'([A-Z](?:[^'\"]|\b'\b){0,300}(?:[.,!?]|[A-Z]))'(?!\w)")
-_EMOTICON, _RUN_OF_MARKS = re.compile(r"(?<=\w) [:;]-?[()](?= [A-Z]|$)"), re.compile("([!?])\\1+")
+_EMOTICON_AS_A_STOP = re.compile(r"(?<=\w) [:;]-?[()](?= [A-Z]|$)")
+_RUN_OF_MARKS = re.compile(r"([!?])\1+")
 _IN_GUILLEMETS = re.compile(r"«(\S[^«»]{0,300})»")
+# Total ...... 14
 _DOTS_AFTER_A_LABEL = re.compile(r"^([A-Z]\w*+(?: \w++)?)\?? ?\.{4,}+ ?(?=\S)")
 _EMOJI_AS_A_STOP = re.compile("(?<=[a-z0-9])( ?[\U0001f600-\U0001f64f\U0001f910-\U0001f92f]{1,5})(?= [A-Za-z])")
 _LACKS_AN_APOSTROPHE = re.compile(
@@ -78,7 +80,7 @@ _LACKS_AN_APOSTROPHE = re.compile(
 def tidied(text: str) -> str:
     """Of one line of a post. Habits of typing that say nothing are taken out, so that no other step allows for them."""
     text = _CAPITAL_DIE.sub("d", _SPACED_MARK.sub("", text))
-    text = _RUN_OF_MARKS.sub(r"\1", _EMOTICON.sub(".", text))
+    text = _RUN_OF_MARKS.sub(r"\1", _EMOTICON_AS_A_STOP.sub(".", text))
     text = _DOTS_AFTER_A_LABEL.sub(r"\1: ", _IN_GUILLEMETS.sub(r'"\1"', text))
     text = _SPEECH_IN_SINGLE_QUOTES.sub(r'"\1"', _EMOJI_AS_A_STOP.sub(r"\1.", text))
     is_shouted = not re.search("(?!d[0-9])[a-z]", text) and len(re.findall("[A-Z]{3,}", text)) > 2

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tracker import limits
 from tracker.language.markup import plain_line
 
 _ROW_OF_DICE = re.compile(r"(?i)(?!.*(?:total|effect))[^0-9]{0,80}\b[0-9]?d[0-9]+[^0-9]{0,80}(?:\|[0-9, ]+\|?)?")
@@ -54,5 +55,5 @@ def _header(line: str) -> _Header | None:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    row = " ".join(line.strip(" ").strip("|").splitlines())
+    row = " ".join(line[: limits.LINE].strip(" ").strip("|").splitlines())  # `csv` fails on a huge cell.
     return [cell.strip() for cell in next(csv.reader([row], delimiter=separator, skipinitialspace=True))]

@@ -91,9 +91,8 @@ def _lone_number(words: Words, items: list[Item]) -> Token | None:
             continue
         is_a_sum = token.value == sum(faces) or _ROLLERS_DICE.search(words.before(token))
         starts_a_sentence = token is words.sentences[token.sentence][0]
-        is_their_choice = (
-            starts_a_sentence and token.value in sums_of_two(faces) and _THEN_A_DIE.match(words.after(token))
-        )
+        has_its_die = _THEN_A_DIE.match(words.after(token))
+        is_their_choice = starts_a_sentence and has_its_die and token.value in sums_of_two(faces)
         is_another = (token.sentence < rolled_in and not is_their_choice) or _is_among_dice(words, token)
         if story.could_be_a_total(words, token) and not (is_another or is_a_sum):
             found.append(token)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tracker.language.markup import BREAKING_TAG, plain_line
 from tracker.prose import when
-from tracker.systems.heroic.posts.forms import is_only_a_label
+from tracker.systems.heroic.posts.forms import answers_on_reacting, is_only_a_label
 from tracker.systems.heroic.posts.tables import rows_as_posts
 from tracker.systems.heroic.posts.tokens import any_of
 
@@ -34,12 +34,8 @@ def as_typed(pasted: str, heading: Callable[[str], re.Match[str] | None]) -> Ite
         parts = paragraph[:1]
         for at, line in enumerate(paragraph[1:], 1):
             goes_on = _goes_on(parts[-1], line, width) or _is_a_fields_value(paragraph[max(0, at - 2) : at + 1])
-            if (
-                not goes_on
-                or not rows.isdisjoint((parts[-1], line))
-                or heading(line)
-                or _is_all_of_its_line(heading(parts[-1]))
-            ):
+            stands_apart = goes_on and (line in rows or parts[-1] in rows or heading(line))
+            if not goes_on or stands_apart or _is_all_of_its_line(heading(parts[-1])):
                 yield "\n".join(parts)
                 parts = []
             parts.append(line)
@@ -64,7 +60,8 @@ def _is_a_fields_value(lines: list[str]) -> bool:
     """The last of these lines is short, and stands under a form's label. Labels in a run head a table's columns."""
     *earlier, label, value = (plain_line(each) if len(each) <= _LONGEST_FIELD else each for each in lines)
     is_short = len(value) <= _LONGEST_FIELD and len(value.split()) <= _MOST_WORDS_OF_A_VALUE and ":" not in value
-    return is_short and is_only_a_label(label) and not any(map(is_only_a_label, (*earlier, value)))
+    has_its_label = is_only_a_label(label) and not any(map(is_only_a_label, (*earlier, value)))
+    return (is_short and has_its_label) or answers_on_reacting(label, value)
 
 
 def _goes_on(above: str, line: str, width: int) -> bool:
