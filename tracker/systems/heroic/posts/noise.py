@@ -42,7 +42,7 @@ _MAY_BE_PLAY = re.compile(
 )
 
 _HAS_CELLS, _HAS_A_RESULT = re.compile(r"(?m)^[^|\n]*\|.*"), re.compile(r"(?i)\b(?:total|effect)\b")
-_IN_A_CELL = r"(?:(?!\. )[^|\n])"
+_IN_A_CELL = r"(?:(?!\. | / \w{3})[^|\n])"
 # It has to count something, as "Stress: mental" does not.
 _CELL_OF_STRESS = re.compile(
     rf"(?i)(?<=\|)(?={_IN_A_CELL}{{0,60}}(?:[0-9]|\bn(?:o|one)?\b|(?<!\w)-(?! ?\w\w)|✗))"

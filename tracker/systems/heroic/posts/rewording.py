@@ -12,6 +12,7 @@ _MOST_THAT_COUNTS = 3
 _FROM = ("from ", "from a ", "from the ", "from my ")
 # What comes before the 2 of "Rolling 2 d8"
 _BEFORE_A_COUNT = re.compile(r"(?:^|[,+&({\[/]|\b(?:roll(?:s|ed|ing)?|plus|and|with|is|of|add|adding|pool|dice):?)\s*$")
+_A_DIE_HAS_ROLLED = re.compile(r"d[0-9]+\b[^.,+!?]* rolled $")
 _ONLY_IF = re.compile(r"[^.]{0,9}\bif\b")
 # After the last die of "2d10+2d8 → 2d10: [9, 9]"
 _ITS_FACES = re.compile(r" ?[:=] ?[\[(]?[0-9]+,")
@@ -89,7 +90,8 @@ def _counts(words: Words, most: int) -> None:
             continue
         if count.value > most and not _ENDS_A_NAME.search(words.text, max(0, count.start - 30), count.start):
             continue
-        if count.kind == "#" or follows_a_counted_die or (_BEFORE_A_COUNT.search(before) and not is_numbering):
+        is_led_up_to = _BEFORE_A_COUNT.search(before) and not (is_numbering or _A_DIE_HAS_ROLLED.search(before))
+        if count.kind == "#" or follows_a_counted_die or is_led_up_to:
             _multiply(words, count, die)
             last_counted = die.end
         elif _ENDS_A_NAME.search(words.text, max(0, count.start - 30), count.start):
