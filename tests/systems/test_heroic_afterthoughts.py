@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.systems.pier_nine import HIT, READ, SETUP, outcome
+from tests.systems.pier_nine import HIT, READ, outcome
 from tracker.language.questions import Asker
 from tracker.views import pasted_posts
 
@@ -10,12 +10,6 @@ KESTREL = "Kestrel: I hit Baron Ash. Total 11, effect d6."
 THIRD_DIE = "Bulwark: I'll spend a PP to keep a third die."
 ROLLED = "Bulwark: I hit Mirage. d10: 7, d8: 5, d8: 4, d10: 2"
 BUYS = "opportunity Mirage by=Bulwark"
-
-
-@pytest.fixture
-def fight(table):
-    table(SETUP)
-    return table
 
 
 def commands(readings):

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.systems.pier_nine import SETUP
-
 TRIES = 3
 POOLS = [
     {"Team": 10, "Union Man": 8, "Strength": 10, "Combat": 8},
@@ -118,13 +116,12 @@ def a_roll(chance):
 
 
 @pytest.mark.parametrize("layout", range(len(LAYOUTS)))
-def test_any_faces_give_the_players_own_choice_or_a_question(table, layout):
-    table(SETUP)
+def test_any_faces_give_the_players_own_choice_or_a_question(fight, layout):
     chance, asked = random.Random(layout), 0
     for choice in CHOICES * TRIES:
         dice, meant = a_roll(chance)
         post = f"Bulwark hits Mirage.\n{LAYOUTS[layout](dice)}\n{choice.format(**meant)}"
-        readings, questions = table.read_posts(post)
+        readings, questions = fight.read_posts(post)
         asked += bool(questions)
         if not questions:
             [reading] = readings

@@ -4,17 +4,11 @@ import random
 
 import pytest
 
-from tests.systems.pier_nine import SETUP, outcome
+from tests.systems.pier_nine import outcome
 
 TRIES = 6
 PLAYERS = {"Kestrel": ("sam_k", [8, 8, 10, 8]), "Bulwark": ("Tony", [10, 8, 10, 8]), "Wisp": ("Nell", [6, 8, 10, 8])}
 CHATS = ["{sender} — Today at 8:{minute} PM\n{said}", "[20:{minute}] <{sender}> {said}"]
-
-
-@pytest.fixture
-def fight(table):
-    table(SETUP)
-    return table
 
 
 def messages_of(hero, faces, address):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from events.refusal import Refusal
-from tests.systems.pier_nine import HIT, READ, SETUP, outcome
+from tests.systems.pier_nine import HIT, READ, outcome
 
 TRIES = 25
 SEPARATORS = ["\n", "\n\n", "\n- ", " | ", " / ", ", ", "; ", " · ", " — ", "\t", ". "]
@@ -26,12 +26,6 @@ KINDS = [
     (["Stress", "Stress type", "Type"], {"mental": "as=mental", "Emotional": "as=emotional", "physical": ""}),
     (["Complication", "Complication name"], {"Pinned": "as=Pinned", '"Dazed"': "as=Dazed"}),
 ]
-
-
-@pytest.fixture
-def fight(table):
-    table(SETUP)
-    return table
 
 
 def a_form(chance, separator):

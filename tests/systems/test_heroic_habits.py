@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from tests.systems.pier_nine import HIT, READ, SETUP, VARIED_POSTS, outcome
+from tests.systems.pier_nine import HIT, READ, VARIED_POSTS, outcome
 
 
 def wrapped_at(width):
@@ -35,12 +35,6 @@ HABITS = {
     "dashes for full stops": with_stops_as(" - "),
     "emoji for full stops": with_stops_as(" 😎 "),
 }
-
-
-@pytest.fixture
-def fight(table):
-    table(SETUP)
-    return table
 
 
 def commands(lines):

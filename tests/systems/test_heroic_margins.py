@@ -2,17 +2,11 @@
 
 import pytest
 
-from tests.systems.pier_nine import HIT, READ, SETUP, outcome
+from tests.systems.pier_nine import HIT, READ, outcome
 
 ROLL = "Bulwark hits Mirage.\n2d10: 9, 3\n2d8: 4, 8"
 ROLLED = 'post Bulwark Mirage pool="d10 d10 d8 d8" faces=9,3,4,8'
 MOTTO = "I only run the bad guys, complaints go upstairs."
-
-
-@pytest.fixture
-def fight(table):
-    table(SETUP)
-    return table
 
 
 @pytest.mark.parametrize(

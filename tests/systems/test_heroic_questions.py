@@ -2,18 +2,12 @@
 
 import pytest
 
-from tests.systems.pier_nine import HIT, READ, SETUP, outcome
+from tests.systems.pier_nine import HIT, READ, outcome
 
 TRAITS = "Bulwark hits Mirage. Team, Union Man, Strength."
 POOL = 'post Bulwark Mirage traits=Team,"Union Man","Superhuman Strength"'
 FACES = "d8: 4, d8: 5, d8: 8, d10: 9."
 ROLLED = 'post Bulwark Mirage pool="d8 d8 d8 d10" faces=4,5,8,9'
-
-
-@pytest.fixture
-def fight(table):
-    table(SETUP)
-    return table
 
 
 @pytest.mark.parametrize(

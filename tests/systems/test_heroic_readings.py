@@ -11,18 +11,11 @@ from tests.systems.pier_nine import (
     MORE_POSTS,
     READ,
     SAMPLE_POSTS,
-    SETUP,
     VARIED_POSTS,
     WEIGHED_POSTS,
     outcome,
 )
 from tests.systems.test_cases import look_up
-
-
-@pytest.fixture
-def fight(table):
-    table(SETUP)
-    return table
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -2,16 +2,10 @@
 
 import pytest
 
-from tests.systems.pier_nine import HIT, PAGES, READ, SETUP, THREAD, outcome
+from tests.systems.pier_nine import HIT, PAGES, READ, THREAD, outcome
 from tests.systems.test_cases import look_up
 from tracker.language.questions import Asker
 from tracker.views import pasted_posts
-
-
-@pytest.fixture
-def fight(table):
-    table(SETUP)
-    return table
 
 
 def test_a_thread_can_be_pasted_again_as_it_grows(fight):

@@ -106,14 +106,16 @@ class Authors:
     def _in_the_subject(self, message: Message) -> set[Id]:
         """The hero whom a mail's subject names, if it answers no other mail."""
         subject = _NEW_SUBJECT.search(message.pasted)
-        who = self.cast.named_in(subject[1]) if subject else None
-        return {who} if who and not self.fight[who].npc else set()
+        return self._hero_in(subject[1]) if subject else set()
 
     def _in_the_sign_off(self, message: Message) -> set[Id]:
         """The hero in a last line such as "Sam (Moth)"."""
         sign_off = _SIGN_OFF.fullmatch(message.pasted.rpartition("\n")[2])
         is_the_senders = sign_off and sign_off["player"].casefold() in message.sender
-        who = self.cast.named_in(sign_off["hero"]) if sign_off and is_the_senders else None
+        return self._hero_in(sign_off["hero"]) if sign_off and is_the_senders else set()
+
+    def _hero_in(self, said: str) -> set[Id]:
+        who = self.cast.named_in(said)
         return {who} if who and not self.fight[who].npc else set()
 
     def weigh(self, message: Message) -> Id | None:

@@ -43,7 +43,8 @@ class Replies:
 
     def _askers(self, said: str, recent: Sequence[Message]) -> Sequence[Message]:
         """Those that asked for its dice, and the last of whoever it names. Without either, the one above it."""
-        rolled, opening = _sizes(said), found[1] if (found := _OPENING.match(said)) else ""
+        rolled = _sizes(said)
+        opening = found[1] if (found := _OPENING.match(said)) else ""
         asking = [each for each in recent if each not in self.answered and _asks_for(each, rolled)]
         is_a_label = any(line.plain.endswith(f" {opening}") for each in asking for line in each.lines[-_LAST_LINES:])
         addressed = _addressed(" ".join(_MENTION.findall(said)), "" if is_a_label else opening, recent, self.cast)

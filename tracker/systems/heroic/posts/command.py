@@ -6,7 +6,7 @@ from tracker.systems.heroic import dice
 from tracker.systems.heroic.abilities import DISTINCTION, standard_group
 from tracker.systems.heroic.posts.aims import Aim
 from tracker.systems.heroic.posts.listing import Item, sizes_of
-from tracker.systems.heroic.posts.results import Roll
+from tracker.systems.heroic.posts.results import Effect, Roll
 from tracker.systems.heroic.posts.spends import Spends
 
 _FLAGS = ("pay", "pay-tie", "no-pay", "push", "stunt", "lasting")
@@ -60,6 +60,16 @@ def _by_option(pool: list[Item]) -> tuple[list[Item], dict[str, list[str]]]:
     return [*bare, *named], {option: labels for option, labels in options.items() if labels}
 
 
+def result_options(faces: list[int], total: int | None, effects: list[Effect]) -> str:
+    """`post` and `correct` both take these."""
+    words = (
+        when(faces, f"faces={','.join(map(str, faces))}"),
+        when(total is not None, f"total={total}"),
+        when(effects, f"effect={','.join(dice.name(effect.size) for effect in effects)}"),
+    )
+    return " ".join(filter(None, words))
+
+
 def options(roll: Roll, spends: Spends, aim: Aim, *, earned: int, prefers_effect: bool) -> str:
     """`earned` counts the points for Distinctions at d4, whether or not they are on the sheet."""
     ordered, traits = _by_option(roll.pool)
@@ -77,9 +87,7 @@ def options(roll: Roll, spends: Spends, aim: Aim, *, earned: int, prefers_effect
         when(bare, f'pool="{dice.names(sizes_of(bare))}{when(earned_by_bare > 0, f" +{earned_by_bare}PP")}"'),
         *(f"{option}={quote_all(labels)}" for option, labels in traits.items()),
         when(sfx, f"sfx={quote_all(sfx)}"),
-        when(faces, f"faces={','.join(map(str, faces))}"),
-        when(roll.total is not None, f"total={roll.total}"),
-        when(roll.effects, f"effect={','.join(dice.name(effect.size) for effect in roll.effects)}"),
+        result_options(faces, roll.total, roll.effects),
         when(prefers_effect, "prefer=effect"),
         when(aim.harms, f"as={quote_all(aim.harms)}"),
         aim.purpose,

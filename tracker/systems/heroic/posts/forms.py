@@ -56,7 +56,8 @@ def as_sentences(line: str) -> str:
         if field["own_sentence"] and not _A_COUNT.fullmatch(f"{field['own_sentence']}: {filled_in}"):
             said = _in_plain_words(field["own_sentence"], filled_in)
             bar = when(value.rstrip().endswith("|") and following and not following["own_sentence"], "| ")
-            parts[-1:] = _ended(parts[-1]), _ended(said) + bar if following else said
+            parts[-1] = _ended(parts[-1])
+            parts.append(_ended(said) + bar if following else said)
         else:
             parts.append(f"{field['own_sentence']}: {value}" if field["own_sentence"] else field[0] + value)
     return "".join(parts)

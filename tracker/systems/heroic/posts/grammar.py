@@ -98,9 +98,10 @@ def _narrators_among(words: Words, tokens: list[Token]) -> list[Token]:
     said = [token for token in tokens if (token.is_i or token.text == "me") and not token.is_spoken]
     if not said:
         return []
-    last = next((token.sentence for token in words.unsettled("DT")), len(words.sentences))
-    ends = max((token.end for token in (*words.unsettled("DT")[:1], *words.unsettled("C"))), default=0)
-    in_the_story = [token for token in said if token.sentence < last or (token.sentence == last and token.start < ends)]
+    start_of_the_roll = words.unsettled("DT")[:1]
+    last_sentence = start_of_the_roll[0].sentence if start_of_the_roll else len(words.sentences)
+    story_ends = max((token.end for token in (*start_of_the_roll, *words.unsettled("C"))), default=0)
+    in_the_story = [token for token in said if (token.sentence, token.start) < (last_sentence, story_ends)]
     return [token for token in in_the_story if not _is_the_player(words, token)]
 
 

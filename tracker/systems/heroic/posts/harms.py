@@ -10,7 +10,7 @@ from tracker.prose import listed, when
 from tracker.systems.heroic import pools, sheet
 from tracker.systems.heroic.posts import corrections, denials, titles
 from tracker.systems.heroic.posts.grammar import IS_ATTACKED
-from tracker.systems.heroic.posts.noise import THEIR_STRESS
+from tracker.systems.heroic.posts.noise import MAY_BE_THEIR_STRESS
 from tracker.systems.heroic.posts.phrases import MAY_NOT_BE_PHYSICAL
 from tracker.systems.heroic.posts.results import Effect, Roll, stress_of
 from tracker.systems.heroic.posts.tokens import PASS_OVER, STORY, Token, Words, any_of, of_kind
@@ -189,7 +189,7 @@ def _is_plainly_a_purpose(words: Words, token: Token) -> bool:
     """In "a mental note", or "I have mental stress", it may be only a word of the story."""
     is_their_own = _THEIR_OWN.search(words.before(token)) and not RECOVERS.search(words.sentence_of(token))
     is_given_up = re.match(r" \w+n't\b", words.after(token))  # As in "mental stress hasn't worked".
-    may_be_a_count = any(mark.why == THEIR_STRESS and mark.end + 1 == token.start for mark in words.noise)
+    may_be_a_count = any(mark.why == MAY_BE_THEIR_STRESS and mark.end + 1 == token.start for mark in words.noise)
     is_in_doubt = is_their_own or is_given_up or may_be_a_count or _is_not_new(words, token)
     return not (is_in_doubt or token.is_spoken or _is_in_prose(words, token))
 

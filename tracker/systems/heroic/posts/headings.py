@@ -69,7 +69,9 @@ _OF_A_FORM = re.compile(f"(?i){any_of('of_a_form')}")
 
 def at_the_start_of(plain: str) -> re.Match[str] | None:
     heading = next(filter(None, (pattern.match(plain) for pattern in _HEADINGS)), None)
-    who = heading["who"].strip() if heading else ""
+    if not heading:
+        return None
+    who = heading["who"].strip()
     return None if HAS_DICE.search(who) or SOUNDS_LIKE_A_POST.search(who) or _NOBODY.fullmatch(who) else heading
 
 

@@ -52,20 +52,21 @@ def settle_dice_that_rolled_ones(words: Words, items: list[Item]) -> None:
     """As in "I can't use the d10 that came up 1", after the faces."""
     for die, *_, one in words.find("D[#w]{0,2}RN"):
         lone = next((item for item in items if item.token is die and not item.faces), None)
-        if lone and one.value == 1 and words.before(die).endswith("the ") and lone.sizes in _with_a_one(items):
+        if lone and one.value == 1 and words.before(die).endswith("the ") and _its_size_rolled_a_one(lone, items):
             words.pass_over([die, one], _ROLLED_A_ONE)
             items.remove(lone)
 
 
-def _with_a_one(items: list[Item]) -> list[list[int]]:
-    return [[size] for item in items for size, face in zip(item.sizes, item.faces, strict=False) if face == 1]
+def _its_size_rolled_a_one(lone: Item, items: list[Item]) -> bool:
+    rolled = (die for item in items for die in zip(item.sizes, item.faces, strict=False))
+    return any(face == 1 and lone.sizes == [size] for size, face in rolled)
 
 
 def _has_rolled_a_one(words: Words, lone: Item, items: list[Item]) -> bool:
     """As in "the 1 costs me my other d10", or "a hitch on the d6"."""
     sentence = words.sentences[lone.token.sentence]
     speaks_of_one = any(each.kind == "H" or each.text == "1" for each in sentence[: sentence.index(lone.token)])
-    may_be_it = lone.sizes in _with_a_one(items) and not words.after(lone.token).startswith(" for")
+    may_be_it = _its_size_rolled_a_one(lone, items) and not words.after(lone.token).startswith(" for")
     return bool(_A_HITCH_ON.search(words.before(lone.token))) or (speaks_of_one and may_be_it)
 
 

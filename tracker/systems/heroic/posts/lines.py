@@ -10,6 +10,7 @@ from tracker.systems.heroic.posts.headings import HAS_DICE
 from tracker.systems.heroic.posts.noise import ABOVE_A_SIGNATURE
 from tracker.systems.heroic.posts.phrases import SOUNDS_LIKE_A_POST
 from tracker.systems.heroic.posts.spelling import LONG_DASH, spelled_out, tidied
+from tracker.systems.heroic.posts.story import LOWEST_LIKELY_TOTAL
 
 BOT_IN_A_NAME = re.compile(r"(?i)(?:BOT|APP)\b|avrae|dice|cortexpal|sidekick|roller|rpbot|gameserv|rollem|rollme")
 _ORIGINAL_MESSAGE = re.compile(r"(?i)-{3,} ?original message")
@@ -23,7 +24,6 @@ _ROLLER_TAG = re.compile(r"(?i)\[/?(?:dice|roll[0-9v]*)(?:=[^\]]{0,200})?\]")
 _TITLED_TAG = re.compile(r'(?i)\[(?:spoiler|sblock|ooc|(?P<roller>dice|roll[0-9v]*))="?(?P<title>[^\]"]{1,200})"?\]')
 _ONLY_DICE = re.compile(r"[0-9]?d[0-9]{1,2}(?: ?\+ ?[0-9]?d[0-9]{1,2})+")
 _TITLE_MATTERS = re.compile(rf"(?i){SOUNDS_LIKE_A_POST.pattern}|\b(?:mental|emotional|complication|asset|push|stunt)\b")
-_LOWEST_TOTAL = 5
 # The dice as they were asked for, where the roller prints them again: [dice]1d8[/dice] 1d8 ⇒ 6
 _ECHOED = re.compile(r"(?i)([0-9d +]{3,60})\[/dice\](?= ?\1)")
 _DICE_IN_A_TAG = re.compile(r"(?i)\[(?:dice|roll)=([0-9]*d[0-9]+)\](?=[0-9, ]+\[/)")
@@ -77,16 +77,26 @@ def lines_of(pasted: str, *, has_quotes: bool = True) -> Iterator[Line]:
                 pieces.append(f"\ue001{piece}\ue002")
             else:
                 pieces.append(STRUCK_OUT.sub(_struck, piece.removeprefix("> ")))
-        plain = " ".join(plain_lines(LONG_DASH.sub(" - ", _without_tags(forms.with_separators("".join(pieces))))))
-        last_item, plain = _without_a_list_number(plain.strip(), last_item)
-        yield Line(raw, spelled_out(forms.as_sentences(tidied(tables.row_of_dice(plain)))).translate(_BRACKETS))
+        last_item, plain = _without_a_list_number(_without_markup("".join(pieces)), last_item)
+        yield Line(raw, _in_usual_forms(plain).translate(_BRACKETS))
+
+
+def _without_markup(line: str) -> str:
+    untagged = _without_tags(forms.with_separators(line))
+    return " ".join(plain_lines(LONG_DASH.sub(" - ", untagged))).strip()
+
+
+def _in_usual_forms(plain: str) -> str:
+    """Dice, fields and habits of typing are each rewritten in the one form that the later steps know."""
+    tidy = tidied(tables.row_of_dice(plain))
+    return spelled_out(forms.as_sentences(tidy))
 
 
 def _without_a_list_number(plain: str, last_item: int) -> tuple[int, str]:
     """With the number of the last item. The 14 of "14. Effect d8" is a total, unless an item 13 came before it."""
     item = LIST_NUMBER.match(plain)
     number = int(item[0].rstrip(".) ")) if item else 0
-    is_an_item = item and (number < _LOWEST_TOTAL or number == last_item + 1)
+    is_an_item = item and (number < LOWEST_LIKELY_TOTAL or number == last_item + 1)
     return (number, LIST_NUMBER.sub("", plain)) if is_an_item else (last_item, plain)
 
 

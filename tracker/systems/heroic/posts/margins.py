@@ -47,20 +47,20 @@ def _with_its_quote(message: Message, cast: Cast, read: Read) -> Message:
     if whole is None:
         return message
     without_it, with_it = read(message), read(whole)
-    above_it = re.split("(?m)^>", message.pasted)[0]
-    kinds = f"{_TERMS}DN" if HAS_DICE.search(above_it) else _TERMS
+    is_under_dice = HAS_DICE.search(re.split("(?m)^>", message.pasted)[0])
+    kinds = f"{_TERMS}DN" if is_under_dice else _TERMS
     has_more = len(with_it.unsettled(kinds)) > len(without_it.unsettled(kinds))
-    may_matter = has_more or (HAS_DICE.search(above_it) and SOUNDS_LIKE_A_POST.search(message.quoted))
+    may_matter = has_more or (is_under_dice and SOUNDS_LIKE_A_POST.search(message.quoted))
     return whole if may_matter and with_it.ask([], _IS_A_QUOTE, "a quote", "their own") == "their own" else message
 
 
 def _with_its_other_margins(message: Message, read: Read) -> Message:
     (text, noise), restored = message.text_and_noise(), []
     for mark in noise:
-        line = _line_in_doubt(text[mark.start : mark.end], mark.why)
-        question = f"{shown(line.strip(), 60)} looks like {mark.why}. Is it a part of their post?"
-        if line and read(message).ask([], question, "no", "yes") == "yes":
-            restored.append(mark)
+        if line := _line_in_doubt(text[mark.start : mark.end], mark.why):
+            question = f"{shown(line.strip(), 60)} looks like {mark.why}. Is it a part of their post?"
+            if read(message).ask([], question, "no", "yes") == "yes":
+                restored.append(mark)
     return replace(message, restored=restored) if restored else message
 
 

@@ -3,14 +3,16 @@
 from msgspec.structs import replace
 
 from events.base import Id
-from tracker.prose import when
 from tracker.systems.heroic import dice
+from tracker.systems.heroic.posts.command import result_options
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.spends import ORDERS, Spends
 from tracker.systems.heroic.posts.tokens import Words, of_kind
 from tracker.systems.heroic.state import HeroicFight, Post
 
-_MOST_WORDS = 4
+_MOST_WORDS_BEFORE_A_ROLL = 4
+_OF_THE_GAME = "DNLPGBEFHUYZVK"
+"""The kinds of token for dice, numbers and game words. One that is still unread may change the post."""
 
 
 def ask_for_options(words: Words, fight: HeroicFight, poster: Id, roll: Roll, spent: Spends) -> str:
@@ -24,9 +26,7 @@ def ask_for_options(words: Words, fight: HeroicFight, poster: Id, roll: Roll, sp
     question = f"{fight[poster].name} has posted already. Is this the rest of that roll?"
     if words.ask([], question, "yes", "no: it is a new post") != "yes":
         return ""
-    effects = ",".join(dice.name(effect.size) for effect in roll.effects)
-    given = (when(faces, f"faces={','.join(map(str, faces))}"), when(roll.total, f"total={roll.total}"))
-    return " ".join(filter(None, (*given, when(effects, f"effect={effects}"))))
+    return result_options(faces, roll.total or None, roll.effects)  # Faces that are all 1s need no total.
 
 
 def _says_more(words: Words, poster: Id, spent: Spends) -> bool:
@@ -35,8 +35,9 @@ def _says_more(words: Words, poster: Id, spent: Spends) -> bool:
     buys = spent.sfx or set(spent.bought) - ORDERS
     unread = [each for each in words.unsettled("w") if each.sentence not in spent.sentences]
     roll_starts = min((each.start for each in of_kind(words.tokens, "N") if each.fate == "used"), default=0)
-    has_a_remark = len(unread) > _MOST_WORDS or any(each.start > roll_starts or each.is_i for each in unread)
-    has_terms = of_kind(words.tokens, "SJW") or words.unsettled("DNLPGBEFHUYZVK")
+    is_long = len(unread) > _MOST_WORDS_BEFORE_A_ROLL
+    has_a_remark = is_long or any(each.start > roll_starts or each.is_i for each in unread)
+    has_terms = of_kind(words.tokens, "SJW") or words.unsettled(_OF_THE_GAME)
     return bool(names_another or buys or has_a_remark or has_terms)
 
 

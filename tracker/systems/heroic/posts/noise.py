@@ -9,8 +9,11 @@ from tracker.systems.heroic.posts.faces import BOTS_SUM
 from tracker.systems.heroic.posts.tokens import WAS_STRUCK_OUT, any_of
 
 A_QUOTE, A_SIGNATURE, THE_PAGES_OWN = "a quote", "a signature", "the page's own"
-AN_EDITS_NOTE, THEIR_COUNT, THEIR_STRESS = "a note of an edit", "their own count", "it may be their own stress"
+AN_EDITS_NOTE, THEIR_COUNT = "a note of an edit", "their own count"
+MAY_BE_THEIR_STRESS = "it may be their own stress"
+"""Of the die in a "Stress:" line under their points. `harms.py` asks about the kind of stress that follows it."""
 STRESS_BESIDE_A_RESULT = "their own stress"
+"""Of a cell in the same row as the total or effect. `margins.py` asks whether it is a part of the post."""
 ABOVE_A_SIGNATURE = "--"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b\.?"
@@ -102,7 +105,7 @@ _NOISE = [
             r"^(?!.*(?:total|effect)).{0,80}\bphysical[-:|/, ]{2,6}mental[-:|/, ]{2,6}emotional[-:|/, ]*$",
             THEIR_COUNT,
         ),
-        (r"effect.{0,20}\n(?:.*\n){0,4}pp: ?[0-9]\nstress: ?(d[0-9]+) \w+$", THEIR_STRESS),
+        (r"effect.{0,20}\n(?:.*\n){0,4}pp: ?[0-9]\nstress: ?(d[0-9]+) \w+$", MAY_BE_THEIR_STRESS),
         (rf"^{_REACTION} ?(?:[1-4]|[0-9](?: ?{_EMOJI} ?[0-9]){{1,8}})$", THE_PAGES_OWN),
         (r"^(?!.*(?:total|effect)).{0,60}\| (?:pp|plot points):? [0-9]/[0-9] \|.*", THEIR_COUNT),
         (r"^d[0-9]+ results: [0-9, ]{1,100}(\(total = [0-9]+\))", BOTS_SUM),

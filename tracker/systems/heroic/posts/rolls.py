@@ -6,15 +6,7 @@ from itertools import combinations
 from events.heroic import Terms
 from tracker import limits
 from tracker.systems.heroic import dice
-from tracker.systems.heroic.posts import (
-    choices,
-    faces,
-    leftovers,
-    listing,
-    pool_lists,
-    results,
-    unannounced,
-)
+from tracker.systems.heroic.posts import choices, faces, leftovers, listing, pool_lists, results, unannounced
 from tracker.systems.heroic.posts.listing import sizes_of
 from tracker.systems.heroic.posts.results import Results, Roll, Total
 from tracker.systems.heroic.posts.tokens import Words, numbers, of_kind

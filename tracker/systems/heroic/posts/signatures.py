@@ -1,7 +1,7 @@
 """A forum sets a signature under a post, and a copy of the page does not show where that starts."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from tracker.systems.heroic.posts import talk
@@ -20,7 +20,9 @@ def mark(messages: Sequence[Message], stored: Sequence[Message], read: Read) -> 
 
     The empty line above it becomes the rule that mail has above a signature, so that `noise.py` passes over it.
     """
-    endings = {each: _last_paragraph(each) for each in (*stored, *messages) if each.sender and each.has_dice}
+    posts = [each for each in (*stored, *messages) if each.sender and each.has_dice]
+    posts_by = Counter(each.sender for each in posts)
+    endings = {each: _last_paragraph(each) for each in posts if posts_by[each.sender] > 1}
     bodies: dict[tuple[str, str], set[str]] = defaultdict(set)
     for message, (_, ending) in endings.items():
         bodies[message.sender, ending].add(message.body.strip())

@@ -9,7 +9,7 @@ from tracker.systems.heroic.posts.phrases import SOUNDS_LIKE_A_POST
 from tracker.systems.heroic.posts.results import Roll
 from tracker.systems.heroic.posts.tokens import ANSWERED, STORY, Token, Words, any_of, kinds_of, of_kind
 
-_LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
+LOWEST_LIKELY_TOTAL, _HIGHEST_TOTAL = 5, 36
 _ROLL_IT = "no: roll for them"
 _SPENDING = re.compile(rf"{any_of('spending')} (?:\w+ )?$")
 _A_SPAN = re.compile(f" {any_of('spans')}")
@@ -122,7 +122,7 @@ def _is_said_of_another(words: Words, number: Token, poster: Id) -> bool:
 
 
 def is_in_a_totals_range(number: Token) -> bool:
-    return bool(_LOWEST_LIKELY_TOTAL <= number.value <= _HIGHEST_TOTAL)
+    return bool(LOWEST_LIKELY_TOTAL <= number.value <= _HIGHEST_TOTAL)
 
 
 def could_be_a_total(words: Words, number: Token) -> bool:
@@ -148,7 +148,7 @@ def is_story(words: Words, number: Token, *, has_a_result: bool) -> bool:
     before, after, sentence = words.before(number), words.after(number), words.sentences[number.sentence]
     first_read = next((token for token in words.tokens if token.fate == "used" and token.kind in "DN"), number)
     comes_first = has_a_result and number.sentence < first_read.sentence
-    is_small, is_huge = number.value < _LOWEST_LIKELY_TOTAL, number.value > _HIGHEST_TOTAL
+    is_small, is_huge = number.value < LOWEST_LIKELY_TOTAL, number.value > _HIGHEST_TOTAL
     said = words.sentence_of(number) if has_a_result and not comes_first else ""
     is_a_new_total = not (is_small or is_huge) and _CORRECTS.search(said)
     is_a_price = is_small and (_SPENDING.search(before) or re.match(r"(?: of \w+)? point", after))

@@ -82,9 +82,9 @@ def takes_something_back(words: Words) -> bool:
 
 def _may_be_a_total(words: Words) -> bool:
     """As in "so 14", or "*14 sorry"."""
-    numbers = filter(story.is_in_a_totals_range, words.unsettled("N#"))
+    in_range = filter(story.is_in_a_totals_range, words.unsettled("N#"))
     is_a_correction = corrections.CUE.search(words.text) or re.search("(?m)^ *\\*", words.text)
-    return any(is_a_correction or story.could_be_a_total(words, each) for each in numbers)
+    return any(is_a_correction or story.could_be_a_total(words, each) for each in in_range)
 
 
 def may_be_more_of_a_post(words: Words) -> bool:
